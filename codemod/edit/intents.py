@@ -1,0 +1,130 @@
+"""What to change, with no word of offsets, commas or whitespace.
+
+`code` is HCL text. Over several lines it uses "\\n" and two spaces a level, starting at level zero;
+it takes on the line ends and the indent of the place where it lands.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from codemod.syntax import Attribute, Block, Document, Expression, Object, Site, Tuple
+
+
+@dataclass(frozen=True, slots=True)
+class SetAttribute:
+    """Give an attribute a value, adding it if need be. A document stands for its top level (tfvars)."""
+
+    target: Site[Block] | Document
+    name: str
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:
+    """Remove an attribute or a block. Its comments stay."""
+
+    target: Site[Attribute] | Site[Block]
+
+
+@dataclass(frozen=True, slots=True)
+class Replace:
+    """Put another expression in the place of this one."""
+
+    target: Site[Expression]
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Surround:
+    """Make an expression part of a larger one. Its own text and comments stay as they are."""
+
+    target: Site[Expression]
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class Append:
+    """Add an item to the end of a list, unless the list has it."""
+
+    target: Site[Tuple]
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveItem:
+    """Remove an item from a list (by position) or from an object (by key). Its comments stay."""
+
+    target: Site[Tuple] | Site[Object]
+    key: int | str
+
+
+@dataclass(frozen=True, slots=True)
+class Reorder:
+    """Rearrange a list. `order` names the present positions in their new order."""
+
+    target: Site[Tuple]
+    order: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SetKey:
+    """Set a key in a nested object, creating the objects on the way.
+
+    With a block or a document as the target, the first key is the name of an attribute.
+    """
+
+    target: Site[Object] | Site[Block] | Document
+    keys: tuple[str, ...]
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class InsertBlock:
+    """Add a block to a block or to the end of a file. A path names a new file.
+
+    In a block it goes after the blocks of its own type, else last but for `lifecycle`.
+    """
+
+    target: Site[Block] | Document | Path
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class InsertAfter:
+    """Add a block as the next sibling of another."""
+
+    target: Site[Block]
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class WrapDynamic:
+    """Turn a static block into a `dynamic` one, with an iterator that shadows no name in it."""
+
+    target: Site[Block]
+    for_each: str
+
+
+@dataclass(frozen=True, slots=True)
+class IgnoreChanges:
+    """Merge paths into a resource block's `ignore_changes`, creating `lifecycle` if need be."""
+
+    target: Site[Block]
+    paths: tuple[tuple[str | int, ...], ...]
+
+
+Edit = (
+    SetAttribute
+    | Remove
+    | Replace
+    | Surround
+    | Append
+    | RemoveItem
+    | Reorder
+    | SetKey
+    | InsertBlock
+    | InsertAfter
+    | WrapDynamic
+    | IgnoreChanges
+)
