@@ -1,0 +1,42 @@
+# Every target sets up what it needs. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint programs lab bench golden
+
+# Exit status 1 means that there is a patch, which is what the demo shows.
+demo: $(VENV)/.installed
+	@$(BIN)/tfmend diff examples; test $$? -eq 1
+
+test: lint programs
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+programs: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.support.programs
+
+lab: programs
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup tests/lab $(ARGS)
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+golden: $(VENV)/.installed-dev
+	$(BIN)/pytest tests/golden --update-golden $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	@touch $@ $(VENV)/.installed
