@@ -1,0 +1,186 @@
+"""What a run found and would change, as plain data that can cross between processes.
+
+Paths are absolute, with symlinks resolved. Lines and columns start at 1, columns count code points, an end
+lies just past the last character, and all of them refer to the files as they were read.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.engine.finding import Harm, Safety
+from codemod.engine.transform import Documentation
+from codemod.syntax import AttributePath
+
+
+class FindingKey(NamedTuple):
+    """Names a finding from one run to the next, however its lines move."""
+
+    rule: str
+    path: Path
+    address: str
+    subject: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChainStep:
+    label: str
+    path: Path | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """New text for a range of one file. In a new file the range is empty, at line 1."""
+
+    path: Path
+    # Offsets in the file's bytes decoded as UTF-8 with "surrogateescape".
+    start: int
+    end: int
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+class ResolvedChange(NamedTuple):
+    """The planned changes of one instance, at or under a path, that a fix removes."""
+
+    plan: str
+    address: str
+    path: AttributePath
+
+
+@dataclass(frozen=True, slots=True)
+class ReportedFix:
+    safety: Safety
+    effect: str
+    paths: tuple[Path, ...]
+    # This fix alone. Empty if it can only be made after another fix.
+    replacements: tuple[Replacement, ...] = ()
+    resolves: tuple[ResolvedChange, ...] = ()
+    # The next plan will have a change to apply.
+    leaves_change: bool = False
+    # The fix is part of the outcome's changes.
+    applied: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ReportedFinding:
+    rule: str
+    harm: Harm
+    # The first line of the block, up to its opening brace.
+    path: Path
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    # Empty if the line may hold a credential.
+    source_line: str
+    address: str
+    message: str
+    module: Path
+    # The roots whose runs reach the module.
+    roots: tuple[Path, ...] = ()
+    chain: tuple[ChainStep, ...] = ()
+    fix: ReportedFix | None = None
+    subject: str = ""
+
+    @property
+    def key(self) -> FindingKey:
+        return FindingKey(self.rule, self.path, self.address, self.subject)
+
+    @property
+    def applied(self) -> bool:
+        return self.fix is not None and self.fix.applied
+
+
+@dataclass(frozen=True, slots=True)
+class ReportedError:
+    message: str
+    path: Path | None = None
+    line: int | None = None
+    column: int | None = None
+    # Empty if there is none, or if the line may hold a credential.
+    source_line: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A block that a rule considered and left alone."""
+
+    rule: str
+    path: Path
+    line: int
+    address: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    path: Path
+    # None for a new file.
+    before: bytes | None
+    after: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeGroup:
+    """Files that fixes link to one another, in the order to write them, and the findings of those fixes."""
+
+    changes: tuple[FileChange, ...]
+    keys: tuple[FindingKey, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """What was read under PATH, and how many findings were silenced."""
+
+    files: int = 0
+    modules: int = 0
+    roots: int = 0
+    suppressed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class RuleInfo:
+    name: str
+    harm: Harm
+    doc: Documentation
+    needs_plan: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    # By path, line and rule.
+    findings: tuple[ReportedFinding, ...] = ()
+    errors: tuple[ReportedError, ...] = ()
+    groups: tuple[ChangeGroup, ...] = ()
+    counts: Counts = Counts()
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+    # The roots that each plan matched, by the plan's name.
+    plan_roots: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
+    # The rules that were selected.
+    rules: tuple[RuleInfo, ...] = ()
+
+    @property
+    def changes(self) -> tuple[FileChange, ...]:
+        """Every changed file once, by path."""
+        changes = (change for group in self.groups for change in group.changes)
+        return tuple(sorted(changes, key=lambda change: change.path.parts))
+
+    @property
+    def applied(self) -> tuple[ReportedFinding, ...]:
+        return tuple(finding for finding in self.findings if finding.applied)
+
+    @property
+    def held_back(self) -> tuple[ReportedFinding, ...]:
+        """The findings whose fix is unsafe and not asked for, or was declined."""
+        return tuple(finding for finding in self.findings if finding.fix and not finding.applied)
+
+    @property
+    def unfixable(self) -> tuple[ReportedFinding, ...]:
+        return tuple(finding for finding in self.findings if finding.fix is None)

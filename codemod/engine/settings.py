@@ -1,0 +1,62 @@
+"""What the user asked for, from tfmend.toml and the command line. Plain data, with absolute paths."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+
+class UsageError(Exception):
+    """The command line or the settings are wrong, so nothing was run."""
+
+
+def did_you_mean(word: str, known: "list[str] | tuple[str, ...]") -> str:
+    """A sentence to follow "unknown ...": the nearest known word, if one is near."""
+    near = get_close_matches(word, known, n=1)
+    return f' Did you mean "{near[0]}"?' if near else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """The shared command-line options. They outrank tfmend.toml; `ignore` and `exclude` add to it."""
+
+    config: Path | None = None
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    var_files: tuple[Path, ...] = ()
+    unsafe_fixes: bool | None = None
+    azurerm_version: str | None = None
+    jobs: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Patterns:
+    """Patterns in the manner of .gitignore, and the folder that they start from."""
+
+    base: Path
+    patterns: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    # The tfmend.toml that was read.
+    source: Path | None = None
+    # Empty selects every rule.
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[Patterns, ...] = ()
+    # The rules to silence in the files that match.
+    per_path_ignores: tuple[tuple[Patterns, tuple[str, ...]], ...] = ()
+    # From --var-file: used together, in this order.
+    var_files: tuple[Path, ...] = ()
+    # For each root, its runs: each is a set of files that are used together.
+    root_var_files: Mapping[Path, tuple[tuple[Path, ...], ...]] = field(default_factory=dict)
+    rule_options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # The `[[custom-rules]]` tables, as they were written.
+    custom_rules: tuple[Mapping[str, Any], ...] = ()
+    unsafe_fixes: bool = False
+    provider_versions: Mapping[str, str] = field(default_factory=dict)
+    # None uses every core.
+    jobs: int | None = None
