@@ -1,0 +1,20 @@
+"""Terraform's pure functions, over plain and fully known data.
+
+Values are None, bool, int, float, str, list and dict; a set is a sorted list. A function returns what
+Terraform would, raises `FunctionError` where Terraform would fail, or raises `Unsupported`.
+"""
+
+from collections.abc import Callable, Mapping
+
+from . import encodings, formats, lists, networks, numbers, patterns, strings
+from .primitives import FunctionError, Unsupported, checked, to_bool, to_number, to_string
+
+__all__ = ["FUNCTIONS", "SET_RESULTS", "FunctionError", "Unsupported", "to_bool", "to_number", "to_string"]
+
+FUNCTIONS: Mapping[str, Callable[..., object]] = {
+    name: checked(name, function)
+    for topic in (encodings, formats, lists, networks, numbers, patterns, strings)
+    for name, function in topic.FUNCTIONS.items()
+}
+
+SET_RESULTS = frozenset({"setintersection", "setsubtract", "setunion"})
