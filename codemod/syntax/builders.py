@@ -1,0 +1,144 @@
+"""Turns each rule of hcl.lark into nodes, and makes the checks that a grammar cannot."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from codemod.syntax import expressions as ex
+from codemod.syntax.errors import Fault
+from codemod.syntax.nodes import Attribute, Block, Body, Expression, File, Node, Token, spelling
+from codemod.syntax.strings import number_value, unquote
+from codemod.syntax.templates import Directive, Interpolation, Template, build_template
+
+# What a rule matched: tokens, nodes, and the lists that the repeating rules gather.
+Matched = list[Any]
+
+CONSTANTS = {"true": True, "false": False, "null": None}
+_LEVELS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
+_PRECEDENCE = {operator: level for level, operators in enumerate(_LEVELS) for operator in operators}
+_NUMBER = re.compile(r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?0*([0-9]{1,9}))?")
+
+
+def _extend(matched: Matched) -> Matched:
+    gathered: Matched = matched[0]
+    gathered += matched[1:]
+    return gathered
+
+
+def _flatten(matched: Matched) -> list[Node | Token]:
+    elements: list[Node | Token] = []
+    for each in matched:
+        if type(each) is list:
+            elements += each
+        else:
+            elements.append(each)
+    return elements
+
+
+def build_body(elements: list[Node | Token], offset: int) -> Body:
+    names = set()
+    for each in elements:
+        if type(each) is Attribute:
+            if (name := each.name) in names:
+                raise Fault(each.start, f'"{name}" is set twice: expected each attribute only once')
+            names.add(name)
+    return Body(elements, offset)
+
+
+def _file(matched: Matched) -> File:
+    return File((build_body(_flatten(matched[:-1]), 0), matched[-1]))
+
+
+def _block(matched: Matched) -> Block:
+    header, opener, *inside, closer = matched
+    body = build_body(_flatten(inside), opener.end)
+    return Block((*header, opener, body, closer), header[0].text, tuple(map(spelling, header[1:])))
+
+
+def _word(matched: Matched) -> Expression:
+    token = matched[0]
+    return ex.Literal(token, CONSTANTS[token.text]) if token.text in CONSTANTS else ex.Variable(matched)
+
+
+def _number(matched: Matched) -> ex.Literal:
+    token = matched[0]
+    if not _NUMBER.fullmatch(token.text):
+        raise Fault(
+            token.start, "invalid number: expected a form such as 1, 1.5 or 1e3; quote a version"
+        )
+    return ex.Literal(token, number_value(token.text))
+
+
+def _string(matched: Matched) -> Template:
+    value = unquote(matched[0].text)
+    return Template(matched, (value,) if value else ())
+
+
+def _operation(matched: Matched) -> Expression:
+    """Apply precedence to `operand operator operand ...`. All operators bind to the left."""
+    chain = matched[0]
+    stack = [chain[0]]
+    for index in range(1, len(chain), 2):
+        level = _PRECEDENCE[chain[index].text]
+        while len(stack) > 1 and _PRECEDENCE[stack[-2].text] >= level:
+            stack[-3:] = [ex.Binary(stack[-3:])]
+        stack += chain[index : index + 2]
+    while len(stack) > 1:
+        stack[-3:] = [ex.Binary(stack[-3:])]
+    result: Expression = stack[0]
+    return result
+
+
+def _traversal(matched: Matched) -> Expression:
+    """`[*]` takes all the steps after it; `.*` takes only those that start with a dot."""
+    target: Expression = matched[0]
+    splat: Matched = []
+    after_dot_star = False
+    for step in matched[1]:
+        dotted = step[0].kind == "DOT"
+        kind = step[1].kind if type(step[1]) is Token else None
+        if kind == "NUMBER":
+            step[1] = _legacy_index(step[1])
+        if kind == "STAR" and dotted and after_dot_star:
+            raise Fault(step[1].start, "a .* cannot follow another: expected [*] for nested splats")
+        if splat and not dotted and splat[1].kind == "DOT":
+            target, splat = ex.Splat(splat), []
+        after_dot_star = dotted and (after_dot_star or kind == "STAR")
+        if splat:
+            splat += step
+        elif kind == "STAR":
+            splat = [target, *step]
+        else:
+            target = (ex.Index if kind in (None, "NUMBER") else ex.GetAttr)((target, *step))
+    return ex.Splat(splat) if splat else target
+
+
+def _legacy_index(token: Token) -> ex.Literal:
+    if "." in token.text:
+        raise Fault(token.start, "indexes after a dot cannot be chained: expected brackets, as in [0][1]")
+    return _number([token])
+
+
+BUILDERS: dict[str, Callable[[Matched], object]] = {
+    "new_list": list,
+    "extend": _extend,
+    "file": _file,
+    "block": _block,
+    "attribute": Attribute,
+    "conditional": ex.Conditional,
+    "operation": _operation,
+    "traversal": _traversal,
+    "unary": ex.Unary,
+    "word": _word,
+    "number": _number,
+    "string": _string,
+    "template": lambda matched: build_template(*matched),
+    "parenthesized": ex.Parenthesized,
+    "call": lambda matched: ex.Call(_flatten(matched)),
+    "tuple": lambda matched: ex.Tuple(_flatten(matched)),
+    "object": lambda matched: ex.Object(_flatten(matched)),
+    "for": lambda matched: ex.For(_flatten(matched)),
+    "pair": ex.ObjectItem,
+    "interpolation": Interpolation,
+    "directive": lambda matched: Directive(_flatten(matched)),
+}

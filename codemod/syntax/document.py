@@ -1,0 +1,152 @@
+"""A file that is parsed only as far as someone asks, and places within it."""
+
+import errno
+import os
+import re
+import stat
+from bisect import bisect_right
+from functools import cached_property
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from codemod.syntax.diagnosis import decode
+from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, ParseError
+from codemod.syntax.nodes import Attribute, Block, Node
+from codemod.syntax.outline import Entry, entry_of
+from codemod.syntax.parser import parse_item, parse_text
+from codemod.syntax.strings import BOM
+
+
+class Document:
+    """Creating one never fails; `outline`, `item` and `check` raise ParseError."""
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        self.is_json = path.name.endswith(".json")
+        self.editable = not path.name.endswith((".tf.json", ".tofu.json"))
+        self._items: dict[Entry, Attribute | Block] = {}
+        self._checked = False
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        """Raises OSError for anything but a readable regular file, and ParseError for one too large."""
+        # Without O_NONBLOCK, opening a named pipe waits for a writer.
+        flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+        descriptor = os.open(path, flags)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise OSError(errno.EINVAL, "not a regular file", str(path))
+            if status.st_size > MAX_FILE_BYTES:
+                raise ParseError(TOO_LARGE, path=path)
+            with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                return cls(path, file.read())
+        finally:
+            os.close(descriptor)
+
+    def __repr__(self) -> str:
+        return f"Document({self.path!r})"
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode("utf-8", "surrogateescape")
+
+    @cached_property
+    def outline(self) -> tuple[Entry, ...]:
+        """The top-level items. That it succeeds does not mean that the file is valid."""
+        return self._parse()
+
+    def item(self, entry: Entry) -> Attribute | Block:
+        if entry not in self._items:
+            try:
+                self._items[entry] = parse_item(self.text, entry.start)
+            except ParseError as error:
+                error.path = self.path
+                raise
+        return self._items[entry]
+
+    def check(self) -> None:
+        """Raises ParseError unless the whole file is valid."""
+        if not self._checked:
+            self._parse()
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from 1. A column counts characters; a byte order mark is not one."""
+        line = max(bisect_right(self._line_starts, offset), 1)
+        return line, max(offset - self._line_starts[line - 1], 0) + 1
+
+    def line_text(self, line: int) -> str:
+        """A line without its line end; empty if there is no such line."""
+        starts = self._line_starts
+        if not 1 <= line <= len(starts):
+            return ""
+        end = starts[line] - 1 if line < len(starts) else len(self.text)
+        return self.text[starts[line - 1] : end].removesuffix("\r")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [int(self.text.startswith(BOM)), *(match.end() for match in re.finditer("\n", self.text))]
+
+    def _parse(self) -> tuple[Entry, ...]:
+        try:
+            items = parse_text(decode(self.data)).body.items
+        except ParseError as error:
+            error.path = self.path
+            raise
+        self._checked = True
+        return tuple(entry_of(self._items.setdefault(entry_of(item), item)) for item in items)
+
+
+_Node_co = TypeVar("_Node_co", bound=Node, covariant=True)
+_Other = TypeVar("_Other", bound=Node)
+
+
+class Site(Generic[_Node_co]):
+    """A node in its document. Sites are equal when they name the same span of the same file."""
+
+    __slots__ = ("_document", "_node")
+
+    def __init__(self, document: Document, node: _Node_co) -> None:
+        self._document = document
+        self._node = node
+
+    @property
+    def document(self) -> Document:
+        return self._document
+
+    @property
+    def node(self) -> _Node_co:
+        return self._node
+
+    @property
+    def path(self) -> Path:
+        return self._document.path
+
+    @property
+    def text(self) -> str:
+        return self._document.text[self._node.start : self._node.end]
+
+    @property
+    def line(self) -> int:
+        return self._document.position(self._node.start)[0]
+
+    @property
+    def column(self) -> int:
+        return self._document.position(self._node.start)[1]
+
+    def at(self, node: _Other) -> "Site[_Other]":
+        """Another node of the same document."""
+        return Site(self._document, node)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Site) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        return f"<Site {type(self._node).__name__} at {self.path}:{self.line}:{self.column}>"
+
+    def _identity(self) -> tuple[Path, int, int, type]:
+        return self._document.path, self._node.start, self._node.end, type(self._node)

@@ -1,0 +1,105 @@
+"""Runs the LALR tables over the lexer's tokens. It keeps its own stack, so no input makes it recurse."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import Any, cast
+
+from codemod.syntax.builders import BUILDERS
+from codemod.syntax.diagnosis import decode, locate, unexpected
+from codemod.syntax.errors import Fault
+from codemod.syntax.lexer import KEYWORDS, Lexer
+from codemod.syntax.nodes import Attribute, Block, Expression, File, Token
+from codemod.syntax.strings import BOM
+
+# A state maps a symbol to the next state, or to a rule: (symbol, length, builder).
+_State = dict[str, Any]
+
+
+def parse(source: bytes) -> File:
+    """The tree of a file in HCL's native syntax. Raises ParseError."""
+    return parse_text(decode(source))
+
+
+def parse_text(text: str) -> File:
+    lexer = Lexer(text)
+    leading = BOM if text.startswith(BOM) else ""
+    try:
+        return _run(lexer, lexer.tokens(len(leading), leading=leading))
+    except Fault as fault:
+        raise locate(fault, text) from None
+
+
+def parse_item(text: str, start: int) -> Attribute | Block:
+    """The top-level item that starts at an offset."""
+    lexer = Lexer(text)
+    try:
+        return _run(lexer, _first_item(lexer, start)).body.items[0]
+    except Fault as fault:
+        raise locate(fault, text) from None
+
+
+def parse_expression(code: str) -> Expression:
+    """One expression, which may run over several lines as if it stood in parentheses."""
+    # A heredoc's closing marker needs a line end after it.
+    lexer = Lexer(code + "\n")
+    try:
+        return read_expression(lexer, lexer.tokens(lines_count=False))
+    except Fault as fault:
+        raise locate(fault, code) from None
+
+
+def read_expression(lexer: Lexer, tokens: Iterable[Token]) -> Expression:
+    """Raises Fault."""
+    assignment = (Token("NAME", "", 0, 0), Token("EQUALS", "", 0, 0))
+    return _run(lexer, chain(assignment, tokens)).body.attributes[0].value
+
+
+def _first_item(lexer: Lexer, start: int) -> Iterator[Token]:
+    for token in lexer.tokens(start):
+        if token.kind == "NEWLINE" and not lexer.open:
+            yield token._replace(kind="END")
+            return
+        yield token
+
+
+def _run(lexer: Lexer, tokens: Iterable[Token]) -> File:
+    state = _start_state()
+    states = [state]
+    values: list[Any] = []
+    for token in tokens:
+        kind = token[0]
+        while type(action := state.get(kind) or state[""]) is tuple:
+            symbol, length, build = action
+            if build is None:
+                state = states[-1] = states[-2][symbol]
+                continue
+            if length == 1:
+                values[-1] = build(values[-1:])
+                state = states[-1] = states[-2][symbol]
+                continue
+            cut = len(values) - length
+            values[cut:] = [build(values[cut:])]
+            state = states[cut][symbol]
+            states[cut + 1 :] = [state]
+        if action is None:
+            raise unexpected(token, set(state), values, lexer)
+        state = action
+        states.append(state)
+        values.append(token)
+    return cast(File, BUILDERS["file"](values))
+
+
+@cache
+def _start_state() -> _State:
+    from codemod.syntax import tables
+
+    rows = tables.load()
+    states: list[_State] = [{"": None} for _ in rows]
+    for state, row in zip(states, rows, strict=True):
+        for kind, (symbol, length, builder) in row["reduce"].items():
+            state[kind] = (symbol, length, BUILDERS[builder] if builder else None)
+        state.update({symbol: states[target] for symbol, target in row["shift"].items()})
+        if "NAME" in state:
+            state.update({kind: state["NAME"] for kind in KEYWORDS.values() if kind not in state})
+    return states[0]
