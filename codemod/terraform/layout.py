@@ -1,7 +1,7 @@
 """Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -12,7 +12,7 @@ class Run:
     root: Path
     # Weakest first. The files that load by themselves are included.
     var_files: tuple[Path, ...] = ()
-    # The terragrunt.hcl of the unit, then those that it includes. Weaker than any var-file.
+    # The terragrunt.hcl of the unit, then those that it includes: strongest first. Weaker than any var-file.
     terragrunt: tuple[Path, ...] = ()
     # The unit may get inputs from a file that could not be followed.
     unseen_inputs: bool = False
@@ -20,6 +20,10 @@ class Run:
     library: bool = False
     # Tells this run from the root's others in a message, such as "prod.tfvars". Empty for the plain run.
     label: str = ""
+    # The folder of the Terragrunt unit. Its lock file is the one in force.
+    unit: Path | None = None
+    # False for a run that is not to be judged, as when --var-file leaves it out. It still uses the code.
+    selected: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +33,11 @@ class Project:
     # The files that each module loads, overrides last.
     modules: Mapping[Path, tuple[Path, ...]]
     runs: tuple[Run, ...]
+    # The files that may be reported and edited: under PATH, neither excluded nor ignored by git.
+    in_scope: frozenset[Path] = frozenset()
+    # A file is listed by the name that decides how it loads. If that is a symlink, this is its real path.
+    links: Mapping[Path, Path] = field(default_factory=dict)
+    # The bytes in the modules' files.
+    size: int = 0
+    # Those of the survey's keywords that the modules' files hold, in any case.
+    keywords: frozenset[str] = frozenset()

@@ -1,0 +1,6 @@
+"""Finds the modules under PATH, who calls them, and how each root is run."""
+
+from codemod.terraform.discovery.projects import Survey, survey
+from codemod.terraform.discovery.tree import Problem
+
+__all__ = ["Problem", "Survey", "survey"]

@@ -1,0 +1,48 @@
+"""What the name of a file or a folder says."""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+
+LOCK_FILE = ".terraform.lock.hcl"
+UNIT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json")
+MODULE_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
+VAR_SUFFIXES = (".tfvars", ".tfvars.json")
+SKIPPED_FOLDERS = frozenset({".git", ".terraform", ".terragrunt-cache"})
+
+_DEFAULT_VAR_FILES = ("terraform.tfvars", "terraform.tfvars.json")
+_OVERRIDE = re.compile(r"(?:\A|_)override\.(?:tf|tofu)(?:\.json)?\Z")
+_WORD = re.compile(r"[^\W_]+")
+_EXAMPLE_WORDS = frozenset({"example", "sample", "template", "tmpl", "tpl", "dist"})
+_TRIAL_FOLDERS = frozenset({"example", "examples", "sample", "samples", "test", "tests"})
+
+
+def is_override(name: str) -> bool:
+    return _OVERRIDE.search(name) is not None
+
+
+def module_files(names: Collection[str]) -> list[str]:
+    """The files of a folder that load, in the order that they apply."""
+    loaded = {name for name in names if name.endswith(MODULE_SUFFIXES) and not name.startswith(".")}
+    loaded -= {".tf".join(name.rsplit(".tofu", 1)) for name in loaded if name.endswith(MODULE_SUFFIXES[2:])}
+    return sorted(loaded, key=lambda name: (is_override(name), os.fsencode(name)))
+
+
+def auto_var_files(names: Collection[str]) -> list[str]:
+    """The var-files of a folder that load by themselves, weakest first."""
+    automatic = {name for name in names if name.endswith((".auto.tfvars", ".auto.tfvars.json"))}
+    return [name for name in _DEFAULT_VAR_FILES if name in names] + sorted(automatic, key=os.fsencode)
+
+
+def words(name: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(name.lower()))
+
+
+def is_example(name: str) -> bool:
+    """Whether a var-file is there to be copied or is an editor's leftover, so that nobody runs it."""
+    return name.startswith((".#", "._")) or not _EXAMPLE_WORDS.isdisjoint(words(name))
+
+
+def is_trial(folders: Iterable[str]) -> bool:
+    """Whether these steps of a path lead to examples or tests, which say nothing of real use."""
+    return any(folder.lower().strip("_.") in _TRIAL_FOLDERS for folder in folders)

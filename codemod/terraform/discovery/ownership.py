@@ -1,0 +1,148 @@
+"""Guesses which roots each var-file is written for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from codemod.syntax import Document
+from codemod.terraform.discovery import probes
+from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
+from codemod.terraform.discovery.names import VAR_SUFFIXES, auto_var_files, is_example, words
+from codemod.terraform.discovery.tree import Folder, Tree, steps_from
+
+# How many folders may lie between a var-file or a root and the folder that holds them both.
+_NEARBY = 4
+_BACKEND_KEYS = frozenset(
+    """access_key acl address assume_role bucket client_id client_secret container_name credentials
+    dynamodb_table encrypt endpoint environment hostname impersonate_service_account key kms_key_id
+    organization path prefix profile region resource_group_name role_arn sas_token secret_key snapshot
+    storage_account_name subscription_id tenant_id token use_azuread_auth use_cli use_lockfile use_msi
+    use_oidc workspace_key_prefix workspaces""".split()  # noqa: SIM905
+)
+_BACKEND_WORDS = frozenset({"backend", "backends", "state", "tfstate"})
+
+
+class VarFileKeys(dict[Path, frozenset[str]]):
+    """The names that each var-file sets, read when first asked for."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def __missing__(self, file: Path) -> frozenset[str]:
+        self[file] = probes.var_file_keys(Document(file, probes.as_utf8(self._tree.read(file) or b"")))
+        return self[file]
+
+    def of(self, files: Iterable[Path]) -> frozenset[str]:
+        return frozenset().union(*(self[file] for file in files))
+
+
+@dataclass(slots=True)
+class Claims:
+    """The var-files of one module, beside those that load by themselves."""
+
+    owned: list[Path] = field(default_factory=list)
+    # They fit a neighbour better, but may be passed to this module too.
+    possible: list[Path] = field(default_factory=list)
+
+
+class Ownership:
+    def __init__(self, graph: ModuleGraph, keys: VarFileKeys, walked: Mapping[Path, Folder]) -> None:
+        self.claims: dict[ModuleSketch, Claims] = defaultdict(Claims)
+        self._graph = graph
+        self._keys = keys
+        self._walked = walked
+        self._roots_below: dict[Path, list[ModuleSketch]] = defaultdict(list)
+        self._declarers: dict[Path, dict[str, list[ModuleSketch]]] = {}
+
+    def guess(self, roots: Iterable[ModuleSketch], taken: Collection[Path]) -> None:
+        """Share out the var-files that are not `taken`, among `roots` and the modules that hold them."""
+        for root in roots:
+            for level in self._levels(root.path)[1 : _NEARBY + 1]:
+                self._roots_below[level].append(root)
+        for path in sorted(path for path, folder in self._walked.items() if _var_files(folder)):
+            folder = self._walked[path]
+            loaded = auto_var_files(folder.files) if path in self._graph.modules else ()
+            levels = self._levels(path)
+            for name in sorted(_var_files(folder)):
+                file = path / name
+                if name not in loaded and file not in taken and not self._is_backend_config(file):
+                    self._place(file, levels)
+
+    def _levels(self, path: Path) -> list[Path]:
+        """The folder and those above it, within its repository."""
+        levels = []
+        while (folder := self._walked.get(path)) and path not in levels[-1:]:
+            levels.append(path)
+            path = path if folder.is_repository else path.parent
+        return levels
+
+    def _is_backend_config(self, file: Path) -> bool:
+        keys = self._keys[file]
+        is_named = not _BACKEND_WORDS.isdisjoint(words(file.name) | words(file.parent.name))
+        has_address = "key" in keys and not keys.isdisjoint(
+            {"container_name", "storage_account_name", "bucket"}
+        )
+        return keys <= _BACKEND_KEYS and (has_address or (is_named and not self._is_declared(file)))
+
+    def _is_declared(self, file: Path) -> bool:
+        """Whether the name only seems to mean a backend, as in a root that creates the state's storage."""
+        module = self._graph.modules.get(file.parent)
+        return bool(module and self._keys[file] and self._keys[file] <= self._graph.variables(module))
+
+    def _place(self, file: Path, levels: list[Path]) -> None:
+        keys = self._keys[file]
+        home = next(filter(None, map(self._graph.modules.get, levels)), None)
+        fits_home = home is not None and (not keys or not keys.isdisjoint(self._graph.variables(home)))
+        if not (home and fits_home and home.path == file.parent):
+            for distance, level in enumerate(levels):
+                if fitting := self._fitting(keys, level, with_neighbours=distance <= _NEARBY):
+                    self._award(file, level, fitting)
+                    return
+        if home and fits_home:
+            self.claims[home].owned.append(file)
+
+    def _fitting(self, keys: frozenset[str], level: Path, with_neighbours: bool) -> dict[ModuleSketch, int]:
+        """The modules in and below a folder that declare most of the keys, with how many."""
+        counts: Counter[ModuleSketch] = Counter()
+        if with_neighbours:
+            declarers = self._declarers_below(level)
+            counts.update(root for key in keys for root in declarers.get(key, ()))
+        if module := self._graph.modules.get(level):
+            counts[module] = len(keys & self._graph.variables(module))
+        return {module: count for module, count in counts.items() if 2 * count > len(keys)}
+
+    def _declarers_below(self, level: Path) -> dict[str, list[ModuleSketch]]:
+        if level not in self._declarers:
+            declarers = self._declarers[level] = defaultdict(list)
+            for root in self._roots_below.get(level, ()):
+                for name in self._graph.variables(root):
+                    declarers[name].append(root)
+        return self._declarers[level]
+
+    def _award(self, file: Path, level: Path, fitting: Mapping[ModuleSketch, int]) -> None:
+        """Names decide first (environments/aks for components/aks), then the count of keys."""
+        steps = [words(step) for step in (*steps_from(level, file.parent), file.name.split(".tfvars")[0])]
+        likeness = {module: _likeness(module.path, level, steps) for module in fitting}
+        closest = max(likeness.values())
+        ranks = {
+            module: (count, module.path == level, module.has_provider or module.is_deployed)
+            for module, count in fitting.items()
+            if likeness[module] == closest
+        }
+        best = max(ranks.values())
+        for module, rank in ranks.items():
+            if rank == best:
+                self.claims[module].owned.append(file)
+            elif not best[1]:
+                self.claims[module].possible.append(file)
+
+
+def _var_files(folder: Folder) -> list[str]:
+    return [name for name in folder.files if name.endswith(VAR_SUFFIXES) and not is_example(name)]
+
+
+def _likeness(root: Path, level: Path, steps: list[frozenset[str]]) -> int:
+    """How many words of the root's path come again, a whole step at a time, in the var-file's."""
+    ours = map(words, steps_from(level, root))
+    return sum(len(name) for name in ours if any(name <= step for step in steps))

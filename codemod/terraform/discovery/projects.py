@@ -1,0 +1,149 @@
+"""The survey: from PATH to the projects that can be judged apart."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+
+from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
+from codemod.terraform.discovery.named_var_files import NamedVarFiles
+from codemod.terraform.discovery.names import MODULE_SUFFIXES, VAR_SUFFIXES, module_files
+from codemod.terraform.discovery.ownership import VarFileKeys
+from codemod.terraform.discovery.runs import RunPlanner
+from codemod.terraform.discovery.selection import Exclusions, Selection
+from codemod.terraform.discovery.terragrunt import Units
+from codemod.terraform.discovery.tree import Problem, Tree, real_path
+from codemod.terraform.layout import Project, Run
+
+_Runs = Mapping[ModuleSketch, Sequence[Run]]
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    # Those that have a file in scope, in the order of their first folders.
+    projects: tuple[Project, ...]
+    errors: tuple[Problem, ...]
+    # What was passed over, and why.
+    notes: tuple[Problem, ...]
+    # The files under PATH that are neither excluded nor ignored, and the modules and roots that hold one.
+    in_scope: frozenset[Path]
+    module_count: int
+    root_count: int
+
+
+def survey(
+    paths: Iterable[Path],
+    *,
+    exclude: Iterable[Exclusions] = (),
+    var_files: Sequence[Path] = (),
+    root_var_files: Mapping[Path, Sequence[Sequence[Path]]] = MappingProxyType({}),
+    keywords: Collection[str] = (),
+    boundary: Path | None = None,
+) -> Survey:
+    """Find the projects that PATH is part of. It never raises for what it finds on disk.
+
+    `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
+    unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
+    followed out of `boundary`.
+    """
+    tree = Tree(boundary and real_path(boundary))
+    selection = Selection(tree, paths, exclude)
+    graph = ModuleGraph(tree, keywords)
+    walked = selection.walked()
+    for folder in walked:
+        graph.add(folder)
+    units = Units(tree, graph, walked)
+    keys = VarFileKeys(tree)
+    named = NamedVarFiles(tree, graph, keys, selection)
+    planner = RunPlanner(graph, keys, units.runs, named.configured(root_var_files))
+    runs = named.apply(var_files, planner, planner.plan(walked))
+
+    found = (_project(modules, runs, tree, selection) for modules in _components(graph, runs, tree))
+    projects = sorted((project for project in found if project.in_scope), key=lambda p: next(iter(p.modules)))
+    in_scope = frozenset().union(*(project.in_scope for project in projects))
+    errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
+    notes = {
+        *(note for note in units.notes if selection.names(note.path)),
+        *_notes(tree, selection, in_scope),
+    }
+    modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
+    roots = {run.root for project in projects for run in project.runs if run.selected} & modules
+    usable = () if named.errors else tuple(projects)
+    return Survey(usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots))
+
+
+def _run_files(runs: Iterable[Run]) -> Iterator[Path]:
+    return (file for run in runs for file in (*run.var_files, *run.terragrunt))
+
+
+def _components(graph: ModuleGraph, runs: _Runs, tree: Tree) -> Iterator[list[ModuleSketch]]:
+    """Modules are joined by a call, or by a file that both read."""
+    targets = set(tree.links.values())
+    readers: dict[Path, list[ModuleSketch]] = defaultdict(list)
+    for module in graph.modules.values():
+        linked = [file for file in module.files if file in tree.links or file in targets] if targets else []
+        for file in {*linked, *_run_files(runs.get(module, ()))}:
+            readers[tree.links.get(file, file)].append(module)
+    sharing: dict[ModuleSketch, list[ModuleSketch]] = defaultdict(list)
+    for first, *others in readers.values():
+        sharing[first] += others
+        for other in others:
+            sharing[other].append(first)
+    seen: set[ModuleSketch] = set()
+    for start in graph.modules.values():
+        component = [] if start in seen else [start]
+        seen.add(start)
+        for module in component:
+            fresh = {*module.callees, *module.callers, *sharing.get(module, ())} - seen
+            seen |= fresh
+            component += fresh
+        if component:
+            yield sorted(component, key=lambda module: module.path.parts)
+
+
+def _project(modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Selection) -> Project:
+    own_runs = tuple(run for module in modules for run in runs.get(module, ()))
+    files = [file for module in modules for file in module.files] + list(set(_run_files(own_runs)))
+    links = {file: tree.links[file] for file in files if file in tree.links} if tree.links else {}
+    in_scope = {file for file in files if file in selection}
+    in_scope |= {target for target in links.values() if selection.names(target)}
+    return Project(
+        modules={module.path: module.files for module in modules},
+        runs=own_runs,
+        in_scope=frozenset(in_scope),
+        links=links,
+        size=sum(module.size for module in modules),
+        keywords=frozenset().union(*(module.keywords for module in modules)),
+    )
+
+
+def _read_errors(tree: Tree, selection: Selection, projects: Iterable[Project]) -> Iterator[Problem]:
+    """Failures under PATH, and in the files that give it meaning."""
+    yield from (Problem(path, cause) for path, cause in tree.unlisted.items() if selection.covers(path))
+    if tree.unread:
+        needed = {file for project in projects for files in project.modules.values() for file in files}
+        needed.update(file for project in projects for file in _run_files(project.runs))
+        for file, cause in tree.unread.items():
+            if file in needed or selection.names(file):
+                yield Problem(file, cause)
+
+
+def _notes(tree: Tree, selection: Selection, in_scope: frozenset[Path]) -> Iterator[Problem]:
+    for file in selection.named_files - in_scope:
+        if not selection.names(file):
+            yield Problem(file, "is excluded")
+        elif file.name.endswith(VAR_SUFFIXES):
+            yield Problem(file, "belongs to no root that was found; name it with --var-file")
+        elif file.name.endswith(MODULE_SUFFIXES):
+            yield Problem(file, "is not loaded: its name is hidden, or a .tofu file takes its place")
+    for link, target in list(tree.links.items()):
+        if link not in tree.unread and selection.names(link) and not selection.names(target):
+            yield Problem(link, "links to a file that is not under PATH, so it is read and never written")
+    for folder in selection.walked():
+        for name in folder.linked_folders if selection.covers(folder.path) else ():
+            linked = tree.follow(folder.path, name)
+            if linked and not selection.covers(linked.path) and module_files(linked.files):
+                yield Problem(
+                    folder.path / name, "links to a folder that is not under PATH, so it is left alone"
+                )

@@ -1,0 +1,146 @@
+"""The walk, and which of the files that it meets were asked for."""
+
+import os
+import stat
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from codemod.terraform.discovery.names import MODULE_SUFFIXES, SKIPPED_FOLDERS, UNIT_FILES, VAR_SUFFIXES
+from codemod.terraform.discovery.patterns import PatternList, dropped
+from codemod.terraform.discovery.tree import Folder, Problem, Tree, is_within, real_path
+
+
+class _Place(NamedTuple):
+    """What holds in one folder of the walk."""
+
+    ignore: tuple[PatternList, ...]
+    exclude: tuple[PatternList, ...]
+    under_path: bool
+    excluded: bool
+
+
+class Exclusions(Protocol):
+    @property
+    def base(self) -> Path: ...
+
+    @property
+    def patterns(self) -> Sequence[str]: ...
+
+
+class Selection:
+    """Walks each PATH and the repository round it. `path in selection` says whether a file is in scope."""
+
+    def __init__(self, tree: Tree, paths: Iterable[Path], exclude: Iterable[Exclusions]) -> None:
+        self.errors: list[Problem] = []
+        self.named_files: set[Path] = set()
+        self._named_folders: set[Path] = set()
+        self._tree = tree
+        self._exclude = [(real_path(item.base), item.patterns) for item in exclude if item.patterns]
+        self._places: dict[Path, _Place] = {}
+        for path in paths:
+            self._add(path)
+        starts = self._named_folders | {file.parent for file in self.named_files}
+        self._on_the_way = {folder for start in starts for folder in (start, *start.parents)}
+        for start in sorted(starts):
+            if start not in self._places:
+                self._walk(self._top(start))
+
+    def __contains__(self, file: Path) -> bool:
+        target = self._tree.links.get(file)
+        return self.names(file) and (target is None or self.names(target))
+
+    def names(self, file: Path) -> bool:
+        """Whether the file was asked for, wherever it may link to."""
+        place = self._places.get(file.parent)
+        if place is None or place.excluded or _excludes(place, file, is_folder=False):
+            return False
+        return (
+            place.under_path and not dropped(place.ignore, file, is_folder=False)
+        ) or file in self.named_files
+
+    def covers(self, folder: Path) -> bool:
+        """Whether the folder lies under a PATH, and is neither excluded nor ignored."""
+        place = self._places.get(folder)
+        return place is not None and place.under_path and not place.excluded
+
+    def walked(self) -> list[Folder]:
+        return [self._tree.folders[path] for path in self._places]
+
+    def _add(self, path: Path) -> None:
+        try:
+            mode = path.stat().st_mode
+        except OSError as error:
+            self.errors.append(Problem(path.absolute(), f"cannot be read: {error.strerror}"))
+            return
+        if stat.S_ISDIR(mode):
+            self._named_folders.add(real_path(path))
+        elif path.name.endswith((*MODULE_SUFFIXES, *VAR_SUFFIXES, ".hcl", *UNIT_FILES)):
+            self.named_files |= {self._tree.locate(path), real_path(path)}
+        else:
+            self.errors.append(Problem(path.absolute(), "is neither a folder nor a Terraform file"))
+
+    def _top(self, start: Path) -> Path:
+        """Where the search for callers ends."""
+        if repository := self._tree.repository(start):
+            return repository
+        here = real_path(os.curdir)
+        # A container often starts in /, which is nobody's project.
+        return here if is_within(start, here) and here != here.parent and self._tree.admits(here) else start
+
+    def _walk(self, top: Path) -> None:
+        pending = [(top, self._first_place(top))]
+        while pending:
+            path, outer = pending.pop()
+            folder = self._tree.folder(path)
+            under_path = outer.under_path or path in self._named_folders
+            if folder.is_repository and not under_path and path not in self._on_the_way:
+                continue
+            excluded = outer.excluded or _excludes(outer, path, is_folder=True)
+            place = _Place(self._ignore_rules(folder, outer.ignore), outer.exclude, under_path, excluded)
+            self._places[path] = place
+            for name in folder.subfolders:
+                child = path / name
+                if name not in SKIPPED_FOLDERS and not dropped(place.ignore, child, is_folder=True):
+                    pending.append((child, place))
+                elif child in self._on_the_way:
+                    # A PATH is read even where git ignores it, but its neighbours are not in scope.
+                    pending.append((child, place._replace(ignore=(), under_path=False)))
+
+    def _first_place(self, top: Path) -> _Place:
+        """Patterns that start from a folder that holds none of the walk apply from its top."""
+        lists = tuple(
+            PatternList(base if is_within(top, base) or is_within(base, top) else top, patterns)
+            for base, patterns in self._exclude
+        )
+        place = _Place((), lists, under_path=False, excluded=False)
+        return place._replace(excluded=any(_excludes(place, above, is_folder=True) for above in top.parents))
+
+    def _ignore_rules(self, folder: Folder, outer: tuple[PatternList, ...]) -> tuple[PatternList, ...]:
+        files = []
+        if folder.is_repository:
+            outer = ()
+            files.append(self._git_folder(folder.path) / "info" / "exclude")
+        if ".gitignore" in folder.files:
+            files.append(folder.path / ".gitignore")
+        return outer + tuple(
+            PatternList(folder.path, lines) for file in files if (lines := self._lines(file))
+        )
+
+    def _git_folder(self, repository: Path) -> Path:
+        """In a submodule or a linked work tree, `.git` is a file that points at it."""
+        folder = repository / ".git"
+        for line in self._lines(folder)[:1]:
+            folder = repository / line.removeprefix("gitdir:").strip()
+        for line in self._lines(folder / "commondir")[:1]:
+            folder = folder / line
+        return folder
+
+    def _lines(self, path: Path) -> list[str]:
+        file = self._tree.find_file(path)
+        data = file and self._tree.read(file)
+        return data.decode("utf-8-sig", "surrogateescape").splitlines() if data else []
+
+
+def _excludes(place: _Place, path: Path, is_folder: bool) -> bool:
+    return any(patterns.verdict(path, is_folder) for patterns in place.exclude)

@@ -1,0 +1,157 @@
+"""Follows each Terragrunt unit to the module that it runs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from codemod.syntax import Block, Body, Expression, ParseError, Template, Tuple
+from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
+from codemod.terraform.discovery.names import UNIT_FILES, auto_var_files
+from codemod.terraform.discovery.terragrunt_paths import Config, ConfigReader, NotFollowed, PathEvaluator
+from codemod.terraform.discovery.tree import Folder, Problem, Tree, relative_name
+from codemod.terraform.layout import Run
+
+_REMOTE = re.compile(r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/")
+
+
+class Units:
+    """The runs that Terragrunt makes of local modules, and what could not be followed."""
+
+    def __init__(self, tree: Tree, graph: ModuleGraph, folders: Iterable[Folder]) -> None:
+        self.runs: list[Run] = []
+        self._tree = tree
+        self._graph = graph
+        self._reader = ConfigReader(tree)
+        self._included: set[Path] = set()
+        self._notes: list[Problem] = []
+        for folder in folders:
+            if name := next((name for name in UNIT_FILES if name in folder.files), None):
+                self._follow(folder, folder.path / name)
+
+    @property
+    def notes(self) -> list[Problem]:
+        """A terragrunt.hcl that others include is no unit, and so no loss."""
+        return [note for note in self._notes if note.path not in self._included]
+
+    def _follow(self, folder: Folder, file: Path) -> None:
+        configs: list[Config] = []
+        unseen: list[str] = []
+        try:
+            configs.append(self._reader.read(file))
+            configs += self._includes(configs[0], unseen)
+            module = self._module(folder, configs, unseen)
+        except (NotFollowed, ParseError) as reason:
+            self._notes.append(Problem(file, f"this Terragrunt unit is not followed: {_explain(reason)}"))
+            if beside := self._graph.add(folder):
+                self.runs.append(self._run(beside, folder, (), (), unseen=True))
+            return
+        passed = tuple(self._passed_var_files(configs, unseen))
+        self._notes += [Problem(file, f"this Terragrunt unit may get other inputs: {why}") for why in unseen]
+        self.runs.append(self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen)))
+
+    def _run(
+        self,
+        module: ModuleSketch,
+        unit: Folder,
+        configs: tuple[Path, ...],
+        passed: tuple[Path, ...],
+        unseen: bool,
+    ) -> Run:
+        # Terragrunt copies the unit's files over the module's.
+        names = auto_var_files(module.folder.files | unit.files)
+        automatic = tuple((unit.path if name in unit.files else module.path) / name for name in names)
+        label = "" if unit.path == module.path else relative_name(unit.path, module.path)
+        return Run(module.path, automatic + passed, configs, unseen, label=label, unit=unit.path)
+
+    def _includes(self, unit: Config, unseen: list[str]) -> Iterator[Config]:
+        """Strongest first: a later include outranks an earlier one."""
+        paths = PathEvaluator(self._tree, unit, unit)
+        for block in reversed(unit.blocks("include")):
+            try:
+                path = _value(block.body, "path")
+                if path is None:
+                    raise NotFollowed("it has no path")
+                file = paths.file(path)
+                self._included.add(file)
+                strategy = _value(block.body, "merge_strategy")
+                if not (isinstance(strategy, Template) and strategy.literal == "no_merge"):
+                    yield self._reader.read(file)
+            except (NotFollowed, ParseError) as reason:
+                unseen.append(f"an include is not followed, as {_explain(reason)}")
+
+    def _module(self, folder: Folder, configs: list[Config], unseen: list[str]) -> ModuleSketch:
+        beside = self._graph.add(folder)
+        source = self._source(configs)
+        if source is None:
+            if beside is None:
+                raise NotFollowed(unseen[0] if unseen else "it has no source and no .tf files")
+            return beside
+        target = self._tree.follow(folder.path, source.partition("?")[0]) if "://" not in source else None
+        if target is None:
+            # A remote source may hold credentials, so it is not repeated.
+            raise NotFollowed(
+                "its source is remote" if _REMOTE.match(source) else "its source folder is missing"
+            )
+        module = self._graph.add(target)
+        if module is None:
+            raise NotFollowed("its source folder has no .tf files")
+        if beside not in (None, module):
+            unseen.append("the .tf files beside it are copied into its module")
+        return module
+
+    def _source(self, configs: list[Config]) -> str | None:
+        for config in configs:
+            for block in config.blocks("terraform"):
+                if source := _value(block.body, "source"):
+                    return self._evaluator(config, configs).text(source)
+        return None
+
+    def _passed_var_files(self, configs: list[Config], unseen: list[str]) -> Iterator[Path]:
+        for config in reversed(configs):
+            try:
+                for block in config.blocks("terraform"):
+                    for extra in block.body.blocks("extra_arguments"):
+                        yield from _var_files_of(extra, self._evaluator(config, configs))
+            except (NotFollowed, ParseError) as reason:
+                unseen.append(f"its extra_arguments are not followed, as {_explain(reason)}")
+
+    def _evaluator(self, config: Config, configs: list[Config]) -> PathEvaluator:
+        parents = configs[1:] if config is configs[0] else [config]
+        return PathEvaluator(self._tree, configs[0], config, parents)
+
+
+def _var_files_of(extra: Block, paths: PathEvaluator) -> Iterator[Path]:
+    arguments = _value(extra.body, "arguments")
+    if arguments and "-var" in paths.code(arguments):
+        for argument in map(paths.text, _items(arguments)):
+            option, _, value = argument.partition("=")
+            if option == "-var-file" and value:
+                yield paths.existing(value)
+            elif option.startswith("-var"):
+                raise NotFollowed(f"they pass {option}")
+    for item in _items(_value(extra.body, "required_var_files")):
+        yield paths.file(item)
+    for item in _items(_value(extra.body, "optional_var_files")):
+        if file := paths.find(paths.text(item)):
+            yield file
+    if (variables := _value(extra.body, "env_vars")) and "TF_VAR_" in paths.code(variables):
+        raise NotFollowed("they set TF_VAR_ variables")
+
+
+def _items(expression: Expression | None) -> tuple[Expression, ...]:
+    if expression is None:
+        return ()
+    if not isinstance(expression, Tuple):
+        raise NotFollowed("a list is computed")
+    return tuple(expression.items)
+
+
+def _value(body: Body, name: str) -> Expression | None:
+    attribute = body.attribute(name)
+    return attribute.value if attribute else None
+
+
+def _explain(reason: NotFollowed | ParseError) -> str:
+    if isinstance(reason, ParseError):
+        return f"line {reason.line} of {reason.path.name if reason.path else 'a file'} does not parse"
+    return str(reason)

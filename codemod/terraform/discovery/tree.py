@@ -1,0 +1,144 @@
+"""The folders on disk, each listed once, and reading that cannot hang."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from codemod.syntax import Document, ParseError
+from codemod.terraform.discovery.names import (
+    LOCK_FILE,
+    MODULE_SUFFIXES,
+    UNIT_FILES,
+    VAR_SUFFIXES,
+)
+
+_KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Problem:
+    path: Path
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    path: Path
+    # Only the files that matter to Terraform, Terragrunt or git.
+    files: frozenset[str]
+    subfolders: tuple[str, ...]
+    linked_folders: tuple[str, ...]
+    is_repository: bool
+
+
+def real_path(path: Path | str) -> Path:
+    """Like `Path.resolve`, which raises on a symlink loop before Python 3.13."""
+    return Path(os.path.realpath(path))
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """Like `Path.is_relative_to`, at a tenth of the cost."""
+    return path.parts[: len(folder.parts)] == folder.parts
+
+
+def steps_from(folder: Path, path: Path) -> tuple[str, ...]:
+    """The steps of `path` that follow what it has in common with `folder`."""
+    for depth, (ours, theirs) in enumerate(zip(folder.parts, path.parts, strict=False)):
+        if ours != theirs:
+            return path.parts[depth:]
+    return path.parts[len(folder.parts) :]
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    return "/".join([".."] * len(steps_from(path, folder)) + list(steps_from(folder, path))) or "."
+
+
+class Tree:
+    """Real folders, found by a walk or asked for by name. Nothing outside `boundary` is asked for."""
+
+    def __init__(self, boundary: Path | None) -> None:
+        self.boundary = boundary
+        self.folders: dict[Path, Folder] = {}
+        self.links: dict[Path, Path] = {}
+        self.unlisted: dict[Path, str] = {}
+        self.unread: dict[Path, str] = {}
+        self._resolved: dict[str, Folder | None] = {}
+
+    def admits(self, path: Path) -> bool:
+        return self.boundary is None or is_within(path, self.boundary)
+
+    def folder(self, path: Path) -> Folder:
+        if (folder := self.folders.get(path)) is None:
+            folder = self.folders[path] = self._resolved[str(path)] = self._list(path)
+        return folder
+
+    def follow(self, start: Path, source: str) -> Folder | None:
+        """The folder that a local source names. As in Terraform, `..` is taken before symlinks are."""
+        target = os.path.normpath(os.path.join(start, source.replace("\\", "/")))  # noqa: PTH118
+        if target not in self._resolved:
+            real = real_path(target) if "\0" not in target else None
+            found = real is not None and self.admits(real) and os.path.isdir(real)  # noqa: PTH112
+            self._resolved[target] = self.folder(real) if real and found else None
+        return self._resolved[target]
+
+    def ancestry(self, path: Path) -> Iterator[Path]:
+        """`path` and the folders above it, as far as the boundary."""
+        for folder in (path, *path.parents):
+            yield folder
+            if folder == self.boundary:
+                return
+
+    def repository(self, path: Path) -> Path | None:
+        return next((folder for folder in self.ancestry(path) if os.path.lexists(folder / ".git")), None)
+
+    def find_file(self, path: Path | str) -> Path | None:
+        """The file in its real folder, if it is there and may be read."""
+        if "\0" in str(path) or not os.path.isfile(path) or not self.admits(real_path(path)):  # noqa: PTH113
+            return None
+        return self.locate(Path(path))
+
+    def locate(self, file: Path) -> Path:
+        """The file in its real folder. It keeps its name even if it is a symlink."""
+        located = real_path(file.parent) / file.name
+        if os.path.islink(located):  # noqa: PTH114
+            self.links[located] = real_path(located)
+        return located
+
+    def read(self, file: Path) -> bytes | None:
+        """The bytes of a file, or None with the cause in `unread`."""
+        try:
+            if self.boundary and file in self.links and not self.admits(self.links[file]):
+                raise OSError("it links to a file outside the repository")
+            return Document.read(file).data
+        except OSError as error:
+            self.unread[file] = f"cannot be read: {_cause(error, file in self.links)}"
+        except ParseError as error:
+            self.unread[file] = f"cannot be read: {error.message}"
+        return None
+
+    def _list(self, path: Path) -> Folder:
+        try:
+            with os.scandir(path) as listing:
+                entries = list(listing)
+        except OSError as error:
+            self.unlisted[path] = f"cannot be listed: {error.strerror}"
+            entries = []
+        files, subfolders, linked = [], [], []
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                subfolders.append(entry.name)
+            elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
+                linked.append(entry.name)
+            elif entry.name.endswith(_KEPT):
+                files.append(entry.name)
+                if entry.is_symlink():
+                    self.links[path / entry.name] = real_path(entry.path)
+        is_repository = any(entry.name == ".git" for entry in entries)
+        return Folder(path, frozenset(files), tuple(sorted(subfolders)), tuple(linked), is_repository)
+
+
+def _cause(error: OSError, is_link: bool) -> str:
+    if is_link and isinstance(error, FileNotFoundError):
+        return "it is a symlink to a file that does not exist"
+    return error.strerror or str(error)
