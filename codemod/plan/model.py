@@ -1,10 +1,11 @@
 """One model of planned changes, whatever format the plan came in."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import TypeAlias
 
-from codemod.syntax import AttributePath
+from codemod.syntax import AttributePath, Key, quote
 
 
 class Hidden(Enum):
@@ -16,6 +17,39 @@ class Hidden(Enum):
 
 
 PlanValue: TypeAlias = "bool | int | float | str | Hidden | list[PlanValue] | dict[str, PlanValue] | None"
+
+
+class Approximate(str):
+    """A string that plan text shows as a heredoc or as jsonencode(...), which lose some of its whitespace."""
+
+    __slots__ = ()
+
+
+def holds_hidden(value: PlanValue) -> bool:
+    """Whether any part of the value is unknown, sensitive or unreadable."""
+    return _holds(value, Hidden)
+
+
+def _holds(value: PlanValue, kind: type) -> bool:
+    if isinstance(value, dict):
+        return any(_holds(item, kind) for item in value.values())
+    if isinstance(value, list):
+        return any(_holds(item, kind) for item in value)
+    return isinstance(value, kind)
+
+
+def _surplus(items: PlanValue, others: PlanValue) -> list[PlanValue]:
+    """The items that `others` lacks, in order. Hidden items cannot be compared, so they all count."""
+    if not isinstance(items, list) or not isinstance(others, list):
+        return []
+    unmatched = Counter(repr(item) for item in others if not holds_hidden(item))
+    surplus = []
+    for item in items:
+        if unmatched[repr(item)]:
+            unmatched[repr(item)] -= 1
+        else:
+            surplus.append(item)
+    return surplus
 
 
 class Action(StrEnum):
@@ -31,7 +65,10 @@ class AttributeChange:
     """The narrowest path at which the live and the planned value differ.
 
     Maps, objects and nested blocks are descended into. A list of plain values is one change, and so is
-    a block or a key that only one side has: the other side is None.
+    a block or a key that only one side has: the other side is None. A list that only one side has faces
+    an empty list. As in Terraform's own display, an argument that is "" counts as None, and a whole block
+    comes without its unset arguments. A block's index is its place among the live blocks, or among the
+    planned ones if it is new.
     """
 
     path: AttributePath
@@ -44,6 +81,28 @@ class AttributeChange:
     exact_position: bool = True
     # The plan's own record of changes made outside Terraform agrees.
     confirmed_drift: bool = False
+    # Unknown only because the resource is replaced: an effect of the replacement, not its cause.
+    recomputed: bool = False
+
+    @property
+    def is_noise(self) -> bool:
+        """Null against false, 0, [] or {}: two ways in which providers say "not set"."""
+        return not self.live and not self.planned and not isinstance(self.path[-1], int | Key)
+
+    @property
+    def verbatim(self) -> bool:
+        """False if the live value holds an `Approximate` string, which is not fit to be written as code."""
+        return not _holds(self.live, Approximate)
+
+    @property
+    def removed_items(self) -> list[PlanValue]:
+        """The live list's items that the plan would remove. Empty unless both sides are lists."""
+        return _surplus(self.live, self.planned)
+
+    @property
+    def added_items(self) -> list[PlanValue]:
+        """The items that the plan would add to the live list. Empty unless both sides are lists."""
+        return _surplus(self.planned, self.live)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +113,27 @@ class ResourceAddress:
     name: str
     key: str | int | None = None
 
+    def __str__(self) -> str:
+        modules = "".join(f"module.{name}{_index(key)}." for name, key in self.modules)
+        mode = "data." if self.mode == "data" else ""
+        return f"{modules}{mode}{self.type}.{self.name}{_index(self.key)}"
+
+
+def _index(key: str | int | None) -> str:
+    if key is None:
+        return ""
+    return f"[{quote(key) if isinstance(key, str) else key}]"
+
 
 @dataclass(frozen=True, slots=True)
 class ResourceChange:
     address: ResourceAddress
     action: Action
+    # Empty unless the action is UPDATE or REPLACE.
     changes: tuple[AttributeChange, ...]
     # All that the plan shows of the live object, changed or not.
     live: dict[str, PlanValue]
+    # Terraform's `action_reason`, such as "replace_because_tainted".
     reason: str | None = None
 
 
@@ -69,5 +141,5 @@ class ResourceChange:
 class Plan:
     name: str
     resources: tuple[ResourceChange, ...]
-    # False for an excerpt or a log that was cut off.
+    # False for an excerpt, a log that was cut off, or a plan of only some targets.
     complete: bool = True

@@ -1,0 +1,129 @@
+"""Finds the narrowest differences between a resource's two sides. Both formats go through here."""
+
+from typing import NamedTuple
+
+from codemod.plan.drift import confirms
+from codemod.plan.model import Action, AttributeChange, Hidden, ResourceChange
+from codemod.plan.pairing import pair_blocks
+from codemod.plan.raw import Opaque, Raw, RawChange, ShownDict, ShownList, is_partial, is_unset
+from codemod.plan.screen import Screen
+from codemod.syntax import AttributePath, Key
+
+
+def compare(raw: RawChange, screen: Screen) -> ResourceChange:
+    screen.marked = raw.marked
+    comparison = _Comparison(raw, screen)
+    if raw.action in (Action.UPDATE, Action.REPLACE):
+        comparison.entries(raw.before, raw.after, _Place((), exact=True, guarded=False), is_block=True)
+    live = screen.show_entries(raw.before)
+    return ResourceChange(raw.address, raw.action, tuple(comparison.changes), live, raw.reason)
+
+
+class _Place(NamedTuple):
+    path: AttributePath
+    exact: bool
+    guarded: bool
+
+
+class _Comparison:
+    def __init__(self, raw: RawChange, screen: Screen) -> None:
+        self.changes: list[AttributeChange] = []
+        self._raw = raw
+        self._screen = screen
+        self._forcing = set(raw.replace_paths)
+        self._around_forcing = {path[:end] for path in self._forcing for end in range(1, len(path) + 1)}
+
+    def entries(self, live: Raw, planned: Raw, place: _Place, *, is_block: bool) -> None:
+        # The planned side comes first, so that a key is a Key if either side shows it as one.
+        names = [name for name in {**planned, **live} if live.get(name) != planned.get(name)]
+        are_keys = not is_block and _is_map(live, place.path) and _is_map(planned, place.path)
+        for name in sorted(names):
+            old, new = live.get(name), planned.get(name)
+            if is_block:
+                old, new = (None if side == "" else side for side in (old, new))
+            guarded = any(self._screen.guards(name, side, place.guarded) for side in (live, planned))
+            step = Key(name) if are_keys else name
+            if old != new:
+                self._values(old, new, _Place((*place.path, step), place.exact, guarded))
+
+    def _values(self, live: Raw, planned: Raw, place: _Place) -> None:
+        old, new = _or_empty(live, like=planned), _or_empty(planned, like=live)
+        if isinstance(old, dict) and isinstance(new, dict) and not self._has_secret_key(old, new):
+            self.entries(old, new, place, is_block=False)
+        elif not isinstance(old, list) or not isinstance(new, list):
+            self._record(live, planned, place)
+        elif _are_blocks(old) and _are_blocks(new):
+            self._blocks(old, new, place)
+        else:
+            self._record(old, new, place)
+
+    def _blocks(self, live: list[Raw], planned: list[Raw], place: _Place) -> None:
+        count = len(self.changes)
+        pairs = pair_blocks(live, planned)
+        exact = place.exact and not any(isinstance(s, ShownList) and s.partial for s in (live, planned))
+        for index, block in enumerate(live):
+            here = _Place((*place.path, index), exact and pairs.get(index, index) == index, place.guarded)
+            if index not in pairs:
+                self._record(block, None, here)
+            elif self._has_secret_key(block, planned[pairs[index]]):
+                self._record(block, planned[pairs[index]], here)
+            elif block != planned[pairs[index]]:
+                self.entries(block, planned[pairs[index]], here, is_block=True)
+        for index in sorted(set(range(len(planned))).difference(pairs.values())):
+            self._record(None, planned[index], _Place((*place.path, index), exact, place.guarded))
+        if len(self.changes) == count and any(old != new for old, new in pairs.items()):
+            self._record(live, planned, place)  # only the order differs
+
+    def _has_secret_key(self, live: Raw, planned: Raw) -> bool:
+        return self._screen.has_secret_key(live) or self._screen.has_secret_key(planned)
+
+    def _record(self, live: Raw, planned: Raw, place: _Place) -> None:
+        path, drift = place.path, self._raw.drift
+        forces = bool(self._forcing) and self._forces(path, is_noise=not live and not planned)
+        unknown = (planned.content if isinstance(planned, Opaque) else planned) is Hidden.UNKNOWN
+        self.changes.append(
+            AttributeChange(
+                path,
+                self._screen.show(_without_unset(live, path), place.guarded),
+                self._screen.show(_without_unset(planned, path), place.guarded),
+                forces_replacement=forces,
+                partial=is_partial(live) or is_partial(planned),
+                exact_position=place.exact,
+                confirmed_drift=drift is not None and confirms(drift, path, live, planned),
+                recomputed=unknown and not forces and self._raw.action is Action.REPLACE,
+            )
+        )
+
+    def _forces(self, path: AttributePath, *, is_noise: bool) -> bool:
+        if path in self._around_forcing:
+            return True
+        return not is_noise and any(path[:end] in self._forcing for end in range(1, len(path)))
+
+
+def _or_empty(value: Raw, *, like: Raw) -> Raw:
+    """An absent list or map is an empty one when it faces one with content."""
+    if value is None and like and isinstance(like, list | dict):
+        return [] if isinstance(like, list) else {}
+    return value
+
+
+def _are_blocks(items: list[Raw]) -> bool:
+    return (isinstance(items, ShownList) and items.of_blocks) or all(isinstance(i, dict) for i in items)
+
+
+def _is_map(entries: dict[str, Raw], path: AttributePath) -> bool:
+    """Text quotes a map's keys. JSON has no such sign, but an object lists its unset attributes as null."""
+    if isinstance(entries, ShownDict):
+        return all(isinstance(name, Key) for name in entries)
+    return path != ("timeouts",) and not any(
+        v is None or isinstance(v, dict | list) for v in entries.values()
+    )
+
+
+def _without_unset(value: Raw, path: AttributePath) -> Raw:
+    """Trim whole blocks to what plan text shows of them."""
+    if isinstance(value, list) and value and _are_blocks(value):
+        return [_without_unset(block, (0,)) for block in value]
+    if isinstance(value, dict) and isinstance(path[-1], int):
+        return {name: _without_unset(item, (name,)) for name, item in value.items() if not is_unset(item)}
+    return value

@@ -1,0 +1,160 @@
+"""Reads the output of `terraform show -json`."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from codemod.plan.address import parse_address
+from codemod.plan.compare import compare
+from codemod.plan.errors import FAILED, HOW_TO_PLAN, REFRESH_ONLY, PlanError
+from codemod.plan.merging import Sighting, merge
+from codemod.plan.model import Action, Hidden, Plan, ResourceChange
+from codemod.plan.raw import Opaque, Raw, RawChange, strings_in
+from codemod.plan.screen import Screen
+
+# How a plan, a state or a `plan -json` event starts, also once a tool has sorted its keys.
+_START = re.compile(
+    r'\{\s{0,64}"(?:format_version|terraform_version|applyable|checks|configuration|planned_values|variables'
+    r'|resource_changes|resource_drift|@level|version"\s?:\s?\d+,\s{0,64}"terraform_version)"'
+)
+# GitHub's wrapper repeats the output in `::` commands, and JSON that is deeply indented is a value in plan text.
+_NOT_A_DOCUMENT = re.compile(r"::(?:debug|set-output)| {8}")
+_LONGEST_PREFIX = 1000
+_SHORTEST_MARKED = 8
+_ACTIONS = {
+    frozenset({"create"}): Action.CREATE,
+    frozenset({"read"}): Action.READ,
+    frozenset({"update"}): Action.UPDATE,
+    frozenset({"delete"}): Action.DELETE,
+    frozenset({"create", "delete"}): Action.REPLACE,
+    frozenset({"create", "forget"}): Action.REPLACE,
+}
+_NO_ACTION = ({"no-op"}, {"forget"})
+
+
+def read_json_plan(text: str, name: str) -> Plan | None:
+    """None if the text holds no JSON of Terraform's."""
+    sightings: list[Sighting] = []
+    completeness = []
+    for document, line in _documents(text, name):
+        if refusal := _refusal(document):
+            raise PlanError(name, refusal, line)
+        sightings += (Sighting(change, line) for change in _changes(document, name, line))
+        completeness.append(document.get("complete") is not False)
+    return Plan(name, merge(sightings, name), all(completeness)) if completeness else None
+
+
+def _documents(text: str, name: str) -> Iterator[tuple[Raw, int]]:
+    """Each of Terraform's JSON documents, with its line, whatever a wrapper printed around them."""
+    position, line, counted = 0, 1, 0
+    while found := _START.search(text, position):
+        start = found.start()
+        if _NOT_A_DOCUMENT.search(text[max(start - _LONGEST_PREFIX, 0) : start].rpartition("\n")[2]):
+            position = text.find("\n", start) + 1 or len(text)
+            continue
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            document, position = json.JSONDecoder().raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            message = f"the JSON is cut off or damaged ({error.msg.removesuffix(' at')}); {HOW_TO_PLAN}"
+            raise PlanError(name, message, error.lineno, error.colno) from None
+        except ValueError:
+            raise PlanError(name, "the JSON holds a number that is too long", line) from None
+        yield document, line
+
+
+def _refusal(document: Raw) -> str | None:
+    if "@level" in document:
+        return f"this is the output of `terraform plan -json`, which holds no values; {HOW_TO_PLAN}"
+    if document.get("errored") is True:
+        return FAILED
+    if "planned_values" not in document and "resource_changes" not in document:
+        is_state = "values" in document or "lineage" in document or document.keys() == {"format_version"}
+        return f"this is {'a state, not' if is_state else 'JSON, but not'} a plan; {HOW_TO_PLAN}"
+    if not str(document.get("format_version", "1")).startswith(("0", "1")):
+        return "the plan's format_version is newer than 1.x; give the text of `terraform plan` instead"
+    if document.get("resource_drift") and "resource_changes" not in document:
+        return REFRESH_ONLY
+    return None
+
+
+def _changes(document: Raw, name: str, line: int) -> Iterator[ResourceChange]:
+    place = "variables"
+    try:
+        screen = Screen(_sensitive_variables(document))
+        place = "resource_drift"
+        drift = {entry["address"]: entry["change"] for entry in document.get(place) or ()}
+        place = "resource_changes"
+        for index, entry in enumerate(document.get(place) or ()):
+            place = f"resource_changes[{index}]"
+            if not entry.get("deposed") and set(entry["change"]["actions"]) not in _NO_ACTION:
+                yield compare(_raw_change(entry, drift.get(entry["address"], {})), screen)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        # The original error could quote a value.
+        raise PlanError(name, f"{place} is not as Terraform writes it; {HOW_TO_PLAN}", line) from None
+
+
+def _sensitive_variables(document: Raw) -> set[str]:
+    declared = ((document.get("configuration") or {}).get("root_module") or {}).get("variables") or {}
+    given = document.get("variables") or {}
+    return strings_in(
+        [
+            [given.get(name, {}).get("value"), variable.get("default")]
+            for name, variable in declared.items()
+            if variable.get("sensitive")
+        ]
+    )
+
+
+def _raw_change(entry: Raw, drift: Raw) -> RawChange:
+    change = entry["change"]
+    before = {**(change.get("before") or {})}
+    after = {**(change.get("after") or {})}
+    if isinstance(unknown := change.get("after_unknown"), dict):
+        _mark_unknown(after, unknown)
+    marked: list[Raw] = []
+    # What is sensitive on one side is so on both, as in Terraform's own display.
+    masks = [side.get(key) for side in (change, drift) for key in ("before_sensitive", "after_sensitive")]
+    for index, mask in enumerate(masks):
+        if mask and mask not in masks[:index]:
+            for side in (before, after):
+                _mark_sensitive(side, dict.fromkeys(side, True) if mask is True else mask, marked)
+    reason = entry.get("action_reason")
+    return RawChange(
+        parse_address(entry["address"]),
+        _ACTIONS[frozenset(change["actions"])],
+        before,
+        after,
+        [tuple(s for s in path if isinstance(s, str | int)) for path in change.get("replace_paths") or ()],
+        reason if isinstance(reason, str) else None,
+        (drift.get("before"), drift["after"]) if drift.get("after") else None,
+        {text for text in strings_in(marked) if len(text) >= _SHORTEST_MARKED},
+    )
+
+
+def _marks(value: Raw, mask: Raw) -> list[tuple[Raw, Raw, Raw]]:
+    """The key, the value and the mark of each entry that a mask says something about."""
+    if isinstance(mask, dict) and isinstance(value, dict):
+        return [(key, value.get(key), mark) for key, mark in mask.items() if mark]
+    if isinstance(mask, list) and isinstance(value, list):
+        return [(key, item, mark) for key, (item, mark) in enumerate(zip(value, mask, strict=False)) if mark]
+    return []
+
+
+def _mark_unknown(value: Raw, mask: Raw) -> None:
+    for key, item, mark in _marks(value, mask):
+        if mark is True:
+            value[key] = Hidden.UNKNOWN
+        else:
+            _mark_unknown(item, mark)
+
+
+def _mark_sensitive(value: Raw, mask: Raw, marked: list[Raw]) -> None:
+    for key, item, mark in _marks(value, mask):
+        if item is None or item == "" or isinstance(item, Opaque):
+            continue
+        if mark is True:
+            marked.append(item)
+            value[key] = Opaque(Hidden.SENSITIVE, item)
+        else:
+            _mark_sensitive(item, mark, marked)

@@ -1,0 +1,77 @@
+"""Keeps secrets out of the model: every value passes through a Screen on its way in."""
+
+from collections.abc import Set
+
+from codemod.plan.model import Hidden, PlanValue
+from codemod.plan.raw import Opaque, Raw
+from codemod.plan.secrets import is_public, looks_secret, names_secret
+
+# A shorter secret is recognised only as a whole value, or it would turn up inside everything.
+_SHORTEST_EMBEDDED = 6
+
+
+class Screen:
+    """Serves one plan, and remembers its verdicts, as plans repeat themselves a lot."""
+
+    def __init__(self, secrets: Set[str] = frozenset()) -> None:
+        self._secrets = secrets
+        self._embedded = [secret for secret in secrets if len(secret) >= _SHORTEST_EMBEDDED]
+        self._harmless: set[str] = set()
+        self._named_secret: dict[str, bool] = {}
+        self._harmless_keys: set[str] = set()
+        # Strings marked sensitive in the resource at hand, which providers copy to unmarked places.
+        self.marked: Set[str] = frozenset()
+
+    def show(self, value: Raw, guarded: bool = False) -> PlanValue:
+        """A copy that is safe to repeat. `guarded` says that it stands under a secret's name."""
+        if isinstance(value, str):
+            return self._show_text(value, guarded)
+        if isinstance(value, dict):
+            return Hidden.SENSITIVE if self.has_secret_key(value) else self.show_entries(value, guarded)
+        if isinstance(value, list):
+            return [self.show(item, guarded) for item in value]
+        shown: PlanValue = value.shown_as if isinstance(value, Opaque) else value
+        return shown
+
+    def show_entries(self, entries: dict[str, Raw], guarded: bool = False) -> dict[str, PlanValue]:
+        shown = dict(entries)
+        for name, value in entries.items():
+            if value and value is not True:
+                shown[name] = self.show(value, self.guards(name, entries, guarded))
+            elif isinstance(value, list | dict):
+                shown[name] = [] if isinstance(value, list) else {}
+        return shown
+
+    def guards(self, name: str, entries: dict[str, Raw], guarded: bool) -> bool:
+        """Whether an entry stands under a secret's name: its own, its parent's, or a `name` beside it."""
+        if guarded and name not in ("name", "type") and not name.endswith(("_id", "_name")):
+            return True
+        if name == "value":
+            label = entries.get("name", entries.get("key"))
+            return isinstance(label, str) and names_secret(label)
+        verdict = self._named_secret.get(name)
+        if verdict is None:
+            verdict = self._named_secret[name] = names_secret(name)
+        return verdict
+
+    def has_secret_key(self, entries: dict[str, Raw]) -> bool:
+        if self._harmless_keys.issuperset(entries):
+            return False
+        if any(self._holds_secret(name) for name in entries.keys() - self._harmless_keys):
+            return True
+        self._harmless_keys.update(entries)
+        return False
+
+    def _show_text(self, text: str, guarded: bool) -> PlanValue:
+        if text in self.marked or (guarded and not is_public(text)):
+            return Hidden.SENSITIVE
+        if text not in self._harmless:
+            if text in self._secrets or self._holds_secret(text):
+                return Hidden.SENSITIVE
+            if "\ufffd" in text:
+                return Hidden.UNREADABLE
+            self._harmless.add(text)
+        return text
+
+    def _holds_secret(self, text: str) -> bool:
+        return looks_secret(text) or any(secret in text for secret in self._embedded)

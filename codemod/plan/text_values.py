@@ -1,0 +1,248 @@
+"""Reads the body of one resource in plan text into its live and its planned side."""
+
+import json
+import re
+from typing import NamedTuple
+
+from codemod.plan.address import unquote
+from codemod.plan.model import Approximate, Hidden
+from codemod.plan.raw import Opaque, Raw, ShownDict, ShownList, is_partial
+from codemod.plan.text_cursor import Cursor, Frame
+from codemod.plan.text_lines import ATTRIBUTE, BLOCK, OPENER, SCALAR, Line
+from codemod.syntax import AttributePath, Key
+
+_MOST_LEVELS = 200
+# The one block that providers do not keep in a list.
+_SINGLE_BLOCK = "timeouts"
+_REMARKS = re.compile(r"(?: *# (?:forces replacement|whitespace changes(?: force replacement)?))*")
+# What CI systems put in place of their secrets, and people in place of what they cut.
+_MASKED = re.compile(r"\*\*\*|\[MASKED\]|\[\.\.\.\]")
+_EMPTY_JSON = (("jsonencode({})", Approximate("{}")), ("jsonencode([])", Approximate("[]")))
+_WORDS: dict[str, Raw] = {"true": True, "false": False, "null": None, "(known after apply)": Hidden.UNKNOWN}
+
+
+class Sides(NamedTuple):
+    before: Raw
+    after: Raw
+
+
+def _opaque(shown_as: Hidden = Hidden.UNREADABLE) -> Sides:
+    return Sides(Opaque(shown_as), Opaque(shown_as))
+
+
+class BodyReader:
+    def __init__(self, cursor: Cursor) -> None:
+        self.replace_paths: list[AttributePath] = []
+        self._cursor = cursor
+
+    def body(self, frame: Frame, path: AttributePath = ()) -> Sides:
+        """The entries of a resource, a block, an object or a map."""
+        _check_depth(path)
+        sides = Sides(ShownDict(), ShownDict())
+        for line in self._cursor.entries(frame):
+            if attribute := ATTRIBUTE.match(line.text):
+                self._attribute(line, attribute, frame, sides, path)
+            elif block := BLOCK.match(line.text):
+                self._block(line, block, sides, path)
+            else:
+                frame.has_gap = True
+        for side in sides:
+            side.partial = frame.hides_entries or frame.hides_blocks or not frame.whole
+            for name, value in side.items():
+                if isinstance(value, ShownList) and value.of_blocks:
+                    all_change = sides.after.get(name) is Hidden.UNKNOWN
+                    value.partial = not frame.whole or (frame.hides_blocks and not all_change)
+        return sides
+
+    def _attribute(
+        self, line: Line, found: re.Match[str], frame: Frame, sides: Sides, path: AttributePath
+    ) -> None:
+        name = _name(found["name"])
+        if name is None:
+            frame.has_gap = True
+            return
+        marker = "" if frame.same_value else line.marker
+        value = self._change(Line(marker, line.column, line.text[found.end() :]), (*path, name))
+        if marker != "+":
+            sides.before[name] = value.before
+        if marker != "-":
+            sides.after[name] = value.after
+
+    def _block(self, line: Line, found: re.Match[str], sides: Sides, path: AttributePath) -> None:
+        name = found["name"]
+        for side in sides:
+            side.setdefault(name, None if found["label"] or name == _SINGLE_BLOCK else _block_list())
+        if found["unknown"]:
+            self._skip_remarks(line.text[found.end() :], (*path, name))
+            sides.after[name] = Hidden.UNKNOWN
+            return
+        label = _name(found["label"]) if found["label"] else None
+        steps = _block_steps(name, label, sides.after[name] if line.marker == "+" else sides.before[name])
+        self._skip_remarks(line.text[found.end() :], (*path, *steps))
+        frame = Frame(line.column, "}")
+        if found["closed"]:
+            frame.tail, block = "", Sides(ShownDict(), ShownDict())
+        else:
+            block = self.body(frame, (*path, *steps))
+            self._skip_remarks(frame.tail or "", (*path, *steps))
+        if frame.sensitive:
+            _hide_blocks(sides, name, line.marker)
+            return
+        block = _as_element(block, line.marker, frame.whole)
+        if line.marker != "+":
+            _place_block(sides.before, steps, block.before)
+        if line.marker != "-":
+            _place_block(sides.after, steps, block.after)
+
+    def _change(self, line: Line, path: AttributePath) -> Sides:
+        """`value` or `value -> value`, over as many lines as it takes."""
+        sides, rest = self._value(line.text, line.column, path)
+        if rest is not None and rest.startswith(" -> "):
+            planned, rest = self._value(rest[4:], line.column, path)
+            sides = Sides(sides.before, planned.after)
+        if rest is None or self._skip_remarks(rest.removeprefix(","), path) not in ("", ","):
+            self._cursor.whole = False
+            sides = _opaque()
+        elif line.marker == "~" and not isinstance(sides.before, list | dict) and sides.before == sides.after:
+            # The text says that it changes, and does not show how.
+            sides = sides if sides.before is None else _opaque()
+        return sides if line.marker else Sides(sides.before, sides.before)
+
+    def _value(self, text: str, column: int, path: AttributePath) -> tuple[Sides, str | None]:
+        """A value, and the rest of the line on which it ends: None if it has no sure end."""
+        if scalar := SCALAR.match(text):
+            if self._cursor.in_cut_line and scalar.end() == len(text) and text[-1].isdigit():
+                return _opaque(), None
+            return _scalar(scalar[0]), self._skip_remarks(text[scalar.end() :], path)
+        opener = OPENER.match(text)
+        if not opener:
+            return _opaque(), None
+        for empty, value in (("{}", ShownDict()), ("[]", ShownList()), *_EMPTY_JSON):
+            if text.startswith(empty):
+                return Sides(value, value), self._skip_remarks(text[len(empty) :], path)
+        if self._skip_remarks(text[opener.end() :], path):
+            return _opaque(), None
+        frame = Frame(column, {"{": "}", "[": "]"}.get(opener[0], ")"))
+        if opener[0] == "{":
+            sides = self.body(frame, path)
+        elif opener[0] == "[":
+            sides = self._items(frame, path)
+        elif opener[0] == "jsonencode(":
+            sides = Sides(*map(_json_text, self._items(frame, path)))
+        else:
+            sides = self._heredoc(frame)
+        if frame.tail is None or (self._cursor.in_cut_line and not frame.tail.strip()):
+            return _opaque(), None
+        return sides, self._skip_remarks(frame.tail, path)
+
+    def _items(self, frame: Frame, path: AttributePath) -> Sides:
+        _check_depth(path)
+        before, after = ShownList(), ShownList()
+        for line in self._cursor.entries(frame):
+            item = self._change(line, (*path, len(after if line.marker == "+" else before)))
+            item = _as_element(item, line.marker, whole=True)
+            if line.marker != "+":
+                before.append(item.before)
+            if line.marker != "-":
+                after.append(item.after)
+        before.partial = after.partial = frame.hides_entries
+        return Sides(before, after) if frame.whole else _opaque()
+
+    def _heredoc(self, frame: Frame) -> Sides:
+        lines = list(self._cursor.heredoc(frame))
+        before = "\n".join(text for marker, text in lines if marker != "+")
+        after = "\n".join(text for marker, text in lines if marker != "-")
+        if not frame.whole or _MASKED.search(before) or _MASKED.search(after):
+            return _opaque()
+        return Sides(Approximate(before), Approximate(after))
+
+    def _skip_remarks(self, rest: str, path: AttributePath) -> str:
+        remarks = _REMARKS.match(rest)
+        assert remarks is not None
+        if "replacement" in remarks[0]:
+            self.replace_paths.append(path)
+        return rest[remarks.end() :]
+
+
+def _check_depth(path: AttributePath) -> None:
+    if len(path) > _MOST_LEVELS:
+        raise RecursionError
+
+
+def _name(text: str) -> str | None:
+    if not text.startswith('"'):
+        return text
+    try:
+        return None if _MASKED.search(text) or "\ufffd" in text else Key(unquote(text))
+    except ValueError:
+        return None
+
+
+def _scalar(text: str) -> Sides:
+    if text in _WORDS:
+        return Sides(_WORDS[text], _WORDS[text])
+    if text.startswith("("):
+        if "write-only" in text:
+            return Sides(None, None)  # never stored, so never different
+        return _opaque(Hidden.SENSITIVE if "sensitive" in text else Hidden.UNREADABLE)
+    try:
+        value = unquote(text) if text.startswith('"') else json.loads(text)
+    except ValueError:
+        return _opaque()
+    return _opaque() if _MASKED.search(text) else Sides(value, value)
+
+
+def _json_text(documents: Raw) -> Raw:
+    if isinstance(documents, list) and len(documents) == 1 and not is_partial(documents):
+        try:
+            return Approximate(json.dumps(documents[0], ensure_ascii=False, separators=(",", ":")))
+        except TypeError:
+            pass  # part of it is hidden
+    return Opaque(Hidden.UNREADABLE)
+
+
+def _as_element(sides: Sides, marker: str, whole: bool) -> Sides:
+    """Settle what a block or an object in a list says of itself."""
+    if not isinstance(sides.before, ShownDict) or not isinstance(sides.after, ShownDict):
+        return sides
+    if marker not in ("+", "-"):
+        sides.before.twin = sides.after
+    elif not whole:
+        return _opaque()
+    else:
+        # Of a block that comes or goes, only unset arguments are hidden.
+        sides.before.partial = sides.after.partial = False
+    return sides
+
+
+def _block_list() -> ShownList:
+    blocks = ShownList()
+    blocks.of_blocks = True
+    return blocks
+
+
+def _block_steps(name: str, label: str | None, siblings: Raw) -> AttributePath:
+    if label is not None:
+        return (name, label)
+    if name == _SINGLE_BLOCK:
+        return (name,)
+    return (name, len(siblings) if isinstance(siblings, list) else 0)
+
+
+def _place_block(parent: ShownDict, steps: AttributePath, block: Raw) -> None:
+    name, siblings = str(steps[0]), parent[str(steps[0])]
+    if len(steps) == 1:
+        parent[name] = block
+    elif isinstance(steps[1], str):
+        if not isinstance(siblings, dict):
+            parent[name] = ShownDict()
+        parent[name][steps[1]] = block
+    elif isinstance(siblings, list):
+        siblings.append(block)
+
+
+def _hide_blocks(sides: Sides, name: str, marker: str) -> None:
+    """One sensitive block hides all of its name. An unchanged one must not undo a change to another."""
+    if marker or sides.before[name] == sides.after[name]:
+        before, after = _opaque(Hidden.SENSITIVE)
+        sides.before[name], sides.after[name] = before, after if marker else before
