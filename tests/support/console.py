@@ -1,0 +1,85 @@
+"""Evaluates the same expressions with `tofu console` and with the evaluator."""
+
+import base64
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from codemod.terraform import Knowledge, Workspace
+from codemod.terraform.discovery import survey
+from tests.support.programs import require
+
+FIXTURE = Path(__file__).parents[1] / "terraform" / "data" / "console"
+ERROR = "an error"
+UNKNOWN = "unknown"
+
+
+def table(name):
+    lines = (FIXTURE / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def by_console(expressions, folder):
+    """For each expression, its value as JSON or ERROR."""
+    # The console stops at the first error and prints only its last result, so all go into one value.
+    attempts = "".join(f"    try(jsonencode([{expression}]), null),\n" for expression in expressions)
+    _write_module(folder, f"locals {{\n  results = [\n{attempts}  ]\n}}\n")
+    finished = subprocess.run(
+        [require("tofu"), "console", "-no-color"],
+        input="base64encode(jsonencode(local.results))\n",
+        cwd=folder,
+        env={**os.environ, "CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.devnull},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+    assert finished.returncode == 0, finished.stderr
+    results = json.loads(base64.b64decode(json.loads(finished.stdout.splitlines()[-1])))
+    return [ERROR if result is None else _canonical(json.loads(result)[0]) for result in results]
+
+
+def by_evaluator(expressions, folder):
+    """For each expression, its value as JSON, ERROR or UNKNOWN."""
+    cases = "".join(f"  case_{index} = {expression}\n" for index, expression in enumerate(expressions))
+    _write_module(folder, f"locals {{\n{cases}}}\n")
+    [project] = survey([folder]).projects
+    workspace = Workspace(project, Knowledge())
+    [scope] = workspace.scopes
+    assert scope.module.check(), workspace.errors
+    return [_outcome(scope.resolve(["local", f"case_{index}"])[0]) for index in range(len(expressions))]
+
+
+def _write_module(folder, text):
+    shutil.copytree(FIXTURE, folder, dirs_exist_ok=True)
+    (folder / "cases.tf").write_text(text, encoding="utf-8")
+
+
+def _outcome(value):
+    doubts = set()
+
+    def plain(part):
+        if not part.known:
+            doubts.add(ERROR if part.failed else UNKNOWN)
+            return None
+        if isinstance(part.data, list):
+            # The order of a set of collections is not claimed.
+            if part.is_set and len(part.data) > 1 and any(isinstance(i.data, list | dict) for i in part.data):
+                doubts.add(UNKNOWN)
+            return [plain(item) for item in part.data]
+        if isinstance(part.data, dict):
+            return {key: plain(item) for key, item in part.data.items()}
+        return part.data
+
+    data = plain(value)
+    return ERROR if ERROR in doubts else UNKNOWN if doubts else _canonical(data)
+
+
+def _canonical(data):
+    """JSON keeps `true`, `1` and `"1"` apart, and this writes `1.0` as `1`."""
+
+    def number(text):
+        return int(float(text)) if float(text).is_integer() else float(text)
+
+    return json.dumps(json.loads(json.dumps(data), parse_float=number), sort_keys=True)
