@@ -18,8 +18,7 @@ from codemod.syntax.expressions import (
     Unary,
     Variable,
 )
-from codemod.syntax.nodes import Attribute, Block, Body, Expression, File, Node, Token
-from codemod.syntax.outline import Entry
+from codemod.syntax.nodes import Attribute, Block, Body, Entry, Expression, File, Node, Token
 from codemod.syntax.parser import parse, parse_expression
 from codemod.syntax.paths import AttributePath, Key, format_path, parse_path, static_path
 from codemod.syntax.strings import is_identifier, quote

@@ -7,13 +7,12 @@ from typing import Any
 from codemod.syntax import expressions as ex
 from codemod.syntax.errors import Fault
 from codemod.syntax.nodes import Attribute, Block, Body, Expression, File, Node, Token, spelling
-from codemod.syntax.strings import number_value, unquote
+from codemod.syntax.strings import CONSTANTS, number_value, unquote
 from codemod.syntax.templates import Directive, Interpolation, Template, build_template
 
 # What a rule matched: tokens, nodes, and the lists that the repeating rules gather.
 Matched = list[Any]
 
-CONSTANTS = {"true": True, "false": False, "null": None}
 _LEVELS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
 _PRECEDENCE = {operator: level for level, operators in enumerate(_LEVELS) for operator in operators}
 _NUMBER = re.compile(r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?0*([0-9]{1,9}))?")
@@ -63,9 +62,7 @@ def _word(matched: Matched) -> Expression:
 def _number(matched: Matched) -> ex.Literal:
     token = matched[0]
     if not _NUMBER.fullmatch(token.text):
-        raise Fault(
-            token.start, "invalid number: expected a form such as 1, 1.5 or 1e3; quote a version"
-        )
+        raise Fault(token.start, "invalid number: expected a form such as 1, 1.5 or 1e3; quote a version")
     return ex.Literal(token, number_value(token.text))
 
 

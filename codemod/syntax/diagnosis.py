@@ -45,15 +45,14 @@ _WORDS = {
 _CLOSERS = {"(": ")", "[": "]"}
 
 
-def decode(source: bytes) -> str:
-    """The text of a file. Bytes that are not UTF-8 are kept, since comments may hold them."""
+def check_encoding(source: bytes) -> None:
+    """Refuse a file that is too large or in a wide encoding. Stray bytes may yet lie in comments."""
     if len(source) > MAX_FILE_BYTES:
         raise ParseError(TOO_LARGE)
     if b"\0" in source[:4] or source.startswith((b"\xff\xfe", b"\xfe\xff")):
         for name, pattern in _WIDE_ENCODINGS:
             if re.match(pattern, source):
                 raise ParseError(f"the file is encoded as {name}: expected UTF-8")
-    return source.decode("utf-8", "surrogateescape")
 
 
 def locate(fault: Fault, text: str) -> ParseError:
@@ -65,12 +64,12 @@ def locate(fault: Fault, text: str) -> ParseError:
     if re.match(r"(<{7}|={7}|>{7}|\|{7})( |$)", line):
         message, offset = "a merge-conflict marker: resolve the conflict first", start
     else:
-        message = fault.message or _describe_character(text[offset])
+        message = fault.message or describe_character(text[offset])
     printable = line.encode("utf-8", "replace").decode("utf-8")
     return ParseError(message, text.count("\n", 0, start) + 1, offset - start + 1, printable)
 
 
-def _describe_character(character: str) -> str:
+def describe_character(character: str) -> str:
     import unicodedata
 
     code = ord(character)

@@ -9,10 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from codemod.syntax.diagnosis import decode
+from codemod.syntax.diagnosis import check_encoding
 from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, ParseError
-from codemod.syntax.nodes import Attribute, Block, Node
-from codemod.syntax.outline import Entry, entry_of
+from codemod.syntax.nodes import Attribute, Block, Entry, Node, entry_of
 from codemod.syntax.parser import parse_item, parse_text
 from codemod.syntax.strings import BOM
 
@@ -26,6 +25,8 @@ class Document:
         self.is_json = path.name.endswith(".json")
         self.editable = not path.name.endswith((".tf.json", ".tofu.json"))
         self._items: dict[Entry, Attribute | Block] = {}
+        self._outline: tuple[Entry, ...] | None = None
+        self._error: ParseError | None = None
         self._checked = False
 
     @classmethod
@@ -52,12 +53,14 @@ class Document:
     def text(self) -> str:
         return self.data.decode("utf-8", "surrogateescape")
 
-    @cached_property
+    @property
     def outline(self) -> tuple[Entry, ...]:
         """The top-level items. That it succeeds does not mean that the file is valid."""
-        return self._parse()
+        return self._scan(validate=False) if self._outline is None else self._outline
 
     def item(self, entry: Entry) -> Attribute | Block:
+        if self.is_json:
+            self.check()
         if entry not in self._items:
             try:
                 self._items[entry] = parse_item(self.text, entry.start)
@@ -69,7 +72,7 @@ class Document:
     def check(self) -> None:
         """Raises ParseError unless the whole file is valid."""
         if not self._checked:
-            self._parse()
+            self._scan(validate=True)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1. A column counts characters; a byte order mark is not one."""
@@ -88,14 +91,29 @@ class Document:
     def _line_starts(self) -> list[int]:
         return [int(self.text.startswith(BOM)), *(match.end() for match in re.finditer("\n", self.text))]
 
+    def _scan(self, validate: bool) -> tuple[Entry, ...]:
+        from codemod.syntax.outline import scan
+
+        if self._error is None:
+            try:
+                check_encoding(self.data)
+                outline = None if self.is_json else scan(self.text, validate)
+                self._outline = self._parse() if outline is None else outline
+                self._checked = validate or outline is None
+                return self._outline
+            except ParseError as error:
+                error.path = self.path
+                self._error = error
+        raise self._error.with_traceback(None)
+
     def _parse(self) -> tuple[Entry, ...]:
-        try:
-            items = parse_text(decode(self.data)).body.items
-        except ParseError as error:
-            error.path = self.path
-            raise
-        self._checked = True
-        return tuple(entry_of(self._items.setdefault(entry_of(item), item)) for item in items)
+        if self.is_json:
+            from codemod.syntax.json_config import parse_json
+
+            body = parse_json(self.text, is_configuration=not self.editable)
+        else:
+            body = parse_text(self.text).body
+        return tuple(entry_of(self._items.setdefault(entry_of(item), item)) for item in body.items)
 
 
 _Node_co = TypeVar("_Node_co", bound=Node, covariant=True)

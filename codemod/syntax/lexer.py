@@ -1,10 +1,10 @@
 """Text to tokens. A stack of open brackets settles which line ends count, and where templates end."""
 
-import re
 from collections.abc import Generator, Iterator
 
 from codemod.syntax.errors import MAX_NESTING, TOO_DEEP, Fault
 from codemod.syntax.nodes import Token
+from codemod.syntax.patterns import COMMENT, matcher
 from codemod.syntax.strings import BLANKS, is_identifier
 
 KEYWORDS = {word: word.upper() for word in ("for", "in", "if", "else", "endif", "endfor")}
@@ -39,11 +39,10 @@ _CLOSERS = frozenset(("RBRACE", "RBRACKET", "RPAREN", "SEQUENCE_END"))
 _LABELS = frozenset(("NAME", "STRING", *KEYWORDS.values()))
 _STRUCTURAL = _OPENERS | _CLOSERS | {"NEWLINE", "COMMA", "FOR", "QUOTE", "HEREDOC", "END"}
 
-COMMENT = r"(?:#|//)[^\r\n]*+(?:\r(?!\n)[^\r\n]*+)*+|/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
-ESCAPE = r'\\(?:[nrt"\\]|(?:u|U0000)(?![dD][89a-fA-F])[0-9a-fA-F]{4}|U00(?:0[1-9a-fA-F]|10)[0-9a-fA-F]{4})'
+_ESCAPE = r'\\(?:[nrt"\\]|(?:u|U0000)(?![dD][89a-fA-F])[0-9a-fA-F]{4}|U00(?:0[1-9a-fA-F]|10)[0-9a-fA-F]{4})'
 # Bytes that are not UTF-8 are decoded to this range.
 _UNDECODED = r"\udc80-\udcff"
-_QUOTED_TEXT = rf'(?:[^"\\$%\r\n{_UNDECODED}]++|\$\$\{{|%%\{{|[$%](?!\{{)|{ESCAPE})*+'
+_QUOTED_TEXT = rf'(?:[^"\\$%\r\n{_UNDECODED}]++|\$\$\{{|%%\{{|[$%](?!\{{)|{_ESCAPE})*+'
 # Every non-ASCII character matches; `is_identifier` then has the last word.
 _NAME = r"[^\x00-@\[-^`{-\x7f][^\x00-,./:-@\[-^`{-\x7f]*+"
 _TOKEN = (
@@ -52,14 +51,15 @@ _TOKEN = (
 )
 _GROUP_KINDS = (None, None, "NAME", None, "STRING", "NUMBER", "HEREDOC", None)
 
-_on_this_line = re.compile(rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+){_TOKEN}").match
-_on_any_line = re.compile(rf"([ \t\n]*+(?:(?:\r\n|{COMMENT})[ \t\n]*+)*+){_TOKEN}").match
-_quoted_text = re.compile(_QUOTED_TEXT).match
-_bare_text = re.compile(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+").match
-# Stops before a line that holds only a word, since that may be the closing marker.
-_MARKER_LINE = rf"[{BLANKS}]*+([^\s$%{_UNDECODED}]++)[{BLANKS}]*+(?=\r?\n)"
-_marker_line = re.compile(_MARKER_LINE).match
-_heredoc_line = re.compile(rf"(?:[^$%\r\n{_UNDECODED}]++|\$\$\{{|%%\{{|[$%](?!\{{))*+(\r?\n)?").match
+_on_this_line = matcher(rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+){_TOKEN}")
+_on_any_line = matcher(rf"([ \t\n]*+(?:(?:\r\n|{COMMENT})[ \t\n]*+)*+){_TOKEN}")
+quoted_text = matcher(_QUOTED_TEXT)
+_bare_text = matcher(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
+_marker_line = matcher(rf"[{BLANKS}]*+([^\s{BLANKS}]++)[{BLANKS}]*+(?=\r?\n)")
+# Runs on over each line that has a character which no marker's line can have.
+_heredoc_lines = matcher(
+    rf"(?:[^$%\r\n{_UNDECODED}]++|\n(?=[-\w ]*+[!-~])|\$\$\{{|%%\{{|[$%](?!\{{))*+(\r?\n)?"
+)
 
 _new = tuple.__new__
 
@@ -82,9 +82,10 @@ class Lexer:
 
     def bare_template(self) -> Iterator[Token]:
         """The whole text as a template with no delimiters, as JSON strings hold them."""
-        opener = Token("HEREDOC", "", 0, 0)
-        yield opener._replace(kind="QUOTE")
-        yield from self._template(opener._replace(kind="BARE"))
+        opener = Token("QUOTE", "", 0, 0)
+        yield opener
+        end = yield from self._template(opener)
+        yield Token("END", "", end, end)
 
     def _code(self, position: int, lines_count: bool) -> Generator[Token, None, int]:
         """Tokens up to the end of the text, or of the template sequence that is open."""
@@ -155,25 +156,26 @@ class Lexer:
     def _text(self, opener: Token, position: int) -> tuple[int, Token | None]:
         """Where the literal text of a template ends, and the closer if that is what ends it."""
         if opener.kind == "HEREDOC":
-            return self._heredoc_text(opener, position)
-        quoted = opener.kind == "QUOTE"
-        match = (_quoted_text if quoted else _bare_text)(self.text, position)
+            end, after = heredoc_text(self.text, position, _marker(opener), position == opener.end)
+            return end, None if after is None else Token("HEREDOC_END", self.text[end:after], end, after)
+        quoted = opener.text == '"'
+        match = (quoted_text if quoted else _bare_text)(self.text, position)
         assert match is not None
         end, closer = match.end(), '"' if quoted else ""
         closed = self.text[end : end + 1] == closer
         return end, Token("QUOTE_END", closer, end, end + len(closer)) if closed else None
 
-    def _heredoc_text(self, opener: Token, position: int) -> tuple[int, Token | None]:
-        text, marker = self.text, _marker(opener)
-        at_line_start = position == opener.end
-        while True:
-            if at_line_start and (line := _marker_line(text, position)) and line[1] == marker:
-                return position, Token("HEREDOC_END", line[0], position, line.end())
-            line = _heredoc_line(text, position)
-            assert line is not None
-            position, at_line_start = line.end(), True
-            if line[1] is None:
-                return position, None
+
+def heredoc_text(text: str, position: int, marker: str, at_line_start: bool) -> tuple[int, int | None]:
+    """Where a heredoc's literal text ends, and where the closing marker ends if that is what comes next."""
+    while True:
+        if at_line_start and (line := _marker_line(text, position)) and line[1] == marker:
+            return position, line.end()
+        lines = _heredoc_lines(text, position)
+        assert lines is not None
+        position, at_line_start = lines.end(), True
+        if lines[1] is None:
+            return position, None
 
 
 def _marker(opener: Token) -> str:

@@ -166,3 +166,19 @@ class File(Node):
     @property
     def body(self) -> Body:
         return cast(Body, self._elements[0])
+
+
+class Entry(NamedTuple):
+    """A top-level item in a file's outline. `type` is a block's type or an attribute's name."""
+
+    type: str
+    labels: tuple[str, ...]
+    is_block: bool
+    start: int
+    end: int
+
+
+def entry_of(item: Attribute | Block) -> Entry:
+    if isinstance(item, Block):
+        return Entry(item.type, item.labels, True, item.start, item.end)
+    return Entry(item.name, (), False, item.start, item.end)

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, cast
 
 from codemod.syntax.builders import BUILDERS
-from codemod.syntax.diagnosis import decode, locate, unexpected
+from codemod.syntax.diagnosis import check_encoding, locate, unexpected
 from codemod.syntax.errors import Fault
 from codemod.syntax.lexer import KEYWORDS, Lexer
 from codemod.syntax.nodes import Attribute, Block, Expression, File, Token
@@ -18,7 +18,8 @@ _State = dict[str, Any]
 
 def parse(source: bytes) -> File:
     """The tree of a file in HCL's native syntax. Raises ParseError."""
-    return parse_text(decode(source))
+    check_encoding(source)
+    return parse_text(source.decode("utf-8", "surrogateescape"))
 
 
 def parse_text(text: str) -> File:
@@ -57,10 +58,10 @@ def read_expression(lexer: Lexer, tokens: Iterable[Token]) -> Expression:
 
 def _first_item(lexer: Lexer, start: int) -> Iterator[Token]:
     for token in lexer.tokens(start):
-        if token.kind == "NEWLINE" and not lexer.open:
-            yield token._replace(kind="END")
-            return
         yield token
+        if token.kind == "NEWLINE" and not lexer.open:
+            yield Token("END", "", token.end, token.end)
+            return
 
 
 def _run(lexer: Lexer, tokens: Iterable[Token]) -> File:

@@ -4,6 +4,7 @@ import math
 import re
 
 BOM = "\ufeff"
+CONSTANTS = {"true": True, "false": False, "null": None}
 # What Go counts as white space, and so what HCL trims.
 BLANKS = "\t\v\f \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000"  # noqa: E501
 WHITESPACE = BLANKS + "\r\n"
@@ -48,7 +49,7 @@ def _escape(match: re.Match[str]) -> str:
 
 def number_value(text: str) -> int | float:
     # Python refuses to convert very long runs of digits to an int.
-    if text.isdigit() and len(text) < 600:
+    if text.removeprefix("-").isdigit() and len(text) < 600:
         return int(text)
     value = float(text)
     return int(value) if value.is_integer() and abs(value) <= 2**53 else value

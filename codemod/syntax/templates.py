@@ -128,7 +128,7 @@ def build_template(opener: Token, pieces: Sequence[Node | Token], closer: Token)
 
 def _lines(text: str, opener: Token) -> list[str]:
     """The meaning of a run of text. In a heredoc, `~` reaches no further than one of these lines."""
-    if opener.kind == "QUOTE":
+    if opener.text == '"':
         return [unescape(text)]
     text = text.replace("$${", "${").replace("%%{", "%{")
     if opener.kind != "HEREDOC":

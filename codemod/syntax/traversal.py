@@ -1,11 +1,10 @@
 """Walks, visits and prints trees. Nothing here recurses, since operator chains make trees of any depth."""
 
-import re
 from collections.abc import Iterator
 
-from codemod.syntax.lexer import COMMENT
 from codemod.syntax.nodes import File, Node, Token
 from codemod.syntax.parser import parse_text
+from codemod.syntax.patterns import COMMENT, regex
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -36,7 +35,7 @@ def render(node: Node) -> bytes:
 def trivia(token: Token) -> Iterator[Token]:
     """The COMMENT and NEWLINE tokens within a token's `leading`. A comment does not include its line end."""
     offset = token.start - len(token.leading)
-    for match in re.finditer(rf"({COMMENT})|\r?\n", token.leading):
+    for match in regex(rf"({COMMENT})|\r?\n").finditer(token.leading):
         yield Token(
             "COMMENT" if match[1] else "NEWLINE", match[0], offset + match.start(), offset + match.end()
         )
