@@ -1,0 +1,85 @@
+"""The roots that could be run, the files that each loads, and the var-files to plan it with."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from codemod.engine import FileChange, Settings
+from codemod.terraform.discovery import survey
+from codemod.terraform.discovery.tree import relative_name
+from codemod.terraform.layout import Project, Run
+from codemod.verify.model import NotReadyError
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Root:
+    path: Path
+    # For messages.
+    name: str
+    runs: tuple[Run, ...]
+    # The folders of its local modules, itself among them, and the real paths of all that they load.
+    modules: frozenset[Path]
+    files: frozenset[Path]
+
+    @property
+    def is_library(self) -> bool:
+        return all(run.library for run in self.runs)
+
+    def loads(self, change: FileChange) -> bool:
+        return change.path in self.files or (change.before is None and change.path.parent in self.modules)
+
+    def planned_run(self) -> Run:
+        """The one run that fits the state that the root is initialised for. Raises NotReadyError."""
+        real = [run for run in self.runs if not run.library]
+        runs = [run for run in real if run.selected] or real
+        if any(run.unit for run in runs):
+            raise NotReadyError(
+                f"{self.name} is run by Terragrunt, so tfmend cannot plan it. Pass its plan with --plan."
+            )
+        if len({run.var_files for run in runs}) > 1:
+            ways = ", ".join(run.label or "no --var-file" for run in runs)
+            raise NotReadyError(
+                f"{self.name} can be planned in several ways ({ways}), and only one fits its current state. "
+                "Choose with --var-file."
+            )
+        return runs[0]
+
+
+def find_roots(paths: Sequence[Path], settings: Settings) -> list[Root]:
+    """The roots that load a file under PATH, wherever they lie."""
+    found = survey(
+        paths,
+        exclude=settings.exclude,
+        var_files=settings.var_files,
+        root_var_files=settings.root_var_files,
+        boundary=settings.boundary,
+    )
+    base = (settings.boundary or Path.cwd()).resolve()
+    roots = (root for project in found.projects for root in _roots(project, base))
+    return sorted((root for root in roots if root.files & found.in_scope), key=lambda root: root.path.parts)
+
+
+def affected(roots: Iterable[Root], changes: Sequence[FileChange]) -> list[Root]:
+    """The roots that load a changed file. A library is validated as part of its caller, if it has one."""
+    touched = [root for root in roots if any(map(root.loads, changes))]
+    return [
+        root
+        for root in touched
+        if not (root.is_library and any(root.modules < other.modules for other in touched))
+    ]
+
+
+def _roots(project: Project, base: Path) -> Iterator[Root]:
+    by_root: dict[Path, list[Run]] = defaultdict(list)
+    for run in project.runs:
+        by_root[run.root].append(run)
+    for path, runs in by_root.items():
+        modules = [path]
+        for module in modules:
+            modules += [callee for callee in project.calls.get(module, ()) if callee not in modules]
+        files = [file for module in modules for file in project.modules[module]]
+        files += [file for run in runs for file in (*run.var_files, *run.terragrunt)]
+        real = frozenset(project.links.get(file, file) for file in files)
+        name = "the current folder" if path == base else relative_name(path, base)
+        yield Root(path, name, tuple(runs), frozenset(modules), real)

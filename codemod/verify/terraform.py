@@ -1,0 +1,144 @@
+"""Runs `validate` and `plan` in a root. It never applies."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from codemod.plan import PlanError, parse_plan
+from codemod.verify.diagnostics import Diagnostic, read_errors
+from codemod.verify.model import Mode, NotReadyError, VerifyError, VerifyOptions
+from codemod.verify.observation import Observation
+from codemod.verify.process import run_command
+from codemod.verify.roots import Root
+
+_UNATTENDED = {"TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "CHECKPOINT_DISABLE": "1"}
+
+
+class Terraform:
+    """Raises VerifyError for whatever is not the configuration's fault."""
+
+    def __init__(self, options: VerifyOptions, progress: Callable[[str], None]) -> None:
+        self._options = options
+        self._progress = progress
+        self._environment = {**(os.environ if options.environment is None else options.environment)}
+        self._environment |= _UNATTENDED
+        self._programs = _find_programs(options.program, self._environment)
+
+    def plans(self, root: Root) -> bool:
+        """A library has no state to plan against."""
+        return self._options.mode is Mode.PLAN and not root.is_library
+
+    def baseline(self, root: Root) -> Observation:
+        """Observe the root as the user left it. Raises NotReadyError if nothing can be compared with that."""
+        if self.plans(root):
+            root.planned_run()
+        if self._options.initialize and (errors := self._initialize(root)):
+            raise NotReadyError(self._failure(root, "init", errors[0]))
+        seen = self._observe(root, "before the fixes")
+        if any(error.needs_init for error in seen.errors):
+            command = f"{self._program(root).stem} init{'' if self.plans(root) else ' -backend=false'}"
+            raise NotReadyError(f"Run `{command}` in {root.name} first: it is not initialised.")
+        if self.plans(root) and seen.plan is None:
+            raise NotReadyError(self._failure(root, "plan", seen.errors[0]))
+        return seen
+
+    def observe(self, root: Root, occasion: str) -> Observation:
+        seen = self._observe(root, occasion)
+        if self._options.initialize and any(error.needs_init for error in seen.errors):
+            errors = self._initialize(root)
+            return Observation(errors) if errors else self._observe(root, occasion)
+        return seen
+
+    def _initialize(self, root: Root) -> tuple[Diagnostic, ...]:
+        self._progress(f"Initialising {root.name}")
+        return self._errors(root, "init", "-input=false", *([] if self.plans(root) else ["-backend=false"]))
+
+    def _observe(self, root: Root, occasion: str) -> Observation:
+        self._progress(f"Validating {root.name} {occasion}")
+        errors = self._errors(root, "validate", "-json")
+        if errors or not self.plans(root):
+            return Observation(errors)
+        self._progress(f"Planning {root.name} {occasion}")
+        return self._plan(root)
+
+    def _plan(self, root: Root) -> Observation:
+        var_files = [f"-var-file={file}" for file in root.planned_run().var_files]
+        # A plan file holds secrets. Only its owner can enter this folder.
+        with tempfile.TemporaryDirectory(prefix="tfmend-") as folder:
+            file = Path(folder, "plan")
+            errors = self._errors(root, "plan", "-json", "-input=false", f"-out={file}", *var_files)
+            # A replacement that prevent_destroy stopped is still saved, and is the very thing to fix.
+            if errors and not (file.exists() and all(error.is_prevented_destroy for error in errors)):
+                return Observation(errors)
+            shown = self._run(root, "show", "-json", str(file))
+        # Wrappers print lines of their own before it.
+        document = next((line for line in shown.stdout.splitlines() if line.startswith(b'{"')), shown.stdout)
+        with suppress(PlanError):
+            if shown.returncode == 0:
+                return Observation(errors, parse_plan(document, f"the plan of {root.name}"))
+        raise VerifyError(f"{self._command(root, 'show -json')} did not print a plan that tfmend can read.")
+
+    def _errors(self, root: Root, command: str, *arguments: str) -> tuple[Diagnostic, ...]:
+        done = self._run(root, command, *arguments)
+        if done.returncode == 0:
+            if command == "validate" and b'"valid"' not in done.stdout:
+                raise VerifyError(f"{self._command(root, command)} gave no verdict. Is it Terraform?")
+            return ()
+        errors = read_errors(done.stdout, done.stderr)
+        if not errors:
+            raise VerifyError(
+                f"{self._command(root, command)} ended with status {done.returncode} and named no error. "
+                "Run it yourself to see why."
+            )
+        if any(error.is_state_lock for error in errors):
+            raise VerifyError(f"The state of {root.name} is locked. Try again when the other run has ended.")
+        return errors
+
+    def _run(self, root: Root, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+        line = [str(self._program(root)), command, "-no-color", *arguments]
+        try:
+            return run_command(line, root.path, self._environment, self._options.timeout)
+        except subprocess.TimeoutExpired:
+            raise VerifyError(
+                f"{self._command(root, command)} was stopped after {self._options.timeout:g} seconds. "
+                "--verify-timeout allows more."
+            ) from None
+        except OSError as error:
+            raise VerifyError(f"Cannot run {line[0]}: {error.strerror}.") from None
+
+    def _program(self, root: Root) -> Path:
+        return self._programs[-1 if _uses_tofu(root) else 0]
+
+    def _command(self, root: Root, command: str) -> str:
+        return f"`{self._program(root).stem} {command}` in {root.name}"
+
+    def _failure(self, root: Root, command: str, error: Diagnostic) -> str:
+        return (
+            f"{self._command(root, command)} fails before any fix ({error.describe()}). "
+            "Run it yourself to read the whole error."
+        )
+
+
+def _find_programs(chosen: Path | None, environment: Mapping[str, str]) -> list[Path]:
+    """The chosen one, or whichever of terraform and tofu there are, in that order."""
+    names = [str(chosen)] if chosen else ["terraform", "tofu"]
+    # Path("./tofu") has lost its "./".
+    if chosen and chosen.is_file():
+        names = [str(chosen.absolute())]
+    found = [shutil.which(name, path=environment.get("PATH", os.defpath)) for name in names]
+    if programs := [Path(program).absolute() for program in found if program]:
+        return programs
+    if chosen:
+        raise VerifyError(f"--terraform {chosen} is not a program that can be run.")
+    raise VerifyError("--verify needs terraform or tofu on PATH. Install one, or name it with --terraform.")
+
+
+def _uses_tofu(root: Root) -> bool:
+    with suppress(OSError):
+        if b"registry.opentofu.org" in (root.path / ".terraform.lock.hcl").read_bytes():
+            return True
+    return any(file.name.endswith((".tofu", ".tofu.json")) for file in root.files)

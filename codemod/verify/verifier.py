@@ -1,0 +1,121 @@
+"""Tries the fixes against each root that they touch, and keeps those that do no harm."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from codemod.engine import Ask, FileChange, FindingKey, Outcome, ReportedError, Settings, run
+from codemod.plan import Plan
+from codemod.verify.model import Check, NotReadyError, Verification, VerifyOptions
+from codemod.verify.observation import Observation, count_changes, harm, summarize
+from codemod.verify.roots import Root, affected, find_roots
+from codemod.verify.sifting import sift
+from codemod.verify.staging import endings_as_interrupts, staged
+from codemod.verify.terraform import Terraform
+
+
+def verify(
+    paths: Sequence[Path],
+    settings: Settings,
+    options: VerifyOptions,
+    *,
+    plans: Sequence[tuple[Path | None, Plan]] = (),
+    accept: Collection[FindingKey] | Ask | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> Verification:
+    """As `run`, less the fixes that add an error, a replacement or a destroy. Raises VerifyError.
+
+    However it ends, the files are as they were: `write` puts the outcome on disk.
+    """
+    trials = _Trials(Terraform(options, progress or (lambda _: None)), find_roots(paths, settings))
+    with endings_as_interrupts():
+        evidence = [*trials.first_plans(), *plans]
+        proposed = run(paths, settings, plans=evidence, accept=accept)
+        keys = [finding.key for finding in proposed.applied]
+
+        @cache
+        def outcome_of(chosen: frozenset[FindingKey]) -> Outcome:
+            return proposed if chosen == set(keys) else run(paths, settings, plans=evidence, accept=chosen)
+
+        rejected = sift(keys, lambda chosen: trials.harm_of(outcome_of(frozenset(chosen)).changes))
+        outcome = outcome_of(frozenset(keys) - rejected.keys())
+    errors = (*outcome.errors, *_rollbacks(proposed, rejected))
+    return Verification(replace(outcome, errors=errors), trials.checks(outcome.changes), rejected)
+
+
+def _rollbacks(proposed: Outcome, rejected: dict[FindingKey, str]) -> list[ReportedError]:
+    return [
+        ReportedError(
+            f"Rolled back the {finding.rule} fix for {finding.address}: {rejected[finding.key]}.",
+            finding.path,
+            finding.line,
+            finding.column,
+        )
+        for finding in proposed.applied
+        if finding.key in rejected
+    ]
+
+
+class _Trials:
+    """A plan can take minutes, so no root is run twice with the same files."""
+
+    def __init__(self, terraform: Terraform, roots: Sequence[Root]) -> None:
+        self._terraform = terraform
+        self._roots = roots
+        self._before: dict[Root, Observation] = {}
+        self._not_ready: dict[Root, NotReadyError] = {}
+        self._after: dict[tuple[Root, tuple[FileChange, ...]], Observation] = {}
+
+    def first_plans(self) -> list[tuple[Path | None, Plan]]:
+        """A root that cannot be planned stops the run only if a fix touches it, or no other can be."""
+        for root in filter(self._terraform.plans, self._roots):
+            try:
+                self._baseline(root)
+            except NotReadyError as error:
+                self._not_ready[root] = error
+        if self._not_ready and not self._before:
+            raise NotReadyError("\n".join(map(str, self._not_ready.values())))
+        return [(root.path, seen.plan) for root, seen in self._before.items() if seen.plan]
+
+    def harm_of(self, changes: Sequence[FileChange]) -> str | None:
+        baselines = {root: self._baseline(root) for root in affected(self._roots, changes)}
+        for root, before in baselines.items():
+            if done := harm(before, self._observe(root, changes)):
+                return f"in {root.name}, it {done}"
+        return None
+
+    def checks(self, changes: Sequence[FileChange]) -> tuple[Check, ...]:
+        """For changes that have been tried."""
+        touched = affected(self._roots, changes)
+        checks = []
+        for root in self._roots:
+            before = self._before.get(root)
+            if before and root in touched:
+                summary = summarize(before, self._observe(root, changes))
+            elif before and before.plan:
+                summary = f"{count_changes(before)}; nothing fixed"
+            elif root in self._not_ready:
+                summary = f"not planned, and nothing fixed. {self._not_ready[root]}"
+            else:
+                continue
+            checks.append(
+                Check(root.path, root.planned_run().label if before and before.plan else "", summary)
+            )
+        return tuple(checks)
+
+    def _baseline(self, root: Root) -> Observation:
+        if root in self._not_ready:
+            raise self._not_ready[root]
+        if root not in self._before:
+            self._before[root] = self._terraform.baseline(root)
+        return self._before[root]
+
+    def _observe(self, root: Root, changes: Sequence[FileChange]) -> Observation:
+        loaded = tuple(filter(root.loads, changes))
+        if (root, loaded) not in self._after:
+            again = any(tried is root for tried, _ in self._after)
+            with staged(loaded):
+                occasion = "with some of the fixes" if again else "with the fixes"
+                self._after[root, loaded] = self._terraform.observe(root, occasion)
+        return self._after[root, loaded]
