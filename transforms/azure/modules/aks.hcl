@@ -569,7 +569,27 @@ output "location" {
 # Further pools.
 
 variable "node_pools" {
-  versions = ">= 6.8.0, < 9.1.0"
+  versions = ">= 6.8.0, < 7.2.0"
+  type = map(object({
+    name                  = string
+    orchestrator_version  = optional(string)
+    vnet_subnet_id        = optional(string)
+    pod_subnet_id         = optional(string)
+    enable_auto_scaling   = optional(bool)
+    node_count            = optional(number)
+    priority              = optional(string, "Regular")
+    eviction_policy       = optional(string)
+    node_labels           = optional(map(string))
+    node_taints           = optional(list(string))
+    create_before_destroy = optional(bool, true)
+    upgrade_settings      = optional(object({ max_surge = number }))
+  }))
+  default  = {}
+  nullable = false
+}
+
+variable "node_pools" {
+  versions = ">= 7.2.0, < 9.1.0"
   type = map(object({
     name                  = string
     orchestrator_version  = optional(string)
