@@ -83,7 +83,7 @@ class SetKey:
 class InsertBlock:
     """Add a block to a block or to the end of a file. A path names a new file.
 
-    In a block it goes after the blocks of its own type, else last but for `lifecycle`.
+    In a block it goes after the blocks of its own type, else last but for `lifecycle` and `depends_on`.
     """
 
     target: Site[Block] | Document | Path

@@ -1,0 +1,48 @@
+"""From what should change to the bytes that change, and on to a patch or the disk."""
+
+from codemod.edit.code import operand
+from codemod.edit.draft import Change, Draft
+from codemod.edit.errors import Conflict, EditError, WriteError
+from codemod.edit.intents import (
+    Append,
+    Edit,
+    IgnoreChanges,
+    InsertAfter,
+    InsertBlock,
+    Remove,
+    RemoveItem,
+    Reorder,
+    Replace,
+    SetAttribute,
+    SetKey,
+    Surround,
+    WrapDynamic,
+)
+from codemod.edit.patch import unified_diff
+from codemod.edit.splices import Replacement
+from codemod.edit.writer import write_files
+
+__all__ = [
+    "Append",
+    "Change",
+    "Conflict",
+    "Draft",
+    "Edit",
+    "EditError",
+    "IgnoreChanges",
+    "InsertAfter",
+    "InsertBlock",
+    "Remove",
+    "RemoveItem",
+    "Reorder",
+    "Replace",
+    "Replacement",
+    "SetAttribute",
+    "SetKey",
+    "Surround",
+    "WrapDynamic",
+    "WriteError",
+    "operand",
+    "unified_diff",
+    "write_files",
+]

@@ -1,0 +1,68 @@
+"""Cuts from a document the piece that holds a top-level item, reading only the text near it."""
+
+import re
+from itertools import chain, zip_longest
+
+from codemod.edit.page import Page, Style
+from codemod.edit.piece import Piece
+from codemod.edit.splices import identity
+from codemod.syntax import Document
+from codemod.syntax.patterns import COMMENT
+from codemod.syntax.strings import BOM
+
+_REST_OF_LINE = re.compile(rf"(?P<rest>(?:[ \t]|{COMMENT})*+)(?:\r?\n)?(?P<blank>(?:[ \t]*\r?\n)*)")
+_FIRST_INDENT = re.compile(rf"[^\n]*?[{{\[(][ \t]*(?:{COMMENT})?\r?\n(?:[ \t]*\r?\n)*([ \t]+)[^\s}}\])]")
+_JSON_INDENT = re.compile(r"\n([ \t]+)\S")
+# How many items to either side may lend their style.
+_NEIGHBOURS = 20
+
+
+def piece_span(document: Document, index: int) -> tuple[int, int]:
+    """An item with the comments above it and the blank lines below, and any items aligned with it."""
+    first = last = index
+    count = len(document.outline)
+    if document.is_json or not count:
+        first, last = 0, count
+    while first > 0 and _is_tied(document, first - 1):
+        first -= 1
+    while last < count - 1 and _is_tied(document, last):
+        last += 1
+    start = _rest_of_line(document, first - 1).end() if first else int(document.text.startswith(BOM))
+    return start, _rest_of_line(document, last).end() if last < count - 1 else len(document.text)
+
+
+def cut(document: Document, index: int, start: int, end: int) -> Piece:
+    page = Page(document.text[start:end], style_near(document, index))
+    return Piece(document.text, start, end, page, identity(start, end))
+
+
+def _rest_of_line(document: Document, index: int) -> re.Match[str]:
+    match = _REST_OF_LINE.match(document.text, document.outline[index].end)
+    assert match is not None
+    return match
+
+
+def _is_tied(document: Document, index: int) -> bool:
+    """Whether an item and the next may share a run of `=` or of comments."""
+    this, following = document.outline[index : index + 2]
+    match = _rest_of_line(document, index)
+    adjacent = not match["blank"] and "\n" not in document.text[match.end() : following.start]
+    return adjacent and (not (this.is_block and following.is_block) or bool(match["rest"].strip()))
+
+
+def style_near(document: Document, index: int) -> Style:
+    text, outline = document.text, document.outline
+    offset = outline[index].end if outline else len(text)
+    position = text.find("\n", offset)
+    position = text.rfind("\n") if position < 0 else position
+    newline = "\r\n" if position > 0 and text[position - 1] == "\r" else "\n"
+    if document.is_json:
+        match = _JSON_INDENT.search(text)
+        return Style(newline, match[1] if match else "  ", is_json=True)
+    above, below = outline[max(index - _NEIGHBOURS, 0) : index + 1], outline[index + 1 : index + _NEIGHBOURS]
+    for entry in filter(None, chain(*zip_longest(reversed(above), below))):
+        if match := _FIRST_INDENT.match(text, entry.start, entry.end):
+            own = text[text.rfind("\n", 0, entry.start) + 1 : entry.start]
+            if unit := match[1].removeprefix(own):
+                return Style(newline, unit)
+    return Style(newline)

@@ -1,0 +1,158 @@
+"""The working text of one file: its edited pieces, and the blocks that are added at its end."""
+
+from bisect import bisect_right
+from collections import ChainMap
+from functools import lru_cache
+from typing import Any
+
+from codemod.edit import intents
+from codemod.edit.checks import check
+from codemod.edit.code import read_blocks
+from codemod.edit.cutting import cut, piece_span, style_near
+from codemod.edit.errors import Conflict, EditError
+from codemod.edit.lines import essence_of
+from codemod.edit.operations import perform
+from codemod.edit.page import lay
+from codemod.edit.piece import Piece
+from codemod.edit.splices import Replacement, replacements
+from codemod.syntax import Attribute, Block, Document, Entry, Site
+from codemod.syntax.strings import BOM
+
+# A block's type and labels, or an attribute's name.
+_Name = tuple[str, ...]
+# The types of top-level block of which Terraform allows one for each name.
+_NAMED_ONCE = ("resource", "data", "ephemeral", "module", "variable", "output", "check")
+
+
+@lru_cache(maxsize=4)
+def _indexes(document: Document) -> dict[_Name, int]:
+    return {_name(entry): index for index, entry in enumerate(document.outline)}
+
+
+class Sheet:
+    """What a fix does stays in the first map of each chain, until `settle` keeps or drops it."""
+
+    def __init__(self, document: Document, is_new: bool, newline: str | None = None) -> None:
+        self.document = document
+        self.is_new = is_new
+        self._newline = newline
+        self._pieces: ChainMap[int, Piece] = ChainMap({}, {})
+        self._declared: ChainMap[_Name, tuple[str, ...]] = ChainMap({}, {})
+        self._appended: ChainMap[tuple[str, ...], str] = ChainMap({}, {})
+
+    def apply(self, edit: intents.Edit) -> None:
+        target = edit.target
+        if isinstance(edit, intents.InsertBlock) and not isinstance(target, Site):
+            if self.document.is_json:
+                raise EditError("a JSON file cannot hold a block")
+            if self._declare(edit.code):
+                self._appended.setdefault(essence_of(edit.code), edit.code.strip())
+            return
+        index, name = self._locate(edit)
+        if isinstance(edit, intents.InsertAfter):
+            at_top = self.document.outline[index].start == edit.target.node.start
+            if at_top and not self._declare(edit.code):
+                return
+        start, end = piece_span(self.document, index)
+        piece = self._pieces[start].copy() if start in self._pieces else cut(self.document, index, start, end)
+        before = piece.page
+        perform(piece, edit)
+        check(before, piece.page, lambda item: _name(item) == name)
+        self._pieces[start] = piece.copy()
+
+    def settle(self, keep: bool) -> bool:
+        """End a fix, and tell whether it changed the text."""
+        changed = bool(self._appended.maps[0]) or any(
+            piece.page.text != self._settled_text(piece) for piece in self._pieces.maps[0].values()
+        )
+        chains: list[ChainMap[Any, Any]] = [self._pieces, self._declared, self._appended]
+        for chain in chains:
+            if keep:
+                chain.maps[1].update(chain.maps[0])
+            chain.maps[0].clear()
+        return changed
+
+    def replacements(self) -> list[Replacement]:
+        text = self.document.text
+        found: list[Replacement] = []
+        for _, piece in sorted(self._pieces.items()):
+            for new in replacements(text, piece.start, piece.end, piece.page.text, piece.origins):
+                _add(found, new)
+        if found and found[-1].end == len(text) and not found[-1].text:
+            found[-1] = _with_blank_lines_before(text, found[-1], found[-2].end if len(found) > 1 else 0)
+        if self._appended:
+            _add(found, Replacement(len(text), len(text), self._appendix(_tail(text, found))))
+        return found
+
+    def _settled_text(self, piece: Piece) -> str:
+        settled = self._pieces.maps[1].get(piece.start)
+        return settled.page.text if settled else self.document.text[piece.start : piece.end]
+
+    def _locate(self, edit: intents.Edit) -> tuple[int, _Name]:
+        """The index of the item whose piece takes an edit, and the name of the item that may change."""
+        outline = self.document.outline
+        if isinstance(edit.target, Site):
+            index = bisect_right(outline, edit.target.node.start, key=lambda entry: entry.start) - 1
+            return index, _name(outline[index])
+        assert isinstance(edit, intents.SetAttribute | intents.SetKey)
+        name = (edit.name,) if isinstance(edit, intents.SetAttribute) else edit.keys[:1]
+        return _indexes(self.document).get(name, len(outline) - 1), name
+
+    def _declare(self, code: str) -> bool:
+        """Note the names of new top-level blocks. False if the file has them all already."""
+        known = [
+            self._declare_block(block, essence_of(code[block.start : block.end]))
+            for block in read_blocks(code)
+        ]
+        if any(known) and not all(known):
+            raise Conflict("the file has some of the new blocks already")
+        return not any(known)
+
+    def _declare_block(self, block: Block, words: tuple[str, ...]) -> bool:
+        name = _name(block)
+        if block.type not in _NAMED_ONCE:
+            return False
+        if (index := _indexes(self.document).get(name)) is not None:
+            entry = self.document.outline[index]
+            if essence_of(self.document.text[entry.start : entry.end]) != words:
+                raise EditError(f"{'.'.join(name)} is declared in this file already")
+            return True
+        known = name in self._declared
+        if self._declared.setdefault(name, words) != words:
+            raise Conflict(f"an earlier edit has declared {'.'.join(name)} in another way")
+        return known
+
+    def _appendix(self, tail: str) -> str:
+        """The new blocks, as they follow a text with this end. A missing final newline stays missing."""
+        style = style_near(self.document, len(self.document.outline) - 1)
+        newline = self._newline or style.newline
+        text = (newline * 2).join(lay(code, "", style.unit, newline) for code in self._appended.values())
+        tail = tail.replace("\r", "").removeprefix(BOM)
+        if tail and not tail.endswith("\n"):
+            return newline * 2 + text
+        return newline * (tail not in ("", "\n") and not tail.endswith("\n\n")) + text + newline
+
+
+def _name(item: Entry | Attribute | Block) -> _Name:
+    return (item.name,) if isinstance(item, Attribute) else (item.type, *item.labels)
+
+
+def _add(found: list[Replacement], new: Replacement) -> None:
+    if found and found[-1].end == new.start:
+        found[-1] = Replacement(found[-1].start, new.end, found[-1].text + new.text)
+    else:
+        found.append(new)
+
+
+def _with_blank_lines_before(text: str, deletion: Replacement, floor: int) -> Replacement:
+    """The blank lines above the last item go with it."""
+    start = deletion.start
+    while text.endswith(("\n\n", "\n\r\n"), max(floor - 1, 0), start):
+        start -= 2 if text[start - 2] == "\r" else 1
+    return deletion._replace(start=start)
+
+
+def _tail(text: str, found: list[Replacement]) -> str:
+    """The last few characters of the edited text."""
+    start, end, new = found[-1] if found else (0, 0, "")
+    return (text[max(start - 4, 0) : start] + new + text[max(end, len(text) - 4) :])[-4:]

@@ -1,0 +1,83 @@
+"""Range edits, and the record of where each character of their result came from."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from codemod.edit.errors import EditError
+
+# For each character: its offset in the original text, NEW, or `successor(offset)`.
+Origins: TypeAlias = "array[int]"
+NEW = -1
+
+
+class Splice(NamedTuple):
+    """Put `text` in the place of a range. If the text is moved rather than new, `source` is where it was."""
+
+    start: int
+    end: int
+    text: str
+    source: int | None = None
+
+
+class Replacement(NamedTuple):
+    """A range of a document's original text, and what it becomes."""
+
+    start: int
+    end: int
+    text: str
+
+
+def successor(origin: int) -> int:
+    """The mark of a new character that took the place of an original one."""
+    return -2 - origin if origin >= 0 else origin
+
+
+def predecessor(origin: int) -> int:
+    return -2 - origin if origin < NEW else origin
+
+
+def identity(start: int, end: int) -> Origins:
+    return array("i", range(start, end))
+
+
+def spliced(text: str, splices: Iterable[Splice] | Iterable[Replacement]) -> str:
+    """The ranges must be in order."""
+    parts: list[str] = []
+    position = 0
+    for splice in splices:
+        if splice.start < position:
+            raise EditError("the code is laid out in a way that this edit cannot follow")
+        parts += (text[position : splice.start], splice.text)
+        position = splice.end
+    return "".join(parts) + text[position:]
+
+
+def traced(origins: Origins, splices: Sequence[Splice]) -> Origins:
+    result, position = array("i"), 0
+    for start, end, text, source in splices:
+        result += origins[position:start]
+        if source is not None:
+            result += origins[source : source + len(text)]
+        elif text:
+            result.append(successor(origins[start]) if start < end else NEW)
+            result += array("i", [NEW]) * (len(text) - 1)
+        position = end
+    return result + origins[position:]
+
+
+def in_order(splices: Iterable[Splice]) -> list[Splice]:
+    return sorted(splices, key=lambda splice: (splice.start, splice.end))
+
+
+def replacements(original: str, start: int, end: int, text: str, origins: Origins) -> Iterator[Replacement]:
+    """What turns original[start:end] into `text`."""
+    expected, written = start, 0
+    for position, origin in enumerate([*origins, end]):
+        if origin < expected:
+            continue
+        if origin > expected or position > written:
+            old, new = original[expected:origin], text[written:position]
+            if old != new:
+                yield Replacement(expected, origin, new)
+        expected, written = origin + 1, position + 1
