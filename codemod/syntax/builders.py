@@ -7,7 +7,7 @@ from typing import Any
 from codemod.syntax import expressions as ex
 from codemod.syntax.errors import Fault
 from codemod.syntax.nodes import Attribute, Block, Body, Expression, File, Node, Token, spelling
-from codemod.syntax.strings import CONSTANTS, number_value, unquote
+from codemod.syntax.strings import CONSTANTS, number_value, unescape
 from codemod.syntax.templates import Directive, Interpolation, Template, build_template
 
 # What a rule matched: tokens, nodes, and the lists that the repeating rules gather.
@@ -35,13 +35,11 @@ def _flatten(matched: Matched) -> list[Node | Token]:
 
 
 def build_body(elements: list[Node | Token], offset: int) -> Body:
-    names = set()
+    attributes: dict[str, Attribute] = {}
     for each in elements:
-        if type(each) is Attribute:
-            if (name := each.name) in names:
-                raise Fault(each.start, f'"{name}" is set twice: expected each attribute only once')
-            names.add(name)
-    return Body(elements, offset)
+        if type(each) is Attribute and attributes.setdefault(each.name, each) is not each:
+            raise Fault(each.start, f'"{each.name}" is set twice: expected each attribute only once')
+    return Body(elements, attributes, offset)
 
 
 def _file(matched: Matched) -> File:
@@ -67,7 +65,7 @@ def _number(matched: Matched) -> ex.Literal:
 
 
 def _string(matched: Matched) -> Template:
-    value = unquote(matched[0].text)
+    value = unescape(matched[0].text[1:-1])
     return Template(matched, (value,) if value else ())
 
 

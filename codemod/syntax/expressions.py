@@ -115,11 +115,15 @@ class Call(_Bracketed):
 
 
 class Tuple(_Bracketed):
-    __slots__ = ()
+    __slots__ = ("_items",)
+
+    def __init__(self, elements: Iterable[Node | Token]) -> None:
+        super().__init__(elements)
+        self._items = cast("tuple[Expression, ...]", self._elements[1:-1:2])
 
     @property
     def items(self) -> tuple[Expression, ...]:
-        return cast("tuple[Expression, ...]", self._elements[1:-1:2])
+        return self._items
 
 
 class ObjectItem(Node):
@@ -151,11 +155,15 @@ class ObjectItem(Node):
 
 
 class Object(_Bracketed):
-    __slots__ = ()
+    __slots__ = ("_items",)
+
+    def __init__(self, elements: Iterable[Node | Token]) -> None:
+        super().__init__(elements)
+        self._items = cast("tuple[ObjectItem, ...]", self._elements[1:-1:2])
 
     @property
     def items(self) -> tuple[ObjectItem, ...]:
-        return cast("tuple[ObjectItem, ...]", self._elements[1:-1:2])
+        return self._items
 
 
 class For(_Bracketed):

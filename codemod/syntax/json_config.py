@@ -9,7 +9,7 @@ from typing import cast
 
 from codemod.syntax.builders import build_body
 from codemod.syntax.diagnosis import describe_character, locate
-from codemod.syntax.errors import Fault
+from codemod.syntax.errors import TOO_DEEP, Fault, ParseError
 from codemod.syntax.expressions import Literal, Object, ObjectItem, Tuple
 from codemod.syntax.json_values import read_json
 from codemod.syntax.lexer import Lexer
@@ -65,6 +65,9 @@ def parse_json(text: str, is_configuration: bool) -> Body:
         return build_body([_attribute(item, item.value) for item in items], root.start)
     except Fault as fault:
         raise locate(fault, text) from None
+    except RecursionError:
+        # Deep templates within deep JSON: each is within the limit, but not the two together.
+        raise ParseError(TOO_DEEP) from None
 
 
 def _objects(value: Expression) -> list[Object]:

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 from codemod.syntax.errors import MAX_NESTING, TOO_DEEP, Fault
 from codemod.syntax.nodes import Token
-from codemod.syntax.patterns import COMMENT, matcher
+from codemod.syntax.patterns import COMMENT, GAP, matcher
 from codemod.syntax.strings import BLANKS, is_identifier
 
 KEYWORDS = {word: word.upper() for word in ("for", "in", "if", "else", "endif", "endfor")}
@@ -52,7 +52,8 @@ _TOKEN = (
 _GROUP_KINDS = (None, None, "NAME", None, "STRING", "NUMBER", "HEREDOC", None)
 
 _on_this_line = matcher(rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+){_TOKEN}")
-_on_any_line = matcher(rf"([ \t\n]*+(?:(?:\r\n|{COMMENT})[ \t\n]*+)*+){_TOKEN}")
+_on_any_line = matcher(f"({GAP}){_TOKEN}")
+_star = matcher(rf"{GAP}\*")
 quoted_text = matcher(_QUOTED_TEXT)
 _bare_text = matcher(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
 _marker_line = matcher(rf"[{BLANKS}]*+([^\s{BLANKS}]++)[{BLANKS}]*+(?=\r?\n)")
@@ -72,14 +73,6 @@ class Lexer:
         # Each open bracket or template, and whether line ends counted outside it.
         self.open: list[tuple[Token, bool]] = []
 
-    def tokens(self, position: int = 0, lines_count: bool = True, leading: str = "") -> Iterator[Token]:
-        """The tokens from `position` up to END. `leading` is given to the first of them."""
-        stream = self._code(position, lines_count)
-        if leading:
-            first = next(stream)
-            yield first._replace(leading=leading + first.leading)
-        yield from stream
-
     def bare_template(self) -> Iterator[Token]:
         """The whole text as a template with no delimiters, as JSON strings hold them."""
         opener = Token("QUOTE", "", 0, 0)
@@ -87,7 +80,7 @@ class Lexer:
         end = yield from self._template(opener)
         yield Token("END", "", end, end)
 
-    def _code(self, position: int, lines_count: bool) -> Generator[Token, None, int]:
+    def tokens(self, position: int = 0, lines_count: bool = True) -> Generator[Token, None, int]:
         """Tokens up to the end of the text, or of the template sequence that is open."""
         text, stack, floor = self.text, self.open, len(self.open)
         scan, previous = _on_any_line, ""
@@ -111,9 +104,12 @@ class Lexer:
                     scan = _on_any_line
                 elif kind in _OPENERS:
                     self._push(token, lines_count)
-                    opens_block = kind == "LBRACE" and lines_count and previous in _LABELS
-                    lines_count = kind == "LBRACE"
-                    scan = _on_this_line if opens_block else _on_any_line
+                    if kind == "LBRACE":
+                        opens_block, lines_count = lines_count and previous in _LABELS, True
+                        scan, kind = (_on_this_line, kind) if opens_block else (_on_any_line, "OBJECT")
+                    # Unlike any other brackets, those of `[*]` do not hide line ends.
+                    elif not _star(text, position):
+                        lines_count, scan = False, _on_any_line
                 elif kind == "END" or kind == "SEQUENCE_END":
                     return position
                 elif kind in _CLOSERS:
@@ -123,8 +119,6 @@ class Lexer:
                     position = yield from self._template(token)
                 elif previous == "OBJECT":
                     lines_count, scan = False, _on_any_line
-                if kind == "LBRACE" and scan is _on_any_line:
-                    kind = "OBJECT"
             previous = kind or ""
 
     def _push(self, opener: Token, lines_count: bool) -> None:
@@ -150,7 +144,7 @@ class Lexer:
             sequence = Token(kind, text[end:position], end, position)
             yield sequence
             self._push(sequence, False)
-            position = yield from self._code(position, False)
+            position = yield from self.tokens(position, False)
             self.open.pop()
 
     def _text(self, opener: Token, position: int) -> tuple[int, Token | None]:

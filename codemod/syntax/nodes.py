@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, cast
 
-from codemod.syntax.strings import unquote
+from codemod.syntax.strings import unescape
 
 
 class Token(NamedTuple):
@@ -49,11 +49,12 @@ class Node:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._start}:{self._end}>"
 
+    # These two are too hot for the call that `cast` costs.
     def _token(self, index: int) -> Token:
-        return cast(Token, self._elements[index])
+        return self._elements[index]  # type: ignore[return-value]
 
     def _expression(self, index: int) -> "Expression":
-        return cast(Expression, self._elements[index])
+        return self._elements[index]  # type: ignore[return-value]
 
     def _tokens(self, kind: str) -> tuple[Token, ...]:
         return tuple(each for each in self._elements if isinstance(each, Token) and each.kind == kind)
@@ -69,7 +70,7 @@ def spelling(token: Token) -> str:
         import json
 
         return str(json.loads(token.text))
-    return unquote(token.text) if token.kind == "STRING" else token.text
+    return unescape(token.text[1:-1]) if token.kind == "STRING" else token.text
 
 
 class Attribute(Node):
@@ -129,17 +130,20 @@ class Block(Node):
 class Body(Node):
     """Attributes and blocks, with the line ends between them. An empty body lies at `offset`."""
 
-    __slots__ = ("_attributes", "_blocks")
+    __slots__ = ("_attributes", "_blocks", "_items")
 
-    def __init__(self, elements: Iterable[Node | Token], offset: int) -> None:
+    def __init__(
+        self, elements: Iterable[Node | Token], attributes: dict[str, Attribute], offset: int
+    ) -> None:
         self._elements = own = tuple(elements)
         self._start, self._end = (own[0].start, own[-1].end) if own else (offset, offset)
-        self._attributes = {each.name: each for each in own if type(each) is Attribute}
-        self._blocks = tuple([each for each in own if type(each) is Block])
+        self._attributes = attributes
+        self._items = tuple([each for each in own if isinstance(each, (Attribute, Block))])
+        self._blocks = tuple([each for each in self._items if type(each) is Block])
 
     @property
     def items(self) -> tuple[Attribute | Block, ...]:
-        return cast("tuple[Attribute | Block, ...]", self.children)
+        return self._items
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -24,9 +24,8 @@ def parse(source: bytes) -> File:
 
 def parse_text(text: str) -> File:
     lexer = Lexer(text)
-    leading = BOM if text.startswith(BOM) else ""
     try:
-        return _run(lexer, lexer.tokens(len(leading), leading=leading))
+        return _run(lexer, _after_bom(lexer) if text.startswith(BOM) else lexer.tokens())
     except Fault as fault:
         raise locate(fault, text) from None
 
@@ -56,6 +55,12 @@ def read_expression(lexer: Lexer, tokens: Iterable[Token]) -> Expression:
     return _run(lexer, chain(assignment, tokens)).body.attributes[0].value
 
 
+def _after_bom(lexer: Lexer) -> Iterator[Token]:
+    tokens = lexer.tokens(len(BOM))
+    first = next(tokens)
+    return chain((first._replace(leading=BOM + first.leading),), tokens)
+
+
 def _first_item(lexer: Lexer, start: int) -> Iterator[Token]:
     for token in lexer.tokens(start):
         yield token
@@ -72,17 +77,14 @@ def _run(lexer: Lexer, tokens: Iterable[Token]) -> File:
         kind = token[0]
         while type(action := state.get(kind) or state[""]) is tuple:
             symbol, length, build = action
-            if build is None:
-                state = states[-1] = states[-2][symbol]
-                continue
             if length == 1:
-                values[-1] = build(values[-1:])
+                values[-1] = build([values[-1]])
                 state = states[-1] = states[-2][symbol]
-                continue
-            cut = len(values) - length
-            values[cut:] = [build(values[cut:])]
-            state = states[cut][symbol]
-            states[cut + 1 :] = [state]
+            else:
+                cut = len(values) - length
+                values[cut:] = [build(values[cut:])]
+                state = states[cut][symbol]
+                states[cut + 1 :] = [state]
         if action is None:
             raise unexpected(token, set(state), values, lexer)
         state = action
@@ -99,7 +101,7 @@ def _start_state() -> _State:
     states: list[_State] = [{"": None} for _ in rows]
     for state, row in zip(states, rows, strict=True):
         for kind, (symbol, length, builder) in row["reduce"].items():
-            state[kind] = (symbol, length, BUILDERS[builder] if builder else None)
+            state[kind] = (symbol, length, BUILDERS[builder])
         state.update({symbol: states[target] for symbol, target in row["shift"].items()})
         if "NAME" in state:
             state.update({kind: state["NAME"] for kind in KEYWORDS.values() if kind not in state})

@@ -7,6 +7,8 @@ from collections.abc import Callable
 Matcher = Callable[[str, int], re.Match[str] | None]
 
 COMMENT = r"(?:#|//)[^\r\n]*+(?:\r(?!\n)[^\r\n]*+)*+|/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
+# White space and comments, over any number of lines.
+GAP = rf"[ \t\n]*+(?:(?:\r\n|{COMMENT})[ \t\n]*+)*+"
 
 
 def regex(pattern: str) -> re.Pattern[str]:

@@ -4,9 +4,8 @@ Each function takes the offset at which a construct starts and returns the one a
 It never calls anything invalid: on whatever it does not know it raises Unsure, and the parser decides.
 """
 
-
 from codemod.syntax.lexer import heredoc_text, quoted_text
-from codemod.syntax.patterns import COMMENT, Matcher, matcher
+from codemod.syntax.patterns import GAP, Matcher, matcher
 
 
 class Unsure(Exception):
@@ -17,7 +16,6 @@ class Unsure(Exception):
 _MAX_DEPTH = 40
 
 NAME = r"[A-Za-z_][\w-]*+"
-GAP = rf"[ \t\n]*+(?:(?:{COMMENT}|\r\n)[ \t\n]*+)*+"
 LINE_END = r"[ \t]*+(?:\n|\r\n|(?:#|//)[^\n]*+|\Z)"
 LABEL = rf'"[ !#&-\[\]-~]*+"|{NAME}'
 _NUMBER = r"\d++(?:\.\d++)?+(?![\w.])"

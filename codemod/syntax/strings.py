@@ -26,10 +26,6 @@ def unescape(text: str) -> str:
     return _ESCAPE.sub(lambda match: _MEANINGS.get(match[0]) or chr(int(match[0][2:], 16)), text)
 
 
-def unquote(text: str) -> str:
-    return unescape(text[1:-1])
-
-
 def quote(text: str) -> str:
     """A quoted string that means exactly `text`. Raises ValueError for a lone surrogate."""
     return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'

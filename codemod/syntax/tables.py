@@ -11,12 +11,14 @@ from typing import Any, TypedDict
 GRAMMAR = Path(__file__).with_name("hcl.lark")
 CACHE = Path(__file__).with_name("hcl.tables.json")
 
+# The symbol that a rule makes, its length, and the name of its builder.
+Rule = tuple[str, int, str]
+
 
 class State(TypedDict):
     shift: dict[str, int]
-    # Symbol, length and builder of the rule to reduce by, for each token that is not shifted.
-    # The key "" stands for any other token.
-    reduce: dict[str, tuple[str, int, str | None]]
+    # For the tokens that are not shifted. The key "" stands for any other token.
+    reduce: dict[str, Rule]
 
 
 def load() -> list[State]:
@@ -35,17 +37,30 @@ def compile_grammar(grammar: str) -> list[State]:
     from lark.parsers.lalr_analysis import Shift
 
     table = Lark(grammar, parser="lalr", lexer="basic").parser.parser._parse_table
-    # lark numbers its states differently on each run, so number them in order of discovery.
-    order = [table.start_states["start"]]
+    # Our states are chains of lark's, numbered in order of discovery, as lark's own numbers vary by run.
+    order = [(table.start_states["start"],)]
     states: list[State] = []
-    for number in order:
-        actions = sorted(table.states[number].items())
-        shifts = {str(symbol): target for symbol, (action, target) in actions if action is Shift}
-        order += [target for target in dict.fromkeys(shifts.values()) if target not in order]
-        rules = {str(symbol): rule for symbol, (action, rule) in actions if action is not Shift}
-        shift = {symbol: order.index(target) for symbol, target in shifts.items()}
-        states.append({"shift": shift, "reduce": _reductions(rules)})
+    for chain in order:
+        shift: dict[str, int] = {}
+        for number in chain:
+            for symbol, (action, _) in sorted(table.states[number].items()):
+                if action is Shift and symbol not in shift:
+                    target = _chain_after(table.states, number, symbol)
+                    if target not in order:
+                        order.append(target)
+                    shift[str(symbol)] = order.index(target)
+        states.append({"shift": shift, "reduce": _reductions(table.states[chain[-1]])})
     return states
+
+
+def _chain_after(states: Any, number: int, symbol: str) -> tuple[int, ...]:
+    """The state after a symbol, and those that rules such as `operand: term` lead on to.
+
+    Merging them spares the parser three idle steps for each value.
+    """
+    target = states[number][symbol][1]
+    rule = _reductions(states[target]).get("")
+    return (target,) if rule is None or rule[2] else (target, *_chain_after(states, number, rule[0]))
 
 
 def dump() -> str:
@@ -54,14 +69,15 @@ def dump() -> str:
     return f'{{"grammar":{_checksum(grammar)},"states":[\n{rows}\n]}}\n'
 
 
-def _reductions(rules: dict[str, Any]) -> dict[str, tuple[str, int, str | None]]:
+def _reductions(actions: dict[str, Any]) -> dict[str, Rule]:
     """Make the most frequent rule the default, as yacc does."""
+    rules = {str(symbol): rule for symbol, (_, rule) in sorted(actions.items()) if not isinstance(rule, int)}
     if not rules:
         return {}
     default = max(rules.values(), key=list(rules.values()).count)
     kept = {symbol: rule for symbol, rule in rules.items() if rule != default} | {"": default}
     return {
-        symbol: (str(rule.origin.name), len(rule.expansion), rule.alias and str(rule.alias))
+        symbol: (str(rule.origin.name), len(rule.expansion), str(rule.alias or ""))
         for symbol, rule in kept.items()
     }
 
