@@ -1,0 +1,46 @@
+"""What the console cannot show: the library's refusals. Its values are in test_against_console.py."""
+
+import subprocess
+import sys
+
+import pytest
+
+from codemod.terraform.library import FUNCTIONS, FunctionError, Unsupported
+
+LONG = "a" * 100_000
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("indent", (10**12, "a\nb")),
+        ("replace", (LONG, "a", LONG)),
+        ("replace", (LONG, "/a/", LONG)),
+        ("regexall", ("a*b|a", LONG)),
+        ("join", (LONG, ["a"] * 1000)),
+        ("format", ("%99999[1]s" * 1000, "a")),
+        ("formatlist", ("%99999s", ["a"] * 1000)),
+        ("jsonencode", ([LONG] * 1000,)),
+        ("jsondecode", ("[" * 200_000,)),
+        ("jsondecode", ("1e999999999",)),
+        ("setproduct", (list(range(1000)),) * 3),
+        ("pow", (10, 10**9)),
+        ("parseint", ("9" * 10_000, 10)),
+        ("md5", ("\udcff",)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_declines_what_is_too_large_or_is_not_text(name, arguments):
+    with pytest.raises(Unsupported):
+        FUNCTIONS[name](*arguments)
+
+
+@pytest.mark.parametrize("name", sorted(FUNCTIONS))
+def test_a_call_without_arguments_fails_as_in_terraform(name):
+    with pytest.raises(FunctionError):
+        FUNCTIONS[name]()
+
+
+def test_the_pattern_engine_is_loaded_only_when_used():
+    code = "import sys, codemod.terraform.library; sys.exit('re2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
