@@ -33,8 +33,12 @@ class Project:
     # The files that each module loads, overrides last.
     modules: Mapping[Path, tuple[Path, ...]]
     runs: tuple[Run, ...]
-    # The files that may be reported and edited: under PATH, neither excluded nor ignored by git.
+    # The files whose findings are reported: under PATH, neither excluded nor ignored by git.
     in_scope: frozenset[Path] = frozenset()
+    # The files that a fix may write: those in scope, and the neighbours of a file that was given as PATH.
+    editable: frozenset[Path] = frozenset()
+    # The folders of the local modules that each module calls.
+    calls: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # A file is listed by the name that decides how it loads. If that is a symlink, this is its real path.
     links: Mapping[Path, Path] = field(default_factory=dict)
     # The bytes in the modules' files.

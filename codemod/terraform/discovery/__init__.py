@@ -1,6 +1,7 @@
 """Finds the modules under PATH, who calls them, and how each root is run."""
 
+from codemod.terraform.discovery.patterns import PathPatterns
 from codemod.terraform.discovery.projects import Survey, survey
 from codemod.terraform.discovery.tree import Problem
 
-__all__ = ["Problem", "Survey", "survey"]
+__all__ = ["PathPatterns", "Problem", "Survey", "survey"]

@@ -29,7 +29,7 @@ def combine(root: Path, files: Iterable[Path], keys: _Keys) -> list[Combination]
             common.append(file)
         else:
             groups[file.parent, _environments(file.name)].append(file)
-    specific = []
+    specific: list[Combination] = []
     for (folder, environments), group in groups.items():
         together = environments or (folder != root and not _COLLECTIONS.fullmatch(folder.name.lower()))
         specific += _join_disjoint(group, keys) if together else [(file,) for file in group]

@@ -85,8 +85,8 @@ class ModuleGraph:
                 replacing = probes.module_sources(Document(file, data))
                 replaced = {name for name, _ in replacing if name}
                 calls = [call for call in calls if call[0] not in replaced] + replacing
-            elif probes.may_call(data):
-                calls += probes.module_sources(Document(file, data))
+            else:
+                calls += probes.local_calls(file, data)
         self._unlinked.append((module, [source for _, source in calls if probes.is_local(source)]))
         return module
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from codemod.syntax import Document
 from codemod.terraform.discovery import probes
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.terraform.discovery.names import VAR_SUFFIXES, auto_var_files, is_example, words
@@ -30,7 +29,7 @@ class VarFileKeys(dict[Path, frozenset[str]]):
         self._tree = tree
 
     def __missing__(self, file: Path) -> frozenset[str]:
-        self[file] = probes.var_file_keys(Document(file, probes.as_utf8(self._tree.read(file) or b"")))
+        self[file] = probes.var_file_keys(file, probes.as_utf8(self._tree.read(file) or b""))
         return self[file]
 
     def of(self, files: Iterable[Path]) -> frozenset[str]:
@@ -64,14 +63,20 @@ class Ownership:
             folder = self._walked[path]
             loaded = auto_var_files(folder.files) if path in self._graph.modules else ()
             levels = self._levels(path)
-            for name in sorted(_var_files(folder)):
-                file = path / name
-                if name not in loaded and file not in taken and not self._is_backend_config(file):
-                    self._place(file, levels)
+            files = (path / name for name in sorted(_var_files(folder)) if name not in loaded)
+            self._share_out([f for f in files if f not in taken and not self._is_backend_config(f)], levels)
+
+    def drop_linked(self, links: Mapping[Path, Path]) -> None:
+        """A file that a root reads through a symlink is not another run of that root."""
+        for module, claims in self.claims.items() if links else ():
+            automatic = (module.path / name for name in auto_var_files(module.folder.files))
+            targets = {links.get(file) for file in (*automatic, *claims.owned)}
+            claims.owned = [file for file in claims.owned if file not in targets]
+            claims.possible = [file for file in claims.possible if file not in targets]
 
     def _levels(self, path: Path) -> list[Path]:
         """The folder and those above it, within its repository."""
-        levels = []
+        levels: list[Path] = []
         while (folder := self._walked.get(path)) and path not in levels[-1:]:
             levels.append(path)
             path = path if folder.is_repository else path.parent
@@ -90,17 +95,25 @@ class Ownership:
         module = self._graph.modules.get(file.parent)
         return bool(module and self._keys[file] and self._keys[file] <= self._graph.variables(module))
 
-    def _place(self, file: Path, levels: list[Path]) -> None:
-        keys = self._keys[file]
+    def _share_out(self, files: list[Path], levels: list[Path]) -> None:
+        """An empty file is an environment that keeps every default. It goes where its siblings go."""
         home = next(filter(None, map(self._graph.modules.get, levels)), None)
-        fits_home = home is not None and (not keys or not keys.isdisjoint(self._graph.variables(home)))
-        if not (home and fits_home and home.path == file.parent):
-            for distance, level in enumerate(levels):
-                if fitting := self._fitting(keys, level, with_neighbours=distance <= _NEARBY):
-                    self._award(file, level, fitting)
-                    return
-        if home and fits_home:
-            self.claims[home].owned.append(file)
+        owners = {file: self._owners(file, home, levels) for file in files if self._keys[file]}
+        usual = {module for found in owners.values() for module in found} if owners or not home else {home}
+        for file in files:
+            for module in owners.get(file, usual):
+                self.claims[module].owned.append(file)
+
+    def _owners(self, file: Path, home: ModuleSketch | None, levels: list[Path]) -> list[ModuleSketch]:
+        """`home` is the nearest module that holds the file, and one key is enough for it."""
+        keys = self._keys[file]
+        at_home = [home] if home and not keys.isdisjoint(self._graph.variables(home)) else []
+        if at_home and at_home[0].path == file.parent:
+            return at_home
+        for distance, level in enumerate(levels):
+            if fitting := self._fitting(keys, level, with_neighbours=distance <= _NEARBY):
+                return self._best(file, level, fitting)
+        return at_home
 
     def _fitting(self, keys: frozenset[str], level: Path, with_neighbours: bool) -> dict[ModuleSketch, int]:
         """The modules in and below a folder that declare most of the keys, with how many."""
@@ -120,7 +133,7 @@ class Ownership:
                     declarers[name].append(root)
         return self._declarers[level]
 
-    def _award(self, file: Path, level: Path, fitting: Mapping[ModuleSketch, int]) -> None:
+    def _best(self, file: Path, level: Path, fitting: Mapping[ModuleSketch, int]) -> list[ModuleSketch]:
         """Names decide first (environments/aks for components/aks), then the count of keys."""
         steps = [words(step) for step in (*steps_from(level, file.parent), file.name.split(".tfvars")[0])]
         likeness = {module: _likeness(module.path, level, steps) for module in fitting}
@@ -131,11 +144,11 @@ class Ownership:
             if likeness[module] == closest
         }
         best = max(ranks.values())
-        for module, rank in ranks.items():
-            if rank == best:
-                self.claims[module].owned.append(file)
-            elif not best[1]:
+        winners = [module for module, rank in ranks.items() if rank == best]
+        if winners[0].path != level:
+            for module in ranks.keys() - winners:
                 self.claims[module].possible.append(file)
+        return winners
 
 
 def _var_files(folder: Folder) -> list[str]:

@@ -1,16 +1,15 @@
 """Patterns in the manner of .gitignore."""
 
 import fnmatch
+import os
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from codemod.terraform.discovery.tree import is_within, steps_from
+from codemod.terraform.discovery.tree import is_within, relative_name
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+_IDLE = re.compile(r"#|(?:.*/)?\.(?:terraform|terragrunt-cache)/")
 
 
 class PatternList:
@@ -18,37 +17,81 @@ class PatternList:
 
     def __init__(self, base: Path, lines: Iterable[str]) -> None:
         self._base = base
-        self._lines = [line for line in lines if line.strip() and not line.startswith("#")]
+        # What lies in a cache is never walked, and `.terraform/*` would match every name below.
+        self._lines = [line for line in lines if line.strip() and not _IDLE.match(line)]
+        self._may_name = re.compile("|".join(map(_name_filter, self._lines)) or "(?!)")
 
     def verdict(self, path: Path, is_folder: bool) -> bool | None:
         """True if the last pattern that names `path` drops it, False if it keeps it, None if none does.
 
         The folders above `path` are the caller's to ask about.
         """
-        if not self._may_name.match(path.name) or not is_within(path.parent, self._base):
-            return None
-        relative = "/".join(steps_from(self._base, path))
-        return self._spec.check_file(relative + "/" * is_folder).include
-
-    @cached_property
-    def _may_name(self) -> re.Pattern[str]:
         # Most names match no pattern's last step, and then pathspec need not even be imported.
-        return re.compile("|".join(map(_last_step, self._lines)) or "(?!)")
-
-    @cached_property
-    def _spec(self) -> "GitIgnoreSpec":
-        from pathspec import GitIgnoreSpec
-
-        patterns = []
-        for line in self._lines:
-            try:
-                patterns += GitIgnoreSpec.from_lines([line]).patterns
-            except (ValueError, re.error):
-                continue  # For git too, a malformed pattern matches nothing.
-        return GitIgnoreSpec(patterns)
+        if not self._may_name.match(path.name):
+            return None
+        relative = relative_name(path, self._base)
+        for line in reversed(self._lines):
+            if _names(line.removeprefix("!"), relative, is_folder):
+                return not line.startswith("!")
+        return None
 
 
-def _last_step(line: str) -> str:
+class PathPatterns:
+    """Patterns from the settings or the command line, where a path may also be written as in a shell."""
+
+    def __init__(self, base: Path, patterns: Iterable[str]) -> None:
+        self._base = base
+        self._list = PatternList(base, (_anchored(pattern, base) for pattern in patterns))
+        self._folders: dict[Path, bool] = {}
+
+    def matches(self, file: Path) -> bool:
+        """Whether the patterns name the file or a folder that holds it."""
+        return self.matches_folder(file.parent) or bool(self._list.verdict(file, is_folder=False))
+
+    def matches_folder(self, folder: Path) -> bool:
+        unknown = []
+        while folder not in self._folders and not is_within(self._base, folder) and folder.name:
+            unknown.append(folder)
+            folder = folder.parent
+        matched = self._folders.get(folder, False)
+        for below in reversed(unknown):
+            matched = self._folders[below] = matched or bool(self._list.verdict(below, is_folder=True))
+        return matched
+
+
+def _anchored(pattern: str, base: Path) -> str:
+    pattern = pattern.replace(os.sep, "/")
+    for prefix in ("./", f"{base.as_posix()}/"):
+        if pattern.startswith(prefix):
+            return "/" + pattern.removeprefix(prefix)
+    return pattern
+
+
+def _names(pattern: str, relative: str, is_folder: bool) -> bool:
+    """Whether the pattern matches the path itself. pathspec also matches whatever lies below a match."""
+    name = relative.rpartition("/")[2]
+    steps = pattern.rstrip().removesuffix("/")
+    if not re.match(_name_filter(pattern), name) or (pattern.rstrip().endswith("/") and not is_folder):
+        return False
+    if "/" not in steps:
+        return _matcher(pattern)(name + "/" * is_folder)
+    if "**" not in steps and steps.removeprefix("/").count("/") != relative.count("/"):
+        return False
+    return _matcher(pattern)(relative + "/" * (is_folder and not steps.endswith("**")))
+
+
+@cache
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines([pattern]).match_file
+    except (ValueError, re.error):
+        return lambda _: False  # For git too, a malformed pattern matches nothing.
+
+
+@cache
+def _name_filter(line: str) -> str:
     """A regular expression for at least every name that the pattern can end in."""
     step = line.removeprefix("!").rstrip().rstrip("/").rpartition("/")[2]
     step = re.sub(r"\[\w+\]", "?", step)

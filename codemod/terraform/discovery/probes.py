@@ -16,6 +16,16 @@ _LOCAL_SOURCE = re.compile(rb'source(?:"?\s*[=:]\s*"\.|\s*(?:/\*|=\s*[(</]))')
 _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
 _BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)|cloud(?:[ \t]*\{|"\s*:)')
 _PLAIN_VALUE = re.compile(r'\w+\s*=\s*"([^"\\$%\n]*)"\s*')
+# The usual layouts, which need no outline in a file without heredocs and block comments.
+_USUAL_CALL = re.compile(
+    rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "(\.[^"\\$%\n]*)"[ \t\r]*\n'
+)
+_USUAL_PROVIDER = re.compile(rb'\nprovider "[\w-]+" \{')
+_USUAL_ASSIGNMENT = re.compile(
+    rb"(?:[ \t]*+(?:(?:#|//).*+)?\r?\n)*+(?:\Z|([\w-]++) *+= *+"
+    rb"(?:[{\[]\r?\n(?:[ \t\r#/].*+\n|\n)*+[}\]]"
+    rb'|(?:[\w.-]++|"[^"\\\n]*+"|\[[^\[\]#\n]*+\]|\{\}))[ \t]*+(?:#.*+)?\r?\n)'
+)
 _PROBABLE_SOURCE = re.compile(r'(?m)^(?:[^#/\n]*[{,])?[ \t]*"?source"?\s*[=:]\s*"(\.[^"\n]*)"')
 _PROBABLE_VARIABLE = re.compile(r'(?m)^[ \t]*variable[ \t]+"?([\w-]+)')
 _PROBABLE_KEY = re.compile(r'(?m)^(?:([\w-]+)[ \t]*=|\{?[ \t]{0,4}"([\w-]+)"[ \t]*:)')
@@ -32,8 +42,13 @@ def is_local(source: str) -> bool:
     return source.startswith(_LOCAL_PREFIXES) or source in (".", "..")
 
 
-def may_call(data: bytes) -> bool:
-    return _LOCAL_SOURCE.search(data) is not None and b"module" in data
+def local_calls(path: Path, data: bytes) -> list[tuple[str, str]]:
+    """The name and the source of at least every call of a local module."""
+    if b"module" not in data or not (mentions := len(_LOCAL_SOURCE.findall(data))):
+        return []
+    if _is_plain(data) and len(usual := _USUAL_CALL.findall(b"\n" + data)) == mentions:
+        return [(name.decode("ascii"), source.decode("utf-8", "surrogateescape")) for name, source in usual]
+    return module_sources(Document(path, data))
 
 
 def module_sources(document: Document) -> list[tuple[str, str]]:
@@ -48,6 +63,8 @@ def module_sources(document: Document) -> list[tuple[str, str]]:
 def has_provider(path: Path, data: bytes) -> bool:
     if not _PROVIDER.search(data):
         return False
+    if _is_plain(data) and _USUAL_PROVIDER.search(b"\n" + data):
+        return True
     try:
         return any(_blocks(Document(path, data), "provider", 1))
     except ParseError:
@@ -78,11 +95,30 @@ def defaulted_variables(document: Document, among: frozenset[str]) -> set[str]:
     return variable_names(document) & among
 
 
-def var_file_keys(document: Document) -> frozenset[str]:
+def var_file_keys(path: Path, data: bytes) -> frozenset[str]:
+    if _is_plain(data) and (keys := _usual_keys(data + b"\n")) is not None:
+        return keys
+    document = Document(path, data)
     try:
         return frozenset(entry.type for entry in document.outline if not entry.is_block)
     except ParseError:
         return frozenset(native or quoted for native, quoted in _PROBABLE_KEY.findall(document.text))
+
+
+def _is_plain(data: bytes) -> bool:
+    """Whether each line is what it seems."""
+    return b"<<" not in data and b"/*" not in data
+
+
+def _usual_keys(data: bytes) -> frozenset[str] | None:
+    keys: list[str] = []
+    position = 0
+    while match := _USUAL_ASSIGNMENT.match(data, position):
+        if match[1] is None:
+            return frozenset(keys)
+        keys.append(match[1].decode("ascii"))
+        position = match.end()
+    return None
 
 
 def _blocks(document: Document, kind: str, labels: int) -> Iterator[Entry]:

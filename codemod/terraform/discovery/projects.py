@@ -57,7 +57,7 @@ def survey(
     keys = VarFileKeys(tree)
     named = NamedVarFiles(tree, graph, keys, selection)
     planner = RunPlanner(graph, keys, units.runs, named.configured(root_var_files))
-    runs = named.apply(var_files, planner, planner.plan(walked))
+    runs = named.apply(var_files, planner, planner.plan(walked, tree.links))
 
     found = (_project(modules, runs, tree, selection) for modules in _components(graph, runs, tree))
     projects = sorted((project for project in found if project.in_scope), key=lambda p: next(iter(p.modules)))
@@ -104,14 +104,22 @@ def _components(graph: ModuleGraph, runs: _Runs, tree: Tree) -> Iterator[list[Mo
 
 def _project(modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Selection) -> Project:
     own_runs = tuple(run for module in modules for run in runs.get(module, ()))
-    files = [file for module in modules for file in module.files] + list(set(_run_files(own_runs)))
+    inputs = set(_run_files(own_runs))
+    files = [*(file for module in modules for file in module.files), *inputs]
     links = {file: tree.links[file] for file in files if file in tree.links} if tree.links else {}
-    in_scope = {file for file in files if file in selection}
-    in_scope |= {target for target in links.values() if selection.names(target)}
+    in_scope = {file for module in modules for file in selection.choose(module.path, module.files)}
+    in_scope.update(filter(selection.names, [*inputs, *links.values()]))
+    in_scope.difference_update(link for link, target in links.items() if not selection.names(target))
+    editable = in_scope
+    if selection.named_files:
+        beside = set(filter(selection.may_edit, [*files, *links.values()]))
+        editable = in_scope | {file for file in beside if links.get(file, file) in beside}
     return Project(
         modules={module.path: module.files for module in modules},
         runs=own_runs,
         in_scope=frozenset(in_scope),
+        editable=frozenset(editable),
+        calls={module.path: tuple(callee.path for callee in module.callees) for module in modules},
         links=links,
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
@@ -137,6 +145,9 @@ def _notes(tree: Tree, selection: Selection, in_scope: frozenset[Path]) -> Itera
             yield Problem(file, "belongs to no root that was found; name it with --var-file")
         elif file.name.endswith(MODULE_SUFFIXES):
             yield Problem(file, "is not loaded: its name is hidden, or a .tofu file takes its place")
+    for path, cause in tree.unlisted.items():
+        if not selection.covers(path):
+            yield Problem(path, f"{cause}, so callers in it are not seen")
     for link, target in list(tree.links.items()):
         if link not in tree.unread and selection.names(link) and not selection.names(target):
             yield Problem(link, "links to a file that is not under PATH, so it is read and never written")

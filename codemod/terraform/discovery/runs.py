@@ -30,12 +30,13 @@ class RunPlanner:
         for run in units:
             self._units[graph.modules[run.root]].append(run)
 
-    def plan(self, walked: Iterable[Folder]) -> dict[ModuleSketch, list[Run]]:
+    def plan(self, walked: Iterable[Folder], links: Mapping[Path, Path]) -> dict[ModuleSketch, list[Run]]:
         """The runs of every root. Each module is reached from one of them."""
         modules = self._graph.modules
         ownership = Ownership(self._graph, self._keys, {folder.path: folder for folder in walked})
         taken = {file for runs in self._units.values() for run in runs for file in run.var_files}
         ownership.guess(filter(self._stands_alone, modules.values()), taken)
+        ownership.drop_linked(links)
         planned = {module: self._runs(module, ownership.claims.get(module)) for module in modules.values()}
         planned = {module: runs for module, runs in planned.items() if runs}
         for module in cycle_entries(modules, planned):

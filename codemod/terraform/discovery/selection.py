@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from codemod.terraform.discovery.names import MODULE_SUFFIXES, SKIPPED_FOLDERS, UNIT_FILES, VAR_SUFFIXES
-from codemod.terraform.discovery.patterns import PatternList, dropped
+from codemod.terraform.discovery.patterns import PathPatterns, PatternList, dropped
 from codemod.terraform.discovery.tree import Folder, Problem, Tree, is_within, real_path
 
 
@@ -15,9 +15,8 @@ class _Place(NamedTuple):
     """What holds in one folder of the walk."""
 
     ignore: tuple[PatternList, ...]
-    exclude: tuple[PatternList, ...]
+    exclude: tuple[PathPatterns, ...]
     under_path: bool
-    excluded: bool
 
 
 class Exclusions(Protocol):
@@ -29,7 +28,7 @@ class Exclusions(Protocol):
 
 
 class Selection:
-    """Walks each PATH and the repository round it. `path in selection` says whether a file is in scope."""
+    """Walks each PATH and the repository round it. It then knows which files were asked for."""
 
     def __init__(self, tree: Tree, paths: Iterable[Path], exclude: Iterable[Exclusions]) -> None:
         self.errors: list[Problem] = []
@@ -40,29 +39,44 @@ class Selection:
         self._places: dict[Path, _Place] = {}
         for path in paths:
             self._add(path)
-        starts = self._named_folders | {file.parent for file in self.named_files}
+        self._file_folders = {file.parent for file in self.named_files}
+        starts = self._named_folders | self._file_folders
         self._on_the_way = {folder for start in starts for folder in (start, *start.parents)}
         for start in sorted(starts):
             if start not in self._places:
                 self._walk(self._top(start))
 
-    def __contains__(self, file: Path) -> bool:
-        target = self._tree.links.get(file)
-        return self.names(file) and (target is None or self.names(target))
+    def choose(self, folder: Path, files: Sequence[Path]) -> Sequence[Path]:
+        """Those of a folder's files that were asked for."""
+        place = self._places.get(folder)
+        if place and place.under_path and not place.ignore and not place.exclude:
+            return files
+        return [file for file in files if self.names(file)]
 
     def names(self, file: Path) -> bool:
         """Whether the file was asked for, wherever it may link to."""
         place = self._places.get(file.parent)
-        if place is None or place.excluded or _excludes(place, file, is_folder=False):
+        if place is None or any(patterns.matches(file) for patterns in place.exclude):
             return False
         return (
             place.under_path and not dropped(place.ignore, file, is_folder=False)
         ) or file in self.named_files
 
+    def may_edit(self, file: Path) -> bool:
+        """A fix for a file that was named may also write the files beside it."""
+        if file.parent not in self._file_folders:
+            return self.names(file)
+        place = self._places[file.parent]
+        if any(patterns.matches(file) for patterns in place.exclude):
+            return False
+        return file in self.named_files or not dropped(place.ignore, file, is_folder=False)
+
     def covers(self, folder: Path) -> bool:
         """Whether the folder lies under a PATH, and is neither excluded nor ignored."""
         place = self._places.get(folder)
-        return place is not None and place.under_path and not place.excluded
+        if place is None or not place.under_path:
+            return False
+        return not any(patterns.matches_folder(folder) for patterns in place.exclude)
 
     def walked(self) -> list[Folder]:
         return [self._tree.folders[path] for path in self._places]
@@ -89,15 +103,14 @@ class Selection:
         return here if is_within(start, here) and here != here.parent and self._tree.admits(here) else start
 
     def _walk(self, top: Path) -> None:
-        pending = [(top, self._first_place(top))]
+        pending = [(top, _Place((), self._exclusions(top), under_path=False))]
         while pending:
             path, outer = pending.pop()
             folder = self._tree.folder(path)
             under_path = outer.under_path or path in self._named_folders
             if folder.is_repository and not under_path and path not in self._on_the_way:
                 continue
-            excluded = outer.excluded or _excludes(outer, path, is_folder=True)
-            place = _Place(self._ignore_rules(folder, outer.ignore), outer.exclude, under_path, excluded)
+            place = _Place(self._ignore_rules(folder, outer.ignore), outer.exclude, under_path)
             self._places[path] = place
             for name in folder.subfolders:
                 child = path / name
@@ -107,14 +120,11 @@ class Selection:
                     # A PATH is read even where git ignores it, but its neighbours are not in scope.
                     pending.append((child, place._replace(ignore=(), under_path=False)))
 
-    def _first_place(self, top: Path) -> _Place:
-        """Patterns that start from a folder that holds none of the walk apply from its top."""
-        lists = tuple(
-            PatternList(base if is_within(top, base) or is_within(base, top) else top, patterns)
-            for base, patterns in self._exclude
-        )
-        place = _Place((), lists, under_path=False, excluded=False)
-        return place._replace(excluded=any(_excludes(place, above, is_folder=True) for above in top.parents))
+    def _exclusions(self, top: Path) -> tuple[PathPatterns, ...]:
+        """Patterns that start from a folder away from the walk also apply from its top."""
+        patterns = [PathPatterns(base, lines) for base, lines in self._exclude]
+        away = (lines for base, lines in self._exclude if not (is_within(top, base) or is_within(base, top)))
+        return (*patterns, *(PathPatterns(top, lines) for lines in away))
 
     def _ignore_rules(self, folder: Folder, outer: tuple[PatternList, ...]) -> tuple[PatternList, ...]:
         files = []
@@ -140,7 +150,3 @@ class Selection:
         file = self._tree.find_file(path)
         data = file and self._tree.read(file)
         return data.decode("utf-8-sig", "surrogateescape").splitlines() if data else []
-
-
-def _excludes(place: _Place, path: Path, is_folder: bool) -> bool:
-    return any(patterns.verdict(path, is_folder) for patterns in place.exclude)

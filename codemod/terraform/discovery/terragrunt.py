@@ -23,15 +23,14 @@ class Units:
         self._graph = graph
         self._reader = ConfigReader(tree)
         self._included: set[Path] = set()
-        self._notes: list[Problem] = []
+        self.notes: list[Problem] = []
         for folder in folders:
             if name := next((name for name in UNIT_FILES if name in folder.files), None):
                 self._follow(folder, folder.path / name)
-
-    @property
-    def notes(self) -> list[Problem]:
-        """A terragrunt.hcl that others include is no unit, and so no loss."""
-        return [note for note in self._notes if note.path not in self._included]
+        # A terragrunt.hcl that others include is no unit, unless it has code of its own.
+        parents = {file.parent for file in self._included if file.name in UNIT_FILES} - graph.modules.keys()
+        self.runs = [run for run in self.runs if run.unit not in parents]
+        self.notes = [note for note in self.notes if note.path.parent not in parents]
 
     def _follow(self, folder: Folder, file: Path) -> None:
         configs: list[Config] = []
@@ -41,12 +40,12 @@ class Units:
             configs += self._includes(configs[0], unseen)
             module = self._module(folder, configs, unseen)
         except (NotFollowed, ParseError) as reason:
-            self._notes.append(Problem(file, f"this Terragrunt unit is not followed: {_explain(reason)}"))
+            self.notes.append(Problem(file, f"this Terragrunt unit is not followed: {_explain(reason)}"))
             if beside := self._graph.add(folder):
                 self.runs.append(self._run(beside, folder, (), (), unseen=True))
             return
         passed = tuple(self._passed_var_files(configs, unseen))
-        self._notes += [Problem(file, f"this Terragrunt unit may get other inputs: {why}") for why in unseen]
+        self.notes += [Problem(file, f"this Terragrunt unit may get other inputs: {why}") for why in unseen]
         self.runs.append(self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen)))
 
     def _run(
