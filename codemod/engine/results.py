@@ -6,12 +6,19 @@ lies just past the last character, and all of them refer to the files as they we
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from codemod.engine.finding import Harm, Safety
 from codemod.engine.transform import Documentation
 from codemod.syntax import AttributePath
+
+
+class ExitCode(IntEnum):
+    CLEAN = 0
+    CHANGES = 1
+    ERROR = 2
 
 
 class FindingKey(NamedTuple):
@@ -184,3 +191,10 @@ class Outcome:
     @property
     def unfixable(self) -> tuple[ReportedFinding, ...]:
         return tuple(finding for finding in self.findings if finding.fix is None)
+
+    def exit_code(self, *, written: bool, strict: bool = False) -> ExitCode:
+        if self.errors:
+            return ExitCode.ERROR
+        if (self.groups and not written) or (strict and (self.held_back or self.unfixable)):
+            return ExitCode.CHANGES
+        return ExitCode.CLEAN

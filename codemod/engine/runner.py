@@ -1,14 +1,19 @@
 """Runs the rules over every project under PATH."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
-from codemod.engine.results import FileChange, FindingKey, Outcome, ReportedFinding
+from codemod.engine.binding import bind_plans
+from codemod.engine.job import Ask, Job, Task
+from codemod.engine.paths import is_file, real_path
+from codemod.engine.pool import judge_all
+from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
 from codemod.engine.settings import Settings
 from codemod.engine.transform import Transform
-from codemod.plan.model import Plan
-
-Ask = Callable[[ReportedFinding, Sequence[FileChange]], bool]
+from codemod.plan import Plan
+from codemod.terraform.discovery import Survey, survey
 
 
 def run(
@@ -20,9 +25,98 @@ def run(
     accept: Collection[FindingKey] | Ask | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Outcome:
-    """Find and fix in memory. `write` puts the outcome on disk.
+    """Find and fix in memory; `write` puts the outcome on disk. Raises UsageError.
 
     `transforms` run in place of the installed rules. `accept` narrows the fixes that the settings admit:
     to a set of keys, or by asking about each one. `progress` hears how many projects of how many are done.
     """
-    raise NotImplementedError
+    job = Job(
+        settings,
+        plans=[(root and real_path(root), plan) for root, plan in plans],
+        transforms=transforms,
+        accept=accept if accept is None or callable(accept) else frozenset(accept),
+        named_files=frozenset(_named_files(paths)),
+        base=settings.boundary or Path.cwd(),
+    )
+    found = survey(
+        paths,
+        exclude=settings.exclude,
+        var_files=settings.var_files,
+        root_var_files=settings.root_var_files,
+        keywords={word for rule in job.rules for word in rule.keywords},
+        boundary=settings.boundary,
+    )
+    tasks, misfits = bind_plans(job, found.projects)
+    tasks = [task for task in tasks if _is_of_interest(task, job)]
+    parts = []
+    with closing(judge_all(job, tasks)) as outcomes:
+        for part in outcomes:
+            parts.append(part)
+            if progress:
+                progress(len(parts), len(tasks))
+    outcome = _combine(parts, found, job)
+    return replace(outcome, errors=(*outcome.errors, *misfits, *_no_files(paths, found, job)))
+
+
+def _named_files(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in filter(is_file, paths):
+        yield from (real_path(path), real_path(path.parent) / path.name)
+
+
+def _is_of_interest(task: Task, job: Job) -> bool:
+    is_mentioned = task.project.keywords.__contains__
+    return bool(task.plans) or any(rule.applies(is_mentioned, has_plan=False) for rule in job.rules)
+
+
+def _combine(parts: Sequence[Outcome], found: Survey, job: Job) -> Outcome:
+    """Everything is sorted, so that the order in which the parts came does not show."""
+    findings = (finding for part in parts for finding in part.findings)
+    groups = (group for part in parts for group in part.groups)
+    skipped = {left for part in parts for left in part.skipped}
+    notes = {note for part in parts for note in part.notes}
+    notes |= {f"{job.name(note.path)} {note.cause}." for note in found.notes}
+    suppressed = sum(part.counts.suppressed for part in parts)
+    return Outcome(
+        findings=tuple(
+            sorted(findings, key=lambda f: (f.path.parts, f.line, f.column, f.rule, f.subject, f.module))
+        ),
+        errors=(*job.registry.errors, *_errors(parts, found)),
+        groups=tuple(sorted(groups, key=lambda group: group.changes[0].path.parts)),
+        counts=Counts(len(found.in_scope), found.module_count, found.root_count, suppressed),
+        skipped=tuple(sorted(skipped, key=lambda s: (s.path.parts, s.line, s.rule, s.address, s.reason))),
+        notes=(*_idle_rules(job), *sorted(notes)),
+        plan_roots=_plan_roots(parts, job),
+        rules=tuple(rule.info for rule in job.rules),
+    )
+
+
+def _errors(parts: Iterable[Outcome], found: Survey) -> list[ReportedError]:
+    """A file that cannot be read gets one error, though both the survey and a rule may have met it."""
+    unread = {real_path(problem.path) for problem in found.errors}
+    errors = {error for part in parts for error in part.errors if error.path not in unread}
+    errors |= {ReportedError(problem.cause, problem.path) for problem in found.errors}
+    return sorted(
+        errors, key=lambda e: (e.path.parts if e.path else (), e.line or 0, e.column or 0, e.message)
+    )
+
+
+def _idle_rules(job: Job) -> Iterator[str]:
+    for rule in job.selected:
+        if rule.selected_by_name and rule.transform.needs_plan and not job.plans:
+            yield f"{rule.name} has nothing to say without --plan."
+
+
+def _plan_roots(parts: Sequence[Outcome], job: Job) -> Mapping[str, tuple[Path, ...]]:
+    return {
+        plan.name: tuple(sorted({root for part in parts for root in part.plan_roots.get(plan.name, ())}))
+        for _, plan in job.plans
+    }
+
+
+def _no_files(paths: Sequence[Path], found: Survey, job: Job) -> Iterator[ReportedError]:
+    # A hook passes files whether or not they are excluded. The survey's notes say why they were passed over.
+    if not found.in_scope and not found.errors and not (job.named_files and found.notes):
+        places = ", ".join(job.name(real_path(path)) for path in paths)
+        yield ReportedError(
+            f"No Terraform file was found in {'the current folder' if places == '.' else places}."
+        )

@@ -1,19 +1,23 @@
 """What the user asked for, from tfmend.toml and the command line. Plain data, with absolute paths."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+
+# In `select`, stands for every rule without naming any.
+ALL = "all"
 
 
 class UsageError(Exception):
     """The command line or the settings are wrong, so nothing was run."""
 
 
-def did_you_mean(word: str, known: "list[str] | tuple[str, ...]") -> str:
+def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to follow "unknown ...": the nearest known word, if one is near."""
-    near = get_close_matches(word, known, n=1)
+    from difflib import get_close_matches
+
+    near = get_close_matches(word, list(known), n=1)
     return f' Did you mean "{near[0]}"?' if near else ""
 
 
@@ -29,6 +33,8 @@ class Overrides:
     unsafe_fixes: bool | None = None
     azurerm_version: str | None = None
     jobs: int | None = None
+    # For a repository that is not trusted: its files cannot make the run read outside this folder.
+    boundary: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +66,4 @@ class Settings:
     provider_versions: Mapping[str, str] = field(default_factory=dict)
     # None uses every core.
     jobs: int | None = None
+    boundary: Path | None = None

@@ -1,0 +1,66 @@
+"""The table of commands. Every command's module is imported at start-up, so keep their imports light."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any
+
+import typer
+
+from codemod.cli import mend, rules
+from codemod.cli.options import with_option_groups
+from codemod.cli.streams import OutputError, write_stderr, write_stdout
+from codemod.engine import ExitCode, UsageError
+from codemod.report import printable
+
+COMMANDS: tuple[Any, ...] = (
+    mend.check,
+    mend.diff,
+    mend.fix,
+    rules.rules,
+    rules.explain,
+)
+
+
+def dispatch(arguments: Sequence[str] | None) -> int:
+    try:
+        _command().main(arguments, prog_name="tfmend", windows_expand_args=False)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except (UsageError, OutputError) as error:
+        write_stderr("".join(f"error: {printable(line)}\n" for line in str(error).split("\n")))
+        return ExitCode.ERROR
+    return ExitCode.CLEAN
+
+
+@cache
+def _command() -> Any:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_tfmend)
+    for command in COMMANDS:
+        app.command()(with_option_groups(command))
+    return typer.main.get_command(app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        write_stdout(f"tfmend {version('tfmend')}\n")
+        raise typer.Exit
+
+
+def _tfmend(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Find and fix Azure drift in Terraform code, where the value is defined.
+
+    Exit codes: 0 nothing to change or all written, 1 something to change, 2 an error.
+    """

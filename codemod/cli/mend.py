@@ -1,0 +1,41 @@
+"""The commands `check`, `diff` and `fix`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from codemod.cli.inputs import STDIN, load_inputs, split_plan_argument
+from codemod.cli.interactive import Prompter
+from codemod.cli.options import Paths, ReportOptions, RunOptions
+from codemod.cli.presenter import Presenter
+from codemod.engine import UsageError, write
+
+Interactive = Annotated[
+    bool, Option("--interactive", "-i", help="Show each fix, and ask before applying it.")
+]
+
+
+def check(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
+    """List the findings. Writes nothing."""
+    presenter = Presenter(report)
+    inputs = load_inputs(paths, options)
+    return presenter.findings(inputs.run(), inputs.settings)
+
+
+def diff(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
+    """Print the fixes as a patch for `git apply`. Writes nothing."""
+    presenter = Presenter(report)
+    inputs = load_inputs(paths, options)
+    return presenter.patch(inputs.run(), inputs.settings)
+
+
+def fix(
+    *, paths: Paths = None, interactive: Interactive = False, options: RunOptions, report: ReportOptions
+) -> int:
+    """Write the fixes."""
+    if interactive and any(split_plan_argument(plan)[1] == STDIN for plan in options.plans or ()):
+        raise UsageError("--interactive reads its answers from stdin, so the plan must be in a file.")
+    presenter = Presenter(report)
+    inputs = load_inputs(paths, options)
+    outcome = inputs.run(Prompter() if interactive else None)
+    return presenter.findings(write(outcome), inputs.settings, written=True)

@@ -1,0 +1,147 @@
+"""The options that commands share, each defined once, and the groups in which commands take them."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from codemod.engine import Overrides, UsageError
+from codemod.report import FORMATS
+
+Paths = Annotated[
+    list[Path] | None,
+    Argument(
+        metavar="PATH",
+        show_default=False,
+        help="Folders to search, or files to read with the rest of their module. Default: .",
+    ),
+]
+Select = Annotated[
+    list[str] | None,
+    Option("--select", metavar="RULES", help='Run only these rules (comma-separated or repeated), or "all".'),
+]
+Ignore = Annotated[list[str] | None, Option("--ignore", metavar="RULES", help="Leave these rules out.")]
+UnsafeFixes = Annotated[
+    bool | None,
+    Option(
+        "--unsafe-fixes/--no-unsafe-fixes",
+        show_default=False,
+        help="Include the fixes that rest on something that the files do not show.",
+    ),
+]
+Plans = Annotated[
+    list[str] | None,
+    Option(
+        "--plan", metavar="[ROOT=]FILE", help="A plan, as JSON or text, for evidence; - is stdin. Repeatable."
+    ),
+]
+VarFiles = Annotated[
+    list[Path] | None,
+    Option("--var-file", metavar="FILE", help="A file of variables, as for terraform plan. Repeatable."),
+]
+AzurermVersion = Annotated[
+    str | None,
+    Option(
+        "--azurerm-version", metavar="VERSION", help="The provider's version, in place of the lock file's."
+    ),
+]
+Exclude = Annotated[
+    list[str] | None,
+    Option(
+        "--exclude",
+        metavar="PATTERN",
+        help="Neither report nor edit these paths (as in .gitignore). Repeatable.",
+    ),
+]
+Config = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="The settings, in place of the nearest tfmend.toml.")
+]
+Jobs = Annotated[
+    int | None,
+    Option(
+        "--jobs",
+        "-j",
+        metavar="N",
+        min=1,
+        help="How many processes to use. The default is one for each core.",
+    ),
+]
+OutputFormat = Annotated[str, Option("--output-format", metavar="FORMAT", help=f"{', '.join(FORMATS)}.")]
+OutputFile = Annotated[
+    Path | None, Option("--output-file", metavar="FILE", help="Write the results here, not to stdout.")
+]
+Strict = Annotated[bool, Option("--strict", help="Exit with 1 for any finding that is left, fixable or not.")]
+Statistics = Annotated[bool, Option("--statistics", help="Count the findings of each rule.")]
+Verbose = Annotated[bool, Option("--verbose", "-v", help="List each block that a rule left alone, and why.")]
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """What to run."""
+
+    select: Select = None
+    ignore: Ignore = None
+    unsafe_fixes: UnsafeFixes = None
+    plans: Plans = None
+    var_files: VarFiles = None
+    azurerm_version: AzurermVersion = None
+    exclude: Exclude = None
+    config: Config = None
+    jobs: Jobs = None
+
+    def overrides(self) -> Overrides:
+        # An unset shell variable must not select every rule.
+        if self.select and not _names(self.select):
+            raise UsageError("--select needs the name of a rule. `tfmend rules` lists them.")
+        return Overrides(
+            config=self.config,
+            select=_names(self.select),
+            ignore=_names(self.ignore),
+            exclude=tuple(self.exclude or ()),
+            var_files=tuple(self.var_files or ()),
+            unsafe_fixes=self.unsafe_fixes,
+            azurerm_version=self.azurerm_version,
+            jobs=self.jobs,
+        )
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    """How to show the outcome."""
+
+    output_format: OutputFormat = "text"
+    output_file: OutputFile = None
+    strict: Strict = False
+    statistics: Statistics = False
+    verbose: Verbose = False
+
+
+def _names(values: Sequence[str] | None) -> tuple[str, ...]:
+    return tuple(name for value in values or () for name in value.replace(",", " ").split())
+
+
+def with_option_groups(command: Callable[..., int]) -> Callable[..., None]:
+    """For typer: a dataclass parameter stands for its fields, and the result is the exit code."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in parameters.items() if is_dataclass(p.annotation)
+    }
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    flat = [
+        field.replace(kind=field.KEYWORD_ONLY)
+        for name, parameter in parameters.items()
+        for field in (fields[name].values() if name in groups else [parameter])
+    ]
+
+    def adapted(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field: values.pop(field) for field in fields[name]})
+        raise Exit(command(**values))
+
+    adapted.__name__, adapted.__doc__ = command.__name__, command.__doc__
+    adapted.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    adapted.__dict__["__signature__"] = inspect.Signature(flat)
+    return adapted

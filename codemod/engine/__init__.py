@@ -1,0 +1,70 @@
+"""Rules, findings and fixes; the run loop and its checks; the writer."""
+
+from codemod.engine.config import load_settings
+from codemod.engine.context import Context
+from codemod.engine.finding import Finding, Fix, Harm, Safety
+from codemod.engine.job import Ask
+from codemod.engine.paths import is_folder, relative
+from codemod.engine.registry import Registry, available, describe_exception, find_transform
+from codemod.engine.results import (
+    ChainStep,
+    ChangeGroup,
+    Counts,
+    ExitCode,
+    FileChange,
+    FindingKey,
+    Outcome,
+    Replacement,
+    ReportedError,
+    ReportedFinding,
+    ReportedFix,
+    ResolvedChange,
+    RuleInfo,
+    Skipped,
+)
+from codemod.engine.runner import run
+from codemod.engine.settings import ALL, Overrides, Patterns, Settings, UsageError, did_you_mean
+from codemod.engine.transform import Documentation, Option, Plugin, Transform
+from codemod.engine.writer import write
+
+__all__ = [
+    "ALL",
+    "Ask",
+    "ChainStep",
+    "ChangeGroup",
+    "Context",
+    "Counts",
+    "Documentation",
+    "ExitCode",
+    "FileChange",
+    "Finding",
+    "FindingKey",
+    "Fix",
+    "Harm",
+    "Option",
+    "Outcome",
+    "Overrides",
+    "Patterns",
+    "Plugin",
+    "Registry",
+    "Replacement",
+    "ReportedError",
+    "ReportedFinding",
+    "ReportedFix",
+    "ResolvedChange",
+    "RuleInfo",
+    "Safety",
+    "Settings",
+    "Skipped",
+    "Transform",
+    "UsageError",
+    "available",
+    "describe_exception",
+    "did_you_mean",
+    "find_transform",
+    "is_folder",
+    "load_settings",
+    "relative",
+    "run",
+    "write",
+]

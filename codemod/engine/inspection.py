@@ -1,0 +1,106 @@
+"""One pass: every rule over one version of a project's text."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from codemod.edit import Draft, EditError
+from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
+from codemod.engine.context import Context
+from codemod.engine.evidence import Evidence
+from codemod.engine.finding import Finding, Fix, Safety
+from codemod.engine.guard import guard
+from codemod.engine.job import Job, Task
+from codemod.engine.registry import Rule, describe_exception
+from codemod.engine.results import FindingKey
+from codemod.engine.screening import Screen
+from codemod.engine.sharing import settle_shared
+from codemod.engine.sources import Sources
+from codemod.syntax import ParseError
+from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
+
+RULE_FAULT = "This is a fault in the rule."
+
+
+class Inspection:
+    def __init__(self, job: Job, task: Task, sources: Sources, keys: Keys) -> None:
+        self.sources = sources
+        self.workspace = Workspace(
+            sources.project, job.registry.knowledge, sources.read, job.settings.provider_versions
+        )
+        self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
+        self.screen = Screen(job, sources, self.workspace)
+        # Why a rule could not judge the project, by the rule's name.
+        self.failures: dict[str, str] = {}
+        self.skipped: list[tuple[Rule, Declaration, str]] = []
+        self.suppressed = 0
+        rules = (rule for rule in job.rules if rule.applies(sources.mentions, has_plan=bool(task.plans)))
+        found = [candidate for rule in rules for candidate in self._run(rule)]
+        self.candidates = keys.assign(settle_shared(found, sources.disk, job))
+
+    def _run(self, rule: Rule) -> list[Candidate]:
+        """A rule that raises is trusted with none of its findings here, and stops no other."""
+        try:
+            context = Context(self.workspace, self.evidence, rule.options, rule.selected_by_name)
+            findings = merge_repeats(map(_checked, rule.transform.check(context) or ()))
+            candidates = [self._candidate(rule, finding) for finding in self._screened(rule, findings)]
+            self.skipped += [(rule, block, str(reason)) for block, reason in context.skipped]
+        except EvaluationLimit as limit:
+            self.failures[rule.name] = f"{limit}."
+        except ParseError as error:
+            if error.path is None:
+                self.failures[rule.name] = _raised(rule, error)
+            else:
+                self.workspace.errors[error.path] = error
+        except (Exception, SystemExit) as error:
+            self.failures[rule.name] = _raised(rule, error)
+        else:
+            return candidates
+        return []
+
+    def _screened(self, rule: Rule, findings: Iterable[Finding]) -> Iterable[Finding]:
+        for finding in filter(self.screen.reports, findings):
+            if self.screen.silences(rule.name, finding):
+                self.suppressed += 1
+            elif finding.fix and finding.fix.pending:
+                yield replace(finding, fix=guard(finding.fix, self.workspace))
+            else:
+                yield finding
+
+    def _candidate(self, rule: Rule, finding: Finding) -> Candidate:
+        path = self.sources.disk.real(finding.block.site.path)
+        candidate = Candidate(
+            rule, finding, FindingKey(rule.name, path, finding.block.address, finding.subject)
+        )
+        if finding.fix is None:
+            return candidate
+        if obstacle := self.screen.obstacle(rule.name, finding):
+            candidate.withhold(obstacle)
+            return candidate
+        draft = Draft()
+        try:
+            draft.apply(finding.fix.edits)
+        except EditError as error:
+            reason = f"the edit cannot be made: {error.message.rstrip('.')}"
+            candidate.impossible = Impossible(finding.fix.safety, reason)
+            candidate.withhold(reason)
+        else:
+            candidate.preview = draft.replacements()
+        return candidate
+
+
+def _raised(rule: Rule, error: BaseException) -> str:
+    return f'Rule "{rule.name}" raised {describe_exception(error)}. {RULE_FAULT}'
+
+
+def _checked(finding: object) -> Finding:
+    """Plug-ins need not be type-checked, and a wrong type must not surface far from the rule."""
+    if not isinstance(finding, Finding) or not isinstance(finding.block, Declaration):
+        raise TypeError("check() must yield Findings, each on a Declaration")
+    if not isinstance(finding.message, str) or not isinstance(finding.subject, str):
+        raise TypeError("a Finding's message and subject must be strings")
+    if not all(isinstance(step, Step) for step in finding.chain):
+        raise TypeError("a Finding's chain must hold Steps")
+    fix = finding.fix
+    if fix is not None and not (isinstance(fix, Fix) and isinstance(fix.safety, Safety) and fix.edits):
+        raise TypeError("a Fix needs at least one edit, and a Safety")
+    return finding

@@ -1,0 +1,74 @@
+"""All that judging a project takes, but for the project."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from codemod.engine.paths import relative
+from codemod.engine.registry import Registry, Rule, available, select_rules
+from codemod.engine.results import FileChange, FindingKey, ReportedFinding
+from codemod.engine.settings import ALL, Settings
+from codemod.engine.transform import Transform
+from codemod.plan import Plan
+from codemod.terraform import Project
+from codemod.terraform.discovery import PathPatterns
+
+Ask = Callable[[ReportedFinding, Sequence[FileChange]], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    project: Project
+    # Those of the job's plans that came from it, by position.
+    plans: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    plans: Sequence[tuple[Path | None, Plan]]
+    transforms: Sequence[Transform] | None
+    accept: Collection[FindingKey] | Ask | None
+    # The files that were given as PATH.
+    named_files: frozenset[Path]
+    # Messages name files from here.
+    base: Path
+
+    def __reduce__(self) -> tuple[type["Job"], tuple[object, ...]]:
+        # A worker loads the installed rules for itself: they need not be picklable.
+        return Job, (self.settings, self.plans, self.transforms, self.accept, self.named_files, self.base)
+
+    @cached_property
+    def registry(self) -> Registry:
+        return available(self.settings)
+
+    @cached_property
+    def selected(self) -> tuple[Rule, ...]:
+        return select_rules(self.settings, self.registry, self.transforms)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """The selected rules that can have something to say."""
+        return tuple(rule for rule in self.selected if self.plans or not rule.transform.needs_plan)
+
+    def ignores(self, rule: str, path: Path) -> bool:
+        return any(
+            (rule in names or ALL in names) and patterns.matches(path) for patterns, names in self._ignores
+        )
+
+    def excludes(self, path: Path) -> bool:
+        return any(patterns.matches(path) for patterns in self._exclusions)
+
+    def name(self, path: Path) -> str:
+        return relative(path, self.base)
+
+    @cached_property
+    def _ignores(self) -> list[tuple[PathPatterns, tuple[str, ...]]]:
+        return [
+            (PathPatterns(each.base, each.patterns), names) for each, names in self.settings.per_path_ignores
+        ]
+
+    @cached_property
+    def _exclusions(self) -> list[PathPatterns]:
+        return [PathPatterns(each.base, each.patterns) for each in self.settings.exclude]

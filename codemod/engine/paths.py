@@ -1,0 +1,21 @@
+"""Paths as they are compared, and as they are shown."""
+
+import os
+from pathlib import Path
+
+
+def real_path(path: Path) -> Path:
+    """Like `resolve`, which before Python 3.13 raises on a symlink loop."""
+    return Path(os.path.realpath(path))
+
+
+# Unlike Path's methods, these answer False for a name that is too long or a folder that is closed to us.
+is_file, is_folder = os.path.isfile, os.path.isdir
+
+
+def relative(path: Path, base: Path) -> str:
+    """With forward slashes on every system."""
+    try:
+        return Path(os.path.relpath(path, base)).as_posix()
+    except ValueError:  # Another drive.
+        return path.as_posix()

@@ -1,0 +1,186 @@
+"""Loads the installed rules, and picks those that the settings select."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NoReturn
+
+from codemod.engine.finding import Harm
+from codemod.engine.results import ReportedError, RuleInfo
+from codemod.engine.settings import ALL, Settings, UsageError, did_you_mean
+from codemod.engine.transform import Documentation, Plugin, Transform
+from codemod.terraform import Knowledge
+
+ENTRY_POINT_GROUP = "tfmend.transforms"
+_RULE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Registry:
+    # By name, in order of name.
+    transforms: Mapping[str, Transform]
+    knowledge: Knowledge
+    # The plug-ins and rules that could not be loaded.
+    errors: tuple[ReportedError, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A transform as the settings configure it."""
+
+    transform: Transform
+    options: Mapping[str, str]
+    selected_by_name: bool
+    # The transform's own, and those that call a registry module in which one of them occurs.
+    keywords: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.transform.name
+
+    def applies(self, is_mentioned: Callable[[str], bool], *, has_plan: bool) -> bool:
+        """Whether it can have anything to say of a project."""
+        if self.transform.needs_plan and not has_plan:
+            return False
+        return not self.keywords or any(map(is_mentioned, self.keywords))
+
+    @property
+    def info(self) -> RuleInfo:
+        return RuleInfo(self.name, self.transform.harm, self.transform.doc, self.transform.needs_plan)
+
+
+def describe_exception(error: BaseException) -> str:
+    """What was raised and where, in one line."""
+    import traceback
+
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" (at {Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+@cache
+def installed() -> Registry:
+    """The rules of every `tfmend.transforms` entry point. One that fails stops no other."""
+    from importlib.metadata import entry_points
+
+    transforms: dict[str, Transform] = {}
+    knowledge = Knowledge()
+    errors: list[str] = []
+    # The built-in rules come first, so that no plug-in takes one of their names.
+    entries = entry_points(group=ENTRY_POINT_GROUP)
+    for entry in sorted(entries, key=lambda entry: (entry.module != "transforms", entry.name, entry.value)):
+        title = f'Plug-in "{entry.name}" ({entry.value})'
+        try:
+            plugin = _as_plugin(entry.load())
+            offered = [_as_transform(transform) for transform in plugin.transforms]
+            knowledge = knowledge | plugin.knowledge
+        except (Exception, SystemExit) as error:
+            errors.append(f"{title} could not be loaded: {describe_exception(error)}")
+            continue
+        for transform in offered:
+            if flaw := _flaw(transform, transforms):
+                name = getattr(transform, "name", type(transform).__name__)
+                errors.append(f'{title}: rule "{name}" was left out, because {flaw}.')
+            else:
+                transforms[transform.name] = transform
+    return Registry(dict(sorted(transforms.items())), knowledge, tuple(map(ReportedError, errors)))
+
+
+def _as_plugin(loaded: object) -> Plugin:
+    return loaded if isinstance(loaded, Plugin) else Plugin([_as_transform(loaded)])
+
+
+def _as_transform(offered: object) -> Transform:
+    if isinstance(offered, type) and issubclass(offered, Transform):
+        return offered()
+    if isinstance(offered, Transform):
+        return offered
+    raise TypeError(f"expected a Transform or a Plugin of Transforms, not {type(offered).__name__}")
+
+
+def _flaw(transform: Transform, taken: Collection[str]) -> str | None:
+    name = getattr(transform, "name", None)
+    if not isinstance(name, str) or not _RULE_NAME.fullmatch(name) or name == ALL:
+        return 'it needs a `name` of letters, digits and dashes, other than "all"'
+    if name in taken:
+        return "another rule has that name"
+    if not isinstance(getattr(transform, "doc", None), Documentation):
+        return "its `doc` is not a Documentation"
+    if not isinstance(transform.harm, Harm):
+        return "its `harm` is not a Harm"
+    if isinstance(transform.keywords, str) or not all(isinstance(word, str) for word in transform.keywords):
+        return "its `keywords` are not a tuple of strings"
+    if not all(getattr(option, "choices", None) for option in transform.options.values()):
+        return "one of its `options` is not an Option with choices"
+    return None
+
+
+def available(settings: Settings) -> Registry:
+    """Every rule that these settings can name."""
+    return installed()
+
+
+def find_transform(name: str, registry: Registry, where: str = "") -> Transform:
+    """The rule of this name. Raises UsageError."""
+    if name in registry.transforms:
+        return registry.transforms[name]
+    hint = did_you_mean(name, registry.transforms) or " `tfmend rules` lists the rules."
+    causes = "".join(f"\n{error.message}" for error in registry.errors)
+    raise UsageError(f'Unknown rule "{name}"{where}.{hint}{causes}')
+
+
+def select_rules(
+    settings: Settings, registry: Registry, only: Sequence[Transform] | None
+) -> tuple[Rule, ...]:
+    """The rules to run: those that the settings select, or just `only`. Raises UsageError."""
+    _check_settings(settings, registry)
+    if only is not None:
+        return tuple(_configure(transform, settings, registry.knowledge) for transform in only)
+    everything = not settings.select or ALL in settings.select
+    return tuple(
+        _configure(transform, settings, registry.knowledge)
+        for name, transform in registry.transforms.items()
+        if (everything or name in settings.select) and name not in settings.ignore
+    )
+
+
+def _configure(transform: Transform, settings: Settings, knowledge: Knowledge) -> Rule:
+    defaults = {name: option.choices[0] for name, option in transform.options.items()}
+    chosen = settings.rule_options.get(transform.name, {})
+    return Rule(
+        transform,
+        {**defaults, **chosen},
+        transform.name in settings.select,
+        knowledge.keywords(transform.keywords),
+    )
+
+
+def _check_settings(settings: Settings, registry: Registry) -> None:
+    def check_names(names: Iterable[str], where: str) -> None:
+        for name in names:
+            find_transform(name, registry, f" in {where}")
+
+    check_names((name for name in settings.select if name != ALL), "select")
+    check_names(settings.ignore, "ignore")
+    for _, names in settings.per_path_ignores:
+        check_names((name for name in names if name != ALL), f"per-path-ignores of {settings.source}")
+    for name, chosen in settings.rule_options.items():
+        transform = find_transform(name, registry, f" in [rules] of {settings.source}")
+        _check_options(transform, chosen, settings)
+
+
+def _check_options(transform: Transform, chosen: Mapping[str, str], settings: Settings) -> None:
+    def fail(problem: str) -> NoReturn:
+        raise UsageError(f"{settings.source}: [rules.{transform.name}] {problem}")
+
+    for name, value in chosen.items():
+        if name not in transform.options:
+            known = (
+                f" It has: {', '.join(transform.options)}." if transform.options else " It has no settings."
+            )
+            fail(f'has no setting "{name}".{did_you_mean(name, transform.options) or known}')
+        choices = transform.options[name].choices
+        if value not in choices:
+            fail(f'{name} must be one of {", ".join(choices)}, not "{value}".{did_you_mean(value, choices)}')

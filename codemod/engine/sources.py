@@ -1,0 +1,91 @@
+"""The files of one project, as they were read and as fixes have since changed them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from codemod.syntax import Document
+from codemod.terraform import Project
+
+
+class Disk:
+    """Reads each file once, so that every pass sees the same bytes and shares the parsing.
+
+    A symlink gets a document under its own name. An edit then tells which of the modules that share a file
+    asked for it.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._documents: dict[Path, Document] = {}
+
+    def read(self, path: Path) -> Document:
+        if path not in self._documents:
+            self._documents[path] = Document.read(path)
+        return self._documents[path]
+
+    def holds(self, document: Document) -> bool:
+        """Whether this is a file as it was read, and not an edited version."""
+        return self._documents.get(document.path) is document
+
+    def real(self, path: Path) -> Path:
+        return self.project.links.get(path, path)
+
+    def names(self, path: Path) -> list[Path]:
+        """All the names under which the project loads this file. Empty if it does not load it."""
+        return self._names.get(self.real(path), [])
+
+    @cached_property
+    def _names(self) -> dict[Path, list[Path]]:
+        loaded = [path for files in self.project.modules.values() for path in files]
+        loaded += [path for run in self.project.runs for path in (*run.var_files, *run.terragrunt)]
+        names: dict[Path, list[Path]] = {}
+        for path in dict.fromkeys(loaded):
+            names.setdefault(self.real(path), []).append(path)
+        return names
+
+
+class Sources:
+    """One version of a project's text."""
+
+    def __init__(self, disk: Disk, edited: Mapping[Path, Document] | None = None) -> None:
+        self.disk = disk
+        self.edited = edited or {}
+
+    def read(self, path: Path) -> Document:
+        return self.edited.get(path) or self.disk.read(path)
+
+    def with_documents(self, documents: Iterable[Document]) -> "Sources":
+        edited = dict(self.edited)
+        for document in documents:
+            edited |= {name: Document(name, document.data) for name in self.disk.names(document.path)}
+            edited[document.path] = document
+        return Sources(self.disk, edited)
+
+    @cached_property
+    def project(self) -> Project:
+        """With the files that fixes have created."""
+        project = self.disk.project
+        for path in self.edited:
+            if not self.disk.names(path):
+                project = _with_file(project, path)
+        return project
+
+    def mentions(self, word: str) -> bool:
+        return word in self.disk.project.keywords or any(word in each.text for each in self.edited.values())
+
+
+def _with_file(project: Project, path: Path) -> Project:
+    """The new file goes first: before any override, and weaker than any var-file."""
+    folder = path.parent
+    if path.suffix in (".tf", ".tofu") and folder in project.modules:
+        return replace(project, modules={**project.modules, folder: (path, *project.modules[folder])})
+    name = path.name.removesuffix(".json")
+    if name == "terraform.tfvars" or name.endswith(".auto.tfvars"):
+        runs = (
+            replace(run, var_files=(path, *run.var_files)) if run.root == folder else run
+            for run in project.runs
+        )
+        return replace(project, runs=tuple(runs))
+    return project

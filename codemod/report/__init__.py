@@ -1,0 +1,25 @@
+"""One renderer for each output format."""
+
+from codemod.engine import relative
+from codemod.report.display import Style, View, plural, printable
+from codemod.report.formats import FORMATS, Renderer, renderer
+from codemod.report.patch import patch_base, render_patch, show_patch
+from codemod.report.summary import render_diagnostics, render_summary
+from codemod.report.text import render_finding
+
+__all__ = [
+    "FORMATS",
+    "Renderer",
+    "Style",
+    "View",
+    "patch_base",
+    "plural",
+    "printable",
+    "relative",
+    "render_diagnostics",
+    "render_finding",
+    "render_patch",
+    "render_summary",
+    "renderer",
+    "show_patch",
+]

@@ -1,0 +1,65 @@
+"""How paths, colours and users' text are shown."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from codemod.engine import relative
+
+# Control characters but for the tab, the marks that reorder or break a line, and undecodable bytes.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Style(Enum):
+    BOLD = "1"
+    DIM = "2"
+    RED = "31"
+    GREEN = "32"
+    YELLOW = "33"
+    CYAN = "36"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Where and how an outcome is shown."""
+
+    # Paths are shown relative to this folder.
+    base: Path
+    color: bool = False
+    # Prose is wrapped at this width. None leaves it on one line.
+    width: int | None = None
+    verbose: bool = False
+    statistics: bool = False
+    # The outcome's changes are on disk.
+    written: bool = False
+
+    def path(self, path: Path) -> str:
+        return relative(path, self.base)
+
+    def place(self, path: Path, line: int | None = None, column: int | None = None) -> str:
+        return ":".join([self.path(path), *(str(number) for number in (line, column) if number)])
+
+    def paint(self, text: str, *styles: Style) -> str:
+        """Make text safe for a terminal, and colour it."""
+        safe = printable(text)
+        if not (self.color and styles and safe):
+            return safe
+        return f"\x1b[{';'.join(style.value for style in styles)}m{safe}\x1b[0m"
+
+
+def printable(text: str) -> str:
+    """One line that cannot drive a terminal: control characters become escapes such as \\x1b."""
+    return _UNPRINTABLE.sub(_escape, text)
+
+
+def _escape(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    if 0xDC80 <= code <= 0xDCFF:  # A byte that is not UTF-8.
+        code -= 0xDC00
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
+
+
+def plural(count: int, noun: str) -> str:
+    ending = "" if count == 1 else "es" if noun.endswith("x") else "s"
+    return f"{count:,} {noun}{ending}"

@@ -1,0 +1,70 @@
+"""The report for programs."""
+
+import json
+
+from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
+from codemod.report.display import View
+from codemod.report.statistics import count_by_rule
+
+VERSION = 1
+
+
+def render_json(outcome: Outcome, view: View) -> str:
+    report: dict[str, object] = {
+        "version": VERSION,
+        "findings": [_finding(finding, view) for finding in outcome.findings],
+        "errors": [_error(error, view) for error in outcome.errors],
+        "notes": list(outcome.notes),
+    }
+    if view.statistics:
+        report["statistics"] = [count._asdict() for count in count_by_rule(outcome.findings)]
+    if view.verbose:
+        report["skipped"] = [
+            {
+                "rule": skipped.rule,
+                "path": view.path(skipped.path),
+                "line": skipped.line,
+                "address": skipped.address,
+                "reason": skipped.reason,
+            }
+            for skipped in outcome.skipped
+        ]
+    return json.dumps(report, indent=2) + "\n"
+
+
+def _finding(finding: ReportedFinding, view: View) -> dict[str, object]:
+    return {
+        "rule": finding.rule,
+        "path": view.path(finding.path),
+        "line": finding.line,
+        "column": finding.column,
+        "address": finding.address,
+        "message": finding.message,
+        "fix": _fix(finding.fix, view) if finding.fix else None,
+        "harm": finding.harm,
+        "subject": finding.subject,
+        "roots": [view.path(root) for root in finding.roots],
+        "chain": [
+            {"label": step.label, "path": step.path and view.path(step.path), "line": step.line}
+            for step in finding.chain
+        ],
+    }
+
+
+def _fix(fix: ReportedFix, view: View) -> dict[str, object]:
+    return {
+        "safety": fix.safety,
+        "effect": fix.effect,
+        "paths": [view.path(path) for path in fix.paths],
+        "status": "held-back" if not fix.applied else "fixed" if view.written else "fixable",
+        "leaves_change": fix.leaves_change,
+    }
+
+
+def _error(error: ReportedError, view: View) -> dict[str, object]:
+    return {
+        "path": error.path and view.path(error.path),
+        "line": error.line,
+        "column": error.column,
+        "message": error.message,
+    }

@@ -1,0 +1,69 @@
+"""What goes to stderr after a run: errors, notes, and what was read, changed and held back."""
+
+from collections.abc import Iterator
+
+from codemod.engine import Outcome, Safety
+from codemod.report.display import Style, View, plural
+from codemod.report.text import join_lines, render_error
+
+_MOST_NOTES = 5
+
+
+def render_diagnostics(outcome: Outcome, view: View) -> str:
+    """Errors and notes; with `verbose`, also each block that a rule left alone."""
+    lines = []
+    if view.verbose:
+        lines += [
+            view.paint(
+                f"left: {view.place(left.path, left.line)}: {left.address} [{left.rule}]: {left.reason}"
+            )
+            for left in outcome.skipped
+        ]
+    shown = outcome.notes if view.verbose else outcome.notes[:_MOST_NOTES]
+    lines += [view.paint("note: ", Style.CYAN) + view.paint(note) for note in shown]
+    if hidden := len(outcome.notes) - len(shown):
+        lines.append(view.paint("note: ", Style.CYAN) + f"--verbose shows {hidden} more.")
+    return join_lines(lines) + "".join(render_error(error, view) for error in outcome.errors)
+
+
+def render_summary(outcome: Outcome, view: View, *, unsafe_fixes: bool, findings_shown: bool) -> str:
+    lines = [_read(outcome), *_changed(outcome, view), *_left(outcome, view, unsafe_fixes, findings_shown)]
+    if outcome.errors:
+        lines.append(view.paint(f"{plural(len(outcome.errors), 'error')}.", Style.RED))
+    return join_lines(lines)
+
+
+def _read(outcome: Outcome) -> str:
+    counts = outcome.counts
+    found = plural(len(outcome.findings), "finding") if outcome.findings else "no findings"
+    silenced = f", {counts.suppressed:,} suppressed" if counts.suppressed else ""
+    plans = f" and {plural(len(outcome.plan_roots), 'plan')}" if outcome.plan_roots else ""
+    return (
+        f"Checked {plural(counts.files, 'file')} in {plural(counts.modules, 'module')} "
+        f"with {plural(len(outcome.rules), 'rule')}{plans}: {found}{silenced}."
+    )
+
+
+def _changed(outcome: Outcome, view: View) -> Iterator[str]:
+    if not outcome.changes:
+        return
+    fixes, files = plural(len(outcome.applied), "fix"), plural(len(outcome.changes), "file")
+    if view.written:
+        yield view.paint(f"Wrote {fixes} to {files}.", Style.GREEN)
+    else:
+        yield view.paint(f"`tfmend fix` with the same options would write {fixes} to {files}.", Style.BOLD)
+
+
+def _left(outcome: Outcome, view: View, unsafe_fixes: bool, findings_shown: bool) -> Iterator[str]:
+    held = [finding.fix for finding in outcome.held_back if finding.fix]
+    unsafe = 0 if unsafe_fixes else sum(fix.safety is Safety.UNSAFE for fix in held)
+    if unsafe:
+        yield view.paint(f"{plural(unsafe, 'unsafe fix')} held back: add --unsafe-fixes.", Style.YELLOW)
+    if len(held) > unsafe:
+        yield f"{plural(len(held) - unsafe, 'fix')} not applied."
+    if outcome.unfixable:
+        hint = "" if findings_shown else ": `tfmend check` says what to do"
+        yield f"{plural(len(outcome.unfixable), 'finding')} without a fix{hint}."
+    if outcome.skipped and not outcome.findings and not view.verbose:
+        blocks = len({(left.path, left.line) for left in outcome.skipped})
+        yield f"{plural(blocks, 'block')} considered and left: --verbose says why."

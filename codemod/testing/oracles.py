@@ -1,0 +1,90 @@
+"""Other programs' opinions of a fix: git, two HCL parsers, and `fmt`."""
+
+import os
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from codemod.edit import unified_diff
+
+# A folder's files, by relative name.
+Tree = Mapping[str, bytes]
+
+_PARSERS = {"pygohcl": "pygohcl", "python-hcl2": "hcl2"}
+_TIMEOUT_SECONDS = 120
+
+
+def git_apply(patch: bytes, folder: Path) -> None:
+    # Neither a surrounding repository nor the user's settings may have a say.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment |= {
+        "GIT_CEILING_DIRECTORIES": str(folder.parent),
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+    }
+    result = subprocess.run(
+        ["git", "apply"],
+        input=patch,
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        timeout=_TIMEOUT_SECONDS,
+    )
+    if result.returncode:
+        raise AssertionError(f"`git apply` rejects the patch:\n{result.stderr.decode('utf-8', 'replace')}")
+
+
+def unreadable(before: Tree, after: Tree) -> list[str]:
+    """Complaints about changed files that a parser could read before."""
+    return [
+        f"{parser} cannot read the fixed {name}: {failure}"
+        for parser, loads in _parsers()
+        for name in _changed_hcl(before, after)
+        if (failure := _failure(loads, after[name])) and not _failure(loads, before.get(name, b""))
+    ]
+
+
+def spoiled_formatting(formatter: Path, before: Tree, after: Tree, scratch: Path) -> list[str]:
+    """Complaints about changed files that `fmt` would have left alone before."""
+    names = _changed_hcl(before, after)
+    if not names:
+        return []
+    scratch.mkdir()
+    for number, name in enumerate(names):
+        (scratch / f"{number}-before.tf").write_bytes(before.get(name, b""))
+        (scratch / f"{number}-after.tf").write_bytes(after[name])
+    result = subprocess.run(
+        [formatter, "fmt", "-no-color"],
+        cwd=scratch,
+        env={**os.environ, "CHECKPOINT_DISABLE": "1"},
+        capture_output=True,
+        timeout=_TIMEOUT_SECONDS,
+    )
+    if result.returncode:
+        return [f"fmt failed:\n{result.stderr.decode('utf-8', 'replace')}"]
+    return [
+        f"{name} was fmt-clean, and fmt would now change it:\n{patch.decode('utf-8', 'replace')}"
+        for number, name in enumerate(names)
+        if (scratch / f"{number}-before.tf").read_bytes() == before.get(name, b"")
+        and (patch := unified_diff(name, after[name], (scratch / f"{number}-after.tf").read_bytes()))
+    ]
+
+
+def _changed_hcl(before: Tree, after: Tree) -> list[str]:
+    return [name for name in sorted(after) if after[name] != before.get(name) and not name.endswith(".json")]
+
+
+def _parsers() -> Iterator[tuple[str, Callable[[str], object]]]:
+    for parser, module in _PARSERS.items():
+        with suppress(ImportError):
+            yield parser, import_module(module).loads
+
+
+def _failure(loads: Callable[[str], object], data: bytes) -> str | None:
+    try:
+        loads(data.decode("utf-8", "replace"))
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    return None

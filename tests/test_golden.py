@@ -1,0 +1,41 @@
+"""Every case under golden/. To regenerate: pytest tests/test_golden.py --update-golden -k NAME."""
+
+from pathlib import Path
+
+import pytest
+
+import transforms
+from codemod.testing import check_case, compare_with_file, find_cases, missing_cases, run_tfmend
+from tests.support.programs import require
+
+REPOSITORY = Path(__file__).parent.parent
+CASES = find_cases(REPOSITORY / "golden")
+
+
+@pytest.fixture(scope="module")
+def tofu():
+    """None without OpenTofu: the cases still run, and the test below skips or fails in their place."""
+    try:
+        return require("tofu")
+    except (pytest.skip.Exception, pytest.fail.Exception):
+        return None
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_case(case, tmp_path, update_golden, tofu):
+    check_case(case, tmp_path, update=update_golden, formatter=tofu)
+
+
+def test_formatting_was_checked():
+    assert require("tofu").is_file()
+
+
+def test_every_rule_has_a_case_that_changes_and_one_that_must_not():
+    assert missing_cases(CASES, [rule.name for rule in transforms.plugin.transforms]) == []
+
+
+def test_rule_reference_is_current(tmp_path, update_golden):
+    (tmp_path / ".git").mkdir()
+    result = run_tfmend(tmp_path, "rules", "--output-format", "markdown")
+    assert result.exit_code == 0, result.stderr
+    compare_with_file(result.stdout, REPOSITORY / "docs" / "rules.md", update=update_golden)
