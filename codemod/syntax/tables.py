@@ -38,7 +38,7 @@ def compile_grammar(grammar: str) -> list[State]:
 
     table = Lark(grammar, parser="lalr", lexer="basic").parser.parser._parse_table
     # Our states are chains of lark's, numbered in order of discovery, as lark's own numbers vary by run.
-    order = [(table.start_states["start"],)]
+    order: list[tuple[int, ...]] = [(table.start_states["start"],)]
     states: list[State] = []
     for chain in order:
         shift: dict[str, int] = {}

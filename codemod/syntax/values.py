@@ -58,7 +58,7 @@ def _indented(opener: str, lines: list[str], closer: str) -> str:
 def display_width(text: str) -> int:
     """The width that `terraform fmt` gives a text: its number of grapheme clusters."""
     if text.isascii():
-        return len(text)
-    import unicodedata
+        return len(text) - text.count("\r\n")
+    import regex  # type: ignore[import-untyped, unused-ignore]
 
-    return sum(unicodedata.category(character) not in ("Mn", "Me", "Mc") for character in text)
+    return len(regex.findall(r"\X", text))
