@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from codemod.plan.drift import confirms
-from codemod.plan.model import Action, AttributeChange, Hidden, ResourceChange
+from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange
 from codemod.plan.pairing import pair_blocks
 from codemod.plan.raw import Opaque, Raw, RawChange, ShownDict, ShownList, is_partial, is_unset
 from codemod.plan.screen import Screen
@@ -15,7 +15,7 @@ def compare(raw: RawChange, screen: Screen) -> ResourceChange:
     comparison = _Comparison(raw, screen)
     if raw.action in (Action.UPDATE, Action.REPLACE):
         comparison.entries(raw.before, raw.after, _Place((), exact=True, guarded=False), is_block=True)
-    live = screen.show_entries(raw.before)
+    live = screen.show_entries(raw.before, guarded=False, is_block=True)
     return ResourceChange(raw.address, raw.action, tuple(comparison.changes), live, raw.reason)
 
 
@@ -41,7 +41,9 @@ class _Comparison:
             old, new = live.get(name), planned.get(name)
             if is_block:
                 old, new = (None if side == "" else side for side in (old, new))
-            guarded = any(self._screen.guards(name, side, place.guarded) for side in (live, planned))
+            guarded = any(
+                self._screen.guards(name, side, place.guarded, is_block) for side in (live, planned)
+            )
             step = Key(name) if are_keys else name
             if old != new:
                 self._values(old, new, _Place((*place.path, step), place.exact, guarded))
@@ -59,8 +61,9 @@ class _Comparison:
 
     def _blocks(self, live: list[Raw], planned: list[Raw], place: _Place) -> None:
         count = len(self.changes)
-        pairs = pair_blocks(live, planned)
-        exact = place.exact and not any(isinstance(s, ShownList) and s.partial for s in (live, planned))
+        all_shown = not any(isinstance(side, ShownList) and side.partial for side in (live, planned))
+        pairs = pair_blocks(live, planned, alone=all_shown and len(live) == len(planned) == 1)
+        exact = place.exact and all_shown
         for index, block in enumerate(live):
             here = _Place((*place.path, index), exact and pairs.get(index, index) == index, place.guarded)
             if index not in pairs:
@@ -84,8 +87,8 @@ class _Comparison:
         self.changes.append(
             AttributeChange(
                 path,
-                self._screen.show(_without_unset(live, path), place.guarded),
-                self._screen.show(_without_unset(planned, path), place.guarded),
+                self._show(live, place),
+                self._show(planned, place),
                 forces_replacement=forces,
                 partial=is_partial(live) or is_partial(planned),
                 exact_position=place.exact,
@@ -93,6 +96,10 @@ class _Comparison:
                 recomputed=unknown and not forces and self._raw.action is Action.REPLACE,
             )
         )
+
+    def _show(self, value: Raw, place: _Place) -> PlanValue:
+        is_block = isinstance(place.path[-1], int)
+        return self._screen.show(_without_unset(value, is_block), place.guarded, is_block)
 
     def _forces(self, path: AttributePath, *, is_noise: bool) -> bool:
         if path in self._around_forcing:
@@ -120,10 +127,10 @@ def _is_map(entries: dict[str, Raw], path: AttributePath) -> bool:
     )
 
 
-def _without_unset(value: Raw, path: AttributePath) -> Raw:
+def _without_unset(value: Raw, is_block: bool) -> Raw:
     """Trim whole blocks to what plan text shows of them."""
-    if isinstance(value, list) and value and _are_blocks(value):
-        return [_without_unset(block, (0,)) for block in value]
-    if isinstance(value, dict) and isinstance(path[-1], int):
-        return {name: _without_unset(item, (name,)) for name, item in value.items() if not is_unset(item)}
+    if isinstance(value, list):
+        return [_without_unset(item, is_block=True) for item in value]
+    if isinstance(value, dict) and is_block:
+        return {name: _without_unset(v, is_block=False) for name, v in value.items() if not is_unset(v)}
     return value

@@ -49,11 +49,11 @@ def _undo_console(text: str, *, from_powershell: bool) -> str:
         return text
     runs = set(_NON_ASCII.findall(text))
     readings = [{run: _reread(run, page) for run in runs} for page in pages or _CONSOLE_CODE_PAGES]
-    if not pages:
-        # With no garbled rule to name the code page, it has to explain everything that is not ASCII.
-        readings = [reading for reading in readings if "\ufffd" not in reading.values()]
-    if not readings:
+    # With no garbled rule to name the code page, it has to explain everything that is not ASCII.
+    sound = [reading for reading in readings if "\ufffd" not in reading.values()]
+    if not sound and not pages:
         return text
+    readings = sound or readings
     agreed = {run: meant for run, meant in readings[0].items() if all(r[run] == meant for r in readings)}
     return _NON_ASCII.sub(lambda run: agreed.get(run[0], "\ufffd"), text)
 

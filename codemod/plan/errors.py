@@ -3,6 +3,7 @@
 HOW_TO_PLAN = "run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`"
 FAILED = f"this plan failed, so it is not the whole picture; fix the error that it reports, {HOW_TO_PLAN}"
 REFRESH_ONLY = f"a refresh-only plan does not compare anything with the code; {HOW_TO_PLAN}"
+TOO_DEEP = "a value is nested too deeply; the limit is 200 levels"
 
 
 class PlanError(Exception):

@@ -11,15 +11,15 @@ from codemod.plan.merging import Sighting, merge
 from codemod.plan.model import Action, Hidden, Plan, ResourceChange
 from codemod.plan.raw import Opaque, Raw, RawChange, strings_in
 from codemod.plan.screen import Screen
+from codemod.plan.text_lines import WITHIN_VALUE
 
 # How a plan, a state or a `plan -json` event starts, also once a tool has sorted its keys.
-_START = re.compile(
-    r'\{\s{0,64}"(?:format_version|terraform_version|applyable|checks|configuration|planned_values|variables'
-    r'|resource_changes|resource_drift|@level|version"\s?:\s?\d+,\s{0,64}"terraform_version)"'
-)
-# GitHub's wrapper repeats the output in `::` commands, and JSON that is deeply indented is a value in plan text.
-_NOT_A_DOCUMENT = re.compile(r"::(?:debug|set-output)| {8}")
+_START = re.compile(r'\{\s{0,64}"(?:format_version|terraform_version|applyable|checks|configuration|@level)"')
+_ANY_OBJECT = re.compile(r'\s*+\{\s*+["}]')
+# GitHub's wrapper repeats the output in workflow commands.
+_NOT_A_DOCUMENT = re.compile(rf"::(?:debug|set-output)|##\[debug\]|{WITHIN_VALUE.pattern}")
 _LONGEST_PREFIX = 1000
+_PLAN_KEYS = {"planned_values", "resource_changes", "errored"}
 _SHORTEST_MARKED = 8
 _ACTIONS = {
     frozenset({"create"}): Action.CREATE,
@@ -36,19 +36,25 @@ def read_json_plan(text: str, name: str) -> Plan | None:
     """None if the text holds no JSON of Terraform's."""
     sightings: list[Sighting] = []
     completeness = []
+    not_a_plan = None
     for document, line in _documents(text, name):
+        if _PLAN_KEYS.isdisjoint(document):
+            not_a_plan = not_a_plan or PlanError(name, f"this is {_kind(document)}; {HOW_TO_PLAN}", line)
+            continue
         if refusal := _refusal(document):
             raise PlanError(name, refusal, line)
         sightings += (Sighting(change, line) for change in _changes(document, name, line))
         completeness.append(document.get("complete") is not False)
+    if not_a_plan and not completeness:
+        raise not_a_plan
     return Plan(name, merge(sightings, name), all(completeness)) if completeness else None
 
 
 def _documents(text: str, name: str) -> Iterator[tuple[Raw, int]]:
     """Each of Terraform's JSON documents, with its line, whatever a wrapper printed around them."""
     position, line, counted = 0, 1, 0
-    while found := _START.search(text, position):
-        start = found.start()
+    while found := _ANY_OBJECT.match(text, position) or _START.search(text, position):
+        start = text.index("{", found.start())
         if _NOT_A_DOCUMENT.search(text[max(start - _LONGEST_PREFIX, 0) : start].rpartition("\n")[2]):
             position = text.find("\n", start) + 1 or len(text)
             continue
@@ -63,14 +69,17 @@ def _documents(text: str, name: str) -> Iterator[tuple[Raw, int]]:
         yield document, line
 
 
-def _refusal(document: Raw) -> str | None:
+def _kind(document: Raw) -> str:
     if "@level" in document:
-        return f"this is the output of `terraform plan -json`, which holds no values; {HOW_TO_PLAN}"
+        return "the output of `terraform plan -json`, which holds no values"
+    if "values" in document or "lineage" in document or document.keys() == {"format_version"}:
+        return "a state, not a plan"
+    return "JSON, but not a plan"
+
+
+def _refusal(document: Raw) -> str | None:
     if document.get("errored") is True:
         return FAILED
-    if "planned_values" not in document and "resource_changes" not in document:
-        is_state = "values" in document or "lineage" in document or document.keys() == {"format_version"}
-        return f"this is {'a state, not' if is_state else 'JSON, but not'} a plan; {HOW_TO_PLAN}"
     if not str(document.get("format_version", "1")).startswith(("0", "1")):
         return "the plan's format_version is newer than 1.x; give the text of `terraform plan` instead"
     if document.get("resource_drift") and "resource_changes" not in document:

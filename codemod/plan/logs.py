@@ -1,14 +1,15 @@
 """Gets plan text out of a log: drops colour and line prefixes, and separates interleaved jobs.
 
-Prefixes are learnt from the lines that only a plan has, so no CI system needs to be known by name.
+Prefixes are learnt from the `# ADDRESS will be ...` lines, so no CI system needs to be known by name.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from codemod.plan.address import QUOTED
 from codemod.plan.errors import PlanError
-from codemod.plan.text_lines import HEADER
+from codemod.plan.text_lines import ELISION, HEADER, WITHIN_VALUE
 
 # Colour and cursor codes, Jenkins's hidden notes, Buildkite's timestamps, GitLab's section marks.
 _CONTROL = re.compile(
@@ -17,14 +18,11 @@ _CONTROL = re.compile(
 )
 # What a viewer or the clipboard left of the escape character, learnt from a line that is always bold.
 _PASTED_ESCAPE = re.compile(r"(␛|←|\^\[|\ufffd|\\e|\\033|)\[1m(?:  # [\w.-]+|Plan:|\S{0,5}\[32mNo changes)")
-_LANDMARK = re.compile(rf"{HEADER.pattern}|No changes\. [A-Z]|Plan: \d+ to |Changes to Outputs:")
 # The parts of a prefix that differ from line to line: dates, times, elapsed seconds, line numbers.
 _VOLATILE = re.compile(
     r"\d{1,4}[-/]\d\d?[-/]\d{2,4}|\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?|(?<![\w.-])\d+\.\d+(?![\d.])|^ *\d+\b"
 )
 _ANY_VOLATILE = r" *+\d++(?:[-/:.,]\d++)*+"
-# Text that is indented this far is part of a value, unless the indent pads a column of names.
-_INDENTED = re.compile(r" {8}(?! *[|\d])")
 _LONGEST_PREFIX = 400
 _MOST_PREFIXES = 1000
 
@@ -38,17 +36,28 @@ class Stream:
     # The input stops within the last line.
     cut: bool = False
 
+    def add(self, line: str, number: int) -> None:
+        self.lines.append(line)
+        self.numbers.append(number)
+
 
 def split_log(text: str, name: str) -> list[Stream]:
     lines = _without_colour(text).split("\n" if "\n" in text else "\r")
     prefixes = _prefixes(lines, name)
     any_prefix = re.compile("|".join(f"({prefix})" for prefix in prefixes) or "(?!)")
+    matches = [any_prefix.match(line) for line in lines]
+    uses = Counter(prefix.lastindex for prefix in matches if prefix)
     streams: defaultdict[int | None, Stream] = defaultdict(Stream)
-    for number, line in enumerate(lines, 1):
-        prefix = any_prefix.match(line)
-        stream = streams[prefix.lastindex if prefix else None]
-        stream.lines.append(line[prefix.end() if prefix else 0 :].rstrip("\r"))
-        stream.numbers.append(number)
+    last_elision = 0
+    for number, (line, prefix) in enumerate(zip(lines, matches, strict=True), 1):
+        # What stands before a single line is just words, such as "Output:" before a pasted plan.
+        stream = streams[prefix.lastindex if prefix and uses[prefix.lastindex] > 1 else None]
+        if stream.numbers and stream.numbers[-1] < last_elision:
+            # Whoever shortens a log types "[...]" without a prefix.
+            stream.add("[...]", last_elision)
+        stream.add(line[prefix.end() if prefix else 0 :].rstrip("\r"), number)
+        if prefixes and not prefix and ELISION.match(line.strip()):
+            last_elision = number
     stream.cut = bool(lines[-1].strip()) and not lines[-1].endswith("\r")
     return list(streams.values())
 
@@ -59,14 +68,19 @@ def _without_colour(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
+def _is_prefix(text: str) -> bool:
+    is_margin = not text.strip(" \t\xa0-+~!#")
+    is_data = WITHIN_VALUE.search(text) or '"' in re.sub(QUOTED, "", text)
+    return not is_margin and not is_data and len(text) <= _LONGEST_PREFIX
+
+
 def _prefixes(lines: list[str], name: str) -> list[str]:
     """Patterns for the prefixes in use, longest first."""
     patterns = set()
     for number, line in enumerate(lines, 1):
-        landmark = _LANDMARK.search(line, 0, 4 * _LONGEST_PREFIX)
-        prefix = line[: landmark.start()].rstrip() if landmark else ""
-        if prefix and len(prefix) <= _LONGEST_PREFIX and not _INDENTED.search(prefix):
-            fixed_parts = [part.rstrip(" ") for part in _VOLATILE.split(prefix)]
+        landmark = HEADER.search(line, 0, 4 * _LONGEST_PREFIX)
+        if landmark and _is_prefix(line[: landmark.start()]):
+            fixed_parts = [part.rstrip(" ") for part in _VOLATILE.split(line[: landmark.start()].rstrip())]
             patterns.add(_ANY_VOLATILE.join(map(re.escape, fixed_parts)))
         if len(patterns) > _MOST_PREFIXES:
             raise PlanError(

@@ -10,17 +10,20 @@ from codemod.plan.raw import Raw, ShownDict, fingerprint
 _MOST_COMPARISONS = 2500
 
 
-def pair_blocks(live: list[Raw], planned: list[Raw]) -> dict[int, int]:
-    """Map live indexes to planned ones. What is left out is removed or added."""
+def pair_blocks(live: list[Raw], planned: list[Raw], *, alone: bool) -> dict[int, int]:
+    """Map live indexes to planned ones. What is left out is removed or added.
+
+    `alone` says that each side is known to have just one block.
+    """
     old = {index: block for index, block in enumerate(live) if isinstance(block, dict)}
     new = {index: block for index, block in enumerate(planned) if isinstance(block, dict)}
-    if len(live) == len(planned) == len(old) == len(new) == 1 and not _named_apart(live[0], planned[0]):
+    if alone and old and new and not _named_apart(live[0], planned[0]):
         return {0: 0}
     pairs = _pair_by(_shown_together, old, new)
     pairs |= _pair_by(fingerprint, old, new)
     pairs |= _pair_by(_name, old, new)
     if len(old) * len(new) <= _MOST_COMPARISONS:
-        pairs |= _pair_alike(old, new, alone=len(live) == len(planned) == 1)
+        pairs |= _pair_alike(old, new, alone=alone)
     return pairs
 
 

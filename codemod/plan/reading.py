@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from codemod.plan.errors import HOW_TO_PLAN, PlanError
+from codemod.plan.errors import HOW_TO_PLAN, TOO_DEEP, PlanError
 from codemod.plan.model import Plan
 
 MAX_PLAN_BYTES = 512 * 2**20
@@ -65,7 +65,7 @@ def _parse(text: str, name: str) -> Plan:
                 if plan := reader(text, name):
                     return plan
             except RecursionError:
-                refusal = PlanError(name, "a value is nested too deeply; the limit is 200 levels")
+                refusal = PlanError(name, TOO_DEEP)
             except PlanError as error:
                 # A log can hold unusable JSON beside good plan text.
                 refusal = refusal or error

@@ -1,5 +1,6 @@
 """Keeps secrets out of the model: every value passes through a Screen on its way in."""
 
+import re
 from collections.abc import Set
 
 from codemod.plan.model import Hidden, PlanValue
@@ -8,6 +9,7 @@ from codemod.plan.secrets import is_public, looks_secret, names_secret
 
 # A shorter secret is recognised only as a whole value, or it would turn up inside everything.
 _SHORTEST_EMBEDDED = 6
+_UNDECODED = re.compile(r"[\ufffd\ud800-\udfff]")
 
 
 class Screen:
@@ -22,29 +24,32 @@ class Screen:
         # Strings marked sensitive in the resource at hand, which providers copy to unmarked places.
         self.marked: Set[str] = frozenset()
 
-    def show(self, value: Raw, guarded: bool = False) -> PlanValue:
+    def show(self, value: Raw, guarded: bool = False, is_block: bool = False) -> PlanValue:
         """A copy that is safe to repeat. `guarded` says that it stands under a secret's name."""
         if isinstance(value, str):
             return self._show_text(value, guarded)
         if isinstance(value, dict):
-            return Hidden.SENSITIVE if self.has_secret_key(value) else self.show_entries(value, guarded)
+            if self.has_secret_key(value):
+                return Hidden.SENSITIVE
+            return self.show_entries(value, guarded, is_block)
         if isinstance(value, list):
-            return [self.show(item, guarded) for item in value]
+            return [self.show(item, guarded, is_block=True) for item in value]
         shown: PlanValue = value.shown_as if isinstance(value, Opaque) else value
         return shown
 
-    def show_entries(self, entries: dict[str, Raw], guarded: bool = False) -> dict[str, PlanValue]:
+    def show_entries(self, entries: dict[str, Raw], guarded: bool, is_block: bool) -> dict[str, PlanValue]:
         shown = dict(entries)
         for name, value in entries.items():
             if value and value is not True:
-                shown[name] = self.show(value, self.guards(name, entries, guarded))
+                shown[name] = self.show(value, self.guards(name, entries, guarded, is_block))
             elif isinstance(value, list | dict):
                 shown[name] = [] if isinstance(value, list) else {}
         return shown
 
-    def guards(self, name: str, entries: dict[str, Raw], guarded: bool) -> bool:
+    def guards(self, name: str, entries: dict[str, Raw], guarded: bool, is_block: bool) -> bool:
         """Whether an entry stands under a secret's name: its own, its parent's, or a `name` beside it."""
-        if guarded and name not in ("name", "type") and not name.endswith(("_id", "_name")):
+        # All of a map of `secrets` is secret, but not all of an `admin_ssh_key` block.
+        if guarded and (name == "value" or not is_block):
             return True
         if name == "value":
             label = entries.get("name", entries.get("key"))
@@ -68,7 +73,7 @@ class Screen:
         if text not in self._harmless:
             if text in self._secrets or self._holds_secret(text):
                 return Hidden.SENSITIVE
-            if "\ufffd" in text:
+            if not text.isascii() and _UNDECODED.search(text):
                 return Hidden.UNREADABLE
             self._harmless.add(text)
         return text

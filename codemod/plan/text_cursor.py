@@ -9,15 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codemod.plan.logs import Stream
-from codemod.plan.text_lines import CLOSER, ENTRY, Line, ends_resource, split_line
+from codemod.plan.text_lines import CLOSER, ELISION, ENTRY, Line, ends_resource, split_line
 
 INDENT = 4
-_HIDDEN = re.compile(r"# +\(\d+ unchanged (attribute|element|block)s? hidden\)")
-_REMARK = re.compile(r"# +(?:Warning: this|so its contents|display in UI|after applying|\(|The value is)")
+_HIDDEN = re.compile(r"# +\(\d+ unchanged (attribute|element|block|line)s? hidden\)")
+_REMARK = re.compile(r"# +(?:Warning: this|so its contents|display in UI|after applying|The value is)")
 _HEREDOC_END = re.compile(r"EOT(?=,| ->| #|$)")
-_ELISION = re.compile(
-    r"[#\[(<]? ?(?:\.{2,}|…|snip|cut|truncated)[\w .]{0,20}[\])>]?$|# \(\d+ unchanged", re.I
-)
 
 
 @dataclass(slots=True)
@@ -47,7 +44,8 @@ class Cursor:
     def __init__(self, stream: Stream, position: int, column: int) -> None:
         """Start on the line after a resource's opening line, whose text stands in `column`."""
         self.position = position
-        self.whole = True
+        # How often something turned out to be missing.
+        self.losses = 0
         self._stream = stream
         self._lines = stream.lines
         self._flat = self._lost_indentation(column)
@@ -80,7 +78,7 @@ class Cursor:
                 yield line
                 frame.same_value = False
         if not frame.whole:
-            self.whole = False
+            self.losses += 1
             if self._flat:
                 # Without indentation there is no telling where later lines belong.
                 self._lines = []
@@ -101,11 +99,11 @@ class Cursor:
             if not inside and not self._flat and line.column <= frame.column and _is_structure(line):
                 break
             self.position += 1
-            if inside and not _ELISION.match(line.text):
+            if inside and not ELISION.match(line.text) and not _HIDDEN.match(line.text):
                 yield margin[-2].strip(), raw[start:]
             else:
                 frame.has_gap = True
-        self.whole = self.whole and frame.whole
+        self.losses += not frame.whole
 
     def _lost_indentation(self, column: int) -> bool:
         for position in range(self.position, len(self._lines)):
@@ -142,7 +140,7 @@ def _note(text: str, frame: Frame) -> None:
         frame.hides_entries |= hidden[1] != "block"
     elif text.startswith("# At least one attribute in this block"):
         frame.sensitive = True
-    elif _REMARK.match(text) and not _ELISION.match(text):
+    elif _REMARK.match(text):
         frame.same_value |= text.endswith("The value is unchanged.")
     elif text:
         frame.has_gap = True

@@ -13,7 +13,7 @@ HEADER = re.compile(_HEADER)
 RESOURCE = re.compile(rf"(?:resource|data) +(?P<type>{QUOTED}) +{QUOTED} +\{{(?P<closed>\}})?")
 SUMMARY = re.compile(r"Plan: (?:\d+ to import, )?(\d{1,9}) to add, (\d{1,9}) to change, (\d{1,9}) to destroy")
 NO_CHANGES = re.compile(
-    r"No changes\. (?:Your infrastructure|Infrastructure is|No objects need)|No changes\.\s*$"
+    r"No changes\. (?:Your infrastructure|Infrastructure is|No objects need)"
     r"|without changing any real infrastructure|state, without changing any\b"
 )
 
@@ -27,6 +27,9 @@ BLOCK = re.compile(
 _ELEMENT = rf"(?:{SCALAR.pattern}|\{{\}}?|\[\]?|jsonencode\((?:\{{\}}\)|\[\]\))?|<<[-~]?EOT)(?=,| ->| #|$)"
 CLOSER = re.compile(r"[\]})](?=,| ->| #|$)")
 ENTRY = re.compile(rf"{ATTRIBUTE.pattern}|[\w-]++(?: {QUOTED})? (?:\{{|\(known after apply\))|{_ELEMENT}")
+ELISION = re.compile(r"(?:#|//)? ?[\[(<]? ?(?:\.{2,}|…|snip|cut|truncated)[\w .]{0,20}[\])>]?$", re.I)
+# Text that comes after this on its line is part of a value, however much it looks like a plan.
+WITHIN_VALUE = re.compile(r" {8}| {6}[-+~] | = ")
 
 # Atlantis moves the marker to the first column and writes `!` for `~`. The text stays in its column.
 _MARGIN = re.compile(r"\s*+(?:(-/\+|\+/-|\./\+|\+/\.|<=|[-+~!.])\s++)?")

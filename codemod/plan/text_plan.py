@@ -5,7 +5,7 @@ from collections import Counter
 
 from codemod.plan.address import parse_address
 from codemod.plan.compare import compare
-from codemod.plan.errors import FAILED, HOW_TO_PLAN, REFRESH_ONLY, PlanError
+from codemod.plan.errors import FAILED, HOW_TO_PLAN, REFRESH_ONLY, TOO_DEEP, PlanError
 from codemod.plan.logs import Stream, split_log
 from codemod.plan.merging import Sighting, merge
 from codemod.plan.model import Action, Plan, ResourceAddress
@@ -14,6 +14,7 @@ from codemod.plan.screen import Screen
 from codemod.plan.text_cursor import INDENT, Cursor, Frame
 from codemod.plan.text_lines import HEADER, NO_CHANGES, RESOURCE, SUMMARY, Line, split_line
 from codemod.plan.text_values import BodyReader, Sides
+from codemod.syntax import AttributePath
 
 _ACTIONS = {"+": Action.CREATE, "-": Action.DELETE, "~": Action.UPDATE, "<=": Action.READ}
 _ACTIONS |= dict.fromkeys(("-/+", "+/-", "./+", "+/."), Action.REPLACE)
@@ -88,7 +89,9 @@ class _StreamReader:
                 self._body(line)
             elif summary := SUMMARY.match(line.text):
                 self._conclude(tuple(map(int, summary.groups())))
-            elif line.column < 2 * INDENT:
+            elif line.text == "Changes to Outputs:":
+                self._skip_indented(line.column)
+            else:
                 self._prose(line.text)
 
     def _take(self) -> Line | None:
@@ -96,6 +99,12 @@ class _StreamReader:
             return None
         self._position += 1
         return split_line(self._stream.lines[self._position - 1])
+
+    def _skip_indented(self, column: int) -> None:
+        while line := self._take():
+            if line.text and line.column <= column:
+                self._position -= 1
+                break
 
     @property
     def _number(self) -> int:
@@ -160,7 +169,7 @@ class _StreamReader:
             comments.append(line.text)
         return "\n".join(comments), line
 
-    def _body(self, opening: Line) -> tuple[Sides, list[tuple[str | int, ...]]]:
+    def _body(self, opening: Line) -> tuple[Sides, list[AttributePath]]:
         if opening.text.endswith("{}"):
             return Sides({}, {}), []
         cursor = Cursor(self._stream, self._position, opening.column)
@@ -169,8 +178,7 @@ class _StreamReader:
             # The first line of an excerpt often loses its indent of two.
             sides = reader.body(Frame(opening.column, "}", reach=INDENT + 2))
         except RecursionError:
-            message = "a value is nested too deeply; the limit is 200 levels"
-            raise PlanError(self._name, message, self._number) from None
+            raise PlanError(self._name, TOO_DEEP, self._number) from None
         self._position = cursor.position
-        self._intact = self._intact and cursor.whole
+        self._intact = self._intact and not cursor.losses
         return sides, reader.replace_paths

@@ -79,16 +79,16 @@ class BodyReader:
         label = _name(found["label"]) if found["label"] else None
         steps = _block_steps(name, label, sides.after[name] if line.marker == "+" else sides.before[name])
         self._skip_remarks(line.text[found.end() :], (*path, *steps))
-        frame = Frame(line.column, "}")
+        frame, losses = Frame(line.column, "}"), self._cursor.losses
         if found["closed"]:
-            frame.tail, block = "", Sides(ShownDict(), ShownDict())
+            block = Sides(ShownDict(), ShownDict())
         else:
             block = self.body(frame, (*path, *steps))
             self._skip_remarks(frame.tail or "", (*path, *steps))
         if frame.sensitive:
             _hide_blocks(sides, name, line.marker)
             return
-        block = _as_element(block, line.marker, frame.whole)
+        block = _as_element(block, line.marker, whole=self._cursor.losses == losses)
         if line.marker != "+":
             _place_block(sides.before, steps, block.before)
         if line.marker != "-":
@@ -96,12 +96,16 @@ class BodyReader:
 
     def _change(self, line: Line, path: AttributePath) -> Sides:
         """`value` or `value -> value`, over as many lines as it takes."""
+        losses = self._cursor.losses
         sides, rest = self._value(line.text, line.column, path)
         if rest is not None and rest.startswith(" -> "):
             planned, rest = self._value(rest[4:], line.column, path)
             sides = Sides(sides.before, planned.after)
+            # The keys of a map that goes stand alone. Any other value counts only if it is whole.
+            if self._cursor.losses != losses and planned.after is not None:
+                sides = _opaque()
         if rest is None or self._skip_remarks(rest.removeprefix(","), path) not in ("", ","):
-            self._cursor.whole = False
+            self._cursor.losses += 1
             sides = _opaque()
         elif line.marker == "~" and not isinstance(sides.before, list | dict) and sides.before == sides.after:
             # The text says that it changes, and does not show how.
@@ -131,16 +135,17 @@ class BodyReader:
             sides = Sides(*map(_json_text, self._items(frame, path)))
         else:
             sides = self._heredoc(frame)
-        if frame.tail is None or (self._cursor.in_cut_line and not frame.tail.strip()):
-            return _opaque(), None
-        return sides, self._skip_remarks(frame.tail, path)
+        rest = None if frame.tail is None else self._skip_remarks(frame.tail, path)
+        # A closing bracket at the very end may have lost its `-> (known after apply)`.
+        return (_opaque(), None) if self._cursor.in_cut_line and not rest else (sides, rest)
 
     def _items(self, frame: Frame, path: AttributePath) -> Sides:
         _check_depth(path)
         before, after = ShownList(), ShownList()
         for line in self._cursor.entries(frame):
+            losses = self._cursor.losses
             item = self._change(line, (*path, len(after if line.marker == "+" else before)))
-            item = _as_element(item, line.marker, whole=True)
+            item = _as_element(item, line.marker, whole=self._cursor.losses == losses)
             if line.marker != "+":
                 before.append(item.before)
             if line.marker != "-":
