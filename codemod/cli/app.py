@@ -1,5 +1,6 @@
 """The table of commands. Every command's module is imported at start-up, so keep their imports light."""
 
+import sys
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ import typer
 from codemod.cli import mend, rules
 from codemod.cli.options import with_option_groups
 from codemod.cli.streams import OutputError, write_stderr, write_stdout
+from codemod.cli.verifying import with_verify_mode
 from codemod.engine import ExitCode, UsageError
 from codemod.report import printable
 
@@ -22,6 +24,7 @@ COMMANDS: tuple[Any, ...] = (
 
 
 def dispatch(arguments: Sequence[str] | None) -> int:
+    arguments = with_verify_mode(sys.argv[1:] if arguments is None else arguments)
     try:
         _command().main(arguments, prog_name="tfmend", windows_expand_args=False)
     except SystemExit as stop:

@@ -8,6 +8,7 @@ from codemod.cli.inputs import STDIN, load_inputs, split_plan_argument
 from codemod.cli.interactive import Prompter
 from codemod.cli.options import Paths, ReportOptions, RunOptions
 from codemod.cli.presenter import Presenter
+from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, run_verified, verify_options
 from codemod.engine import UsageError, write
 
 Interactive = Annotated[
@@ -30,12 +31,21 @@ def diff(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> 
 
 
 def fix(
-    *, paths: Paths = None, interactive: Interactive = False, options: RunOptions, report: ReportOptions
+    *,
+    paths: Paths = None,
+    interactive: Interactive = False,
+    verify: Verify = None,
+    terraform: Terraform = None,
+    verify_timeout: VerifyTimeout = None,
+    options: RunOptions,
+    report: ReportOptions,
 ) -> int:
     """Write the fixes."""
     if interactive and any(split_plan_argument(plan)[1] == STDIN for plan in options.plans or ()):
         raise UsageError("--interactive reads its answers from stdin, so the plan must be in a file.")
+    verifying = verify_options(verify, terraform, verify_timeout)
     presenter = Presenter(report)
     inputs = load_inputs(paths, options)
-    outcome = inputs.run(Prompter() if interactive else None)
+    ask = Prompter() if interactive else None
+    outcome = run_verified(inputs, verifying, ask) if verifying else inputs.run(ask)
     return presenter.findings(write(outcome), inputs.settings, written=True)
