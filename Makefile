@@ -10,7 +10,7 @@ demo: $(VENV)/.installed
 	@$(BIN)/tfmend diff examples; test $$? -eq 1
 
 test: lint programs
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
@@ -22,13 +22,14 @@ programs: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.support.programs
 
 lab: programs
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup tests/lab $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/lab $(ARGS)
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 golden: $(VENV)/.installed-dev
-	$(BIN)/pytest tests/golden --update-golden $(ARGS)
+	$(BIN)/pytest tests/test_golden.py --update-golden $(ARGS)
+	$(BIN)/python -m tests.lab.table
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -8,7 +8,7 @@ import re
 import subprocess
 from dataclasses import dataclass, field, replace
 
-from tests.lab.harness.modules import install, write_files
+from tests.lab.harness.modules import blocks, install, write_files
 
 _PARALLELISM = "-parallelism=64"
 _OWNER = re.compile(r"(?:module\.)?(job\d+)\b")
@@ -47,17 +47,24 @@ def run_jobs(lab, jobs):
 
 def _run_without_failures(lab, jobs):
     """One error fails the whole command, so drop the jobs that have errors and run the others again."""
-    results = {}
-    while jobs:
-        batch = _Batch(lab, jobs)
-        errors = batch.run()
-        if not errors:
-            return results | batch.results()
-        results |= {name: Result(error) for name, error in errors.items()}
-        jobs = {
-            name: replace(job, state=batch.state(name)) for name, job in jobs.items() if name not in errors
-        }
-    return results
+    if not jobs:
+        return {}
+    batch = _Batch(lab, jobs)
+    errors = batch.run()
+    if not errors:
+        return batch.results()
+    unowned = errors.pop(None, "")
+    others = [
+        (name, replace(job, state=batch.state(name))) for name, job in jobs.items() if name not in errors
+    ]
+    if errors:
+        return {name: Result(error) for name, error in errors.items()} | _run_without_failures(
+            lab, dict(others)
+        )
+    if len(jobs) == 1:
+        return dict.fromkeys(jobs, Result(unowned))
+    first, second = dict(others[: len(others) // 2]), dict(others[len(others) // 2 :])
+    return _run_without_failures(lab, first) | _run_without_failures(lab, second)
 
 
 class _Batch:
@@ -72,7 +79,7 @@ class _Batch:
         self._resources = []
 
     def run(self):
-        """The errors, by job. An error that names no job is everyone's."""
+        """The first error of each job. One that names no job is under None."""
         options = {
             "validate": [],
             "plan": [_PARALLELISM, "-out=plan.bin"],
@@ -89,8 +96,7 @@ class _Batch:
         errors = {}
         for diagnostic in _errors(self.command, done.stdout):
             errors.setdefault(self._owner(diagnostic), _describe(diagnostic))
-        unowned = errors.pop(None, done.stdout[-1500:] + done.stderr[-1500:])
-        return errors or dict.fromkeys(self.jobs, unowned)
+        return errors or {None: done.stdout[-1500:] + done.stderr[-1500:]}
 
     def results(self):
         if self.command != "plan":
@@ -108,15 +114,26 @@ class _Batch:
         return None
 
     def _write_configuration(self):
-        files = {"provider.tf": self.lab.provider_block.encode()}
         for name, job in self.jobs.items():
             if self.alone:
-                files |= job.files
+                write_files(self.root, job.files)
+                self.root /= job.root
             else:
-                files |= {f"{name}/{path}": data for path, data in job.files.items()}
-                files[f"{name}.tf"] = _call(name, job).encode()
-        write_files(self.root, files)
+                write_files(self.root / name, job.files)
+                write_files(self.root, {f"{name}.tf": self._call(name, job).encode()})
+        if "azurerm" not in blocks(self.root, "provider"):
+            write_files(self.root, {"lab-provider.tf": self.lab.provider_block.encode()})
         install(self.root)
+
+    def _call(self, name, job):
+        folder = name if job.root == "." else f"{name}/{job.root}"
+        if self.command == "validate":
+            # As in a root, whose variables `validate` takes to be unknown.
+            arguments = "\n".join(f"{each} = var.{name}" for each in blocks(self.root / folder, "variable"))
+            return f'variable "{name}" {{}}\nmodule "{name}" {{\nsource = "./{folder}"\n{arguments}\n}}\n'
+        # A var-file is a list of arguments, so the call takes it as it is.
+        arguments = job.files.get("terraform.tfvars", b"").decode()
+        return f'module "{name}" {{\nsource = "./{folder}"\n{arguments}\n}}\n'
 
     def _write_state(self):
         resources = [
@@ -126,13 +143,6 @@ class _Batch:
         ]
         state = {"version": 4, "serial": 1, "lineage": "lab", "outputs": {}, "resources": resources}
         (self.root / "terraform.tfstate").write_text(json.dumps(state), encoding="utf-8")
-
-
-def _call(name, job):
-    """A var-file is a list of arguments, so the call takes it as it is."""
-    arguments = job.files.get("terraform.tfvars", b"").decode()
-    folder = name if job.root == "." else f"{name}/{job.root}"
-    return f'module "{name}" {{\n  source = "./{folder}"\n{arguments}\n}}\n'
 
 
 def _errors(command, output):

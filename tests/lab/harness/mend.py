@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
+from codemod.testing import run_tfmend
 from tests.lab.harness.modules import read_files, write_files
-from tests.support.command import tfmend
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def mend(lab, rule, files, plan):
     write_files(root, files | provider_file(lab))
     (root / ".git").mkdir()
     command = ["adopt", "--write"] if rule == "adopt" else ["fix", "--select", rule]
-    command += ["--jobs", "1", "--output-format", "json", str(root)]
+    command += ["--jobs", "1", "--output-format", "json"]
     if plan is not None:
         (folder / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
         command += ["--plan", str(folder / "plan.json")]
@@ -47,8 +47,8 @@ def mend(lab, rule, files, plan):
 
 
 def _run(arguments, root):
-    done = tfmend(*arguments)
-    assert done.code == 0, f"tfmend {' '.join(arguments)} exited {done.code}:\n{done.stdout}{done.stderr}"
+    done = run_tfmend(root, *arguments)
+    assert done.exit_code == 0, f"tfmend {' '.join(arguments)} failed:\n{done.text}{done.stderr}"
     files = read_files(root)
     del files["provider.tf"]
-    return done.stdout, files
+    return done.text, files

@@ -1,0 +1,83 @@
+"""Validates what the golden cases turn into, wherever their input validates."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from codemod.terraform.versions import Versions
+from codemod.testing import Case
+from codemod.testing.oracles import git_apply
+from tests.lab.harness.batch import Job, run_jobs
+from tests.lab.harness.modules import read_files
+from tests.support.programs import AZURERM_VERSIONS
+
+_CONSTRAINT = re.compile(
+    rb'\bazurerm"?\s*=?\s*\{[^{}]*?\bversion\s*=\s*"([^"]+)"|\bazurerm\s*=\s*"([^"]*\d[^"]*)"'
+)
+_OTHER_PROVIDER = re.compile(
+    rb'^(?:resource|data|provider)\s+"(?!azurerm|terraform_)|source\s*=\s*"(?!\.)[^"/]+/(?!azurerm")[^"/]+"',
+    re.MULTILINE,
+)
+_IMPORT = re.compile(rb"^import\s*\{", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class GoldenModule:
+    """One folder of a case, before and after its patch."""
+
+    case: Case
+    folder: str
+    before: dict[str, bytes]
+    after: dict[str, bytes]
+
+    def job(self, files):
+        alone = any(_IMPORT.search(data) for data in self.own(files))
+        return Job("validate", files, root=self.folder, alone=alone)
+
+    def own(self, files):
+        return [data for name, data in files.items() if str(PurePosixPath(name).parent) == self.folder]
+
+    def admits(self, version):
+        """Where the case admits none of the lab's versions, the one of the same major stands in."""
+        option = re.search(r"--azurerm-version[= ](\S+)", " ".join(self.case.arguments))
+        found = _constraints(self.own(self.before)) or _constraints(self.before.values())
+        admitted = Versions.parse(option[1] if option else ", ".join(found))
+        if any(map(admitted.may_be, AZURERM_VERSIONS)):
+            return admitted.may_be(version)
+        return admitted.may_be(f"~> {version[0]}.0")
+
+
+def golden_modules(case, scratch):
+    """Nothing for a case that changes nothing, or that needs a provider which the lab lacks."""
+    if not case.expected_patch.exists():
+        return []
+    shutil.copytree(case.folder / "input", scratch, symlinks=True)
+    (scratch / ".git").mkdir(exist_ok=True)
+    before = read_files(scratch)
+    git_apply(case.expected_patch.read_bytes(), scratch)
+    after = read_files(scratch)
+    code = [name for name in after if name.endswith((".tf", ".tofu")) and ".terraform/" not in name]
+    if any(_OTHER_PROVIDER.search(after[name]) for name in code):
+        return []
+    folders = sorted({str(PurePosixPath(name).parent) for name in code})
+    return [GoldenModule(case, folder, before, after) for folder in folders]
+
+
+def validate(modules, lab_for):
+    """The error of each result, or "", with the newest provider that accepts its input, if one does."""
+    verdicts = {}
+    for version in reversed(AZURERM_VERSIONS):
+        lab = lab_for(version)
+        tried = [module for module in modules if module not in verdicts and module.admits(version)]
+        inputs = run_jobs(lab, [module.job(module.before) for module in tried])
+        valid = [module for module, result in zip(tried, inputs, strict=True) if not result.error]
+        for module, result in zip(
+            valid, run_jobs(lab, [each.job(each.after) for each in valid]), strict=True
+        ):
+            verdicts[module] = result.error and f"{module.case} on {version}: {result.error}"
+    return verdicts
+
+
+def _constraints(texts):
+    return [b"".join(groups).decode() for text in texts for groups in _CONSTRAINT.findall(text)]
