@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.terraform.discovery import probes
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
@@ -45,6 +47,13 @@ class Claims:
     possible: list[Path] = field(default_factory=list)
 
 
+class _Index(NamedTuple):
+    """The roots below a folder, by the variables that they declare and by the words of their paths."""
+
+    by_variable: dict[str, list[ModuleSketch]]
+    by_word: dict[str, list[ModuleSketch]]
+
+
 class Ownership:
     def __init__(self, graph: ModuleGraph, keys: VarFileKeys, walked: Mapping[Path, Folder]) -> None:
         self.claims: dict[ModuleSketch, Claims] = defaultdict(Claims)
@@ -52,7 +61,8 @@ class Ownership:
         self._keys = keys
         self._walked = walked
         self._roots_below: dict[Path, list[ModuleSketch]] = defaultdict(list)
-        self._declarers: dict[Path, dict[str, list[ModuleSketch]]] = {}
+        self._indexes: dict[Path, _Index] = {}
+        self._fits: dict[tuple[frozenset[str], Path, bool], dict[ModuleSketch, int]] = {}
 
     def guess(self, roots: Iterable[ModuleSketch], taken: Collection[Path]) -> None:
         """Share out the var-files that are not `taken`, among `roots` and the modules that hold them."""
@@ -117,31 +127,37 @@ class Ownership:
 
     def _fitting(self, keys: frozenset[str], level: Path, with_neighbours: bool) -> dict[ModuleSketch, int]:
         """The modules in and below a folder that declare most of the keys, with how many."""
-        counts: Counter[ModuleSketch] = Counter()
-        if with_neighbours:
-            declarers = self._declarers_below(level)
-            counts.update(root for key in keys for root in declarers.get(key, ()))
-        if module := self._graph.modules.get(level):
-            counts[module] = len(keys & self._graph.variables(module))
-        return {module: count for module, count in counts.items() if 2 * count > len(keys)}
+        question = (keys, level, with_neighbours)
+        if question not in self._fits:
+            counts: Counter[ModuleSketch] = Counter()
+            if with_neighbours:
+                declarers = self._index(level).by_variable
+                counts.update(chain.from_iterable(declarers.get(key, ()) for key in keys))
+            if module := self._graph.modules.get(level):
+                counts[module] = len(keys & self._graph.variables(module))
+            self._fits[question] = {root: count for root, count in counts.items() if 2 * count > len(keys)}
+        return self._fits[question]
 
-    def _declarers_below(self, level: Path) -> dict[str, list[ModuleSketch]]:
-        if level not in self._declarers:
-            declarers = self._declarers[level] = defaultdict(list)
+    def _index(self, level: Path) -> _Index:
+        if level not in self._indexes:
+            index = self._indexes[level] = _Index(defaultdict(list), defaultdict(list))
             for root in self._roots_below.get(level, ()):
                 for name in self._graph.variables(root):
-                    declarers[name].append(root)
-        return self._declarers[level]
+                    index.by_variable[name].append(root)
+                for word in words(" ".join(steps_from(level, root.path))):
+                    index.by_word[word].append(root)
+        return self._indexes[level]
 
     def _best(self, file: Path, level: Path, fitting: Mapping[ModuleSketch, int]) -> list[ModuleSketch]:
         """Names decide first (environments/aks for components/aks), then the count of keys."""
         steps = [words(step) for step in (*steps_from(level, file.parent), file.name.split(".tfvars")[0])]
-        likeness = {module: _likeness(module.path, level, steps) for module in fitting}
-        closest = max(likeness.values())
+        by_word = self._index(level).by_word
+        alike = {root for step in steps for word in step for root in by_word.get(word, ()) if root in fitting}
+        likeness = {root: _likeness(root.path, level, steps) for root in alike}
+        closest = max(likeness.values(), default=0)
         ranks = {
-            module: (count, module.path == level, module.has_provider or module.is_deployed)
-            for module, count in fitting.items()
-            if likeness[module] == closest
+            module: (fitting[module], module.path == level, module.has_provider or module.is_deployed)
+            for module in ([root for root in alike if likeness[root] == closest] if closest else fitting)
         }
         best = max(ranks.values())
         winners = [module for module, rank in ranks.items() if rank == best]

@@ -45,6 +45,9 @@ class Selection:
         for start in sorted(starts):
             if start not in self._places:
                 self._walk(self._top(start))
+            if start not in self._places:
+                # A folder on the way may be open to pass through, but not to list.
+                self._walk(start)
 
     def choose(self, folder: Path, files: Sequence[Path]) -> Sequence[Path]:
         """Those of a folder's files that were asked for."""

@@ -182,7 +182,7 @@ def test_unreadable_files_are_errors_and_stay_in_their_module(repo):
 
 
 def test_an_unreadable_folder_is_an_error_under_path_and_a_note_elsewhere(repo, monkeypatch):
-    repo.write({"a/main.tf": "", "a/locked/main.tf": "", "locked/main.tf": ""})
+    repo.write({"a/main.tf": "", "a/locked/main.tf": "", "locked/open/main.tf": ""})
     scandir = os.scandir
 
     def refuse(path):
@@ -193,6 +193,7 @@ def test_an_unreadable_folder_is_an_error_under_path_and_a_note_elsewhere(repo, 
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refuse)
         found = repo.survey("a")
+        assert repo.scope("locked/open") == ["locked/open/main.tf"]
     assert repo.problems(found.errors) == {"a/locked": "cannot be listed: Permission denied"}
     assert list(repo.problems(found.notes)) == ["locked"]
 
