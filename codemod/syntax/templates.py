@@ -11,7 +11,10 @@ Part: TypeAlias = "str | Interpolation | TemplateIf | TemplateFor"
 
 
 class Template(Expression):
-    """A quoted string or a heredoc. Its parts are meanings: escapes decoded, `~` and `<<-` applied."""
+    """A quoted string or a heredoc. Its parts are meanings: escapes decoded, `~` and `<<-` applied.
+
+    Text that is stripped to nothing stays as "": only a lone interpolation keeps its value's type.
+    """
 
     __slots__ = ("_parts",)
 
