@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from codemod.edit.lines import Line, net_brackets
-from codemod.edit.page import Page
+from codemod.edit.page import Page, Style
 from codemod.edit.splices import Origins, Splice, identity, spliced, traced
 from codemod.syntax.values import display_width
 
@@ -41,6 +41,13 @@ def repairs(before: Page, splices: Sequence[Splice]) -> list[list[Splice]]:
             rounds.append(found)
             page, origins = Page(spliced(page.text, found), page.style), traced(origins, found)
     return rounds
+
+
+def aligned(code: str) -> str:
+    """Whole new blocks, with their indents and columns in order."""
+    for found in repairs(Page("", Style()), [Splice(0, 0, code)]):
+        code = spliced(code, found)
+    return code
 
 
 def smallest(page: Page, choices: Sequence[Splice]) -> Splice:

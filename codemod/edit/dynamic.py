@@ -27,8 +27,7 @@ def wrap_dynamic(piece: Piece, site: Site[Block], for_each: str) -> None:
     piece.splice(
         [
             Splice(block.start, block.start + len(kind), f"dynamic {quote(kind)}"),
-            page.new_lines(first, head, indent),
-            page.new_lines(first, "content {", indent),
+            page.new_lines(first, head + "\ncontent {", indent),
             *indented(page, first, last),
             page.new_lines(last, "}", indent),
         ]

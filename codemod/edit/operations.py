@@ -46,7 +46,7 @@ def _dispatch(piece: Piece, edit: intents.Edit) -> None:
         case intents.Remove():
             _remove(piece, edit.target)
         case intents.Replace():
-            _replace(piece, edit.target, edit.code)
+            _replace(piece, _expect(edit.target, Expression, "expression"), edit.code)
         case intents.Surround():
             surround(piece, piece.find(edit.target), edit.before, edit.after)
         case intents.Append():

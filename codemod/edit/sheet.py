@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from codemod.edit import intents
+from codemod.edit.alignment import aligned
 from codemod.edit.checks import check
 from codemod.edit.code import read_blocks
 from codemod.edit.cutting import cut, piece_span, style_near
@@ -46,19 +47,18 @@ class Sheet:
             if self.document.is_json:
                 raise EditError("a JSON file cannot hold a block")
             if self._declare(edit.code):
-                self._appended.setdefault(essence_of(edit.code), edit.code.strip())
+                self._appended.setdefault(essence_of(edit.code), aligned(edit.code.strip()))
             return
         index, name = self._locate(edit)
         if isinstance(edit, intents.InsertAfter):
             at_top = self.document.outline[index].start == edit.target.node.start
             if at_top and not self._declare(edit.code):
                 return
-        start, end = piece_span(self.document, index)
-        piece = self._pieces[start].copy() if start in self._pieces else cut(self.document, index, start, end)
+        piece = self._piece(index)
         before = piece.page
         perform(piece, edit)
         check(before, piece.page, lambda item: _name(item) == name)
-        self._pieces[start] = piece.copy()
+        self._pieces[piece.start] = piece.copy()
 
     def settle(self, keep: bool) -> bool:
         """End a fix, and tell whether it changed the text."""
@@ -83,6 +83,11 @@ class Sheet:
         if self._appended:
             _add(found, Replacement(len(text), len(text), self._appendix(_tail(text, found))))
         return found
+
+    def _piece(self, index: int) -> Piece:
+        """A working copy."""
+        start, end = piece_span(self.document, index)
+        return self._pieces[start].copy() if start in self._pieces else cut(self.document, index, start, end)
 
     def _settled_text(self, piece: Piece) -> str:
         settled = self._pieces.maps[1].get(piece.start)
@@ -113,10 +118,11 @@ class Sheet:
         if block.type not in _NAMED_ONCE:
             return False
         if (index := _indexes(self.document).get(name)) is not None:
-            entry = self.document.outline[index]
-            if essence_of(self.document.text[entry.start : entry.end]) != words:
-                raise EditError(f"{'.'.join(name)} is declared in this file already")
-            return True
+            page = self._piece(index).page
+            if present := [page.essence(item) for item in page.items if _name(item) == name]:
+                if present != [words]:
+                    raise EditError(f"{'.'.join(name)} is declared in this file already")
+                return True
         known = name in self._declared
         if self._declared.setdefault(name, words) != words:
             raise Conflict(f"an earlier edit has declared {'.'.join(name)} in another way")
