@@ -11,6 +11,11 @@ Renderer = Callable[[Outcome, View], str]
 FORMATS = {
     "text": "codemod.report.text:render_text",
     "json": "codemod.report.json_report:render_json",
+    "sarif": "codemod.report.sarif:render_sarif",
+    "github": "codemod.report.github:render_github",
+    "gitlab": "codemod.report.gitlab:render_gitlab",
+    "azure": "codemod.report.azure:render_azure",
+    "markdown": "codemod.report.markdown:render_markdown",
 }
 
 
