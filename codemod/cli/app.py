@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from codemod.cli import mend, rules
+from codemod.cli import mend, pr, rules
 from codemod.cli.options import with_option_groups
 from codemod.cli.streams import OutputError, write_stderr, write_stdout
 from codemod.cli.verifying import with_verify_mode
@@ -18,6 +18,7 @@ COMMANDS: tuple[Any, ...] = (
     mend.check,
     mend.diff,
     mend.fix,
+    pr.pr,
     rules.rules,
     rules.explain,
 )

@@ -5,7 +5,7 @@ from codemod.engine.context import Context
 from codemod.engine.finding import Finding, Fix, Harm, Safety
 from codemod.engine.job import Ask
 from codemod.engine.paths import is_folder, relative
-from codemod.engine.registry import Registry, available, describe_exception, find_transform
+from codemod.engine.registry import Registry, available, describe_exception, find_transform, select_rules
 from codemod.engine.results import (
     ChainStep,
     ChangeGroup,
@@ -66,5 +66,6 @@ __all__ = [
     "load_settings",
     "relative",
     "run",
+    "select_rules",
     "write",
 ]

@@ -1,0 +1,227 @@
+"""One forge's HTTP API: paging, timeouts, pacing and bounded retries. It talks to one origin only."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+
+from codemod.bot.errors import ForgeError
+
+ATTEMPTS = 5
+LONGEST_WAIT = 15 * 60
+TIMEOUT = httpx.Timeout(60, connect=15)
+
+_MOST_PAGES = 2000
+_MOST_REDIRECTS = 3
+# What GitHub asks for when a secondary limit names no time.
+_LIMIT_WAIT = 60
+
+Params = Mapping[str, str | int]
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    now: Callable[[], float] = time.time
+    sleep: Callable[[float], None] = time.sleep
+
+
+@dataclass(frozen=True, slots=True)
+class Manners:
+    """How a forge wants to be called."""
+
+    headers: Mapping[str, str]
+    # Sent with every call.
+    params: Params
+    # Seconds between writes. If it is set, calls are also made one at a time.
+    write_interval: float = 0
+    # Statuses, besides 401, with which the forge asks to sign in.
+    sign_in_statuses: tuple[int, ...] = ()
+
+
+class Client:
+    """Safe to share between threads: a limit that one of them meets holds back all."""
+
+    def __init__(
+        self,
+        base_url: str,
+        manners: Manners,
+        sign_in_advice: str,
+        clock: Clock,
+        timeout: httpx.Timeout = TIMEOUT,
+    ) -> None:
+        self._base = httpx.URL(base_url)
+        self._manners = manners
+        self._sign_in_advice = sign_in_advice
+        self._clock = clock
+        headers = {"User-Agent": "tfmend", "Accept": "application/json", **manners.headers}
+        self._http = httpx.Client(headers=headers, timeout=timeout)
+        self._turn = threading.Lock() if manners.write_interval else nullcontext()
+        self._next_call = 0.0
+        self._next_write = 0.0
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, path: str, params: Params | None = None) -> Any:
+        return self._call("GET", self._url(path, params))[0]
+
+    def write(self, method: str, path: str, body: Any) -> Any:
+        """A write that does no harm if it arrives twice."""
+        return self._call(method, self._url(path), body)[0]
+
+    def create(self, path: str, body: Any, look_up: Callable[[], Any]) -> Any:
+        """A POST that must not arrive twice. After a failure, `look_up` gives what it made, or None."""
+        try:
+            return self._call("POST", self._url(path), body, look_up)[0]
+        except ForgeError as error:
+            if error.status in (409, 422) and (found := look_up()) is not None:
+                return found
+            raise
+
+    def pages(self, path: str, params: Params) -> Iterator[Any]:
+        """The items of a list that is paged with `Link` headers."""
+        url = self._url(path, params)
+        for _ in range(_MOST_PAGES):
+            items, links = self._call("GET", url)
+            if not isinstance(items, list):
+                raise ForgeError(f"{self._describe('GET', url)} did not give a list.")
+            yield from items
+            if "next" not in links or not items:
+                return
+            link = url.join(links["next"]["url"])
+            # A forge behind a proxy may link to another of its names.
+            url = link if self._is_own(link) else url.copy_with(query=link.query)
+        raise ForgeError(f"{self._describe('GET', url)} has more than {_MOST_PAGES} pages.")
+
+    def counted_pages(self, fetch: Callable[[int, int], list[Any]]) -> Iterator[Any]:
+        """The items of a list that ends with an empty page. `fetch` gets the page's number and offset."""
+        seen = 0
+        for page in range(1, _MOST_PAGES + 1):
+            items = fetch(page, seen)
+            if not items:
+                return
+            yield from items
+            seen += len(items)
+        raise ForgeError(f"A list on {self._base.host} has more than {_MOST_PAGES} pages.")
+
+    def _url(self, path: str, params: Params | None = None) -> httpx.URL:
+        url = httpx.URL(str(self._base).rstrip("/") + path)
+        return url.copy_merge_params({**self._manners.params, **(params or {})})
+
+    def _is_own(self, url: httpx.URL) -> bool:
+        return (url.scheme, url.host, url.port) == (self._base.scheme, self._base.host, self._base.port)
+
+    def _describe(self, method: str, url: httpx.URL) -> str:
+        return f"{method} {self._base.host}{url.path}"
+
+    def _call(
+        self, method: str, url: httpx.URL, body: Any = None, look_up: Callable[[], Any] | None = None
+    ) -> tuple[Any, Mapping[Any, Mapping[str, str]]]:
+        what = self._describe(method, url)
+        for attempt in range(ATTEMPTS):
+            try:
+                response = self._follow(method, url, body)
+            except httpx.RequestError as error:
+                failure, limited = f"{type(error).__name__}: {error}", False
+            else:
+                limited = _is_limited(response)
+                self._obey(response, limited, attempt)
+                if not limited and response.status_code < 500 and response.status_code != 408:
+                    return self._read(what, response), response.links
+                failure = f"{response.status_code} {_complaint(response)}"
+            if not limited and attempt + 1 < ATTEMPTS:
+                self._clock.sleep(2**attempt)
+            if look_up and (found := look_up()) is not None:
+                return found, {}
+        raise ForgeError(f"{what} failed {ATTEMPTS} times, last with {failure}")
+
+    def _follow(self, method: str, url: httpx.URL, body: Any) -> httpx.Response:
+        for _ in range(_MOST_REDIRECTS + 1):
+            response = self._send(method, url, body)
+            followed = (301, 302, 303, 307, 308) if method == "GET" else (307, 308)
+            status = response.status_code
+            if status not in followed or status in self._manners.sign_in_statuses:
+                return response
+            url = url.join(response.headers.get("Location", ""))
+            if not self._is_own(url):
+                raise ForgeError(
+                    f"{self._base.host} redirects to {url.scheme}://{url.netloc.decode('ascii')}, "
+                    "where the token is not sent. Check --api-url."
+                )
+        raise ForgeError(f"{self._describe(method, url)} redirects too often.")
+
+    def _send(self, method: str, url: httpx.URL, body: Any) -> httpx.Response:
+        with self._turn:
+            wait = max(self._next_call, self._next_write if method != "GET" else 0) - self._clock.now()
+            if wait > LONGEST_WAIT:
+                minutes = round(wait / 60)
+                raise ForgeError(f"The rate limit of {self._base.host} lasts for {minutes} more minutes.")
+            if wait > 0:
+                self._clock.sleep(wait)
+            try:
+                return self._http.request(method, url, json=body)
+            finally:
+                if method != "GET":
+                    self._next_write = self._clock.now() + self._manners.write_interval
+
+    def _obey(self, response: httpx.Response, limited: bool, attempt: int) -> None:
+        """Hold back the next call. Azure DevOps asks for that on replies that succeed, too."""
+        now = self._clock.now()
+        wait = _asked_wait(response.headers, now)
+        if limited:
+            wait = _LIMIT_WAIT * 2 ** min(attempt, 3) if wait is None else max(wait, 1)
+        if wait is not None:
+            self._next_call = max(self._next_call, now + wait)
+
+    def _read(self, what: str, response: httpx.Response) -> Any:
+        status = response.status_code
+        if status == 401 or status in self._manners.sign_in_statuses:
+            raise ForgeError(f"{self._base.host} asks to sign in ({status}). {self._sign_in_advice}", 401)
+        if not response.is_success:
+            raise ForgeError(f"{what} gave {status} {_complaint(response)}", status)
+        try:
+            return response.json()
+        except ValueError:
+            raise ForgeError(f"{what} did not give JSON. Check --forge and --api-url.") from None
+
+
+def _is_limited(response: httpx.Response) -> bool:
+    if response.status_code != 403:
+        return response.status_code == 429
+    headers = response.headers
+    used_up = headers.get("x-ratelimit-remaining") == "0"
+    return used_up or "retry-after" in headers or "rate limit" in _complaint(response).lower()
+
+
+def _asked_wait(headers: httpx.Headers, now: float) -> float | None:
+    retry_after = headers.get("retry-after", "")
+    if retry_after.replace(".", "", 1).isdecimal():
+        return float(retry_after)
+    with suppress(ValueError):
+        return parsedate_to_datetime(retry_after).timestamp() - now
+    for prefix in ("x-ratelimit", "ratelimit"):
+        reset = headers.get(f"{prefix}-reset", "")
+        if headers.get(f"{prefix}-remaining") == "0" and reset.isdecimal():
+            return int(reset) - now + 1
+    return None
+
+
+def _complaint(response: httpx.Response) -> str:
+    """What the forge says is wrong. An HTML error page says nothing of use."""
+    try:
+        reply = response.json()
+    except ValueError:
+        return response.reason_phrase
+    if not isinstance(reply, dict):
+        return response.reason_phrase
+    parts: list[Any] = []
+    for key in ("message", "error", "error_description", "errors"):
+        value = reply.get(key) or []
+        parts += value if isinstance(value, list) else [value]
+    texts = (str(part.get("message", part) if isinstance(part, dict) else part) for part in parts)
+    return ": ".join(texts) or response.reason_phrase

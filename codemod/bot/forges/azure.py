@@ -1,0 +1,114 @@
+"""Azure DevOps Services and Server. The API's URL is the host, or a collection on it."""
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+from codemod.bot.client import Manners, Params
+from codemod.bot.errors import BotError
+from codemod.bot.forges.base import Draft, Forge, Repository, Request, State
+from codemod.bot.remote import Remote, parse_remote, url_path
+
+_HEADS = "refs/heads/"
+_REPOSITORIES = ("_apis", "git", "repositories")
+_STATES = {"active": State.OPEN, "abandoned": State.CLOSED, "completed": State.MERGED}
+
+
+class AzureDevOps(Forge):
+    body_limit = 4_000
+
+    def git_authorization(self) -> str:
+        token = self.server.token
+        is_jwt = token.startswith("eyJ") and token.count(".") == 2
+        if is_jwt or self.server.token_source == "SYSTEM_ACCESSTOKEN":
+            return f"Bearer {token}"
+        return super().git_authorization()
+
+    def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
+        changes = {"description": body, "status": "abandoned"} if close else {"description": body}
+        self.client.write("PATCH", f"{self._requests_path(repository)}/{request.number}", changes)
+
+    def repositories(self, organisation: str) -> Iterator[Repository]:
+        scope = organisation.split("/")
+        if self.server.api.segments[-1:] == (scope[0],):
+            del scope[0]
+        return map(self._repository, self.client.get(url_path(*scope, *_REPOSITORIES))["value"])
+
+    def _manners(self) -> Manners:
+        headers = {"X-TFS-FedAuthRedirect": "Suppress"}
+        if self.server.token:
+            headers["Authorization"] = self.git_authorization()
+        version = os.environ.get("TFMEND_AZURE_API_VERSION") or "7.1"
+        return Manners(headers, {"api-version": version}, sign_in_statuses=(203, 302))
+
+    def _repository_path(self, remote: Remote) -> str:
+        return url_path(*self._project(remote), *_REPOSITORIES, remote.path[-1])
+
+    def _project(self, remote: Remote) -> tuple[str, ...]:
+        """The way from the API's URL to the repository's project."""
+        collection = self.server.api.segments
+        if remote.folder:
+            return tuple(part for part in remote.path[:-1] if part != "_git")[-1 if collection else -2 :]
+        if remote.path[-2:-1] not in (("_git",), ("_ssh",)):
+            raise BotError("A clone URL on Azure DevOps ends in PROJECT/_git/NAME.")
+        if [part.lower() for part in remote.path[: len(collection)]] != [part.lower() for part in collection]:
+            raise BotError(f"It is not in the collection {self.server.api.url}.")
+        return remote.path[len(collection) : -2] or remote.path[-1:]
+
+    def _repository(self, item: Any) -> Repository:
+        remote = parse_remote(item["remoteUrl"])
+        return Repository(
+            name=f"{item['project']['name']}/{item['name']}",
+            id=item["id"],
+            api_path=url_path(*self._project(remote), *_REPOSITORIES, item["id"]),
+            clone_url=remote.url,
+            default_branch=item.get("defaultBranch", "").removeprefix(_HEADS) or None,
+            archived=bool(item.get("isDisabled")),
+            fork=bool(item.get("isFork")),
+        )
+
+    def _requests_path(self, repository: Repository) -> str:
+        return f"{repository.api_path}/pullrequests"
+
+    def _search(self, repository: Repository, criteria: Params) -> Iterator[Any]:
+        def fetch(_page: int, seen: int) -> Any:
+            params = {**criteria, "$top": 100, "$skip": seen}
+            return self.client.get(self._requests_path(repository), params)["value"]
+
+        return self.client.counted_pages(fetch)
+
+    def _open_items(self, repository: Repository) -> Iterator[Any]:
+        return self._search(repository, {"searchCriteria.status": "active"})
+
+    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+        for branch in branches:
+            criteria = {"searchCriteria.status": "all", "searchCriteria.sourceRefName": _HEADS + branch}
+            yield from self._search(repository, criteria)
+
+    def _request(self, repository: Repository, item: Any) -> Request | None:
+        if item.get("forkSource"):
+            return None
+        return Request(
+            number=item["pullRequestId"],
+            url=f"{repository.clone_url}/pullrequest/{item['pullRequestId']}",
+            state=_STATES[item["status"]],
+            branch=item["sourceRefName"].removeprefix(_HEADS),
+            base=item["targetRefName"].removeprefix(_HEADS),
+            head=(item.get("lastMergeSourceCommit") or {}).get("commitId", ""),
+            body=item.get("description") or "",
+        )
+
+    def _whole(self, repository: Repository, request: Request) -> Request:
+        item = self.client.get(f"{self._requests_path(repository)}/{request.number}")
+        return replace(request, body=item.get("description") or "")
+
+    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]:
+        return {
+            "sourceRefName": _HEADS + draft.branch,
+            "targetRefName": _HEADS + draft.base,
+            "title": draft.title,
+            "description": draft.body,
+            "isDraft": draft.unready,
+            "labels": [{"name": name} for name in draft.labels],
+        }

@@ -1,0 +1,148 @@
+"""What the bot needs of a forge."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from codemod.bot.client import Client, Clock, Manners
+from codemod.bot.errors import BotError, ForgeError
+from codemod.bot.marker import BRANCH_PREFIX
+from codemod.bot.remote import Remote
+from codemod.bot.servers import Server
+from codemod.bot.tokens import GIT_USERS, basic_credentials
+
+
+class State(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"
+    MERGED = "merged"
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    # With its owner, as the forge shows it.
+    name: str
+    id: str
+    # Relative to the API's URL.
+    api_path: str
+    clone_url: str
+    # None if the repository is empty.
+    default_branch: str | None
+    archived: bool = False
+    fork: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A pull request from a branch of the repository itself, never of a fork."""
+
+    number: int
+    url: str
+    state: State
+    branch: str
+    base: str
+    # The last commit that the request held.
+    head: str
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A pull request to be opened."""
+
+    branch: str
+    base: str
+    title: str
+    body: str
+    labels: tuple[str, ...] = ()
+    # Not ready for review.
+    unready: bool = False
+
+
+class Forge(ABC):
+    # In UTF-16 code units, the strictest way in which a forge counts.
+    body_limit: ClassVar[int]
+
+    def __init__(self, server: Server, clock: Clock) -> None:
+        self.server = server
+        advice = (
+            f"Check that the token in {server.token_source} is right and has not expired."
+            if server.token
+            else server.token_source
+        )
+        self.client = Client(server.api.url, self._manners(), advice, clock)
+
+    def git_authorization(self) -> str:
+        return "Basic " + basic_credentials(GIT_USERS[self.server.kind], self.server.token)
+
+    def repository(self, remote: Remote) -> Repository:
+        try:
+            return self._repository(self.client.get(self._repository_path(remote)))
+        except ForgeError as error:
+            if error.status != 404:
+                raise
+            raise BotError(f"There is no such repository, or the token may not see it: {error}") from None
+
+    def open_requests(self, repository: Repository) -> list[Request]:
+        """The open requests on branches that are named like the bot's."""
+        found = (self._request(repository, item) for item in self._open_items(repository))
+        return [self._whole(repository, r) for r in found if r and r.branch.startswith(BRANCH_PREFIX)]
+
+    def past_requests(self, repository: Repository, branches: Collection[str]) -> list[Request]:
+        """The closed and merged requests of these branches."""
+        found = (self._request(repository, item) for item in self._past_items(repository, branches))
+        past = (r for r in found if r and r.branch in branches and r.state is not State.OPEN)
+        return [self._whole(repository, request) for request in past]
+
+    def open(self, repository: Repository, draft: Draft) -> Request:
+        def look_up() -> Any:
+            for item in self._open_items(repository):
+                request = self._request(repository, item)
+                if request and (request.branch, request.base) == (draft.branch, draft.base):
+                    return item
+            return None
+
+        item = self.client.create(self._requests_path(repository), self._payload(repository, draft), look_up)
+        request = self._request(repository, item)
+        if request is None:
+            raise ForgeError("The forge opened a pull request from another repository.")
+        return request
+
+    @abstractmethod
+    def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
+        """Replace the body and, in the same call, close the request if asked."""
+
+    @abstractmethod
+    def repositories(self, organisation: str) -> Iterator[Repository]: ...
+
+    @abstractmethod
+    def _manners(self) -> Manners: ...
+
+    @abstractmethod
+    def _repository_path(self, remote: Remote) -> str: ...
+
+    @abstractmethod
+    def _repository(self, item: Any) -> Repository: ...
+
+    @abstractmethod
+    def _requests_path(self, repository: Repository) -> str: ...
+
+    @abstractmethod
+    def _open_items(self, repository: Repository) -> Iterator[Any]: ...
+
+    @abstractmethod
+    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+        """At least the past requests of these branches."""
+
+    @abstractmethod
+    def _request(self, repository: Repository, item: Any) -> Request | None:
+        """None for a request from a fork."""
+
+    @abstractmethod
+    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]: ...
+
+    def _whole(self, repository: Repository, request: Request) -> Request:
+        """The request with all of its body, where lists cut it short."""
+        return request

@@ -1,0 +1,53 @@
+"""Gitea, whose API Forgejo shares."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from codemod.bot.client import Manners, Params
+from codemod.bot.errors import ForgeError
+from codemod.bot.forges.base import Draft, Repository
+from codemod.bot.forges.hub import Hub
+from codemod.bot.remote import url_path
+
+
+class Gitea(Hub):
+    # Gitea sets no limit, but its MySQL column may.
+    body_limit = 65_536
+    page: ClassVar[Params] = {"limit": 50}
+    branch_field = "label"
+
+    def _manners(self) -> Manners:
+        return Manners({"Authorization": f"token {self.server.token}"} if self.server.token else {}, {})
+
+    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+        # Gitea cannot filter by branch.
+        if branches:
+            yield from self.client.pages(self._requests_path(repository), {"state": "closed", **self.page})
+
+    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]:
+        return {
+            "head": draft.branch,
+            "base": draft.base,
+            "title": f"WIP: {draft.title}" if draft.unready else draft.title,
+            "body": draft.body,
+            "labels": [self._label_id(repository, name) for name in draft.labels],
+        }
+
+    def _label_id(self, repository: Repository, name: str) -> int:
+        """Gitea takes labels by number, and does not make them on demand as the other forges do."""
+        path = f"{repository.api_path}/labels"
+        label = self._find_label(path, name)
+        if label is None:
+            # The owner may be a user, or the token may not read the organisation.
+            with suppress(ForgeError):
+                label = self._find_label(url_path("orgs", repository.name.partition("/")[0], "labels"), name)
+        if label is None:
+            new = {"name": name, "color": "#ededed"}
+            label = self.client.create(path, new, lambda: self._find_label(path, name))
+        return int(label["id"])
+
+    def _find_label(self, path: str, name: str) -> Any:
+        # Lists of labels come with no `Link` header.
+        labels = self.client.counted_pages(lambda page, _: self.client.get(path, {"page": page, **self.page}))
+        return next((label for label in labels if label["name"] == name), None)

@@ -1,0 +1,70 @@
+"""Tells a finding that is gone from one that this run could not have seen.
+
+A request records the inputs that it needed, and is judged only by a scan that offers them all.
+The texts below are stored, as digests, in markers.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from codemod.bot.marker import Reach, digests
+from codemod.bot.settings import admitted_rules
+from codemod.engine import Outcome, ReportedFinding, Safety, Settings
+from codemod.report import relative
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    tree: Path
+    operator: Settings
+    settings: Settings
+    outcome: Outcome
+    # The same scan with no plan.
+    unplanned: Outcome
+
+    def offered(self) -> Reach:
+        inputs = [*self._var_files(), *self._plans(self._planned_roots())]
+        withheld = {finding.rule for finding in self.outcome.held_back}
+        for rule in admitted_rules(self.operator, self.settings):
+            inputs.append(f"rule {rule}")
+            if self.operator.unsafe_fixes or rule not in withheld:
+                inputs += [f"unsafe {rule}", f"named {rule}"]
+            elif rule in self.operator.select:
+                inputs.append(f"named {rule}")
+        return Reach(digests(inputs), digests(self._limits()))
+
+    def needed(self, fixed: Iterable[ReportedFinding]) -> Reach:
+        inputs = list(self._var_files())
+        planned = self._planned_roots()
+        without_plan = {finding.key: finding.fix for finding in self.unplanned.applied}
+        with_plan = {finding.key: finding.fix for finding in self.outcome.applied}
+        for finding in fixed:
+            inputs.append(f"rule {finding.rule}")
+            if finding.fix and finding.fix.safety is Safety.UNSAFE:
+                inputs.append(f"unsafe {finding.rule}")
+            # Naming a rule can make its fix safe.
+            if finding.rule in self.operator.select:
+                inputs.append(f"named {finding.rule}")
+            before, after = without_plan.get(finding.key), with_plan.get(finding.key)
+            if not before or not after or before.replacements != after.replacements:
+                inputs += self._plans(planned.intersection(finding.roots) or planned)
+        return Reach(digests(inputs), digests(self._limits()))
+
+    def _planned_roots(self) -> set[Path]:
+        return {root for roots in self.outcome.plan_roots.values() for root in roots}
+
+    def _plans(self, roots: Iterable[Path]) -> Iterator[str]:
+        return (f"plan {relative(root, self.tree)}" for root in roots)
+
+    def _var_files(self) -> Iterator[str]:
+        for path in self.operator.var_files:
+            yield f"var-file {relative(path, self.tree) if path.is_relative_to(self.tree) else path.name}"
+
+    def _limits(self) -> Iterator[str]:
+        # A var-file that is given stands in for those that would be found.
+        yield from self._var_files()
+        for excluded in self.operator.exclude:
+            yield from (f"exclude {relative(excluded.base, self.tree)} {text}" for text in excluded.patterns)
+        for silenced, rules in self.operator.per_path_ignores:
+            yield from (f"ignore {rule} {text}" for rule in rules for text in silenced.patterns)

@@ -1,0 +1,119 @@
+"""The settings for one clone: the operator's, narrowed by the repository's own tfmend.toml."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import mkstemp
+from typing import TYPE_CHECKING
+
+from codemod.bot.errors import BotError
+from codemod.bot.options import GroupBy
+from codemod.engine import ALL, Overrides, Patterns, Settings, available, load_settings, select_rules
+from codemod.plan import Plan
+
+if TYPE_CHECKING:
+    from codemod.verify import VerifyOptions
+
+
+@dataclass(frozen=True, slots=True)
+class ScanOptions:
+    """The options of `fix`, with their paths as they were typed."""
+
+    overrides: Overrides
+    plans: tuple[tuple[Path | None, Plan], ...] = ()
+    verify: "VerifyOptions | None" = None
+    group_by: GroupBy = GroupBy.RULE
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A clone's work tree, and the local checkout that it stands in for, if there is one."""
+
+    tree: Path
+    checkout: Path | None = None
+
+    def twin(self, path: Path) -> Path | None:
+        """The place in the clone of a path that exists in the checkout."""
+        real = Path(os.path.realpath(path))
+        if self.checkout and real.is_relative_to(self.checkout) and real.exists():
+            return self.tree / real.relative_to(self.checkout)
+        return None
+
+    def inside(self, path: Path) -> Path:
+        return self.twin(path) or self.tree / path
+
+
+def check_options(options: ScanOptions, *, fleet: bool) -> None:
+    """Refuse at once what would fail in every repository. Raises UsageError."""
+    settings = load_settings([], replace(options.overrides, var_files=()))
+    # A single repository may define the rule that is named.
+    if fleet or settings.source:
+        select_rules(settings, available(settings), None)
+
+
+def operator_settings(options: ScanOptions, location: Location) -> Settings:
+    """The command line and `--config`, with their paths read in the clone."""
+    overrides = options.overrides
+    var_files = tuple(
+        inner if (inner := location.inside(path)).is_file() else path for path in overrides.var_files
+    )
+    overrides = replace(overrides, var_files=var_files, exclude=(), boundary=location.tree)
+    settings = (
+        _with_config(overrides, overrides.config, location)
+        if overrides.config
+        else load_settings([], overrides)
+    )
+    if options.overrides.exclude:
+        typed = Patterns(location.twin(Path.cwd()) or location.tree, options.overrides.exclude)
+        settings = replace(settings, exclude=(*settings.exclude, typed))
+    return settings
+
+
+def _with_config(overrides: Overrides, config: Path, location: Location) -> Settings:
+    """Paths in a settings file start at its folder, so a copy is read from within the clone."""
+    folder = location.twin(config.parent)
+    handle, name = mkstemp(".toml", dir=folder if folder and folder.is_dir() else location.tree)
+    try:
+        with os.fdopen(handle, "wb") as copy:
+            copy.write(config.read_bytes())
+        return replace(load_settings([], replace(overrides, config=Path(name))), source=config)
+    finally:
+        Path(name).unlink()
+
+
+def narrowed(operator: Settings, tree: Path) -> Settings:
+    """A repository can always opt out, and can never admit unsafe fixes."""
+    own = load_settings([tree], Overrides(boundary=tree))
+    settings = replace(
+        operator,
+        source=own.source or operator.source,
+        select=operator.select or own.select,
+        exclude=operator.exclude + own.exclude,
+        per_path_ignores=operator.per_path_ignores + own.per_path_ignores,
+        root_var_files={**own.root_var_files, **operator.root_var_files},
+        rule_options={**own.rule_options, **operator.rule_options},
+        custom_rules=operator.custom_rules or own.custom_rules,
+        provider_versions=operator.provider_versions or own.provider_versions,
+    )
+    unselected = [name for name in available(settings).transforms if not _selects(own, name)]
+    return replace(settings, ignore=(*operator.ignore, *own.ignore, *unselected))
+
+
+def admitted_rules(operator: Settings, settings: Settings) -> list[str]:
+    """The rules that the operator lets run. A repository that opts out of one has still been asked."""
+    names = available(settings).transforms
+    return [name for name in names if _selects(operator, name) and name not in operator.ignore]
+
+
+def plans_in(options: ScanOptions, location: Location) -> list[tuple[Path | None, Plan]]:
+    plans: list[tuple[Path | None, Plan]] = []
+    for root, plan in options.plans:
+        folder = root and Path(os.path.realpath(location.inside(root)))
+        if folder and not (folder.is_dir() and folder.is_relative_to(location.tree)):
+            raise BotError(f'--plan: "{root}" is not a folder of the repository.')
+        plans.append((folder, plan))
+    return plans
+
+
+def _selects(settings: Settings, name: str) -> bool:
+    return not settings.select or ALL in settings.select or name in settings.select

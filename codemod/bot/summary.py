@@ -1,0 +1,127 @@
+"""Shows what the bot did: a table for people, and JSON for programs."""
+
+from collections.abc import Iterator, Sequence
+
+from codemod.bot.results import Action, Step, Visit
+from codemod.report import Style, View, plural, printable, show_patch
+from codemod.report.logs import defuse, inert_json
+from codemod.report.text import join_lines
+
+JSON_VERSION = 1
+
+_DONE = {
+    Action.OPEN: "opened",
+    Action.UPDATE: "updated",
+    Action.CLOSE: "closed",
+    Action.UNCHANGED: "unchanged",
+    Action.HOLD: "held",
+    Action.REFUSED: "refused",
+    Action.LEAVE: "left",
+}
+_WRITES = {Action.OPEN: Style.GREEN, Action.UPDATE: Style.GREEN, Action.CLOSE: Style.YELLOW}
+
+
+def render_text(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
+    blocks = [join_lines(_visit(visit, view, dry_run)) for visit in visits if visit.steps]
+    if len(visits) > 1:
+        blocks.append(join_lines(_table(visits, view)))
+    return defuse("\n".join(blocks))
+
+
+def render_json(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
+    repositories = [
+        {
+            "name": visit.name,
+            "status": _status(visit),
+            "skipped": visit.skipped or None,
+            "requests": [_json_step(step, dry_run) for step in visit.steps],
+            "held_back": visit.held_back,
+            "unfixable": visit.unfixable,
+            "errors": visit.errors,
+            "notes": visit.notes,
+        }
+        for visit in visits
+    ]
+    totals = {action.value: sum(visit.count(action) for visit in visits) for action in Action}
+    return inert_json(
+        {"version": JSON_VERSION, "dry_run": dry_run, "repositories": repositories, "totals": totals}
+    )
+
+
+FORMATS = {"text": render_text, "json": render_json}
+
+
+def render_summary(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
+    """What goes to stderr."""
+    lines = [line for visit in visits for line in _diagnostics(visit, view, len(visits) == 1)]
+    totals = {action: sum(visit.count(action) for visit in visits) for action in Action}
+    actions = ", ".join(f"{count:,} {_label(action, dry_run)}" for action, count in totals.items() if count)
+    visited = f"{len(visits):,} {'repository' if len(visits) == 1 else 'repositories'}"
+    lines.append(f"Visited {visited}: {actions or 'no pull requests'}.")
+    if held_back := sum(visit.held_back for visit in visits):
+        lines.append(
+            f"{plural(held_back, 'fix')} held back: `tfmend check` says why; --unsafe-fixes adds the unsafe."
+        )
+    if unfixable := sum(visit.unfixable for visit in visits):
+        lines.append(f"{plural(unfixable, 'finding')} without a fix: `tfmend check` says what to do.")
+    if failed := sum(bool(visit.errors) for visit in visits):
+        lines.append(view.paint(f"Errors in {failed:,} of {visited}.", Style.RED))
+    if dry_run:
+        lines.append("Dry run: nothing was written.")
+    return defuse(join_lines(lines))
+
+
+def _label(action: Action, dry_run: bool) -> str:
+    return f"would {action}" if dry_run and action in _WRITES else _DONE[action]
+
+
+def _status(visit: Visit) -> str:
+    return "error" if visit.errors else "skipped" if visit.skipped else "ok"
+
+
+def _visit(visit: Visit, view: View, dry_run: bool) -> Iterator[str]:
+    yield view.paint(visit.name, Style.BOLD)
+    for step in visit.steps:
+        label = view.paint(f"{_label(step.action, dry_run):12}", _WRITES.get(step.action, Style.DIM))
+        details = "  ".join(filter(None, [step.branch, step.url, step.reason and f"({step.reason})"]))
+        yield f"  {label} {view.paint(details)}"
+        if dry_run and step.patch:
+            yield from ("", view.paint(f"Title: {step.title}", Style.BOLD), "")
+            yield from map(printable, step.body.split("\n"))
+            yield from ("", show_patch(step.patch, view))
+
+
+def _table(visits: Sequence[Visit], view: View) -> Iterator[str]:
+    names = [printable(visit.name) for visit in visits]
+    width = max(len("repository"), *map(len, names))
+    yield view.paint("  ".join([f"{'repository':{width}}", *Action, "status"]), Style.BOLD)
+    for name, visit in zip(names, visits, strict=True):
+        counts = (f"{visit.count(action) or '.':>{len(action)}}" for action in Action)
+        status = view.paint(_status(visit), *([Style.RED] if visit.errors else []))
+        yield "  ".join(
+            [f"{name:{width}}", *counts, status + (f": {visit.skipped}" if visit.skipped else "")]
+        )
+
+
+def _diagnostics(visit: Visit, view: View, alone: bool) -> Iterator[str]:
+    if view.verbose:
+        yield from (view.paint("note: ", Style.CYAN) + view.paint(f"{visit.name}: {n}") for n in visit.notes)
+    elif visit.notes:
+        more = f" (--verbose shows {len(visit.notes) - 1:,} more)" if len(visit.notes) > 1 else ""
+        yield view.paint("note: ", Style.CYAN) + view.paint(f"{visit.name}: {visit.notes[0]}{more}")
+    if visit.skipped and alone:
+        yield view.paint("note: ", Style.CYAN) + view.paint(f"{visit.name} was skipped: {visit.skipped}.")
+    for error in visit.errors:
+        yield view.paint("error: ", Style.BOLD, Style.RED) + view.paint(f"{visit.name}: {error}")
+
+
+def _json_step(step: Step, dry_run: bool) -> dict[str, object]:
+    shown: dict[str, object] = {
+        "action": step.action,
+        "branch": step.branch,
+        "number": step.number,
+        "url": step.url,
+        "title": step.title or None,
+        "reason": step.reason or None,
+    }
+    return shown | ({"body": step.body, "patch": step.patch.decode("utf-8", "replace")} if dry_run else {})

@@ -1,0 +1,190 @@
+"""The command `pr`."""
+
+import os
+import re
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from codemod.bot.options import DEFAULT_AUTHOR, DEFAULT_MAX_OPEN, ForgeKind, GroupBy, Policy, Selection
+from codemod.cli.inputs import STDIN, load_plans
+from codemod.cli.options import OutputFile, RunOptions
+from codemod.cli.progress import progress_bar
+from codemod.cli.streams import results_stream, view_for, write_results, write_stderr
+from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
+from codemod.engine import UsageError, is_folder
+from codemod.plan import Plan
+
+Repositories = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[REPO]...",
+        show_default=False,
+        help="Clone URLs, or local checkouts whose origin is meant. The default is the current checkout.",
+    ),
+]
+Grouping = Annotated[GroupBy, Option("--group-by", help="One pull request for each of these.")]
+Format = Annotated[str, Option("--output-format", metavar="FORMAT", help="text, json.")]
+Strict = Annotated[bool, Option("--strict", help="Exit with 1 for any finding that no request mends.")]
+Verbose = Annotated[bool, Option("--verbose", "-v", help="Show every note of every repository.")]
+
+
+@dataclass(frozen=True)
+class FleetOptions:
+    """Which repositories, on which forge."""
+
+    repos_from: Annotated[
+        str | None,
+        Option("--repos-from", metavar="FILE", help="A file with one REPO on each line; - is stdin."),
+    ] = None
+    organisations: Annotated[
+        list[str] | None,
+        Option("--org", metavar="NAME", help="Every repository of an organisation or group."),
+    ] = None
+    filters: Annotated[
+        list[str] | None,
+        Option("--filter", metavar="PATTERN", help="With --org, only names like this; !PATTERN leaves out."),
+    ] = None
+    shard: Annotated[str, Option("--shard", metavar="I/N", help="Visit only the I-th of N shares.")] = "1/1"
+    forge: Annotated[ForgeKind | None, Option("--forge", help="The default is told from the URL.")] = None
+    api_url: Annotated[
+        str | None,
+        Option("--api-url", metavar="URL", help="The forge's API. The token goes to no other host."),
+    ] = None
+
+    def selection(self, repositories: list[str]) -> Selection:
+        if self.filters and not self.organisations:
+            raise UsageError("--filter needs --org.")
+        if self.repos_from is not None:
+            repositories = [*repositories, *_listed(self.repos_from)]
+        elif not (repositories or self.organisations):
+            repositories = [os.curdir]
+        return Selection(
+            repositories=tuple(repositories),
+            organisations=tuple(self.organisations or ()),
+            filters=tuple(self.filters or ()),
+            shard=_shard(self.shard),
+            forge=self.forge,
+            api_url=self.api_url,
+        )
+
+
+@dataclass(frozen=True)
+class RequestOptions:
+    """How pull requests are made."""
+
+    base: Annotated[
+        str | None,
+        Option("--base", metavar="BRANCH", help="The branch to fix, in place of the default branch."),
+    ] = None
+    labels: Annotated[
+        list[str] | None, Option("--label", metavar="NAME", help="A label for new requests. Repeatable.")
+    ] = None
+    draft: Annotated[bool, Option("--draft", help="Open requests as drafts.")] = False
+    signoff: Annotated[bool, Option("--signoff", help="Add Signed-off-by to each commit.")] = False
+    author: Annotated[str, Option("--author", metavar='"NAME <EMAIL>"', help="Of commits.")] = DEFAULT_AUTHOR
+    max_open: Annotated[
+        int, Option("--max-open", metavar="N", min=0, help="The most open requests in one repository.")
+    ] = DEFAULT_MAX_OPEN
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Write nothing, and print each action, title, body and patch.")
+    ] = False
+
+    def policy(self) -> Policy:
+        if self.base is not None and not re.fullmatch(r"[^\s~^:?*\[\\]+", self.base):
+            raise UsageError(f'--base "{self.base}" is not the name of a branch.')
+        labels = (label.strip() for value in self.labels or () for label in value.split(","))
+        return Policy(
+            base=self.base and self.base.removeprefix("refs/heads/"),
+            labels=tuple(dict.fromkeys(filter(None, labels))),
+            draft=self.draft,
+            signoff=self.signoff,
+            author=self.author,
+            max_open=self.max_open,
+            dry_run=self.dry_run,
+        )
+
+
+def pr(
+    *,
+    repositories: Repositories = None,
+    group_by: Grouping = GroupBy.RULE,
+    requests: RequestOptions,
+    fleet: FleetOptions,
+    options: RunOptions,
+    verify: Verify = None,
+    terraform: Terraform = None,
+    verify_timeout: VerifyTimeout = None,
+    output_format: Format = "text",
+    output_file: OutputFile = None,
+    strict: Strict = False,
+    verbose: Verbose = False,
+) -> int:
+    """Open and maintain pull requests with the fixes.
+
+    It works in a clone of its own. The token comes from TFMEND_TOKEN or the forge's usual variable.
+    """
+    from codemod.bot import summary
+    from codemod.bot.fleet import exit_code, run_fleet
+    from codemod.bot.settings import ScanOptions
+
+    if output_format not in summary.FORMATS:
+        raise UsageError(
+            f'Unknown output format "{output_format}". The formats are {", ".join(summary.FORMATS)}.'
+        )
+    if output_file and is_folder(output_file):
+        raise UsageError(f"--output-file {output_file} is a folder.")
+    selection, policy = fleet.selection(repositories or []), requests.policy()
+    if options.plans and selection.is_fleet:
+        raise UsageError("A plan belongs to one repository, so --plan cannot be used on several.")
+    plans = _plans(options.plans or [])
+    scanning = ScanOptions(
+        options.overrides(), plans, verify_options(verify, terraform, verify_timeout), group_by
+    )
+    with progress_bar() as progress:
+        visits = run_fleet(selection, policy, scanning, progress)
+    try:
+        shown = summary.FORMATS[output_format](visits, view_for(results_stream(output_file)), policy.dry_run)
+        write_results(shown, output_file)
+    finally:
+        write_stderr(
+            summary.render_summary(visits, replace(view_for(sys.stderr), verbose=verbose), policy.dry_run)
+        )
+    return exit_code(visits, strict=strict)
+
+
+def _plans(arguments: list[str]) -> tuple[tuple[Path | None, Plan], ...]:
+    requests = dict.fromkeys(map(_plan_argument, arguments))
+    plans = {source: load_plans([source])[0][1] for source in {source for _, source in requests}}
+    return tuple((root, plans[source]) for root, source in requests)
+
+
+def _plan_argument(argument: str) -> tuple[Path | None, str]:
+    """ROOT is a folder of the repository, so it need not exist here."""
+    root, equals, source = argument.partition("=")
+    return (Path(root), source) if equals and not os.path.lexists(argument) else (None, argument)
+
+
+def _shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch("([0-9]{1,6})/([0-9]{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise UsageError(f'--shard must read I/N, with I from 1 to N, not "{text}".')
+    return int(match[1]), int(match[2])
+
+
+def _listed(source: str) -> list[str]:
+    try:
+        data = sys.stdin.buffer.read() if source == STDIN else Path(source).read_bytes()
+        # PowerShell's `>` writes UTF-16.
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise UsageError(f"--repos-from {source}: {error.strerror}.") from None
+    except UnicodeError:
+        raise UsageError(f"--repos-from {source}: it is not UTF-8 text.") from None
+    lines = [entry for line in text.splitlines() if (entry := re.sub(r"(^|\s)#.*", "", line).strip())]
+    if not lines:
+        raise UsageError(f"--repos-from {source}: it names no repository.")
+    return lines
