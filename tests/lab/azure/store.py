@@ -68,5 +68,14 @@ class Store:
         prefix = path.lower() + "/"
         return [body for key, body in self._bodies.items() if key.startswith(prefix)]
 
+    def snapshot(self, path=""):
+        return path, copy.deepcopy(self.under(path))
+
+    def restore(self, snapshot):
+        path, bodies = snapshot
+        for body in self.under(path):
+            del self._bodies[body["id"].lower()]
+        self._bodies |= {body["id"].lower(): body for body in bodies}
+
     def members(self, collection):
         return [body for body in self.under(collection) if "/" not in body["id"][len(collection) + 1 :]]

@@ -6,7 +6,7 @@ A job does not notice: its state, plan and errors come back as if it had been th
 import json
 import re
 import subprocess
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from tests.lab.harness.modules import blocks, install, write_files
 
@@ -50,20 +50,18 @@ def _run_without_failures(lab, jobs):
     if not jobs:
         return {}
     batch = _Batch(lab, jobs)
+    untouched = lab.azure.store.snapshot()
     errors = batch.run()
     if not errors:
         return batch.results()
+    lab.azure.store.restore(untouched)
     unowned = errors.pop(None, "")
-    others = [
-        (name, replace(job, state=batch.state(name))) for name, job in jobs.items() if name not in errors
-    ]
     if errors:
-        return {name: Result(error) for name, error in errors.items()} | _run_without_failures(
-            lab, dict(others)
-        )
+        others = {name: job for name, job in jobs.items() if name not in errors}
+        return {name: Result(error) for name, error in errors.items()} | _run_without_failures(lab, others)
     if len(jobs) == 1:
         return dict.fromkeys(jobs, Result(unowned))
-    first, second = dict(others[: len(others) // 2]), dict(others[len(others) // 2 :])
+    first, second = (dict(list(jobs.items())[start::2]) for start in (0, 1))
     return _run_without_failures(lab, first) | _run_without_failures(lab, second)
 
 
@@ -76,7 +74,6 @@ class _Batch:
         self.root = lab.scratch(self.command)
         self._write_configuration()
         self._write_state()
-        self._resources = []
 
     def run(self):
         """The first error of each job. One that names no job is under None."""
@@ -89,10 +86,10 @@ class _Batch:
             done = self.lab.tofu(self.root, self.command, "-json", *options, timeout=90 + 5 * len(self.jobs))
         except subprocess.TimeoutExpired as timeout:
             return dict.fromkeys(self.jobs, f"{self.command} timed out: {(timeout.stdout or b'')[-1500:]}")
-        state = (self.root / "terraform.tfstate").read_text(encoding="utf-8")
-        self._resources = json.loads(state)["resources"]
         if done.returncode == 0:
             return {}
+        if crash := self.lab.provider.crash():
+            return {None: crash}
         errors = {}
         for diagnostic in _errors(self.command, done.stdout):
             errors.setdefault(self._owner(diagnostic), _describe(diagnostic))
@@ -100,12 +97,13 @@ class _Batch:
 
     def results(self):
         if self.command != "plan":
-            return {name: Result(state=self.state(name)) for name in self.jobs}
+            state = json.loads((self.root / "terraform.tfstate").read_bytes())["resources"]
+            return {
+                name: Result(state=state if self.alone else _take(name, state, "module"))
+                for name in self.jobs
+            }
         plan = json.loads(self.lab.tofu(self.root, "show", "-json", "plan.bin").stdout)
         return {name: Result(plan=plan if self.alone else _plan_of(name, plan)) for name in self.jobs}
-
-    def state(self, name):
-        return self._resources if self.alone else _take(name, self._resources, "module")
 
     def _owner(self, diagnostic):
         for place in (diagnostic.get("address"), diagnostic.get("range", {}).get("filename")):

@@ -11,10 +11,9 @@ from tests.lab.azure import identity
 from tests.lab.azure.manager import ResourceManager
 from tests.lab.azure.server import serve
 from tests.lab.harness.network import loopback_network
-from tests.support.programs import AZURERM_SOURCE, require, require_azurerm
+from tests.lab.harness.provider import Provider
+from tests.support.programs import require, require_azurerm
 
-# Not a secret: every Terraform provider wants this constant before it serves.
-_PLUGIN_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"
 _SETTINGS = {
     "2": {"skip_provider_registration": True, "skip_credentials_validation": True},
     "3": {"skip_provider_registration": True, "use_cli": False, "use_oidc": False},
@@ -30,12 +29,13 @@ class Lab:
     enter: tuple[str, ...]
     # The whole environment of a command: nothing of the user's is passed on.
     environment: dict[str, str]
+    provider: Provider
 
     def tofu(self, root, *arguments, timeout=120):
         return subprocess.run(
             [*self.enter, require("tofu"), *arguments],
             cwd=root,
-            env=self.environment,
+            env=self.environment | self.provider.attachment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -59,8 +59,9 @@ def open_lab(version, folder):
     authority = folder / "authority.pem"
     with loopback_network() as network, serve(network.listener, authority) as azure:
         environment = _environment(azure.url, authority, folder)
-        with _running_provider([*network.enter, binary], environment, folder / "provider.log") as attachment:
-            yield Lab(version, azure, folder, network.enter, environment | attachment)
+        provider = Provider([*network.enter, binary], environment, folder / "provider.log")
+        with contextlib.closing(provider):
+            yield Lab(version, azure, folder, network.enter, environment, provider)
 
 
 def _environment(url, authority, home):
@@ -85,35 +86,3 @@ def _environment(url, authority, home):
         # Fewer garbage collections: decoding the provider's schema is most of a short run.
         "GOGC": "400",
     }
-
-
-@contextlib.contextmanager
-def _running_provider(command, environment, log):
-    """Start the provider once and let each run attach to it, which spares `init`, hashing and start-up."""
-    handshake = {"TF_PLUGIN_MAGIC_COOKIE": _PLUGIN_COOKIE, "PLUGIN_PROTOCOL_VERSIONS": "5"}
-    quiet = dict.fromkeys(("TF_LOG_SDK", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA"), "off")
-    with (
-        # A short path: the provider's socket goes here.
-        tempfile.TemporaryDirectory() as sockets,
-        log.open("wb") as errors,
-        subprocess.Popen(
-            command,
-            env=environment | handshake | quiet | {"TMPDIR": sockets},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-        ) as provider,
-    ):
-        try:
-            _, _, kind, address, *_ = provider.stdout.readline().decode().split("|")
-            attachment = {
-                "Protocol": "grpc",
-                "ProtocolVersion": 5,
-                "Pid": provider.pid,
-                "Test": True,
-                "Addr": {"Network": kind, "String": address},
-            }
-            sources = (AZURERM_SOURCE, "registry.opentofu.org/hashicorp/azurerm")
-            yield {"TF_REATTACH_PROVIDERS": json.dumps(dict.fromkeys(sources, attachment))}
-        finally:
-            provider.kill()

@@ -1,6 +1,5 @@
 """The steps that prove a scenario, and the loop that takes many scenarios through them together."""
 
-import copy
 import difflib
 import uuid
 
@@ -93,12 +92,11 @@ class _Proof:
         if not (expected.leaves and expected.settles):
             return
         store = self.lab.azure.store
-        drifted = copy.deepcopy(store.under(self.group_id))
+        drifted = store.snapshot(self.group_id)
         state = yield from self._apply("the apply after the fix", files)
         (result,) = yield [self._job("plan", files, state)]
         self._expect("the plan after the fix was applied", files, result, [])
-        for body in drifted:
-            store.put(body["id"], body)
+        store.restore(drifted)
 
     def _job(self, command, files, state):
         return Job(command, files, state, alone=self.scenario.alone)
