@@ -43,7 +43,9 @@ class Presenter:
         view = self._view(self._stream)
         base = patch_base(outcome.changes, view.base)
         if base != view.base:
-            outcome = replace(outcome, notes=(f"Apply the patch in {view.path(base)}.", *outcome.notes))
+            outcome = replace(
+                outcome, notes=(f"Apply the patch in the folder {view.path(base)}", *outcome.notes)
+            )
         patch = render_patch(outcome.changes, base)
         write_results(
             show_patch(patch, view) if is_terminal(self._stream) else patch, self._options.output_file

@@ -14,7 +14,7 @@ Listener = Callable[[int, int], None]
 
 
 @contextmanager
-def progress_bar() -> Iterator[Listener | None]:
+def progress_bar(label: str = "Checking projects") -> Iterator[Listener | None]:
     if not is_terminal(sys.stderr):
         yield None
         return
@@ -25,20 +25,20 @@ def progress_bar() -> Iterator[Listener | None]:
         def listen(done: int, total: int) -> None:
             nonlocal due, draw
             if time.monotonic() >= due and done < total:
-                draw = draw or _open_bar(stack)
+                draw = draw or _open_bar(label, stack)
                 draw(done, total)
                 due = time.monotonic() + _REFRESH_SECONDS
 
         yield listen
 
 
-def _open_bar(stack: ExitStack) -> Listener:
+def _open_bar(label: str, stack: ExitStack) -> Listener:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     # No refresh thread: the run may still fork.
     bar = Progress(
-        "Checking projects",
+        label,
         BarColumn(),
         MofNCompleteColumn(),
         console=Console(stderr=True),

@@ -25,7 +25,8 @@ from codemod.syntax import Block, Document, ParseError, Site
 from codemod.terraform import Declaration, Run, Step, in_model
 
 _HIDDEN = "(not shown: it may hold a credential)"
-_ASSIGNED = re.compile(r"""(?<![\w.-])([\w.-]++)["']?[ \t]*+[=:]""")
+# A name before "=" or ":", or first on a line whose "=" may be what is missing.
+_ASSIGNED = re.compile(r"""(?<![\w.-])[\w.-]++(?=["']?[ \t]*+[=:])|^[ \t]*+[\w-]++""")
 
 
 class Describer:
@@ -115,17 +116,21 @@ class Describer:
 
     def _roots_of(self, folder: Path) -> set[Path]:
         if folder not in self._roots:
-            workspace = self._first.workspace
-            modules = [workspace.module(folder)]
-            reached = {folder}
-            for module in modules:
-                callers = [
-                    each for each in workspace.calls.probable_callers(module) if each.folder not in reached
-                ]
-                reached.update(caller.folder for caller in callers)
-                modules += callers
+            reached, waiting = {folder}, [folder]
+            while waiting:
+                callers = self._callers.get(waiting.pop(), set()) - reached
+                reached |= callers
+                waiting += callers
             self._roots[folder] = reached & self._run_roots
         return self._roots[folder]
+
+    @cached_property
+    def _callers(self) -> dict[Path, set[Path]]:
+        callers: dict[Path, set[Path]] = {}
+        for caller, callees in self._disk.project.calls.items():
+            for callee in callees:
+                callers.setdefault(callee, set()).add(caller)
+        return callers
 
     @cached_property
     def _run_roots(self) -> set[Path]:
@@ -135,7 +140,10 @@ class Describer:
 def read_error(path: Path, error: ParseError | OSError) -> ReportedError:
     if isinstance(error, OSError):
         return ReportedError(f"cannot be read: {error.strerror or error}", path)
-    return ReportedError(error.message, path, error.line, error.column, showable(error.source_line))
+    line = showable(error.source_line)
+    # The message ends by quoting what was found, which is part of the line.
+    message = error.message if line == error.source_line else error.message.partition(', found "')[0]
+    return ReportedError(message, path, error.line, error.column, line)
 
 
 def showable(line: str) -> str:

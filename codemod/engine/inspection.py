@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from codemod.edit import Draft, EditError
+from codemod.edit import Draft, Edit, EditError
 from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.context import Context
 from codemod.engine.evidence import Evidence
@@ -35,7 +35,14 @@ class Inspection:
         self.suppressed = 0
         rules = (rule for rule in job.rules if rule.applies(sources.mentions, has_plan=bool(task.plans)))
         found = [candidate for rule in rules for candidate in self._run(rule)]
+        self._check_encodings()
         self.candidates = keys.assign(settle_shared(found, sources.disk, job))
+
+    def _check_encodings(self) -> None:
+        """In UTF-16 no word is found, so no rule would read the module and have it reported."""
+        for module in self.workspace.modules():
+            if any(b"\0" in document.data[:4] for document in module.documents):
+                module.check()
 
     def _run(self, rule: Rule) -> list[Candidate]:
         """A rule that raises is trusted with none of its findings here, and stops no other."""
@@ -100,7 +107,12 @@ def _checked(finding: object) -> Finding:
         raise TypeError("a Finding's message and subject must be strings")
     if not all(isinstance(step, Step) for step in finding.chain):
         raise TypeError("a Finding's chain must hold Steps")
-    fix = finding.fix
-    if fix is not None and not (isinstance(fix, Fix) and isinstance(fix.safety, Safety) and fix.edits):
-        raise TypeError("a Fix needs at least one edit, and a Safety")
+    if finding.fix is not None and not _is_fix(finding.fix):
+        raise TypeError("a Fix needs at least one edit, a Safety and an effect")
     return finding
+
+
+def _is_fix(fix: object) -> bool:
+    if not (isinstance(fix, Fix) and isinstance(fix.safety, Safety) and isinstance(fix.effect, str)):
+        return False
+    return bool(fix.edits) and all(isinstance(edit, Edit) for edit in fix.edits)

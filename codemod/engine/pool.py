@@ -32,7 +32,9 @@ def _cores() -> int:
 
 def _in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outcome, None, None]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    from multiprocessing import active_children
 
+    others = set(active_children())
     try:
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job,))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
@@ -47,8 +49,13 @@ def _in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outcome
                 yield future.result()
             except BrokenExecutor:
                 yield failed(futures[future], "A worker process was killed, perhaps for lack of memory.")
+    except BaseException:
+        # The pool would wait for the projects that are under way, however long they take.
+        for worker in set(active_children()) - others:
+            worker.terminate()
+        raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()
 
 
 def _start_worker(job: Job) -> None:

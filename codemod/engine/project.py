@@ -134,12 +134,12 @@ class _Judge:
             yield read_error(self._mender.disk.real(path), error)
 
     def _is_ours(self, error: ReportedError) -> bool:
-        """A broken file that the user left out of the run must not fail it."""
+        """A broken module that the user left out of the run must not fail it."""
         assert error.path
         if error.path in self._project.editable:
             return True
         names = self._mender.disk.names(error.path) or [error.path]
-        return any(name.parent in self._folders and not self._job.excludes(name) for name in names)
+        return any(name.parent in self._folders for name in names)
 
     @cached_property
     def _folders(self) -> set[Path]:

@@ -10,7 +10,7 @@ from typing import NoReturn
 from codemod.engine.finding import Harm
 from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings, UsageError, did_you_mean
-from codemod.engine.transform import Documentation, Plugin, Transform
+from codemod.engine.transform import Documentation, Option, Plugin, Transform
 from codemod.terraform import Knowledge
 
 ENTRY_POINT_GROUP = "tfmend.transforms"
@@ -55,7 +55,9 @@ def describe_exception(error: BaseException) -> str:
     """What was raised and where, in one line."""
     import traceback
 
-    frames = traceback.extract_tb(error.__traceback__)
+    frames = [
+        each for each in traceback.extract_tb(error.__traceback__)[1:] if "importlib" not in each.filename
+    ]
     place = f" (at {Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{place}"
 
@@ -112,8 +114,9 @@ def _flaw(transform: Transform, taken: Collection[str]) -> str | None:
         return "its `harm` is not a Harm"
     if isinstance(transform.keywords, str) or not all(isinstance(word, str) for word in transform.keywords):
         return "its `keywords` are not a tuple of strings"
-    if not all(getattr(option, "choices", None) for option in transform.options.values()):
-        return "one of its `options` is not an Option with choices"
+    options = transform.options.values() if isinstance(transform.options, Mapping) else [None]
+    if not all(isinstance(option, Option) and option.choices for option in options):
+        return "its `options` do not map names to Options with choices"
     return None
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from codemod.engine import relative
+from codemod.report.logs import defuse
 
 # Control characters but for the tab, the marks that reorder or break a line, and undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -49,8 +50,8 @@ class View:
 
 
 def printable(text: str) -> str:
-    """One line that cannot drive a terminal: control characters become escapes such as \\x1b."""
-    return _UNPRINTABLE.sub(_escape, text)
+    """One line that drives neither a terminal nor a CI system. Control characters show as \\x1b."""
+    return defuse(_UNPRINTABLE.sub(_escape, text))
 
 
 def _escape(match: re.Match[str]) -> str:

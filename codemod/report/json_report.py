@@ -1,9 +1,8 @@
 """The report for programs."""
 
-import json
-
 from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
 from codemod.report.display import View
+from codemod.report.logs import inert_json
 from codemod.report.statistics import count_by_rule
 
 VERSION = 1
@@ -29,7 +28,7 @@ def render_json(outcome: Outcome, view: View) -> str:
             }
             for skipped in outcome.skipped
         ]
-    return json.dumps(report, indent=2) + "\n"
+    return inert_json(report)
 
 
 def _finding(finding: ReportedFinding, view: View) -> dict[str, object]:

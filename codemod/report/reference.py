@@ -1,12 +1,12 @@
 """The rules' own documentation: the list, one rule's explanation, and the page docs/rules.md."""
 
-import json
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from codemod.engine import Harm, Transform
 from codemod.report.display import Style, View
+from codemod.report.logs import inert_json
 from codemod.report.patch import paint_diff_line
 from codemod.report.text import HARMS, join_lines
 
@@ -43,7 +43,7 @@ def render_rules_json(transforms: Iterable[Transform], view: View) -> str:
         }
         for rule in _harmful_first(transforms)
     ]
-    return json.dumps(rules, indent=2) + "\n"
+    return inert_json(rules)
 
 
 def render_rules_markdown(transforms: Iterable[Transform], view: View) -> str:

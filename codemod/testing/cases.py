@@ -37,7 +37,7 @@ class Case:
 
 
 def find_cases(root: Path) -> list[Case]:
-    return [Case(folder.absolute()) for folder in sorted(root.glob("*/*")) if folder.is_dir()]
+    return [Case(folder.absolute()) for folder in sorted(root.glob("[!.]*/[!.]*")) if folder.is_dir()]
 
 
 def missing_cases(cases: Iterable[Case], rules: Iterable[str]) -> list[str]:

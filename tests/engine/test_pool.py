@@ -1,0 +1,62 @@
+import multiprocessing
+import os
+import pickle
+from concurrent import futures
+
+import pytest
+
+from codemod.engine import Finding, Overrides, load_settings, pool, run
+from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
+
+forked = pytest.mark.skipif(
+    multiprocessing.get_start_method() != "fork", reason="the toy rules reach only a forked worker"
+)
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+
+
+@pytest.fixture
+def projects(repo, monkeypatch):
+    monkeypatch.setattr(pool, "BYTES_PER_WORKER", 1)
+    repo.write({f"m{n}/main.tf": "# padding\n" * (n * 7 % 5) + SMALL + RISKY + ODD for n in range(12)})
+    repo.write({"m3/broken.tf": "}"})
+    return repo
+
+
+def process_ids(repo, *arguments):
+    repo.install(Toy("pid", lambda block, _: [Finding(block, str(os.getpid()))]))
+    return {int(finding["message"]) for finding in repo.findings(*arguments)}
+
+
+@forked
+@pytest.mark.parametrize("command", ["check", "diff"])
+def test_the_output_is_the_same_for_any_number_of_jobs(projects, command):
+    alone, together = (projects.run(command, "--verbose", "--jobs", jobs) for jobs in "13")
+    assert alone == together and alone.stdout
+
+
+@forked
+def test_large_work_goes_to_other_processes(projects):
+    assert os.getpid() not in process_ids(projects, "--jobs", "2")
+    assert process_ids(projects, "--jobs", "1") == {os.getpid()}
+
+
+def test_small_work_starts_no_process(repo):
+    repo.write({"a/main.tf": SMALL, "b/main.tf": SMALL})
+    assert process_ids(repo, "--jobs", "2") == {os.getpid()}
+
+
+@forked
+def test_a_worker_that_dies_is_an_error(projects):
+    projects.install(Toy("die", lambda block, _: os._exit(1)))
+    result = projects.run("check", "--jobs", "2")
+    assert result.exit_code == 2 and "worker process was killed" in result.stderr
+
+
+def test_a_job_reaches_workers_that_are_spawned(projects, monkeypatch):
+    executor, context = futures.ProcessPoolExecutor, multiprocessing.get_context("spawn")
+    monkeypatch.setattr(futures, "ProcessPoolExecutor", lambda *a, **k: executor(*a, mp_context=context, **k))
+    paths, steps = [projects.root], []
+    settings = load_settings(paths, Overrides(jobs=2))
+    outcome = run(paths, settings, transforms=[Grow()], progress=lambda *step: steps.append(step))
+    assert (len(outcome.applied), steps[0], steps[-1]) == (11, (1, 12), (12, 12))
+    assert pickle.loads(pickle.dumps(outcome)) == outcome

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+from codemod.engine import FileChange, FindingKey, load_settings, run, write
+from codemod.engine.grouping import group_changes
+from tests.support.toy_rules import BARE, GROWN, SMALL, VM
+
+
+def outcome_of(repo):
+    return run([repo.root], load_settings([repo.root]))
+
+
+def test_the_file_that_clears_the_trigger_is_written_last(repo):
+    repo.write({"a_vm.tf": VM, "z_disk.tf": BARE})
+    (group,) = outcome_of(repo).groups
+    assert [change.path.name for change in group.changes] == ["z_disk.tf", "a_vm.tf"]
+
+
+def test_a_group_that_fails_is_left_whole_and_the_others_are_written(repo):
+    repo.write({"a/vm.tf": VM, "a/disk.tf": BARE, "b/main.tf": SMALL})
+    outcome = outcome_of(repo)
+    repo.write({"a/vm.tf": VM + "# edited meanwhile\n"})
+    written = write(outcome)
+    assert (repo.read("a/disk.tf"), repo.read("b/main.tf")) == (BARE, GROWN)
+    (error,) = written.errors
+    assert error.path.name == "vm.tf" and "changed since it was read" in error.message
+    assert [finding.rule for finding in written.applied] == ["grow"]
+    assert [change.path.name for change in written.changes] == ["main.tf"]
+
+
+def test_a_read_only_file_is_an_error(repo):
+    repo.write({"main.tf": SMALL})
+    (repo.root / "main.tf").chmod(0o444)
+    result = repo.run("fix")
+    assert (result.exit_code, repo.read("main.tf")) == (2, SMALL)
+    assert "read-only" in result.stderr and "Wrote" not in result.stderr
+
+
+def grouped(*fixes):
+    changes = {Path(name): FileChange(Path(name), b"", b"x") for fix in fixes for name in fix}
+    links = {FindingKey("rule", Path(), fix, ""): list(map(Path, fix)) for fix in fixes}
+    return ["".join(change.path.name for change in group.changes) for group in group_changes(changes, links)]
+
+
+def test_fixes_that_share_a_file_form_one_group_in_which_each_trigger_follows_its_other_files():
+    assert grouped("ab", "cd", "x", "bc") == ["dcba", "x"]
+
+
+def test_triggers_that_wait_for_each_other_go_after_the_rest():
+    assert grouped("abc", "ba") == ["cab"]
