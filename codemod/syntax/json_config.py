@@ -159,3 +159,13 @@ def _read_within(string: Template, lexer: Lexer, tokens: Iterator[Token]) -> Exp
     except Fault as fault:
         message = fault.message or describe_character(lexer.text[fault.offset])
         raise Fault(string.start, f"in this string, {message}") from None
+
+
+def json_blocks(type: str, value: Expression) -> list[Block]:
+    """An attribute's value as nested blocks, for a reader who knows that it is one."""
+    blocks = []
+    for each in value.items if isinstance(value, Tuple) else (value,):
+        if isinstance(each, Object):
+            body = build_body([_attribute(item, item.value) for item in each.items], each.opener.end)
+            blocks.append(Block((each.opener, body, each.closer), type, ()))
+    return blocks

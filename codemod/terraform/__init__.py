@@ -1,0 +1,52 @@
+"""What the files mean: modules, values and their origins, consumers and versions."""
+
+from codemod.terraform.bodies import Body, Instance
+from codemod.terraform.calls import is_local, source_of
+from codemod.terraform.declarations import Declaration, Layers
+from codemod.terraform.deferral import Deferral, consumers_of_result, deferred_by, depends_on, reads_within
+from codemod.terraform.flow import Consumer, Role
+from codemod.terraform.knowledge import Knowledge, Spelling
+from codemod.terraform.layout import Project, Run
+from codemod.terraform.limits import EvaluationLimit
+from codemod.terraform.models import Model
+from codemod.terraform.modules import Module, is_override
+from codemod.terraform.requirements import Constraint, provider_constraints
+from codemod.terraform.scopes import Scope
+from codemod.terraform.values import Gap, Step, Unknown, Value, in_model
+from codemod.terraform.versions import Versions
+from codemod.terraform.workspace import Resource, Workspace
+
+__all__ = [
+    "Body",
+    "Constraint",
+    "Consumer",
+    "Declaration",
+    "Deferral",
+    "EvaluationLimit",
+    "Gap",
+    "Instance",
+    "Knowledge",
+    "Layers",
+    "Model",
+    "Module",
+    "Project",
+    "Resource",
+    "Role",
+    "Run",
+    "Scope",
+    "Spelling",
+    "Step",
+    "Unknown",
+    "Value",
+    "Versions",
+    "Workspace",
+    "consumers_of_result",
+    "deferred_by",
+    "depends_on",
+    "in_model",
+    "is_local",
+    "is_override",
+    "provider_constraints",
+    "reads_within",
+    "source_of",
+]

@@ -1,0 +1,114 @@
+"""Which module a `module` block calls, and who calls a module."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codemod.terraform.declarations import Declaration
+from codemod.terraform.models import Model
+from codemod.terraform.modules import Module
+from codemod.terraform.versions import Versions
+
+if TYPE_CHECKING:
+    from codemod.terraform.workspace import Workspace
+
+_SOURCE = re.compile(r'source"?\s*[=:]\s*"([^"\n]*)"')
+_LOCAL = re.compile(r"\.\.?(?:[/\\]|$)")
+
+Callee = tuple[Module | None, Versions | None]
+
+
+def is_local(source: str) -> bool:
+    return _LOCAL.match(source) is not None
+
+
+def source_of(call: Declaration) -> str:
+    # Most calls name one `source`, and need no parsing.
+    written = _SOURCE.findall(call.text)
+    if (
+        len(written) == 1
+        and "\\" not in written[0]
+        and "${" not in written[0]
+        and call.text.count("source") == 1
+    ):
+        return str(written[0])
+    return call.constant("source") or ""
+
+
+class Calls:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._callees: dict[Declaration, Callee] = {}
+        self._folders: dict[tuple[Path, str], Path] = {}
+        self._calls: dict[Module, dict[Module, list[Declaration]]] = {}
+
+    def callee(self, call: Declaration) -> Callee:
+        """The module, if it can be read, and for a registry module the releases that the call may get."""
+        if call not in self._callees:
+            self._callees[call] = self._callee(call)
+        return self._callees[call]
+
+    def _callee(self, call: Declaration) -> Callee:
+        source = source_of(call)
+        if is_local(source):
+            folder = self._folder(call.module, source)
+            known = folder in self._workspace.project.modules
+            return self._workspace.module(folder) if known else None, None
+        model = self.model(call)
+        releases = model and model.releases(call)
+        return (model.module(releases), releases) if model and releases else (None, None)
+
+    def model(self, call: Declaration) -> Model | None:
+        source = source_of(call)
+        return next((model for model in self._workspace.knowledge.models if model.stands_for(source)), None)
+
+    def why_unread(self, call: Declaration) -> str:
+        module, _ = self.callee(call)
+        if module is None:
+            missing = is_local(source_of(call))
+            return f"the folder of {call.address} is missing" if missing else f"{call.address} is not local"
+        return f"{call.address} calls itself" if module.check() else f"{call.address} does not parse"
+
+    def _folder(self, module: Module, source: str) -> Path:
+        key = (module.folder, source)
+        if key not in self._folders:
+            self._folders[key] = Path(os.path.realpath(module.folder / re.sub(r"\\+", "/", source)))
+        return self._folders[key]
+
+    def probable_callers(self, module: Module) -> list[Module]:
+        """By the text alone, so also those that do not parse."""
+        return self._probable_callers.get(module.folder, [])
+
+    @cached_property
+    def _probable_callers(self) -> dict[Path, list[Module]]:
+        callers: dict[Path, list[Module]] = {}
+        for module in self._workspace.modules():
+            sources = {source for document in module.documents for source in _SOURCE.findall(document.text)}
+            for folder in {self._folder(module, source) for source in sources if is_local(source)}:
+                callers.setdefault(folder, []).append(module)
+        return callers
+
+    def made_by(self, caller: Module) -> dict[Module, list[Declaration]]:
+        """The calls in a module, by the module that they call."""
+        if caller not in self._calls:
+            self._calls[caller] = {}
+            for call in caller.declarations("module"):
+                if callee := self.callee(call)[0]:
+                    self._calls[caller].setdefault(callee, []).append(call)
+        return self._calls[caller]
+
+    def tree(self, root: Module) -> Iterator[Module]:
+        """A module and all that it calls, however indirectly."""
+        seen = {root}
+        waiting = [root]
+        while waiting:
+            module = waiting.pop()
+            yield module
+            fresh = [callee for callee in self.made_by(module) if callee not in seen]
+            seen.update(fresh)
+            waiting += fresh

@@ -1,0 +1,152 @@
+"""Converts a value to a type, keeping its origin."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from codemod.syntax import Expression, Site
+from codemod.terraform import library
+from codemod.terraform.limits import Budget
+from codemod.terraform.plain import NotPlain, to_plain
+from codemod.terraform.types import ANY, PRIMITIVES, Field, Type
+from codemod.terraform.values import Data, Lazy, Value, failure, one_of, unknown
+
+ReadDefault = Callable[[Site[Expression]], Value]
+
+
+class Converter:
+    def __init__(self, budget: Budget, read_default: ReadDefault) -> None:
+        self._budget = budget
+        self._read_default = read_default
+
+    def convert(self, value: Value, wanted: Type) -> Value:
+        data = value.data
+        if wanted.kind == "any" or data is None:
+            return value
+        if not value.known:
+            return self._unknown(value, wanted)
+        if wanted.kind in PRIMITIVES:
+            return to_primitive(value, wanted.kind)
+        if not isinstance(data, list | dict):
+            # A whole resource passes for an object.
+            return _mismatch(value, wanted) if isinstance(data, bool | int | float | str) else value
+        if isinstance(data, dict) != (wanted.kind in ("map", "object")):
+            return _mismatch(value, wanted)
+        self._budget.spend(len(data))
+        if isinstance(data, dict):
+            return self._mapping(value, data, wanted)
+        return self._sequence(value, data, wanted)
+
+    def _unknown(self, value: Value, wanted: Type) -> Value:
+        options = list(value.options())
+        if options == [value]:
+            return value
+        return one_of(value.why_unknown, (self.convert(option, wanted) for option in options), value)
+
+    def _mapping(self, value: Value, data: dict[str, Value], wanted: Type) -> Value:
+        if wanted.kind == "map":
+            elements = self._elements(value, list(data.values()), wanted.element or ANY)
+            return _holding(value, dict(zip(data, elements, strict=True)), wanted)
+        for name, declared in wanted.fields.items():
+            if name not in data and not declared.optional:
+                return failure(f'the attribute "{name}" is required', value.shape)
+        fields: dict[str, Value] = {
+            name: Lazy(partial(self._field, value, data.get(name), name, declared))
+            for name, declared in wanted.fields.items()
+        }
+        converted = _holding(value, fields, wanted)
+        converted.rigid = False
+        return converted
+
+    def _field(self, source: Value, given: Value | None, name: str, declared: Field) -> Value:
+        if given is None:
+            gap = source.gap_at(name)
+            given = Value(None, gap=gap and replace(gap, type=gap.type or declared.type))
+        else:
+            given = _as_rigid(given) if source.rigid and given.type is None else given
+        if given.is_null and declared.default:
+            given = self._read_default(declared.default).instead_of(given)
+        return self.convert(given, declared.type)
+
+    def _sequence(self, value: Value, data: list[Value], wanted: Type) -> Value:
+        if wanted.kind == "tuple":
+            if len(data) != len(wanted.members):
+                return _mismatch(value, wanted)
+            return _holding(value, list(map(self.convert, data, wanted.members)), wanted)
+        elements = self._elements(value, data, wanted.element or ANY)
+        if wanted.kind == "list":
+            converted = _holding(value, elements, wanted)
+            # The order in which Terraform lists a set of objects is its own affair.
+            converted.is_set = value.is_set and len(data) > 1 and not all(map(is_primitive, data))
+            return converted
+        converted = _holding(value, self._distinct(elements), wanted)
+        converted.is_set = True
+        return converted
+
+    def _elements(self, source: Value, elements: list[Value], wanted: Type) -> list[Value]:
+        if wanted.kind == "any":
+            return unify(elements)
+        if source.rigid:
+            elements = [_as_rigid(element) for element in elements]
+        return [Lazy(partial(self.convert, element, wanted)) for element in elements]
+
+    def _distinct(self, elements: list[Value]) -> list[Value]:
+        try:
+            keyed = {repr(to_plain(element, self._budget)): element for element in reversed(elements)}
+        except NotPlain:
+            return elements
+        kept = list(reversed(keyed.values()))
+        return sorted(kept, key=_set_order) if all(map(is_primitive, kept)) else kept
+
+
+def to_primitive(value: Value, kind: str) -> Value:
+    if value.is_null or not value.known:
+        return value
+    convert = {"string": library.to_string, "number": library.to_number, "bool": library.to_bool}[kind]
+    if not is_primitive(value):
+        return failure(f"a {kind} is required", value)
+    try:
+        data = convert(value.data)
+    except library.FunctionError:
+        return failure(f"a {kind} is required", value)
+    except library.Unsupported:
+        return unknown(f"its conversion to a {kind} is not followed", value)
+    converted = value.via()
+    converted.data = data
+    return converted
+
+
+def unify(elements: list[Value]) -> list[Value]:
+    """The elements of a list, set or map, which must all have one type."""
+    if len(elements) < 2:
+        return elements
+    if any(isinstance(element.data, str) for element in elements):
+        return [to_primitive(element, "string") for element in elements]
+    return [_as_rigid(element) for element in elements]
+
+
+def is_primitive(value: Value) -> bool:
+    return isinstance(value.data, bool | int | float | str)
+
+
+def _set_order(value: Value) -> tuple[float, str]:
+    return (0, value.data) if isinstance(value.data, str) else (value.number or 0, str(value.data))
+
+
+def _as_rigid(value: Value) -> Value:
+    copy = value.via()
+    copy.rigid |= value.type is None
+    return copy
+
+
+def _holding(value: Value, data: Data, wanted: Type) -> Value:
+    converted = value.via()
+    converted.data = data
+    converted.type = wanted
+    # A key must pass through every type on its way, and only an object's is lost in silence.
+    converted.rigid |= value.type is not None and value.type.kind == "object"
+    return converted
+
+
+def _mismatch(value: Value, wanted: Type) -> Value:
+    return failure(f"a {wanted.kind} is required", value)

@@ -1,0 +1,104 @@
+"""The data sources that Terraform reads only during apply while a resource has a change pending.
+
+That befalls one that refers to the resource, and one that waits for it through `depends_on`, its own or
+a module's. To wait for a module, a local or a variable is to wait for all that went into it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from codemod.syntax import Tuple
+from codemod.terraform.bodies import Instance
+from codemod.terraform.declarations import Declaration
+from codemod.terraform.flow import Consumer
+from codemod.terraform.references import name_of, names_in
+from codemod.terraform.scopes import Scope
+from codemod.terraform.values import Unknown, Value
+
+
+@dataclass(frozen=True, slots=True)
+class Deferral:
+    # A data source, or the call of a module that cannot be read and may hold some.
+    instance: Instance
+    # The block whose `depends_on` or reference is the cause.
+    waiting: Instance
+
+
+def deferred_by(changed: Instance) -> list[Deferral]:
+    found: dict[Instance, Deferral] = {}
+    reached = {(changed.scope, name_of(changed.declaration)): True}
+    waiting = list(reached)
+    while waiting:
+        scope, name = waiting.pop()
+        awaited = reached[scope, name]
+        for holder in scope.module.holders(name):
+            if _waits(holder, name, awaited, changed):
+                for instance in scope.instances(holder):
+                    found.update((data, Deferral(data, instance)) for data in reads_within(instance))
+        for place, passes_on in _downstream(scope, name, contained=scope.contains(changed)):
+            if place not in reached:
+                reached[place] = passes_on
+                waiting.append(place)
+    return list(found.values())
+
+
+def _waits(holder: Declaration, name: str, awaited: bool, changed: Instance) -> bool:
+    if holder.kind not in ("data", "module"):
+        return False
+    if awaited and name in depends_on(holder):
+        return True
+    if holder.kind != "data":
+        return False
+    direct = holder.module is changed.declaration.module and name == name_of(changed.declaration)
+    # With conditions of its own, a data source waits for all that it depends on, however indirectly.
+    return direct or "condition" in holder.text
+
+
+def depends_on(block: Declaration) -> set[str]:
+    site = block.expression("depends_on") if "depends_on" in block.text else None
+    if site is None or not isinstance(site.node, Tuple):
+        return set()
+    return {name for item in site.node.items for name in names_in(site.at(item).text)}
+
+
+def _downstream(scope: Scope, name: str, *, contained: bool) -> Iterator[tuple[tuple[Scope, str], bool]]:
+    """The names that depend on this one, each with whether a `depends_on` on it waits for the change."""
+    if scope.call and contained:
+        yield (scope.call.scope, name_of(scope.call.declaration)), True
+    for holder in scope.module.holders(name):
+        if holder.kind == "locals":
+            for local in scope.module.locals_holding(holder, name):
+                yield (scope, f"local.{local}"), True
+        elif holder.kind in ("resource", "data"):
+            yield (scope, name_of(holder)), False
+        elif holder.kind == "module":
+            yield (scope, name_of(holder)), True
+            sites = {argument: holder.expression(argument) for argument in holder.attribute_names()}
+            using = [argument for argument, site in sites.items() if site and name in names_in(site.text)]
+            for child in scope.children(holder):
+                if child.module.mentions("depends_on") or child.module.declarations("module"):
+                    arguments = sites if "for_each" in using else using
+                    yield from (((child, f"var.{argument}"), True) for argument in arguments)
+
+
+def reads_within(instance: Instance) -> Iterator[Instance]:
+    """The data sources that wait when this block does, and the modules that cannot be read."""
+    child = instance.scope.child(instance) if instance.declaration.kind == "module" else None
+    if child is None:
+        yield instance
+        return
+    for kind in ("data", "module"):
+        for declaration in child.module.declarations(kind):
+            for inner in child.instances(declaration):
+                yield from reads_within(inner)
+
+
+def consumers_of_result(data: Instance) -> list[Consumer]:
+    """Where the attributes go that are unknown until the data source is read."""
+
+    def is_result(value: Value) -> bool:
+        return value.data is data or (isinstance(value.data, Unknown) and value.data.instance is data)
+
+    return data.scope.workspace.flow.consumers_from(data, is_result)

@@ -1,0 +1,243 @@
+"""Follows a definition forwards, to everything that consumes it."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codemod.syntax import AttributePath, Block, Document, Expression, Site
+from codemod.terraform.bodies import Body, Instance
+from codemod.terraform.declarations import Declaration, Layers
+from codemod.terraform.references import name_of, names_in
+from codemod.terraform.scopes import Scope
+from codemod.terraform.values import Value
+
+if TYPE_CHECKING:
+    from codemod.terraform.workspace import Workspace
+
+Test = Callable[[Value], bool]
+Place = Site[Expression] | Site[Block] | Document
+
+_NOT_VALUES = frozenset(
+    {"depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "error_message"}
+)
+_REPETITIONS = ("count", "for_each")
+
+
+class Role(StrEnum):
+    ARGUMENT = "argument"
+    # A count or a for_each.
+    REPETITION = "repetition"
+    # Of a validation, a precondition, a postcondition or a check.
+    CONDITION = "condition"
+    # An output of the root.
+    OUTPUT = "output"
+    # An input of a module that cannot be read.
+    INPUT = "input"
+
+
+@dataclass(frozen=True, slots=True)
+class Consumer:
+    """A place where a value leaves the language: for a provider, a module out of sight, or the user."""
+
+    body: Body
+    name: str
+    site: Site[Expression]
+    value: Value
+    role: Role
+
+    @property
+    def instance(self) -> Instance:
+        return self.body.instance
+
+    @property
+    def path(self) -> AttributePath:
+        return (*self.body.path, self.name)
+
+    def __str__(self) -> str:
+        run = self.instance.scope.run.label
+        what = "a condition" if self.role is Role.CONDITION else self.name
+        return f"{what} of {self.instance.address}" + (f" (with {run})" if run else "")
+
+
+class Flow:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._starts: dict[Path, tuple[list[int], list[Declaration]]] = {}
+
+    def consumers(self, place: Place, matches: Test) -> list[Consumer]:
+        """The consumers, in every run, of the values that are defined at a place and pass a test."""
+        search = _Search(matches)
+        document = place if isinstance(place, Document) else place.document
+        if holder := None if isinstance(place, Document) else self.holder(place):
+            for scope in self._workspace.scopes_of(holder.module):
+                search.start_in(scope, holder, place)
+        for run in self._workspace.project.runs:
+            if document.path in run.var_files or document.path in run.terragrunt:
+                scope = self._workspace.root_scope(run)
+                for name in _variables_set(place, scope):
+                    search.offer(scope, f"var.{name}")
+        return search.finish()
+
+    def consumers_from(self, instance: Instance, matches: Test) -> list[Consumer]:
+        """The consumers of those attributes of an instance that pass a test."""
+        search = _Search(matches)
+        search.reach(instance.scope, name_of(instance.declaration))
+        return search.finish()
+
+    def holder(self, site: Site[Expression] | Site[Block]) -> Declaration | None:
+        """The top-level block in which a piece of a module's text lies."""
+        if site.path not in self._starts:
+            spans = sorted(self._spans(site.path), key=lambda span: span[0])
+            self._starts[site.path] = [start for start, _ in spans], [found for _, found in spans]
+        starts, declarations = self._starts[site.path]
+        position = bisect_right(starts, site.node.start)
+        return declarations[position - 1] if position else None
+
+    def _spans(self, path: Path) -> Iterator[tuple[int, Declaration]]:
+        if path in self._workspace.project.modules.get(path.parent, ()):
+            for declaration in self._workspace.module(path.parent).declarations():
+                yield from (
+                    (span.start, declaration) for file, span in declaration.spans if file.path == path
+                )
+
+
+def _variables_set(place: Place, root: Scope) -> Iterable[str]:
+    if isinstance(place, Site) and place.path in root.run.var_files:
+        return [entry.type for entry in place.document.outline if entry.start <= place.node.start < entry.end]
+    return [variable.name for variable in root.module.declarations("variable")]
+
+
+class _Search:
+    """Names lead to the blocks that may use them. Evaluation tells which of those really do."""
+
+    def __init__(self, matches: Test) -> None:
+        self._matches = matches
+        self._found: dict[tuple[Instance, AttributePath, Site[Expression]], Consumer] = {}
+        self._reached: set[tuple[Scope, str]] = set()
+        self._visited: set[tuple[Scope, Declaration]] = set()
+        self._waiting: list[tuple[Scope, str]] = []
+
+    def start_in(self, scope: Scope, holder: Declaration, place: Place) -> None:
+        if holder.kind == "variable":
+            self.offer(scope, name_of(holder))
+        elif holder.kind == "locals":
+            assert isinstance(place, Site)
+            for item in holder.site.node.body.attributes:
+                if item.start <= place.node.start < item.end:
+                    self.offer(scope, f"local.{item.name}")
+        else:
+            self._visit(scope, holder, None)
+
+    def offer(self, scope: Scope, name: str) -> None:
+        if (scope, name) not in self._reached and self._uses(scope.resolve(name.split(".", 1))[0]):
+            self.reach(scope, name)
+
+    def reach(self, scope: Scope, name: str) -> None:
+        if (scope, name) not in self._reached:
+            self._reached.add((scope, name))
+            self._waiting.append((scope, name))
+
+    def finish(self) -> list[Consumer]:
+        while self._waiting:
+            scope, name = self._waiting.pop()
+            for holder in scope.module.holders(name):
+                if holder.kind == "locals":
+                    for local in scope.module.locals_holding(holder, name):
+                        self.offer(scope, f"local.{local}")
+                else:
+                    self._visit(scope, holder, name)
+        return list(self._found.values())
+
+    def _uses(self, value: Value) -> bool:
+        return any(map(self._matches, value.parts()))
+
+    def _visit(self, scope: Scope, holder: Declaration, name: str | None) -> None:
+        if holder.kind != "module":
+            if (scope, holder) in self._visited:
+                return
+            self._visited.add((scope, holder))
+        for instance in scope.instances_or_dormant(holder):
+            if instance.modelled and instance.dormant:
+                continue
+            self._repetition(instance)
+            if holder.kind == "module":
+                self._call(instance, name)
+            elif holder.kind == "output":
+                self._output(instance)
+            elif holder.kind == "variable":
+                self._nested(instance)
+            elif self._body(instance):
+                self.reach(scope, name_of(holder))
+
+    def _repetition(self, instance: Instance) -> None:
+        for name in _REPETITIONS:
+            if site := instance.expression(name):
+                value = instance.scope.repetition(instance.declaration)
+                assert value is not None
+                self._consider(instance, name, site, _keys_of(value), Role.REPETITION)
+
+    def _call(self, call: Instance, name: str | None) -> None:
+        child = call.scope.child(call)
+        repeated = call.expression("for_each")
+        any_argument = name is None or (repeated is not None and name in names_in(repeated.text))
+        if name is None and child:
+            # An argument that the call lacks is a place too.
+            for variable in child.module.declarations("variable"):
+                if not call.attribute(variable.name) or self._uses(call[variable.name]):
+                    self.offer(child, name_of(variable))
+        for argument in call.attribute_names():
+            site = call.expression(argument)
+            if site is None or argument in _NOT_VALUES or argument in _REPETITIONS:
+                continue
+            if not any_argument and name not in names_in(site.text):
+                continue
+            if child and child.module.declaration("variable", argument):
+                self.offer(child, f"var.{argument}")
+            else:
+                self._consider(call, argument, site, call[argument], Role.INPUT)
+
+    def _output(self, output: Instance) -> None:
+        self._nested(output)
+        site, call = output.expression("value"), output.scope.call
+        if site and call is None:
+            self._consider(output, "value", site, output["value"], Role.OUTPUT)
+        elif call and self._uses(output["value"]):
+            self.reach(call.scope, name_of(call.declaration))
+
+    def _body(self, body: Body) -> bool:
+        used = self._nested(body)
+        for name in body.attribute_names():
+            site = body.expression(name)
+            if site and name not in _NOT_VALUES and not (body.parent is None and name in _REPETITIONS):
+                role = Role.CONDITION if name == "condition" and body.parent else Role.ARGUMENT
+                used |= self._consider(body, name, site, body[name], role)
+        return used
+
+    def _nested(self, body: Body) -> bool:
+        used = False
+        for wanted in body.block_types():
+            for site in body.block_sites(wanted):
+                if site.node.type == "dynamic" and (for_each := Layers([site]).expression("for_each")):
+                    keys = _keys_of(body.evaluate(for_each))
+                    used |= self._consider(body, wanted, for_each, keys, Role.REPETITION)
+            for nested in body.nested(wanted, dormant=True):
+                used |= self._body(nested)
+        return used
+
+    def _consider(self, body: Body, name: str, site: Site[Expression], value: Value, role: Role) -> bool:
+        if not self._uses(value):
+            return False
+        consumer = Consumer(body, name, site, value, role)
+        self._found.setdefault((body.instance, consumer.path, site), consumer)
+        return True
+
+
+def _keys_of(collection: Value) -> Value:
+    return (
+        collection if collection.is_set or not isinstance(collection.data, list | dict) else collection.shape
+    )

@@ -1,0 +1,117 @@
+"""Models of registry modules: small stand-ins that are read in place of the real ones.
+
+A model has a `model` header, and blocks that a `versions` argument confines to some releases.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+
+from codemod.syntax import ParseError
+from codemod.terraform.declarations import Declaration
+from codemod.terraform.modules import Module
+from codemod.terraform.values import ModelDocument
+from codemod.terraform.versions import Versions
+
+_REGISTRY_HOST = re.compile(r"^registry\.(?:terraform\.io|opentofu\.org)/")
+_GITHUB = re.compile(r"(?:git::)?(?:\w+://)?(?:git@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?")
+_TAG = re.compile(r"[?&]ref=v?(\d+\.\d+(?:\.\d+)?)(?:&|$)")
+
+
+class Model:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._modules: dict[Versions, ModelModule] = {}
+
+    def __reduce__(self) -> tuple[type[Model], tuple[Path]]:
+        return Model, (self._path,)
+
+    @cached_property
+    def document(self) -> ModelDocument:
+        return ModelDocument(self._path, self._path.read_bytes())
+
+    @property
+    def text(self) -> str:
+        return self.document.text
+
+    @cached_property
+    def _header(self) -> dict[str, list[str]]:
+        # Every run reads the headers, and most need no more of a model: spare them the parser.
+        header = self.text.partition("model {")[2].partition("}")[0]
+        lines = (line.partition("=") for line in header.splitlines())
+        return {name.strip(): re.findall(r'"([^"]*)"', values) for name, _, values in lines}
+
+    @property
+    def source(self) -> str:
+        return self._header["source"][0]
+
+    @cached_property
+    def keywords(self) -> tuple[str, ...]:
+        return self.source[self.source.index("/") :], self._header["repository"][0]
+
+    def stands_for(self, source: str) -> bool:
+        address = source.partition("?")[0].lower()
+        scheme, separator, rest = address.rpartition("://")
+        package, _, folder = rest.partition("//")
+        if folder.strip("/") not in self._header.get("folders", [""]):
+            return False
+        if github := _GITHUB.fullmatch(scheme + separator + package):
+            return github[1] == f"{self.source.partition('/')[0]}/{self._header['repository'][0]}".lower()
+        return _REGISTRY_HOST.sub("", package) == self.source.lower()
+
+    def releases(self, call: Declaration) -> Versions | None:
+        """The releases that a call may get, by its pin and by its inputs. None for one that is too new."""
+        tag = _TAG.search(call.constant("source") or "")
+        pinned = Versions.parse(tag[1] if tag else call.constant("version") or "")
+        newest = Versions.parse(self._header["newest"][0]).newest
+        if pinned.oldest > newest:
+            compatible = 1 if newest[0] else 2
+            return Versions(newest, newest) if pinned.oldest[:compatible] == newest[:compatible] else None
+        return self._dated_by_inputs(pinned & Versions(newest=newest), call.attribute_names())
+
+    def _dated_by_inputs(self, releases: Versions, passed: Collection[str]) -> Versions:
+        for name, eras in self._inputs.items():
+            if name in passed:
+                admitting = [versions for versions, _ in eras]
+                oldest, newest = min(v.oldest for v in admitting), max(v.newest for v in admitting)
+                releases = releases.narrowed(Versions(oldest, newest))
+        for name, eras in self._inputs.items():
+            for versions, required in eras:
+                if required and name not in passed:
+                    releases = releases.without(versions)
+        return releases
+
+    @cached_property
+    def _inputs(self) -> dict[str, list[tuple[Versions, bool]]]:
+        inputs: dict[str, list[tuple[Versions, bool]]] = {}
+        for variable in Module(self._path, [self.document], _raise).declarations("variable"):
+            era = (_versions(variable), variable.attribute("default") is None)
+            inputs.setdefault(variable.name, []).append(era)
+        return inputs
+
+    def module(self, releases: Versions) -> ModelModule:
+        release = Versions(releases.newest, releases.newest)
+        if release not in self._modules:
+            self._modules[release] = ModelModule(self, release)
+        return self._modules[release]
+
+
+class ModelModule(Module):
+    def __init__(self, model: Model, release: Versions) -> None:
+        super().__init__(model.document.path, [model.document], _raise)
+        self.model = model
+        self.release = release
+
+    def admits(self, declaration: Declaration) -> bool:
+        return "versions" not in declaration.text or bool(_versions(declaration) & self.release)
+
+
+def _versions(declaration: Declaration) -> Versions:
+    return Versions.parse(declaration.constant("versions") or "")
+
+
+def _raise(path: Path, error: ParseError | OSError) -> None:
+    raise error

@@ -1,0 +1,132 @@
+"""What the files of one folder declare."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from codemod.syntax import Attribute, Document, ParseError, Site
+from codemod.terraform.declarations import Declaration
+from codemod.terraform.references import index_locals, index_references
+
+_OVERRIDE = re.compile(r"(?:.*_)?override\.(?:tf|tofu)(?:\.json)?", re.DOTALL)
+_LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
+
+Report = Callable[[Path, ParseError | OSError], None]
+
+
+def is_override(path: Path) -> bool:
+    return _OVERRIDE.fullmatch(path.name) is not None
+
+
+class Module:
+    def __init__(
+        self, folder: Path, documents: Sequence[Document], report: Report, *, complete: bool = True
+    ) -> None:
+        self.folder = folder
+        self.documents = documents
+        self.size = sum(len(document.data) for document in documents)
+        self._report = report
+        self._complete = complete
+        self._mentions: dict[str, bool] = {}
+        self._local_references: dict[Declaration, dict[str, list[str]]] = {}
+
+    def __repr__(self) -> str:
+        return f"Module({self.folder})"
+
+    def mentions(self, word: str) -> bool:
+        """A quick test that needs no parsing."""
+        if word not in self._mentions:
+            self._mentions[word] = any(word in document.text for document in self.documents)
+        return self._mentions[word]
+
+    def check(self) -> bool:
+        """Whether every file reads and parses. A module that fails declares nothing."""
+        return self._sound
+
+    @cached_property
+    def _sound(self) -> bool:
+        sound = self._complete
+        for document in self.documents:
+            try:
+                document.check()
+            except ParseError as error:
+                self._report(document.path, error)
+                sound = False
+        return sound
+
+    def declarations(self, kind: str | None = None) -> Sequence[Declaration]:
+        return self._declared if kind is None else self._by_kind.get(kind, ())
+
+    def declaration(self, kind: str, *labels: str) -> Declaration | None:
+        return self._by_name.get((kind, labels))
+
+    def of_type(self, kind: str, type_: str) -> Sequence[Declaration]:
+        return self._by_type.get((kind, type_), ()) if self.mentions(type_) else ()
+
+    def local(self, name: str) -> Site[Attribute] | None:
+        return self.locals.get(name)
+
+    @cached_property
+    def locals(self) -> dict[str, Site[Attribute]]:
+        sites = (block.site for block in self.declarations("locals"))
+        return {item.name: site.at(item) for site in sites for item in site.node.body.attributes}
+
+    def holders(self, name: str) -> Sequence[Declaration]:
+        """The blocks that may refer to a name such as `var.x`."""
+        return self._references.get(name, ())
+
+    def locals_holding(self, block: Declaration, name: str) -> Sequence[str]:
+        if block not in self._local_references:
+            self._local_references[block] = index_locals(block)
+        return self._local_references[block].get(name, ())
+
+    @cached_property
+    def _references(self) -> dict[str, list[Declaration]]:
+        return index_references(self._declared)
+
+    def admits(self, declaration: Declaration) -> bool:
+        return True
+
+    def _entries(self) -> Iterator[Declaration]:
+        for document in self.documents if self.check() else ():
+            for entry in document.outline:
+                wanted = _LABEL_COUNTS.get(entry.type, len(entry.labels))
+                if entry.is_block and len(entry.labels) == wanted:
+                    yield Declaration(self, document, entry)
+
+    @cached_property
+    def _declared(self) -> list[Declaration]:
+        declared = []
+        bases: dict[tuple[str, tuple[str, ...]], Declaration] = {}
+        overrides = {document for document in self.documents if is_override(document.path)}
+        for declaration in filter(self.admits, self._entries()):
+            key = (declaration.kind, declaration.labels)
+            if declaration.kind in _LABEL_COUNTS and declaration.spans[0][0] in overrides:
+                # Terraform rejects an override that has no base.
+                if key in bases:
+                    bases[key].spans += declaration.spans
+                continue
+            bases.setdefault(key, declaration)
+            declared.append(declaration)
+        return declared
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Declaration]]:
+        found: dict[str, list[Declaration]] = {}
+        for declaration in self._declared:
+            found.setdefault(declaration.kind, []).append(declaration)
+        return found
+
+    @cached_property
+    def _by_type(self) -> dict[tuple[str, str], list[Declaration]]:
+        found: dict[tuple[str, str], list[Declaration]] = {}
+        for declaration in self._declared:
+            found.setdefault((declaration.kind, declaration.type), []).append(declaration)
+        return found
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, tuple[str, ...]], Declaration]:
+        return {(found.kind, found.labels): found for found in reversed(self._declared)}

@@ -1,0 +1,122 @@
+"""Unary, binary and conditional operators."""
+
+import math
+import operator
+from collections.abc import Callable
+
+from codemod.terraform.conversion import is_primitive, to_primitive
+from codemod.terraform.limits import Budget
+from codemod.terraform.plain import NotPlain, same, to_plain
+from codemod.terraform.values import Value, failure, one_of, spoiled_by, unknown
+
+# Terraform's numbers have 512 bits. Past these, Python's would not agree with them.
+LARGEST_EXACT = 2**53
+EXACT_FRACTION = 2**10
+
+_NUMERIC: dict[str, Callable[[float, float], float | bool]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "%": math.fmod,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def unary(symbol: str, operand: Value) -> Value:
+    if symbol == "-":
+        return binary_arithmetic("*", Value(-1), operand, exact_only=False)
+    if spoiled := spoiled_by(operand):
+        return spoiled
+    if operand.boolean is None:
+        return failure("a bool is required", operand)
+    return Value(not operand.boolean, inputs=(operand,))
+
+
+def binary(symbol: str, left: Value, right: Value, budget: Budget) -> Value:
+    if symbol in ("&&", "||"):
+        return _logical(symbol == "||", left, right)
+    if symbol in ("==", "!="):
+        equal = _equal(left, right, budget)
+        return equal if symbol == "==" else unary("!", equal)
+    return binary_arithmetic(symbol, left, right)
+
+
+def _logical(deciding: bool, left: Value, right: Value) -> Value:
+    for side, other in ((left, right), (right, left)):
+        if side.boolean is deciding and (side is left or not other.failed):
+            return Value(deciding, inputs=(side,))
+    if spoiled := spoiled_by(left, right):
+        return spoiled
+    if left.boolean is None or right.boolean is None:
+        return failure("a bool is required", left, right)
+    return Value(not deciding, inputs=(left, right))
+
+
+def _equal(left: Value, right: Value, budget: Budget) -> Value:
+    for null, other in ((left, right), (right, left)):
+        if null.is_null and (other.is_null or other.not_null):
+            return Value(other.is_null, inputs=(null, _presence(other)))
+    if spoiled := spoiled_by(left, right):
+        return spoiled
+    if is_primitive(left) or is_primitive(right):
+        return Value(same(left.data, right.data), inputs=(left, right))
+    try:
+        equal = same(to_plain(left, budget), to_plain(right, budget))
+    except NotPlain as error:
+        return unknown(error.cause.reason, left, right)
+    if equal and (left.type or right.type):
+        # `tolist([]) == []` is false.
+        return unknown("equal collections may still differ in type", left, right)
+    return Value(equal, inputs=(left, right))
+
+
+def _presence(value: Value) -> Value:
+    """An input for a test against null, which no edit of a value that is there can change."""
+    return value if not value.known or value.is_null else Value(None, trail=value.trail, inputs=value.inputs)
+
+
+def binary_arithmetic(symbol: str, left: Value, right: Value, *, exact_only: bool = True) -> Value:
+    left, right = to_primitive(left, "number"), to_primitive(right, "number")
+    if spoiled := spoiled_by(left, right):
+        return spoiled
+    a, b = left.number, right.number
+    if a is None or b is None:
+        return failure("a number is required", left, right)
+    if symbol in "/%" and b == 0:
+        return unknown("it divides by zero", left, right)
+    result = _NUMERIC[symbol](a, b)
+    if not isinstance(result, bool):
+        if max(abs(a), abs(b), abs(result)) >= LARGEST_EXACT or (
+            exact_only and not all((number * EXACT_FRACTION).is_integer() for number in (a, b, result))
+        ):
+            return unknown("the exact result of the arithmetic is not followed", left, right)
+        result = int(result) if result.is_integer() else result
+    return Value(result, inputs=(left, right))
+
+
+def conditional(condition: Value, when_true: Value, when_false: Value, *, null_arm: bool) -> Value:
+    """The arms are lazy, and the one that is not taken is looked at only where it bears on the result."""
+    if condition.failed:
+        return condition
+    if not condition.known:
+        return one_of(condition.why_unknown, (when_true, when_false), condition)
+    if condition.boolean is None:
+        return failure("a condition must be a bool", condition)
+    taken, other = (when_true, when_false) if condition.boolean else (when_false, when_true)
+    result = taken.via(inputs=(condition,))
+    if isinstance(taken.data, bool | int | float) and isinstance(other.data, str):
+        return to_primitive(result, "string")
+    if taken.is_empty and not taken.gap and _tests_for_gap(condition, other):
+        result.gap = other.gap
+    result.rigid |= not null_arm and taken.type is None
+    return result
+
+
+def _tests_for_gap(condition: Value, other: Value) -> bool:
+    """`x.key != null ? x.key : []` falls back just as `try` does."""
+    gaps = [part.gap for part in condition.parts(elements=False) if part.gap]
+    return any(other.gap and other.gap.key == gap.key for gap in gaps) and (other.is_null or other.failed)

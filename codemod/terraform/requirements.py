@@ -1,0 +1,136 @@
+"""The releases of Terraform and of a provider that a root may be run with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, reduce
+from typing import TYPE_CHECKING
+
+from codemod.syntax import Block, Expression, Object, Site, Template
+from codemod.terraform.declarations import Declaration, Layers
+from codemod.terraform.knowledge import Spelling
+from codemod.terraform.models import ModelModule
+from codemod.terraform.modules import Module, is_override
+from codemod.terraform.versions import Versions
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from codemod.terraform.scopes import Scope
+    from codemod.terraform.workspace import Workspace
+
+LOCK_FILE = ".terraform.lock.hcl"
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """A provider's version constraint, where it is written."""
+
+    provider: str
+    text: str
+    site: Site[Expression]
+    block: Declaration
+
+
+def provider_constraints(module: Module) -> list[Constraint]:
+    """Those in force: an override replaces a provider's constraints, and ordinary files add up."""
+    constraints: list[Constraint] = []
+    for constraint in sorted(_written_constraints(module), key=lambda found: is_override(found.site.path)):
+        if is_override(constraint.site.path):
+            constraints = [other for other in constraints if other.provider != constraint.provider]
+        constraints.append(constraint)
+    return constraints
+
+
+def _written_constraints(module: Module) -> Iterator[Constraint]:
+    for settings in module.declarations("terraform"):
+        if "required_providers" not in settings.text:
+            continue
+        for block in settings.block_sites("required_providers"):
+            for item in block.node.body.attributes:
+                fields = item.value.items if isinstance(item.value, Object) else ()
+                named = {field.name: field.value for field in fields}
+                version, source = named.get("version", item.value), named.get("source")
+                name = source.literal if isinstance(source, Template) else None
+                if isinstance(version, Template) and version.literal is not None:
+                    provider = (name or item.name).rpartition("/")[2].lower()
+                    yield Constraint(provider, version.literal, block.at(version), settings)
+    for configured in module.declarations("provider"):
+        site = configured.expression("version") if "version" in configured.text else None
+        if site and (text := configured.constant("version")):
+            yield Constraint(configured.name, text, site, configured)
+
+
+class Requirements:
+    def __init__(self, workspace: Workspace, given: Mapping[str, str]) -> None:
+        self._workspace = workspace
+        self._given = given
+        self._constraints = cache(provider_constraints)
+        self._spelt = cache(self._spelt_versions)
+        self._provider = cache(self._provider_versions)
+        self._terraform = cache(self._terraform_versions)
+
+    def provider(self, root: Scope, provider: str) -> Versions:
+        if provider in self._given:
+            return Versions.parse(self._given[provider])
+        return self._provider(root.module, root.run.unit or root.run.root, provider)
+
+    def terraform(self, root: Scope) -> Versions:
+        return self._terraform(root.module)
+
+    def _provider_versions(self, root: Module, folder: Path, provider: str) -> Versions:
+        modules = list(self._workspace.calls.tree(root))
+        written = (found for module in modules for found in self._constraints(module))
+        ranges = (Versions.parse(found.text) for found in written if found.provider == provider)
+        admitted = reduce(Versions.narrowed, ranges, Versions())
+        # A lock that the constraints rule out is stale.
+        if locked := self._locked(folder / LOCK_FILE, provider):
+            admitted = admitted.narrowed(locked)
+        if admitted.oldest == admitted.newest:
+            return admitted
+        spelt = [versions for module in modules for versions in self._spelt(module, provider)]
+        return reduce(Versions.narrowed, spelt, admitted)
+
+    def _locked(self, path: Path, provider: str) -> Versions | None:
+        lock = self._workspace.checked_document(path) if path.is_file() else None
+        for entry in lock.outline if lock else ():
+            if entry.type == "provider" and entry.labels and entry.labels[0].endswith(f"/{provider}"):
+                assert lock is not None
+                block = lock.item(entry)
+                if isinstance(block, Block) and (version := Layers([Site(lock, block)]).constant("version")):
+                    return Versions.parse(version)
+        return None
+
+    def _spelt_versions(self, module: Module, provider: str) -> list[Versions]:
+        # A model spans the spellings of several releases.
+        spellings = () if isinstance(module, ModelModule) else self._workspace.knowledge.spellings
+        return [
+            Versions.parse(spelling.versions)
+            for spelling in spellings
+            if spelling.resource_type.startswith(f"{provider}_") and _is_used(spelling, module)
+        ]
+
+    def _terraform_versions(self, root: Module) -> Versions:
+        admitted = Versions()
+        for module in self._workspace.calls.tree(root):
+            blocks = [found for found in module.declarations("terraform") if "required_version" in found.text]
+            overrides = [block for block in blocks if is_override(block.site.path)]
+            for block in overrides[-1:] or blocks:
+                admitted = admitted.narrowed(Versions.parse(block.constant("required_version") or ""))
+        return admitted
+
+
+def _is_used(spelling: Spelling, module: Module) -> bool:
+    resources = module.of_type("resource", spelling.resource_type)
+    if not spelling.path:
+        return bool(resources)
+    return any(_holds(found, spelling.path) for found in resources if spelling.path[-1] in found.text)
+
+
+def _holds(block: Layers, path: tuple[str, ...]) -> bool:
+    nested = block.block_sites(path[0])
+    if len(path) == 1:
+        return bool(nested) or block.attribute(path[0]) is not None
+    bodies = ([site.at(content) for content in site.node.body.blocks("content")] or [site] for site in nested)
+    return any(_holds(Layers(sites), path[1:]) for sites in bodies)

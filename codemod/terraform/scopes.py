@@ -1,0 +1,220 @@
+"""One instance of a module in one run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from codemod.syntax import Expression, Site
+from codemod.terraform.bodies import Instance
+from codemod.terraform.declarations import Declaration
+from codemod.terraform.environment import Environment
+from codemod.terraform.expressions import evaluate
+from codemod.terraform.layout import Run
+from codemod.terraform.limits import MAX_MODULE_DEPTH, Budget
+from codemod.terraform.models import ModelModule
+from codemod.terraform.modules import Module
+from codemod.terraform.repetition import Repeat, count_repeats, dormant_repeat, each_repeats
+from codemod.terraform.values import Lazy, Unknown, Value, failure, unknown
+from codemod.terraform.variables import variable_value
+from codemod.terraform.versions import Versions
+
+if TYPE_CHECKING:
+    from codemod.terraform.workspace import Workspace
+
+STEPS_PER_SCOPE = 50
+
+ModulePath = Sequence[tuple[str, str | int | None]]
+
+
+class Scope:
+    def __init__(
+        self,
+        workspace: Workspace,
+        run: Run,
+        module: Module,
+        call: Instance | None = None,
+        release: Versions | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self.run = run
+        self.module = module
+        # The instance of the `module` block that this is the inside of.
+        self.call = call
+        # For a registry module: the releases that the call may get.
+        self.release = release
+        self.root: Scope = call.scope.root if call else self
+        self.depth: int = call.scope.depth + 1 if call else 0
+        self.certain: bool = call.certain if call else True
+        self.dormant: bool = call.dormant if call else False
+        self.budget: Budget = self.root.budget if call else Budget(run.root.name)
+        self.budget.grant(module.folder, module.size)
+        self.budget.spend(STEPS_PER_SCOPE)
+        self._values: dict[tuple[str, ...], Value] = {}
+        self._instances: dict[Declaration, list[Instance]] = {}
+        self._dormant: dict[Declaration, Instance] = {}
+        self._children: dict[Instance, Scope | None] = {}
+        self._by_key: dict[Declaration, dict[str | int | None, Instance]] = {}
+
+    def evaluate(self, site: Site[Expression]) -> Value:
+        return evaluate(site.node, Environment(self, site.document))
+
+    def provider_versions(self, provider: str) -> Versions:
+        return self.workspace.requirements.provider(self.root, provider)
+
+    @property
+    def terraform_versions(self) -> Versions:
+        return self.workspace.requirements.terraform(self.root)
+
+    def instances(self, declaration: Declaration) -> list[Instance]:
+        if declaration not in self._instances:
+            repeats = self._repeats(declaration)
+            self._instances[declaration] = [Instance(self, declaration, repeat) for repeat in repeats]
+        return self._instances[declaration]
+
+    def instances_or_dormant(self, declaration: Declaration) -> list[Instance]:
+        """A block that is switched off still shows what it would use."""
+        if instances := self.instances(declaration):
+            return instances
+        if declaration not in self._dormant:
+            name = "count" if declaration.attribute("count") else "each"
+            repeat = dormant_repeat(self.repetition(declaration) or Value(None), name)
+            self._dormant[declaration] = Instance(self, declaration, repeat)
+        return [self._dormant[declaration]]
+
+    def repetition(self, declaration: Declaration) -> Value | None:
+        """The value of its count or for_each."""
+        site = declaration.expression("count") or declaration.expression("for_each")
+        key = ("repetition", declaration.kind, *declaration.labels, str(site and site.node.start))
+        return self._memo(key, partial(self.evaluate, site)) if site else None
+
+    def _repeats(self, declaration: Declaration) -> list[Repeat]:
+        repetition = self.repetition(declaration)
+        if repetition is None:
+            return [Repeat(None, {})]
+        if declaration.attribute("count"):
+            return count_repeats(repetition, self.budget)
+        return each_repeats(repetition, "each", self.budget)
+
+    def child(self, call: Instance) -> Scope | None:
+        """The inside of a module call, if it can be read."""
+        if call not in self._children:
+            module, release = self.workspace.calls.callee(call.declaration)
+            followed = module is not None and module.check() and not self._within(module)
+            self._children[call] = (
+                Scope(self.workspace, self.run, module, call, release) if module and followed else None
+            )
+        return self._children[call]
+
+    def children(self, declaration: Declaration) -> list[Scope]:
+        return [child for call in self.instances(declaration) if (child := self.child(call))]
+
+    def contains(self, instance: Instance) -> bool:
+        inner: Scope | None = instance.scope
+        while inner and inner is not self:
+            inner = inner.call.scope if inner.call else None
+        return inner is self
+
+    def _within(self, module: Module) -> bool:
+        if self.module is module or self.depth >= MAX_MODULE_DEPTH:
+            return True
+        return self.call is not None and self.call.scope._within(module)
+
+    def find(
+        self, modules: ModulePath, mode: str, type_: str, name: str, key: str | int | None
+    ) -> Instance | None:
+        """The instance that a plan's address names."""
+        scope = self.find_scope(modules)
+        return scope.keyed(scope.module.declaration(mode, type_, name), key) if scope else None
+
+    def find_scope(self, modules: ModulePath) -> Scope | None:
+        scope: Scope | None = self
+        for name, key in modules:
+            call = scope.keyed(scope.module.declaration("module", name), key) if scope else None
+            scope = call.scope.child(call) if call else None
+        return scope
+
+    def keyed(self, declaration: Declaration | None, key: str | int | None) -> Instance | None:
+        if declaration is None:
+            return None
+        if declaration not in self._by_key:
+            self._by_key[declaration] = {found.key: found for found in self.instances(declaration)}
+        instances = self._by_key[declaration]
+        found = instances.get(key) or instances.get(None)
+        if found and found.wildcard:
+            return found if key is not None else None
+        return found if found and found.key == key else None
+
+    def resolve(self, names: Sequence[str]) -> tuple[Value, int]:
+        if names[0] == "resource" and len(names) > 2:
+            return self.resolve(names[1:3])[0], 3
+        taken = 3 if names[0] in ("data", "ephemeral") else 2
+        key = tuple(names[:taken])
+        if len(key) < taken:
+            return unknown(f"{'.'.join(key)} is not followed"), len(key)
+        return self._memo(key, partial(self._resolve, key)), taken
+
+    def _memo(self, key: tuple[str, ...], compute: Callable[[], Value]) -> Value:
+        if key not in self._values:
+            self._values[key] = Lazy(compute)
+        return self._values[key]
+
+    def _resolve(self, names: tuple[str, ...]) -> Value:
+        kind, *labels = names
+        if kind in ("path", "terraform", "tofu", "self", "each", "count"):
+            return unknown(f"{'.'.join(names)} is known only when Terraform runs")
+        if kind == "local":
+            if local := self.module.local(labels[0]):
+                return self.evaluate(local.at(local.node.value))
+        elif kind == "var":
+            if declaration := self.module.declaration("variable", *labels):
+                return variable_value(self, declaration)
+        elif kind in ("module", "data", "ephemeral"):
+            if declaration := self.module.declaration(kind, *labels):
+                return self._repeated(declaration)
+        elif declaration := self.module.declaration("resource", *names):
+            return self._repeated(declaration)
+        # In a model, a name that this release lacks is one for `try` to pass over.
+        return (failure if self.release else unknown)(f"{'.'.join(names)} is not declared")
+
+    def _repeated(self, declaration: Declaration) -> Value:
+        instances = self.instances(declaration)
+        values: list[Value] = [Lazy(partial(self._object, instance)) for instance in instances]
+        repetition = self.repetition(declaration)
+        if repetition is None:
+            return values[0]
+        shape = (repetition.shape,)
+        if any(instance.wildcard for instance in instances):
+            reason = f"the instances of {declaration.address} are unknown: {repetition.why_unknown}"
+            each = values[0] if len(values) == 1 else None
+            return Value(Unknown(reason.removesuffix(": "), each=each), inputs=shape)
+        keyed = {str(instance.key): value for instance, value in zip(instances, values, strict=True)}
+        if not repetition.known and instances:
+            reason = f"{declaration.address} may not exist: {repetition.why_unknown}"
+            return Value(
+                Unknown(reason, entries=keyed, each=values[0] if len(values) == 1 else None), inputs=shape
+            )
+        return Value(values if declaration.attribute("count") else keyed, inputs=shape)
+
+    def _object(self, instance: Instance) -> Value:
+        if instance.declaration.kind != "module":
+            return Value(instance)
+        if child := self.child(instance):
+            return child.outputs
+        return unknown(self.workspace.calls.why_unread(instance.declaration))
+
+    @cached_property
+    def outputs(self) -> Value:
+        sites = {found.name: found.expression("value") for found in self.module.declarations("output")}
+        values: dict[str, Value] = {
+            name: Lazy(partial(self.evaluate, site)) for name, site in sites.items() if site
+        }
+        if self.release:
+            return Value(Unknown("that output of the registry module is not followed", entries=values))
+        return Value(values)
+
+    def call_function(self, function: str, arguments: Sequence[Value]) -> Value | None:
+        if function == "release" and isinstance(self.module, ModelModule):
+            return Value(self.module.release.may_be(arguments[0].string or ""))
+        return None

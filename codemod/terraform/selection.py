@@ -1,0 +1,89 @@
+"""Takes an attribute or an element out of a value."""
+
+from collections.abc import Callable
+
+from codemod.terraform.conversion import is_primitive, to_primitive
+from codemod.terraform.values import Lazy, Unknown, Value, failure, one_of, spoiled_by, unknown
+
+MAX_OPTIONS = 64
+
+
+def select(container: Value, key: Value) -> Value:
+    data = container.data
+    if key.failed:
+        return key
+    if isinstance(data, Unknown):
+        return _from_unknown(container, data, key)
+    if data is None or isinstance(data, bool | int | float | str):
+        return failure("it has no elements", container, key)
+    if not key.known:
+        return _any_element(container, key)
+    if isinstance(data, list):
+        return _from_list(container, data, key)
+    name = to_primitive(key, "string").string
+    if name is None:
+        return failure("a key must be a string", container.shape, key)
+    found = data.get(name) if isinstance(data, dict) else data.read(name)
+    if found is not None:
+        return found.inside(container, _decided_by(key))
+    missing = Value(Unknown(f'there is no "{name}" in it', failed=True), gap=container.gap_at(name))
+    # Without a place of its own, the absence rests on all that made the container.
+    rests_on = () if missing.gap else (container.shape,)
+    return missing.inside(container, _decided_by(key) + rests_on)
+
+
+def splat(value: Value, apply: Callable[[Value], Value]) -> Value:
+    data = value.data
+    if isinstance(data, Unknown):
+        if data.failed:
+            return value
+        each = apply(data.each.inside(value)) if data.each else None
+        return Value(Unknown(data.reason, each=each), inputs=(value,))
+    elements = value.elements() if isinstance(data, list) else [] if data is None else [value]
+    results: list[Value] = [Lazy(lambda item=item: apply(item)) for item in elements]  # type: ignore[misc]
+    return Value(results, inputs=(value.shape,), is_set=is_unordered(value))
+
+
+def is_unordered(value: Value) -> bool:
+    """Whether it is a set whose order we cannot tell."""
+    data = value.data
+    return value.is_set and isinstance(data, list) and len(data) > 1 and not all(map(is_primitive, data))
+
+
+def _decided_by(key: Value) -> tuple[Value, ...]:
+    return (key,) if key.trail or key.inputs else ()
+
+
+def _from_list(container: Value, data: list[Value], key: Value) -> Value:
+    index = key.number
+    if container.is_set:
+        return unknown("the order of a set is not followed", container, key)
+    if index is None or not index.is_integer() or not 0 <= index < len(data):
+        return failure("the index is not in the list", container.shape, key)
+    return data[int(index)].inside(container, _decided_by(key))
+
+
+def _any_element(container: Value, key: Value) -> Value:
+    elements = container.elements()
+    if not 0 < len(elements) <= MAX_OPTIONS:
+        return unknown(key.why_unknown, container, key)
+    return one_of(key.why_unknown, elements, container.shape, key)
+
+
+def _from_unknown(container: Value, data: Unknown, key: Value) -> Value:
+    if data.failed:
+        # The gap was for the container, and not for this part of it.
+        return Value(data, trail=container.trail, inputs=(container,))
+    if (entry := data.entries.get(to_primitive(key, "string").string or "")) is not None:
+        return entry.inside(container, _decided_by(key))
+    if data.each and not (data.entries and key.known):
+        return data.each.inside(container, (key,))
+    if data.options:
+        options = [select(option, key) for option in data.options]
+        return one_of(data.reason, options, key, *container.inputs[: -len(options)]).via(container.trail)
+    if data.instance and isinstance(key.data, str | int):
+        deeper = Unknown(data.reason, instance=data.instance, path=(*data.path, key.data))
+        return Value(deeper, inputs=(container,))
+    result = spoiled_by(container, key)
+    assert result is not None
+    return result.via(container.trail)

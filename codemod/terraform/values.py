@@ -1,0 +1,349 @@
+"""A value, with where it is defined and how it got here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+from codemod.syntax import (
+    AttributePath,
+    Block,
+    Document,
+    Expression,
+    Literal,
+    Object,
+    Site,
+    Template,
+    Tuple,
+    Unary,
+)
+
+if TYPE_CHECKING:
+    from codemod.terraform.bodies import Body, Instance
+    from codemod.terraform.types import Type
+
+Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Body | Unknown | None"
+
+_BOOLEANS = {"true": True, "false": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One hop from a use of a value towards its definition."""
+
+    label: str
+    site: Site[Expression] | Site[Block] | None
+    # Set where the hop reads an attribute of a resource or a data source.
+    instance: Instance | None = None
+    path: AttributePath = ()
+    # The hop reads a variable that someone out of sight may set.
+    open: bool = False
+    sensitive: bool = False
+    # The hop carries the marks above, but is no part of a chain that is shown.
+    silent: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Unknown:
+    """What is still known of a value that the files do not give."""
+
+    reason: str
+    # Terraform would fail here, so `try` moves on.
+    failed: bool = False
+    # The value is one of these.
+    options: tuple[Value, ...] = ()
+    # It is a collection, and this stands for each of its elements.
+    each: Value | None = None
+    # It is a map that has at least these entries.
+    entries: dict[str, Value] = field(default_factory=dict)
+    # It is this attribute, as the provider computes it.
+    instance: Instance | None = None
+    path: AttributePath = ()
+    not_null: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A place that would define the value if it were filled in: an absent key, argument or tfvars entry."""
+
+    container: Value | Site[Block] | Document
+    key: str
+    type: Type | None = None
+
+
+class Value:
+    __slots__ = ("data", "gap", "inputs", "is_set", "origin", "rigid", "trail", "type")
+
+    def __init__(
+        self,
+        data: Data,
+        origin: Site[Expression] | None = None,
+        *,
+        trail: tuple[Step, ...] = (),
+        inputs: tuple[Value, ...] = (),
+        gap: Gap | None = None,
+        type: Type | None = None,
+        rigid: bool = False,
+        is_set: bool = False,
+    ) -> None:
+        self.data = data
+        self.origin = origin
+        self.trail = trail
+        # The values that it was computed from, or that chose it.
+        self.inputs = inputs
+        self.gap = gap
+        self.type = type
+        # Terraform unifies its type with another value's, so a new key could make the plan fail.
+        self.rigid = rigid
+        self.is_set = is_set
+
+    def __repr__(self) -> str:
+        return f"Value({self.data!r})"
+
+    def via(self, trail: tuple[Step, ...] = (), inputs: tuple[Value, ...] = ()) -> Value:
+        """The same value, reached through more hops or chosen by more inputs."""
+        return Value(
+            self.data,
+            self.origin,
+            trail=trail + self.trail,
+            inputs=self.inputs + inputs,
+            gap=self.gap,
+            type=self.type,
+            rigid=self.rigid,
+            is_set=self.is_set,
+        )
+
+    def inside(self, container: Value, inputs: tuple[Value, ...] = ()) -> Value:
+        """This element, as it is when taken out of its container."""
+        element = self.via(container.trail, container.inputs + inputs)
+        element.rigid |= container.rigid and self.type is None
+        return element
+
+    def instead_of(self, missing: Value) -> Value:
+        """This default, standing in for a value that is null or absent."""
+        default = self.via(inputs=(missing,))
+        default.gap = missing.gap or self.gap
+        return default
+
+    def gap_at(self, key: str) -> Gap | None:
+        """Where a key that this map lacks could be added, if it would then arrive here."""
+        if self.rigid or (self.type is not None and self.type.kind != "map"):
+            return None
+        return Gap(self, key, self.type.element if self.type else None)
+
+    @property
+    def shape(self) -> Value:
+        """An input that stands for the keys or the length of a collection, and not for its elements."""
+        if not self.known:
+            return self
+        return Value(None, self.origin, trail=self.trail, inputs=self.inputs, gap=self.gap)
+
+    @property
+    def known(self) -> bool:
+        return not isinstance(self.data, Unknown)
+
+    @property
+    def failed(self) -> bool:
+        return isinstance(self.data, Unknown) and self.data.failed
+
+    @property
+    def why_unknown(self) -> str:
+        return self.data.reason if isinstance(self.data, Unknown) else ""
+
+    @property
+    def is_null(self) -> bool:
+        """Null or unset for certain."""
+        return self.data is None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.data is None or (isinstance(self.data, list | dict) and not self.data)
+
+    @property
+    def not_null(self) -> bool:
+        """Something other than null for certain, though perhaps unknown."""
+        return self.data.not_null if isinstance(self.data, Unknown) else self.data is not None
+
+    @property
+    def string(self) -> str | None:
+        return self.data if isinstance(self.data, str) else None
+
+    @property
+    def boolean(self) -> bool | None:
+        if isinstance(self.data, bool):
+            return self.data
+        return _BOOLEANS.get(self.data) if isinstance(self.data, str) else None
+
+    @property
+    def truth(self) -> bool | None:
+        """As a switch that is off when null. None when that is unknown."""
+        return False if self.data is None else self.boolean
+
+    @property
+    def number(self) -> float | None:
+        if isinstance(self.data, int | float | str) and not isinstance(self.data, bool):
+            with suppress(ValueError, OverflowError):
+                return float(self.data)
+        return None
+
+    @property
+    def strings(self) -> list[str] | None:
+        """The items of a list of known strings, and none for null."""
+        if self.data is None:
+            return []
+        if not isinstance(self.data, list):
+            return None
+        items = [item.data for item in self.data if isinstance(item.data, str)]
+        return items if len(items) == len(self.data) else None
+
+    @property
+    def literal(self) -> Site[Expression] | None:
+        """The origin, if the value is written out there and not computed."""
+        node = self.origin.node if self.origin else None
+        if isinstance(node, Unary):
+            node = node.operand if isinstance(node.operand, Literal) else None
+        plain_string = isinstance(node, Template) and node.literal is not None
+        return self.origin if plain_string or isinstance(node, Literal | Tuple | Object) else None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the callers of a library, whom we cannot see, have a say in it."""
+        return any(step.open for part in self.parts(elements=False) for step in part.trail)
+
+    @property
+    def is_sensitive(self) -> bool:
+        return any(step.sensitive for part in self.parts() for step in part.trail)
+
+    def items(self) -> list[tuple[Value, Value]]:
+        """The keys and elements of a known collection, in the order in which Terraform walks them."""
+        data = self.data
+        if isinstance(data, dict):
+            return [(self._key(key), self._element(data[key])) for key in sorted(data)]
+        if not isinstance(data, list):
+            return []
+        elements = [self._element(item) for item in data]
+        return [(item if self.is_set else self._key(index), item) for index, item in enumerate(elements)]
+
+    def elements(self) -> list[Value]:
+        return [element for _, element in self.items()]
+
+    def _key(self, key: str | int) -> Value:
+        return Value(key, trail=self.trail, inputs=self.inputs)
+
+    def _element(self, element: Value) -> Value:
+        return Lazy(lambda: element.inside(self))
+
+    def options(self) -> Iterator[Value]:
+        """The values that this may turn out to be: itself, unless it is an undecided choice."""
+        if isinstance(self.data, Unknown) and self.data.options:
+            for option in self.data.options:
+                yield from option.via(self.trail).options()
+        else:
+            yield self
+
+    def parts(self, *, elements: bool = True) -> Iterator[Value]:
+        """This value and all that went into it."""
+        seen = {id(self)}
+        waiting = [self]
+        while waiting:
+            value = waiting.pop()
+            yield value
+            for part in (*value.inputs, *(value._held() if elements else ())):
+                if id(part) not in seen:
+                    seen.add(id(part))
+                    waiting.append(part)
+
+    def _held(self) -> Iterable[Value]:
+        data = self.data
+        if isinstance(data, Unknown):
+            return (*data.options, *data.entries.values(), *([data.each] if data.each else []))
+        if isinstance(data, dict):
+            return data.values()
+        return data if isinstance(data, list) else ()
+
+    def target(self, *types: str, attribute: str = "id") -> Instance | None:
+        """The resource or data source whose attribute this value is."""
+        for step in self.trail:
+            if step.instance and step.path == (attribute,) and (not types or step.instance.type in types):
+                return step.instance
+        return None
+
+    def chain(self, start: str, site: Site[Expression] | Site[Block] | None = None) -> tuple[Step, ...]:
+        """The hops to show, from an argument named `start` to the definition."""
+        hops = [step for step in self.trail if not step.silent]
+        literal = self.literal
+        if hops and literal and not hops[-1].instance and not self.is_sensitive:
+            short = not isinstance(self.data, list | dict) and len(literal.text) <= 24
+            hops.append(Step(literal.text if short else "its value", literal))
+        first = site or next((step.site for step in hops), self.origin)
+        return tuple(step for step in (Step(start, first), *hops) if not in_model(step.site))
+
+
+class Lazy(Value):
+    """A value that is computed when it is first looked at."""
+
+    __slots__ = ("_compute",)
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        self._compute: Callable[[], Value] | None = compute
+
+    def _force(self) -> Value:
+        compute, self._compute = self._compute, None
+        if compute is None:
+            return unknown("its definition refers to itself")
+        try:
+            result = compute()
+            Value.__init__(
+                self,
+                result.data,
+                result.origin,
+                trail=result.trail,
+                inputs=result.inputs,
+                gap=result.gap,
+                type=result.type,
+                rigid=result.rigid,
+                is_set=result.is_set,
+            )
+        except BaseException:
+            self._compute = compute
+            raise
+        return self
+
+    if not TYPE_CHECKING:
+        # Python comes here only for a slot that is still unset.
+        def __getattr__(self, name):
+            if name not in Value.__slots__:
+                raise AttributeError(name)
+            return getattr(self._force(), name)
+
+
+def unknown(reason: str, *inputs: Value) -> Value:
+    return Value(Unknown(reason), inputs=inputs)
+
+
+def failure(reason: str, *inputs: Value) -> Value:
+    return Value(Unknown(reason, failed=True), inputs=inputs)
+
+
+def one_of(reason: str, options: Iterable[Value], *inputs: Value) -> Value:
+    possible = tuple(option for option in options if not option.failed)
+    not_null = bool(possible) and all(option.not_null for option in possible)
+    return Value(Unknown(reason, options=possible, not_null=not_null), inputs=inputs + possible)
+
+
+def spoiled_by(*inputs: Value) -> Value | None:
+    """What a computation gives if one of its inputs fails or is unknown."""
+    for value in inputs:
+        if value.failed:
+            return failure(value.why_unknown, *inputs)
+    return next((unknown(value.why_unknown, *inputs) for value in inputs if not value.known), None)
+
+
+class ModelDocument(Document):
+    """The text of a module's model. It is none of the user's files, so it is never shown or edited."""
+
+
+def in_model(site: Site[Expression] | Site[Block] | None) -> bool:
+    return site is not None and isinstance(site.document, ModelDocument)

@@ -1,0 +1,184 @@
+"""One project as Terraform would see it, read no further than the questions asked of it need."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from codemod.syntax import Document, ParseError
+from codemod.terraform.bodies import Instance
+from codemod.terraform.calls import Calls
+from codemod.terraform.declarations import Declaration
+from codemod.terraform.flow import Flow
+from codemod.terraform.knowledge import Knowledge
+from codemod.terraform.layout import Project, Run
+from codemod.terraform.limits import FRAMES_PER_LEVEL, MAX_DEPTH
+from codemod.terraform.modules import Module
+from codemod.terraform.requirements import Requirements
+from codemod.terraform.scopes import Scope
+
+_DATA_BLOCK = re.compile(r'data[\s"/]')
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    """A block, with its instances in every run. Inside a registry module, `block` is the call."""
+
+    block: Declaration
+    instances: tuple[Instance, ...]
+
+    @property
+    def type(self) -> str:
+        return self.instances[0].type
+
+
+class Workspace:
+    def __init__(
+        self,
+        project: Project,
+        knowledge: Knowledge,
+        read: Callable[[Path], Document] = Document.read,
+        provider_versions: Mapping[str, str] | None = None,
+    ) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * FRAMES_PER_LEVEL))
+        self.project = project
+        self.knowledge = knowledge
+        self.errors: dict[Path, ParseError | OSError] = {}
+        self.calls = Calls(self)
+        self.requirements = Requirements(self, provider_versions or {})
+        self.flow = Flow(self)
+        self._read = read
+        self._provider_versions = provider_versions
+        self._documents: dict[Path, Document | None] = {}
+        self._modules: dict[Path, Module] = {}
+        self._scopes: dict[Module, list[Scope]] = {}
+        self._roots: dict[Run, Scope] = {}
+        self._resources: dict[tuple[str, str], list[Resource]] = {}
+
+    def with_files(self, changed: Mapping[Path, Document]) -> Workspace:
+        """The project as it would be with other text in some files."""
+
+        def read(path: Path) -> Document:
+            return changed.get(path) or self._documents.get(path) or self._read(path)
+
+        return Workspace(self.project, self.knowledge, read, self._provider_versions)
+
+    def document(self, path: Path) -> Document | None:
+        if path not in self._documents:
+            try:
+                self._documents[path] = self._read(path)
+            except (OSError, ParseError) as error:
+                self.errors[path] = error
+                self._documents[path] = None
+        return self._documents[path]
+
+    def checked_document(self, path: Path) -> Document | None:
+        document = self.document(path)
+        if document and path not in self.errors:
+            try:
+                document.check()
+            except ParseError as error:
+                self.errors[path] = error
+        return None if path in self.errors else document
+
+    def module(self, folder: Path) -> Module:
+        if folder not in self._modules:
+            found = [self.document(path) for path in self.project.modules[folder]]
+            documents = [document for document in found if document]
+            complete = len(documents) == len(found)
+            self._modules[folder] = Module(folder, documents, self.errors.__setitem__, complete=complete)
+        return self._modules[folder]
+
+    def modules(self) -> Iterator[Module]:
+        return map(self.module, self.project.modules)
+
+    def root_scope(self, run: Run) -> Scope:
+        if run not in self._roots:
+            self._roots[run] = Scope(self, run, self.module(run.root))
+        return self._roots[run]
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        return [self.root_scope(run) for run in self.project.runs]
+
+    @cached_property
+    def can_defer(self) -> bool:
+        """A quick test of whether any data source could be made to wait."""
+        texts = (document.text for module in self.modules() for document in module.documents)
+        return any("depends_on" in text or _DATA_BLOCK.search(text) for text in texts)
+
+    def scopes_of(self, module: Module) -> list[Scope]:
+        """Every instance of a module, in every run."""
+        if module not in self._scopes:
+            # A cycle of calls comes back to this, and ends.
+            self._scopes[module] = []
+            roots = [self.root_scope(run) for run in self._runs.get(module.folder, ())]
+            self._scopes[module] = roots + list(self._called_scopes(module))
+        return self._scopes[module]
+
+    @cached_property
+    def _runs(self) -> dict[Path, list[Run]]:
+        runs: dict[Path, list[Run]] = {}
+        for run in self.project.runs:
+            runs.setdefault(run.root, []).append(run)
+        return runs
+
+    def _called_scopes(self, module: Module) -> Iterator[Scope]:
+        for caller in self.calls.probable_callers(module):
+            if not caller.check():
+                yield self.root_scope(Run(module.folder, unseen_inputs=True, label=caller.folder.name))
+            for call in self.calls.made_by(caller).get(module, ()):
+                for scope in self.scopes_of(caller):
+                    yield from scope.children(call)
+
+    def resources(self, type_: str, kind: str = "resource") -> list[Resource]:
+        """The blocks of a type that have an instance in some run, those in known registry modules too."""
+        if (kind, type_) not in self._resources:
+            found = (resource for module in self.modules() for resource in self._found(module, kind, type_))
+            self._resources[kind, type_] = [resource for resource in found if resource.instances]
+        return self._resources[kind, type_]
+
+    def _found(self, module: Module, kind: str, type_: str) -> Iterator[Resource]:
+        for declaration in module.of_type(kind, type_):
+            yield self.resource(declaration)
+        models = [model for model in self.knowledge.models if type_ in model.text]
+        if not any(module.mentions(word) for model in models for word in model.keywords):
+            return
+        for callee, calls in self.calls.made_by(module).items():
+            for call in calls if self.calls.model(calls[0]) in models else ():
+                scopes = [child for scope in self.scopes_of(module) for child in scope.children(call)]
+                for declaration in callee.of_type(kind, type_):
+                    yield Resource(call, _instances(scopes, declaration))
+
+    def resource(self, declaration: Declaration) -> Resource:
+        return Resource(declaration, _instances(self.scopes_of(declaration.module), declaration))
+
+    def counterpart(self, instance: Instance) -> Instance | None:
+        """The same instance as one of another workspace, whose files differ a little."""
+        scope: Scope | None = self.root_scope(instance.scope.run)
+        if instance.scope.call:
+            call = self.counterpart(instance.scope.call)
+            scope = call.scope.child(call) if call else None
+        if scope is None:
+            return None
+        kind, labels = instance.declaration.kind, instance.declaration.labels
+        declaration = scope.module.declaration(kind, *labels)
+        candidates = scope.instances_or_dormant(declaration) if declaration else ()
+        return next((found for found in candidates if found.key == instance.key), None)
+
+    def siblings(self, instance: Instance) -> tuple[Instance, ...]:
+        """All the instances, in every run, that come from the same text as this one."""
+        if not instance.modelled:
+            return self.resource(instance.declaration).instances
+        calls = self.resource(instance.block).instances
+        return _instances(
+            [child for call in calls if (child := call.scope.child(call))], instance.declaration
+        )
+
+
+def _instances(scopes: list[Scope], declaration: Declaration) -> tuple[Instance, ...]:
+    return tuple(instance for scope in scopes for instance in scope.instances(declaration))
