@@ -1,0 +1,100 @@
+"""The places at which a value could be given another definition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from codemod.edit import Edit, Replace, SetAttribute, SetKey
+from codemod.syntax import Block, Document, Expression, Object, Site
+from codemod.terraform import Gap, Value, in_model
+
+Anchor = Site[Expression] | Site[Block] | Document
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A literal or, with keys, an entry that an object, a block or a var-file lacks."""
+
+    anchor: Anchor
+    keys: tuple[str, ...] = ()
+
+    @property
+    def document(self) -> Document:
+        return self.anchor if isinstance(self.anchor, Document) else self.anchor.document
+
+    def __str__(self) -> str:
+        line = "" if isinstance(self.anchor, Document) else f":{self.anchor.line}"
+        return self.document.path.name + line
+
+    def set(self, code: str) -> Edit:
+        anchor = self.anchor
+        if isinstance(anchor, Document):
+            return _set_in(anchor, self.keys, code)
+        node = anchor.node
+        if isinstance(node, Block):
+            return _set_in(anchor.at(node), self.keys, code)
+        if self.keys and isinstance(node, Object):
+            return SetKey(anchor.at(node), self.keys, code)
+        return Replace(anchor.at(node), code)
+
+    def affects(self, value: Value) -> bool:
+        """Whether a value would change if this place did."""
+        if value.origin is not None and value.origin == self.anchor:
+            return True
+        return any(map(self._passes_through, _gap_places(value.gap))) if value.gap and self.keys else False
+
+    def _passes_through(self, other: Place) -> bool:
+        # Each run would fill a gap in its own strongest var-file, but a weaker one reaches it too.
+        var_files = isinstance(self.anchor, Document) and isinstance(other.anchor, Document)
+        shared = min(len(self.keys), len(other.keys))
+        return (var_files or self.anchor == other.anchor) and self.keys[:shared] == other.keys[:shared]
+
+
+def _set_in(target: Site[Block] | Document, keys: tuple[str, ...], code: str) -> Edit:
+    return SetAttribute(target, keys[0], code) if len(keys) == 1 else SetKey(target, keys, code)
+
+
+def places(value: Value, sample: object = None) -> list[Place]:
+    """Best first. `sample` is plain data of the shape that is to go there, which the types must admit."""
+    literal = [Place(value.literal)] if value.literal and not in_model(value.literal) else []
+    gaps = list(_gap_places(value.gap, sample)) if value.gap else []
+    # An empty default says "nothing here", and is no place for one caller's value.
+    if value.is_empty:
+        return gaps + literal if not all(isinstance(gap.anchor, Document) for gap in gaps) else literal + gaps
+    return literal + gaps
+
+
+def _gap_places(gap: Gap, sample: object = None, keys: tuple[str, ...] = ()) -> Iterator[Place]:
+    keys = (gap.key, *keys)
+    container = gap.container
+    if sample is not None and not _admits(gap, sample):
+        return
+    if not isinstance(container, Value):
+        if isinstance(container, Document) or not in_model(container):
+            yield Place(container, keys)
+        return
+    literal = container.literal
+    own = (
+        [Place(literal, keys)]
+        if literal and isinstance(literal.node, Object) and not in_model(literal)
+        else []
+    )
+    outer: list[Place] = []
+    if container.gap and container.is_empty:
+        outer += _gap_places(container.gap, None if sample is None else {gap.key: sample}, keys)
+    in_var_file = any(isinstance(place.anchor, Document) for place in outer)
+    yield from own + outer if in_var_file else outer + own
+
+
+def _admits(gap: Gap, sample: object) -> bool:
+    if gap.type is None or gap.type.kind != "any":
+        return gap.type is None or gap.type.admits(sample)
+    container = gap.container
+    if not isinstance(container, Value) or container.type is None or not isinstance(container.data, dict):
+        return True
+    # The elements of a `map(any)` must all have one type.
+    kinds = (
+        (list,) if isinstance(sample, list) else () if isinstance(sample, dict) else (str, int, float, bool)
+    )
+    return all(isinstance(sibling.data, kinds) for sibling in container.data.values())

@@ -1,0 +1,2 @@
+class Refusal(Exception):
+    """No edit can be justified. Its text says why, as a clause that a message can end with."""
