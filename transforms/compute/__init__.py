@@ -1,0 +1,3 @@
+from transforms.compute.os_disk_storage_type import OsDiskStorageType
+
+RULES = (OsDiskStorageType(),)

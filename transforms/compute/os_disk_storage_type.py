@@ -1,0 +1,132 @@
+from collections.abc import Iterator
+
+from codemod import (
+    AttributePath,
+    Context,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Refusal,
+    Resource,
+    Safety,
+    Transform,
+    ignore,
+    unignored,
+)
+
+SCALE_SETS = (
+    "azurerm_linux_virtual_machine_scale_set",
+    "azurerm_windows_virtual_machine_scale_set",
+    "azurerm_orchestrated_virtual_machine_scale_set",
+)
+MACHINES = ("azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine")
+TYPE = ("os_disk", 0, "storage_account_type")
+SIZE = ("os_disk", 0, "disk_size_gb")
+# These releases left the disk's settings out of an image update.
+RESETS_DISK = "< 2.57"
+WORST_FIRST = ("Standard_LRS", "StandardSSD_LRS", "StandardSSD_ZRS", "Premium_LRS", "Premium_ZRS")
+
+
+class OsDiskStorageType(Transform):
+    name = "os-disk-storage-type"
+    harm = Harm.REPLACES
+    keywords = (*SCALE_SETS, *MACHINES)
+    doc = Documentation(
+        summary="An OS disk comes back as another type, and the plan replaces the scale set.",
+        cause="After an image update Azure may give a scale set's OS disk another type and size. The type "
+        "forces a replacement. From azurerm 2.57 the provider causes no new flips, but a disk that has "
+        "flipped stays so.",
+        edit="Ignores `os_disk[0].storage_account_type`, and a configured `disk_size_gb` where the provider "
+        "may be older than 2.57 or a plan shows it drifting. Safe with a custom image, an older provider "
+        "or a plan; otherwise unsafe. Single virtual machines only with a plan. Ephemeral disks are left, "
+        "and so is a plan that asks for a better disk.",
+        effect="Deliberate changes of the ignored settings plan nothing.",
+        example="+  lifecycle {\n+    ignore_changes = [os_disk[0].storage_account_type]\n+  }",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/8273",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for resource in context.resources(*SCALE_SETS, *(MACHINES if context.evidence.plans else ())):
+            managed = [instance for instance in resource.instances if _has_managed_disk(instance)]
+            flipped = [instance for instance in managed if _has_flipped(context, instance)]
+            if not managed:
+                context.skip(resource.block, "no managed OS disk")
+            elif any(_is_being_upgraded(context, instance) for instance in managed):
+                context.skip(resource.block, "the plan asks for a better disk, which someone may intend")
+            elif resource.type in MACHINES and not flipped:
+                context.skip(resource.block, "no plan shows that the disk of this single machine has flipped")
+            elif paths := unignored(managed[0], _paths(context, managed, flipped)):
+                yield _finding(context, resource, managed, flipped, paths)
+            else:
+                context.skip(resource.block, "the disk type is ignored already")
+
+
+def _has_managed_disk(instance: Instance) -> bool:
+    disk = instance.first("os_disk")
+    return disk is not None and not any(block.certain for block in disk.nested("diff_disk_settings"))
+
+
+def _rank(disk_type: object) -> int:
+    return WORST_FIRST.index(disk_type) if disk_type in WORST_FIRST else -1
+
+
+def _is_being_upgraded(context: Context, instance: Instance) -> bool:
+    change = context.evidence.drift(instance, TYPE)
+    return change is not None and _rank(change.planned) > _rank(change.live) >= 0
+
+
+def _has_flipped(context: Context, instance: Instance) -> bool:
+    if change := context.evidence.drift(instance, TYPE):
+        return isinstance(change.live, str) and isinstance(change.planned, str)
+    # With the type ignored already, only the size shows. A larger one may be meant; a smaller one cannot be.
+    size = context.evidence.drift(instance, SIZE)
+    if size is None or not instance.ignores(TYPE):
+        return False
+    shrinks = isinstance(size.live, int) and isinstance(size.planned, int) and size.planned < size.live
+    return shrinks or _rank(context.evidence.live(instance, TYPE)) > _rank(instance.at(TYPE).data) >= 0
+
+
+def _paths(context: Context, managed: list[Instance], flipped: list[Instance]) -> list[AttributePath]:
+    sized = [instance for instance in managed if not instance.at(SIZE).is_null]
+    may_reset = any(found.type in SCALE_SETS and found.provider.may_be(RESETS_DISK) for found in sized)
+    drifts = any(context.evidence.drift(instance, SIZE) for instance in flipped)
+    return [TYPE, SIZE] if may_reset or drifts else [TYPE]
+
+
+def _has_custom_image(instance: Instance) -> bool:
+    image = instance["source_image_id"]
+    if not instance.block_sites("source_image_reference"):
+        return not image.is_null or image.is_open
+    return image.not_null and not image.is_open
+
+
+def _finding(
+    context: Context,
+    resource: Resource,
+    managed: list[Instance],
+    flipped: list[Instance],
+    paths: tuple[AttributePath, ...],
+) -> Finding:
+    old_provider = any(instance.provider.may_be(RESETS_DISK) for instance in managed)
+    custom_image = all(map(_has_custom_image, context.workspace.siblings(managed[0])))
+    if flipped:
+        message = "The plan shows that the OS disk has changed behind Terraform's back"
+    else:
+        message = (
+            "An image update can change the type of the OS disk, and the plan then replaces the scale set"
+        )
+    try:
+        edit = ignore(managed[0], paths)
+    except Refusal as refusal:
+        return Finding(
+            resource.block, f"{message}. Ignore os_disk[0].storage_account_type by hand: {refusal}."
+        )
+    ignored = " and ".join({TYPE: "type", SIZE: "size"}[path] for path in (TYPE, SIZE) if path in paths)
+    effect = f"Deliberate changes of the OS disk's {ignored} will be ignored too."
+    if not old_provider:
+        effect += " From azurerm 2.57 the provider no longer causes new flips."
+    safety = Safety.SAFE if flipped or old_provider or custom_image else Safety.UNSAFE
+    resolves = tuple((instance, path) for instance in resource.instances for path in paths)
+    return Finding(resource.block, f"{message}.", Fix((edit,), safety, effect, resolves=resolves))

@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Refusal,
+    Resource,
+    Safety,
+    Transform,
+    bypass,
+    depends_on,
+)
+from transforms.kubernetes.clusters import CLUSTER
+
+MODULE = "Azure/aks/azurerm"
+LOCATION_SINCE = ">= 5.0.0"
+PROBLEM = (
+    "With depends_on and no location, any pending change in a dependency makes the cluster's location "
+    "unknown, and the plan replaces the cluster."
+)
+
+
+class AksModuleLocation(Transform):
+    name = "aks-module-location"
+    harm = Harm.REPLACES
+    keywords = (CLUSTER,)
+    doc = Documentation(
+        summary="A call of Azure/aks with depends_on and no location can replace its cluster.",
+        cause="Up to 9.x the module looks its location up with a data source. `depends_on` defers that "
+        "lookup whenever a dependency has a change pending, so the location is unknown and forces a "
+        "replacement.",
+        edit="Passes the `location` of the managed resource group that `resource_group_name` names. A region "
+        "is never guessed: without such a group, or before module 5.0, there is no fix.",
+        effect="Nothing to apply: the value is the one that the module looks up today.",
+        example="   resource_group_name = azurerm_resource_group.main.name\n"
+        "+  location            = azurerm_resource_group.main.location",
+        link="https://github.com/hashicorp/terraform/issues/30361",
+        versions="Azure/aks 5.x to 9.x",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for resource in context.resources(CLUSTER):
+            model = resource.instances[0].modelled and context.workspace.calls.model(resource.block)
+            if not model or model.source != MODULE:
+                continue
+            exposed = {cluster: group for cluster in resource.instances if (group := _lookup(cluster))}
+            if not depends_on(resource.block):
+                context.skip(resource.block, "no depends_on")
+            elif not exposed:
+                context.skip(resource.block, "it passes a location")
+            else:
+                yield _finding(resource, *next(iter(exposed.items())), exposed=list(exposed))
+
+
+def _lookup(cluster: Instance) -> Instance | None:
+    """The data source from which the cluster takes its location."""
+    group = cluster["location"].target("azurerm_resource_group", attribute="location")
+    return group if group and group.scope is cluster.scope else None
+
+
+def _finding(resource: Resource, cluster: Instance, group: Instance, exposed: list[Instance]) -> Finding:
+    releases = cluster.scope.release
+    assert releases is not None
+    chain = cluster.owner.chain("resource_group_name")
+    if not releases.may_be(LOCATION_SINCE):
+        advice = "This release has no location input: upgrade to 5.0 or later, or remove depends_on."
+        return Finding(resource.block, f"{PROBLEM} {advice}")
+    try:
+        edit = bypass(group, "location").edit
+    except Refusal as refusal:
+        return Finding(
+            resource.block, f"{PROBLEM} Pass the cluster's location by hand: {refusal}.", chain=chain
+        )
+    effect = "Nothing to apply: the cluster keeps its location, which stays known when a dependency changes."
+    certain = releases.must_be(LOCATION_SINCE)
+    if not certain:
+        effect += " This assumes module 5.0 or later, which the call does not show."
+    resolves = tuple((instance, ("location",)) for instance in exposed)
+    fix = Fix((edit,), Safety.SAFE if certain else Safety.UNSAFE, effect, resolves=resolves)
+    return Finding(resource.block, PROBLEM, fix, chain)

@@ -1,0 +1,137 @@
+import re
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Edit,
+    Finding,
+    Fix,
+    Harm,
+    InsertBlock,
+    Instance,
+    Refusal,
+    Resource,
+    Safety,
+    Transform,
+    Versions,
+    describe,
+    left_out,
+    to_hcl,
+)
+from transforms.kubernetes.clusters import CLUSTER
+
+DASHBOARD = ("addon_profile", 0, "kube_dashboard", 0)
+RELEASES = ">= 1.34, < 3.0"
+DEPRECATED = ">= 2.97"
+_SOVEREIGN = re.compile(r"china|us ?gov|us ?dod", re.IGNORECASE)
+PROBLEM = "addon_profile has no kube_dashboard, so while Azure reports that add-on every plan removes it."
+
+
+class KubeDashboard(Transform):
+    name = "kube-dashboard"
+    harm = Harm.NOISE
+    keywords = ("addon_profile",)
+    doc = Documentation(
+        summary="An addon_profile without kube_dashboard drifts forever.",
+        cause="Azure keeps reporting the dashboard add-on that the code leaves out.",
+        edit="Declares the block. Safe with a plan, which gives the live value; otherwise unsafe, with "
+        "`enabled = false`. `addon_profile` is never created, as that can replace the cluster. Kubernetes "
+        "1.19 or later, and the China and US Government clouds, are left.",
+        effect="With a plan, nothing to apply. Without one, the next apply turns a running dashboard off.",
+        example="   addon_profile {\n+    kube_dashboard {\n+      enabled = true\n+    }",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/7716",
+        versions="azurerm 1.34 to 2.99",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for resource in context.resources(CLUSTER):
+            live = {
+                cluster: change.live.get("enabled") is True
+                for cluster in resource.instances
+                if (change := context.evidence.drift(cluster, DASHBOARD))
+                and isinstance(change.live, dict)
+                and change.planned is None
+            }
+            reasons = {cluster: _why_left(cluster, cluster in live) for cluster in resource.instances}
+            exposed = [cluster for cluster, reason in reasons.items() if reason is None]
+            if not exposed:
+                context.skip(resource.block, reasons[resource.instances[0]] or "")
+                continue
+            try:
+                yield Finding(resource.block, PROBLEM, _fix(context, resource, exposed, live))
+            except Refusal as refusal:
+                yield Finding(resource.block, f"{PROBLEM} Declare it by hand, or pass --plan: {refusal}.")
+
+
+def _why_left(cluster: Instance, drifts: bool) -> str | None:
+    profile = cluster.first("addon_profile")
+    if profile is None:
+        return "no addon_profile"
+    if profile.nested("kube_dashboard") or cluster.ignores(DASHBOARD):
+        return "the dashboard is declared or ignored"
+    if not cluster.provider.may_be(RELEASES):
+        return f"azurerm {cluster.provider} has no dashboard"
+    if drifts:
+        return None
+    if profile.has("kube_dashboard"):
+        return "the dashboard has a switch of its own"
+    return _why_unsupported(cluster)
+
+
+def _why_unsupported(cluster: Instance) -> str | None:
+    version = cluster["kubernetes_version"].string
+    if version and Versions.parse(version).must_be(">= 1.19"):
+        return "Kubernetes 1.19 and later have no dashboard add-on"
+    root = cluster.scope.root
+    providers = (block for block in root.module.declarations("provider") if block.name == "azurerm")
+    clouds = [found["environment"] for block in providers for found in root.instances(block)]
+    if any(_SOVEREIGN.match(value.string or "") for value in (cluster["location"], *clouds)):
+        return "this cloud has no dashboard add-on"
+    return None
+
+
+def _fix(context: Context, resource: Resource, exposed: list[Instance], live: dict[Instance, bool]) -> Fix:
+    if len(set(live.values())) > 1:
+        raise Refusal("the dashboard is on in some of this block's clusters and off in others")
+    enabled = any(live.values())
+    if not live and all(_is_past_the_dashboard(cluster) for cluster in exposed):
+        raise Refusal("with no Kubernetes version and a provider that deprecates it, the add-on may be gone")
+    edit, others = _edit(context, list(live) or exposed, enabled)
+    for other in others:
+        if reason := _why_unsupported(other):
+            raise Refusal(f"the block also serves {describe(other)}, and {reason}")
+    if not live:
+        effect = "The next apply turns a running dashboard off. A plan would give the live value."
+        return Fix((edit,), Safety.UNSAFE, effect, pending=resource.instances)
+    resolves = tuple((cluster, DASHBOARD) for cluster in live)
+    if not others:
+        return Fix(
+            (edit,), Safety.SAFE, "Nothing to apply: the code states the live value.", resolves=resolves
+        )
+    state = "on" if enabled else "off"
+    effect = f"The next apply also turns the dashboard {state} in {describe(others[0])}, which no plan shows."
+    return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
+
+
+def _is_past_the_dashboard(cluster: Instance) -> bool:
+    return cluster["kubernetes_version"].is_null and cluster.provider.must_be(DEPRECATED)
+
+
+def _edit(context: Context, clusters: list[Instance], enabled: bool) -> tuple[Edit, list[Instance]]:
+    """The edit, and the other clusters that it reaches."""
+    profile = clusters[0].nested("addon_profile")[0]
+    switched_off = profile.nested("kube_dashboard", dormant=True)
+    if not switched_off:
+        block = f"kube_dashboard {{\n  enabled = {to_hcl(enabled)}\n}}"
+        return InsertBlock(profile.site, block), left_out(clusters)
+    switch = switched_off[0]["enabled"]
+    if not switch.is_null:
+        raise Refusal("its dynamic block is switched off by something other than its value")
+    edit = context.definitions.set(
+        switch,
+        enabled,
+        lambda consumer: consumer.instance in clusters and "kube_dashboard" in consumer.path,
+        live_in=clusters[0],
+    )
+    return edit, []

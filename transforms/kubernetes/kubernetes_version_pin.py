@@ -1,0 +1,192 @@
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Edit,
+    Finding,
+    Fix,
+    Harm,
+    Option,
+    Refusal,
+    Remove,
+    Resource,
+    Safety,
+    Transform,
+    describe,
+    ignore,
+    left_out,
+)
+from transforms.kubernetes.clusters import CLUSTER, Pools
+from transforms.kubernetes.version_pins import UPGRADING, Pin, Pinned, is_upgraded, read_pins, version_parts
+from transforms.kubernetes.version_shortening import shorten
+from transforms.kubernetes.version_updates import updates
+
+Shortened = dict[Pinned, list[Edit] | Refusal]
+
+NO_UPGRADES = (
+    "A deliberate upgrade will then plan nothing, and a rebuild starts from the version in the code."
+)
+
+
+class KubernetesVersionPin(Transform):
+    name = "kubernetes-version-pin"
+    harm = Harm.DISRUPTS
+    keywords = ("automatic_upgrade_channel", "automatic_channel_upgrade")
+    options = {  # noqa: RUF012
+        "strategy": Option(
+            "The cure. `relax` shortens or ignores, as the channel needs; `ignore` always ignores; `unset` "
+            "removes the versions; `azapi` ignores them and adds an update that a change of the version "
+            "triggers, so that deliberate upgrades still happen.",
+            ("relax", "ignore", "unset", "azapi"),
+        )
+    }
+    doc = Documentation(
+        summary="An upgrade channel moves a pinned Kubernetes version, and the plan downgrades the cluster.",
+        cause="Under the `patch`, `stable` and `rapid` channels Azure upgrades the cluster and its pools, "
+        "while the code keeps asking for the old version.",
+        edit='Under `patch`, on azurerm 3.12 or later, `"1.25.6"` becomes `"1.25"` wherever it is defined, '
+        "for the cluster and its pools together (safe), unless a validation or another consumer needs three "
+        "parts. Under `stable` and `rapid` the minor moves too, so the versions are ignored (unsafe). With a "
+        "plan that shows Azure rewriting the version, it does both (safe).",
+        effect="Shortening takes one apply. With the versions ignored, a deliberate upgrade plans nothing.",
+        example='-kubernetes_version = "1.25.6"\n+kubernetes_version = "1.25"',
+        link="https://github.com/Azure/terraform-azurerm-aks/issues/335",
+        versions="azurerm 2.48 or later",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        pools = Pools(context.workspace)
+        exposed = {resource: _exposed(context, pools, resource) for resource in context.resources(CLUSTER)}
+        everywhere = [pinned for clusters in exposed.values() for pinned in clusters]
+        shortened = shorten(context, [pinned for pinned in everywhere if _is_shortened(context, pinned)])
+        for resource, clusters in exposed.items():
+            if any(not _only_shortened(context, pinned) for pinned in clusters):
+                yield _stop_managing(context, resource, clusters, shortened)
+            elif clusters:
+                yield from _shorten(resource, clusters, shortened)
+
+
+def _exposed(context: Context, pools: Pools, resource: Resource) -> list[Pinned]:
+    clusters = [read_pins(context, pools, cluster) for cluster in resource.instances]
+    reasons = [_why_left(context, pinned) for pinned in clusters]
+    if all(reasons):
+        context.skip(resource.block, reasons[0] or "")
+    return [pinned for pinned, reason in zip(clusters, reasons, strict=True) if reason is None]
+
+
+def _why_left(context: Context, pinned: Pinned) -> str | None:
+    channel = pinned.channel
+    if not channel.known and not pinned.rewritten:
+        return f"the upgrade channel is unknown: {channel.why_unknown}"
+    if channel.known and channel.string not in UPGRADING:
+        return "no upgrade channel" if channel.is_null else "its channel does not move the version"
+    if not pinned.pins:
+        return "its versions are unset or ignored"
+    if pinned.upgrading and not _only_shortened(context, pinned):
+        return "the plan shows an upgrade, which someone may intend"
+    if channel.string == "patch" and not pinned.rewritten and not any(pin.minor for pin in pinned.pins):
+        return "its versions have two parts, or are computed"
+    return None
+
+
+def _only_shortened(context: Context, pinned: Pinned) -> bool:
+    by_default = context.options["strategy"] == "relax" and not pinned.rewritten
+    return by_default and pinned.channel.string == "patch" and pinned.can_shorten
+
+
+def _is_shortened(context: Context, pinned: Pinned) -> bool:
+    strategy = context.options["strategy"]
+    also = strategy == "azapi" or (strategy == "relax" and pinned.rewritten)
+    return _only_shortened(context, pinned) or (also and pinned.can_shorten)
+
+
+def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: str = "") -> Finding:
+    pin = next((pin for pin in pinned.pins if pin.minor), pinned.pins[0])
+    shown = version_parts(pin.value.data) and not pin.value.is_sensitive
+    version = f"{pin.name} {pin.value.data}" if shown else pin.name
+    if pinned.rewritten:
+        message = f"The plan shows that Azure has moved on from {version}, and asks to go back."
+    else:
+        message = (
+            f"The {pinned.channel.string} channel will move on from {version}, and the plan then downgrades."
+        )
+    if isinstance(fix, Refusal):
+        message += f" Shorten or ignore the version by hand: {fix}."
+    return Finding(
+        resource.block, message, fix if isinstance(fix, Fix) else None, pin.body.chain(pin.name), subject
+    )
+
+
+def _shorten(resource: Resource, clusters: list[Pinned], shortened: Shortened) -> Iterator[Finding]:
+    able = {pinned: edits for pinned in clusters if isinstance(edits := shortened[pinned], list)}
+    if able:
+        effect = "It takes one apply, which moves to the newest patch of the same minor version."
+        optional = any(pinned.channel.is_open for pinned in able)
+        if optional:
+            effect += " That holds too for callers who turn the channel off."
+        combined = tuple(dict.fromkeys(edit for found in able.values() for edit in found))
+        pending = tuple(pin.instance for pinned in able for pin in pinned.pins)
+        fix = Fix(combined, Safety.UNSAFE if optional else Safety.SAFE, effect, pending)
+        yield _finding(resource, next(iter(able)), fix)
+    for pinned in clusters:
+        if isinstance(refusal := shortened[pinned], Refusal):
+            yield _finding(resource, pinned, refusal, subject="held")
+            break
+
+
+def _stop_managing(
+    context: Context, resource: Resource, clusters: list[Pinned], shortened: Shortened
+) -> Finding:
+    """Every cure but shortening is written on the block, so it reaches all of the block's clusters."""
+    first = max(clusters, key=lambda pinned: (pinned.rewritten, not _only_shortened(context, pinned)))
+    strategy = context.options["strategy"]
+    pins = [pin for pinned in clusters for pin in pinned.pins]
+    others = [other for other in left_out([pinned.cluster for pinned in clusters]) if not is_upgraded(other)]
+    try:
+        edits, effect = _cure(strategy, first, pins, shortened)
+    except Refusal as refusal:
+        return _finding(resource, first, refusal)
+    for pinned in clusters:
+        if (pinned.rewritten or strategy == "azapi") and isinstance(found := shortened.get(pinned), list):
+            edits += found
+    if others:
+        effect += f" That holds too for {describe(others[0])}, which has no upgrade channel."
+    chosen = strategy in ("ignore", "unset") and not first.channel.is_open
+    safe = (first.rewritten or chosen) and not others and strategy != "azapi"
+    # A shortened definition may also reach clusters of other blocks, which do not ignore it.
+    reached = (pin for pinned, found in shortened.items() if pinned not in clusters for pin in pinned.pins)
+    pending = tuple(pin.instance for pin in reached if any(_replaces(edit, pin) for edit in edits))
+    resolves = tuple((pin.instance, pin.path) for pin in pins)
+    fix = Fix(tuple(dict.fromkeys(edits)), Safety.SAFE if safe else Safety.UNSAFE, effect, pending, resolves)
+    return _finding(resource, first, fix)
+
+
+def _replaces(edit: Edit, pin: Pin) -> bool:
+    return edit.target == pin.value.literal
+
+
+def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -> tuple[list[Edit], str]:
+    if strategy == "unset":
+        effect = "Nothing to apply. The channel alone moves the version, and a rebuild gets Azure's default."
+        return [_unset(pin) for pin in pins], effect
+    edits: list[Edit] = [ignore(pin.instance, [pin.path]) for pin in pins]
+    if strategy != "azapi":
+        return edits, f"The versions are ignored. {NO_UPGRADES}"
+    if isinstance(refusal := shortened.get(first), Refusal):
+        raise refusal
+    effect = (
+        "It needs `init` for the azapi provider. The next apply sends the version in the code once, which "
+        "must not be below the live minor version. From then on a change of it upgrades the cluster."
+    )
+    return edits + updates(first), effect
+
+
+def _unset(pin: Pin) -> Edit:
+    body = pin.instance.owner if pin.instance.modelled else pin.body
+    attribute = body.attribute(pin.name)
+    if attribute is None or body[pin.name].origin != pin.value.origin:
+        raise Refusal("the version is not an argument of the module call itself")
+    if len([site for site in body.sites if site.node.body.attribute(pin.name)]) > 1:
+        raise Refusal("an override file sets it as well")
+    return Remove(attribute)

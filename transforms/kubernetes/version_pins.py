@@ -1,0 +1,84 @@
+"""Where a cluster and its pools pin their Kubernetes versions, and what moves them."""
+
+import re
+from dataclasses import dataclass
+
+from codemod import AttributePath, Body, Context, Instance, Value
+from transforms.kubernetes.clusters import Pools
+
+_VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", re.ASCII)
+UPGRADING = ("patch", "stable", "rapid")
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    body: Body
+    name: str
+
+    @property
+    def instance(self) -> Instance:
+        return self.body.instance
+
+    @property
+    def path(self) -> AttributePath:
+        return (*self.body.path, self.name)
+
+    @property
+    def value(self) -> Value:
+        return self.body[self.name]
+
+    @property
+    def is_ignored(self) -> bool:
+        return self.instance.ignores(self.path)
+
+    @property
+    def minor(self) -> str | None:
+        """`1.25`, if it is `"1.25.6"` written out somewhere."""
+        parts = version_parts(self.value.data)
+        return f"{parts[0]}.{parts[1]}" if len(parts) == 3 and self.value.literal else None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pinned:
+    """One cluster, with the versions that it and its pools set."""
+
+    cluster: Instance
+    channel: Value
+    all_pins: tuple[Pin, ...]
+    # A plan shows that Azure has moved one of them, or that someone is moving one.
+    rewritten: bool
+    upgrading: bool
+
+    @property
+    def pins(self) -> list[Pin]:
+        return [pin for pin in self.all_pins if not pin.is_ignored]
+
+    @property
+    def can_shorten(self) -> bool:
+        return self.cluster.provider.newest_is(">= 3.12")
+
+
+def version_parts(version: object) -> tuple[int, ...]:
+    match = _VERSION.fullmatch(version) if isinstance(version, str) else None
+    return tuple(int(part) for part in match.groups() if part) if match else ()
+
+
+def channel_of(cluster: Instance) -> Value:
+    names = ("automatic_upgrade_channel", "automatic_channel_upgrade")
+    return next((cluster[name] for name in names if cluster.attribute(name)), Value(None))
+
+
+def is_upgraded(cluster: Instance) -> bool:
+    return channel_of(cluster).string in UPGRADING
+
+
+def read_pins(context: Context, pools: Pools, cluster: Instance) -> Pinned:
+    candidates = [Pin(cluster, "kubernetes_version")]
+    candidates += [Pin(pool, "orchestrator_version") for pool in pools.of(cluster)]
+    pins = tuple(pin for pin in candidates if pin.body.attribute(pin.name) and not pin.value.is_null)
+    changes = [change for pin in pins if (change := context.evidence.drift(pin.instance, pin.path))]
+    moves = [(version_parts(change.live), version_parts(change.planned)) for change in changes]
+    # As tuples 1.25.11 is above 1.25, which is right: Azure has rewritten the alias.
+    rewritten = any(live > planned > () for live, planned in moves)
+    upgrading = any(() < live < planned for live, planned in moves)
+    return Pinned(cluster, channel_of(cluster), pins, rewritten and not upgrading, upgrading)

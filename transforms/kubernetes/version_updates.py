@@ -1,0 +1,87 @@
+"""The `azapi` strategy: an update that a change of the version triggers, while the version is ignored."""
+
+from codemod import Body, Edit, InsertAfter, InsertBlock, Refusal, SetAttribute, is_override, syntax, walk
+from transforms.kubernetes.version_pins import Pin, Pinned
+
+API_VERSION = "2024-09-01"
+REQUIREMENT = '{\n  source  = "Azure/azapi"\n  version = "~> 2.0"\n}'
+
+
+def updates(pinned: Pinned) -> list[Edit]:
+    cluster = pinned.cluster
+    if not cluster.scope.terraform_versions.may_be(">= 1.4"):
+        raise Refusal("the azapi strategy needs Terraform 1.4")
+    own = next((pin for pin in pinned.pins if pin.body is cluster), None)
+    pins = {(pin.instance.declaration, pin.path): pin for pin in pinned.pins}.values()
+    # The control plane goes first: a pool may not be ahead of it.
+    edits: list[Edit] = [
+        InsertAfter(pin.instance.site, _blocks(pin, own if pin is not own else None))
+        for pin in reversed(pins)
+    ]
+    modules = {pin.instance.scope.module: pin.instance for pin in pins}
+    return edits + [edit for instance in modules.values() for edit in _requirement(instance)]
+
+
+def _name(pin: Pin) -> str:
+    pool = "_pool" if pin.name == "orchestrator_version" and pin.body is pin.instance else ""
+    return f"{pin.instance.declaration.name}{pool}_{pin.name}"
+
+
+def _blocks(pin: Pin, control_plane: Pin | None) -> str:
+    instance, name, version = pin.instance, _name(pin), _copied(pin.body, pin.name)
+    if instance.scope.module.declaration("resource", "azapi_update_resource", name):
+        raise Refusal(f"azapi_update_resource.{name} exists already")
+    meta = next((meta for meta in ("count", "for_each") if instance.attribute(meta)), None)
+    repeat = f"  {meta} = {_copied(instance, meta)}\n\n" if meta else ""
+    index = {None: "", "count": "[count.index]", "for_each": "[each.key]"}[meta]
+    address = instance.declaration.address + index
+    kind, key, target = "/agentPools", "orchestratorVersion", f"{address}.id"
+    if pin.name == "kubernetes_version":
+        kind, key = "", "kubernetesVersion"
+    elif pin.body is not instance:
+        target = f'"${{{address}.id}}/agentPools/${{{address}.default_node_pool[0].name}}"'
+    body = f"{{ properties = {{ {key} = {version} }} }}"
+    if not instance.scope.provider_versions("azapi").newest_is(">= 1.13"):
+        body = f"jsonencode({body})"
+    waits = control_plane is not None and control_plane.instance.scope is instance.scope
+    order = (
+        f"  depends_on = [azapi_update_resource.{_name(control_plane)}]\n\n"
+        if control_plane and waits
+        else ""
+    )
+    return (
+        f'resource "terraform_data" "{name}" {{\n{repeat}  input = {version}\n}}\n\n'
+        f'resource "azapi_update_resource" "{name}" {{\n{repeat}'
+        f'  type        = "Microsoft.ContainerService/managedClusters{kind}@{API_VERSION}"\n'
+        f"  resource_id = {target}\n"
+        f"  body        = {body}\n\n{order}"
+        "  lifecycle {\n    ignore_changes       = all\n"
+        f"    replace_triggered_by = [terraform_data.{name}{index}]\n  }}\n}}"
+    )
+
+
+def _copied(body: Body, name: str) -> str:
+    site = body.expression(name)
+    assert site is not None
+    used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}
+    if "\n" in site.text or used & (body.names.keys() - {"each", "count"}):
+        raise Refusal(f"its {name} cannot be copied into another resource")
+    return site.text
+
+
+def _requirement(instance: Body) -> list[Edit]:
+    module = instance.instance.scope.module
+    settings = [block for block in module.declarations("terraform") if not is_override(block.site.path)]
+    lists = [site for block in settings for site in block.block_sites("required_providers")]
+    if any(site.node.body.attribute("azapi") for site in lists):
+        return []
+    if lists:
+        return [SetAttribute(lists[0], "azapi", REQUIREMENT)]
+    required = "required_providers {\n" + _indented(f"azapi = {REQUIREMENT}") + "\n}"
+    if settings:
+        return [InsertBlock(settings[0].site, required)]
+    return [InsertBlock(instance.site.document, f"terraform {{\n{_indented(required)}\n}}")]
+
+
+def _indented(code: str) -> str:
+    return "  " + code.replace("\n", "\n  ")

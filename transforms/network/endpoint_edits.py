@@ -1,0 +1,199 @@
+"""Adds the storage endpoint to some subnets, and to no others."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from codemod import (
+    Body,
+    Consumer,
+    Context,
+    Edit,
+    InsertBlock,
+    Instance,
+    Refusal,
+    SetAttribute,
+    Surround,
+    describe,
+    places,
+    quote,
+    serving,
+    to_hcl,
+)
+from transforms.network.endpoint_lists import (
+    ARGUMENT,
+    BLOCK,
+    PATHS,
+    STORAGE,
+    endpoint_list,
+    has_storage,
+    is_known,
+    names_storage,
+    uses_blocks,
+)
+from transforms.network.endpoint_merging import addition, guarded, merge
+from transforms.network.subnet_users import driver_condition, is_optional
+
+# The input of Azure/network and Azure/vnet: a map from a subnet's name to its endpoints.
+BY_SUBNET_NAME = "subnet_service_endpoints"
+
+
+@dataclass(slots=True)
+class Addition:
+    edits: list[Edit] = field(default_factory=list)
+    # Every subnet that gains the endpoint by them.
+    reached: list[Instance] = field(default_factory=list)
+
+
+class Endpoints:
+    def __init__(
+        self, context: Context, wanted: Collection[Instance], undecided: Collection[Instance]
+    ) -> None:
+        self._context = context
+        self._wanted = wanted
+        # These may gain the endpoint too, but only on the condition that turns their driver on.
+        self._undecided = undecided
+        self._serves = serving(wanted, *PATHS)
+
+    def add(self, subnets: list[Instance], user: Instance) -> Addition:
+        """`subnets` come from one block, and `user` is what makes them need the endpoint."""
+        found = endpoint_list(subnets[0])
+        if any(subnet.wildcard for subnet in subnets):
+            raise Refusal("the instances of its block are unknown")
+        if found and found.site and names_storage(found.site):
+            raise Refusal("its endpoints have a switch of their own for it, which is off")
+        if subnets[0].modelled and not (found and found.site):
+            raise Refusal("this release of the module has no input for endpoints")
+        refusal = None
+        if found and not is_optional(user) and all(map(is_known, subnets)):
+            try:
+                return self._at_definitions(subnets)
+            except Refusal as error:
+                refusal = error
+        try:
+            return self._at_call(subnets, user) if subnets[0].modelled else self._at_resource(subnets, user)
+        except Refusal as error:
+            raise (refusal if refusal and subnets[0].modelled else error) from None
+
+    def _at_definitions(self, subnets: list[Instance]) -> Addition:
+        result = Addition()
+
+        def serves(consumer: Consumer) -> bool:
+            if consumer.instance in self._wanted:
+                result.reached.append(consumer.instance)
+            return self._serves(consumer)
+
+        for subnet in subnets:
+            found = endpoint_list(subnet)
+            assert found is not None
+            if any(value.is_open for value in (found.value, *found.value.elements())):
+                raise Refusal("callers may pass other endpoints")
+            live_in = subnet if self._context.evidence.drifts(subnet) else None
+            result.edits += self._context.definitions.extend(
+                found.value, [found.item(STORAGE)], serves, live_in=live_in
+            )
+        return result
+
+    def _at_resource(self, subnets: list[Instance], user: Instance) -> Addition:
+        subnet = subnets[0]
+        siblings = list(self._context.workspace.siblings(subnet))
+        condition = self._condition(siblings, user, by_key=subnet.scope is user.scope)
+        found = endpoint_list(subnet)
+        if found and found.site and found.site.text != "null":
+            edit = merge(found.site, list(siblings), condition)
+        elif uses_blocks(subnet):
+            edit = _block(subnet, siblings, condition)
+        else:
+            edit = SetAttribute(subnet.layer_for(ARGUMENT), ARGUMENT, addition(condition, "null"))
+        return Addition([edit], [sibling for sibling in siblings if sibling in self._wanted])
+
+    def _at_call(self, subnets: list[Instance], user: Instance) -> Addition:
+        result = Addition()
+        for key in dict.fromkeys(subnet["name"].string for subnet in subnets):
+            subnet = next(subnet for subnet in subnets if subnet["name"].string == key)
+            siblings = self._context.workspace.siblings(subnet)
+            namesakes = [sibling for sibling in siblings if sibling["name"].string in (key, None)]
+            if key is None:
+                raise Refusal(f"its name is unknown: {subnet['name'].why_unknown}")
+            result.edits.append(
+                self._input(subnet, key, namesakes, self._condition(namesakes, user, by_key=False))
+            )
+            result.reached += [namesake for namesake in namesakes if namesake in self._wanted]
+        return result
+
+    def _input(self, subnet: Instance, key: str, namesakes: list[Instance], condition: str | None) -> Edit:
+        found, call = endpoint_list(subnet), subnet.owner
+        assert found is not None
+        holder = self._context.workspace.flow.holder
+        for place in places(found.value, [STORAGE]) if found.name == ARGUMENT else ():
+            anchor = place.anchor
+            if place.document is call.site.document and holder(anchor) is call.declaration:  # type: ignore[arg-type]
+                if place.keys and found.value.is_empty:
+                    edit = place.set(addition(condition, "[]"))
+                elif not place.keys and found.value.literal:
+                    edit = merge(found.value.literal, [namesake.owner for namesake in namesakes], condition)
+                else:
+                    continue
+                self._context.definitions.vet(place, edit, serving(namesakes, *PATHS))
+                return edit
+        site = call.expression(BY_SUBNET_NAME)
+        if site is None or "\n" in site.text:
+            raise Refusal("its endpoints come from an input that is computed")
+        present = f"try(tolist({site.text}[{quote(key)}]), [])" if _is_reference(site.text) else None
+        present = present or f"try(tolist(({site.text})[{quote(key)}]), [])"
+        return Surround(site, "merge(", f", {{ {quote(key)} = {guarded(present, condition)} }})")
+
+    def _condition(self, siblings: list[Instance], user: Instance, *, by_key: bool) -> str | None:
+        """The simplest condition that holds for the wanted instances of a block, and for no others."""
+        optional = is_optional(user)
+        driver = driver_condition(user, siblings[0].owner)
+        keys = _key_condition([s for s in siblings if s in self._wanted]) if by_key else None
+        for condition in _conditions(driver, keys, driver_first=optional or siblings[0] in self._undecided):
+            if all(self._suits(sibling, condition, driver) for sibling in siblings):
+                if optional and (driver is None or driver not in (condition or "")):
+                    raise Refusal(
+                        "callers can turn the driver off, and its switch is out of the subnet's reach"
+                    )
+                return condition
+        other = next((s for s in siblings if s not in self._wanted and not has_storage(s)), siblings[0])
+        raise Refusal(f"its block also makes {describe(other)}, which does not need the endpoint")
+
+    def _suits(self, subnet: Instance, condition: str | None, driver: str | None) -> bool:
+        holds = _holds(subnet.owner, condition)
+        if holds is None and driver and subnet in self._undecided:
+            return True
+        return holds is True if subnet in self._wanted else holds is False or has_storage(subnet)
+
+
+def _is_reference(code: str) -> bool:
+    return code.replace(".", "_").replace("-", "_").isidentifier()
+
+
+def _holds(body: Body, condition: str | None) -> bool | None:
+    return True if condition is None else body.evaluate_code(condition).boolean
+
+
+def _conditions(driver: str | None, keys: str | None, *, driver_first: bool) -> Iterator[str | None]:
+    with_driver = [driver, keys and f"{driver} && {keys}"] if driver else []
+    candidates = [*with_driver, "", keys] if driver_first else ["", keys, *with_driver]
+    return (candidate or None for candidate in candidates if candidate is not None)
+
+
+def _key_condition(subnets: list[Instance]) -> str | None:
+    keys = list(dict.fromkeys(subnet.key for subnet in subnets))
+    if not keys or not all(isinstance(key, str) for key in keys) or subnets[0].scope.run.library:
+        return None
+    return (
+        f"each.key == {to_hcl(keys[0])}"
+        if len(keys) == 1
+        else f"contains([{', '.join(map(to_hcl, keys))}], each.key)"
+    )
+
+
+def _block(subnet: Instance, siblings: list[Instance], condition: str | None) -> Edit:
+    if not all(map(is_known, siblings)) or any(map(has_storage, siblings)):
+        raise Refusal("its endpoint blocks are computed, and may hold the global endpoint")
+    service = f"service = {quote(STORAGE)}"
+    if condition is None:
+        return InsertBlock(subnet.site, f"{BLOCK} {{\n  {service}\n}}")
+    code = f'dynamic "{BLOCK}" {{\n  for_each = {condition} ? [1] : []\n  content {{\n    {service}\n  }}\n}}'
+    return InsertBlock(subnet.site, code)

@@ -1,0 +1,84 @@
+"""A subnet's service endpoints, in whichever spelling it has them."""
+
+from dataclasses import dataclass
+
+from codemod import AttributePath, Body, Instance, Layers, Site, Value, syntax, walk
+
+STORAGE = "Microsoft.Storage"
+GLOBAL = "Microsoft.Storage.Global"
+ARGUMENT = "service_endpoints"
+# azurerm 5 has one block for each endpoint.
+BLOCK = "service_endpoint"
+# Some releases of the AVM virtual network take objects.
+WITH_LOCATION = "service_endpoints_with_location"
+PATHS: tuple[AttributePath, ...] = ((ARGUMENT,), (BLOCK,), (WITH_LOCATION,))
+
+
+@dataclass(frozen=True, slots=True)
+class EndpointList:
+    """The list to which an endpoint can be added."""
+
+    name: str
+    value: Value
+    site: Site[syntax.Expression] | None
+
+    def item(self, service: str) -> object:
+        return {"service": service} if self.name == WITH_LOCATION else service
+
+
+def uses_blocks(subnet: Instance) -> bool:
+    if subnet.modelled or subnet.attribute(ARGUMENT):
+        return False
+    return subnet.has(BLOCK) or subnet.provider.must_be(">= 5.0")
+
+
+def endpoint_list(subnet: Instance) -> EndpointList | None:
+    """None where the endpoints are blocks that no list of names generates."""
+    if uses_blocks(subnet):
+        for block in subnet.nested(BLOCK, dormant=True):
+            site = Layers([block.generator]).expression("for_each") if block.generator else None
+            if site and _is_iterator_value(block):
+                return EndpointList(BLOCK, subnet.evaluate(site), site)
+        return None
+    objects = subnet.attribute(WITH_LOCATION) and not (
+        subnet.attribute(ARGUMENT) and subnet[WITH_LOCATION].is_null
+    )
+    name = WITH_LOCATION if objects else ARGUMENT
+    return EndpointList(name, subnet[name], subnet.expression(name))
+
+
+def _is_iterator_value(block: Body) -> bool:
+    site = block.expression("service")
+    node = site.node if site else None
+    is_value = isinstance(node, syntax.GetAttr) and node.name == "value"
+    return is_value and isinstance(node, syntax.GetAttr) and isinstance(node.target, syntax.Variable)
+
+
+def _values(subnet: Instance) -> list[Value]:
+    found = endpoint_list(subnet)
+    return [*(block["service"] for block in subnet.nested(BLOCK)), *([found.value] if found else [])]
+
+
+def is_known(subnet: Instance) -> bool:
+    """Whether the files give every one of its endpoints."""
+    values = _values(subnet)
+    return all(value.known and all(item.known for item in value.elements()) for value in values)
+
+
+def has_storage(subnet: Instance) -> bool:
+    """Either endpoint will do. A list that is not known counts if one of them goes into it."""
+    values = _values(subnet)
+    if is_known(subnet):
+        items = [item for value in values for item in (value, *value.elements())]
+        parts = [part for item in items for part in (item, *item.elements())]
+    else:
+        parts = [part for value in values for part in value.parts()]
+    return any(is_storage(part.data) for part in parts)
+
+
+def is_storage(service: object) -> bool:
+    return isinstance(service, str) and service.lower() in (STORAGE.lower(), GLOBAL.lower())
+
+
+def names_storage(site: Site[syntax.Expression]) -> bool:
+    return any(isinstance(node, syntax.Template) and node.literal == STORAGE for node in walk(site.node))

@@ -1,0 +1,175 @@
+import re
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    InsertAfter,
+    Instance,
+    Refusal,
+    Safety,
+    Site,
+    Transform,
+    describe,
+    in_model,
+    operand,
+    quote,
+    syntax,
+    walk,
+)
+from transforms.kubernetes.clusters import CLUSTER
+from transforms.network.endpoint_lists import GLOBAL, STORAGE
+from transforms.network.subnet_users import (
+    SUBNET,
+    Use,
+    blob_driver,
+    driver_condition,
+    is_optional,
+    subnet_uses,
+)
+
+Expression = Site[syntax.Expression]
+
+PROBLEM = (
+    f"The blob driver adds {STORAGE} to a subnet that is owned elsewhere, and its owner's plan removes it."
+)
+# The module warns of its own accord from here on.
+MODULE_CHECKS = ("Azure/aks/azurerm", ">= 11.5.0")
+
+
+class SubnetEndpointCheck(Transform):
+    name = "subnet-endpoint-check"
+    harm = Harm.POLICY
+    keywords = (CLUSTER,)
+    doc = Documentation(
+        summary="A cluster with the blob driver uses a subnet that someone else owns.",
+        cause="The driver adds `Microsoft.Storage` to the subnet, and the owner's next apply removes it, "
+        "which cuts the cluster off from its volumes. This code cannot mend that, but it can warn.",
+        edit="Adds a `check` block that warns while the subnet has neither storage endpoint (unsafe). It is "
+        "never a postcondition, which would block the plan. There is no fix if `required_version` rules out "
+        "Terraform 1.5.",
+        effect="Plans warn while the endpoint is missing. Nothing is blocked or changed.",
+        example='+check "main_storage_endpoint" {\n+  assert {\n+    condition     = ...\n'
+        "+    error_message = ...\n+  }\n+}",
+        link="https://github.com/Azure/terraform-azurerm-aks/issues/424",
+        versions="Terraform 1.5 or later",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        foreign: dict[Expression, list[Use]] = {}
+        for use in subnet_uses(context, servers=False):
+            if use.adds and _is_foreign(use) and not _module_checks(context, use) and (site := _id_site(use)):
+                foreign.setdefault(site, []).append(use)
+        seen = set()
+        for site, uses in foreign.items():
+            use, owner = uses[0], uses[0].body.instance.owner
+            subnet = use.candidates[0] if use.candidates else (use.user.block, site.text)
+            if subnet in seen or _is_checked(owner, site):
+                context.skip(use.user.block, "its subnet is checked already")
+                continue
+            seen.add(subnet)
+            subject = _name(use)
+            try:
+                edit = InsertAfter(owner.site, _check_block(context, use, site))
+            except Refusal as refusal:
+                message = f"{PROBLEM} Ask the owner to declare it. No check is added: {refusal}."
+                yield Finding(use.user.block, message, chain=use.chain(), subject=subject)
+            else:
+                effect = "Plans will warn while the subnet lacks the endpoint. This needs Terraform 1.5."
+                yield Finding(
+                    use.user.block, PROBLEM, Fix((edit,), Safety.UNSAFE, effect), use.chain(), subject
+                )
+
+
+def _is_foreign(use: Use) -> bool:
+    if use.candidates:
+        return all(candidate.is_data for candidate in use.candidates)
+    managed = any(
+        step.instance and not step.instance.is_data for part in use.value.parts() for step in part.trail
+    )
+    from_module = any(step.label.startswith("module.") for step in use.value.trail)
+    return not managed and (use.value.known or not from_module)
+
+
+def _module_checks(context: Context, use: Use) -> bool:
+    release = use.user.scope.release
+    model = release and context.workspace.calls.model(use.user.block)
+    return bool(release and model and model.source == MODULE_CHECKS[0] and release.must_be(MODULE_CHECKS[1]))
+
+
+def _id_site(use: Use) -> Expression | None:
+    """The expression in the user's own block that gives the id."""
+    if not use.body.instance.modelled:
+        return use.body.expression(use.name)
+    call = use.body.instance.owner
+    written = (
+        step.site for step in use.value.trail if step.site and not in_model(step.site) and not step.instance
+    )
+    for site in (*written, use.value.origin):
+        if (
+            site
+            and not isinstance(site.node, syntax.Block)
+            and call.evaluate(site.at(site.node)).data is use.value.data
+        ):
+            return site.at(site.node)
+    return None
+
+
+def _lookup(site: Expression) -> str | None:
+    """The data source, if the expression is its id."""
+    node = site.node
+    target = site.at(node.target).text if isinstance(node, syntax.GetAttr) and node.name == "id" else ""
+    return target if target.startswith(f"data.{SUBNET}.") else None
+
+
+def _is_checked(owner: Instance, site: Expression) -> bool:
+    subject = re.compile(re.escape(_lookup(site) or site.text) + r"(?![\w-])")
+    checks = (check.text for check in owner.scope.module.declarations("check"))
+    return any(STORAGE in text and subject.search(text) for text in checks)
+
+
+def _name(use: Use) -> str:
+    owner = use.body.instance.owner
+    pool = "" if owner is use.user.owner else "_pool"
+    return f"{owner.declaration.name}{pool}{'_pod' if use.name == 'pod_subnet_id' else ''}_storage_endpoint"
+
+
+def _check_block(context: Context, use: Use, site: Expression) -> str:
+    owner, name = use.body.instance.owner, _name(use)
+    siblings = context.workspace.siblings(owner)
+    used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}
+    if not all(sibling.scope.terraform_versions.may_be(">= 1.5") for sibling in siblings):
+        raise Refusal("check blocks need Terraform 1.5, which required_version rules out")
+    if (
+        "\n" in site.text
+        or used & {*owner.names, *use.body.names}
+        or owner.scope.repetition(owner.declaration)
+    ):
+        raise Refusal("a check block cannot follow a count or a for_each")
+    if owner.scope.module.declaration("check", name) or owner.scope.module.declaration("data", SUBNET, name):
+        raise Refusal(f"the name {name} is taken")
+    if unset := next((sibling for sibling in siblings if sibling.evaluate(site).is_null), None):
+        raise Refusal(f"{describe(unset)} has no subnet")
+    lookup = _lookup(site)
+    endpoints = "service_endpoint[*].service" if use.user.provider.must_be(">= 5.0") else "service_endpoints"
+    subnet = lookup or f"data.{SUBNET}.{name}"
+    condition = f"length(setintersection({subnet}.{endpoints}, [{quote(STORAGE)}, {quote(GLOBAL)}])) > 0"
+    if is_optional(use.user) or not all(map(blob_driver, context.workspace.siblings(use.user))):
+        driver = driver_condition(use.user, owner)
+        if driver is None:
+            raise Refusal("the driver is not always on, and its switch is out of reach")
+        condition = f"!{operand(driver)} || {condition}"
+    message = f"The blob driver needs the {STORAGE} service endpoint: ask the subnet's owner to declare it."
+    assertion = f"  assert {{\n    condition     = {condition}\n    error_message = {quote(message)}\n  }}\n"
+    return f'check "{name}" {{\n{"" if lookup else _reader(name, site.text)}{assertion}}}'
+
+
+def _reader(name: str, subnet_id: str) -> str:
+    parts = {"name": 10, "virtual_network_name": 8, "resource_group_name": 4}
+    lines = "".join(
+        f'    {argument:<20} = split("/", {subnet_id})[{index}]\n' for argument, index in parts.items()
+    )
+    return f'  data "{SUBNET}" "{name}" {{\n{lines}  }}\n\n'

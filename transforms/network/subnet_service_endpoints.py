@@ -1,0 +1,209 @@
+from collections.abc import Iterator
+from itertools import groupby
+
+from codemod import (
+    Context,
+    Declaration,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Refusal,
+    Safety,
+    Transform,
+)
+from transforms.kubernetes.clusters import CLUSTER
+from transforms.network.endpoint_edits import Addition, Endpoints
+from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, uses_blocks
+from transforms.network.neighbours import Neighbours
+from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, subnet_uses
+from transforms.wording import listed
+
+Needs = dict[Instance, Use]
+
+
+class SubnetServiceEndpoints(Transform):
+    name = "subnet-service-endpoints"
+    harm = Harm.DISRUPTS
+    keywords = (CLUSTER, POSTGRESQL, SUBNET)
+    doc = Documentation(
+        summary="Azure adds Microsoft.Storage to a subnet, and every plan removes it.",
+        cause="A cluster's blob CSI driver adds the endpoint to the subnets of its pools when it provisions "
+        "an NFS volume, and a PostgreSQL flexible server adds it to its delegated subnet.",
+        edit="Appends the endpoint where the subnet's endpoints are defined: the resource, one key of a "
+        "`for_each` map, or the input of a registry module. An expression is merged with, behind a guard for "
+        "`Microsoft.Storage.Global` if its contents are unknown. Where callers differ, the endpoint is gated "
+        "on the driver's own switch. Unsafe if that switch is unknown. Other subnets of the network, and a "
+        "subnet that is owned elsewhere, are only reported.",
+        effect="Until Azure has added the endpoint, the edit is a change to apply. That could defer a data "
+        "source and so replace a cluster: the fix passes `location` to a module that needs it, and is unsafe "
+        "where such a hazard remains.",
+        example='   address_prefixes     = ["10.0.1.0/24"]\n+  service_endpoints    = ["Microsoft.Storage"]',
+        link="https://github.com/Azure/terraform-azurerm-aks/issues/424",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        uses = list(subnet_uses(context, servers=True))
+        neighbours = Neighbours(context.workspace)
+        drifting = [found for found in context.evidence.instances() if STORAGE in _removed(context, found)]
+        certain, undecided = _needs(context, uses, drifting, neighbours)
+        safe = Endpoints(context, certain, undecided)
+        unsafe = Endpoints(context, {**certain, **undecided}, undecided)
+        shown = set(drifting)
+        for block, own in _by_block(uses).items():
+            yield from _fixes(block, safe, _of(block, certain), shown, Safety.SAFE)
+            yield from _fixes(block, unsafe, _of(block, undecided), shown, Safety.UNSAFE)
+            active = [use for use in own if use.adds is not False]
+            yield from _out_of_reach(block, active, neighbours)
+            yield from _rest_of_network(block, active, neighbours, certain.keys() | undecided.keys())
+        yield from _without_a_user(context, [subnet for subnet in drifting if subnet not in certain])
+
+
+def _removed(context: Context, subnet: Instance) -> list[object]:
+    """The endpoints that the plan would take from a subnet."""
+    changes = (
+        [c for path in PATHS for c in context.evidence.drifts(subnet, path)] if subnet.type == SUBNET else []
+    )
+    blocks = [
+        c.live.get("service") if isinstance(c.live, dict) else c.live for c in changes if len(c.path) > 1
+    ]
+    removed: list[object] = [*blocks, *(item for change in changes for item in change.removed_items)]
+    return [] if removed and not _lacks(subnet) else removed
+
+
+def _lacks(subnet: Instance) -> bool:
+    return not has_storage(subnet) and not any(map(subnet.ignores, PATHS))
+
+
+def _needs(
+    context: Context, uses: list[Use], drifting: list[Instance], neighbours: Neighbours
+) -> tuple[Needs, Needs]:
+    """The subnets that need the endpoint for certain, and those that may, each with a use that says so."""
+    certain: Needs = {}
+    undecided: Needs = {}
+    shown = set(drifting)
+    for use in uses:
+        subnet = use.subnet
+        if subnet is None:
+            continue
+        if subnet in shown:
+            certain.setdefault(subnet, use)
+        elif use.adds is not False and (not _lacks(subnet) or GLOBAL in _removed(context, subnet)):
+            context.skip(use.user.block, f"{subnet.label} has a storage endpoint, or ignores its endpoints")
+        elif use.adds is not False:
+            (certain if use.is_certain else undecided).setdefault(subnet, use)
+    for use in uses if shown else ():
+        for other in neighbours.in_network_of(use.subnet) if use.subnet and use.user.type == CLUSTER else ():
+            if other in shown:
+                certain.setdefault(other, use)
+    return certain, {subnet: use for subnet, use in undecided.items() if subnet not in certain}
+
+
+def _by_block(uses: list[Use]) -> dict[Declaration, list[Use]]:
+    return {block: list(own) for block, own in groupby(uses, key=lambda use: use.user.block)}
+
+
+def _of(block: Declaration, needs: Needs) -> Needs:
+    return {subnet: use for subnet, use in needs.items() if use.user.block is block}
+
+
+def _problem(use: Use, subnets: str) -> str:
+    cause = "The cluster's CSI driver" if use.user.type == CLUSTER else "The PostgreSQL server"
+    return f"{cause} adds {STORAGE} to {subnets}, and every plan then removes it."
+
+
+def _fixes(
+    block: Declaration, endpoints: Endpoints, needs: Needs, shown: set[Instance], safety: Safety
+) -> Iterator[Finding]:
+    groups: dict[tuple[Declaration, Declaration], list[Instance]] = {}
+    for subnet in needs:
+        groups.setdefault((subnet.block, subnet.declaration), []).append(subnet)
+    total = Addition()
+    fixed: list[Instance] = []
+    for subnets in groups.values():
+        use = needs[subnets[0]]
+        try:
+            addition = endpoints.add(subnets, use.user)
+        except Refusal as refusal:
+            labels = listed(subnet.label for subnet in subnets)
+            message = f"{_problem(use, labels)} Add the endpoint by hand: {refusal}."
+            yield Finding(block, message, chain=use.chain(), subject=subnets[0].address)
+        else:
+            total.edits += addition.edits
+            total.reached += addition.reached
+            fixed += subnets
+    if fixed:
+        use = needs[fixed[0]]
+        fix = _fix(total, shown, safety)
+        message = _problem(use, listed(subnet.label for subnet in fixed))
+        if safety is Safety.UNSAFE:
+            message += " The files do not settle whether the driver is on, or which subnet it uses."
+        yield Finding(block, message, fix, use.chain(), "" if safety is Safety.SAFE else "undecided")
+
+
+def _fix(addition: Addition, shown: set[Instance], safety: Safety) -> Fix:
+    reached = list(dict.fromkeys(addition.reached))
+    pending = tuple(subnet for subnet in reached if subnet not in shown)
+    if pending:
+        effect = "The next apply adds the endpoint in place, unless Azure has already."
+    else:
+        effect = "Nothing to apply: the code states the endpoint that the subnet has."
+    if any(not s.modelled and not uses_blocks(s) and s.provider.may_be(">= 5.0") for s in reached):
+        effect += " This assumes azurerm 4.x or older: 5.0 has service_endpoint blocks instead."
+    resolves = tuple((subnet, path) for subnet in reached for path in PATHS)
+    return Fix(tuple(dict.fromkeys(addition.edits)), safety, effect, pending, resolves)
+
+
+def _out_of_reach(block: Declaration, uses: list[Use], neighbours: Neighbours) -> Iterator[Finding]:
+    reported: set[str] = set()
+    for use in (use for use in uses if use.subnet is None):
+        lookups = use.candidates
+        owner = neighbours.probable_owner(lookups[0]) if len(lookups) == 1 else None
+        if owner and has_storage(owner):
+            continue
+        if owner:
+            where = f"{owner.block.site.path.parent.name}/{owner.block.site.path.name}"
+            reason = f"{lookups[0].label} only reads it; its owner is probably {owner.label} in {where}"
+        elif len(lookups) == 1:
+            reason = f"{lookups[0].label} only reads it, so it is owned elsewhere"
+        else:
+            reason = use.value.why_unknown or "it is given as an id, so it is owned elsewhere"
+        if use.name not in reported:
+            reported.add(use.name)
+            message = f"{_problem(use, 'its subnet')} Add the endpoint where the subnet is managed: {reason}."
+            yield Finding(block, message, chain=use.chain(), subject=use.name)
+
+
+def _rest_of_network(
+    block: Declaration, uses: list[Use], neighbours: Neighbours, handled: set[Instance]
+) -> Iterator[Finding]:
+    used = dict.fromkeys(use.subnet for use in uses if use.adds and use.user.type == CLUSTER)
+    others = [other for subnet in used if subnet for other in neighbours.in_network_of(subnet)]
+    if exposed := [other for other in others if other not in used and other not in handled and _lacks(other)]:
+        message = (
+            f"From v1.24.3 the blob driver may add {STORAGE} to every subnet of the network, so also to "
+            f"{listed(other.label for other in exposed)}. Name the subnet in the storage class, or pass a "
+            "plan that shows the drift."
+        )
+        yield Finding(block, message, subject="network")
+
+
+def _without_a_user(context: Context, drifting: list[Instance]) -> Iterator[Finding]:
+    """What uses these subnets lies elsewhere, so only Terraform's own record tells drift from intent."""
+    endpoints = Endpoints(context, drifting, ())
+    for subnet in drifting:
+        message = (
+            f"The plan removes {STORAGE} from {subnet.label}, which a cluster or a database may have added."
+        )
+        confirmed = any(
+            change.confirmed_drift for path in PATHS for change in context.evidence.drifts(subnet, path)
+        )
+        try:
+            fix = _fix(
+                endpoints.add([subnet], subnet), set(drifting), Safety.SAFE if confirmed else Safety.UNSAFE
+            )
+        except Refusal as refusal:
+            yield Finding(subnet.block, f"{message} Add it by hand: {refusal}.", subject=subnet.label)
+        else:
+            yield Finding(subnet.block, message, fix, subject=subnet.label)

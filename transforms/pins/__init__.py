@@ -1,0 +1,3 @@
+from transforms.pins.provider_version_pin import ProviderVersionPin
+
+RULES = (ProviderVersionPin(),)

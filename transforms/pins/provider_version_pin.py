@@ -1,0 +1,89 @@
+import re
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Declaration,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    Module,
+    Option,
+    Replace,
+    Safety,
+    Site,
+    Transform,
+    provider_constraints,
+    quote,
+    source_of,
+    syntax,
+)
+
+_PIN = r"\s*=?\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?\s*"
+_EXACT = re.compile(_PIN, re.ASCII)
+# Most blocks hold no pin, and this spares them the parser.
+_QUOTED_PIN = re.compile(f'"{_PIN}"')
+_VERSION_PIN = re.compile(f'version"?[^"\\n]*"{_PIN}"')
+_REGISTRY_SOURCE = re.compile(r"(?:[\w.:-]+/)?[\w-]+/[\w-]+/\w+(?://.*)?")
+
+
+class ProviderVersionPin(Transform):
+    name = "provider-version-pin"
+    harm = Harm.POLICY
+    keywords = ("version", "required_providers")
+    options = {  # noqa: RUF012
+        "level": Option(
+            "The part of the version that may move. 0.x releases stay at patch.", ("patch", "minor")
+        )
+    }
+    doc = Documentation(
+        summary="An exact pin keeps a provider or a registry module from getting its drift fixes.",
+        cause="Many perpetual diffs are fixed in patch releases, which an exact pin never picks up.",
+        edit='Turns `3.63.0` or `= 3.63.0` into `~> 3.63.0`, or `~> 3.63` with `level = "minor"`. Pinning is '
+        "a policy, so the fix is safe when the rule is selected by name, and unsafe otherwise. Ranges, "
+        "pre-releases, git refs, lock files and `required_version` are left.",
+        effect="Nothing changes until an `init` picks a newer release.",
+        example='-      version = "3.63.0"\n+      version = "~> 3.63.0"',
+        link="https://developer.hashicorp.com/terraform/language/expressions/version-constraints",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for module in context.workspace.modules():
+            if any(map(module.mentions, self.keywords)):
+                yield from _providers(context, module)
+                yield from _modules(context, module)
+
+
+def _providers(context: Context, module: Module) -> Iterator[Finding]:
+    blocks = (*module.declarations("terraform"), *module.declarations("provider"))
+    if any(_QUOTED_PIN.search(block.text) for block in blocks):
+        picks = "A lock file keeps the present release until `init -upgrade`; without one, a fresh `init`"
+        for constraint in provider_constraints(module):
+            what = f"provider {constraint.provider}"
+            yield from _relaxed(context, constraint.block, what, constraint.text, constraint.site, picks)
+
+
+def _modules(context: Context, module: Module) -> Iterator[Finding]:
+    for call in module.declarations("module"):
+        if _VERSION_PIN.search(call.text) and _REGISTRY_SOURCE.fullmatch(source := source_of(call)):
+            site, text = call.expression("version"), call.constant("version")
+            if site and text:
+                picks = "Modules are not locked: a fresh `init`"
+                yield from _relaxed(context, call, f"module {source}", text, site, picks)
+
+
+def _relaxed(
+    context: Context, block: Declaration, what: str, text: str, site: Site[syntax.Expression], picks: str
+) -> Iterator[Finding]:
+    exact = _EXACT.fullmatch(text)
+    if exact is None:
+        return
+    major, minor, patch = exact.groups("0")
+    # Before 1.0 a minor release may break anything.
+    by_minor = context.options["level"] == "minor" and int(major) > 0
+    relaxed = f"~> {major}.{minor}" if by_minor else f"~> {major}.{minor}.{patch}"
+    series = f"{major}.x" if by_minor else f"{major}.{minor}.x"
+    safety = Safety.SAFE if context.selected_by_name else Safety.UNSAFE
+    fix = Fix((Replace(site, quote(relaxed)),), safety, f"{picks} takes the newest {series} release.")
+    yield Finding(block, f"The {what} is pinned to exactly {major}.{minor}.{patch}.", fix, subject=what)
