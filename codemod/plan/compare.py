@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codemod.plan.drift import confirms
+from codemod.plan.drift import Drift
 from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange
 from codemod.plan.pairing import pair_blocks
 from codemod.plan.raw import Opaque, Raw, RawChange, ShownDict, ShownList, is_partial, is_unset
@@ -30,6 +30,7 @@ class _Comparison:
         self.changes: list[AttributeChange] = []
         self._raw = raw
         self._screen = screen
+        self._drift = Drift(*raw.drift) if raw.drift else None
         self._forcing = set(raw.replace_paths)
         self._around_forcing = {path[:end] for path in self._forcing for end in range(1, len(path) + 1)}
 
@@ -81,7 +82,7 @@ class _Comparison:
         return self._screen.has_secret_key(live) or self._screen.has_secret_key(planned)
 
     def _record(self, live: Raw, planned: Raw, place: _Place) -> None:
-        path, drift = place.path, self._raw.drift
+        path, drift = place.path, self._drift
         forces = bool(self._forcing) and self._forces(path, is_noise=not live and not planned)
         unknown = (planned.content if isinstance(planned, Opaque) else planned) is Hidden.UNKNOWN
         self.changes.append(
@@ -92,7 +93,7 @@ class _Comparison:
                 forces_replacement=forces,
                 partial=is_partial(live) or is_partial(planned),
                 exact_position=place.exact,
-                confirmed_drift=drift is not None and confirms(drift, path, live, planned),
+                confirmed_drift=drift is not None and drift.confirms(path, live, planned),
                 recomputed=unknown and not forces and self._raw.action is Action.REPLACE,
             )
         )

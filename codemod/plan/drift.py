@@ -6,23 +6,39 @@ from codemod.plan.raw import Raw, fingerprint
 from codemod.syntax import AttributePath
 
 
-def confirms(drift: tuple[Raw, Raw], path: AttributePath, live: Raw, planned: Raw) -> bool:
-    """Whether the refresh is what brought about the live value at `path`."""
-    if isinstance(path[-1], int):
-        # A whole block, which may have moved within its list.
-        path, live, planned = path[:-1], _listed(live), _listed(planned)
-    recorded, refreshed = (_at(state, path) for state in drift)
-    if isinstance(live, list) and isinstance(planned, list):
-        return _undoes(*(_counted(items) for items in (recorded, refreshed, live, planned)))
-    return fingerprint(recorded) != fingerprint(refreshed) == fingerprint(live)
+class Drift:
+    """One object's state before and after the refresh."""
+
+    def __init__(self, recorded: Raw, refreshed: Raw) -> None:
+        self._states = recorded, refreshed
+        self._items: dict[AttributePath, tuple[Counter[object], Counter[object]]] = {}
+
+    def confirms(self, path: AttributePath, live: Raw, planned: Raw) -> bool:
+        """Whether the refresh is what brought about the live value at `path`."""
+        if isinstance(path[-1], int):
+            # A whole block, which may have moved within its list.
+            path, live, planned = path[:-1], _listed(live), _listed(planned)
+        if isinstance(live, list) and isinstance(planned, list):
+            removed, added = _lost_and_gained(live, planned)
+            lost, gained = self._item_changes(path)
+            return bool(removed or added) and _within(removed, gained) and _within(added, lost)
+        recorded, refreshed = (_at(state, path) for state in self._states)
+        return fingerprint(recorded) != fingerprint(refreshed) == fingerprint(live)
+
+    def _item_changes(self, path: AttributePath) -> tuple[Counter[object], Counter[object]]:
+        if path not in self._items:
+            self._items[path] = _lost_and_gained(*(_at(state, path) for state in self._states))
+        return self._items[path]
 
 
-def _undoes(
-    recorded: Counter[object], refreshed: Counter[object], live: Counter[object], planned: Counter[object]
-) -> bool:
-    return (
-        live != planned and live - planned <= refreshed - recorded and planned - live <= recorded - refreshed
-    )
+def _lost_and_gained(before: Raw, after: Raw) -> tuple[Counter[object], Counter[object]]:
+    old, new = _counted(before), _counted(after)
+    return old - new, new - old
+
+
+def _within(few: Counter[object], many: Counter[object]) -> bool:
+    # Unlike `<=`, this does not walk `many`.
+    return all(count <= many[item] for item, count in few.items())
 
 
 def _listed(block: Raw) -> list[Raw]:

@@ -42,7 +42,8 @@ class Stream:
 
 
 def split_log(text: str, name: str) -> list[Stream]:
-    lines = _without_colour(text).split("\n" if "\n" in text else "\r")
+    # Terraform escapes no-break spaces, so those that are here came from a web page.
+    lines = _without_colour(text).replace("\xa0", " ").split("\n" if "\n" in text else "\r")
     prefixes = _prefixes(lines, name)
     any_prefix = re.compile("|".join(f"({prefix})" for prefix in prefixes) or "(?!)")
     matches = [any_prefix.match(line) for line in lines]
@@ -69,7 +70,7 @@ def _without_colour(text: str) -> str:
 
 
 def _is_prefix(text: str) -> bool:
-    is_margin = not text.strip(" \t\xa0-+~!#")
+    is_margin = not text.strip(" \t-+~!#")
     is_data = WITHIN_VALUE.search(text) or '"' in re.sub(QUOTED, "", text)
     return not is_margin and not is_data and len(text) <= _LONGEST_PREFIX
 

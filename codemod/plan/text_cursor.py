@@ -90,7 +90,7 @@ class Cursor:
         while self.position < len(self._lines):
             raw = self._lines[self.position]
             line = split_line(raw)
-            margin = raw[:start].ljust(start).replace("\xa0", " ")
+            margin = raw[:start].ljust(start)
             inside = not self._flat and margin[:-2].isspace() and margin[-2:] in ("  ", "- ", "+ ")
             if not inside and not line.marker and _HEREDOC_END.match(line.text):
                 self.position += 1
@@ -118,7 +118,8 @@ class Cursor:
         if self._flat:
             return False
         if closes:
-            return line.column < frame.column - 1
+            # Terraform 0.15 to 1.1 close a nested attribute two columns early.
+            return line.column < frame.column - 2
         return line.column < (frame.entry_column or frame.column + 3) - 1
 
     def _is_too_deep(self, line: Line, frame: Frame, closes: bool) -> bool:

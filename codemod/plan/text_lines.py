@@ -6,8 +6,8 @@ from typing import NamedTuple
 from codemod.plan.address import ADDRESS, QUOTED
 
 _HEADER = (
-    rf"# {{1,4}}(?P<address>{ADDRESS})(?P<deposed> \(deposed object \w+\))? "
-    r"(?P<verdict>(?:will|must) (?:be|no longer) |is tainted|has (?:been|changed|moved))"
+    rf"# {{1,4}}(?P<address>{ADDRESS})(?P<deposed> \(deposed object \w+\))? ++"
+    r"(?P<verdict>(?:will|must) ++(?:be|no longer) |is ++tainted|has ++(?:been|changed|moved))"
 )
 HEADER = re.compile(_HEADER)
 RESOURCE = re.compile(rf"(?:resource|data) +(?P<type>{QUOTED}) +{QUOTED} +\{{(?P<closed>\}})?")

@@ -39,7 +39,7 @@ _REFUSALS = {
     "planned the following actions, but then": FAILED,
     "This is a refresh-only plan": REFRESH_ONLY,
 }
-_FAILURE = re.compile(r"Planning failed\.|(?:^|[^\w\s] *|\d\S* +)Error: ")
+_FAILURE = re.compile(r"Planning failed\.|(?:^|[^\w\s] {0,3}|\dZ? {1,3})Error: ")
 _NARROWED = ("Resource targeting is in effect", "Planning failed.")
 _NO_HEADER = "this resource lacks the line above it, `# ADDRESS will be ...`, which says which one it is"
 _CUT_SHORT = f"the plan's resources are missing or cut off; {HOW_TO_PLAN}"
@@ -137,7 +137,8 @@ class _StreamReader:
 
     def _resource(self, header: re.Match[str]) -> None:
         number = self._number
-        comments, line = self._opening(header.string[header.start("verdict") :])
+        verdict = " ".join(header.string[header.start("verdict") :].split())
+        comments, line = self._opening(verdict)
         try:
             address = parse_address(header["address"])
         except ValueError:
@@ -147,7 +148,7 @@ class _StreamReader:
             self._damaged(_CUT_SHORT)
             return
         sides, replace_paths = self._body(line)
-        if header["verdict"] in _DRIFT:
+        if verdict.startswith(_DRIFT):
             if line.marker == "~":
                 self._drift[address] = sides
         elif action := _ACTIONS.get(line.marker):

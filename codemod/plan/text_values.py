@@ -143,6 +143,8 @@ class BodyReader:
         _check_depth(path)
         before, after = ShownList(), ShownList()
         for line in self._cursor.entries(frame):
+            if line.marker == "~" and line.text.startswith("(known after apply),"):
+                line = line._replace(marker="+")  # how older versions show an unknown item of a set
             losses = self._cursor.losses
             item = self._change(line, (*path, len(after if line.marker == "+" else before)))
             item = _as_element(item, line.marker, whole=self._cursor.losses == losses)

@@ -62,7 +62,7 @@ def test_colour_codes_that_lost_their_escape(escape):
         lambda text: prefixed(atlantis(text), "> "),
         lambda text: f"Here it is:\n\n```hcl\n{text}```\n\nAny idea?",
         lambda text: re.sub(r"(?m)^ +", "", text),
-        lambda text: re.sub(r"(?m)^ +", lambda indent: "\xa0" * len(indent[0]), text),
+        lambda text: text.replace(" must be ", "  must  be  ").replace(" ", "\xa0"),
         lambda text: text.replace("\n", "\n\n"),
         lambda text: text.replace("\n", "  \n"),
         lambda text: "Output: " + text[text.index("# module") :],

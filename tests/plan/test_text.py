@@ -22,6 +22,8 @@ UNKNOWN, SENSITIVE, UNREADABLE = Hidden.UNKNOWN, Hidden.SENSITIVE, Hidden.UNREAD
         ('- a = [\n    - "x",\n  ] -> null', ["x"], []),
         ('~ a = [\n    - "x",\n  ] -> (known after apply)', ["x"], UNKNOWN),
         ('~ a = [\n    ~ "x" -> "y",\n      1,\n  ]', ["x", 1], ["y", 1]),
+        ('~ a = [\n    - "x",\n    ~ (known after apply),\n  ]', ["x"], [UNKNOWN]),
+        ("~ a = {\n  - b = 1 -> null\n} -> (known after apply)", {"b": 1}, UNKNOWN),
         ('~ a = [] -> [\n    + "x",\n  ]', [], ["x"]),
         ("~ a = <<-EOT\n      EOT\n\n    - b\n    +   c\n  EOT", "EOT\n\nb", "EOT\n\n  c"),
         ("- a = <<~EOT\n      b\n      - c\n  EOT -> null", "b\n- c", None),
@@ -33,7 +35,7 @@ UNKNOWN, SENSITIVE, UNREADABLE = Hidden.UNKNOWN, Hidden.SENSITIVE, Hidden.UNREAD
             UNREADABLE,
         ),
         (
-            "~ a = jsonencode(\n    ~ [\n        - 1,\n          # (1 unchanged element hidden)\n      ]\n  )",
+            "~ a = jsonencode(\n    ~ [\n          # (1 unchanged element hidden)\n      ]\n  )",
             UNREADABLE,
             UNREADABLE,
         ),
