@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -47,6 +47,14 @@ def load_settings(paths: Sequence[Path], overrides: Overrides | None = None) -> 
         jobs=overrides.jobs,
         boundary=boundary,
     )
+
+
+def unread_files(paths: Sequence[Path], folders: Iterable[Path], settings: Settings) -> set[Path]:
+    """The settings files below PATH that lie over these folders. Their authors may expect them to count."""
+    starts = set(map(real_path, paths))
+    over = {above for folder in folders for above in (folder, *folder.parents)}
+    files = {folder / FILE_NAME for folder in over if not starts.isdisjoint(folder.parents)}
+    return set(filter(is_file, files - {settings.source}))
 
 
 def _find_shared(paths: Sequence[Path], boundary: Path | None) -> Path | None:

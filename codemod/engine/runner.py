@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.engine.binding import bind_plans
+from codemod.engine.config import unread_files
 from codemod.engine.job import Ask, Job, Task
 from codemod.engine.paths import is_file, real_path
 from codemod.engine.pool import judge_all
@@ -55,7 +56,10 @@ def run(
             if progress:
                 progress(len(parts), len(tasks))
     outcome = _combine(parts, found, job)
-    return replace(outcome, errors=(*outcome.errors, *misfits, *_no_files(paths, found, job)))
+    unread = sorted(unread_files(paths, {finding.module for finding in outcome.findings}, settings))
+    notes = (f"{job.name(file)} is below PATH, so it was not read." for file in unread)
+    errors = (*outcome.errors, *misfits, *_no_files(paths, found, job))
+    return replace(outcome, errors=errors, notes=(*notes, *outcome.notes))
 
 
 def _named_files(paths: Iterable[Path]) -> Iterator[Path]:
