@@ -64,8 +64,9 @@ def smallest(page: Page, choices: Sequence[Splice]) -> Splice:
 
 
 def _reindent(before: Page, page: Page) -> Iterator[Splice]:
-    if not any(_wrong_indents(before)):
-        yield from _wrong_indents(page)
+    wrong = list(_wrong_indents(page))
+    if wrong and not any(_wrong_indents(before)):
+        yield from wrong
 
 
 def _wrong_indents(page: Page) -> Iterator[Splice]:
@@ -85,8 +86,11 @@ def _wrong_indents(page: Page) -> Iterator[Splice]:
 
 
 def _realign(before: Page, page: Page, origins: Origins, runs: _Runs) -> Iterator[Splice]:
+    uneven = [run for run in runs(page) if not _is_aligned(page, run)]
+    if not uneven:
+        return
     loose = {cell.offset for run in runs(before) if not _is_aligned(before, run) for cell in run}
-    for run in runs(page):
+    for run in uneven:
         column = _fmt_column(run)
         if any(origins[cell.offset] in loose for cell in run):
             # New lines still take the column of their neighbours, if those agree on one.

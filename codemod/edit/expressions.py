@@ -35,9 +35,15 @@ def replace_expression(piece: Piece, node: Expression, code: str) -> None:
         node = make_room(piece, node)
     page = piece.page
     text = page.lay(code, node.start) if page.style.is_json else _fitted(page, node, code)
-    piece.splice(
-        [*hoisted(page, node.start, _displaced(page, node, code)), Splice(node.start, node.end, text)]
-    )
+    comments = hoisted(page, node.start, _displaced(page, node, code))
+    piece.splice([*comments, *_keyword_gap(page, node, text), Splice(node.start, node.end, text)])
+
+
+def _keyword_gap(page: Page, node: Expression, text: str) -> Iterator[Splice]:
+    """fmt writes `if(a || b)` and `in(a)` as it writes a call."""
+    for token in page.tokens_in(page.line(node.start).start, node.start)[-1:]:
+        if token.kind in ("IF", "IN") and text.startswith("("):
+            yield Splice(token.end, node.start, "")
 
 
 def _fitted(page: Page, node: Expression, code: str) -> str:
@@ -87,7 +93,7 @@ def surround(piece: Piece, node: Expression, before: str, after: str) -> None:
         splices = [Splice(node.start, node.start, head), Splice(node.end, node.end, tail)]
         spans = (node.start + len(head), len(own)), (node.start, len(head + own + tail))
         if _holds(page, splices, *spans):
-            piece.splice(splices)
+            piece.splice([*_keyword_gap(page, node, head), *splices])
             return
     raise EditError("the new code cannot stand in this place")
 

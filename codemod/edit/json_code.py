@@ -22,7 +22,7 @@ class JsonStyle:
         # The first list of plain values shows whether such lists are written one item a line.
         pairs = (tokens[i : i + 2] for i, token in enumerate(tokens) if token.kind == "LBRACKET")
         first = next(((opener, item) for opener, item in pairs if item.kind == "JSON"), None)
-        self._tall_lists = first is not None and not page.same_line(first[0].start, first[1].start)
+        self.tall_lists = first is not None and not page.same_line(first[0].start, first[1].start)
 
     def string(self, value: str) -> str:
         return json.dumps(value, ensure_ascii=self._ascii)
@@ -44,7 +44,7 @@ class JsonStyle:
                 return "-" + self._convert(node.operand, inline)
             case Tuple():
                 items = [self._convert(item, inline) for item in node.items]
-                tall = self._tall_lists or any("\n" in item for item in items)
+                tall = self.tall_lists or any("\n" in item for item in items)
                 return self._join("[", items, "]", inline or not tall)
             case Object() if all(item.name is not None for item in node.items):
                 values = {item.name or "": self._convert(item.value, inline) for item in node.items}

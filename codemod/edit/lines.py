@@ -43,7 +43,7 @@ class Line(NamedTuple):
         return last if last and last.kind == "COMMENT" and not last.text.startswith("/*") else None
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def split_lines(text: str, is_json: bool = False) -> tuple[Line, ...]:
     """The last line has no line end, and may be empty. Raises Fault."""
     lines, start = [], 0

@@ -3,6 +3,7 @@
 from codemod.edit.code import read_expression
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.expressions import native
+from codemod.edit.json_code import JsonStyle
 from codemod.edit.layout import make_room
 from codemod.edit.lines import essence_of
 from codemod.edit.listing import Listing
@@ -16,7 +17,8 @@ def append(piece: Piece, node: Tuple, code: str) -> None:
     words = essence_of(code, piece.page.style.is_json)
     if any(_same_string(item, wanted) or piece.page.essence(item) == words for item in node.items):
         return
-    if "\n" in code and listing.can_open:
+    tall_style = piece.page.style.is_json and not node.items and JsonStyle(piece.page).tall_lists
+    if listing.can_open and ("\n" in code or tall_style):
         node = open_list(piece, node)
     piece.splice(Listing.of(piece.page, node).appended(code))
 

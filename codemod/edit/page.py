@@ -20,7 +20,7 @@ class Style:
     is_json: bool = False
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=3)
 def _parse(text: str, is_json: bool) -> tuple[Attribute | Block, ...]:
     if not is_json:
         return parse_text(text).body.items

@@ -42,7 +42,7 @@ NEW_ATTRIBUTES = {
     "a one-line block": "-r { subnet_id = 2 } # why\n+r { # why\n+  subnet_id = 2\n+  location  = 1\n+}\n",
     "the indent of a neighbour": "-r {}\n+r {\n+\tlocation = 1\n+}\n\nq {\n\ta = 1\n}\n",
     "a new value": "r {\n-  location = var.a ? 9 : (var.b ? 1 : 3) # c\n+  location = 1 # c\n  b {}\n}\n",
-    "a value that joins two runs": "r {\n-  a = 1\n-  location = [\n-  ]\n+  a        = 1\n+  location = 1\n}\n",
+    "joining runs": "r {\n-  a = 1\n-  location = [\n-  ]\n+  a        = 1\n+  location = 1\n}\n",
 }
 
 
@@ -85,7 +85,8 @@ def test_widths_are_grapheme_clusters(tmp_path):
 NEW_BLOCKS = {
     "last": "r {\n  a = 1\n  # b = 2\n+\n+  n {\n+    v = 1\n+  }\n\n}\n",
     "after its own type": 'r {\n  dynamic "n" {}\n+\n+  n {\n+    v = 1\n+  }\n\n  z {}\n}\n',
-    "before lifecycle": "r {\n  a = 1\n\n+  n {\n+    v = 1\n+  }\n+\n  # why\n  lifecycle {}\n\n  depends_on = []\n}\n",
+    "before lifecycle": "r {\n  a = 1\n\n+  n {\n+    v = 1\n+  }\n+\n  # why\n  lifecycle {}\n}\n",
+    "before depends_on": "r {\n  a = 1\n\n+  n {\n+    v = 1\n+  }\n+\n  depends_on = []\n}\n",
     "not splitting a run": "r {\n  a          = 1\n  depends_on = []\n+\n+  n {\n+    v = 1\n+  }\n}\n",
     "among dense blocks": "r {\n\ta = 1\n\tz {}\n+\tn {\n+\t\tv = 1\n+\t}\n}\n",
     "in an empty block": "-r {}\n+r {\n+  n {\n+    v = 1\n+  }\n+}\n",

@@ -37,6 +37,7 @@ def value_after(value, make, start="", kind=None):
         ("x ? 1 : 2", "a ? b : c", "(a ? b : c) ? 1 : 2"),
         ("x.id", "a ? b : c", "(a ? b : c).id"),
         ("x[0]", "a[*].b", "(a[*].b)[0]"),
+        ("[for s in l : s if x && y]", "a || b", "[for s in l : s if(a || b) && y]"),
         ("f(x)", "a || b", "f(a || b)"),
         ('"a-${ x }"', 'b ? "c" : "d"', '"a-${ b ? "c" : "d" }"'),
         ("{ x = 1 }", "var.team", "{ (var.team) = 1 }"),
@@ -214,6 +215,11 @@ def test_json_keeps_its_style(make, change, style):
 
     source = document(dump(DATA), "terraform.tfvars.json")
     assert edited(source, make(source)) == dump(DATA | change)
+
+
+def test_an_empty_json_list_follows_the_other_lists():
+    source = document(json.dumps({"a": [1], "b": []}, indent=2), "terraform.tfvars.json")
+    assert edited(source, Append(at(source, "[]"), "2")) == json.dumps({"a": [1], "b": [2]}, indent=2)
 
 
 def test_json_takes_no_expression():

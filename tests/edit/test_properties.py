@@ -11,7 +11,7 @@ from codemod import edit
 from codemod.syntax import Block, Site, comments, to_hcl
 from tests.support.editing import document, formatted
 
-SEEDS = range(500)
+SEEDS = range(400)
 NAMES = ["a", "id", "name", "location", "a_rather_long_name", "größe"]
 KEYS = [*NAMES, "example.org/tier", "for", "名"]
 

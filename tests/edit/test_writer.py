@@ -150,6 +150,16 @@ def test_a_full_disk_at_any_step_changes_nothing(tmp_path, changes, monkeypatch,
     assert contents(tmp_path) == OLD
 
 
+@posix
+def test_a_write_that_the_system_cuts_short_changes_nothing(tmp_path, changes):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (3, 3))"
+    script = SIGNALLED_WRITE.replace("write_files([", f"{limit}\nwrite_files([")
+    command = [sys.executable, "-B", "-c", script, "SIGINT", "fsync", "0"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert b"WriteError: a.tf: " in result.stderr
+    assert contents(tmp_path) == OLD
+
+
 def test_a_failed_roll_back_is_named(tmp_path, changes, monkeypatch):
     for _ in range(2):
         fail_on_call(monkeypatch, Path, "replace", 2, OSError(errno.EIO, "Input/output error"))
