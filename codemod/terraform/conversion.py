@@ -1,14 +1,16 @@
 """Converts a value to a type, keeping its origin."""
 
-from collections.abc import Callable
+import json
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from codemod.syntax import Expression, Site
 from codemod.terraform import library
 from codemod.terraform.limits import Budget
 from codemod.terraform.plain import NotPlain, to_plain
-from codemod.terraform.types import ANY, PRIMITIVES, Field, Type
+from codemod.terraform.types import ANY, COLLECTIONS, PRIMITIVES, Field, Type
 from codemod.terraform.values import Data, Lazy, Value, failure, one_of, unknown
 
 ReadDefault = Callable[[Site[Expression]], Value]
@@ -92,11 +94,13 @@ class Converter:
 
     def _distinct(self, elements: list[Value]) -> list[Value]:
         try:
-            keyed = {repr(to_plain(element, self._budget)): element for element in reversed(elements)}
+            keyed = {fingerprint(element, self._budget): element for element in reversed(elements)}
         except NotPlain:
             return elements
         kept = list(reversed(keyed.values()))
-        return sorted(kept, key=_set_order) if all(map(is_primitive, kept)) else kept
+        return (
+            sorted(kept, key=_set_order) if all(is_primitive(item) or item.is_null for item in kept) else kept
+        )
 
 
 def to_primitive(value: Value, kind: str) -> Value:
@@ -122,14 +126,85 @@ def unify(elements: list[Value]) -> list[Value]:
         return elements
     if any(isinstance(element.data, str) for element in elements):
         return [to_primitive(element, "string") for element in elements]
-    return [_as_rigid(element) for element in elements]
+    peers = _Peers(elements)
+    return [_as_rigid(_beside(element, peers)) for element in elements]
+
+
+def unified_with(value: Value, others: Sequence[Value]) -> Value:
+    """A value in the type that it shares with others: a number or a bool opposite a string becomes one."""
+    return _beside(value, _Peers([value, *others]))
+
+
+class _Peers:
+    """The values that share one type."""
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self._values = values
+        self._inner: dict[str | int | None, _Peers] = {}
+
+    @cached_property
+    def has_string(self) -> bool:
+        return any(isinstance(value.data, str) for value in self._values)
+
+    @cached_property
+    def _members(self) -> list[dict[str | int, Value]]:
+        return [_members(value) for value in self._values if isinstance(value.data, list | dict)]
+
+    @cached_property
+    def _same_shape(self) -> bool:
+        """Objects or tuples of one shape unify member by member, and all others as a map or a list."""
+        if any(value.type and value.type.kind in COLLECTIONS for value in self._values):
+            return False
+        return all(members.keys() == self._members[0].keys() for members in self._members)
+
+    def at(self, key: str | int) -> "_Peers":
+        place = key if self._same_shape else None
+        if place not in self._inner:
+            everything = (member for members in self._members for member in members.values())
+            found = list(everything) if place is None else [members[key] for members in self._members]
+            self._inner[place] = _Peers(found)
+        return self._inner[place]
+
+
+def _members(value: Value) -> dict[str | int, Value]:
+    data = value.data
+    return dict(data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ())
+
+
+def _beside(value: Value, peers: _Peers) -> Value:
+    data = value.data
+    if isinstance(data, bool | int | float):
+        return to_primitive(value, "string") if peers.has_string else value
+    if not isinstance(data, list | dict) or not data:
+        return value
+    members: list[Value] = [Lazy(partial(_member, item, peers, key)) for key, item in _members(value).items()]
+    unified = value.via()
+    unified.data = dict(zip(data, members, strict=True)) if isinstance(data, dict) else members
+    return unified
+
+
+def _member(member: Value, peers: _Peers, key: str | int) -> Value:
+    may_change = isinstance(member.data, bool | int | float | list | dict)
+    return _beside(member, peers.at(key)) if may_change else member
+
+
+def is_true_set(value: Value) -> bool:
+    """Not a list that was made from a set, whose order is all that is in doubt."""
+    return value.type is not None and value.type.kind == "set"
 
 
 def is_primitive(value: Value) -> bool:
     return isinstance(value.data, bool | int | float | str)
 
 
+def fingerprint(value: Value, budget: Budget) -> str:
+    """Equal for equal values. Raises NotPlain."""
+    return json.dumps(to_plain(value, budget), sort_keys=True)
+
+
 def _set_order(value: Value) -> tuple[float, str]:
+    if value.is_null:
+        return math.inf, ""
     return (0, value.data) if isinstance(value.data, str) else (value.number or 0, str(value.data))
 
 

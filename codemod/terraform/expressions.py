@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 from codemod import syntax
 from codemod.syntax import Expression
 from codemod.terraform import functions, operators
-from codemod.terraform.conversion import to_primitive
+from codemod.terraform.conversion import is_true_set, to_primitive, unified_with
 from codemod.terraform.environment import Environment
 from codemod.terraform.limits import MAX_DEPTH
 from codemod.terraform.selection import is_unordered, select, splat
@@ -108,7 +109,7 @@ def _splat(node: syntax.Splat, env: Environment) -> Value:
 
 def _template(node: syntax.Template, env: Environment) -> Value:
     if node.literal is not None:
-        return Value(node.literal, env.site(node))
+        return Value(normalize("NFC", node.literal), env.site(node))
     if len(node.parts) == 1 and isinstance(node.parts[0], syntax.Interpolation):
         return evaluate(node.parts[0].expression, env)
     return _computed(_text(node.parts, env), node, env)
@@ -137,7 +138,7 @@ def _text_part(part: object, env: Environment) -> Value:
         return to_primitive(evaluate(part.expression, env), "string")
     if isinstance(part, syntax.TemplateIf):
         arms = (Lazy(partial(_text, parts, env)) for parts in (part.then_parts, part.else_parts))
-        return operators.conditional(evaluate(part.condition, env), *arms, null_arm=True)
+        return operators.conditional(_as_bool(part.condition, env), *arms, null_arm=True)
     assert isinstance(part, syntax.TemplateFor)
     collection = evaluate(part.collection, env)
     if collection.known and not isinstance(collection.data, list | dict):
@@ -249,18 +250,31 @@ def _surfacing_failure(node: Expression, env: Environment) -> Value:
 def _conditional(node: syntax.Conditional, env: Environment) -> Value:
     arms = (node.when_true, node.when_false)
     null_arm = any(isinstance(arm, syntax.Literal) and arm.value is None for arm in arms)
-    return operators.conditional(
-        evaluate(node.condition, env), later(arms[0], env), later(arms[1], env), null_arm=null_arm
-    )
+    values = [later(arm, env) for arm in arms]
+    result = operators.conditional(_as_bool(node.condition, env), *values, null_arm=null_arm)
+    if null_arm or result.is_empty or not isinstance(result.data, list | dict):
+        return result
+    env.namespace.budget.spend(len(result.data))
+    result = unified_with(result, values)
+    if isinstance(result.data, list) and result.literal and not result.type and any(map(is_true_set, values)):
+        return functions.call("toset", [result], env.namespace.budget)
+    return result
+
+
+def _as_bool(node: Expression, env: Environment) -> Value:
+    value = evaluate(node, env)
+    return to_primitive(value, "bool") if isinstance(value.data, str) else value
 
 
 def _binary(node: syntax.Binary, env: Environment) -> Value:
-    left, right = evaluate(node.left, env), later(node.right, env)
+    operand = _as_bool if node.operator in ("&&", "||") else evaluate
+    left, right = operand(node.left, env), Lazy(partial(operand, node.right, env))
     return _computed(operators.binary(node.operator, left, right, env.namespace.budget), node, env)
 
 
 def _unary(node: syntax.Unary, env: Environment) -> Value:
-    return _computed(operators.unary(node.operator, evaluate(node.operand, env)), node, env)
+    operand = _as_bool if node.operator == "!" else evaluate
+    return _computed(operators.unary(node.operator, operand(node.operand, env)), node, env)
 
 
 def _parenthesized(node: syntax.Parenthesized, env: Environment) -> Value:

@@ -5,17 +5,34 @@ from dataclasses import replace
 from functools import partial
 
 from codemod.terraform import library
-from codemod.terraform.conversion import Converter, is_primitive, to_primitive, unify
+from codemod.terraform.conversion import (
+    Converter,
+    fingerprint,
+    is_primitive,
+    is_true_set,
+    to_primitive,
+    unified_with,
+    unify,
+)
 from codemod.terraform.limits import Budget
 from codemod.terraform.plain import NotPlain, from_plain, to_plain
 from codemod.terraform.selection import is_unordered, select
-from codemod.terraform.types import ANY, Type
-from codemod.terraform.values import Step, Unknown, Value, failure, one_of, spoiled_by, unknown
+from codemod.terraform.types import ANY, COLLECTIONS, PRIMITIVES, Type
+from codemod.terraform.values import Lazy, Step, Unknown, Value, failure, one_of, spoiled_by, unknown
 
 Arguments = Sequence[Value]
 
+# A list is not equal to a tuple of the same elements, so results say which they are.
+_LIST = Type("list", ANY)
+_SET = Type("set", ANY)
+_TUPLE_RESULTS = frozenset({"jsondecode", "regex"})
+_BLIND_TO_ORDER = library.SET_RESULTS | {"alltrue", "anytrue", "contains", "sort", "sum"}
+_REFUSING_SETS = frozenset({"coalescelist", "concat", "element", "index", "slice"})
+
 
 def call(name: str, arguments: Arguments, budget: Budget) -> Value:
+    if name in _REFUSING_SETS and any(map(is_true_set, arguments)):
+        return failure(f"{name}() does not take a set", *arguments)
     if name not in _PASSING:
         return _pure(name, arguments, budget)
     function, fewest, most = _PASSING[name]
@@ -35,6 +52,10 @@ def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
         result = unknown(f"{name}() is not followed", *arguments)
         result.trail = (Step(f"{name}()", None, silent=True),)
         return result
+    if name == "setproduct" and any(argument.is_set for argument in arguments):
+        return unknown("the product of sets is not followed", *arguments)
+    if name not in _BLIND_TO_ORDER and any(_order_is_in_doubt(argument) for argument in arguments):
+        return unknown("the order of a set is not followed", *arguments)
     try:
         data = function(*(to_plain(argument, budget) for argument in arguments))
     except NotPlain as error:
@@ -47,7 +68,18 @@ def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
     result = from_plain(data, budget)
     result.inputs = tuple(arguments)
     result.is_set = name in library.SET_RESULTS
+    if isinstance(data, list) and name not in _TUPLE_RESULTS:
+        result.type = _SET if result.is_set else _LIST
     return result
+
+
+def _order_is_in_doubt(value: Value) -> bool:
+    return is_unordered(value) or (value.is_set and not is_true_set(value) and len(value.elements()) > 1)
+
+
+def _list_like(*sources: Value) -> Type | None:
+    """Lists, sets and maps give lists, while tuples and objects give tuples."""
+    return _LIST if all(source.type and source.type.kind in COLLECTIONS for source in sources) else None
 
 
 def _spoiled(arguments: Arguments) -> Value:
@@ -97,6 +129,8 @@ def _coalesce(arguments: Arguments, budget: Budget) -> Value:
 
 
 def _coalescelist(arguments: Arguments, budget: Budget) -> Value:
+    if any(is_primitive(argument) for argument in arguments):
+        return _spoiled(arguments)
     return _first(arguments, lambda value: value.is_empty, lambda value: value.known)
 
 
@@ -104,7 +138,19 @@ def _lookup(arguments: Arguments, budget: Budget) -> Value:
     container, key, *default = arguments
     if container.is_null or is_primitive(container) or isinstance(container.data, list) or key.is_null:
         return _spoiled(arguments)
+    key = to_primitive(key, "string")
+    if key.failed:
+        return key
+    if default and container.type and container.type.kind == "map":
+        default = [Lazy(partial(_as_element, default[0], container))]
     return _try([select(container, key), *default], budget)
+
+
+def _as_element(default: Value, container: Value) -> Value:
+    kind = container.type.element.kind if container.type and container.type.element else "any"
+    if not is_primitive(default):
+        return default
+    return to_primitive(default, kind) if kind in PRIMITIVES else unified_with(default, container.elements())
 
 
 def _merge(arguments: Arguments, budget: Budget) -> Value:
@@ -133,11 +179,20 @@ def _concat(arguments: Arguments, budget: Budget) -> Value:
         return _spoiled(arguments)
     elements = [element for argument in arguments for element in argument.elements()]
     shapes = tuple(argument.shape for argument in arguments)
-    return Value(elements, inputs=shapes, is_set=any(argument.is_set for argument in arguments))
+    type_ = _list_like(*arguments)
+    is_set = any(argument.is_set for argument in arguments)
+    return Value(unify(elements) if type_ else elements, inputs=shapes, type=type_, is_set=is_set)
+
+
+def _whole(value: Value) -> Value:
+    number = to_primitive(value, "number")
+    return failure("a whole number is required", value) if (number.number or 0) % 1 else number
 
 
 def _element(arguments: Arguments, budget: Budget) -> Value:
-    items, index = arguments
+    items, index = arguments[0], _whole(arguments[1])
+    if index.failed:
+        return index
     if isinstance(items.data, list) and items.data and index.number is not None:
         return select(items, Value(index.number % len(items.data), inputs=(index, items.shape)))
     return select(items, index) if not items.known or not index.known else _spoiled(arguments)
@@ -190,10 +245,10 @@ def _distinct(arguments: Arguments, budget: Budget) -> Value:
     kept: dict[str, Value] = {}
     try:
         for element in unify(items.elements()):
-            kept.setdefault(repr(to_plain(element, budget)), element)
+            kept.setdefault(fingerprint(element, budget), element)
     except NotPlain as error:
         return Value(Unknown(error.cause.reason, error.cause.failed), inputs=(items,))
-    return Value(list(kept.values()), inputs=(items,))
+    return Value(list(kept.values()), inputs=(items,), type=_LIST, is_set=_order_is_in_doubt(items))
 
 
 def _compact(arguments: Arguments, budget: Budget) -> Value:
@@ -202,14 +257,14 @@ def _compact(arguments: Arguments, budget: Budget) -> Value:
     present = [element for element in elements if element.data is not None and element.data != ""]
     if not isinstance(items.data, list) or not all(element.not_null for element in present):
         return _spoiled([items, *elements])
-    return Value(present, inputs=(items.shape,))
+    return Value(present, inputs=(items.shape,), type=_LIST, is_set=_order_is_in_doubt(items))
 
 
 def _keys(arguments: Arguments, budget: Budget) -> Value:
     [mapping] = arguments
     if not isinstance(mapping.data, dict):
         return unknown(mapping.why_unknown, mapping) if not mapping.known else _spoiled(arguments)
-    return Value([key for key, _ in mapping.items()], inputs=(mapping.shape,))
+    return Value([key for key, _ in mapping.items()], inputs=(mapping.shape,), type=_list_like(mapping))
 
 
 def _values(arguments: Arguments, budget: Budget) -> Value:
@@ -218,11 +273,15 @@ def _values(arguments: Arguments, budget: Budget) -> Value:
         return Value(replace(mapping.data, entries={}, options=()), inputs=(mapping,))
     if not isinstance(mapping.data, dict):
         return _spoiled(arguments)
-    return Value(mapping.elements(), inputs=(mapping.shape,))
+    return Value(mapping.elements(), inputs=(mapping.shape,), type=_list_like(mapping))
 
 
 def _zipmap(arguments: Arguments, budget: Budget) -> Value:
     keys, values = arguments
+    if is_true_set(values):
+        return failure("the values cannot be a set", *arguments)
+    if any(_order_is_in_doubt(argument) for argument in arguments):
+        return unknown("the order of a set is not followed", *arguments)
     names = [to_primitive(key, "string") for key in keys.elements()]
     both_lists = isinstance(keys.data, list) and isinstance(values.data, list)
     if not both_lists or len(names) != len(values.elements()) or any(name.string is None for name in names):
@@ -244,19 +303,27 @@ def _length(arguments: Arguments, budget: Budget) -> Value:
 
 
 def _slice(arguments: Arguments, budget: Budget) -> Value:
-    items, start, end = arguments
-    if not isinstance(items.data, list) or start.number is None or end.number is None or items.is_set:
-        return _spoiled(arguments)
+    items, start, end = arguments[0], _whole(arguments[1]), _whole(arguments[2])
+    if not isinstance(items.data, list) or start.number is None or end.number is None:
+        return _spoiled([items, start, end])
+    if items.is_set:
+        return unknown("the order of a set is not followed", *arguments)
     if not 0 <= start.number <= end.number <= len(items.data):
         return failure("the slice is not in the list", *arguments)
-    return Value(items.elements()[int(start.number) : int(end.number)], inputs=(items.shape, start, end))
+    elements = items.elements()[int(start.number) : int(end.number)]
+    return Value(elements, inputs=(items.shape, start, end), type=_list_like(items))
 
 
 def _reverse(arguments: Arguments, budget: Budget) -> Value:
     [items] = arguments
     if not isinstance(items.data, list):
         return _spoiled(arguments)
-    return Value(items.elements()[::-1], inputs=(items.shape,), is_set=is_unordered(items))
+    return Value(
+        items.elements()[::-1],
+        inputs=(items.shape,),
+        type=_list_like(items),
+        is_set=_order_is_in_doubt(items),
+    )
 
 
 def _sensitive(arguments: Arguments, budget: Budget) -> Value:
