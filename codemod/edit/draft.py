@@ -1,17 +1,20 @@
 """The working text of many files, to which fixes are applied whole or not at all."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from codemod.edit.cutting import style_near
 from codemod.edit.errors import EditError
 from codemod.edit.intents import Edit
-from codemod.edit.sheet import Sheet
 from codemod.edit.splices import Replacement, spliced
 from codemod.syntax import Document, ParseError, Site
 from codemod.syntax.errors import Fault
+
+if TYPE_CHECKING:
+    from codemod.edit.sheet import Sheet
 
 
 class Change(NamedTuple):
@@ -83,6 +86,10 @@ def _source(edit: Edit) -> Document | Path:
 
 
 def _open(source: Document | Path, fix: Sequence[Edit]) -> Sheet:
+    # Imported late: a run that has nothing to fix need not load the layout code.
+    from codemod.edit.cutting import style_near
+    from codemod.edit.sheet import Sheet
+
     if isinstance(source, Document):
         if not source.editable:
             raise EditError("a configuration in JSON is usually generated, so it is never edited")

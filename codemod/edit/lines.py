@@ -38,9 +38,10 @@ class Line(NamedTuple):
 
     @property
     def comment(self) -> Token | None:
-        """The `#` or `//` comment that follows the line's code."""
-        last = self.tokens[-1] if len(self.tokens) > 1 else None
-        return last if last and last.kind == "COMMENT" and not last.text.startswith("/*") else None
+        """The comment that follows the line's code. A `/* */` counts as code, unless it ends the file."""
+        if len(self.tokens) < 2 or (last := self.tokens[-1]).kind != "COMMENT":
+            return None
+        return last if self.end == self.next or not last.text.startswith("/*") else None
 
 
 @lru_cache(maxsize=8)

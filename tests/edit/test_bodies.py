@@ -160,6 +160,11 @@ def test_remove(case, newline):
     assert edited(source, Remove(at(source, "gone", Attribute | Block))) == after
 
 
+def test_a_block_comment_that_ends_the_file_is_in_the_run_of_comments():
+    source = document("a    = 1  # x\ngone = 22 /* y */")
+    assert edited(source, Remove(at(source, "gone"))) == "a = 1 # x\n/* y */"
+
+
 def test_wrap_dynamic_indents_all_but_heredocs_and_blank_lines():
     source = document("r {\n  p { # why\n    # a\n    a = <<-E\n      x\n\n    E\n\n    b {}\n  }\n}\n")
     assert edited(source, WrapDynamic(at(source, "p {"), "var.on ? [1] : []")) == (
