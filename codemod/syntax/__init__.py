@@ -24,7 +24,7 @@ from codemod.syntax.paths import AttributePath, Key, format_path, parse_path, st
 from codemod.syntax.strings import is_identifier, quote
 from codemod.syntax.templates import Interpolation, Template, TemplateFor, TemplateIf
 from codemod.syntax.traversal import Visitor, comments, render, tokens, trivia, walk
-from codemod.syntax.values import to_hcl
+from codemod.syntax.values import format_key, to_hcl
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -62,6 +62,7 @@ __all__ = [
     "Variable",
     "Visitor",
     "comments",
+    "format_key",
     "format_path",
     "is_identifier",
     "parse",

@@ -37,7 +37,7 @@ def _tuple(values: Sequence[object]) -> str:
 
 
 def _object(values: Mapping[object, object]) -> str:
-    pairs = [(_key(str(key)), to_hcl(value)) for key, value in values.items()]
+    pairs = [(format_key(str(key)), to_hcl(value)) for key, value in values.items()]
     lines = []
     # fmt aligns each run of one-line items; an item that opens a bracket stands alone.
     for multiline, group in groupby(pairs, key=lambda pair: "\n" in pair[1]):
@@ -47,7 +47,7 @@ def _object(values: Mapping[object, object]) -> str:
     return _indented("{", lines, "}") if lines else "{}"
 
 
-def _key(name: str) -> str:
+def format_key(name: str) -> str:
     return name if name.isascii() and is_identifier(name) and name not in _RESERVED_KEYS else quote(name)
 
 
