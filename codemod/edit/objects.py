@@ -20,8 +20,8 @@ from codemod.syntax import (
     Parenthesized,
     Template,
     quote,
-    to_hcl,
 )
+from codemod.syntax.values import format_key
 
 
 def set_key(piece: Piece, node: Object | None, keys: Sequence[str], code: str) -> None:
@@ -51,14 +51,9 @@ def nested(keys: Sequence[str], code: str, inline: bool = False) -> str:
     """The objects that hold the code under the keys."""
     code = standalone(code)
     for key in reversed(keys):
-        item = f"{_key(key)} = {code}"
+        item = f"{format_key(key)} = {code}"
         code = f"{{ {item} }}" if inline else _braced(item)
     return code
-
-
-def _key(name: str) -> str:
-    """Bare if that is safe, else quoted."""
-    return to_hcl({name: None}).removeprefix("{\n  ").removesuffix(" = null\n}")
 
 
 def _braced(item: str) -> str:
@@ -94,7 +89,7 @@ def _head(page: Page, items: Sequence[Node], key: str) -> str:
         return style.string(key) + style.colon
     named = [item for item in items if isinstance(item, ObjectItem)]
     kinds = {type(item.key) for item in named} - {Parenthesized}
-    name = quote(key) if kinds == {Template} else _key(key)
+    name = quote(key) if kinds == {Template} else format_key(key)
     if not named or named[-1].equals.text == "=":
         return f"{name} = "
     return f"{name} : " if named[-1].equals.leading else f"{name}: "
