@@ -23,7 +23,9 @@ from codemod.engine.definitions import Serves, serving, trial
 from codemod.engine.finding import Finding, Fix, Harm, Safety
 from codemod.engine.guard import is_hazard
 from codemod.engine.ignoring import describe, ignore, left_out, unignored
+from codemod.engine.live_values import Agrees, Statement, Wish, declare, live_wish, state_live
 from codemod.engine.places import Place, places
+from codemod.engine.plain_data import block_code, holds
 from codemod.engine.refusal import Refusal
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
 from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
@@ -72,6 +74,7 @@ from codemod.terraform import (
 
 __all__ = [
     "Action",
+    "Agrees",
     "Append",
     "AttributeChange",
     "AttributePath",
@@ -114,6 +117,7 @@ __all__ = [
     "SetKey",
     "Site",
     "Spelling",
+    "Statement",
     "Step",
     "Surround",
     "Transform",
@@ -121,14 +125,18 @@ __all__ = [
     "Value",
     "Versions",
     "Visitor",
+    "Wish",
     "Workspace",
     "WrapDynamic",
     "attribute_read",
+    "block_code",
     "bypass",
     "consumers_of_result",
+    "declare",
     "depends_on",
     "describe",
     "format_path",
+    "holds",
     "holds_hidden",
     "ignore",
     "in_model",
@@ -136,6 +144,7 @@ __all__ = [
     "is_local",
     "is_override",
     "left_out",
+    "live_wish",
     "operand",
     "parse",
     "parse_path",
@@ -146,6 +155,7 @@ __all__ = [
     "render",
     "serving",
     "source_of",
+    "state_live",
     "syntax",
     "to_hcl",
     "trial",
