@@ -84,7 +84,6 @@ class _Comparison:
     def _record(self, live: Raw, planned: Raw, place: _Place) -> None:
         path, drift = place.path, self._drift
         forces = bool(self._forcing) and self._forces(path, is_noise=not live and not planned)
-        unknown = (planned.content if isinstance(planned, Opaque) else planned) is Hidden.UNKNOWN
         self.changes.append(
             AttributeChange(
                 path,
@@ -94,7 +93,7 @@ class _Comparison:
                 partial=is_partial(live) or is_partial(planned),
                 exact_position=place.exact,
                 confirmed_drift=drift is not None and drift.confirms(path, live, planned),
-                recomputed=unknown and not forces and self._raw.action is Action.REPLACE,
+                recomputed=self._raw.action is Action.REPLACE and not forces and _is_unknown(planned),
             )
         )
 
@@ -113,6 +112,14 @@ def _or_empty(value: Raw, *, like: Raw) -> Raw:
     if value is None and like and isinstance(like, list | dict):
         return [] if isinstance(like, list) else {}
     return value
+
+
+def _is_unknown(value: Raw) -> bool:
+    if isinstance(value, dict):
+        # Older versions show an unknown block as a new one, with nothing known in it.
+        shown = [item for item in value.values() if item and not isinstance(item, Opaque)]
+        return bool(shown) and all(item is Hidden.UNKNOWN for item in shown)
+    return (value.content if isinstance(value, Opaque) else value) is Hidden.UNKNOWN
 
 
 def _are_blocks(items: list[Raw]) -> bool:

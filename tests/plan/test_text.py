@@ -104,6 +104,13 @@ def test_forces_replacement_in_all_its_places(body):
     assert [(change.path[0], change.forces_replacement) for change in found] == [("a", True), ("b", False)]
 
 
+def test_a_new_block_with_nothing_known_in_it_is_recomputed():
+    body = "+ a {\n    + x = (known after apply)\n    + y = (sensitive value)\n  }\n"
+    body += "+ b {\n    + x = (known after apply)\n    + y = 1\n  }"
+    found = changes(resource_text(body, verdict="must be replaced", marker="-/+"))
+    assert [change.recomputed for change in found] == [True, False]
+
+
 def test_a_map_that_goes_is_one_change_for_each_key():
     found = changes(resource_text('- tags = {\n    - "env" = "prod"\n    - "a b" = ""\n  } -> null'))
     assert [(format_path(c.path), c.live, c.planned, c.is_noise) for c in found] == [
