@@ -30,7 +30,7 @@ class _Contest:
 
 
 def bind_plans(job: Job, projects: Sequence[Project]) -> tuple[list[Task], list[ReportedError]]:
-    """Live values from one root are no evidence for its look-alike, so a tie between projects is an error."""
+    """Live values from one root are no evidence for its look-alike, so a tie between roots is an error."""
     contests = [_Contest() for _ in job.plans]
     for position, project in enumerate(projects) if job.plans else ():
         workspace = Workspace(
@@ -65,8 +65,8 @@ def _problem(contest: _Contest, root: Path | None, job: Job) -> str | None:
     if contest.fit is None:
         return "matches no root under PATH: none has the resources that it names."
     # A plan that changes nothing in the code fits everywhere, and is evidence of nothing.
-    if len(contest.leaders) == 1 or not contest.fit.found:
-        return None
     roots = [job.name(each) for roots in contest.leaders.values() for each in roots]
+    if len(roots) == 1 or not contest.fit.found:
+        return None
     named = ", ".join(roots[:_MOST_NAMED]) + ", ..." * (len(roots) > _MOST_NAMED)
     return f"fits several roots equally well ({named}). Name its root with --plan ROOT=FILE."

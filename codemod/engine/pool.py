@@ -1,9 +1,11 @@
 """Spreads projects over processes. Each process holds one project at a time."""
 
+import gc
 import os
 import signal
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 
 from codemod.engine.job import Job, Task
 from codemod.engine.project import failed, judge
@@ -14,7 +16,21 @@ BYTES_PER_WORKER = 200_000
 # Windows can wait for no more.
 _MOST_WORKERS = 61
 
+# Trees and values stay alive for as long as their project, so frequent searches for garbage find none.
+_GC_THRESHOLDS = (100_000, 10, 10)
+_LARGE_PROJECT_BYTES = 500_000
+
 _job: Job | None = None
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    saved = gc.get_threshold()
+    gc.set_threshold(*_GC_THRESHOLDS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*saved)
 
 
 def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
@@ -22,8 +38,15 @@ def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
     workers = min(job.settings.jobs or _cores(), len(tasks), worth, _MOST_WORKERS)
     if workers < 2 or callable(job.accept):
-        return (judge(job, task) for task in tasks)
+        return (_judge_and_release(job, task) for task in tasks)
     return _in_pool(job, tasks, workers)
+
+
+def _judge_and_release(job: Job, task: Task) -> Outcome:
+    outcome = judge(job, task)
+    if task.project.size > _LARGE_PROJECT_BYTES:
+        gc.collect()
+    return outcome
 
 
 def _cores() -> int:
@@ -38,7 +61,7 @@ def _in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outcome
     try:
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job,))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
-        yield from (judge(job, task) for task in tasks)
+        yield from (_judge_and_release(job, task) for task in tasks)
         return
     try:
         # The biggest first, so that none of them is left to run alone at the end.
@@ -61,6 +84,7 @@ def _in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outcome
 def _start_worker(job: Job) -> None:
     global _job
     _job = job
+    gc.set_threshold(*_GC_THRESHOLDS)
     # Ctrl-C reaches the whole process group. Workers end without a word, and the parent reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -76,4 +100,4 @@ def _end_with_parent() -> None:
 
 def _work(task: Task) -> Outcome:
     assert _job
-    return judge(_job, task)
+    return _judge_and_release(_job, task)

@@ -9,7 +9,7 @@ from codemod.engine.binding import bind_plans
 from codemod.engine.config import unread_files
 from codemod.engine.job import Ask, Job, Task
 from codemod.engine.paths import is_file, real_path
-from codemod.engine.pool import judge_all
+from codemod.engine.pool import judge_all, rare_collections
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
 from codemod.engine.settings import Settings
 from codemod.engine.transform import Transform
@@ -17,6 +17,7 @@ from codemod.plan import Plan
 from codemod.terraform.discovery import Survey, survey
 
 
+@rare_collections()
 def run(
     paths: Sequence[Path],
     settings: Settings,
