@@ -113,6 +113,8 @@ class Lexer:
                 elif kind == "END" or kind == "SEQUENCE_END":
                     return position
                 elif kind in _CLOSERS:
+                    if len(stack) == floor:
+                        raise Fault(start, f'this "{word}" closes nothing')
                     lines_count = stack.pop()[1]
                     scan = _on_this_line if lines_count else _on_any_line
                 elif kind != "FOR":

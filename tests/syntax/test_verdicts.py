@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from codemod.syntax import ParseError, parse, tables
+from codemod.syntax.errors import Fault
+from codemod.syntax.lexer import Lexer
 from tests.syntax.invariants import check_native
 
 # The verdicts and lines come from `terraform fmt`.
@@ -109,3 +111,8 @@ def test_a_missing_damaged_or_stale_cache_is_compiled_afresh(cache, tmp_path, mo
     if cache:
         tables.CACHE.write_text(cache, encoding="utf-8")
     assert json.loads(json.dumps(tables.load())) == shipped
+
+
+def test_the_lexer_on_its_own_refuses_a_stray_closer():
+    with pytest.raises(Fault, match="closes nothing"):
+        list(Lexer("a = 1]").tokens())
