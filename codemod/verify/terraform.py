@@ -1,6 +1,7 @@
 """Runs `validate` and `plan` in a root. It never applies."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ from codemod.verify.process import run_command
 from codemod.verify.roots import Root
 
 _UNATTENDED = {"TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "CHECKPOINT_DISABLE": "1"}
+_ERRORED = re.compile(rb'"errored":\s*true')
 
 
 class Terraform:
@@ -75,8 +77,10 @@ class Terraform:
             if errors and not (file.exists() and all(error.is_prevented_destroy for error in errors)):
                 return Observation(errors)
             shown = self._run(root, "show", "-json", str(file))
-        # Wrappers print lines of their own before it.
-        document = next((line for line in shown.stdout.splitlines() if line.startswith(b'{"')), shown.stdout)
+        document = shown.stdout
+        if errors:
+            # The reader refuses a plan that failed, as it cannot know why.
+            document = _ERRORED.sub(b'"errored":false', document)
         with suppress(PlanError):
             if shown.returncode == 0:
                 return Observation(errors, parse_plan(document, f"the plan of {root.name}"))

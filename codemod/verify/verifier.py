@@ -39,7 +39,7 @@ def verify(
             return proposed if chosen == set(keys) else run(paths, settings, plans=evidence, accept=chosen)
 
         rejected = sift(keys, lambda chosen: trials.harm_of(outcome_of(frozenset(chosen)).changes))
-        outcome = outcome_of(frozenset(keys) - rejected.keys())
+        outcome = outcome_of(frozenset(keys).difference(rejected))
     errors = (*outcome.errors, *_rollbacks(proposed, rejected))
     return Verification(replace(outcome, errors=errors), trials.checks(outcome.changes), rejected)
 
