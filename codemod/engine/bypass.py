@@ -96,7 +96,7 @@ def _check_local_module(call: Instance, data: Instance, edit: SetAttribute) -> N
     looked_up = [found for found in consumers_of_result(data) if attribute_read(found, data) == edit.name]
     known = {(found.instance.declaration, found.path) for found in looked_up}
     place = Place(call.site, (edit.name,))
-    for consumer in workspace.flow.consumers(place.anchor, place.affects):
+    for consumer in place.consumers(workspace):
         if (
             consumer.role is not Role.CONDITION
             and (consumer.instance.declaration, consumer.path) not in known

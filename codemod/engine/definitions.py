@@ -33,7 +33,7 @@ class Definitions:
 
     def consumers(self, place: Place) -> list[Consumer]:
         if place not in self._consumers:
-            self._consumers[place] = self._workspace.flow.consumers(place.anchor, place.affects)
+            self._consumers[place] = place.consumers(self._workspace)
         return self._consumers[place]
 
     def set(self, value: Value, data: object, serves: Serves, *, live_in: Instance | None = None) -> Edit:

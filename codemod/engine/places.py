@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from codemod.edit import Edit, Replace, SetAttribute, SetKey
 from codemod.syntax import Block, Document, Expression, Object, Site
-from codemod.terraform import Gap, Value, in_model
+from codemod.terraform import Consumer, Gap, Value, Workspace, in_model
 
 Anchor = Site[Expression] | Site[Block] | Document
 
@@ -38,7 +38,10 @@ class Place:
             return SetKey(anchor.at(node), self.keys, code)
         return Replace(anchor.at(node), code)
 
-    def affects(self, value: Value) -> bool:
+    def consumers(self, workspace: Workspace) -> list[Consumer]:
+        return workspace.flow.consumers(self.anchor, self._affects, self.keys[0] if self.keys else None)
+
+    def _affects(self, value: Value) -> bool:
         """Whether a value would change if this place did."""
         if value.origin is not None and value.origin == self.anchor:
             return True

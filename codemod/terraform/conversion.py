@@ -77,12 +77,10 @@ class Converter:
             return _holding(value, list(map(self.convert, data, wanted.members)), wanted)
         elements = self._elements(value, data, wanted.element or ANY)
         if wanted.kind == "list":
-            converted = _holding(value, elements, wanted)
-            # The order in which Terraform lists a set of objects is its own affair.
-            converted.is_set = value.is_set and len(data) > 1 and not all(map(is_primitive, data))
-            return converted
-        converted = _holding(value, self._distinct(elements), wanted)
-        converted.is_set = True
+            return _holding(value, elements, wanted)
+        kept = self._distinct(elements)
+        converted = _holding(value, kept, wanted)
+        converted.unordered = len(kept) > 1 and not all(map(is_primitive, kept))
         return converted
 
     def _elements(self, source: Value, elements: list[Value], wanted: Type) -> list[Value]:
@@ -186,11 +184,6 @@ def _beside(value: Value, peers: _Peers) -> Value:
 def _member(member: Value, peers: _Peers, key: str | int) -> Value:
     may_change = isinstance(member.data, bool | int | float | list | dict)
     return _beside(member, peers.at(key)) if may_change else member
-
-
-def is_true_set(value: Value) -> bool:
-    """Not a list that was made from a set, whose order is all that is in doubt."""
-    return value.type is not None and value.type.kind == "set"
 
 
 def is_primitive(value: Value) -> bool:

@@ -8,10 +8,10 @@ from unicodedata import normalize
 from codemod import syntax
 from codemod.syntax import Expression
 from codemod.terraform import functions, operators
-from codemod.terraform.conversion import is_true_set, to_primitive, unified_with
+from codemod.terraform.conversion import to_primitive, unified_with
 from codemod.terraform.environment import Environment
 from codemod.terraform.limits import MAX_DEPTH
-from codemod.terraform.selection import is_unordered, select, splat
+from codemod.terraform.selection import select, splat
 from codemod.terraform.values import Lazy, Step, Unknown, Value, failure, spoiled_by, unknown
 
 
@@ -144,7 +144,7 @@ def _text_part(part: object, env: Environment) -> Value:
     if collection.known and not isinstance(collection.data, list | dict):
         return failure("a collection is required", collection)
     pieces = [_text(part.parts, inner) for inner in _iterations(part, collection, env)]
-    if is_unordered(collection):
+    if collection.unordered:
         return unknown("the order of a set is not followed", collection, *pieces)
     return _joined(pieces, env, collection.shape)
 
@@ -193,7 +193,7 @@ def _for(node: syntax.For, env: Environment) -> Value:
     # One input for the lot, so that taking an element out does not copy them all.
     inputs = (Value(None, inputs=(*deciders, *keys)),)
     if not node.key:
-        return Value(values, site, inputs=inputs, is_set=is_unordered(collection))
+        return Value(values, site, inputs=inputs, unordered=collection.unordered)
     groups: dict[str, list[Value]] = {}
     for key, value in zip(keys, values, strict=True):
         groups.setdefault(key.string or "", []).append(value)
@@ -256,7 +256,12 @@ def _conditional(node: syntax.Conditional, env: Environment) -> Value:
         return result
     env.namespace.budget.spend(len(result.data))
     result = unified_with(result, values)
-    if isinstance(result.data, list) and result.literal and not result.type and any(map(is_true_set, values)):
+    if (
+        isinstance(result.data, list)
+        and result.literal
+        and not result.type
+        and any(value.is_set for value in values)
+    ):
         return functions.call("toset", [result], env.namespace.budget)
     return result
 

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from codemod.terraform.workspace import Workspace
 
 Test = Callable[[Value], bool]
-Place = Site[Expression] | Site[Block] | Document
+Written = Site[Expression] | Site[Block]
+Place = Written | Document
 
 _NOT_VALUES = frozenset(
     {"depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "error_message"}
@@ -46,7 +47,8 @@ class Consumer:
 
     body: Body
     name: str
-    site: Site[Expression]
+    # Its expression, or the block that lacks it.
+    site: Written
     value: Value
     role: Role
 
@@ -69,9 +71,12 @@ class Flow:
         self._workspace = workspace
         self._starts: dict[Path, tuple[list[int], list[Declaration]]] = {}
 
-    def consumers(self, place: Place, matches: Test) -> list[Consumer]:
-        """The consumers, in every run, of the values that are defined at a place and pass a test."""
-        search = _Search(matches)
+    def consumers(self, place: Place, matches: Test, absent: str | None = None) -> list[Consumer]:
+        """The consumers, in every run, of the values that are defined at a place and pass a test.
+
+        Where the place is a block, `absent` names the argument that it lacks.
+        """
+        search = _Search(matches, (place, absent) if absent else None)
         document = place if isinstance(place, Document) else place.document
         if holder := None if isinstance(place, Document) else self.holder(place):
             for scope in self._workspace.scopes_of(holder.module):
@@ -89,7 +94,7 @@ class Flow:
         search.reach(instance.scope, name_of(instance.declaration))
         return search.finish()
 
-    def holder(self, site: Site[Expression] | Site[Block]) -> Declaration | None:
+    def holder(self, site: Written) -> Declaration | None:
         """The top-level block in which a piece of a module's text lies."""
         if site.path not in self._starts:
             spans = sorted(self._spans(site.path), key=lambda span: span[0])
@@ -115,9 +120,10 @@ def _variables_set(place: Place, root: Scope) -> Iterable[str]:
 class _Search:
     """Names lead to the blocks that may use them. Evaluation tells which of those really do."""
 
-    def __init__(self, matches: Test) -> None:
+    def __init__(self, matches: Test, absent: tuple[Place, str] | None = None) -> None:
         self._matches = matches
-        self._found: dict[tuple[Instance, AttributePath, Site[Expression]], Consumer] = {}
+        self._absent = absent
+        self._found: dict[tuple[Instance, AttributePath, Written], Consumer] = {}
         self._reached: set[tuple[Scope, str]] = set()
         self._visited: set[tuple[Scope, Declaration]] = set()
         self._waiting: list[tuple[Scope, str]] = []
@@ -185,11 +191,8 @@ class _Search:
         child = call.scope.child(call)
         repeated = call.expression("for_each")
         any_argument = name is None or (repeated is not None and name in names_in(repeated.text))
-        if name is None and child:
-            # An argument that the call lacks is a place too.
-            for variable in child.module.declarations("variable"):
-                if not call.attribute(variable.name) or self._uses(call[variable.name]):
-                    self.offer(child, name_of(variable))
+        if child and self._absent and self._absent[0] == call.site:
+            self.offer(child, f"var.{self._absent[1]}")
         for argument in call.attribute_names():
             site = call.expression(argument)
             if site is None or argument in _NOT_VALUES or argument in _REPETITIONS:
@@ -211,6 +214,8 @@ class _Search:
 
     def _body(self, body: Body) -> bool:
         used = self._nested(body)
+        if self._absent and self._absent[0] == body.site:
+            used |= self._consider(body, self._absent[1], body.site, body[self._absent[1]], Role.ARGUMENT)
         for name in body.attribute_names():
             site = body.expression(name)
             if site and name not in _NOT_VALUES and not (body.parent is None and name in _REPETITIONS):
@@ -229,7 +234,7 @@ class _Search:
                 used |= self._body(nested)
         return used
 
-    def _consider(self, body: Body, name: str, site: Site[Expression], value: Value, role: Role) -> bool:
+    def _consider(self, body: Body, name: str, site: Written, value: Value, role: Role) -> bool:
         if not self._uses(value):
             return False
         consumer = Consumer(body, name, site, value, role)

@@ -9,14 +9,13 @@ from codemod.terraform.conversion import (
     Converter,
     fingerprint,
     is_primitive,
-    is_true_set,
     to_primitive,
     unified_with,
     unify,
 )
 from codemod.terraform.limits import Budget
 from codemod.terraform.plain import NotPlain, from_plain, to_plain
-from codemod.terraform.selection import is_unordered, select
+from codemod.terraform.selection import select
 from codemod.terraform.types import ANY, COLLECTIONS, PRIMITIVES, Type
 from codemod.terraform.values import Lazy, Step, Unknown, Value, failure, one_of, spoiled_by, unknown
 
@@ -31,7 +30,7 @@ _REFUSING_SETS = frozenset({"coalescelist", "concat", "element", "index", "slice
 
 
 def call(name: str, arguments: Arguments, budget: Budget) -> Value:
-    if name in _REFUSING_SETS and any(map(is_true_set, arguments)):
+    if name in _REFUSING_SETS and any(argument.is_set for argument in arguments):
         return failure(f"{name}() does not take a set", *arguments)
     if name not in _PASSING:
         return _pure(name, arguments, budget)
@@ -54,7 +53,7 @@ def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
         return result
     if name == "setproduct" and any(argument.is_set for argument in arguments):
         return unknown("the product of sets is not followed", *arguments)
-    if name not in _BLIND_TO_ORDER and any(_order_is_in_doubt(argument) for argument in arguments):
+    if name not in _BLIND_TO_ORDER and any(argument.unordered for argument in arguments):
         return unknown("the order of a set is not followed", *arguments)
     try:
         data = function(*(to_plain(argument, budget) for argument in arguments))
@@ -67,14 +66,9 @@ def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
         return unknown(f"this use of {name}() is not followed", *arguments)
     result = from_plain(data, budget)
     result.inputs = tuple(arguments)
-    result.is_set = name in library.SET_RESULTS
     if isinstance(data, list) and name not in _TUPLE_RESULTS:
-        result.type = _SET if result.is_set else _LIST
+        result.type = _SET if name in library.SET_RESULTS else _LIST
     return result
-
-
-def _order_is_in_doubt(value: Value) -> bool:
-    return is_unordered(value) or (value.is_set and not is_true_set(value) and len(value.elements()) > 1)
 
 
 def _list_like(*sources: Value) -> Type | None:
@@ -180,8 +174,8 @@ def _concat(arguments: Arguments, budget: Budget) -> Value:
     elements = [element for argument in arguments for element in argument.elements()]
     shapes = tuple(argument.shape for argument in arguments)
     type_ = _list_like(*arguments)
-    is_set = any(argument.is_set for argument in arguments)
-    return Value(unify(elements) if type_ else elements, inputs=shapes, type=type_, is_set=is_set)
+    unordered = any(argument.unordered for argument in arguments)
+    return Value(unify(elements) if type_ else elements, inputs=shapes, type=type_, unordered=unordered)
 
 
 def _whole(value: Value) -> Value:
@@ -235,7 +229,7 @@ def _flatten(arguments: Arguments, budget: Budget) -> Value:
         else:
             return _spoiled([value, *arguments])
     shapes = Value(None, inputs=tuple(value.shape for value in lists))
-    return Value(flat, inputs=(shapes,), is_set=any(map(is_unordered, lists)))
+    return Value(flat, inputs=(shapes,), unordered=any(value.unordered for value in lists))
 
 
 def _distinct(arguments: Arguments, budget: Budget) -> Value:
@@ -248,7 +242,7 @@ def _distinct(arguments: Arguments, budget: Budget) -> Value:
             kept.setdefault(fingerprint(element, budget), element)
     except NotPlain as error:
         return Value(Unknown(error.cause.reason, error.cause.failed), inputs=(items,))
-    return Value(list(kept.values()), inputs=(items,), type=_LIST, is_set=_order_is_in_doubt(items))
+    return Value(list(kept.values()), inputs=(items,), type=_LIST, unordered=items.unordered)
 
 
 def _compact(arguments: Arguments, budget: Budget) -> Value:
@@ -257,7 +251,7 @@ def _compact(arguments: Arguments, budget: Budget) -> Value:
     present = [element for element in elements if element.data is not None and element.data != ""]
     if not isinstance(items.data, list) or not all(element.not_null for element in present):
         return _spoiled([items, *elements])
-    return Value(present, inputs=(items.shape,), type=_LIST, is_set=_order_is_in_doubt(items))
+    return Value(present, inputs=(items.shape,), type=_LIST, unordered=items.unordered)
 
 
 def _keys(arguments: Arguments, budget: Budget) -> Value:
@@ -278,9 +272,9 @@ def _values(arguments: Arguments, budget: Budget) -> Value:
 
 def _zipmap(arguments: Arguments, budget: Budget) -> Value:
     keys, values = arguments
-    if is_true_set(values):
+    if values.is_set:
         return failure("the values cannot be a set", *arguments)
-    if any(_order_is_in_doubt(argument) for argument in arguments):
+    if any(argument.unordered for argument in arguments):
         return unknown("the order of a set is not followed", *arguments)
     names = [to_primitive(key, "string") for key in keys.elements()]
     both_lists = isinstance(keys.data, list) and isinstance(values.data, list)
@@ -306,7 +300,7 @@ def _slice(arguments: Arguments, budget: Budget) -> Value:
     items, start, end = arguments[0], _whole(arguments[1]), _whole(arguments[2])
     if not isinstance(items.data, list) or start.number is None or end.number is None:
         return _spoiled([items, start, end])
-    if items.is_set:
+    if items.unordered:
         return unknown("the order of a set is not followed", *arguments)
     if not 0 <= start.number <= end.number <= len(items.data):
         return failure("the slice is not in the list", *arguments)
@@ -322,7 +316,7 @@ def _reverse(arguments: Arguments, budget: Budget) -> Value:
         items.elements()[::-1],
         inputs=(items.shape,),
         type=_list_like(items),
-        is_set=_order_is_in_doubt(items),
+        unordered=items.unordered,
     )
 
 

@@ -1,7 +1,7 @@
 """Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 
@@ -24,6 +24,10 @@ class Run:
     unit: Path | None = None
     # False for a run that is not to be judged, as when --var-file leaves it out. It still uses the code.
     selected: bool = True
+
+    def without(self, var_file: Path) -> "Run":
+        """The run whose values show through where this var-file is silent."""
+        return replace(self, var_files=tuple(path for path in self.var_files if path != var_file), label="")
 
 
 @dataclass(frozen=True, slots=True)

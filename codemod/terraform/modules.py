@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from codemod.syntax import Attribute, Document, ParseError, Site
 from codemod.terraform.declarations import Declaration
+from codemod.terraform.discovery import names
 from codemod.terraform.references import index_locals, index_references
 
-_OVERRIDE = re.compile(r"(?:.*_)?override\.(?:tf|tofu)(?:\.json)?", re.DOTALL)
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
 
 Report = Callable[[Path, ParseError | OSError], None]
 
 
 def is_override(path: Path) -> bool:
-    return _OVERRIDE.fullmatch(path.name) is not None
+    return names.is_override(path.name)
 
 
 class Module:

@@ -49,6 +49,8 @@ def _logical(deciding: bool, left: Value, right: Value) -> Value:
     for side, other in ((left, right), (right, left)):
         if side.boolean is deciding and (side is left or not other.failed):
             return Value(deciding, inputs=(side,))
+    if right.boolean is deciding:
+        return unknown("only some releases pass over an operand that fails", left, right)
     if spoiled := spoiled_by(left, right):
         return spoiled
     if left.boolean is None or right.boolean is None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from codemod.syntax import Block, Expression, Object, Site, Template
 from codemod.terraform.declarations import Declaration, Layers
+from codemod.terraform.discovery.names import LOCK_FILE
 from codemod.terraform.knowledge import Spelling
 from codemod.terraform.models import ModelModule
 from codemod.terraform.modules import Module, is_override
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
 
     from codemod.terraform.scopes import Scope
     from codemod.terraform.workspace import Workspace
-
-LOCK_FILE = ".terraform.lock.hcl"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from codemod.terraform.conversion import is_primitive, to_primitive
+from codemod.terraform.conversion import to_primitive
 from codemod.terraform.values import Lazy, Unknown, Value, failure, one_of, spoiled_by, unknown
 
 MAX_OPTIONS = 64
@@ -41,13 +41,7 @@ def splat(value: Value, apply: Callable[[Value], Value]) -> Value:
         return Value(Unknown(data.reason, each=each), inputs=(value,))
     elements = value.elements() if isinstance(data, list) else [] if data is None else [value]
     results: list[Value] = [Lazy(lambda item=item: apply(item)) for item in elements]  # type: ignore[misc]
-    return Value(results, inputs=(value.shape,), is_set=is_unordered(value))
-
-
-def is_unordered(value: Value) -> bool:
-    """Whether it is a set whose order we cannot tell."""
-    data = value.data
-    return value.is_set and isinstance(data, list) and len(data) > 1 and not all(map(is_primitive, data))
+    return Value(results, inputs=(value.shape,), unordered=value.unordered)
 
 
 def _decided_by(key: Value) -> tuple[Value, ...]:
@@ -55,8 +49,10 @@ def _decided_by(key: Value) -> tuple[Value, ...]:
 
 
 def _from_list(container: Value, data: list[Value], key: Value) -> Value:
-    index = key.number
+    index = to_primitive(key, "number").number
     if container.is_set:
+        return failure("a set has no indexes", container, key)
+    if container.unordered:
         return unknown("the order of a set is not followed", container, key)
     if index is None or not index.is_integer() or not 0 <= index < len(data):
         return failure("the index is not in the list", container.shape, key)

@@ -74,7 +74,7 @@ class Gap:
 
 
 class Value:
-    __slots__ = ("data", "gap", "inputs", "is_set", "origin", "rigid", "trail", "type")
+    __slots__ = ("data", "gap", "inputs", "origin", "rigid", "trail", "type", "unordered")
 
     def __init__(
         self,
@@ -86,7 +86,7 @@ class Value:
         gap: Gap | None = None,
         type: Type | None = None,
         rigid: bool = False,
-        is_set: bool = False,
+        unordered: bool = False,
     ) -> None:
         self.data = data
         self.origin = origin
@@ -97,7 +97,8 @@ class Value:
         self.type = type
         # Terraform unifies its type with another value's, so a new key could make the plan fail.
         self.rigid = rigid
-        self.is_set = is_set
+        # A set of objects, or a list made from one: the order of its elements is Terraform's own affair.
+        self.unordered = unordered
 
     def __repr__(self) -> str:
         return f"Value({self.data!r})"
@@ -112,7 +113,7 @@ class Value:
             gap=self.gap,
             type=self.type,
             rigid=self.rigid,
-            is_set=self.is_set,
+            unordered=self.unordered,
         )
 
     def inside(self, container: Value, inputs: tuple[Value, ...] = ()) -> Value:
@@ -156,6 +157,10 @@ class Value:
     def is_null(self) -> bool:
         """Null or unset for certain."""
         return self.data is None
+
+    @property
+    def is_set(self) -> bool:
+        return self.type is not None and self.type.kind == "set"
 
     @property
     def is_empty(self) -> bool:
@@ -230,6 +235,8 @@ class Value:
         return [element for _, element in self.items()]
 
     def _key(self, key: str | int) -> Value:
+        if self.unordered:
+            return unknown("the order of a set is not followed", self.shape)
         return Value(key, trail=self.trail, inputs=self.inputs)
 
     def _element(self, element: Value) -> Value:
@@ -304,7 +311,7 @@ class Lazy(Value):
                 gap=result.gap,
                 type=result.type,
                 rigid=result.rigid,
-                is_set=result.is_set,
+                unordered=result.unordered,
             )
         except BaseException:
             self._compute = compute

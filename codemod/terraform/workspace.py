@@ -157,11 +157,11 @@ class Workspace:
     def resource(self, declaration: Declaration) -> Resource:
         return Resource(declaration, _instances(self.scopes_of(declaration.module), declaration))
 
-    def counterpart(self, instance: Instance) -> Instance | None:
-        """The same instance as one of another workspace, whose files differ a little."""
-        scope: Scope | None = self.root_scope(instance.scope.run)
+    def counterpart(self, instance: Instance, run: Run | None = None) -> Instance | None:
+        """The same instance as one of another run, or of a workspace whose files differ a little."""
+        scope: Scope | None = self.root_scope(run or instance.scope.run)
         if instance.scope.call:
-            call = self.counterpart(instance.scope.call)
+            call = self.counterpart(instance.scope.call, run)
             scope = call.scope.child(call) if call else None
         if scope is None:
             return None

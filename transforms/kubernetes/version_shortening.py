@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
-from codemod import Consumer, Context, Edit, Place, Refusal, Role, Value, in_model, quote
+from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, in_model, quote
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
-from transforms.kubernetes.version_pins import Pinned, version_parts
+from transforms.kubernetes.version_pins import Pin, Pinned, channel_of, version_parts
 
 _VERSION_ARGUMENTS = ("kubernetes_version", "orchestrator_version")
 
@@ -43,9 +43,31 @@ def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[
             place = Place(literal)
             edits.append(place.set(quote(minor)))
             context.definitions.vet(place, edits[-1], serves)
+            edits += _shadowed(context, pinned, pin, serves)
         elif pin.body is pinned.cluster and len(version_parts(pin.value.data)) != 2 and has_patch_pin:
             raise Refusal("the cluster's own version is computed, and a pool must not get ahead of it")
     return edits
+
+
+def _shadowed(context: Context, pinned: Pinned, pin: Pin, serves: Serves) -> list[Edit]:
+    """The version that an environment's var-file overrides, and that a new environment would inherit."""
+    run, literal = pinned.cluster.scope.run, pin.value.literal
+    if not run.label or literal is None or literal.path != next(reversed(run.var_files), None):
+        return []
+    cluster = context.workspace.counterpart(pinned.cluster, run.without(literal.path))
+    instance = context.workspace.counterpart(pin.instance, run.without(literal.path))
+    if cluster is None or instance is None or channel_of(cluster).string != "patch":
+        return []
+    inherited = Pin(instance.locate(pin.path)[0], pin.name)
+    if inherited.minor is None or inherited.value.literal is None:
+        return []
+    place = Place(inherited.value.literal)
+    edit = place.set(quote(inherited.minor))
+    try:
+        context.definitions.vet(place, edit, serves)
+    except Refusal:
+        return []
+    return [edit]
 
 
 def _is_passed_on(output: Value) -> bool:
