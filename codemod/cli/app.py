@@ -11,7 +11,7 @@ from codemod.cli import mend, pr, rules
 from codemod.cli.options import with_option_groups
 from codemod.cli.streams import OutputError, write_stderr, write_stdout
 from codemod.cli.verifying import with_verify_mode
-from codemod.engine import ExitCode, UsageError
+from codemod.engine import ExitCode, UsageError, describe_exception
 from codemod.report import printable
 
 COMMANDS: tuple[Any, ...] = (
@@ -32,6 +32,11 @@ def dispatch(arguments: Sequence[str] | None) -> int:
         return int(stop.code or 0)
     except (UsageError, OutputError) as error:
         write_stderr("".join(f"error: {printable(line)}\n" for line in str(error).split("\n")))
+        return ExitCode.ERROR
+    except (
+        Exception
+    ) as error:  # Python would exit with 1, which here means that there is something to change.
+        write_stderr(f"error: Internal error: {printable(describe_exception(error))}\n")
         return ExitCode.ERROR
     return ExitCode.CLEAN
 

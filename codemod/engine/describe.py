@@ -56,7 +56,7 @@ class Describer:
             module=folders[0],
             roots=tuple(sorted({root for folder in folders for root in self._roots_of(folder)})),
             chain=tuple(self._step(step) for step in finding.chain if not step.silent),
-            fix=finding.fix and self._fix(candidate, finding.fix, applied),
+            fix=self._fix(candidate, finding.fix, applied) if finding.fix else None,
             subject=candidate.key.subject,
         )
 

@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 import pytest
 
+from codemod.engine import runner
 from codemod.testing import run_tfmend
 from tests.support.toy_rules import GROWN, ODD, RISKY, SMALL
 
@@ -180,3 +181,9 @@ def test_rules_and_explain(repo):
 def test_version_and_help(repo):
     assert repo.run("--version").text == f"tfmend {version('tfmend')}\n"
     assert "--unsafe-fixes" in repo.run("check", "--help").text
+
+
+def test_a_fault_of_our_own_is_an_error_and_not_a_change(repo, monkeypatch):
+    monkeypatch.setattr(runner, "survey", lambda *_, **__: 1 / 0)
+    result = repo.run("check")
+    assert result.exit_code == 2 and "Internal error: ZeroDivisionError" in result.stderr

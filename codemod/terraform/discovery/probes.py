@@ -35,7 +35,7 @@ def as_utf8(data: bytes) -> bytes:
     """So that a module saved as UTF-16 is not passed over in silence for want of a keyword."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace").encode("utf-8")
-    return data
+    return data.replace(b"\0", b"") if b"\0" in data[:4] else data
 
 
 def is_local(source: str) -> bool:
