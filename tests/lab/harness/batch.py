@@ -180,4 +180,5 @@ def _plan_of(name, plan):
     header = {key: plan[key] for key in ("format_version", "terraform_version", "errored")}
     lists = ("resource_changes", "resource_drift")
     changes = {key: _take(name, plan.get(key, []), "module_address") for key in lists}
-    return header | {"planned_values": {}} | changes
+    checks = [check | {"module": check["address"].get("module")} for check in plan.get("checks", [])]
+    return header | changes | {"planned_values": {}, "checks": _take(name, checks, "module")}

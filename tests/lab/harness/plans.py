@@ -7,7 +7,8 @@ def summarize(plan):
     An update names the top-level arguments that differ, and a replacement those that force it.
     """
     lines = (_line(resource) for resource in plan.get("resource_changes", []))
-    return sorted(line for line in lines if line)
+    failed = (check for check in plan.get("checks", []) if check["status"] in ("fail", "error"))
+    return sorted([*filter(None, lines), *(f"warn {check['address']['to_display']}" for check in failed)])
 
 
 def destructive(lines):

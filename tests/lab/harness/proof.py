@@ -72,7 +72,7 @@ class _Proof:
 
     def _check_before_drift(self, safely_fixed):
         untouched, fixed = yield from self._plan(self.files, safely_fixed)
-        lines = [] if self.scenario.azure else self.scenario.drift
+        lines = self.scenario.drift_at_first if self.scenario.azure else self.scenario.drift
         self._expect("the plan after the first apply", self.files, untouched, lines)
         if safely_fixed != self.files:
             harm = fixed.error or destructive(summarize(fixed.plan))

@@ -61,6 +61,8 @@ class Scenario:
     azure: Sequence[Callable] = ()
     # The plan after Azure's change. With no change, the plan right after the apply.
     drift: Sequence[str]
+    # The plan before Azure's change, where that is not empty either.
+    drift_at_first: Sequence[str] = ()
     without_plan: Expected = SAFE
     with_plan: Expected = SAFE
     # Run as a real root, as `import` blocks need. It costs several runs of its own.

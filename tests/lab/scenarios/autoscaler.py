@@ -1,7 +1,7 @@
 """Azure returns no profile for a cluster that never had KEDA, and `false` for one that once had it."""
 
 from tests.lab.harness.resources import block, cluster, variable
-from tests.lab.harness.scenario import NO_FIX, V3, V4, Scenario, change
+from tests.lab.harness.scenario import NO_FIX, V3, V4, Scenario, change, safe
 
 RULE = "workload-autoscaler-profile"
 DRIFT = ["update azurerm_kubernetes_cluster.main: workload_autoscaler_profile"]
@@ -16,6 +16,7 @@ NULL_AWARE = cluster(
     )
 )
 NULL_KEDA = variable("keda", "type = bool", "default = null")
+NEEDS_FALSE = safe(leaves=DRIFT, effect="false", settles=False)
 
 SCENARIOS = [
     Scenario(
@@ -70,5 +71,17 @@ SCENARIOS = [
         azure=[ONCE_ON],
         drift=DRIFT,
         without_plan=NO_FIX,
+    ),
+    # The files cannot show this history, and its plan is empty. The fix brings drift, as its effect warns.
+    Scenario(
+        name="autoscaler-once-on-null-variable",
+        rule=RULE,
+        versions=(V3, V4),
+        config=FROM_VARIABLE + NULL_KEDA,
+        drift_at_first=DRIFT,
+        azure=[ONCE_ON],
+        drift=[],
+        without_plan=NEEDS_FALSE,
+        with_plan=NEEDS_FALSE,
     ),
 ]

@@ -1,7 +1,7 @@
 """The blob driver adds Microsoft.Storage to the cluster's subnets."""
 
 from tests.lab.harness.resources import block, cluster, node_pool, subnet, variable
-from tests.lab.harness.scenario import V3, V4, Scenario, change
+from tests.lab.harness.scenario import NO_FIX, V3, V4, Scenario, change
 
 RULE = "subnet-service-endpoints"
 BLOB_DRIVER = block("storage_profile", "blob_driver_enabled = true")
@@ -28,6 +28,18 @@ subnets = {
   gateway = { prefix = "10.0.1.0/24" }
 }
 """
+
+SHARED_MODULE = (
+    subnet().replace('name = "main"', "name = var.name")
+    + CLUSTER.replace('name = "main"', "name = var.name").replace("= true", "= var.blob")
+    + variable("name")
+    + variable("blob", "type = bool")
+    + variable("group")
+).replace("local.group", "var.group")
+TWO_CALLS = "".join(
+    block(f'module "{name}"', 'source = "./aks"', "group = local.group", f'name = "{name}"', f"blob = {blob}")
+    for name, blob in (("with", "true"), ("without", "false"))
+)
 
 
 def driver_adds_endpoint(name="main", beside=()):
@@ -80,5 +92,30 @@ SCENARIOS = [
         },
         azure=[driver_adds_endpoint("nodes")],
         drift=['update azurerm_subnet.all["nodes"]: service_endpoints'],
+    ),
+    Scenario(
+        name="endpoint-only-for-the-caller-with-the-driver",
+        rule=RULE,
+        versions=(V3, V4),
+        config={"main.tf": TWO_CALLS, "aks/main.tf": SHARED_MODULE},
+        azure=[driver_adds_endpoint("with")],
+        drift=["update module.with.azurerm_subnet.main: service_endpoints"],
+    ),
+    Scenario(
+        name="endpoint-merged-with-an-expression",
+        rule=RULE,
+        versions=(V3, V4),
+        config=subnet('service_endpoints = [for name in ["Sql"] : "Microsoft.${name}"]') + CLUSTER,
+        azure=[driver_adds_endpoint(beside=["Microsoft.Sql"])],
+        drift=DRIFT,
+    ),
+    Scenario(
+        name="endpoint-not-beside-the-global-one",
+        rule=RULE,
+        versions=(V4,),
+        config=subnet('service_endpoints = ["Microsoft.Storage.Global"]') + CLUSTER,
+        drift=[],
+        without_plan=NO_FIX,
+        with_plan=NO_FIX,
     ),
 ]
