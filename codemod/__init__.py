@@ -27,7 +27,12 @@ from codemod.engine.live_values import Agrees, Statement, Wish, declare, live_wi
 from codemod.engine.places import Place, places
 from codemod.engine.plain_data import block_code, holds
 from codemod.engine.refusal import Refusal
+from codemod.engine.tables import conditions, symptoms
+from codemod.engine.tables.links import Link
+from codemod.engine.tables.rows import Row
+from codemod.engine.tables.rule import IgnoreRule
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
+from codemod.engine.wording import listed
 from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
 from codemod.syntax import (
     AttributePath,
@@ -90,12 +95,14 @@ __all__ = [
     "Harm",
     "Hidden",
     "IgnoreChanges",
+    "IgnoreRule",
     "InsertAfter",
     "InsertBlock",
     "Instance",
     "Key",
     "Knowledge",
     "Layers",
+    "Link",
     "Model",
     "Module",
     "Option",
@@ -110,6 +117,7 @@ __all__ = [
     "Replace",
     "Resource",
     "Role",
+    "Row",
     "Safety",
     "Scope",
     "Serves",
@@ -131,6 +139,7 @@ __all__ = [
     "attribute_read",
     "block_code",
     "bypass",
+    "conditions",
     "consumers_of_result",
     "declare",
     "depends_on",
@@ -144,6 +153,7 @@ __all__ = [
     "is_local",
     "is_override",
     "left_out",
+    "listed",
     "live_wish",
     "operand",
     "parse",
@@ -156,6 +166,7 @@ __all__ = [
     "serving",
     "source_of",
     "state_live",
+    "symptoms",
     "syntax",
     "to_hcl",
     "trial",

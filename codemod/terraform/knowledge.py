@@ -31,6 +31,8 @@ class Knowledge:
     lookups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Arguments whose values recur as segments of a resource's id.
     named_in_ids: frozenset[str] = frozenset()
+    # For a map that many types share, such as `tags`: the types that take it, each with its releases.
+    maps: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def __or__(self, other: Knowledge) -> Knowledge:
         return Knowledge(
@@ -40,6 +42,10 @@ class Knowledge:
             self.in_place | other.in_place,
             {**self.lookups, **other.lookups},
             self.named_in_ids | other.named_in_ids,
+            {
+                name: {**self.maps.get(name, {}), **other.maps.get(name, {})}
+                for name in {*self.maps, *other.maps}
+            },
         )
 
     def may_replace(self, resource_type: str, path: AttributePath) -> bool:
