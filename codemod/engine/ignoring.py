@@ -30,6 +30,8 @@ def left_out(instances: Collection[Instance]) -> list[Instance]:
 
 
 def describe(instance: Instance) -> str:
-    """An instance's address and, where its root has several runs, the run."""
+    """An instance's address and, where there are several, its root and its run."""
     run = instance.scope.run
-    return f"{instance.address} in {run.root.name}" + (f" with {run.label}" if run.label else "")
+    one_root = all(other.root == run.root for other in instance.scope.workspace.project.runs)
+    root = "" if one_root else f" in {run.root.name}"
+    return instance.address + root + (f" with {run.label}" if run.label else "")

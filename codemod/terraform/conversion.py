@@ -11,7 +11,7 @@ from codemod.terraform import library
 from codemod.terraform.limits import Budget
 from codemod.terraform.plain import NotPlain, to_plain
 from codemod.terraform.types import ANY, COLLECTIONS, PRIMITIVES, Field, Type
-from codemod.terraform.values import Data, Lazy, Value, failure, one_of, unknown
+from codemod.terraform.values import Data, Lazy, Unknown, Value, failure, one_of, unknown
 
 ReadDefault = Callable[[Site[Expression]], Value]
 
@@ -40,10 +40,20 @@ class Converter:
         return self._sequence(value, data, wanted)
 
     def _unknown(self, value: Value, wanted: Type) -> Value:
-        options = list(value.options())
-        if options == [value]:
+        data = value.data
+        assert isinstance(data, Unknown)
+        if data.options:
+            return one_of(data.reason, (self.convert(option, wanted) for option in value.options()), value)
+        if wanted.kind != "object" or not data.sound or data.entries:
             return value
-        return one_of(value.why_unknown, (self.convert(option, wanted) for option in options), value)
+        # Its keys are known from the type, which is enough for a for_each.
+        entries: dict[str, Value] = {
+            name: Lazy(partial(self.convert, Value(Unknown(data.reason, sound=True)), declared.type))
+            for name, declared in wanted.fields.items()
+        }
+        converted = value.via()
+        converted.data = replace(data, entries=entries, complete=True)
+        return converted
 
     def _mapping(self, value: Value, data: dict[str, Value], wanted: Type) -> Value:
         if wanted.kind == "map":

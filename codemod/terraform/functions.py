@@ -81,7 +81,8 @@ def _spoiled(arguments: Arguments) -> Value:
 
 
 def _cannot_fail(value: Value) -> bool:
-    return not isinstance(value.data, Unknown) or value.data.instance is not None or value.data.not_null
+    data = value.data
+    return not isinstance(data, Unknown) or data.sound or data.not_null or data.instance is not None
 
 
 def _first(arguments: Arguments, skip: Callable[[Value], bool], sure: Callable[[Value], bool]) -> Value:

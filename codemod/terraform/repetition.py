@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from codemod.terraform.expressions import unknown_item
 from codemod.terraform.limits import Budget
-from codemod.terraform.values import Value, unknown
+from codemod.terraform.values import Unknown, Value, unknown
 
 STEPS_PER_INSTANCE = 10
 
@@ -33,6 +33,8 @@ def count_repeats(count: Value, budget: Budget) -> list[Repeat]:
 
 
 def each_repeats(collection: Value, name: str, budget: Budget) -> list[Repeat]:
+    if isinstance(collection.data, Unknown) and collection.data.complete:
+        collection = Value(collection.data.entries, trail=collection.trail, inputs=collection.inputs)
     if not collection.known:
         filled = [option for option in collection.options() if not option.is_empty]
         if len(filled) == 1 and filled[0].known:

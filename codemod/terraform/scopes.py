@@ -190,7 +190,7 @@ class Scope:
             each = values[0] if len(values) == 1 else None
             return Value(Unknown(reason.removesuffix(": "), each=each), inputs=shape)
         keyed = {str(instance.key): value for instance, value in zip(instances, values, strict=True)}
-        if not repetition.known and instances:
+        if instances and not repetition.known and not any(instance.certain for instance in instances):
             reason = f"{declaration.address} may not exist: {repetition.why_unknown}"
             return Value(
                 Unknown(reason, entries=keyed, each=values[0] if len(values) == 1 else None), inputs=shape

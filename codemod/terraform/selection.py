@@ -72,6 +72,8 @@ def _from_unknown(container: Value, data: Unknown, key: Value) -> Value:
         return Value(data, trail=container.trail, inputs=(container,))
     if (entry := data.entries.get(to_primitive(key, "string").string or "")) is not None:
         return entry.inside(container, _decided_by(key))
+    if data.complete and key.known:
+        return failure("its type has no such attribute", container.shape, key)
     if data.each and not (data.entries and key.known):
         return data.each.inside(container, (key,))
     if data.options:

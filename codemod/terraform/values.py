@@ -58,6 +58,10 @@ class Unknown:
     each: Value | None = None
     # It is a map that has at least these entries.
     entries: dict[str, Value] = field(default_factory=dict)
+    # Its type allows no other entries.
+    complete: bool = False
+    # Reading it cannot fail, so `try` stops here.
+    sound: bool = False
     # It is this attribute, as the provider computes it.
     instance: Instance | None = None
     path: AttributePath = ()

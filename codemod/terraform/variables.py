@@ -9,7 +9,7 @@ from codemod.terraform.conversion import Converter
 from codemod.terraform.declarations import Declaration, top_level_attribute
 from codemod.terraform.terragrunt import unit_input
 from codemod.terraform.types import ANY, Type, read_type
-from codemod.terraform.values import Gap, Step, Value, unknown
+from codemod.terraform.values import Gap, Step, Unknown, Value, unknown
 
 if TYPE_CHECKING:
     from codemod.terraform.scopes import Scope
@@ -68,7 +68,7 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
 def _default(scope: Scope, variable: Declaration, declared: Type) -> Value:
     site = variable.expression("default")
     if site is None:
-        return unknown(f"var.{variable.name} has no value in the files")
+        return Value(Unknown(f"var.{variable.name} has no value in the files", sound=True))
     value = scope.evaluate(site).via()
     if scope.call:
         value.gap = Gap(scope.call.site, variable.name, declared)

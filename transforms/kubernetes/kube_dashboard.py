@@ -23,7 +23,6 @@ from transforms.kubernetes.clusters import CLUSTER
 
 DASHBOARD = ("addon_profile", 0, "kube_dashboard", 0)
 RELEASES = ">= 1.34, < 3.0"
-DEPRECATED = ">= 2.97"
 _SOVEREIGN = re.compile(r"china|us ?gov|us ?dod", re.IGNORECASE)
 PROBLEM = "addon_profile has no kube_dashboard, so while Azure reports that add-on every plan removes it."
 
@@ -95,8 +94,6 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
     if len(set(live.values())) > 1:
         raise Refusal("the dashboard is on in some of this block's clusters and off in others")
     enabled = any(live.values())
-    if not live and all(_is_past_the_dashboard(cluster) for cluster in exposed):
-        raise Refusal("with no Kubernetes version and a provider that deprecates it, the add-on may be gone")
     edit, others = _edit(context, list(live) or exposed, enabled)
     for other in others:
         if reason := _why_unsupported(other):
@@ -112,10 +109,6 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
     state = "on" if enabled else "off"
     effect = f"The next apply also turns the dashboard {state} in {describe(others[0])}, which no plan shows."
     return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
-
-
-def _is_past_the_dashboard(cluster: Instance) -> bool:
-    return cluster["kubernetes_version"].is_null and cluster.provider.must_be(DEPRECATED)
 
 
 def _edit(context: Context, clusters: list[Instance], enabled: bool) -> tuple[Edit, list[Instance]]:

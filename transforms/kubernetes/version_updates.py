@@ -15,8 +15,7 @@ def updates(pinned: Pinned) -> list[Edit]:
     pins = {(pin.instance.declaration, pin.path): pin for pin in pinned.pins}.values()
     # The control plane goes first: a pool may not be ahead of it.
     edits: list[Edit] = [
-        InsertAfter(pin.instance.site, _blocks(pin, own if pin is not own else None))
-        for pin in reversed(pins)
+        InsertAfter(pin.instance.site, _blocks(pin, own if pin is not own else None)) for pin in pins
     ]
     modules = {pin.instance.scope.module: pin.instance for pin in pins}
     return edits + [edit for instance in modules.values() for edit in _requirement(instance)]

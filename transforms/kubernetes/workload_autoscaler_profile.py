@@ -133,6 +133,6 @@ def _edits(context: Context, off: list[Body]) -> list[Edit]:
     # Whoever writes `false` for one cluster may know its history: that cluster keeps its block.
     unset = [p for p in off if all(is_default(context, value) for value in false_elsewhere(p))]
     if not unset:
-        raise Refusal("the value is set to false on purpose, or computed")
+        raise Refusal("its false value is set explicitly, or computed")
     defaults = [value for profile in unset for value in false_elsewhere(profile)]
     return wrap(context, off[0]) + [to_null(context, value, None) for value in defaults]

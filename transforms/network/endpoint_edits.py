@@ -31,7 +31,7 @@ from transforms.network.endpoint_lists import (
     uses_blocks,
 )
 from transforms.network.endpoint_merging import addition, guarded, merge
-from transforms.network.subnet_users import driver_condition, is_optional
+from transforms.network.subnet_users import blob_driver, driver_condition, is_optional
 
 # The input of Azure/network and Azure/vnet: a map from a subnet's name to its endpoints.
 BY_SUBNET_NAME = "subnet_service_endpoints"
@@ -64,7 +64,8 @@ class Endpoints:
         if subnets[0].modelled and not (found and found.site):
             raise Refusal("this release of the module has no input for endpoints")
         refusal = None
-        if found and not is_optional(user) and all(map(is_known, subnets)):
+        gated = is_optional(user) or (blob_driver(user) is None and self._can_gate(subnets[0], user))
+        if found and not gated and all(map(is_known, subnets)):
             try:
                 return self._at_definitions(subnets)
             except Refusal as error:
@@ -73,6 +74,11 @@ class Endpoints:
             return self._at_call(subnets, user) if subnets[0].modelled else self._at_resource(subnets, user)
         except Refusal as error:
             raise (refusal if refusal and subnets[0].modelled else error) from None
+
+    def _can_gate(self, subnet: Instance, user: Instance) -> bool:
+        return (
+            subnet in self._undecided and not subnet.modelled and driver_condition(user, subnet) is not None
+        )
 
     def _at_definitions(self, subnets: list[Instance]) -> Addition:
         result = Addition()

@@ -183,7 +183,7 @@ def _rest_of_network(
     if exposed := [other for other in others if other not in used and other not in handled and _lacks(other)]:
         message = (
             f"From v1.24.3 the blob driver may add {STORAGE} to every subnet of the network, so also to "
-            f"{listed(other.label for other in exposed)}. Name the subnet in the storage class, or pass a "
+            f"{listed(other.address for other in exposed)}. Name the subnet in the storage class, or pass a "
             "plan that shows the drift."
         )
         yield Finding(block, message, subject="network")
