@@ -1,0 +1,25 @@
+variable "group" {
+  type = string
+}
+
+resource "azurerm_resource_group" "main" {
+  name     = "apps"
+  location = "westeurope"
+}
+
+resource "azurerm_subnet" "nodes" {
+  name                 = "nodes"
+  resource_group_name  = "network"
+  virtual_network_name = "hub"
+  address_prefixes     = ["10.0.1.0/24"]
+}
+
+module "aks" {
+  source  = "Azure/aks/azurerm"
+  version = "7.3.0"
+
+  prefix              = "apps"
+  resource_group_name = var.group
+
+  depends_on = [azurerm_subnet.nodes]
+}

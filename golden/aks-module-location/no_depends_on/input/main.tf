@@ -1,0 +1,12 @@
+resource "azurerm_resource_group" "main" {
+  name     = "apps"
+  location = "westeurope"
+}
+
+module "aks" {
+  source  = "Azure/aks/azurerm"
+  version = "7.3.0"
+
+  prefix              = "apps"
+  resource_group_name = azurerm_resource_group.main.name
+}

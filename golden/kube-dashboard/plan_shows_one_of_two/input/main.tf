@@ -1,0 +1,7 @@
+module "a" {
+  source = "./aks"
+}
+
+module "b" {
+  source = "./aks"
+}

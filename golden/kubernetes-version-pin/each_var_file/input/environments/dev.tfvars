@@ -1,0 +1,2 @@
+env                = "dev"
+kubernetes_version = "1.27.1"

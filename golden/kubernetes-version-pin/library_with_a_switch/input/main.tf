@@ -1,0 +1,27 @@
+variable "kubernetes_version" {
+  type    = string
+  default = "1.25.6"
+}
+
+variable "channel" {
+  type    = string
+  default = "patch"
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                      = "main"
+  location                  = "westeurope"
+  resource_group_name       = "apps"
+  dns_prefix                = "main"
+  kubernetes_version        = var.kubernetes_version
+  automatic_channel_upgrade = var.channel
+
+  default_node_pool {
+    name    = "system"
+    vm_size = "Standard_D2s_v5"
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+}

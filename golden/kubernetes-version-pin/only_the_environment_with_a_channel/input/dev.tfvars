@@ -1,0 +1,2 @@
+channel            = "patch"
+kubernetes_version = "1.27.1"

@@ -1,0 +1,26 @@
+variable "kubernetes_version" {
+  type = string
+}
+
+variable "channel" {
+  type    = string
+  default = null
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                      = "main"
+  location                  = "westeurope"
+  resource_group_name       = "apps"
+  dns_prefix                = "main"
+  kubernetes_version        = var.kubernetes_version
+  automatic_channel_upgrade = var.channel
+
+  default_node_pool {
+    name    = "system"
+    vm_size = "Standard_D2s_v5"
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+}

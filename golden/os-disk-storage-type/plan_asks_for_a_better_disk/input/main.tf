@@ -1,0 +1,28 @@
+resource "azurerm_linux_virtual_machine_scale_set" "web" {
+  name                = "web"
+  resource_group_name = "apps"
+  location            = "westeurope"
+  admin_username      = "ops"
+  sku                 = "Standard_F2s_v2"
+  instances           = 2
+
+  source_image_reference {
+    publisher = "Canonical"
+    offer     = "ubuntu-24_04-lts"
+    sku       = "server"
+    version   = "latest"
+  }
+
+  os_disk {
+    caching              = "ReadOnly"
+    storage_account_type = "Premium_LRS"
+  }
+
+  network_interface {
+    name = "nic"
+
+    ip_configuration {
+      name = "ip"
+    }
+  }
+}

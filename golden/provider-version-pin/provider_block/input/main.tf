@@ -1,0 +1,5 @@
+provider "azurerm" {
+  version = "=2.20.0"
+
+  features {}
+}

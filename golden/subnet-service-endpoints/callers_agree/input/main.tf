@@ -1,0 +1,7 @@
+module "one" {
+  source = "./stack"
+}
+
+module "two" {
+  source = "./stack"
+}

@@ -1,0 +1,8 @@
+module "one" {
+  source = "./stack"
+}
+
+module "two" {
+  source = "./stack"
+  csi    = false
+}

@@ -1,0 +1,37 @@
+variable "group" {
+  type = string
+}
+
+variable "location" {
+  type    = string
+  default = null
+}
+
+variable "subnet_id" {
+  type = string
+}
+
+data "azurerm_resource_group" "main" {
+  name = var.group
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                = "main"
+  location            = coalesce(var.location, data.azurerm_resource_group.main.location)
+  resource_group_name = "apps"
+  dns_prefix          = "main"
+
+  default_node_pool {
+    name           = "system"
+    vm_size        = "Standard_D2s_v5"
+    vnet_subnet_id = var.subnet_id
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+
+  storage_profile {
+    blob_driver_enabled = true
+  }
+}

@@ -1,0 +1,19 @@
+resource "azurerm_resource_group" "main" {
+  name     = "apps"
+  location = "westeurope"
+}
+
+resource "azurerm_subnet" "nodes" {
+  name                 = "nodes"
+  resource_group_name  = "network"
+  virtual_network_name = "hub"
+  address_prefixes     = ["10.0.1.0/24"]
+}
+
+module "aks" {
+  source    = "./aks"
+  group     = azurerm_resource_group.main.name
+  subnet_id = azurerm_subnet.nodes.id
+
+  depends_on = [azurerm_subnet.nodes]
+}

@@ -1,0 +1,3 @@
+resource "azurerm_subnet" "nodes" {
+  service_endpoints = ["Microsoft.Sql"]
+}

@@ -1,0 +1,26 @@
+resource "azurerm_resource_group" "main" {
+  name     = "apps"
+  location = "westeurope"
+}
+
+module "network" {
+  source  = "Azure/network/azurerm"
+  version = "5.3.0"
+
+  resource_group_name = azurerm_resource_group.main.name
+  subnet_names        = ["system", "user", "appgw"]
+  use_for_each        = true
+}
+
+module "aks" {
+  source  = "Azure/aks/azurerm"
+  version = "7.3.0"
+
+  prefix                              = "apps"
+  resource_group_name                 = azurerm_resource_group.main.name
+  vnet_subnet_id                      = module.network.vnet_subnets[1]
+  storage_profile_enabled             = true
+  storage_profile_blob_driver_enabled = true
+
+  depends_on = [module.network]
+}

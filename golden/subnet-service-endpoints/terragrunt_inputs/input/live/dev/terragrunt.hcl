@@ -1,0 +1,3 @@
+terraform {
+  source = "../../modules//stack"
+}

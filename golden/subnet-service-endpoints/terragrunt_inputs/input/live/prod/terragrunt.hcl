@@ -1,0 +1,8 @@
+terraform {
+  source = "../../modules//stack"
+}
+
+inputs = {
+  blob      = true
+  endpoints = ["Microsoft.Sql"]
+}

@@ -1,0 +1,7 @@
+module "aks" {
+  source  = "Azure/aks/azurerm"
+  version = "9.4.1"
+
+  resource_group_name         = "apps"
+  workload_autoscaler_profile = {}
+}

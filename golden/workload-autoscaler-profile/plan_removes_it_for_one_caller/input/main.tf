@@ -1,0 +1,7 @@
+module "old" {
+  source = "./aks"
+}
+
+module "new" {
+  source = "./aks"
+}
