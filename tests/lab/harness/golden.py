@@ -19,6 +19,8 @@ _OTHER_PROVIDER = re.compile(
     rb'^(?:resource|data|provider)\s+"(?!azurerm|terraform_)|source\s*=\s*"(?!\.)[^"/]+/(?!azurerm")[^"/]+"',
     re.MULTILINE,
 )
+_FILE_CALL = re.compile(rb'\bfile\("[^"]*"\)')
+_PLAIN_PROVIDER = re.compile(rb'^provider "azurerm" \{\s*features \{\}\s*\}', re.MULTILINE)
 _IMPORT = re.compile(rb"^import\s*\{", re.MULTILINE)
 
 
@@ -33,7 +35,12 @@ class GoldenModule:
 
     def job(self, files):
         alone = any(_IMPORT.search(data) for data in self.own(files))
-        return Job("validate", files, root=self.folder, alone=alone)
+        return Job(
+            "validate",
+            {name: _for_a_batch(data) for name, data in files.items()},
+            root=self.folder,
+            alone=alone,
+        )
 
     def own(self, files):
         return [data for name, data in files.items() if str(PurePosixPath(name).parent) == self.folder]
@@ -65,18 +72,26 @@ def golden_modules(case, scratch):
 
 
 def validate(modules, lab_for):
-    """The error of each result, or "", with the newest provider that accepts its input, if one does."""
+    """The error of each result, or "". The newest provider that accepts it or its input decides, if any."""
     verdicts = {}
     for version in reversed(AZURERM_VERSIONS):
         lab = lab_for(version)
         tried = [module for module in modules if module not in verdicts and module.admits(version)]
-        inputs = run_jobs(lab, [module.job(module.before) for module in tried])
-        valid = [module for module, result in zip(tried, inputs, strict=True) if not result.error]
-        for module, result in zip(
-            valid, run_jobs(lab, [each.job(each.after) for each in valid]), strict=True
-        ):
-            verdicts[module] = result.error and f"{module.case} on {version}: {result.error}"
+        results = dict(zip(tried, run_jobs(lab, [each.job(each.after) for each in tried]), strict=True))
+        verdicts |= {module: "" for module in tried if not results[module].error}
+        failed = [module for module in tried if results[module].error]
+        inputs = run_jobs(lab, [module.job(module.before) for module in failed])
+        for module, original in zip(failed, inputs, strict=True):
+            if not original.error:
+                verdicts[module] = f"{module.case} on {version}: {results[module].error}"
     return verdicts
+
+
+def _for_a_batch(code):
+    # The batch has this block, and each further one would fetch the provider's schema again.
+    code = _PLAIN_PROVIDER.sub(lambda block: b"\n" * block[0].count(b"\n"), code)
+    # Cases carry no key files. To `validate`, a timestamp is a string that is not known yet.
+    return _FILE_CALL.sub(b"timestamp()", code)
 
 
 def _constraints(texts):
