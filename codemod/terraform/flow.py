@@ -188,17 +188,17 @@ class _Search:
                 self._consider(instance, name, site, _keys_of(value), Role.REPETITION)
 
     def _call(self, call: Instance, name: str | None) -> None:
-        child = call.scope.child(call)
-        repeated = call.expression("for_each")
-        any_argument = name is None or (repeated is not None and name in names_in(repeated.text))
-        if child and self._absent and self._absent[0] == call.site:
+        if self._absent and self._absent[0] == call.site and (child := call.scope.child(call)):
             self.offer(child, f"var.{self._absent[1]}")
+        through_each = "each" in call.names and self._uses(call.names["each"])
         for argument in call.attribute_names():
             site = call.expression(argument)
             if site is None or argument in _NOT_VALUES or argument in _REPETITIONS:
                 continue
-            if not any_argument and name not in names_in(site.text):
+            mentioned = name is None or name in names_in(site.text) or (through_each and "each" in site.text)
+            if not mentioned or not self._uses(call[argument]):
                 continue
+            child = call.scope.child(call)
             if child and child.module.declaration("variable", argument):
                 self.offer(child, f"var.{argument}")
             else:

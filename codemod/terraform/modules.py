@@ -38,8 +38,12 @@ class Module:
     def mentions(self, word: str) -> bool:
         """A quick test that needs no parsing."""
         if word not in self._mentions:
-            self._mentions[word] = any(word in document.text for document in self.documents)
+            self._mentions[word] = word in self._text
         return self._mentions[word]
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(document.text for document in self.documents)
 
     def check(self) -> bool:
         """Whether every file reads and parses. A module that fails declares nothing."""

@@ -155,6 +155,9 @@ class Scope:
             return unknown(f"{'.'.join(key)} is not followed"), len(key)
         return self._memo(key, partial(self._resolve, key)), taken
 
+    def variables_read(self) -> list[str]:
+        return [key[1] for key in self._values if key[0] == "var"]
+
     def _memo(self, key: tuple[str, ...], compute: Callable[[], Value]) -> Value:
         if key not in self._values:
             self._values[key] = Lazy(compute)

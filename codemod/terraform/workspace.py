@@ -17,14 +17,16 @@ from codemod.terraform.flow import Flow
 from codemod.terraform.knowledge import Knowledge
 from codemod.terraform.layout import Project, Run
 from codemod.terraform.limits import FRAMES_PER_LEVEL, MAX_DEPTH
+from codemod.terraform.models import ModelModule
 from codemod.terraform.modules import Module
+from codemod.terraform.reach import Reach
 from codemod.terraform.requirements import Requirements
 from codemod.terraform.scopes import Scope
 
 _DATA_BLOCK = re.compile(r'data[\s"/]')
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Resource:
     """A block, with its instances in every run. Inside a registry module, `block` is the call."""
 
@@ -55,7 +57,8 @@ class Workspace:
         self._provider_versions = provider_versions
         self._documents: dict[Path, Document | None] = {}
         self._modules: dict[Path, Module] = {}
-        self._scopes: dict[Module, list[Scope]] = {}
+        self._by_declaration: dict[Declaration, Resource] = {}
+        self._reach = Reach(self)
         self._roots: dict[Run, Scope] = {}
         self._resources: dict[tuple[str, str], list[Resource]] = {}
 
@@ -94,7 +97,11 @@ class Workspace:
         return self._modules[folder]
 
     def modules(self) -> Iterator[Module]:
-        return map(self.module, self.project.modules)
+        return iter(self._all_modules)
+
+    @cached_property
+    def _all_modules(self) -> list[Module]:
+        return [self.module(folder) for folder in self.project.modules]
 
     def root_scope(self, run: Run) -> Scope:
         if run not in self._roots:
@@ -113,49 +120,39 @@ class Workspace:
 
     def scopes_of(self, module: Module) -> list[Scope]:
         """Every instance of a module, in every run."""
-        if module not in self._scopes:
-            # A cycle of calls comes back to this, and ends.
-            self._scopes[module] = []
-            roots = [self.root_scope(run) for run in self._runs.get(module.folder, ())]
-            self._scopes[module] = roots + list(self._called_scopes(module))
-        return self._scopes[module]
-
-    @cached_property
-    def _runs(self) -> dict[Path, list[Run]]:
-        runs: dict[Path, list[Run]] = {}
-        for run in self.project.runs:
-            runs.setdefault(run.root, []).append(run)
-        return runs
-
-    def _called_scopes(self, module: Module) -> Iterator[Scope]:
-        for caller in self.calls.probable_callers(module):
-            if not caller.check():
-                yield self.root_scope(Run(module.folder, unseen_inputs=True, label=caller.folder.name))
-            for call in self.calls.made_by(caller).get(module, ()):
-                for scope in self.scopes_of(caller):
-                    yield from scope.children(call)
+        return self._reach.scopes_of(module)
 
     def resources(self, type_: str, kind: str = "resource") -> list[Resource]:
         """The blocks of a type that have an instance in some run, those in known registry modules too."""
         if (kind, type_) not in self._resources:
-            found = (resource for module in self.modules() for resource in self._found(module, kind, type_))
+            found = [*self._declared(kind, type_), *self._modelled(kind, type_)]
             self._resources[kind, type_] = [resource for resource in found if resource.instances]
         return self._resources[kind, type_]
 
-    def _found(self, module: Module, kind: str, type_: str) -> Iterator[Resource]:
-        for declaration in module.of_type(kind, type_):
-            yield self.resource(declaration)
-        models = [model for model in self.knowledge.models if type_ in model.text]
-        if not any(module.mentions(word) for model in models for word in model.keywords):
-            return
-        for callee, calls in self.calls.made_by(module).items():
-            for call in calls if self.calls.model(calls[0]) in models else ():
-                scopes = [child for scope in self.scopes_of(module) for child in scope.children(call)]
-                for declaration in callee.of_type(kind, type_):
-                    yield Resource(call, _instances(scopes, declaration))
+    def _declared(self, kind: str, type_: str) -> Iterator[Resource]:
+        for module in self.modules():
+            yield from map(self.resource, module.of_type(kind, type_))
+
+    def _modelled(self, kind: str, type_: str) -> Iterator[Resource]:
+        for module in self._calling_models:
+            for callee, calls in self.calls.made_by(module).items():
+                for declaration in callee.of_type(kind, type_) if isinstance(callee, ModelModule) else ():
+                    yield from (Resource(call, self._inside(call, declaration)) for call in calls)
+
+    @cached_property
+    def _calling_models(self) -> list[Module]:
+        words = {word for model in self.knowledge.models for word in model.keywords}
+        return [module for module in self.modules() if any(map(module.mentions, words))]
+
+    def _inside(self, call: Declaration, declaration: Declaration) -> tuple[Instance, ...]:
+        scopes = [child for scope in self.scopes_of(call.module) for child in scope.children(call)]
+        return _instances(scopes, declaration)
 
     def resource(self, declaration: Declaration) -> Resource:
-        return Resource(declaration, _instances(self.scopes_of(declaration.module), declaration))
+        if declaration not in self._by_declaration:
+            instances = _instances(self.scopes_of(declaration.module), declaration)
+            self._by_declaration[declaration] = Resource(declaration, instances)
+        return self._by_declaration[declaration]
 
     def counterpart(self, instance: Instance, run: Run | None = None) -> Instance | None:
         """The same instance as one of another run, or of a workspace whose files differ a little."""
@@ -172,12 +169,9 @@ class Workspace:
 
     def siblings(self, instance: Instance) -> tuple[Instance, ...]:
         """All the instances, in every run, that come from the same text as this one."""
-        if not instance.modelled:
-            return self.resource(instance.declaration).instances
-        calls = self.resource(instance.block).instances
-        return _instances(
-            [child for call in calls if (child := call.scope.child(call))], instance.declaration
-        )
+        if instance.modelled:
+            return self._inside(instance.block, instance.declaration)
+        return self.resource(instance.declaration).instances
 
 
 def _instances(scopes: list[Scope], declaration: Declaration) -> tuple[Instance, ...]:

@@ -1,0 +1,96 @@
+"""Finds every instance of a module, in every run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codemod.terraform.declarations import Declaration
+from codemod.terraform.layout import Run
+from codemod.terraform.modules import Module
+from codemod.terraform.scopes import Scope
+
+if TYPE_CHECKING:
+    from codemod.terraform.workspace import Workspace
+
+# For each module above the one that is sought: its calls that lead there.
+Routes = dict[Module, list[Declaration]]
+
+# With fewer runs than this, it is quicker to evaluate each than to rule some out.
+MANY_RUNS = 8
+
+
+class Reach:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._scopes: dict[Module, list[Scope]] = {}
+        self._setting: dict[Path, dict[str, set[Run]]] = {}
+
+    def scopes_of(self, module: Module) -> list[Scope]:
+        if module not in self._scopes:
+            routes, unseen = self._routes(module)
+            runs = [run for root in routes for run in self._runs_that_may_reach(root, module, routes)]
+            roots = map(self._workspace.root_scope, [*sorted(runs, key=self._order.__getitem__), *unseen])
+            self._scopes[module] = [scope for root in roots for scope in _descend(root, module, routes)]
+        return self._scopes[module]
+
+    def _routes(self, module: Module) -> tuple[Routes, list[Run]]:
+        """Also a run with unknown inputs for each call from a module that does not parse."""
+        calls = self._workspace.calls
+        routes: Routes = {module: []}
+        unseen = []
+        waiting = [module]
+        while waiting:
+            callee = waiting.pop()
+            for caller in calls.probable_callers(callee):
+                if not caller.check():
+                    unseen.append(Run(callee.folder, unseen_inputs=True, label=caller.folder.name))
+                elif made := calls.made_by(caller).get(callee):
+                    waiting += [] if caller in routes else [caller]
+                    routes.setdefault(caller, []).extend(made)
+        return routes, unseen
+
+    def _runs_that_may_reach(self, root: Module, module: Module, routes: Routes) -> list[Run]:
+        """If the defaults alone yield no instance, only a run that sets a variable on the way can."""
+        runs = self._runs.get(root.folder, [])
+        if len(runs) < MANY_RUNS or any(run.terragrunt or run.unseen_inputs for run in runs):
+            return runs
+        probe = Scope(self._workspace, Run(root.folder), root)
+        if next(_descend(probe, module, routes), None):
+            return runs
+        setting = self._runs_setting(root.folder)
+        candidates = {run for name in probe.variables_read() for run in setting.get(name, ())}
+        candidates |= setting.get("", set())
+        return [run for run in runs if run in candidates]
+
+    def _runs_setting(self, root: Path) -> dict[str, set[Run]]:
+        """By variable. Under the empty name: the runs with a var-file that cannot be read."""
+        if root not in self._setting:
+            self._setting[root] = {}
+            for run in self._runs[root]:
+                for document in map(self._workspace.checked_document, run.var_files):
+                    for name in [entry.type for entry in document.outline] if document else [""]:
+                        self._setting[root].setdefault(name, set()).add(run)
+        return self._setting[root]
+
+    @cached_property
+    def _runs(self) -> dict[Path, list[Run]]:
+        runs: dict[Path, list[Run]] = {}
+        for run in self._workspace.project.runs:
+            runs.setdefault(run.root, []).append(run)
+        return runs
+
+    @cached_property
+    def _order(self) -> dict[Run, int]:
+        return {run: position for position, run in enumerate(self._workspace.project.runs)}
+
+
+def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:
+    if scope.module is module:
+        yield scope
+        return
+    for call in routes[scope.module]:
+        for child in scope.children(call):
+            yield from _descend(child, module, routes)
