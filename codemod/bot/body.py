@@ -15,6 +15,7 @@ _CLOSING_NOTE = (
     "**Closed by tfmend:** a full scan no longer proposes this change. If it is needed again, "
     "a new request will be opened."
 )
+_UNSAFE = "unsafe means unproved by the files, or a matter of policy"
 # Leaves room for the note and the marker of a closed request.
 _RESERVE = len(_CLOSING_NOTE) + 30
 
@@ -78,7 +79,8 @@ class _Body:
         ]
         yield "\n".join([*items, *self._rest(findings, "in the diff")])
         if shared:
-            yield f"**Effect on the next apply:** {prose(effects[0] if len(effects) == 1 else rule.doc.effect)}"
+            effect = effects[0] if len(effects) == 1 else rule.doc.effect
+            yield f"**Effect on the next apply:** {prose(effect)}"
 
     def _verified(self) -> str:
         checks = self._proposal.checks
@@ -93,7 +95,7 @@ class _Body:
         fixes = [finding.fix for finding in self._proposal.fixed if finding.fix]
         lines = []
         if unsafe := sum(fix.safety is Safety.UNSAFE for fix in fixes):
-            lines.append(f"- Check {plural(unsafe, 'unsafe fix')}: the files alone do not prove such a fix.")
+            lines.append(f"- Check {plural(unsafe, 'unsafe fix')}: {_UNSAFE}.")
         if any(fix.leaves_change for fix in fixes):
             lines.append("- The next plan may have a change to apply. Read it before you apply.")
         left = self._proposal.left

@@ -54,12 +54,15 @@ class Client:
         clock: Clock,
         timeout: httpx.Timeout = TIMEOUT,
     ) -> None:
-        self._base = httpx.URL(base_url)
         self._manners = manners
         self._sign_in_advice = sign_in_advice
         self._clock = clock
         headers = {"User-Agent": "tfmend", "Accept": "application/json", **manners.headers}
-        self._http = httpx.Client(headers=headers, timeout=timeout)
+        try:
+            self._base = httpx.URL(base_url)
+            self._http = httpx.Client(headers=headers, timeout=timeout)
+        except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+            raise ForgeError(f"Check {base_url}, the proxy variables and SSL_CERT_FILE: {error}") from None
         self._turn = threading.Lock() if manners.write_interval else nullcontext()
         self._next_call = 0.0
         self._next_write = 0.0

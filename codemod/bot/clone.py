@@ -141,6 +141,10 @@ class Clone:
             if "stale info" in str(error):
                 raise BotError(f"{name} was moved during this run, so it was left as it is.") from None
             raise
+        if commit:
+            self.tips[name] = commit
+        else:
+            del self.tips[name]
 
     def base_has_moved(self) -> bool:
         ref = f"refs/heads/{self.base_name}"

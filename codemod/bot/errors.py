@@ -1,3 +1,6 @@
+from codemod.engine import describe_exception
+
+
 class BotError(Exception):
     """One repository cannot be handled. The others go on."""
 
@@ -8,3 +11,10 @@ class ForgeError(BotError):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+
+def explain(error: Exception) -> str:
+    """A forge can answer anything, and that must not end the run with a traceback."""
+    if isinstance(error, BotError | OSError):
+        return str(error)
+    return f"Unexpected reply or fault: {describe_exception(error)}"

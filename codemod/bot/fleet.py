@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from codemod.bot.client import Clock
 from codemod.bot.clone import split_author
-from codemod.bot.errors import BotError
+from codemod.bot.errors import BotError, explain
 from codemod.bot.forges import Forge, connect
 from codemod.bot.options import Policy, Selection
 from codemod.bot.proposal import Scan
@@ -21,7 +21,7 @@ from codemod.bot.targets import Target, find_targets
 from codemod.bot.tokens import Secrets
 from codemod.bot.visit import NO_TERRAFORM, visit
 from codemod.bot.workers import Workers
-from codemod.engine import ExitCode, UsageError, describe_exception
+from codemod.engine import ExitCode, UsageError
 
 Progress = Callable[[int, int], None]
 
@@ -88,10 +88,8 @@ def _visit(
         return target
     try:
         return visit(target, policy, scanner, clock)
-    except (BotError, OSError) as error:
-        return Visit(target.name, errors=(str(error),))
     except Exception as error:
-        return Visit(target.name, errors=(f"Unexpected reply or fault: {describe_exception(error)}",))
+        return Visit(target.name, errors=(explain(error),))
 
 
 def _in_turn(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from codemod.bot.marker import Reach, digests
 from codemod.bot.settings import admitted_rules
-from codemod.engine import Outcome, ReportedFinding, Safety, Settings
+from codemod.engine import Outcome, ReportedFinding, ReportedFix, Safety, Settings
 from codemod.report import relative
 
 
@@ -47,7 +47,7 @@ class Inputs:
             if finding.rule in self.operator.select:
                 inputs.append(f"named {finding.rule}")
             before, after = without_plan.get(finding.key), with_plan.get(finding.key)
-            if not before or not after or before.replacements != after.replacements:
+            if not before or not after or _essence(before) != _essence(after):
                 inputs += self._plans(planned.intersection(finding.roots) or planned)
         return Reach(digests(inputs), digests(self._limits()))
 
@@ -68,3 +68,7 @@ class Inputs:
             yield from (f"exclude {relative(excluded.base, self.tree)} {text}" for text in excluded.patterns)
         for silenced, rules in self.operator.per_path_ignores:
             yield from (f"ignore {rule} {text}" for rule in rules for text in silenced.patterns)
+
+
+def _essence(fix: ReportedFix) -> object:
+    return fix.safety, fix.replacements

@@ -12,7 +12,7 @@ from codemod.bot.errors import BotError
 AZURE_HOST = "dev.azure.com"
 
 # Two letters at least, so that a Windows drive is not a host.
-_SCP_LIKE = re.compile(r"(?:[^@/]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>[^@]+)")
+_SCP_LIKE = re.compile(r"(?:[^@/]+@)?(?P<host>[\w.-]{2,}):(?!//|:)(?P<path>[^@]+)")
 _HOST = re.compile(r"[a-z0-9_.:-]+")
 _SSH_ALIASES = {"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -80,7 +80,7 @@ def parse_remote(text: str) -> Remote:
     refusal = BotError(f"{without_credentials(text)} is not an https, http, ssh or file URL.")
     try:
         parts = urlsplit(f"ssh://{scp['host']}/{scp['path']}" if scp else text)
-        host, port = parts.hostname or "", parts.port
+        host, port, user = parts.hostname or "", parts.port, parts.username or ""
     except ValueError:
         raise refusal from None
     scheme = "ssh" if parts.scheme in ("git+ssh", "ssh+git") else parts.scheme
@@ -90,19 +90,21 @@ def parse_remote(text: str) -> Remote:
     if scheme not in ("https", "http", "ssh") or not _HOST.fullmatch(host) or {".", ".."} & set(segments):
         raise refusal
     port = None if port == _DEFAULT_PORTS.get(scheme) else port
-    return _on_azure_services(host, segments) or Remote(scheme, _SSH_ALIASES.get(host, host), port, segments)
+    return _on_azure_services(host, user, segments) or Remote(
+        scheme, _SSH_ALIASES.get(host, host), port, segments
+    )
 
 
-def _on_azure_services(host: str, segments: tuple[str, ...]) -> Remote | None:
+def _on_azure_services(host: str, user: str, segments: tuple[str, ...]) -> Remote | None:
     """Azure DevOps Services has many names for a repository. This gives the current one."""
     if host not in (AZURE_HOST, "ssh." + AZURE_HOST) and not host.endswith(".visualstudio.com"):
         return None
     parts = ["_git" if part == "_ssh" else part for part in segments if part not in ("_full", "_optimized")]
-    if host.startswith(("ssh.", "vs-ssh.")):
-        if parts[:1] == ["v3"]:
-            parts = [*parts[1:-1], "_git", parts[-1]]
+    shared = host.startswith(("ssh.", "vs-ssh."))
+    if shared and parts[:1] == ["v3"]:
+        parts = [*parts[1:-1], "_git", parts[-1]]
     elif host != AZURE_HOST:
-        parts = [host.partition(".")[0], *parts[parts[:1] == ["DefaultCollection"] :]]
+        parts = [user if shared else host.partition(".")[0], *parts[parts[:1] == ["DefaultCollection"] :]]
     if len(parts) == 3 and parts[1] == "_git":
         # The project is left out when it has the repository's name.
         parts.insert(1, parts[2])

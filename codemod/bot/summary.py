@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from codemod.bot.results import Action, Step, Visit
 from codemod.report import Style, View, plural, printable, show_patch
-from codemod.report.logs import defuse, inert_json
+from codemod.report.logs import inert_json
 from codemod.report.text import join_lines
 
 JSON_VERSION = 1
@@ -25,7 +25,7 @@ def render_text(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
     blocks = [join_lines(_visit(visit, view, dry_run)) for visit in visits if visit.steps]
     if len(visits) > 1:
         blocks.append(join_lines(_table(visits, view)))
-    return defuse("\n".join(blocks))
+    return "\n".join(blocks)
 
 
 def render_json(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
@@ -68,7 +68,7 @@ def render_summary(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
         lines.append(view.paint(f"Errors in {failed:,} of {visited}.", Style.RED))
     if dry_run:
         lines.append("Dry run: nothing was written.")
-    return defuse(join_lines(lines))
+    return join_lines(lines)
 
 
 def _label(action: Action, dry_run: bool) -> str:

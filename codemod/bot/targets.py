@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from codemod.bot.errors import BotError
+from codemod.bot.errors import BotError, explain
 from codemod.bot.forges import Forge, Repository
 from codemod.bot.git import Git, GitError
 from codemod.bot.marker import digest
@@ -61,8 +61,10 @@ def find_targets(
         try:
             for target in _members(forge, organisation, selection.filters):
                 found.setdefault(_identity(target.remote), target)
-        except BotError as error:
-            failures.append(Visit(organisation, errors=(f"Its repositories could not be listed: {error}",)))
+        except Exception as error:
+            failures.append(
+                Visit(organisation, errors=(f"Its repositories could not be listed: {explain(error)}",))
+            )
     # By a digest, so that shards agree even if a repository is created while they start.
     return [
         *failures,
@@ -107,8 +109,10 @@ def _checkout(folder: Path) -> _Source:
         return _Source(local_remote(folder))
     top = Path(git.text("rev-parse", "--show-toplevel")).resolve()
     try:
-        # As it is written: the machine's `insteadOf` rules apply to the bot's clone as well.
         origin = git.text("config", "--get", "remote.origin.url")
     except GitError:
         raise BotError('The checkout has no remote named "origin". Pass a clone URL.') from None
+    # An `insteadOf` rule may expand a short name. One that swaps a real host for a mirror hides the forge.
+    if is_url(origin) and "." not in parse_remote(origin).host:
+        origin = git.text("remote", "get-url", "origin")
     return _Source(parse_remote(origin) if is_url(origin) else local_remote(top / origin), top)

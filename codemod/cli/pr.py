@@ -144,7 +144,7 @@ def pr(
     scanning = ScanOptions(
         options.overrides(), plans, verify_options(verify, terraform, verify_timeout), group_by
     )
-    with progress_bar() as progress:
+    with progress_bar("Repositories") as progress:
         visits = run_fleet(selection, policy, scanning, progress)
     try:
         shown = summary.FORMATS[output_format](visits, view_for(results_stream(output_file)), policy.dry_run)

@@ -42,7 +42,7 @@ class AzureDevOps(Forge):
         version = os.environ.get("TFMEND_AZURE_API_VERSION") or "7.1"
         return Manners(headers, {"api-version": version}, sign_in_statuses=(203, 302))
 
-    def _repository_path(self, remote: Remote) -> str:
+    def repository_path(self, remote: Remote) -> str:
         return url_path(*self._project(remote), *_REPOSITORIES, remote.path[-1])
 
     def _project(self, remote: Remote) -> tuple[str, ...]:

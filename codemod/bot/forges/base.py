@@ -79,7 +79,7 @@ class Forge(ABC):
 
     def repository(self, remote: Remote) -> Repository:
         try:
-            return self._repository(self.client.get(self._repository_path(remote)))
+            return self._repository(self.client.get(self.repository_path(remote)))
         except ForgeError as error:
             if error.status != 404:
                 raise
@@ -118,10 +118,10 @@ class Forge(ABC):
     def repositories(self, organisation: str) -> Iterator[Repository]: ...
 
     @abstractmethod
-    def _manners(self) -> Manners: ...
+    def repository_path(self, remote: Remote) -> str: ...
 
     @abstractmethod
-    def _repository_path(self, remote: Remote) -> str: ...
+    def _manners(self) -> Manners: ...
 
     @abstractmethod
     def _repository(self, item: Any) -> Repository: ...

@@ -33,7 +33,7 @@ class GitLab(Forge):
     def _manners(self) -> Manners:
         return Manners({"PRIVATE-TOKEN": self.server.token} if self.server.token else {}, {})
 
-    def _repository_path(self, remote: Remote) -> str:
+    def repository_path(self, remote: Remote) -> str:
         path, under = remote.path, self.server.api.segments[:-2]
         if remote.folder:
             path = path[-2:]

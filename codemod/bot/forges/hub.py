@@ -28,7 +28,7 @@ class Hub(Forge):
             items = list(self.client.pages(url_path("users", organisation, "repos"), self.page))
         return map(self._repository, items)
 
-    def _repository_path(self, remote: Remote) -> str:
+    def repository_path(self, remote: Remote) -> str:
         # A link to a page of the repository must not be read as another repository.
         depth = len(self.server.api.segments[:-2]) + 2
         if len(remote.path) < 2 or (remote.is_web and len(remote.path) > depth):
