@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from codemod.engine import Outcome, ReportedError, ReportedFinding
 from codemod.report.annotations import describe, fails_run, from_repository
 from codemod.report.display import View, printable
-from codemod.report.logs import defuse
 
 _IN_MESSAGE = str.maketrans({"%": "%AZP25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%AZP25", ";": "%3B", "]": "%5D"})
@@ -31,11 +30,9 @@ def _place(item: ReportedFinding | ReportedError, view: View) -> dict[str, objec
 
 def _command(properties: Mapping[str, object], message: str) -> str:
     pairs = (
-        f"{name}={_line(str(value)).translate(_IN_PROPERTY)};" for name, value in properties.items() if value
+        f"{name}={printable(str(value)).translate(_IN_PROPERTY)};"
+        for name, value in properties.items()
+        if value
     )
-    text = "\n".join(map(_line, message.split("\n")))
+    text = "\n".join(map(printable, message.split("\n")))
     return f"##vso[task.logissue {''.join(pairs)}]{text.translate(_IN_MESSAGE)}\n"
-
-
-def _line(text: str) -> str:
-    return defuse(printable(text))

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from codemod.engine import Outcome, ReportedError, ReportedFinding
 from codemod.report.annotations import describe, fails_run, from_repository
 from codemod.report.display import View, printable
-from codemod.report.logs import defuse
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
@@ -39,11 +38,9 @@ def _error(error: ReportedError, view: View) -> str:
 
 def _command(level: str, properties: Mapping[str, object], message: str) -> str:
     pairs = (
-        f"{name}={_line(str(value)).translate(_IN_PROPERTY)}" for name, value in properties.items() if value
+        f"{name}={printable(str(value)).translate(_IN_PROPERTY)}"
+        for name, value in properties.items()
+        if value
     )
-    text = "\n".join(map(_line, message.split("\n")))
+    text = "\n".join(map(printable, message.split("\n")))
     return f"::{level} {','.join(pairs)}::{text.translate(_IN_MESSAGE)}\n"
-
-
-def _line(text: str) -> str:
-    return defuse(printable(text))

@@ -3,7 +3,7 @@
 import re
 
 from codemod.report.display import printable
-from codemod.report.logs import BREAK, defuse
+from codemod.report.logs import BREAK
 
 _LONGEST_CODE = 300
 _LONGEST_PROSE = 1500
@@ -14,17 +14,17 @@ _VERBATIM = re.compile(
 )
 # An underscore inside a word has no meaning.
 _PUNCTUATION = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;"})
 # A backslash does not stop a mention or a reference.
-_REFERENCE = re.compile(r"(@|[#!%~&$](?=[\w\"])|\bGH-(?=\d))", re.IGNORECASE)
+_REFERENCE = re.compile(r"(@|[#!%~&$](?=[\w\"])|GH-(?=\d)|:(?=//)|www(?=\.))", re.IGNORECASE)
 # Azure DevOps's mentions and GitLab's closing references are matched in the raw text, code or not.
 _RAW_REFERENCE = re.compile(r"(@(?=<)|#(?=\d)|/issues(?=/\d))")
-_BLOCK_START = re.compile(r"^(?=[/#+=:-]|\d+[.)])")
+_BLOCK_START = re.compile(r"^(?=[/#+=:>-]|\d+[.)])")
 
 
 def code(text: str) -> str:
     """A code span on one line."""
-    text = _RAW_REFERENCE.sub(rf"\1{BREAK}", defuse(printable(_cut(text, _LONGEST_CODE)))) or " "
+    text = _RAW_REFERENCE.sub(rf"\1{BREAK}", printable(_cut(text, _LONGEST_CODE))) or " "
     ticks = "`" * (_longest_ticks(text) + 1)
     gap = " " if "`" in text else ""
     return f"{ticks}{gap}{text}{gap}{ticks}"
@@ -55,11 +55,11 @@ def diff_fence(patch: str) -> str:
     """Each line of a patch starts with a mark, so none can be a GitLab quick action."""
     lines = [printable(line.removesuffix("\r")) for line in patch.removesuffix("\n").split("\n")]
     ticks = "`" * max(3, _longest_ticks(patch) + 1)
-    return "\n".join([f"{ticks}diff", defuse("\n".join(lines)), ticks])
+    return "\n".join([f"{ticks}diff", *lines, ticks])
 
 
 def _plain(text: str) -> str:
-    text = _REFERENCE.sub(rf"\1{BREAK}", defuse(printable(text)))
+    text = _REFERENCE.sub(rf"\1{BREAK}", printable(text))
     return _PUNCTUATION.sub(r"\\\g<0>", text).translate(_ENTITIES)
 
 
