@@ -18,12 +18,13 @@ _ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if
 
 @contextmanager
 def staged(changes: Sequence[FileChange]) -> Iterator[None]:
+    """Raises WriteError if they cannot be written, and VerifyError if they cannot be taken back."""
     try:
         try:
             write_files((change.path, change.before, change.after) for change in changes)
-        except WriteError as error:
+        except WriteError:
             changes = ()
-            raise VerifyError(f"Cannot write {error.path}: {error.cause}.") from None
+            raise
         yield
     finally:
         with _handling_endings(signal.SIG_IGN):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from codemod.edit import WriteError
 from codemod.engine import Ask, FileChange, FindingKey, Outcome, ReportedError, Settings, run
 from codemod.plan import Plan
 from codemod.verify.model import Check, NotReadyError, Verification, VerifyOptions
@@ -81,7 +82,11 @@ class _Trials:
     def harm_of(self, changes: Sequence[FileChange]) -> str | None:
         baselines = {root: self._baseline(root) for root in affected(self._roots, changes)}
         for root, before in baselines.items():
-            if done := harm(before, self._observe(root, changes)):
+            try:
+                after = self._observe(root, changes)
+            except WriteError as error:
+                return f"{error.path.name} cannot be written ({error.cause})"
+            if done := harm(before, after):
                 return f"in {root.name}, it {done}"
         return None
 

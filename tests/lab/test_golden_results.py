@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from codemod.edit import unified_diff
 from codemod.testing import Case, find_cases
 from tests.lab.harness.golden import golden_modules, validate
 from tests.lab.harness.modules import write_files
@@ -35,9 +36,9 @@ def test_results_validate(rule, verdicts):
 
 def test_a_result_that_the_provider_rejects_is_caught(lab_for, tmp_path):
     main = subnet().replace("local.group", '"lab"')
-    patch = "--- /dev/null\n+++ b/main_override.tf\n@@ -0,0 +1 @@\n"
-    patch += '+resource "azurerm_subnet" "main" { service_endpoint = [] }\n'
-    write_files(tmp_path / "rule/case", {"input/main.tf": main.encode(), "expected.patch": patch.encode()})
+    before, after = main.encode(), main.replace("}", "  service_endpoint = []\n}").encode()
+    patch = unified_diff("main.tf", before, after)
+    write_files(tmp_path / "rule/case", {"input/main.tf": before, "expected.patch": patch})
 
     (error,) = validate(golden_modules(Case(tmp_path / "rule/case"), tmp_path / "copy"), lab_for).values()
 

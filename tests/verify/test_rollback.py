@@ -95,6 +95,17 @@ def test_a_fix_that_makes_the_plan_fail_is_rolled_back(project, terraform):
     assert "it adds an error (Null condition, at main.tf:3)" in result.stderr
 
 
+def test_a_file_that_cannot_be_written_holds_up_only_its_own_fix(project, terraform):
+    write(project, {"main.tf": root("a"), "other.tf": root("b")})
+    (project / "main.tf").chmod(0o444)
+
+    result = run_tfmend(project, "fix", "--verify")
+
+    assert result.exit_code == 2
+    assert "main.tf cannot be written (the file is read-only)" in result.stderr
+    assert fixed_names(project / "other.tf", NAMES) == ["b"]
+
+
 def test_declined_fixes_are_not_tried(project, terraform):
     write(project, {"main.tf": root("a", "b")})
     terraform.answer({"command": "validate", "when": fixed("a"), "errors": [error("Invalid index")]})
