@@ -3,18 +3,18 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from codemod.cli.options import RunOptions
 from codemod.cli.progress import progress_bar
 from codemod.engine import Ask, Outcome, Settings, UsageError, is_folder, load_settings, run
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
+from codemod.records import record
 
 STDIN = "-"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Inputs:
     paths: Sequence[Path]
     settings: Settings

@@ -2,17 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from codemod.edit.lines import OPENERS, Line, essence, split_lines
 from codemod.edit.splices import Splice
+from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, Node, Token
 from codemod.syntax.parser import parse_text
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Style:
     newline: str = "\n"
     # One level of indent.

@@ -1,17 +1,17 @@
 """Passes a module the value that it would otherwise look up with a data source, which can be deferred."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from codemod.edit import SetAttribute
 from codemod.engine.definitions import reevaluated, trial
 from codemod.engine.places import Place
 from codemod.engine.refusal import Refusal
+from codemod.records import record
 from codemod.syntax import GetAttr
 from codemod.terraform import Consumer, Instance, Role, Unknown, Value, consumers_of_result
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Bypass:
     call: Instance
     edit: SetAttribute

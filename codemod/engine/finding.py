@@ -1,9 +1,9 @@
 """What a transform yields."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from codemod.edit import Edit
+from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform import Declaration, Instance, Step
 
@@ -22,7 +22,7 @@ class Harm(StrEnum):
     POLICY = "policy"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Fix:
     """Edits in any number of files, applied whole or not at all."""
 
@@ -36,7 +36,7 @@ class Fix:
     resolves: tuple[tuple[Instance, AttributePath], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Finding:
     """A problem in one block. Without a fix, the message says why and what to do by hand."""
 

@@ -5,16 +5,17 @@ they feed is unknown in the plan, and an unknown argument of the wrong kind repl
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from codemod.engine.bypass import Bypass, attribute_read, bypass
 from codemod.engine.finding import Fix, Safety
 from codemod.engine.refusal import Refusal
+from codemod.records import record
 from codemod.syntax import format_path
 from codemod.terraform import Consumer, Deferral, Instance, Role, Workspace, consumers_of_result, deferred_by
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Hazard:
     deferral: Deferral
     # None where the deferred module cannot be read.

@@ -11,13 +11,14 @@ from codemod.engine.results import FileChange, FindingKey, ReportedFinding
 from codemod.engine.settings import ALL, Settings
 from codemod.engine.transform import Transform
 from codemod.plan import Plan
+from codemod.records import record
 from codemod.terraform import Project
 from codemod.terraform.discovery import PathPatterns
 
 Ask = Callable[[ReportedFinding, Sequence[FileChange]], bool]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Task:
     project: Project
     # Those of the job's plans that came from it, by position.

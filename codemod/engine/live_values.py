@@ -1,7 +1,6 @@
 """Makes the code state a value: where it is defined, or as the argument, key or block that is missing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from codemod.edit import Edit, InsertBlock, Remove, RemoveItem
 from codemod.engine.block_switches import switch_on
@@ -13,6 +12,7 @@ from codemod.engine.places import Place
 from codemod.engine.plain_data import block_code, holds
 from codemod.engine.refusal import Refusal
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
+from codemod.records import record
 from codemod.syntax import AttributePath, Object, format_path, to_hcl
 from codemod.terraform import Body, Consumer, Instance, Value, in_model
 
@@ -20,7 +20,7 @@ from codemod.terraform import Body, Consumer, Instance, Value, in_model
 Agrees = Callable[[Instance, AttributePath], bool]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Wish:
     """A value for a path. A path that ends in an index names a block, and None asks for absence."""
 
@@ -33,7 +33,7 @@ class Wish:
     from_plan: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Statement:
     """No edits means that the code says so already."""
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from codemod.edit import Edit, Replace, SetAttribute, SetKey
+from codemod.records import record
 from codemod.syntax import Block, Document, Expression, Object, Site
 from codemod.terraform import Consumer, Gap, Value, Workspace, in_model
 
 Anchor = Site[Expression] | Site[Block] | Document
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Place:
     """A literal or, with keys, an entry that an object, a block or a var-file lacks."""
 

@@ -5,13 +5,14 @@ lies just past the last character, and all of them refer to the files as they we
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from codemod.engine.finding import Harm, Safety
 from codemod.engine.transform import Documentation
+from codemod.records import record
 from codemod.syntax import AttributePath
 
 
@@ -30,14 +31,14 @@ class FindingKey(NamedTuple):
     subject: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ChainStep:
     label: str
     path: Path | None = None
     line: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Replacement:
     """New text for a range of one file. In a new file the range is empty, at line 1."""
 
@@ -60,7 +61,7 @@ class ResolvedChange(NamedTuple):
     path: AttributePath
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ReportedFix:
     safety: Safety
     effect: str
@@ -74,7 +75,7 @@ class ReportedFix:
     applied: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ReportedFinding:
     rule: str
     harm: Harm
@@ -104,7 +105,7 @@ class ReportedFinding:
         return self.fix is not None and self.fix.applied
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ReportedError:
     message: str
     path: Path | None = None
@@ -114,7 +115,7 @@ class ReportedError:
     source_line: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Skipped:
     """A block that a rule considered and left alone."""
 
@@ -125,7 +126,7 @@ class Skipped:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FileChange:
     path: Path
     # None for a new file.
@@ -133,7 +134,7 @@ class FileChange:
     after: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ChangeGroup:
     """Files that fixes link to one another, in the order to write them, and the findings of those fixes."""
 
@@ -141,7 +142,7 @@ class ChangeGroup:
     keys: tuple[FindingKey, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Counts:
     """What was read under PATH, and how many findings were silenced."""
 
@@ -151,7 +152,7 @@ class Counts:
     suppressed: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RuleInfo:
     name: str
     harm: Harm
@@ -159,7 +160,7 @@ class RuleInfo:
     needs_plan: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Outcome:
     # By path, line and rule.
     findings: tuple[ReportedFinding, ...] = ()

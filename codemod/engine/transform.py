@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from codemod.engine.finding import Finding, Harm
+from codemod.records import record
 from codemod.terraform import Knowledge
 
 if TYPE_CHECKING:
     from codemod.engine.context import Context
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Documentation:
     """The text of `tfmend explain` and of the rule reference."""
 
@@ -28,7 +29,7 @@ class Documentation:
     versions: str = "all"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Option:
     """A setting under `[rules.NAME]` in tfmend.toml. The first choice is the default."""
 
@@ -51,7 +52,7 @@ class Transform(ABC):
         """Yield the findings in one project: a set of modules that call one another."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Plugin:
     """The object behind a `tfmend.transforms` entry point. A single transform serves as well."""
 

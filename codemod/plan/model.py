@@ -1,10 +1,10 @@
 """One model of planned changes, whatever format the plan came in."""
 
 from collections import Counter
-from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import TypeAlias
 
+from codemod.records import record
 from codemod.syntax import AttributePath, Key, quote
 
 
@@ -60,7 +60,7 @@ class Action(StrEnum):
     DELETE = "delete"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class AttributeChange:
     """The narrowest path at which the live and the planned value differ.
 
@@ -105,7 +105,7 @@ class AttributeChange:
         return _surplus(self.planned, self.live)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ResourceAddress:
     modules: tuple[tuple[str, str | int | None], ...]
     mode: str  # "resource" or "data"
@@ -125,7 +125,7 @@ def _index(key: str | int | None) -> str:
     return f"[{quote(key) if isinstance(key, str) else key}]"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ResourceChange:
     address: ResourceAddress
     action: Action
@@ -137,7 +137,7 @@ class ResourceChange:
     reason: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Plan:
     name: str
     resources: tuple[ResourceChange, ...]

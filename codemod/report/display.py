@@ -1,11 +1,11 @@
 """How paths, colours and users' text are shown."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
 from codemod.engine import relative
+from codemod.records import record
 from codemod.report.logs import defuse
 
 # Control characters but for the tab, the marks that reorder or break a line, and undecodable bytes.
@@ -21,7 +21,7 @@ class Style(Enum):
     CYAN = "36"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class View:
     """Where and how an outcome is shown."""
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from codemod.records import record
 from codemod.syntax import (
     Attribute,
     AttributePath,
@@ -77,7 +77,7 @@ def block_type(block: Block) -> str:
     return block.labels[0] if block.type == "dynamic" and block.labels else block.type
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class IgnoreList:
     """The `ignore_changes` that is in force."""
 

@@ -7,8 +7,8 @@ a module's. To wait for a module, a local or a variable is to wait for all that 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from codemod.records import record
 from codemod.syntax import Tuple
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration
@@ -18,7 +18,7 @@ from codemod.terraform.scopes import Scope
 from codemod.terraform.values import Unknown, Value
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Deferral:
     # A data source, or the call of a module that cannot be read and may hold some.
     instance: Instance

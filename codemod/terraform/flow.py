@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codemod.records import record
 from codemod.syntax import AttributePath, Block, Document, Expression, Site
 from codemod.terraform.bodies import Body, Instance
 from codemod.terraform.declarations import Declaration, Layers
@@ -41,7 +41,7 @@ class Role(StrEnum):
     INPUT = "input"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Consumer:
     """A place where a value leaves the language: for a provider, a module out of sight, or the user."""
 

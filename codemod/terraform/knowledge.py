@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform.models import Model
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Spelling:
     """An argument or block that only some releases of a provider accept, so that its use dates the code."""
 
@@ -19,7 +20,7 @@ class Spelling:
     versions: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Knowledge:
     spellings: tuple[Spelling, ...] = ()
     models: tuple[Model, ...] = ()

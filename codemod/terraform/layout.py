@@ -1,11 +1,13 @@
 """Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
+from codemod.records import record
 
-@dataclass(frozen=True, slots=True)
+
+@record
 class Run:
     """One way to run a root: the files that give its variables their values."""
 
@@ -30,7 +32,7 @@ class Run:
         return replace(self, var_files=tuple(path for path in self.var_files if path != var_file), label="")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Project:
     """Modules that call one another or share a var-file. Nothing outside it can affect its findings."""
 

@@ -1,8 +1,9 @@
 """Expands count and for_each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from codemod.records import record
 from codemod.terraform.expressions import unknown_item
 from codemod.terraform.limits import Budget
 from codemod.terraform.values import Unknown, Value, unknown
@@ -10,7 +11,7 @@ from codemod.terraform.values import Unknown, Value, unknown
 STEPS_PER_INSTANCE = 10
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Repeat:
     key: str | int | None
     names: Mapping[str, Value]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, reduce
 from typing import TYPE_CHECKING
 
+from codemod.records import record
 from codemod.syntax import Block, Expression, Object, Site, Template
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.discovery.names import LOCK_FILE
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from codemod.terraform.workspace import Workspace
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Constraint:
     """A provider's version constraint, where it is written."""
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from codemod.records import record
 from codemod.syntax import Call, Expression, Object, Parenthesized, Site, Template, Tuple, Variable
 
 PRIMITIVES = ("string", "number", "bool")
 COLLECTIONS = ("list", "set", "map")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Field:
     type: Type
     optional: bool = False

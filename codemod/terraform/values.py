@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
+from codemod.records import record
 from codemod.syntax import (
     AttributePath,
     Block,
@@ -29,7 +30,7 @@ Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | B
 _BOOLEANS = {"true": True, "false": False}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Step:
     """One hop from a use of a value towards its definition."""
 
@@ -68,7 +69,7 @@ class Unknown:
     not_null: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Gap:
     """A place that would define the value if it were filled in: an absent key, argument or tfvars entry."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from codemod.records import record
 from codemod.syntax import Document, ParseError
 from codemod.terraform.discovery.names import (
     LOCK_FILE,
@@ -22,7 +23,7 @@ class Problem:
     cause: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Folder:
     path: Path
     # Only the files that matter to Terraform, Terragrunt or git.
