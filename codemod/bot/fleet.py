@@ -1,6 +1,7 @@
 """Visits many repositories side by side. One that fails does not stop the others."""
 
 import os
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
@@ -24,6 +25,26 @@ from codemod.bot.workers import Workers
 from codemod.engine import ExitCode, UsageError
 
 Progress = Callable[[int, int], None]
+
+
+class _Brake:
+    """Carries Ctrl-C to the other threads, which stop at their next wait or scan."""
+
+    def __init__(self) -> None:
+        self._pulled = threading.Event()
+
+    def pull(self) -> None:
+        self._pulled.set()
+
+    def sleep(self, seconds: float) -> None:
+        if self._pulled.wait(seconds):
+            raise KeyboardInterrupt
+
+    def around(self, scanner: Callable[[Location], Scan], location: Location) -> Scan:
+        self.sleep(0)
+        scanned = scanner(location)
+        self.sleep(0)
+        return scanned
 
 
 def run_fleet(
@@ -62,7 +83,8 @@ def _run(
     environ: Mapping[str, str],
     progress: Progress | None,
 ) -> list[Visit]:
-    clock = Clock()
+    brake = _Brake()
+    clock = Clock(sleep=brake.sleep)
     with ExitStack() as stack:
 
         @cache
@@ -78,7 +100,8 @@ def _run(
         single = replace(options, overrides=replace(options.overrides, jobs=1))
         workers = stack.enter_context(closing(Workers(jobs, single)))
         # Twice as many threads as scans, since much of a visit is spent waiting for the forge.
-        return _side_by_side(targets, partial(_visit, policy, workers.scan, clock), 2 * jobs, progress)
+        work = partial(_visit, policy, partial(brake.around, workers.scan), clock)
+        return _side_by_side(targets, work, 2 * jobs, brake, progress)
 
 
 def _visit(
@@ -107,6 +130,7 @@ def _side_by_side(
     targets: Sequence[Target | Visit],
     work: Callable[[Target | Visit], Visit],
     threads: int,
+    brake: _Brake,
     progress: Progress | None,
 ) -> list[Visit]:
     pool = ThreadPoolExecutor(threads)
@@ -117,5 +141,5 @@ def _side_by_side(
                 progress(done, len(futures))
         return [future.result() for future in futures]
     finally:
-        # After Ctrl-C, no further repository is begun.
+        brake.pull()
         pool.shutdown(cancel_futures=True)

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import signal
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from queue import SimpleQueue
@@ -27,7 +29,7 @@ class Workers:
     def scan(self, location: Location) -> Scan:
         worker = self._idle.get()
         try:
-            return worker.submit(scan, self._options, location).result()
+            return worker.submit(_scan, self._options, location).result()
         except BrokenProcessPool:
             worker = _worker()
             raise BotError("The scan's process died, perhaps for lack of memory.") from None
@@ -43,4 +45,25 @@ class Workers:
 
 def _worker() -> ProcessPoolExecutor:
     # A forked process would hold the token, and the locks of other threads.
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_start)
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for work forever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _scan(options: ScanOptions, location: Location) -> Scan:
+    """Ctrl-C ends a scan and its Terraform. An idle worker ignores it, and is shut down in order."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return scan(options, location)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)

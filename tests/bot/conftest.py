@@ -66,7 +66,7 @@ def isolated(monkeypatch, tmp_path):
 @pytest.fixture
 def time(monkeypatch):
     time = Time()
-    monkeypatch.setattr("codemod.bot.fleet.Clock", lambda: time.clock)
+    monkeypatch.setattr("codemod.bot.fleet.Clock", lambda sleep: time.clock)
     return time
 
 

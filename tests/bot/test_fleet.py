@@ -4,6 +4,10 @@ import json
 import multiprocessing
 import os
 import re
+import signal
+import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -15,6 +19,11 @@ from codemod.engine import Overrides
 from tests.bot.configurations import DISK_RULE, IGNORED_DISK, ONE_FIX, PROVIDER, cluster, scale_set
 from tests.bot.forges.front import Reply
 from tests.support.programs import AZURERM_SOURCE, require, require_azurerm
+
+
+def hear_interrupts():
+    """A shell starts its background jobs with Ctrl-C ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def test_a_checkout_stands_for_its_origin_and_is_not_touched(forge, host, bot, monkeypatch):
@@ -31,6 +40,18 @@ def test_a_checkout_stands_for_its_origin_and_is_not_touched(forge, host, bot, m
 
     assert {path: path.read_bytes() for path in repository.work.rglob("*") if path.is_file()} == before
     assert repository.read(request["branch"], "infra/vars/a.tfvars") == 'kubernetes_version = "1.28"\n'
+
+
+@pytest.mark.parametrize("forge", ["github", "gitlab", "azure-devops"], indirect=True)
+def test_a_remote_may_be_a_folder(forge, bot, tmp_path):
+    repository = forge.create("infra", ONE_FIX)
+    folder = tmp_path / "acme" / "infra.git"
+    folder.parent.mkdir()
+    repository.bare = repository.bare.rename(folder)
+
+    assert "names no forge" in bot(folder, locate=False, code=2).err
+    assert bot(folder.as_uri()).actions == ["open"]
+    assert not any(call.is_git for call in forge.front.calls)
 
 
 def test_the_forge_is_told_from_the_ci_system(forge, host, bot, monkeypatch):
@@ -51,6 +72,9 @@ def test_a_pipelines_own_token_is_sent_as_bearer(forge, bot, monkeypatch):
 
     assert bot("--org=org").actions == ["open"]
     assert {call.headers["Authorization"] for call in forge.front.calls} == {f"Bearer {forge.token}"}
+
+    forge.create("other", None, owner="org")
+    assert [each["name"] for each in bot("--org=org").repositories] == ["org/other"]
 
 
 def test_a_dry_run_shows_action_title_body_and_patch(host, bot):
@@ -89,6 +113,34 @@ def test_failures_do_not_stop_a_parallel_fleet(forge, bot):
     )
     assert "acme/gone: There is no such repository" in result.err
     assert result.err.endswith("Visited 6 repositories: 2 opened.\nErrors in 4 of 6 repositories.\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="signals a process group")
+@pytest.mark.parametrize("forge", ["gitlab"], indirect=True)
+@pytest.mark.parametrize("ending", ["interrupt", "kill"])
+def test_a_fleet_that_is_ended_during_a_long_wait_leaves_no_process(forge, tmp_path, ending):
+    urls = [forge.create(name, ONE_FIX).url for name in ("one", "two")]
+    waiting = threading.Barrier(3)
+    forge.front.fail(
+        "GET .*/merge_requests", Reply(429, {}, {"Retry-After": 800}), times=2, action=waiting.wait
+    )
+    command = [sys.executable, "-m", "codemod", "pr", "--api-url", forge.api_url, "--jobs=2", *urls]
+    environment = {**os.environ, "TFMEND_TOKEN": forge.token, "TMPDIR": str(tmp_path)}
+
+    with subprocess.Popen(
+        command, env=environment, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=hear_interrupts
+    ) as process:
+        waiting.wait(120)
+        if ending == "kill":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGINT)
+        # This ends only when the workers have closed the pipe too.
+        _, complaints = process.communicate(timeout=120)
+
+    assert forge.front.writes == []
+    if ending == "interrupt":
+        assert (process.returncode, complaints, list(tmp_path.glob("tfmend-*"))) == (130, b"", [])
 
 
 def test_a_dead_worker_costs_one_scan(tmp_path):

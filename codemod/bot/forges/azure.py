@@ -33,7 +33,10 @@ class AzureDevOps(Forge):
         scope = organisation.split("/")
         if self.server.api.segments[-1:] == (scope[0],):
             del scope[0]
-        return map(self._repository, self.client.get(url_path(*scope, *_REPOSITORIES))["value"])
+        items = self.client.get(url_path(*scope, *_REPOSITORIES))["value"]
+        # A project may have its collection's name, and is then the narrower reading.
+        namesakes = [] if scope else [item for item in items if item["project"]["name"] == organisation]
+        return map(self._repository, namesakes or items)
 
     def _manners(self) -> Manners:
         headers = {"X-TFS-FedAuthRedirect": "Suppress"}
