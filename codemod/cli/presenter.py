@@ -10,6 +10,8 @@ from codemod.engine import Outcome, Settings, UsageError, is_folder
 from codemod.report import (
     View,
     patch_base,
+    render_account,
+    render_adoption_summary,
     render_diagnostics,
     render_patch,
     render_summary,
@@ -21,7 +23,8 @@ from codemod.report import (
 class Presenter:
     """Make one before the run: it refuses wrong options while nothing has been done."""
 
-    def __init__(self, options: ReportOptions) -> None:
+    def __init__(self, options: ReportOptions, *, adopting: bool = False) -> None:
+        self._adopting = adopting
         self._options = options
         self._render = renderer(options.output_format)
         self._stream = results_stream(options.output_file)
@@ -35,6 +38,13 @@ class Presenter:
         finally:
             self._summarise(outcome, settings, written=written, findings_shown=not self._options.statistics)
         return outcome.exit_code(written=written, strict=self._options.strict)
+
+    def adopted(self, outcome: Outcome, settings: Settings) -> int:
+        """As text, the account says all that there is to say of what was written."""
+        if self._options.output_format != "text":
+            return self.findings(outcome, settings, written=True)
+        self._summarise(outcome, settings, written=True, findings_shown=False)
+        return outcome.exit_code(written=True, strict=self._options.strict)
 
     def patch(self, outcome: Outcome, settings: Settings) -> int:
         """Show the patch, or the findings if another format than text was chosen. Returns the exit code."""
@@ -73,4 +83,7 @@ class Presenter:
         summary = render_summary(
             outcome, view, unsafe_fixes=settings.unsafe_fixes, findings_shown=findings_shown
         )
-        write_stderr(gap + render_diagnostics(outcome, view) + summary)
+        if self._adopting:
+            summary = render_adoption_summary(outcome, view)
+        account = render_account(outcome, view, adopting=self._adopting)
+        write_stderr(gap + render_diagnostics(outcome, view) + account + summary)

@@ -1,5 +1,6 @@
 """Rules, findings and fixes; the run loop and its checks; the writer."""
 
+from codemod.engine.account import Entry, Fate, account
 from codemod.engine.config import load_settings
 from codemod.engine.context import Context
 from codemod.engine.finding import Finding, Fix, Harm, Safety
@@ -7,6 +8,7 @@ from codemod.engine.job import Ask
 from codemod.engine.paths import is_folder, relative
 from codemod.engine.registry import Registry, available, describe_exception, find_transform, select_rules
 from codemod.engine.results import (
+    Cause,
     ChainStep,
     ChangeGroup,
     Counts,
@@ -14,6 +16,7 @@ from codemod.engine.results import (
     FileChange,
     FindingKey,
     Outcome,
+    PlannedChange,
     Replacement,
     ReportedError,
     ReportedFinding,
@@ -30,12 +33,15 @@ from codemod.engine.writer import write
 __all__ = [
     "ALL",
     "Ask",
+    "Cause",
     "ChainStep",
     "ChangeGroup",
     "Context",
     "Counts",
     "Documentation",
+    "Entry",
     "ExitCode",
+    "Fate",
     "FileChange",
     "Finding",
     "FindingKey",
@@ -45,6 +51,7 @@ __all__ = [
     "Outcome",
     "Overrides",
     "Patterns",
+    "PlannedChange",
     "Plugin",
     "Registry",
     "Replacement",
@@ -58,6 +65,7 @@ __all__ = [
     "Skipped",
     "Transform",
     "UsageError",
+    "account",
     "available",
     "describe_exception",
     "did_you_mean",

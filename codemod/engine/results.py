@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from codemod.engine.finding import Harm, Safety
 from codemod.engine.transform import Documentation
+from codemod.plan import Action
 from codemod.records import record
 from codemod.syntax import AttributePath
 
@@ -161,6 +162,38 @@ class RuleInfo:
 
 
 @record
+class Cause:
+    """The planned change of which another is the echo."""
+
+    address: str
+    # The deferred data source that carries it, if one does.
+    through: str | None = None
+
+
+@record
+class PlannedChange:
+    """One change of a plan, without its values. An empty path stands for the whole resource."""
+
+    plan: str
+    address: str
+    action: Action
+    path: AttributePath = ()
+    forces_replacement: bool = False
+    # The plan's record of changes made outside Terraform has it.
+    confirmed: bool = False
+    # The code has the resource.
+    located: bool = True
+    # The code, as it was read, still asks for the change.
+    asked: bool = True
+    # After the fixes, the code states the live value or ignores it.
+    settled: bool = False
+    # The user has not narrowed the run to other changes.
+    selected: bool = True
+    causes: tuple[Cause, ...] = ()
+    note: str = ""
+
+
+@record
 class Outcome:
     # By path, line and rule.
     findings: tuple[ReportedFinding, ...] = ()
@@ -173,6 +206,8 @@ class Outcome:
     plan_roots: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
     # The rules that were selected.
     rules: tuple[RuleInfo, ...] = ()
+    # What the plans would change. `account` says what becomes of each.
+    planned: tuple[PlannedChange, ...] = ()
 
     @property
     def changes(self) -> tuple[FileChange, ...]:

@@ -90,6 +90,9 @@ def _combine(parts: Sequence[Outcome], found: Survey, job: Job) -> Outcome:
         counts=Counts(len(found.in_scope), found.module_count, found.root_count, suppressed),
         skipped=tuple(sorted(skipped, key=lambda s: (s.path.parts, s.line, s.rule, s.address, s.reason))),
         notes=(*_idle_rules(job), *sorted(notes)),
+        planned=tuple(
+            sorted((change for part in parts for change in part.planned), key=lambda change: change.plan)
+        ),
         plan_roots=_plan_roots(parts, job),
         rules=tuple(rule.info for rule in job.rules),
     )

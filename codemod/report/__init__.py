@@ -1,6 +1,7 @@
 """One renderer for each output format."""
 
 from codemod.engine import relative
+from codemod.report.account import render_account, render_adoption_summary
 from codemod.report.display import Style, View, plural, printable
 from codemod.report.formats import FORMATS, Renderer, renderer
 from codemod.report.patch import patch_base, render_patch, show_patch
@@ -16,6 +17,8 @@ __all__ = [
     "plural",
     "printable",
     "relative",
+    "render_account",
+    "render_adoption_summary",
     "render_diagnostics",
     "render_finding",
     "render_patch",

@@ -1,6 +1,7 @@
 """The report for programs."""
 
 from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
+from codemod.report.account import account_data
 from codemod.report.display import View
 from codemod.report.logs import inert_json
 from codemod.report.statistics import count_by_rule
@@ -15,6 +16,8 @@ def render_json(outcome: Outcome, view: View) -> str:
         "errors": [_error(error, view) for error in outcome.errors],
         "notes": list(outcome.notes),
     }
+    if outcome.plan_roots:
+        report["planned_changes"] = account_data(outcome)
     if view.statistics:
         report["statistics"] = [count._asdict() for count in count_by_rule(outcome.findings)]
     if view.verbose:

@@ -1,0 +1,42 @@
+"""Whether something else that an edit reaches has drifted the same way."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from codemod.adopt.drift import Drift
+from codemod.engine.evidence import Evidence
+from codemod.engine.positions import placed
+from codemod.engine.refusal import Refusal
+from codemod.syntax import AttributePath
+from codemod.terraform import Instance
+
+
+class Agreement:
+    def __init__(self, evidence: Evidence, drifts: Iterable[Drift]) -> None:
+        self._evidence = evidence
+        self._drifts: dict[tuple[Instance, AttributePath], list[Drift]] = {}
+        for drift in drifts:
+            with suppress(Refusal):
+                if here := placed(drift.instance, drift.resource, drift.change):
+                    self._drifts.setdefault((drift.instance, here.path), []).append(drift)
+
+    def agrees(self, drift: Drift, other: Instance, path: AttributePath) -> bool:
+        if other.declaration.kind == "output":
+            return _passes_on(other, drift.instance)
+        sides = (drift.change.live, drift.change.planned)
+        alike = [
+            theirs
+            for theirs in self._drifts.get((other, path), ())
+            if (theirs.change.live, theirs.change.planned) == sides
+        ]
+        if other.scope.run == drift.instance.scope.run:
+            return bool(alike)
+        # A plan that fits several runs still comes from only one of them.
+        runs = {scope.run for theirs in alike for scope in self._evidence.bound[theirs.plan.name]}
+        return bool(alike) and len({theirs.plan.name for theirs in alike}) >= len(runs)
+
+
+def _passes_on(output: Instance, instance: Instance) -> bool:
+    """An output that reads the resource then shows what is live, as it should."""
+    sources = [step.instance for part in output["value"].parts() for step in part.trail if step.instance]
+    return any(source.declaration is instance.declaration for source in sources)

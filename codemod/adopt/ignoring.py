@@ -1,0 +1,46 @@
+"""The fix that makes Terraform ignore a change, by the narrowest path that is valid."""
+
+from codemod.adopt.drift import Drift
+from codemod.engine import Fix, Safety
+from codemod.engine.ignoring import describe, ignore, left_out
+from codemod.engine.positions import blocks_at, placed, shown_at
+from codemod.engine.refusal import Refusal
+from codemod.syntax import AttributePath, format_path
+
+
+def ignore_change(drift: Drift) -> Fix:
+    """Raises Refusal."""
+    path = _narrowest(drift)
+    edit = ignore(drift.instance, [path])
+    if not edit.paths:
+        raise Refusal(f"the code ignores {format_path(path)} already")
+    effect = f"Terraform then ignores {format_path(path)}, whether the change is made in the code or outside."
+    if others := left_out([drift.instance]):
+        more = f" and {len(others) - 1} more" * (len(others) > 1)
+        effect += f" That holds for the whole block, so also for {describe(others[0])}{more}."
+    return Fix((edit,), Safety.SAFE, effect)
+
+
+def _narrowest(drift: Drift) -> AttributePath:
+    """It ends before the first index that does not name one block for certain."""
+    path = drift.change.path
+    try:
+        here = placed(drift.instance, drift.resource, drift.change)
+    except Refusal:
+        here = None
+    for depth, step in enumerate(path):
+        if isinstance(step, int) and not (here and _can_index(drift, here.path, depth)):
+            return (here.path if here else path)[:depth]
+    assert here
+    return here.path
+
+
+def _can_index(drift: Drift, path: AttributePath, depth: int) -> bool:
+    stem = drift.change.path[:depth]
+    member = drift.member(stem)
+    if member is None or not member.is_block or member.is_set or drift.siblings_change(stem):
+        return False
+    # Terraform pairs the blocks of a list by position.
+    live, count = shown_at(drift.resource, stem), len(blocks_at(drift.instance, path[:depth]))
+    shows_all = isinstance(live, list) and len(live) == count
+    return count > 0 and (not shows_all or path[depth] == drift.change.path[depth])

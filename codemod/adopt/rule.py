@@ -1,0 +1,83 @@
+"""Adoption as a rule, so that its fixes pass the same checks as any other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from codemod.adopt.agreement import Agreement
+from codemod.adopt.drift import Drift
+from codemod.adopt.ignoring import ignore_change
+from codemod.adopt.selection import Selector, is_selected
+from codemod.adopt.stating import state
+from codemod.engine import Context, Documentation, Finding, Fix, Transform
+from codemod.engine.evidence import locate
+from codemod.engine.planned import is_asked, is_written, real_changes
+from codemod.engine.refusal import Refusal
+from codemod.plan import Action, Hidden, looks_secret
+from codemod.syntax import AttributePath, Key, format_path
+
+
+def subject(plan: str, address: str, path: AttributePath) -> str:
+    """Ties a finding to a planned change."""
+    text = f"{plan}: {address}: {format_path(path)}"
+    return sha256(text.encode(errors="replace")).hexdigest() if looks_secret(text) else text
+
+
+@dataclass
+class Adoption(Transform):
+    only: Sequence[Selector] = ()
+    ignore_changes: bool = False
+
+    name = "adopt"
+    needs_plan = True
+    doc = Documentation(
+        summary="Puts the live values of a plan into the code.",
+        cause="Something was changed outside Terraform, and the change is to stay.",
+        edit="Writes the live value where the value is defined, or ignores the change.",
+        effect="The next plan no longer has the change.",
+        example='-  sku = "Basic"\n+  sku = "Standard"',
+        link="https://github.com/hashicorp/terraform/issues/33366",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        drifts = list(self._drifts(context))
+        agreement = Agreement(context.evidence, drifts)
+        for drift in drifts:
+            if is_asked(drift.instance, drift.resource, drift.change):
+                yield self._finding(context, agreement, drift)
+
+    def _drifts(self, context: Context) -> Iterator[Drift]:
+        for plan in context.evidence.plans:
+            for scope in context.evidence.bound[plan.name]:
+                for resource in plan.resources:
+                    if resource.changes and (instance := locate(scope, resource)):
+                        for change in real_changes(resource, context.workspace.knowledge, instance):
+                            if is_selected(self.only, resource.address, change.path):
+                                yield Drift(plan, resource, instance, change)
+
+    def _finding(self, context: Context, agreement: Agreement, drift: Drift) -> Finding:
+        instance, path = drift.instance, drift.change.path
+        message = f"The plan changes {format_path(path)}."
+        fix: Fix | None = None
+        try:
+            self._require_drift(drift)
+            fix = ignore_change(drift) if self.ignore_changes else state(context, agreement, drift)
+            fix = replace(fix, resolves=((instance, path),))
+        except Refusal as refusal:
+            message += f" Not fixed, because {refusal}."
+        address = str(drift.resource.address)
+        return Finding(instance.block, message, fix, subject=subject(drift.plan.name, address, path))
+
+    def _require_drift(self, drift: Drift) -> None:
+        change = drift.change
+        if change.planned is Hidden.UNKNOWN:
+            raise Refusal("its planned value is unknown until apply")
+        if change.path[0] == "timeouts":
+            raise Refusal("timeouts are Terraform's own, and have no live value")
+        if change.is_noise and not (self.ignore_changes and change.forces_replacement):
+            raise Refusal("both values only say that it is not set")
+        is_side_effect = drift.resource.action is Action.REPLACE and not change.forces_replacement
+        if is_side_effect and not isinstance(change.path[-1], Key):
+            stem = change.path[:-1] if isinstance(change.path[-1], int) else change.path
+            if not is_written(drift.instance, stem) and not change.confirmed_drift:
+                raise Refusal("the code does not set it, so the replacement may be all that resets it")

@@ -1,0 +1,67 @@
+"""The command `adopt`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from codemod import adopt as adoption
+from codemod.cli.inputs import load_inputs
+from codemod.cli.options import (
+    AzurermVersion,
+    Config,
+    Exclude,
+    Paths,
+    Plans,
+    ReportOptions,
+    RunOptions,
+    VarFiles,
+)
+from codemod.cli.presenter import Presenter
+from codemod.engine import UsageError, write
+
+Only = Annotated[
+    list[str] | None,
+    Option("--only", metavar="ADDRESS[:PATH]", help="Adopt only this module, resource or value. Repeatable."),
+]
+IgnoreChanges = Annotated[
+    bool, Option("--ignore-changes", help="Write ignore_changes in place of the live values.")
+]
+Write = Annotated[bool, Option("--write", help="Write the changes, in place of printing the patch.")]
+Unsafe = Annotated[
+    bool, Option("--unsafe-fixes", help="Include the edits that could defer a data source in the next plan.")
+]
+
+
+def adopt(
+    *,
+    paths: Paths = None,
+    plans: Plans = None,
+    only: Only = None,
+    ignore_changes: IgnoreChanges = False,
+    writing: Write = False,
+    unsafe_fixes: Unsafe = False,
+    var_files: VarFiles = None,
+    azurerm_version: AzurermVersion = None,
+    exclude: Exclude = None,
+    config: Config = None,
+    report: ReportOptions,
+) -> int:
+    """Put the live values of a plan into the code. Prints the patch, unless --write is given."""
+    if not plans:
+        raise UsageError("adopt needs a plan: --plan FILE, from `terraform plan` or `terraform show -json`.")
+    presenter = Presenter(report, adopting=True)
+    options = RunOptions(
+        unsafe_fixes=unsafe_fixes or None,
+        plans=plans,
+        var_files=var_files,
+        azurerm_version=azurerm_version,
+        exclude=exclude,
+        config=config,
+    )
+    inputs = load_inputs(paths, options)
+    outcome = adoption.adopt(
+        inputs.paths, inputs.settings, inputs.plans, only=only or (), ignore_changes=ignore_changes
+    )
+    if writing:
+        return presenter.adopted(write(outcome), inputs.settings)
+    return presenter.patch(outcome, inputs.settings)

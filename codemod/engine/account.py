@@ -1,0 +1,93 @@
+"""The closing account: what becomes of each change that the plans hold."""
+
+from collections import defaultdict
+from enum import StrEnum
+
+from codemod.engine.results import Cause, Outcome, PlannedChange, ReportedFinding
+from codemod.plan import Action
+from codemod.records import record
+
+
+class Fate(StrEnum):
+    """Worst first."""
+
+    REMAINS = "remains"
+    HELD_BACK = "held-back"
+    REMOVED = "removed"
+    # The code has changed since the plan was made.
+    OUTDATED = "outdated"
+
+
+@record
+class Entry:
+    change: PlannedChange
+    fate: Fate
+    # The findings whose fixes remove it, or would: its own, or those of its causes.
+    findings: tuple[ReportedFinding, ...] = ()
+
+
+_RANK = {fate: rank for rank, fate in enumerate(Fate)}
+_ACTIONS = (Action.DELETE, Action.REPLACE, Action.UPDATE, Action.CREATE)
+
+
+def account(outcome: Outcome) -> list[Entry]:
+    """By plan and by fate; then what forces a replacement, what destroys, and the rest."""
+    entries = _Ledger(outcome).entries
+    plans = {name: position for position, name in enumerate(outcome.plan_roots)}
+
+    def order(entry: Entry) -> tuple[int, int, bool, int, str]:
+        change = entry.change
+        harm = (not change.forces_replacement, _ACTIONS.index(change.action))
+        return plans[change.plan], _RANK[entry.fate], *harm, change.address
+
+    return sorted((entry for entry in entries if entry.change.selected), key=order)
+
+
+class _Ledger:
+    def __init__(self, outcome: Outcome) -> None:
+        self._has_fixes = bool(outcome.changes)
+        self._claims: dict[tuple[str, str], list[tuple[tuple[str | int, ...], ReportedFinding]]] = {}
+        for finding in outcome.findings:
+            for plan, address, path in finding.fix.resolves if finding.fix else ():
+                self._claims.setdefault((plan, address), []).append((path, finding))
+        self.entries = [self._own(change) for change in outcome.planned]
+        self._positions: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for position, change in enumerate(outcome.planned):
+            self._positions[change.plan, change.address].append(position)
+        while self._follow_echoes():
+            pass
+
+    def _own(self, change: PlannedChange) -> Entry:
+        if not change.asked:
+            return Entry(change, Fate.OUTDATED)
+        claims = self._claims.get((change.plan, change.address), ())
+        findings = [finding for path, finding in claims if change.path[: len(path)] == path]
+        applied = tuple(finding for finding in findings if finding.applied)
+        if applied or (change.settled and self._has_fixes):
+            return Entry(change, Fate.REMOVED, applied)
+        return Entry(change, Fate.HELD_BACK if findings else Fate.REMAINS, tuple(findings))
+
+    def _follow_echoes(self) -> bool:
+        """An echo goes when all its causes do. Returns whether any entry moved."""
+        moved = False
+        for position, entry in enumerate(self.entries):
+            change = entry.change
+            sources = [source for cause in change.causes for source in self._sources(change.plan, cause)]
+            fate = min(map(_fate_as_cause, sources), key=_RANK.__getitem__, default=Fate.REMAINS)
+            if _RANK[entry.fate] < min(_RANK[fate], _RANK[Fate.REMOVED]):
+                findings = (found for source in sources if source.fate is fate for found in source.findings)
+                self.entries[position] = Entry(change, fate, tuple({f.key: f for f in findings}.values()))
+                moved = True
+        return moved
+
+    def _sources(self, plan: str, cause: Cause) -> list[Entry]:
+        """Any change defers a data source. An id is unknown only while its resource is replaced."""
+        entries = [self.entries[position] for position in self._positions[plan, cause.address]]
+        forcing = [entry for entry in entries if entry.change.forces_replacement]
+        return entries if cause.through or not forcing else forcing
+
+
+def _fate_as_cause(entry: Entry) -> Fate:
+    """A fix that leaves a change to apply defers the same data sources."""
+    is_pending = any(finding.fix and finding.fix.leaves_change for finding in entry.findings)
+    return Fate.REMAINS if is_pending and not entry.change.causes else entry.fate

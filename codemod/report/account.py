@@ -1,0 +1,122 @@
+"""The closing account of the plans. It names places, and never shows a value."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from codemod.engine import Cause, Entry, Fate, Outcome, PlannedChange, Safety, account
+from codemod.plan import Action, looks_secret
+from codemod.report.display import Style, View, plural
+from codemod.report.text import join_lines
+from codemod.syntax import format_path
+
+_MOST_LINES = 20
+_STYLES = {Fate.REMAINS: Style.RED, Fate.HELD_BACK: Style.YELLOW, Fate.REMOVED: Style.GREEN}
+_HEADINGS = {
+    Fate.REMAINS: "Unexplained",
+    Fate.HELD_BACK: "A fix that was held back would remove",
+    Fate.REMOVED: "Removed by the fixes",
+    Fate.OUTDATED: "No longer asked for by the code",
+}
+_ADOPTION_HEADINGS = _HEADINGS | {
+    Fate.REMAINS: "Refused",
+    Fate.HELD_BACK: "Held back",
+    Fate.REMOVED: "Adopted",
+}
+
+
+def render_account(outcome: Outcome, view: View, *, adopting: bool = False) -> str:
+    entries = account(outcome)
+    lines = []
+    for plan in (name for name, roots in outcome.plan_roots.items() if roots):
+        own = [entry for entry in entries if entry.change.plan == plan]
+        others = sum(change.plan == plan and not change.selected for change in outcome.planned)
+        aside = f", and {others:,} not selected" * bool(others)
+        lines.append(view.paint(f"Plan {plan}: {plural(len(own), 'change')}{aside}.", Style.BOLD))
+        for _, group in groupby(own, lambda entry: entry.fate):
+            lines += _section(list(group), view, adopting)
+    return join_lines(lines)
+
+
+def _section(entries: list[Entry], view: View, adopting: bool) -> Iterator[str]:
+    heading = (_ADOPTION_HEADINGS if adopting else _HEADINGS)[entries[0].fate]
+    yield "  " + view.paint(f"{heading} ({len(entries):,}):", _STYLES.get(entries[0].fate, Style.DIM))
+    # What destroys is never cut, and neither is a refusal.
+    vital = sum(_destroys(entry.change) for entry in entries)
+    shown = entries if view.verbose or adopting else entries[: max(vital, _MOST_LINES)]
+    for entry in shown:
+        yield "    " + view.paint(_line(entry, adopting))
+        yield from ("      " + view.paint(detail) for detail in _details(entry.change))
+    if hidden := len(entries) - len(shown):
+        yield f"    --verbose shows {hidden:,} more."
+
+
+def _destroys(change: PlannedChange) -> bool:
+    return change.forces_replacement or change.action is Action.DELETE
+
+
+def _line(entry: Entry, adopting: bool) -> str:
+    change = entry.change
+    action = "destroy" if change.action is Action.DELETE else change.action
+    line = f"{action} {_shown(change.address)}"
+    if change.path:
+        line += f": {_shown(format_path(change.path))}"
+    marks = ["forces replacement"] * (change.forces_replacement and bool(change.path))
+    marks += ["confirmed drift"] * change.confirmed
+    rules = [] if adopting else _rules(entry)
+    return line + f" ({', '.join(marks)})" * bool(marks) + f" [{', '.join(rules)}]" * bool(rules)
+
+
+def _rules(entry: Entry) -> list[str]:
+    return sorted({finding.rule for finding in entry.findings})
+
+
+def _details(change: PlannedChange) -> Iterator[str]:
+    yield from map(_echo, change.causes)
+    if change.note:
+        yield _shown(change.note)
+
+
+def _echo(cause: Cause) -> str:
+    if cause.through:
+        return f"an echo of {_shown(cause.address)}, whose change defers {_shown(cause.through)}"
+    return f"an echo of {_shown(cause.address)}, which is made anew"
+
+
+def _shown(text: str) -> str:
+    # A for_each key can be anything.
+    return "(not shown: it may hold a credential)" if looks_secret(text) else text
+
+
+def render_adoption_summary(outcome: Outcome, view: View) -> str:
+    files = plural(len(outcome.changes), "file")
+    if not outcome.changes:
+        lines = ["Nothing was adopted."]
+    elif view.written:
+        lines = [view.paint(f"Wrote {files}. Plan again to see what is left.", Style.GREEN)]
+    else:
+        advice = "A plan also holds changes that were meant, so read the patch; --only narrows it."
+        lines = [advice, view.paint(f"Add --write to change {files}.", Style.BOLD)]
+    if any(finding.fix and finding.fix.safety is Safety.UNSAFE for finding in outcome.held_back):
+        lines.append(view.paint("Add --unsafe-fixes for what was held back.", Style.YELLOW))
+    return join_lines(lines)
+
+
+def account_data(outcome: Outcome) -> list[dict[str, object]]:
+    return [
+        {
+            "plan": entry.change.plan,
+            "address": _shown(entry.change.address),
+            "action": entry.change.action,
+            "attribute": _shown(format_path(entry.change.path)) if entry.change.path else None,
+            "status": entry.fate,
+            "forces_replacement": entry.change.forces_replacement,
+            "confirmed_drift": entry.change.confirmed,
+            "rules": _rules(entry),
+            "causes": [
+                {"address": _shown(cause.address), "deferred": cause.through and _shown(cause.through)}
+                for cause in entry.change.causes
+            ],
+            "note": _shown(entry.change.note) or None,
+        }
+        for entry in account(outcome)
+    ]
