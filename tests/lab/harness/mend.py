@@ -24,15 +24,16 @@ def provider_file(lab):
     return {"provider.tf": text.encode()}
 
 
-def mend(lab, rule, files, plan):
+def mend(lab, scenario, files, plan):
+    rule = scenario.rule
     if rule == "adopt" and plan is None:
         return Mended(files, None)
     folder = lab.scratch("mend")
     root = folder / "root"
     write_files(root, files | provider_file(lab))
     (root / ".git").mkdir()
-    command = ["adopt", "--write"] if rule == "adopt" else ["fix", "--select", rule]
-    command += ["--jobs", "1", "--output-format", "json"]
+    command = ["adopt", "--write"] if rule == "adopt" else ["fix", "--select", rule, "--jobs", "1"]
+    command += ["--output-format", "json", *scenario.options]
     if plan is not None:
         (folder / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
         command += ["--plan", str(folder / "plan.json")]

@@ -106,7 +106,7 @@ class _Proof:
             edit(self.lab.azure.store, self.group_id)
 
     def _mend(self, how, expected, plan):
-        mended = mend(self.lab, self.scenario.rule, self.files, plan)
+        mended = mend(self.lab, self.scenario, self.files, plan)
         step, said = f"tfmend {how}", mended.output
         self._require(mended.tier == expected.tier, step, mended.files, f"the tier is {mended.tier}\n{said}")
         explained = not expected.effect or any(expected.effect in effect for effect in mended.effects)

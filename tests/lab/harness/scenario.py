@@ -53,6 +53,8 @@ class Scenario:
     name: str
     # A rule's name, or "adopt".
     rule: str
+    # More words for the command line.
+    options: Sequence[str] = ()
     versions: Sequence[str]
     # The text of main.tf, or files by name.
     config: str | dict[str, str]
