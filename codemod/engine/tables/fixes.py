@@ -63,11 +63,7 @@ def _is_unaffected(match: Match, other: Instance, paths: Sequence[AttributePath]
 
 def _require_support(instance: Instance, versions: str, paths: Sequence[AttributePath]) -> None:
     if versions and instance.provider.newest < Versions.parse(versions).oldest:
-        raise Refusal(
-            f"the block also serves {describe(instance)}, whose provider ({instance.provider}) may reject that"
-        )
+        raise Refusal(f"the block also serves {describe(instance)}, whose provider is too old for that")
     absent_key = any(isinstance(path[-1], Key) and instance.at(path).is_null for path in paths)
     if absent_key and not instance.scope.terraform_versions.newest_is(IGNORES_ABSENT_KEYS):
-        raise Refusal(
-            "ignoring a key that the code lacks needs Terraform 0.14, which required_version rules out"
-        )
+        raise Refusal("required_version rules out Terraform 0.14, the first to ignore a key that is not set")

@@ -29,12 +29,16 @@ class Row:
     effect: str = ""
     when: Sequence[Condition] = ()
     pointed_to_by: Link | None = None
+    # The only instances that are worth a look, where the types alone would take in too many.
+    among: Callable[[Context], Iterable[Instance]] | None = None
     # The provider's releases that have the problem. Older ones are taken to reject the paths.
     versions: str = ""
     # Only the paths that the code leaves out.
     only_unset: bool = False
-    # Which planned changes of the paths are the problem; by default all. Another may be intended.
+    # Which planned changes of the paths are the problem; by default all.
     symptom: Symptom | None = None
+    # A planned change that someone may intend, and that the ignore would swallow. The block is then left.
+    intended: Symptom | None = None
     needs_plan: bool = False
     # Ignore just what the plan changes under the paths, such as single keys of a map.
     narrow: bool = False
@@ -60,7 +64,6 @@ class Match(NamedTuple):
     verdict: Verdict
     paths: Sequence[AttributePath] = ()
     symptoms: Sequence[AttributeChange] = ()
-    # The plan changes the paths in a way that is not the problem.
     intended: bool = False
 
     @property
@@ -113,7 +116,7 @@ class Matcher:
             verdicts += [omissions[path] for path in paths or omissions]
         if row.ignore and not paths:
             verdicts.append(Verdict(False, "it has nothing to ignore"))
-        intended = not row.needs_plan and len(changes) > len(symptoms)
+        intended = row.intended is not None and any(map(row.intended, changes))
         return Match(row, instance, weakest(verdicts), paths, symptoms, intended)
 
     def _pointed_to(self, row: Row, instance: Instance) -> Verdict:

@@ -16,13 +16,13 @@ from codemod.terraform import Declaration, Instance
 
 
 class IgnoreRule(Transform):
-    """A subclass gives `name`, `doc`, `harm` and `rows`. The keywords follow from the rows."""
+    """A subclass gives `name`, `doc`, `harm` and `rows`. Unless given, the keywords follow from the rows."""
 
     rows: Sequence[Row]
 
     def __init__(self) -> None:
         self.needs_plan = all(row.needs_plan for row in self.rows)
-        self.keywords = keywords_of(
+        self.keywords = self.keywords or keywords_of(
             word
             for row in self.rows
             for word in ([row.pointed_to_by.type] if row.pointed_to_by else row.types)
@@ -48,6 +48,8 @@ def _one_of_each_block(context: Context, matcher: Matcher, rows: Sequence[Row]) 
     for row in rows:
         if row.needs_plan:
             found = list(context.evidence.instances())
+        elif row.among:
+            found = list(row.among(context))
         elif row.pointed_to_by:
             found = list(matcher.linked(row.pointed_to_by))
         else:

@@ -14,13 +14,18 @@ def removed(change: AttributeChange) -> bool:
     return change.planned in (None, [], {}) and change.live is not None
 
 
-def shrunk(change: AttributeChange) -> bool:
+def lowered(change: AttributeChange) -> bool:
     live, planned = change.live, change.planned or 0
     return isinstance(live, int | float) and isinstance(planned, int | float) and planned < live
 
 
+def raised(change: AttributeChange) -> bool:
+    live, planned = change.live, change.planned
+    return isinstance(live, int | float) and isinstance(planned, int | float) and planned > live
+
+
 def from_outside(change: AttributeChange) -> bool:
-    """The plan records that the live value was changed outside Terraform, so no edit of the code caused it."""
+    """The plan records a change made outside Terraform, so no edit of the code is the cause."""
     return change.confirmed_drift
 
 
