@@ -1,0 +1,12 @@
+variable "servers" {
+  type = map(object({ zone = optional(string) }))
+}
+
+resource "azurerm_postgresql_flexible_server" "main" {
+  name                = "demo-main"
+  location            = "eastus"
+  resource_group_name = "demo"
+  sku_name            = "GP_Standard_D2s_v3"
+  for_each            = var.servers
+  zone                = each.value.zone
+}

@@ -1,0 +1,9 @@
+module "a" {
+  source = "./module"
+  grows  = true
+}
+
+module "b" {
+  source = "./module"
+  grows  = true
+}

@@ -1,0 +1,7 @@
+resource "azurerm_postgresql_flexible_server" "main" {
+  name                = "demo-main"
+  location            = "eastus"
+  resource_group_name = "demo"
+  sku_name            = "GP_Standard_D2s_v3"
+  storage_mb          = 32768
+}

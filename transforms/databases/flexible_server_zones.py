@@ -1,0 +1,76 @@
+from codemod import AttributePath, Documentation, Harm, IgnoreRule, Instance, Row, conditions, symptoms
+
+POSTGRESQL = "azurerm_postgresql_flexible_server"
+MYSQL = "azurerm_mysql_flexible_server"
+# The releases in which a zone that is left out is not computed.
+NOT_COMPUTED = {POSTGRESQL: ">= 2.86", MYSQL: ">= 2.97, < 4.26"}
+STANDBY = "high_availability[0].standby_availability_zone"
+ZONE_REDUNDANT = conditions.equals("high_availability[0].mode", "ZoneRedundant")
+OMITTED = "Azure picks a zone where the code names none. Each plan then removes it, and the apply fails."
+HIDDEN = "Changes of {paths} will be ignored: a failover no longer shows, and cannot be made from the code."
+
+
+def _zones(server: Instance) -> list[AttributePath]:
+    """A failover swaps the two, so they go together wherever a standby can be in another zone."""
+    zone: list[AttributePath] = [("zone",)]
+    standby: list[AttributePath] = [("high_availability", 0, "standby_availability_zone")]
+    if not server.has("high_availability"):
+        return zone
+    mode = server.at(("high_availability", 0, "mode"))
+    stays = mode.string == "SameZone" and not mode.is_open and not server["zone"].is_null
+    return standby if stays else zone + standby
+
+
+def _omitted(server_type: str, versions: str) -> tuple[Row, ...]:
+    no_standby = conditions.all_of(conditions.is_set("high_availability"), conditions.is_unset(STANDBY))
+    alone = conditions.satisfies(lambda server: not server.has("high_availability"), "it may have a standby")
+    return (
+        Row(
+            types=[server_type],
+            versions=versions,
+            when=[conditions.is_unset("zone"), alone],
+            ignore=["zone"],
+            state_live=["1", "2", "3"],
+            problem=OMITTED,
+            effect="The zone that Azure picked stays. A zone that is set later counts only for a new server.",
+        ),
+        Row(
+            types=[server_type],
+            versions=versions,
+            when=[conditions.any_of(conditions.is_unset("zone"), no_standby)],
+            ignore=_zones,
+            symptom=symptoms.removed,
+            problem=OMITTED,
+            effect=HIDDEN,
+        ),
+    )
+
+
+class FlexibleServerZones(IgnoreRule):
+    name = "flexible-server-zones"
+    harm = Harm.DISRUPTS
+    doc = Documentation(
+        summary="Azure picks or swaps a flexible server's zones, and the apply fails or fails over.",
+        cause="A PostgreSQL or MySQL flexible server gets a zone, and a standby zone, where the code names "
+        "none. The plan removes them, which the provider refuses to apply. After a failover, two pinned "
+        "zones have changed places, and the next apply fails back.",
+        edit="Writes the live `zone` where a plan gives it and there is no standby. Otherwise ignores `zone` "
+        "and, with high availability, the standby's zone. Safe where a zone is left out. Unsafe where both "
+        "are pinned, as some teams want the fail-back.",
+        effect="A failover no longer shows in a plan, and a deliberate swap of the zones plans nothing.",
+        example=f"+  lifecycle {{\n+    ignore_changes = [zone, {STANDBY}]\n+  }}",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/25538",
+        versions="zones left out: PostgreSQL from azurerm 2.86, MySQL from 2.97 to 4.25; pinned zones: all",
+    )
+    rows = (
+        *_omitted(POSTGRESQL, NOT_COMPUTED[POSTGRESQL]),
+        *_omitted(MYSQL, NOT_COMPUTED[MYSQL]),
+        Row(
+            types=[POSTGRESQL, MYSQL],
+            when=[ZONE_REDUNDANT, conditions.any_of(conditions.is_set("zone"), conditions.is_set(STANDBY))],
+            ignore=_zones,
+            problem="After a failover the pinned zones have changed places, and the next apply fails back.",
+            effect=HIDDEN,
+            doubt="some teams want that fail-back",
+        ),
+    )
