@@ -41,6 +41,16 @@ def publishing_policy(request, site_id):
     return request.store.get(request.path) or {"properties": {"allow": True}}
 
 
+@service.route("GET PUT", f"{SITE}/networkConfig/virtualNetwork")
+def swift_connection(request, site_id):
+    """The connection and the app's `virtualNetworkSubnetId` are one setting."""
+    site = request.store.get(site_id)["properties"]
+    if request.method == "PUT":
+        site["virtualNetworkSubnetId"] = request.body["properties"]["subnetResourceId"]
+    subnet = {"subnetResourceId": site.get("virtualNetworkSubnetId")}
+    return {"id": f"{site_id}/config/virtualNetwork", "properties": subnet}
+
+
 def _section(store, site_id, name):
     section_id = f"{site_id}/config/{name}"
     if store.get(section_id) is None:

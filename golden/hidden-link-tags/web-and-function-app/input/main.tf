@@ -1,0 +1,28 @@
+resource "azurerm_application_insights" "main" {
+  name                = "demo-main"
+  location            = "eastus"
+  resource_group_name = "demo"
+  application_type    = "web"
+}
+
+resource "azurerm_linux_web_app" "main" {
+  name                = "demo-main"
+  location            = "eastus"
+  resource_group_name = "demo"
+  service_plan_id     = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/demo/providers/Microsoft.Web/serverFarms/demo"
+  app_settings = {
+    APPLICATIONINSIGHTS_CONNECTION_STRING = azurerm_application_insights.main.connection_string
+  }
+  site_config {}
+}
+
+resource "azurerm_linux_function_app" "main" {
+  name                 = "demo-main"
+  location             = "eastus"
+  resource_group_name  = "demo"
+  service_plan_id      = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/demo/providers/Microsoft.Web/serverFarms/demo"
+  storage_account_name = "demo"
+  site_config {
+    application_insights_connection_string = azurerm_application_insights.main.connection_string
+  }
+}

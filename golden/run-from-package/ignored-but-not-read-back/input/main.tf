@@ -1,0 +1,11 @@
+resource "azurerm_linux_function_app" "main" {
+  name                 = "demo-main"
+  location             = "eastus"
+  resource_group_name  = "demo"
+  service_plan_id      = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/demo/providers/Microsoft.Web/serverFarms/demo"
+  storage_account_name = "demo"
+  lifecycle {
+    ignore_changes = [app_settings["WEBSITE_RUN_FROM_PACKAGE"]]
+  }
+  site_config {}
+}

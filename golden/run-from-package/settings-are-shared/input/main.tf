@@ -1,0 +1,23 @@
+locals {
+  app_settings = {
+    MODE = "live"
+  }
+}
+
+resource "azurerm_linux_web_app" "main" {
+  name                = "demo-main"
+  location            = "eastus"
+  resource_group_name = "demo"
+  service_plan_id     = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/demo/providers/Microsoft.Web/serverFarms/demo"
+  app_settings        = local.app_settings
+  site_config {}
+}
+
+resource "azurerm_linux_web_app" "other" {
+  name                = "demo-other"
+  location            = "eastus"
+  resource_group_name = "demo"
+  service_plan_id     = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/demo/providers/Microsoft.Web/serverFarms/demo"
+  app_settings        = local.app_settings
+  site_config {}
+}

@@ -1,0 +1,13 @@
+resource "azurerm_linux_function_app" "main" {
+  name                 = "demo-main"
+  location             = "eastus"
+  resource_group_name  = "demo"
+  service_plan_id      = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/demo/providers/Microsoft.Web/serverFarms/demo"
+  storage_account_name = "demo"
+  site_config {}
+}
+
+resource "azurerm_app_service_virtual_network_swift_connection" "main" {
+  app_service_id = azurerm_linux_function_app.main.id
+  subnet_id      = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/demo/providers/Microsoft.Network/virtualNetworks/demo/subnets/demo"
+}

@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Edit,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Refusal,
+    Resource,
+    Safety,
+    SetAttribute,
+    Surround,
+    Transform,
+    Unknown,
+    syntax,
+)
+
+WEB_TEST = "azurerm_application_insights_web_test"
+COMPONENT = "application_insights_id"
+PREFIX = "hidden-link:"
+PROBLEM = "The provider tags a web test with a link to Application Insights, and every plan removes it."
+
+
+class WebTestLinkTag(Transform):
+    name = "web-test-link-tag"
+    harm = Harm.NOISE
+    keywords = (WEB_TEST,)
+    doc = Documentation(
+        summary="A classic web test has a hidden-link tag that every plan removes.",
+        cause="The provider adds the tag `hidden-link:<id of the component>`, and reads it back. A key that "
+        "is computed cannot be ignored. Standard web tests do not have the problem.",
+        edit="Declares the tag. Safe where the id is read from an Application Insights block; "
+        "otherwise unsafe, as the provider may spell the id with other capitals.",
+        effect="Nothing to apply.",
+        example='+  tags = { "hidden-link:${azurerm_application_insights.main.id}" = "Resource" }',
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/7026",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for resource in context.resources(WEB_TEST):
+            if any(map(_has_the_tag, context.workspace.siblings(resource.instances[0]))):
+                context.skip(resource.block, "the tag is declared or ignored")
+                continue
+            try:
+                yield Finding(resource.block, PROBLEM, _fix(resource))
+            except Refusal as refusal:
+                yield Finding(resource.block, f"{PROBLEM} Declare it by hand: {refusal}.")
+
+
+def _has_the_tag(test: Instance) -> bool:
+    tags = test["tags"]
+    held = tags.data
+    keys = held.entries if isinstance(held, Unknown) else held if isinstance(held, dict) else {}
+    # A key with an id in it is unknown, so it shows only in the text that the tags are made from.
+    sites = (test.expression("tags"), *(part.origin for part in tags.parts(elements=False)))
+    ignored = (str(path[1]) for path in test.declaration.ignored.paths if path[0] == "tags" and path[1:])
+    texts = (*keys, *ignored, *(site.text for site in sites if site))
+    return test.ignores(("tags",)) or any(PREFIX in text for text in texts)
+
+
+def _fix(resource: Resource) -> Fix:
+    is_exact = all(test[COMPONENT].target("azurerm_application_insights") for test in resource.instances)
+    effect = "Nothing to apply: the code states the tag that the test has."
+    if not is_exact:
+        effect += " Unsafe, because the drift stays if the provider spells the id with other capitals."
+    resolves = tuple((test, ("tags",)) for test in resource.instances)
+    safety = Safety.SAFE if is_exact else Safety.UNSAFE
+    return Fix((_edit(resource.instances[0]),), safety, effect, resolves=resolves)
+
+
+def _edit(test: Instance) -> Edit:
+    component, tags = test.expression(COMPONENT), test.expression("tags")
+    if component is None or "\n" in component.text:
+        raise Refusal(f"{COMPONENT} is not a one-line expression")
+    is_quoted = isinstance(component.node, syntax.Template)
+    component_id = component.text[1:-1] if is_quoted else f"${{{component.text}}}"
+    link = f'{{ "{PREFIX}{component_id}" = "Resource" }}'
+    return Surround(tags, "merge(", f", {link})") if tags else SetAttribute(test.site, "tags", link)

@@ -1,0 +1,118 @@
+"""Takes keys out of an app's `app_settings`, and gives the code for their values."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from codemod import (
+    Edit,
+    Instance,
+    Refusal,
+    Remove,
+    RemoveItem,
+    Site,
+    Surround,
+    operand,
+    quote,
+    syntax,
+    to_hcl,
+)
+
+SETTINGS = "app_settings"
+Expression = Site[syntax.Expression]
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    edits: tuple[Edit, ...]
+    # For each key, an expression that gives its value anywhere in the app's block.
+    code: dict[str, str]
+    doubt: str | None = None
+
+
+def take_out(apps: Sequence[Instance], keys: Sequence[str]) -> Removal:
+    """`apps` are all the instances of one block."""
+    site = apps[0].expression(SETTINGS)
+    assert site is not None
+    return _from_objects(apps, site, keys) or _by_filter(apps, site, keys)
+
+
+def _layers(app: Instance, site: Expression) -> Iterator[Expression]:
+    """What is merged into the map, weakest first. A local that nothing else uses is looked into."""
+    node = site.node
+    if isinstance(node, syntax.Parenthesized):
+        yield from _layers(app, site.at(node.expression))
+    elif isinstance(node, syntax.Call) and node.name in ("merge", "tomap") and not node.expands:
+        for argument in node.arguments:
+            yield from _layers(app, site.at(argument))
+    elif isinstance(node, syntax.GetAttr) and (local := _private_local(app, site, node)):
+        yield from _layers(app, local.at(local.node.value))
+    else:
+        yield site
+
+
+def _private_local(app: Instance, site: Expression, node: syntax.GetAttr) -> Site[syntax.Attribute] | None:
+    module = app.scope.module
+    if site.at(node.target).text != "local":
+        return None
+    uses = [
+        found
+        for holder in module.holders(f"local.{node.name}")
+        for block in holder.sites
+        for found in syntax.walk(block.node)
+        if isinstance(found, syntax.GetAttr)
+        and found.name == node.name
+        and block.at(found.target).text == "local"
+    ]
+    return module.local(node.name) if len(uses) == 1 else None
+
+
+def _from_objects(apps: Sequence[Instance], site: Expression, keys: Sequence[str]) -> Removal | None:
+    """None unless each key is written out once, and no other layer can hold it."""
+    code: dict[str, str] = {}
+    edits: list[Edit] = []
+    for layer in _layers(apps[0], site):
+        node = layer.node
+        if not isinstance(node, syntax.Object) or any(item.name is None for item in node.items):
+            if not all(_lacks(app, layer, keys) for app in apps):
+                return None
+            continue
+        for item in node.items:
+            if item.name in keys and item.name is not None:
+                if item.name in code or "\n" in layer.at(item.value).text:
+                    return None
+                code[item.name] = layer.at(item.value).text
+                edits.append(RemoveItem(layer.at(node), item.name))
+    if len(code) < len(keys):
+        return None
+    attribute = apps[0].attribute(SETTINGS)
+    is_emptied = isinstance(site.node, syntax.Object) and len(site.node.items) == len(keys)
+    if attribute and is_emptied and len(apps[0].sites) == 1:
+        return Removal((Remove(attribute),), code)
+    return Removal(tuple(edits), code)
+
+
+def _lacks(app: Instance, layer: Expression, keys: Sequence[str]) -> bool:
+    value = app.evaluate(layer)
+    if value.is_open:
+        return False
+    return all(
+        option.is_null or (isinstance(option.data, dict) and not option.data.keys() & set(keys))
+        for option in value.options()
+    )
+
+
+def _by_filter(apps: Sequence[Instance], site: Expression, keys: Sequence[str]) -> Removal:
+    if "\n" in site.text:
+        raise Refusal("the key cannot be taken out of app_settings without touching other values")
+    values = [app[SETTINGS] for app in apps]
+    if any(value.is_null for value in values):
+        raise Refusal("app_settings is null for another instance of the block")
+    if not all(value.known for value in values):
+        raise Refusal("the files give only a part of app_settings")
+    kept = f"key != {quote(keys[0])}" if len(keys) == 1 else f"!contains({to_hcl(list(keys))}, key)"
+    edit = Surround(site, "{ for key, value in ", f" : key => value if {kept} }}")
+    code = {key: f"lookup({operand(site.text)}, {quote(key)}, null)" for key in keys}
+    may_be_null = any(value.is_open for value in values) and not isinstance(site.node, syntax.Call)
+    return Removal(
+        (edit,), code, "A caller can no longer pass null for the settings." if may_be_null else None
+    )
