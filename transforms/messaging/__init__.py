@@ -1,0 +1,3 @@
+from transforms.messaging.event_hubs_auto_inflate import EventHubsAutoInflate
+
+RULES = (EventHubsAutoInflate(),)
