@@ -1,0 +1,3 @@
+from transforms.companions.companion_fields import CompanionFields
+
+RULES = (CompanionFields(),)

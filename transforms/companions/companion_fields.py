@@ -1,0 +1,80 @@
+from collections.abc import Sequence
+
+from codemod import Documentation, Harm, IgnoreRule, Link, Row, conditions, symptoms
+from transforms.web.apps import FUNCTION_APPS
+
+HAS_KEY = conditions.any_of(
+    conditions.is_set("key_vault_key_id"), conditions.is_set("managed_hsm_key_id"), otherwise="it has no key"
+)
+
+
+def _row(companion: Link, parents: Sequence[str], field: str, versions: str = "") -> Row:
+    return Row(
+        types=parents,
+        versions=versions,
+        pointed_to_by=companion,
+        ignore=[field],
+        only_unset=True,
+        symptom=symptoms.removed,
+        problem=f"{companion.type} sets {field}, which this block leaves out, so its plan removes it.",
+        effect=f"{field} is left to {companion.type}, whose plan still shows any change of it.",
+    )
+
+
+class CompanionFields(IgnoreRule):
+    name = "companion-fields"
+    harm = Harm.DISRUPTS
+    doc = Documentation(
+        summary="A separate resource sets a field of its parent, and the parent's plan removes it.",
+        cause="Some settings have both an argument and a resource of their own: the customer-managed key of "
+        "a storage account, a Service Bus namespace or a SQL server, an IP group's CIDRs, a machine's "
+        "gallery applications, and a Stream Analytics job's storage account. The parent reads the setting "
+        "back, and finds it missing from its own block.",
+        edit="Ignores the field on a parent that leaves it out, where such a resource points to it. For a "
+        "function app that is registered with a static web app, ignoring `auth_settings_v2` is unsafe.",
+        effect="Nothing is hidden, as the other resource watches the setting. `auth_settings_v2` is the "
+        "exception: every change of the app's authentication is then hidden.",
+        example="+  lifecycle {\n+    ignore_changes = [customer_managed_key]\n+  }",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/16085",
+        versions="azurerm 3.0 or later for storage accounts, 3.56 or later for SQL servers, and any release "
+        "that has the companion for the others",
+    )
+    rows = (
+        _row(
+            Link("azurerm_storage_account_customer_managed_key", "storage_account_id"),
+            ["azurerm_storage_account"],
+            "customer_managed_key",
+            ">= 3.0",
+        ),
+        _row(
+            Link("azurerm_servicebus_namespace_customer_managed_key", "namespace_id"),
+            ["azurerm_servicebus_namespace"],
+            "customer_managed_key",
+        ),
+        _row(
+            Link("azurerm_mssql_server_transparent_data_encryption", "server_id", [HAS_KEY]),
+            ["azurerm_mssql_server"],
+            "transparent_data_encryption_key_vault_key_id",
+            ">= 3.56",
+        ),
+        _row(Link("azurerm_ip_group_cidr", "ip_group_id"), ["azurerm_ip_group"], "cidrs"),
+        _row(
+            Link("azurerm_virtual_machine_gallery_application_assignment", "virtual_machine_id"),
+            ["azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine"],
+            "gallery_application",
+        ),
+        _row(
+            Link("azurerm_stream_analytics_job_storage_account", "stream_analytics_job_id"),
+            ["azurerm_stream_analytics_job"],
+            "job_storage_account",
+        ),
+        Row(
+            types=FUNCTION_APPS,
+            pointed_to_by=Link("azurerm_static_web_app_function_app_registration", "function_app_id"),
+            ignore=["auth_settings_v2"],
+            problem="Registering the app with a static web app changes its authentication, and its plan "
+            "changes that back.",
+            effect="Every change of auth_settings_v2 will be ignored.",
+            doubt="that also hides someone turning authentication off",
+        ),
+    )

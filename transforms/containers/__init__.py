@@ -1,0 +1,3 @@
+from transforms.containers.pipeline_image import PipelineImage
+
+RULES = (PipelineImage(),)

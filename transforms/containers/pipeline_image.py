@@ -1,0 +1,68 @@
+import re
+
+from codemod import AttributeChange, AttributePath, Documentation, Harm, IgnoreRule, Instance, Row, symptoms
+from transforms.web.apps import WEB_APPS
+
+TYPES = ("azurerm_container_app", "azurerm_container_app_job", *WEB_APPS, *(f"{a}_slot" for a in WEB_APPS))
+STACK = ("site_config", 0, "application_stack", 0)
+# The last two are the spellings before azurerm 3.63.
+STACK_IMAGES = ("docker_image_name", "docker_image_tag", "docker_container_tag")
+# The images that Azure itself starts a new app with.
+_PLACEHOLDER = re.compile(r"k8se/quickstart|azuredocs/containerapps-helloworld|appsvc/staticsite")
+HIDDEN = "Terraform will no longer deploy an image, and a rebuilt app runs the one in the code."
+DOUBT = "only you know whether a pipeline owns the image"
+
+
+def _images(app: Instance) -> list[AttributePath]:
+    template = app.first("template")
+    paths = [(*container.path, "image") for container in template.nested("container")] if template else []
+    return [path for path in (*paths, *((*STACK, name) for name in STACK_IMAGES)) if not app.at(path).is_null]
+
+
+def _placeholders(app: Instance) -> list[AttributePath]:
+    """A default that a library's callers replace is an example, and no placeholder."""
+    images = {path: app.at(path) for path in _images(app)}
+    return [
+        path
+        for path, image in images.items()
+        if _PLACEHOLDER.search(image.string or "") and not image.is_open
+    ]
+
+
+def _was_deployed(change: AttributeChange) -> bool:
+    """Any other new image in a plan is Terraform's own deployment."""
+    return symptoms.from_outside(change) or bool(_PLACEHOLDER.search(str(change.planned)))
+
+
+class PipelineImage(IgnoreRule):
+    name = "pipeline-image"
+    harm = Harm.DISRUPTS
+    doc = Documentation(
+        summary="A pipeline deploys an image, and the next apply rolls it back.",
+        cause="The code holds a first image for a container app or a web app, and a pipeline deploys the "
+        "real ones.",
+        edit="Ignores that one image, where the code holds one of Azure's placeholders or a plan records a "
+        "deployment from outside. Always unsafe, as it is a question of who owns the image.",
+        effect="Terraform can no longer deploy an image, and a rebuilt app runs the one in the code.",
+        example="+  lifecycle {\n+    ignore_changes = [template[0].container[0].image]\n+  }",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/28102",
+    )
+    rows = (
+        Row(
+            types=TYPES,
+            needs_plan=True,
+            ignore=_images,
+            narrow=True,
+            symptom=_was_deployed,
+            problem="An image was deployed outside Terraform, and the plan rolls it back.",
+            effect=HIDDEN,
+            doubt=DOUBT,
+        ),
+        Row(
+            types=TYPES,
+            ignore=_placeholders,
+            problem="The image is a placeholder. If a pipeline deploys another, the next apply undoes that.",
+            effect=HIDDEN,
+            doubt=DOUBT,
+        ),
+    )
