@@ -1,0 +1,9 @@
+module "a" {
+  source = "./module"
+  tags   = {}
+}
+
+module "b" {
+  source = "./module"
+  tags   = { Owner = "web" }
+}

@@ -1,0 +1,115 @@
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from codemod import (
+    AttributePath,
+    Context,
+    Documentation,
+    Harm,
+    IgnoreRule,
+    Instance,
+    Key,
+    Row,
+    Unknown,
+    Value,
+    conditions,
+    syntax,
+    walk,
+)
+
+CALL = "timestamp("
+CLOCKS = ("timestamp()", "plantimestamp()")
+START_DATE = ("time_period", 0, "start_date")
+_CREATED = re.compile(r"creat|provisioned|first", re.IGNORECASE)
+_CHANGED = re.compile(r"last|latest|updat|modif|chang", re.IGNORECASE)
+
+
+def _is_a_clock(value: Value) -> bool:
+    return any(step.label in CLOCKS for step in value.trail)
+
+
+def _reached_by_the_clock(context: Context) -> Iterator[Instance]:
+    """Calls are few and resources many, so follow the calls."""
+    modules = (module for module in context.workspace.modules() if module.mentions(CALL))
+    blocks = (block for module in modules for block in module.declarations() if CALL in block.text)
+    for site in (site for block in blocks for site in block.sites):
+        for node in walk(site.node):
+            if isinstance(node, syntax.Call) and f"{node.name}()" in CLOCKS:
+                consumers = context.workspace.flow.consumers(site.at(node), _is_a_clock)
+                yield from (
+                    each.instance for each in consumers if each.path == ("tags",) and not each.body.dormant
+                )
+
+
+def _reads_the_clock(value: Value) -> bool:
+    """What comes by way of another resource is steady once that resource is fixed."""
+    seen: dict[int, Value] = {}
+    waiting = [] if value.known else [value]
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen or any(step.instance for step in part.trail):
+            continue
+        seen[id(part)] = part
+        if _is_a_clock(part):
+            return True
+        waiting += [*part.inputs, *(part.data if isinstance(part.data, list) else ())]
+    return False
+
+
+def _stamped_tags(instance: Instance, *, created: bool) -> Iterator[AttributePath]:
+    held = instance["tags"].data
+    for key in held.entries if isinstance(held, Unknown) else held if isinstance(held, dict) else ():
+        path = ("tags", Key(key))
+        means_created = bool(_CREATED.search(key)) and not _CHANGED.search(key)
+        if means_created == created and _reads_the_clock(instance.at(path)):
+            yield path
+
+
+class VolatileTimestamps(IgnoreRule):
+    name = "volatile-timestamps"
+    harm = Harm.REPLACES
+    keywords = (CALL,)
+    doc = Documentation(
+        summary="timestamp() in a tag or a budget's start date changes in every plan.",
+        cause="The function gives a new value in each run, so the resource is updated forever. A budget's "
+        "start date forces a replacement.",
+        edit="Ignores each tag that the clock reaches, also through locals, `merge` and module calls, and a "
+        'budget\'s `start_date`. Safe for a budget, and for a tag whose name says "created". Any other tag '
+        "may be meant to record the last deployment, so the fix is unsafe.",
+        effect="The value stays as it was when the resource was made.",
+        example="   tags = { CreatedOn = timestamp() }\n+\n+  lifecycle {\n"
+        '+    ignore_changes = [tags["CreatedOn"]]\n+  }',
+        link="https://github.com/Azure/Azure-Landing-Zones/issues/2809",
+    )
+    rows = (
+        Row(
+            subject="created",
+            types=["azurerm_*"],
+            among=_reached_by_the_clock,
+            ignore=partial(_stamped_tags, created=True),
+            problem="timestamp() reaches {paths}, so every plan updates the resource.",
+            effect="{paths} keeps the value that it has now.",
+        ),
+        Row(
+            subject="deployed",
+            types=["azurerm_*"],
+            among=_reached_by_the_clock,
+            ignore=partial(_stamped_tags, created=False),
+            problem="timestamp() reaches {paths}, so every plan updates the resource.",
+            effect="{paths} keeps the value that it has now.",
+            doubt="the tag may be meant to record each deployment",
+        ),
+        Row(
+            subject="budget",
+            types=["azurerm_consumption_budget_*"],
+            when=[
+                conditions.satisfies(
+                    lambda budget: _reads_the_clock(budget.at(START_DATE)), "its start date is steady"
+                )
+            ],
+            ignore=["time_period[0].start_date"],
+            problem="timestamp() reaches the start date, so every plan replaces the budget.",
+            effect="The budget keeps the start date that it has now.",
+        ),
+    )
