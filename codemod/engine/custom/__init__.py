@@ -1,0 +1,1 @@
+"""The `[[custom-rules]]` of tfmend.toml."""

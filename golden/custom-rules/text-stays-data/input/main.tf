@@ -1,0 +1,5 @@
+resource "azurerm_ip_group" "main" {
+  name                = "demo-main"
+  location            = "eastus"
+  resource_group_name = "demo"
+}

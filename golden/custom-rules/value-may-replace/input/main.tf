@@ -1,0 +1,7 @@
+resource "azurerm_storage_account" "main" {
+  name                     = "demomain"
+  location                 = "eastus"
+  resource_group_name      = "demo"
+  account_tier             = "Standard"
+  account_replication_type = "LRS"
+}
