@@ -1,0 +1,8 @@
+resource "azurerm_storage_account" "logs" {
+  name                     = "logs"
+  location                 = "eastus"
+  resource_group_name      = "demo"
+  account_tier             = "Standard"
+  account_replication_type = "LRS"
+  min_tls_version          = "TLS1_2"
+}
