@@ -27,8 +27,9 @@ def select(container: Value, key: Value) -> Value:
     if found is not None:
         return found.inside(container, _decided_by(key))
     missing = Value(Unknown(f'there is no "{name}" in it', failed=True), gap=container.gap_at(name))
-    # Without a place of its own, the absence rests on all that made the container.
-    rests_on = () if missing.gap else (container.shape,)
+    # Without a place of its own, the absence rests on all that made the container, unless its type decides.
+    is_undeclared = container.type is not None and container.type.kind == "object"
+    rests_on = () if missing.gap or is_undeclared else (container.shape,)
     return missing.inside(container, _decided_by(key) + rests_on)
 
 
