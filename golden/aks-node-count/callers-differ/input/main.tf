@@ -1,0 +1,11 @@
+module "scaled" {
+  source = "./pool"
+
+  autoscale = true
+}
+
+module "manual" {
+  source = "./pool"
+
+  autoscale = false
+}

@@ -1,0 +1,23 @@
+variable "nodes" {
+  default = 2
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "work" {
+  name                  = "work"
+  kubernetes_cluster_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.ContainerService/managedClusters/main"
+  vm_size               = "Standard_D2s_v5"
+  auto_scaling_enabled  = true
+  min_count             = 1
+  max_count             = 5
+  node_count            = var.nodes
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "batch" {
+  name                  = "batch"
+  kubernetes_cluster_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.ContainerService/managedClusters/main"
+  vm_size               = "Standard_D2s_v5"
+  auto_scaling_enabled  = true
+  min_count             = var.nodes
+  max_count             = 5
+  node_count            = var.nodes
+}

@@ -1,0 +1,166 @@
+import re
+from collections.abc import Iterator
+
+from codemod import (
+    Body,
+    Context,
+    Documentation,
+    Edit,
+    Finding,
+    Fix,
+    Harm,
+    Option,
+    Refusal,
+    Remove,
+    Resource,
+    Role,
+    Safety,
+    Surround,
+    Transform,
+    Value,
+    Wish,
+    ignore,
+    left_out,
+)
+from transforms.declaring import grant, subject_of
+from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
+from transforms.kubernetes.pool_settings import pool_of, repeatable
+
+COUNT = "node_count"
+BOUNDS = ("min_count", "max_count")
+SWITCHES = ("auto_scaling_enabled", "enable_auto_scaling")
+PROBLEM = "node_count is set while the autoscaler owns it, so each plan after a scaling sets it back."
+UNSET = "Nothing to apply. A new pool starts at min_count."
+IGNORED = "node_count is only the starting size: changes of it will be ignored, even with autoscaling off."
+_READS_COUNT = re.compile(r"node_pool\S*\.node_count")
+
+
+class AksNodeCount(Transform):
+    name = "aks-node-count"
+    harm = Harm.DISRUPTS
+    keywords = SWITCHES
+    options = {  # noqa: RUF012
+        "strategy": Option("`ignore` keeps the count as the pool's starting size.", ("unset", "ignore"))
+    }
+    doc = Documentation(
+        summary="A node_count beside autoscaling scales the pool back, or fails the apply.",
+        cause="The autoscaler changes the number of nodes, and the plan restores the configured one. On the "
+        "default pool the provider refuses that change, so the apply fails.",
+        edit="Removes a fixed `node_count`. Where autoscaling is a variable, makes the count null while it "
+        "is on, which keeps manual scaling for other callers. Where autoscaling is always on and the count "
+        "is an input, ignores it, so that the input still gives the starting size. Unsafe if the files do "
+        "not show that autoscaling is on, or if another resource reads the count.",
+        effect="Nothing to apply. Without a count, a new pool starts at `min_count`.",
+        example="-  node_count = var.nodes\n+  node_count = var.autoscale ? null : var.nodes",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/14522",
+        versions="azurerm 1.37 or later",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for resource in context.resources(NODE_POOL, CLUSTER):
+            pools = [pool for instance in resource.instances if (pool := pool_of(instance))]
+            reasons = [_why_left(pool) for pool in pools]
+            exposed = [pool for pool, reason in zip(pools, reasons, strict=True) if reason is None]
+            if not exposed:
+                context.skip(resource.block, next(filter(None, reasons), "no default pool"))
+            elif exposed[0].instance.modelled:
+                yield from _in_registry_module(context, resource, exposed)
+            else:
+                try:
+                    yield Finding(resource.block, PROBLEM, _fix(context, exposed))
+                except Refusal as refusal:
+                    yield Finding(resource.block, f"{PROBLEM} Unset or ignore it by hand: {refusal}.")
+
+
+def _switch(pool: Body) -> str | None:
+    return next((name for name in SWITCHES if pool.attribute(name)), None)
+
+
+def _why_left(pool: Body) -> str | None:
+    switch = _switch(pool)
+    if switch is None or pool[switch].truth is False:
+        return "autoscaling is off"
+    if not pool.attribute(COUNT) or any(option.is_null for option in pool[COUNT].options()):
+        return "node_count is unset, or can be"
+    if pool.instance.ignores((*pool.path, COUNT)):
+        return "node_count is ignored already"
+    sizes = {pool[name].number for name in (COUNT, *BOUNDS)}
+    if len(sizes) == 1 and None not in sizes:
+        return "the bounds leave the autoscaler no other count"
+    return None
+
+
+def _is_on(context: Context, pool: Body) -> bool:
+    switch, evidence = _switch(pool) or "", context.evidence
+    if pool[switch].truth:
+        return True
+    stays_on = not evidence.drift(pool.instance, (*pool.path, switch))
+    return stays_on and evidence.live(pool.instance, (*pool.path, switch)) is True
+
+
+def _in_registry_module(context: Context, resource: Resource, pools: list[Body]) -> Iterator[Finding]:
+    certain = [pool for pool in pools if _is_on(context, pool) and pool[COUNT].known]
+    if not certain:
+        context.skip(resource.block, "the files do not give the pool's count, or whether it autoscales")
+    outcome = grant(context, [Wish(pool.instance, (*pool.path, COUNT), None) for pool in certain])
+    # An input that a library passes on may be meant for a pool that does not autoscale.
+    settled = not any(pool[_switch(pool) or ""].is_open for pool in certain)
+    fix = outcome.fix(UNSET, safe=settled)
+    yield from outcome.findings(resource.block, PROBLEM, fix, subject_of(resource))
+
+
+def _fix(context: Context, pools: list[Body]) -> Fix:
+    pool = pools[0]
+    switch, path = _switch(pool) or "", (*pool.path, COUNT)
+    safe = any(_is_on(context, each) for each in pools)
+    always_on = pool[switch].literal == pool.expression(switch)
+    edits: tuple[Edit, ...]
+    if context.options.get("strategy") == "ignore" or (always_on and _is_an_input(pool)):
+        edits, effect = (ignore(pool.instance, [path]),), IGNORED
+        settled = all(_is_on(context, each) and not each[switch].is_open for each in pools)
+        safe = always_on or (settled and not left_out([each.instance for each in pools]))
+    elif always_on:
+        layers = ((site, site.node.body.attribute(COUNT)) for site in reversed(pool.sites))
+        edits, effect = tuple(Remove(site.at(found)) for site, found in layers if found), UNSET
+    else:
+        edits = (_gate(context, pool, switch),)
+        effect = "Nothing to apply. While autoscaling is on, a new pool starts at min_count."
+    if reader := _reader(context, pools):
+        effect += f" {reader} will get the live count, which is unknown until the pool exists."
+    resolves = tuple((each.instance, path) for each in pools)
+    return Fix(edits, Safety.SAFE if safe and not reader else Safety.UNSAFE, effect, resolves=resolves)
+
+
+def _is_an_input(pool: Body) -> bool:
+    """Whether removing the count could leave a variable that does nothing."""
+    site = pool.expression(COUNT)
+    bounds = [bound.text for name in BOUNDS if (bound := pool.expression(name))]
+    return site is not None and pool[COUNT].literal != site and site.text not in bounds
+
+
+def _gate(context: Context, pool: Body, switch: str) -> Edit:
+    site, condition = pool.expression(COUNT), repeatable(pool, switch)
+    assert site is not None
+    twins = filter(None, map(pool_of, context.workspace.siblings(pool.instance)))
+    values = [twin[switch] for twin in twins]
+    if any(value.is_open or not value.not_null for value in values):
+        # A null condition is an error, and "true" does not equal true.
+        spelt_as_text = any(option.string for value in values for option in value.options())
+        condition = f"coalesce({condition}, false)" if spelt_as_text else f"{condition} == true"
+    return Surround(site, f"{condition} ? null : ", "")
+
+
+def _reader(context: Context, pools: list[Body]) -> str | None:
+    """Something that uses the pool's count, other than an output."""
+    texts = (document.text for module in context.workspace.modules() for document in module.documents)
+    if not any(map(_READS_COUNT.search, texts)):
+        return None
+    for pool in pools:
+
+        def reads_count(value: Value, pool: Body = pool) -> bool:
+            return any(s.instance is pool.instance and s.path == (*pool.path, COUNT) for s in value.trail)
+
+        for consumer in context.workspace.flow.consumers_from(pool.instance, reads_count):
+            if consumer.role is not Role.OUTPUT:
+                return f"Its reader, {consumer},"
+    return None
