@@ -1,0 +1,23 @@
+variable "surge" {
+  type    = string
+  default = null
+}
+
+variable "drain" {
+  type    = number
+  default = null
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "work" {
+  name                  = "work"
+  kubernetes_cluster_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.ContainerService/managedClusters/main"
+  vm_size               = "Standard_D2s_v5"
+
+  dynamic "upgrade_settings" {
+    for_each = var.surge == null ? [] : [1]
+    content {
+      max_surge                = var.surge
+      drain_timeout_in_minutes = var.drain
+    }
+  }
+}

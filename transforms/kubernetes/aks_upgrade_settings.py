@@ -1,0 +1,166 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from textwrap import indent
+
+from codemod import (
+    AttributeChange,
+    AttributePath,
+    Body,
+    Context,
+    Documentation,
+    Finding,
+    Harm,
+    InsertBlock,
+    Instance,
+    Refusal,
+    Resource,
+    Transform,
+    Versions,
+    Wish,
+    live_wish,
+)
+from transforms.declaring import Outcome, by_hand, grant, subject_of
+from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
+from transforms.kubernetes.pool_settings import is_spot, may_be_spot, pool_of, spot_condition
+
+BLOCK = "upgrade_settings"
+# A block has exactly one of these.
+PACES = ("max_surge", "max_unavailable")
+ARGUMENTS = (*PACES, "drain_timeout_in_minutes", "node_soak_duration_in_minutes", "undrainable_node_behavior")
+DEFAULT_SURGE = "10%"
+SHOWN = "The plan clears upgrade settings that Azure keeps"
+LIKELY = f"The pool has no upgrade_settings, so each plan removes Azure's default surge of {DEFAULT_SURGE}."
+GUESSED = (
+    f"If the pool's surge is not {DEFAULT_SURGE} already, the next apply sets it. A plan would give the live "
+    "values."
+)
+
+
+class AksUpgradeSettings(Transform):
+    name = "aks-upgrade-settings"
+    harm = Harm.REPLACES
+    keywords = (CLUSTER,)
+    doc = Documentation(
+        summary="A pool without upgrade_settings drifts forever, and can be replaced.",
+        cause="Azure gives a pool a surge of 10%, which each plan removes. Clearing a live drain timeout or "
+        "`undrainable_node_behavior` forces a replacement.",
+        edit="Declares the block, or the arguments that it lacks, with every live value. Safe with a plan. "
+        'Without one it writes `max_surge = "10%"` and is unsafe, and leaves Kubernetes versions before '
+        "1.28. Spot pools reject the block: where one block makes both kinds of pool, it is written as "
+        "`dynamic`.",
+        effect="With a plan, nothing to apply. Without one, the next apply may change an older pool's surge.",
+        example='+  upgrade_settings {\n+    max_surge = "10%"\n+  }',
+        link="https://github.com/Azure/terraform-azurerm-aks/issues/522",
+        versions="azurerm 2.48 or later",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        resources = list(context.resources(NODE_POOL, CLUSTER))
+        shown: list[Wish] = []
+        for instance in (instance for resource in resources for instance in resource.instances):
+            for change in _cleared(context, instance):
+                try:
+                    shown.append(_wish(instance, change))
+                except Refusal as refusal:
+                    yield by_hand(instance.block, f"{SHOWN}.", change.path, refusal)
+        for resource in resources:
+            if own := [wish for wish in shown if wish.instance in resource.instances]:
+                yield from _with_plan(context, resource, own, shown)
+            elif not any(_cleared(context, instance) for instance in resource.instances):
+                yield from _without_plan(context, resource)
+
+
+def _path(pool: Body) -> AttributePath:
+    return (*pool.path, BLOCK, 0)
+
+
+def _cleared(context: Context, instance: Instance) -> list[AttributeChange]:
+    """The changes that come of what the code leaves out. One that it spells out is someone's wish."""
+    pool = pool_of(instance)
+    if pool is None:
+        return []
+    block = pool.first(BLOCK)
+    changes = context.evidence.drifts(instance, _path(pool))
+    if block is None or not block.certain:
+        return [change for change in changes if change.path == _path(pool) and change.planned is None]
+    has_pace = any(not block[name].is_null for name in PACES if block.attribute(name))
+    return [
+        change
+        for change in changes
+        if (name := change.path[-1]) in ARGUMENTS
+        and change.live
+        and not change.planned
+        and (not block.attribute(str(name)) or block[str(name)].is_null)
+        and not (name in PACES and has_pace)
+    ]
+
+
+def _wish(instance: Instance, change: AttributeChange) -> Wish:
+    if is_spot(instance):
+        raise Refusal("a Spot pool rejects a surge, so the block may have to be ignored")
+    if not isinstance(change.live, dict):
+        return live_wish(instance, change)
+    data = {name: change.live[name] for name in ARGUMENTS if change.live.get(name)}
+    if not data:
+        raise Refusal("Azure returns an empty block, which azurerm overlooks from 3.111")
+    if sum(name in data for name in PACES) != 1:
+        raise Refusal("the block needs one of max_surge and max_unavailable, and the plan does not give one")
+    return live_wish(instance, replace(change, live=data))
+
+
+def _with_plan(context: Context, resource: Resource, own: list[Wish], shown: list[Wish]) -> Iterator[Finding]:
+    outcome = _sparing_spot_pools(context, grant(context, own, shown, spreads=True))
+    changes = (context.evidence.drift(wish.instance, wish.path) for wish in own)
+    replaces = any(change and change.forces_replacement for change in changes)
+    problem = f"{SHOWN}, which forces a replacement." if replaces else f"{SHOWN}."
+    yield from outcome.findings(resource.block, problem, outcome.fix(), subject_of(resource))
+
+
+def _without_plan(context: Context, resource: Resource) -> Iterator[Finding]:
+    reasons = {instance: _why_left(instance) for instance in resource.instances}
+    wishes = [
+        Wish(instance, _path(pool), {"max_surge": DEFAULT_SURGE})
+        for instance, reason in reasons.items()
+        if reason is None and (pool := pool_of(instance))
+    ]
+    outcome = _sparing_spot_pools(context, grant(context, wishes, spreads=True))
+    if outcome.edits:
+        fix = replace(outcome.fix(safe=False, changes=True), effect=GUESSED)
+        yield Finding(resource.block, LIKELY, fix, subject=subject_of(resource))
+    else:
+        refusals = (str(refusal) for _, refusal in outcome.refused)
+        context.skip(resource.block, next(refusals, reasons[resource.instances[0]] or ""))
+
+
+def _why_left(instance: Instance) -> str | None:
+    pool = pool_of(instance)
+    if pool is None or pool.nested(BLOCK) or instance.ignores(_path(pool)):
+        return "upgrade_settings is declared or ignored"
+    if pool.block_sites(BLOCK) and not instance.modelled:
+        return "upgrade_settings has a switch of its own"
+    if is_spot(instance):
+        return "a Spot pool has no surge"
+    if not instance.provider.newest_is(">= 2.48"):
+        return f"azurerm {instance.provider} has no upgrade_settings"
+    cluster = instance if instance.type == CLUSTER else instance["kubernetes_cluster_id"].target(CLUSTER)
+    version = cluster["kubernetes_version"].string if cluster and not cluster.is_data else None
+    if version and Versions.parse(version).must_be("< 1.28"):
+        return "before Kubernetes 1.28 Azure may set no surge"
+    return None
+
+
+def _sparing_spot_pools(context: Context, outcome: Outcome) -> Outcome:
+    """A block that is added to the resource itself must stay off for each Spot pool that it makes."""
+    inserted = next((edit for edit in outcome.edits if isinstance(edit, InsertBlock)), None)
+    if inserted is None:
+        return outcome
+    pool = outcome.granted[0].instance
+    if not any(map(may_be_spot, context.workspace.siblings(pool))):
+        return outcome
+    try:
+        header = f'dynamic "{BLOCK}" {{\n  for_each = {spot_condition(pool)} ? [] : [1]\n'
+    except Refusal as refusal:
+        return Outcome(refused=[(outcome.granted[0], refusal)])
+    content = indent(inserted.code.replace(BLOCK, "content", 1), "  ")
+    edit = InsertBlock(inserted.target, f"{header}{content}\n}}")
+    return replace(outcome, edits=[edit], others=[other for other in outcome.others if not is_spot(other)])
