@@ -1,0 +1,141 @@
+from collections.abc import Iterator
+
+from codemod import (
+    Body,
+    Context,
+    Documentation,
+    Finding,
+    Harm,
+    Instance,
+    PlanValue,
+    Refusal,
+    Resource,
+    Transform,
+    Wish,
+    holds,
+    live_wish,
+)
+from transforms.declaring import NOTHING_TO_APPLY, by_hand, grant, subject_of
+from transforms.wording import listed
+
+_SUBNETS = "Microsoft.Network/virtualNetworks/subnets"
+_JOIN = f"{_SUBNETS}/join/action"
+_POLICIES = (f"{_SUBNETS}/prepareNetworkPolicies/action", f"{_SUBNETS}/unprepareNetworkPolicies/action")
+# By majority in the provider's tests and documentation.
+_SERVICES = {
+    (f"{_SUBNETS}/action",): "Web/serverFarms Web/hostingEnvironments ContainerInstance/containerGroups",
+    (_JOIN,): "DBforPostgreSQL/flexibleServers DBforMySQL/flexibleServers Network/dnsResolvers "
+    "ContainerService/managedClusters ServiceNetworking/trafficControllers App/environments",
+    (_JOIN, *_POLICIES): "Sql/managedInstances Databricks/workspaces",
+    ("Microsoft.Network/networkinterfaces/*", _JOIN): "Netapp/volumes HardwareSecurityModules/dedicatedHSMs",
+}
+ACTIONS = {
+    f"microsoft.{name.lower()}": actions for actions, names in _SERVICES.items() for name in names.split()
+}
+# The provider's own examples disagree about these.
+DISPUTED = ("microsoft.containerinstance/containergroups", "microsoft.app/environments")
+# Later releases hold the actions as a set.
+ORDERED = "< 4.0"
+FROM_TABLE = "Nothing to apply: Azure sets the actions itself, whatever the code says."
+
+
+class SubnetDelegationActions(Transform):
+    name = "subnet-delegation-actions"
+    harm = Harm.NOISE
+    keywords = ("service_delegation",)
+    doc = Documentation(
+        summary="A subnet delegation's actions differ from Azure's fixed list, and drift forever.",
+        cause="Azure ignores the `actions` that it is sent, and returns its own list for the service.",
+        edit="States that list where the actions are defined. A plan gives it for any service, and "
+        "outranks the built-in table of 13 common ones. Unsafe where a library's callers choose the "
+        "service, and where it replaces a list for Container Instances or Container Apps, about which "
+        "sources disagree.",
+        effect="Nothing to apply. A wrong list would leave the drift, but change nothing in Azure.",
+        example=f'       name    = "Microsoft.Web/serverFarms"\n+      actions = ["{_SUBNETS}/action"]',
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/5975",
+        versions="azurerm 2.0 or later",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        resources = list(context.resources("azurerm_subnet"))
+        wishes: dict[Body, Wish] = {}
+        for service in (
+            found for each in resources for subnet in each.instances for found in _services(subnet)
+        ):
+            try:
+                if wish := _wish(context, service):
+                    wishes[service] = wish
+            except Refusal as refusal:
+                yield by_hand(
+                    service.instance.block, _problem([service]), (*service.path, "actions"), refusal
+                )
+        for resource in resources:
+            instances = set(resource.instances)
+            if own := {service: wish for service, wish in wishes.items() if service.instance in instances}:
+                yield from _findings(context, resource, own, list(wishes.values()))
+            else:
+                context.skip(resource.block, "no delegation is known to have other actions than Azure's")
+
+
+def _services(subnet: Instance) -> list[Body]:
+    return [
+        service for block in subnet.nested("delegation") for service in block.nested("service_delegation")
+    ]
+
+
+def _name(service: Body) -> str:
+    return (service["name"].string or "").lower()
+
+
+def _wish(context: Context, service: Body) -> Wish | None:
+    subnet, path, actions = service.instance, (*service.path, "actions"), service["actions"]
+    if subnet.ignores(path) or not subnet.provider.newest_is(">= 2.0") or not actions.known:
+        return None
+    ordered = subnet.provider.may_be(ORDERED)
+    # The live actions of a delegation that is being changed belong to another service.
+    live_name = context.evidence.live(subnet, (*service.path, "name"))
+    changing = context.evidence.drift(subnet, (*service.path, "name")) is not None
+    if not changing and (not isinstance(live_name, str) or _name(service) in ("", live_name.lower())):
+        if change := context.evidence.drift(subnet, path):
+            wish = live_wish(subnet, change)
+            if holds(actions, wish.data, ordered=ordered and wish.ordered):
+                return None
+            return Wish(subnet, path, wish.data, ordered and wish.ordered, from_plan=True)
+        if _is_confirmed(context, service):
+            return None
+    usual: list[PlanValue] = list(ACTIONS.get(_name(service), ()))
+    if not usual or actions.strings is None or holds(actions, usual, ordered=False):
+        return None
+    return Wish(subnet, path, usual, ordered)
+
+
+def _is_confirmed(context: Context, service: Body) -> bool:
+    """Whether a plan has spoken of these actions, which the code has followed since."""
+    planned, path = context.evidence.change(service.instance), (*service.path, "actions")
+    if planned and any(change.path == path for change in planned.changes):
+        return True
+    live = context.evidence.live(service.instance, path)
+    return bool(live) and holds(service["actions"], live, ordered=False)
+
+
+def _problem(services: list[Body]) -> str:
+    names = listed(service["name"].string or "its service" for service in services)
+    return f"Azure has a fixed list of actions for a delegation to {names}, and each plan tries to change it."
+
+
+def _is_certain(service: Body, wish: Wish) -> bool:
+    disputed = _name(service) in DISPUTED and not service["actions"].is_empty
+    return wish.from_plan or not (disputed or service["name"].is_open)
+
+
+def _findings(
+    context: Context, resource: Resource, own: dict[Body, Wish], fellows: list[Wish]
+) -> Iterator[Finding]:
+    for certain in (True, False):
+        chosen = {service: wish for service, wish in own.items() if _is_certain(service, wish) is certain}
+        outcome = grant(context, list(chosen.values()), fellows)
+        effect = NOTHING_TO_APPLY if all(wish.from_plan for wish in chosen.values()) else FROM_TABLE
+        doubt = "" if certain else " If its list is another, the drift stays."
+        subject = subject_of(resource) + ("" if certain else " doubtful")
+        fix = outcome.fix(effect + doubt, safe=certain)
+        yield from outcome.findings(resource.block, _problem(list(chosen)), fix, subject)
