@@ -1,0 +1,28 @@
+variable "defender_workspace" {
+  type    = string
+  default = null
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                = "main"
+  location            = "westeurope"
+  resource_group_name = "main"
+  dns_prefix          = "main"
+
+  dynamic "microsoft_defender" {
+    for_each = var.defender_workspace[*]
+    content {
+      log_analytics_workspace_id = microsoft_defender.value
+    }
+  }
+
+  default_node_pool {
+    name       = "default"
+    vm_size    = "Standard_D2s_v5"
+    node_count = 1
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+}
