@@ -1,0 +1,19 @@
+locals {
+  endpoints = ["Microsoft.Storage", "Microsoft.Sql"]
+}
+
+resource "azurerm_subnet" "main" {
+  name                 = "main"
+  resource_group_name  = "main"
+  virtual_network_name = "main"
+  address_prefixes     = ["10.0.0.0/24"]
+  service_endpoints    = local.endpoints
+}
+
+resource "azurerm_subnet" "other" {
+  name                 = "other"
+  resource_group_name  = "main"
+  virtual_network_name = "main"
+  address_prefixes     = ["10.0.0.0/24"]
+  service_endpoints    = local.endpoints
+}

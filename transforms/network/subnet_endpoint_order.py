@@ -1,0 +1,112 @@
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Edit,
+    Finding,
+    Harm,
+    Instance,
+    Place,
+    Refusal,
+    Replace,
+    Transform,
+    Wish,
+    describe,
+    left_out,
+    list_edits,
+    serving,
+)
+from transforms.declaring import Outcome, grant, subject_of
+from transforms.network.endpoint_lists import ARGUMENT, BLOCK, endpoint_list, uses_blocks
+
+PROBLEM = "Azure returns the service endpoints in another order, and each plan swaps them."
+
+
+class SubnetEndpointOrder(Transform):
+    name = "subnet-endpoint-order"
+    harm = Harm.NOISE
+    keywords = ("service_endpoint",)
+    needs_plan = True
+    doc = Documentation(
+        summary="The same service endpoints swap places in every plan.",
+        cause="azurerm 2.x and 5.x hold a subnet's endpoints as an ordered list, and Azure keeps its own "
+        "order.",
+        edit="Puts the list, or the `service_endpoint` blocks, in the live order. Only with a plan, and "
+        "only if it adds and removes no endpoint.",
+        effect="Nothing to apply.",
+        example='-  service_endpoints = ["Microsoft.Storage", "Microsoft.Sql"]\n'
+        '+  service_endpoints = ["Microsoft.Sql", "Microsoft.Storage"]',
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/10087",
+        versions="azurerm 2.x or earlier, and 5.x",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        resources = list(context.resources("azurerm_subnet"))
+        wishes = [wish for each in resources for subnet in each.instances if (wish := _wish(context, subnet))]
+        for resource in resources:
+            own = [wish for wish in wishes if wish.instance in resource.instances]
+            if not own:
+                context.skip(resource.block, "no plan shows its endpoints in another order")
+                continue
+            by_blocks = own[0].path == (BLOCK,)
+            outcome = _reorder_blocks(context, own, wishes) if by_blocks else grant(context, own, wishes)
+            yield from outcome.findings(resource.block, PROBLEM, outcome.fix(), subject_of(resource))
+
+
+def _configured(subnet: Instance) -> list[str | None]:
+    if uses_blocks(subnet):
+        return [block["service"].string if block.certain else None for block in subnet.nested(BLOCK)]
+    # A set has no order that could be changed.
+    return [] if subnet[ARGUMENT].is_set else list(subnet[ARGUMENT].strings or ())
+
+
+def _wish(context: Context, subnet: Instance) -> Wish | None:
+    name = BLOCK if uses_blocks(subnet) else ARGUMENT
+    planned = context.evidence.change(subnet)
+    changes = [change for change in planned.changes if change.path[0] == name] if planned else []
+    if not changes or subnet.ignores((name,)) or any(change.partial for change in changes):
+        return None
+    shown, configured = context.evidence.live(subnet, (name,)), _configured(subnet)
+    items = shown if isinstance(shown, list) else []
+    live = [item.get("service") if isinstance(item, dict) else item for item in items]
+    if None in configured or live == configured or sorted(map(str, live)) != sorted(map(str, configured)):
+        return None
+    return Wish(subnet, (name,), live, from_plan=True)
+
+
+def _reorder_blocks(context: Context, own: list[Wish], wishes: list[Wish]) -> Outcome:
+    outcome = Outcome()
+    for wish in own:
+        alike = [other.instance for other in wishes if other.data == wish.data]
+        try:
+            outcome.edits += _block_edits(context, wish, alike)
+            outcome.granted.append(wish)
+        except Refusal as refusal:
+            outcome.refused.append((wish, refusal))
+    return outcome
+
+
+def _block_edits(context: Context, wish: Wish, alike: list[Instance]) -> list[Edit]:
+    subnet, live = wish.instance, wish.data if isinstance(wish.data, list) else []
+    if len(subnet.block_sites(BLOCK)) == 1 and (names := endpoint_list(subnet)):
+
+        def build(place: Place) -> Edit:
+            edits = list_edits(place, names.value, live, ordered=True)
+            if len(edits) != 1:
+                raise Refusal("its list is not written out in one place")
+            return edits[0]
+
+        serves = serving(alike, (BLOCK,), *((BLOCK, index, "service") for index in range(len(live))))
+        return [context.definitions.edit(names.value, live, serves, build, live_in=subnet)]
+    if others := left_out([each for each in alike if each.declaration is subnet.declaration]):
+        raise Refusal(f"the block also serves {describe(others[0])}, which may need another order")
+    blocks = subnet.nested(BLOCK)
+    sites = {block["service"].string: site for block in blocks if (site := block.expression("service"))}
+    if any(block.generator or block.attribute_names() != ["service"] for block in blocks):
+        raise Refusal("its blocks hold more than the name of a service")
+    text = subnet.site.document.text[subnet.site.node.body.start : blocks[-1].site.node.end]
+    if len(sites) != len(blocks) or any(mark in text for mark in ("#", "//", "/*")):
+        raise Refusal("a comment might end up beside the wrong endpoint")
+    moves = zip(sites.values(), (sites[str(name)] for name in live), strict=True)
+    return [Replace(old, new.text) for old, new in moves if old != new]
