@@ -1,0 +1,3 @@
+from transforms.authorization.role_definition_scope import RoleDefinitionScope
+
+RULES = (RoleDefinitionScope(),)

@@ -1,0 +1,175 @@
+import re
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Edit,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Refusal,
+    Remove,
+    Replace,
+    Resource,
+    Safety,
+    SetAttribute,
+    Transform,
+    Value,
+    Wish,
+    left_out,
+    quote,
+    syntax,
+)
+from transforms.declaring import grant, subject_of
+
+ASSIGNMENT, DEFINITION = "azurerm_role_assignment", "azurerm_role_definition"
+ID, NAME = "role_definition_id", "role_definition_name"
+ID_ATTRIBUTES = ("id", ID, "role_definition_resource_id")
+_DEFINITION_ID = re.compile(
+    r"(?:/subscriptions/(?P<subscription>[^/]+))?"
+    r"(?P<role>/providers/Microsoft\.Authorization/roleDefinitions/[0-9a-f-]{36})",
+    re.IGNORECASE,
+)
+_SUBSCRIPTION = re.compile(r"/subscriptions/([^/]+)", re.IGNORECASE)
+# The id of any other azurerm resource lies in a subscription.
+_ABOVE_SUBSCRIPTIONS = ("management_group", "billing", "client_config", "role_", "subscription_")
+PROBLEM = (
+    "Azure returns role_definition_id under the assignment's own subscription, so each plan replaces the "
+    "assignment."
+)
+GUESSED = "Nothing to apply if Azure holds the id under that subscription. A plan would show it."
+
+
+class RoleDefinitionScope(Transform):
+    name = "role-definition-scope"
+    harm = Harm.REPLACES
+    keywords = (ID,)
+    doc = Documentation(
+        summary="A role definition id with the wrong scope replaces the role assignment on every run.",
+        cause="A role definition that is looked up without a `scope`, written as `/providers/...`, or "
+        "taken from another subscription has another id than the one that Azure returns for the assignment.",
+        edit="Switches to `role_definition_name` where the name is known, and else scopes the id to the "
+        "assignment's subscription. Safe with a plan; otherwise unsafe. Without a plan, assignments that may "
+        "be on a management group are left.",
+        effect="Nothing to apply: the assignment keeps its role.",
+        example="-  role_definition_id   = data.azurerm_role_definition.reader.id\n"
+        "+  role_definition_name = data.azurerm_role_definition.reader.name",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/19847",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        resources = [each for each in context.resources(ASSIGNMENT) if each.instances[0].attribute(ID)]
+        shown = [wish for each in resources for found in each.instances if (wish := _shown(context, found))]
+        for resource in resources:
+            own = [wish for wish in shown if wish.instance in resource.instances]
+            likely = [found for found in resource.instances if _is_misscoped(context, found)]
+            if own:
+                yield from _with_plan(context, resource, own, shown)
+            elif likely:
+                yield _without_plan(resource, likely)
+            else:
+                context.skip(resource.block, "nothing shows that the role's id has another scope")
+
+
+def _shown(context: Context, assignment: Instance) -> Wish | None:
+    """The plan keeps the role and the place, and changes only the scope in the role's id."""
+    change = context.evidence.drift(assignment, (ID,))
+    if change is None or assignment[ID].is_null or context.evidence.drift(assignment, ("scope",)):
+        return None
+    live, planned = (side.lower() if isinstance(side, str) else "" for side in (change.live, change.planned))
+    role = live.rpartition("/")[2]
+    if not role or live == planned or role != planned.rpartition("/")[2]:
+        return None
+    return Wish(assignment, (ID,), change.live, from_plan=True)
+
+
+def _definition(value: Value) -> Instance | None:
+    return next(filter(None, (value.target(DEFINITION, attribute=name) for name in ID_ATTRIBUTES)), None)
+
+
+def _is_misscoped(context: Context, assignment: Instance) -> bool:
+    value, scope = assignment[ID], assignment["scope"]
+    if assignment.ignores((ID,)) or not _lies_in_subscription(scope):
+        return False
+    if value.string is None:
+        definition = _definition(value)
+        return definition is not None and definition.is_data and definition["scope"].is_null
+    written = _DEFINITION_ID.fullmatch(value.string)
+    if written is None or str(context.evidence.live(assignment, (ID,))).lower() == value.string.lower():
+        return False
+    own = _SUBSCRIPTION.match(scope.string or "")
+    theirs = written["subscription"]
+    return theirs is None or (own is not None and own[1].lower() != theirs.lower())
+
+
+def _lies_in_subscription(scope: Value) -> bool:
+    if scope.string is not None:
+        return _SUBSCRIPTION.match(scope.string) is not None
+    target = scope.target()
+    if target is None or not target.type.startswith("azurerm_"):
+        return False
+    is_alias = target.type == "azurerm_subscription" and not target.is_data
+    return not is_alias and not target.type.removeprefix("azurerm_").startswith(_ABOVE_SUBSCRIPTIONS)
+
+
+def _by_name(assignment: Instance, code: str) -> tuple[Edit, ...]:
+    attribute = assignment.attribute(ID)
+    if attribute is None or assignment.modelled or assignment.attribute(NAME) or len(assignment.sites) > 1:
+        return ()
+    return Remove(attribute), SetAttribute(assignment.site, NAME, code)
+
+
+def _by_name_of_definition(assignment: Instance) -> tuple[Edit, ...]:
+    """Only where the argument reads the definition itself, whose name is then within reach."""
+    site = assignment.expression(ID)
+    node = site.node if site else None
+    if site is None or not isinstance(node, syntax.GetAttr) or node.name not in ID_ATTRIBUTES:
+        return ()
+    definition = site.at(node.target).text
+    is_direct = definition.removeprefix("data.").startswith(f"{DEFINITION}.")
+    return _by_name(assignment, f"{definition}.name") if is_direct else ()
+
+
+def _is_written_here(assignments: list[Instance]) -> bool:
+    first = assignments[0]
+    return not first.modelled and first[ID].literal == first.expression(ID) and not left_out(assignments)
+
+
+def _with_plan(context: Context, resource: Resource, own: list[Wish], shown: list[Wish]) -> Iterator[Finding]:
+    first, assignments = own[0].instance, [wish.instance for wish in own]
+    edits = _by_name_of_definition(first)
+    name = context.evidence.live(first, (NAME,))
+    if not edits and name and isinstance(name, str) and _is_written_here(assignments):
+        edits = _by_name(first, quote(name))
+    if edits:
+        resolves = tuple((assignment, (ID,)) for assignment in assignments)
+        fix = Fix(edits, Safety.SAFE, "Nothing to apply: the assignment keeps its role.", resolves=resolves)
+        yield Finding(resource.block, PROBLEM, fix, subject=subject_of(resource))
+    else:
+        outcome = grant(context, own, shown)
+        yield from outcome.findings(resource.block, PROBLEM, outcome.fix(), subject_of(resource))
+
+
+def _without_plan(resource: Resource, assignments: list[Instance]) -> Finding:
+    try:
+        edits = _by_name_of_definition(assignments[0]) or (_scoped(assignments),)
+    except Refusal as refusal:
+        advice = f"Use {NAME}, or give the id the assignment's subscription: {refusal}."
+        return Finding(resource.block, f"{PROBLEM} {advice}", chain=assignments[0].chain(ID))
+    resolves = tuple((assignment, (ID,)) for assignment in assignments)
+    return Finding(resource.block, PROBLEM, Fix(edits, Safety.UNSAFE, GUESSED, resolves=resolves))
+
+
+def _scoped(assignments: list[Instance]) -> Edit:
+    first = assignments[0]
+    site, scope = first.expression(ID), first.expression("scope")
+    written = _DEFINITION_ID.fullmatch(first[ID].string or "")
+    if site is None or scope is None or written is None or not _is_written_here(assignments):
+        raise Refusal("the id is defined elsewhere, or serves other scopes too")
+    if own := _SUBSCRIPTION.match(first.constant("scope") or ""):
+        return Replace(site, quote(own[0] + written["role"]))
+    if "\n" in scope.text:
+        raise Refusal("scope spans several lines")
+    return Replace(site, f'"/subscriptions/${{split("/", {scope.text})[2]}}{written["role"]}"')
