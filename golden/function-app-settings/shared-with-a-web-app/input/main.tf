@@ -1,0 +1,36 @@
+resource "azurerm_application_insights" "main" {
+  name                = "main"
+  location            = "westeurope"
+  resource_group_name = "main"
+  application_type    = "web"
+}
+
+locals {
+  settings = {
+    APPINSIGHTS_INSTRUMENTATIONKEY = azurerm_application_insights.main.instrumentation_key
+    TEAM                           = "web"
+  }
+}
+
+resource "azurerm_linux_function_app" "main" {
+  name                 = "main"
+  location             = "westeurope"
+  resource_group_name  = "main"
+  service_plan_id      = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.Web/serverFarms/main"
+  storage_account_name = "main"
+
+  app_settings = local.settings
+
+  site_config {}
+}
+
+resource "azurerm_linux_web_app" "main" {
+  name                = "main"
+  location            = "westeurope"
+  resource_group_name = "main"
+  service_plan_id     = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.Web/serverFarms/main"
+
+  app_settings = local.settings
+
+  site_config {}
+}
