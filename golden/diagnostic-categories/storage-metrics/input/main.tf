@@ -1,0 +1,9 @@
+resource "azurerm_monitor_diagnostic_setting" "main" {
+  name                       = "main"
+  target_resource_id         = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.Storage/storageAccounts/main"
+  log_analytics_workspace_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.OperationalInsights/workspaces/logs"
+
+  enabled_metric {
+    category = "AllMetrics"
+  }
+}

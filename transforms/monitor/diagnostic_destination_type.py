@@ -1,0 +1,86 @@
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Refusal,
+    Resource,
+    Safety,
+    Transform,
+    Wish,
+    ignore,
+    left_out,
+)
+from transforms.declaring import grant
+from transforms.monitor.diagnostics import SETTING, targets
+
+TYPE = "log_analytics_destination_type"
+DEFAULT = "AzureDiagnostics"
+# These releases plan the default when the argument is left out.
+HAS_DEFAULT = ">= 3.40, < 3.45"
+PROBLEM = f"Azure keeps no {TYPE} for this target, so each plan sets it again."
+DOUBT = " If the type has only just been chosen, for a target that supports it, this undoes that."
+
+
+class DiagnosticDestinationType(Transform):
+    name = "diagnostic-destination-type"
+    harm = Harm.NOISE
+    keywords = (SETTING,)
+    needs_plan = True
+    doc = Documentation(
+        summary="A diagnostic setting asks for a destination type that its target does not keep.",
+        cause=f"Some targets, Key Vault for one, drop `{TYPE}`. In azurerm 3.40 to 3.44 a default causes "
+        "the drift even when the argument is left out.",
+        edit="Unsets the argument, or in those releases ignores it. Only with a plan. Safe for a Key "
+        f"Vault, for `{DEFAULT}`, or if the plan records that Azure dropped the value; otherwise someone "
+        "may be switching to `Dedicated`, and it is unsafe.",
+        effect="Nothing to apply.",
+        example=f'-  {TYPE} = "Dedicated"',
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/20019",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        dropped = {
+            resource: [setting for setting in resource.instances if _is_dropped(context, setting)]
+            for resource in context.resources(SETTING)
+        }
+        wishes = {each: Wish(each, (TYPE,), None, from_plan=True) for own in dropped.values() for each in own}
+        for resource, own in dropped.items():
+            certain = all(_is_certain(context, setting) for setting in own)
+            if not own:
+                context.skip(resource.block, "no plan shows that Azure drops the destination type")
+            elif own[0].provider.newest_is(HAS_DEFAULT):
+                yield _ignored(resource, own, certain)
+            else:
+                outcome = grant(context, [wishes[setting] for setting in own], list(wishes.values()))
+                fix = outcome.fix("Nothing to apply." + ("" if certain else DOUBT), safe=certain)
+                yield from outcome.findings(resource.block, PROBLEM, fix)
+
+
+def _is_dropped(context: Context, setting: Instance) -> bool:
+    change = context.evidence.drift(setting, (TYPE,))
+    if change is None or change.live is not None or not isinstance(change.planned, str):
+        return False
+    return not setting[TYPE].is_null or setting.provider.newest_is(HAS_DEFAULT)
+
+
+def _is_certain(context: Context, setting: Instance) -> bool:
+    change = context.evidence.drift(setting, (TYPE,))
+    if change and (change.confirmed_drift or change.planned == DEFAULT):
+        return True
+    return targets(context, setting, "Microsoft.KeyVault/vaults")
+
+
+def _ignored(resource: Resource, settings: list[Instance], certain: bool) -> Finding:
+    try:
+        edit = ignore(settings[0], [(TYPE,)])
+    except Refusal as refusal:
+        return Finding(resource.block, f"{PROBLEM} Upgrade to azurerm 3.45, and leave it out: {refusal}.")
+    effect = f"Changes of {TYPE} will be ignored. From azurerm 3.45 it can be left out instead."
+    safety = Safety.SAFE if certain and not left_out(settings) else Safety.UNSAFE
+    resolves = tuple((setting, (TYPE,)) for setting in settings)
+    return Finding(resource.block, PROBLEM, Fix((edit,), safety, effect, resolves=resolves))
