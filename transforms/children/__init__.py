@@ -1,0 +1,3 @@
+from transforms.children.mixed_children import MixedChildren
+
+RULES = (MixedChildren(),)

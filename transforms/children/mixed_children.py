@@ -1,0 +1,123 @@
+import re
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    InsertAfter,
+    Instance,
+    Option,
+    Refusal,
+    Resource,
+    Safety,
+    Transform,
+)
+from transforms.children.extraction import extract
+from transforms.children.families import FAMILIES, Family
+from transforms.wording import listed
+
+IMPORTS = (
+    "The next apply imports the inline children as resources, and deletes nothing. Remove the import blocks "
+    "after it: they fail wherever the parent does not exist yet."
+)
+UNSET = "The parent no longer deletes children, not even those that someone adds by hand."
+
+
+class MixedChildren(Transform):
+    name = "mixed-children"
+    harm = Harm.DISRUPTS
+    keywords = tuple(family.child for family in FAMILIES)
+    options = {  # noqa: RUF012
+        "strategy": Option("`extract` offers the structural fix, which is unsafe.", ("report", "extract"))
+    }
+    doc = Documentation(
+        summary="A parent has inline children and standalone ones, and each apply deletes the other kind.",
+        cause="Inline access policies, security rules, routes, subnets, DNS servers and storage network "
+        "rules are the parent's whole list. Its update deletes what standalone resources added, and the "
+        "next run adds it again. An explicit `= []` counts too.",
+        edit='None by default. With `strategy = "extract"`, an unsafe fix removes an empty list, or moves '
+        "plain `security_rule`, `route` and `access_policy` blocks of a root module into resources with "
+        "`import` blocks (Terraform 1.6). It never ignores them, which would freeze the inline rules.",
+        effect=IMPORTS,
+        example='-  route {\n-    name = "out"\n-  }\n }\n+\n+resource "azurerm_route" "main_out" {',
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/13977",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for family in FAMILIES:
+            if not _may_be_mixed(context, family):
+                continue
+            children = [
+                child for each in context.workspace.resources(family.child) for child in each.instances
+            ]
+            for resource in context.resources(family.parent):
+                mixed = {
+                    parent: own
+                    for parent in resource.instances
+                    if _has_inline(family, parent)
+                    and (
+                        own := [
+                            c
+                            for c in children
+                            if c.scope.run is parent.scope.run and family.belongs(c, parent)
+                        ]
+                    )
+                }
+                if mixed:
+                    yield _finding(context, family, resource, mixed)
+                else:
+                    context.skip(resource.block, f"{family.inline} is not mixed with {family.child}")
+
+
+def _may_be_mixed(context: Context, family: Family) -> bool:
+    """Goes by the text, as nearly every project has a network and subnets and need not be evaluated."""
+    modules = list(context.workspace.modules())
+    if not any(module.mentions(family.child) for module in modules):
+        return False
+    inline = re.compile(rf'\b{family.inline}"?\s*[={{:]')
+    return any(
+        inline.search(document.text[entry.start : entry.end])
+        for module in modules
+        for document in module.documents
+        if family.parent in document.text and inline.search(document.text)
+        for entry in document.outline
+        if entry.labels[:1] == (family.parent,)
+    )
+
+
+def _has_inline(family: Family, parent: Instance) -> bool:
+    if parent.modelled or parent.ignores((family.inline,)):
+        return False
+    if parent.attribute(family.inline):
+        return parent[family.inline].not_null
+    return any(block.certain or not parent.certain for block in parent.nested(family.inline))
+
+
+def _finding(
+    context: Context, family: Family, resource: Resource, mixed: dict[Instance, list[Instance]]
+) -> Finding:
+    parent = next(iter(mixed))
+    children = [child for own in mixed.values() for child in own]
+    names = listed(child.block.address for child in children)
+    problem = f"{family.inline} is set inline, so an update of this resource undoes {names}, and the reverse."
+    advice = f"Keep only one kind: move the inline part to {family.child}."
+    try:
+        edits = extract(family, parent, children)
+    except Refusal as refusal:
+        return Finding(
+            resource.block, f"{problem} {advice} There is no fix, as {refusal}.", subject=family.inline
+        )
+    if context.options.get("strategy") != "extract":
+        advice += ' The setting strategy = "extract" offers that as an unsafe fix.'
+        return Finding(resource.block, f"{problem} {advice}", subject=family.inline)
+    effect = IMPORTS if any(isinstance(edit, InsertAfter) for edit in edits) else UNSET
+    resolves = tuple((each, (family.inline,)) for each in mixed)
+    return Finding(
+        resource.block,
+        problem,
+        Fix(tuple(edits), Safety.UNSAFE, effect, resolves=resolves),
+        subject=family.inline,
+    )
