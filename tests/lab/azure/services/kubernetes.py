@@ -27,6 +27,8 @@ def write_cluster(body, previous, store):
 def write_pool(body, previous, store):
     cluster = store.get(parent_of(body["id"]))
     _settle_version(body["properties"], "orchestratorVersion", cluster["properties"]["kubernetesVersion"])
+    if body["properties"].get("scaleSetPriority") == "Spot":
+        _mark_as_spot(body["properties"])
     if (inline := _inline_pool(cluster, body["name"])) is not None:
         inline.update(body["properties"])
         store.delete(body["id"])
@@ -60,6 +62,13 @@ def access_profile(request):
 def delete(request):
     request.store.delete(request.path)
     return Reply(202)
+
+
+def _mark_as_spot(pool):
+    label = "kubernetes.azure.com/scalesetpriority"
+    pool["scaleSetEvictionPolicy"] = pool.get("scaleSetEvictionPolicy") or "Delete"
+    pool["nodeTaints"] = list(dict.fromkeys([*pool.get("nodeTaints", []), f"{label}=spot:NoSchedule"]))
+    fill(pool, {"nodeLabels": {label: "spot"}})
 
 
 def _inline_pool(cluster, name):
