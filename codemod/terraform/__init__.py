@@ -5,13 +5,15 @@ from codemod.terraform.calls import is_local, source_of
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.deferral import Deferral, consumers_of_result, deferred_by, depends_on, reads_within
 from codemod.terraform.flow import Consumer, Role
-from codemod.terraform.knowledge import Knowledge, Spelling
+from codemod.terraform.knowledge import Knowledge
 from codemod.terraform.layout import Project, Run
 from codemod.terraform.limits import EvaluationLimit
 from codemod.terraform.models import Model
 from codemod.terraform.modules import Module, is_override
 from codemod.terraform.requirements import Constraint, provider_constraints
+from codemod.terraform.schemas import Member, Schema
 from codemod.terraform.scopes import Scope
+from codemod.terraform.triggers import triggered_by
 from codemod.terraform.values import Gap, Step, Unknown, Value, in_model
 from codemod.terraform.versions import Versions
 from codemod.terraform.workspace import Resource, Workspace
@@ -27,14 +29,15 @@ __all__ = [
     "Instance",
     "Knowledge",
     "Layers",
+    "Member",
     "Model",
     "Module",
     "Project",
     "Resource",
     "Role",
     "Run",
+    "Schema",
     "Scope",
-    "Spelling",
     "Step",
     "Unknown",
     "Value",
@@ -49,4 +52,5 @@ __all__ = [
     "provider_constraints",
     "reads_within",
     "source_of",
+    "triggered_by",
 ]

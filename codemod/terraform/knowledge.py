@@ -8,24 +8,18 @@ from dataclasses import field
 from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform.models import Model
+from codemod.terraform.schemas import Member, Schema
 
-
-@record
-class Spelling:
-    """An argument or block that only some releases of a provider accept, so that its use dates the code."""
-
-    resource_type: str
-    # Nested block types, then the name.
-    path: tuple[str, ...]
-    versions: str
+THE_TYPE_ITSELF = "."
 
 
 @record
 class Knowledge:
-    spellings: tuple[Spelling, ...] = ()
+    # For a resource type, the releases that accept a dotted path or THE_TYPE_ITSELF. Its use dates the code.
+    spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     models: tuple[Model, ...] = ()
-    # For a resource type, all the arguments and blocks that can force its replacement.
-    replacing: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    # For a resource type, all the dotted paths that can force its replacement, and whether each always does.
+    replacing: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
     # Arguments that are updated in place on a type that `replacing` does not list.
     in_place: frozenset[str] = frozenset()
     # For a data source type: the arguments by which it names the managed resource of the same type.
@@ -34,10 +28,13 @@ class Knowledge:
     named_in_ids: frozenset[str] = frozenset()
     # For a map that many types share, such as `tags`: the types that take it, each with its releases.
     maps: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # For a provider: the arguments that always replace a type that `replacing` does not list.
+    placing: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    schemas: tuple[Schema, ...] = ()
 
     def __or__(self, other: Knowledge) -> Knowledge:
         return Knowledge(
-            self.spellings + other.spellings,
+            {**self.spellings, **other.spellings},
             self.models + other.models,
             {**self.replacing, **other.replacing},
             self.in_place | other.in_place,
@@ -47,15 +44,30 @@ class Knowledge:
                 name: {**self.maps.get(name, {}), **other.maps.get(name, {})}
                 for name in {*self.maps, *other.maps}
             },
+            {**self.placing, **other.placing},
+            self.schemas + other.schemas,
         )
+
+    def member(self, resource_type: str, path: AttributePath) -> Member | None:
+        """What the provider's schema says of the last name on a path, if a plug-in knows it."""
+        return next(filter(None, (schema.member(resource_type, path) for schema in self.schemas)), None)
 
     def may_replace(self, resource_type: str, path: AttributePath) -> bool:
         """True unless a change of this argument is known to be made in place."""
         names = [step for step in path if isinstance(step, str)]
         if resource_type not in self.replacing:
             return not names or names[0] not in self.in_place
-        prefixes = (".".join(names[: size + 1]) for size in range(len(names)))
-        return any(prefix in self.replacing[resource_type] for prefix in prefixes)
+        # The path may be that of a block, whose arguments are then all in doubt.
+        inside = ".".join((*names, ""))
+        listed = self.replacing[resource_type]
+        return any(inside.startswith(f"{other}.") or other.startswith(inside) for other in listed)
+
+    def replaces(self, resource_type: str, path: AttributePath) -> bool:
+        """True only if a change of this argument is known to force a replacement."""
+        dotted = ".".join(step for step in path if isinstance(step, str))
+        if resource_type in self.replacing:
+            return self.replacing[resource_type].get(dotted, False)
+        return dotted in self.placing.get(resource_type.partition("_")[0], ())
 
     def keywords(self, words: Iterable[str]) -> tuple[str, ...]:
         """The words, and those that call a registry module whose model holds one of them."""

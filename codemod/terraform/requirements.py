@@ -10,7 +10,7 @@ from codemod.records import record
 from codemod.syntax import Block, Expression, Object, Site, Template
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.discovery.names import LOCK_FILE
-from codemod.terraform.knowledge import Spelling
+from codemod.terraform.knowledge import THE_TYPE_ITSELF
 from codemod.terraform.models import ModelModule
 from codemod.terraform.modules import Module, is_override
 from codemod.terraform.versions import Versions
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from codemod.terraform.scopes import Scope
     from codemod.terraform.workspace import Workspace
+
+_Spelling = tuple[Versions, Declaration, tuple[str, ...]]
 
 
 @record
@@ -66,7 +68,7 @@ class Requirements:
         self._workspace = workspace
         self._given = given
         self._constraints = cache(provider_constraints)
-        self._spelt = cache(self._spelt_versions)
+        self._spellings = cache(self._possible_spellings)
         self._provider = cache(self._provider_versions)
         self._terraform = cache(self._terraform_versions)
 
@@ -88,8 +90,12 @@ class Requirements:
             admitted = admitted.narrowed(locked)
         if admitted.oldest == admitted.newest:
             return admitted
-        spelt = [versions for module in modules for versions in self._spelt(module, provider)]
-        return reduce(Versions.narrowed, spelt, admitted)
+        for module in modules:
+            for versions, resource, path in self._spellings(module, provider):
+                # A block is parsed only if it could tell something new.
+                if (narrower := admitted.narrowed(versions)) != admitted and _holds(resource, path):
+                    admitted = narrower
+        return admitted
 
     def _locked(self, path: Path, provider: str) -> Versions | None:
         lock = self._workspace.checked_document(path) if path.is_file() else None
@@ -101,14 +107,19 @@ class Requirements:
                     return Versions.parse(version)
         return None
 
-    def _spelt_versions(self, module: Module, provider: str) -> list[Versions]:
+    def _possible_spellings(self, module: Module, provider: str) -> list[_Spelling]:
+        """By the text alone."""
+        known = self._workspace.knowledge.spellings
+        found = []
         # A model spans the spellings of several releases.
-        spellings = () if isinstance(module, ModelModule) else self._workspace.knowledge.spellings
-        return [
-            Versions.parse(spelling.versions)
-            for spelling in spellings
-            if spelling.resource_type.startswith(f"{provider}_") and _is_used(spelling, module)
-        ]
+        for resource in () if isinstance(module, ModelModule) else module.declarations("resource"):
+            if resource.type in known and resource.type.startswith(f"{provider}_"):
+                text = resource.text
+                for dotted, versions in known[resource.type].items():
+                    path = () if dotted == THE_TYPE_ITSELF else tuple(dotted.split("."))
+                    if not path or path[-1] in text:
+                        found.append((Versions.parse(versions), resource, path))
+        return found
 
     def _terraform_versions(self, root: Module) -> Versions:
         admitted = Versions()
@@ -120,14 +131,9 @@ class Requirements:
         return admitted
 
 
-def _is_used(spelling: Spelling, module: Module) -> bool:
-    resources = module.of_type("resource", spelling.resource_type)
-    if not spelling.path:
-        return bool(resources)
-    return any(_holds(found, spelling.path) for found in resources if spelling.path[-1] in found.text)
-
-
 def _holds(block: Layers, path: tuple[str, ...]) -> bool:
+    if not path:
+        return True
     nested = block.block_sites(path[0])
     if len(path) == 1:
         return bool(nested) or block.attribute(path[0]) is not None

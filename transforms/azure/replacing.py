@@ -1,13 +1,13 @@
 """The arguments that force a replacement. On a type that is not listed, any but IN_PLACE may."""
 
+from transforms.azure.tables import read_table
+
 IN_PLACE = frozenset({"tags", "description", "app_settings", "timeouts"})
 
-_LISTED = {
-    "azurerm_resource_group": "location name",
-    "azurerm_subnet": "name resource_group_name virtual_network_name",
-    "terraform_data": "triggers_replace",
-    "null_resource": "triggers",
-    "helm_release": "name namespace",
+REPLACING = {
+    resource_type: {path: when == "always" for path, when in paths.items()}
+    for resource_type, paths in read_table("replacing.txt").items()
 }
 
-REPLACING = {resource_type: frozenset(names.split()) for resource_type, names in _LISTED.items()}
+# These settle where a resource lies, and so replace one of a type that is not listed.
+PLACING = {"azurerm": frozenset({"location", "resource_group_name"})}

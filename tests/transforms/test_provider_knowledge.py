@@ -1,0 +1,123 @@
+"""The tables of spellings and of replacing arguments, against the schemas of real providers."""
+
+import json
+import subprocess
+
+import pytest
+
+from codemod.terraform import Versions, Workspace
+from codemod.terraform.discovery import survey
+from codemod.terraform.knowledge import THE_TYPE_ITSELF
+from tests.support.programs import AZURERM_SOURCE, AZURERM_VERSIONS, require, require_azurerm
+from transforms.azure import KNOWLEDGE
+
+pytestmark = pytest.mark.xdist_group("schemas")
+
+NEWEST = AZURERM_VERSIONS[-1]
+ROOT = f'terraform {{\n required_providers {{\n azurerm = {{ source = "{AZURERM_SOURCE}" }}\n}}\n}}\n'
+
+
+def keys_of(type_):
+    if isinstance(type_, list) and type_[0] == "object":
+        for name, inner in type_[1].items():
+            yield from (name, *(f"{name}.{key}" for key in keys_of(inner)))
+    elif isinstance(type_, list):
+        yield from keys_of(type_[1])
+
+
+def settable(block):
+    for name, attribute in block.get("attributes", {}).items():
+        if attribute.get("optional") or attribute.get("required"):
+            yield from (name, *(f"{name}.{key}" for key in keys_of(attribute.get("type"))))
+    for name, nested in block.get("block_types", {}).items():
+        yield from (name, *(f"{name}.{path}" for path in settable(nested["block"])))
+
+
+def read_schema(version, folder):
+    (folder / "main.tf").write_text(ROOT, "utf-8")
+    environment = {"HOME": str(folder), "CHECKPOINT_DISABLE": "1"}
+    for arguments in (("init", "-plugin-dir", require_azurerm(version)), ("providers", "schema", "-json")):
+        command = [require("tofu"), *arguments]
+        output = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True).stdout
+    resources = json.loads(output)["provider_schemas"][AZURERM_SOURCE]["resource_schemas"]
+    return {
+        (type_, path)
+        for type_, resource in resources.items()
+        for path in (THE_TYPE_ITSELF, *settable(resource["block"]))
+    }
+
+
+@pytest.fixture(scope="module")
+def accepted(tmp_path_factory):
+    """For each release, every (type, path) that it takes."""
+    return {version: read_schema(version, tmp_path_factory.mktemp("schema")) for version in AZURERM_VERSIONS}
+
+
+def spellings():
+    for type_, paths in KNOWLEDGE.spellings.items():
+        yield from (((type_, path), Versions.parse(versions)) for path, versions in paths.items())
+
+
+@pytest.mark.parametrize("version", AZURERM_VERSIONS)
+def test_no_spelling_rules_out_a_release_that_accepts_it(accepted, version):
+    ruled_out = {spelling for spelling, versions in spellings() if not versions.may_be(version)}
+    assert ruled_out
+    assert ruled_out & accepted[version] == set()
+
+
+def test_every_spelling_dates_the_code():
+    assert [spelling for spelling, versions in spellings() if not versions or versions == Versions()] == []
+
+
+def test_a_spelling_that_spans_a_major_release_exists_in_it(accepted):
+    real = set().union(*accepted.values())
+    spanning = {key for key, versions in spellings() if versions.may_be("3.0.0") and versions.may_be(NEWEST)}
+    assert spanning - real == set()
+
+
+def test_what_always_replaces_includes_each_type_s_place(accepted):
+    placed = [type_ for type_ in KNOWLEDGE.replacing if (type_, "location") in accepted[NEWEST]]
+    assert len(placed) > 40
+    assert [type_ for type_ in placed if not KNOWLEDGE.replaces(type_, ("location",))] == []
+
+
+@pytest.mark.parametrize(
+    ("type_", "path", "may", "does"),
+    [
+        ("azurerm_role_assignment", ("scope",), True, True),
+        ("azurerm_subnet", ("service_endpoints",), False, False),
+        ("azurerm_kubernetes_cluster", ("default_node_pool", 0, "vm_size"), True, False),
+        ("azurerm_kubernetes_cluster", ("default_node_pool", 0, "node_count"), False, False),
+        ("azurerm_linux_virtual_machine", ("os_disk", 0, "storage_account_type"), True, True),
+        ("azurerm_linux_virtual_machine", ("os_disk",), True, False),
+        ("azurerm_linux_virtual_machine", ("admin_ssh_key", 0, "public_key"), True, False),
+        ("azurerm_storage_account", ("account_replication_type",), True, False),
+        ("azurerm_unlisted", ("location",), True, True),
+        ("azurerm_unlisted", ("sku",), True, False),
+        ("azurerm_unlisted", ("tags",), False, False),
+        ("other_unlisted", ("location",), True, False),
+    ],
+)
+def test_what_may_replace_and_what_does(type_, path, may, does):
+    assert (KNOWLEDGE.may_replace(type_, path), KNOWLEDGE.replaces(type_, path)) == (may, does)
+
+
+@pytest.mark.parametrize(
+    ("type_", "body", "releases"),
+    [
+        ("service_plan", "", "3.0.0 or later"),
+        ("app_service", "", "up to 4.x"),
+        ("subnet", 'address_prefix = "10.0.0.0/24"', "up to 2.x"),
+        ("subnet", '# address_prefix\nname = "address_prefix"', "of any version"),
+        ("subnet", 'service_endpoint { service = "Microsoft.Sql" }', "5.0.0 or later"),
+        ("key_vault", "enable_rbac_authorization = true", "2.21.0 to 4.x"),
+        ("kubernetes_cluster", "default_node_pool { auto_scaling_enabled = true }", "4.0.0 or later"),
+        ("kubernetes_cluster", "auto_scaling_enabled = true", "of any version"),
+        ("monitor_diagnostic_setting", 'dynamic "log" {\nfor_each = []\ncontent {}\n}', "up to 3.x"),
+    ],
+)
+def test_a_root_is_dated_by_what_it_uses(tmp_path, type_, body, releases):
+    (tmp_path / "main.tf").write_text(f'resource "azurerm_{type_}" "it" {{\n{body}\n}}\n', "utf-8")
+    [project] = survey([tmp_path]).projects
+    [root] = Workspace(project, KNOWLEDGE).scopes
+    assert str(root.provider_versions("azurerm")) == releases
