@@ -69,6 +69,7 @@ def _merged(findings: Sequence[Finding]) -> Finding:
     fix = replace(
         fixes[0],
         edits=tuple(dict.fromkeys(edit for fix in fixes for edit in fix.edits)),
+        groundwork=tuple(edit for fix in fixes for edit in fix.groundwork),
         pending=tuple(dict.fromkeys(instance for fix in fixes for instance in fix.pending)),
         resolves=tuple(dict.fromkeys(change for fix in fixes for change in fix.resolves)),
     )

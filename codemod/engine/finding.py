@@ -34,6 +34,8 @@ class Fix:
     pending: tuple[Instance, ...] = ()
     # The planned changes, at or under these paths, that the fix removes.
     resolves: tuple[tuple[Instance, AttributePath], ...] = ()
+    # Those of the edits without which the others are harmful or invalid. Their files are written first.
+    groundwork: tuple[Edit, ...] = ()
 
 
 @record

@@ -2,12 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.engine.results import ChangeGroup, FileChange, FindingKey
 
-# For each applied fix, its files. The first is the one that clears its trigger.
-Links = Mapping[FindingKey, Sequence[Path]]
+
+class Footprint(NamedTuple):
+    """The files of an applied fix."""
+
+    # In the order of its edits. The first clears its trigger.
+    paths: Sequence[Path]
+    groundwork: Sequence[Path] = ()
+
+    @property
+    def order(self) -> list[Path]:
+        """The trigger is cleared last, so that after a kill the next run still finds the fix."""
+        return list(dict.fromkeys((*self.groundwork, *reversed(dict.fromkeys(self.paths)))))
+
+
+Links = Mapping[FindingKey, Footprint]
 
 
 def group_changes(changes: Mapping[Path, FileChange], links: Links) -> list[ChangeGroup]:
@@ -20,28 +35,32 @@ def group_changes(changes: Mapping[Path, FileChange], links: Links) -> list[Chan
         return path
 
     linked = {
-        key: kept for key, paths in links.items() if (kept := [path for path in paths if path in changes])
+        key: kept for key, link in links.items() if (kept := [path for path in link.order if path in changes])
     }
     for first, *others in linked.values():
         for other in others:
             leaders[leader(other)] = leader(first)
-    groups: dict[Path, dict[FindingKey, Sequence[Path]]] = {}
+    groups: dict[Path, dict[FindingKey, Footprint]] = {}
     for key, paths in linked.items():
-        groups.setdefault(leader(paths[0]), {})[key] = paths
+        groups.setdefault(leader(paths[0]), {})[key] = links[key]
     return [
-        ChangeGroup(tuple(changes[path] for path in _write_order(group)), tuple(group))
+        ChangeGroup(tuple(changes[path] for path in _write_order(group) if path in changes), tuple(group))
         for group in groups.values()
     ]
 
 
 def _write_order(links: Links) -> list[Path]:
-    """Triggers are cleared last, so that after a kill the next run still finds each half-written fix."""
     sorter: TopologicalSorter[Path] = TopologicalSorter()
-    for trigger, *others in links.values():
-        sorter.add(trigger, *others)
+    orders = [link.order for link in links.values()]
+    for order in orders:
+        sorter.add(order[0])
+        for earlier, later in pairwise(order):
+            sorter.add(later, earlier)
     try:
         return list(sorter.static_order())
     except CycleError:
-        triggers = {paths[0] for paths in links.values()}
-        files = dict.fromkeys(path for paths in links.values() for path in paths)
-        return sorted(files, key=lambda path: path in triggers)
+        # Fixes want opposite orders. Groundwork still goes first, and triggers last.
+        groundwork = {path for link in links.values() for path in link.groundwork}
+        triggers = {link.paths[0] for link in links.values()}
+        files = dict.fromkeys(path for order in orders for path in order)
+        return sorted(files, key=lambda path: (path not in groundwork, path in triggers))

@@ -12,7 +12,16 @@ from codemod.engine.finding import Fix, Safety
 from codemod.engine.refusal import Refusal
 from codemod.records import record
 from codemod.syntax import format_path
-from codemod.terraform import Consumer, Deferral, Instance, Role, Workspace, consumers_of_result, deferred_by
+from codemod.terraform import (
+    Consumer,
+    Deferral,
+    Instance,
+    Role,
+    Workspace,
+    consumers_of_result,
+    deferred_by,
+    triggered_by,
+)
 
 
 @record
@@ -43,12 +52,16 @@ class Hazard:
 def guard(fix: Fix, workspace: Workspace) -> Fix:
     """Add the edits that remove a hazard. Where one remains, the fix is unsafe and says why."""
     bypasses: dict[object, Bypass] = {}
-    remaining = []
+    remaining = [
+        f"{instance.address} is replaced, as its replace_triggered_by asks"
+        for changed in fix.pending
+        for instance in triggered_by(changed)
+    ]
     for hazard in hazards(fix.pending, workspace):
         if found := _bypass(hazard):
             bypasses.setdefault(found.edit, found)
         else:
-            remaining.append(hazard)
+            remaining.append(str(hazard))
     effect = fix.effect
     for found in bypasses.values():
         effect += (
@@ -58,8 +71,14 @@ def guard(fix: Fix, workspace: Workspace) -> Fix:
     if remaining:
         more = f" (and {len(remaining) - 1} more of the kind)" if len(remaining) > 1 else ""
         effect += f" While the change is pending, {remaining[0]}{more}. Read the plan before you apply."
-    edits = (*fix.edits, *(found.edit for found in bypasses.values() if found.edit not in fix.edits))
-    return replace(fix, edits=edits, effect=effect, safety=Safety.UNSAFE if remaining else fix.safety)
+    added = tuple(found.edit for found in bypasses.values())
+    return replace(
+        fix,
+        edits=tuple(dict.fromkeys((*fix.edits, *added))) if added else fix.edits,
+        groundwork=(*fix.groundwork, *added),
+        effect=effect,
+        safety=Safety.UNSAFE if remaining else fix.safety,
+    )
 
 
 def hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Hazard]:

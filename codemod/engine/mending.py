@@ -7,10 +7,12 @@ from pathlib import Path
 
 from codemod.engine.batch import Batch
 from codemod.engine.candidates import Candidate, Keys
+from codemod.engine.grouping import Footprint
 from codemod.engine.inspection import RULE_FAULT, Inspection
 from codemod.engine.job import Job, Task
 from codemod.engine.results import FindingKey
 from codemod.engine.sources import Disk, Sources
+from codemod.engine.targets import target_path
 
 # How many passes may bring new fixes. Passes that only finish deferred ones end by themselves.
 MAX_GENERATIONS = 10
@@ -24,8 +26,9 @@ class Attempt:
     last: Inspection
     # The fixes that are in the text, each as it stood when it was last wanted.
     applied: dict[FindingKey, Candidate] = field(default_factory=dict)
-    # The real files of each, the one that clears its trigger first.
-    links: dict[FindingKey, list[Path]] = field(default_factory=dict)
+    links: dict[FindingKey, Footprint] = field(default_factory=dict)
+    # Kept from pass to pass: a fix that had to wait still needs what another has done for it meanwhile.
+    groundwork: dict[FindingKey, list[Path]] = field(default_factory=dict)
 
 
 class Mender:
@@ -72,9 +75,15 @@ class Mender:
         after = attempt.last = self._inspect(attempt.last.sources.with_documents(batch.documents))
         # A deferred fix whose finding is gone has been made by another.
         made = [*batch.applied, *(each for key, each in due.items() if key not in after.candidates)]
+        real = self.disk.real
+        for key, candidate in due.items():
+            edits = candidate.fix.groundwork if candidate.fix else ()
+            attempt.groundwork.setdefault(key, []).extend(real(target_path(edit)) for edit in edits)
         for candidate in made:
             attempt.applied[candidate.key] = candidate
-            attempt.links[candidate.key] = list(dict.fromkeys(map(self.disk.real, candidate.paths)))
+            attempt.links[candidate.key] = Footprint(
+                [*map(real, candidate.paths)], attempt.groundwork[candidate.key]
+            )
         return _unfinished(attempt)
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from codemod.engine import FileChange, FindingKey, load_settings, run, write
-from codemod.engine.grouping import group_changes
+from codemod.engine.grouping import Footprint, group_changes
 from tests.support.toy_rules import BARE, GROWN, SMALL, VM
 
 
@@ -37,7 +37,7 @@ def test_a_read_only_file_is_an_error(repo):
 
 def grouped(*fixes):
     changes = {Path(name): FileChange(Path(name), b"", b"x") for fix in fixes for name in fix}
-    links = {FindingKey("rule", Path(), fix, ""): list(map(Path, fix)) for fix in fixes}
+    links = {FindingKey("rule", Path(), fix, ""): Footprint(list(map(Path, fix))) for fix in fixes}
     return ["".join(change.path.name for change in group.changes) for group in group_changes(changes, links)]
 
 
@@ -46,4 +46,13 @@ def test_fixes_that_share_a_file_form_one_group_in_which_each_trigger_follows_it
 
 
 def test_triggers_that_wait_for_each_other_go_after_the_rest():
-    assert grouped("abc", "ba") == ["cab"]
+    assert grouped("abc", "ba") == ["cba"]
+
+
+def test_groundwork_goes_first_even_if_it_clears_the_trigger():
+    first, second = Path("a"), Path("b")
+    changes = {path: FileChange(path, b"", b"x") for path in (first, second)}
+    [group] = group_changes(
+        changes, {FindingKey("rule", Path(), "", ""): Footprint([first, second], [first])}
+    )
+    assert [change.path for change in group.changes] == [first, second]

@@ -19,15 +19,22 @@ from codemod import (
 )
 from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, for_each, new_variable
 from transforms.kubernetes.clusters import CLUSTER
-from transforms.kubernetes.null_safety import require_null_safe
+from transforms.kubernetes.null_safety import require_null_safe, require_same_outcome
 
 
 def arguments(profile: Body) -> dict[str, Site[syntax.Expression]]:
     return {name: site for name in (KEDA, VPA) if (site := profile.expression(name))}
 
 
+def require_unread(context: Context) -> None:
+    reads = (f".{PROFILE}[0]", f".{PROFILE}.0")
+    if any(module.mentions(read) for module in context.workspace.modules() for read in reads):
+        raise Refusal(f"the code reads {PROFILE}[0], which fails where there is no block")
+
+
 def wrap(context: Context, profile: Body) -> list[Edit]:
     """Wrap a static block, lifting its literals into variables."""
+    require_unread(context)
     edits: list[Edit] = []
     switches = []
     for name, site in arguments(profile).items():
@@ -35,7 +42,7 @@ def wrap(context: Context, profile: Body) -> list[Edit]:
             raise Refusal(f"{name} is sensitive, which would make the whole block so")
         if isinstance(site.node, syntax.Literal) or profile[name].literal == site:
             variable, declare = new_variable(context, profile.instance, name, None)
-            edits += [Replace(site, f"var.{variable}"), declare]
+            edits += [Replace(site, f"var.{variable}"), *declare]
             switches.append(f"var.{variable}")
         elif "\n" in site.text:
             raise Refusal(f"{name} spans several lines")
@@ -43,7 +50,7 @@ def wrap(context: Context, profile: Body) -> list[Edit]:
             switches.append(site.text)
     if not switches:
         variable, declare = new_variable(context, profile.instance, KEDA, None)
-        edits += [SetAttribute(profile.site, KEDA, f"var.{variable}"), declare]
+        edits += [SetAttribute(profile.site, KEDA, f"var.{variable}"), *declare]
         switches.append(f"var.{variable}")
     return [WrapDynamic(profile.site, for_each(switches)), *edits]
 
@@ -65,14 +72,18 @@ def to_null(context: Context, value: Value, only: list[Instance] | None) -> Edit
     if literal is None or in_model(literal):
         raise Refusal("it is computed, or set inside a registry module")
     place = Place(literal)
-    profiles = [consumer for consumer in context.definitions.consumers(place) if _is_profile(consumer)]
+    consumers = context.definitions.consumers(place)
+    profiles = [consumer for consumer in consumers if _is_profile(consumer)]
     harmless = {step.site for consumer in profiles for step in consumer.value.trail}
     for consumer in profiles:
         if consumer.body.generator and consumer.instance in (only or ()):
             switch = consumer.body.generator
             harmless.update(switch.at(node) for node in walk(switch.node) if isinstance(node, syntax.GetAttr))
-    require_null_safe(context.workspace, value, harmless)
+    # On its way to another cluster it may pass through other variables, with other uses.
+    for reached in (value, *(found.value for found in profiles if found.value.literal == literal)):
+        require_null_safe(context.workspace, reached, harmless)
     edit = place.set("null")
+    require_same_outcome(context.workspace, edit, consumers)
     if not is_default(context, value):
         context.definitions.vet(
             place,

@@ -18,7 +18,7 @@ from codemod import (
     to_hcl,
     trial,
 )
-from transforms.kubernetes.autoscaler_absent import arguments, false_elsewhere, to_null, wrap
+from transforms.kubernetes.autoscaler_absent import arguments, false_elsewhere, require_unread, to_null, wrap
 from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, dynamic_block, new_variable
 
 Attempt = Callable[[], list[Edit]]
@@ -26,6 +26,7 @@ Attempt = Callable[[], list[Edit]]
 
 def make_absent(context: Context, clusters: list[Instance]) -> list[Edit]:
     """The plan adds an all-false block, so the values become null."""
+    require_unread(context)
     profiles = [profile for cluster in clusters for profile in cluster.nested(PROFILE)]
 
     def null_values() -> list[Edit]:
@@ -113,7 +114,8 @@ def _add_block(context: Context, clusters: list[Instance], names: list[str]) -> 
     others = left_out(clusters)
     declared = {name: new_variable(context, cluster, name, None if others else False) for name in names}
     variables = {argument: variable for argument, (variable, _) in declared.items()}
-    edits = [InsertBlock(cluster.site, dynamic_block(variables)), *(edit for _, edit in declared.values())]
+    edits: list[Edit] = [InsertBlock(cluster.site, dynamic_block(variables))]
+    edits += [edit for _, declare in declared.values() for edit in declare]
     for found in clusters if others else ():
         edits += [
             _input_place(context, found, others, name).set(to_hcl(False)) for name in variables.values()

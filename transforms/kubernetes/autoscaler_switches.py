@@ -29,29 +29,37 @@ def for_each(expressions: Iterable[str]) -> str:
 
 def new_variable(
     context: Context, cluster: Instance, argument: str, default: bool | None
-) -> tuple[str, Edit]:
-    """A name that is free, and the edit that declares it."""
+) -> tuple[str, list[Edit]]:
+    """A name that is free, and the edit that declares it, unless an interrupted run has done that."""
     module = cluster.scope.module
     own = f"{cluster.declaration.name.replace('-', '_')}_{argument}"
     names = [argument, own] if len(module.of_type("resource", CLUSTER)) == 1 else [own]
     # A value left over in a var-file would start to count.
     runs = [run for run in context.workspace.project.runs if run.root == module.folder]
     files = [context.workspace.document(path) for run in runs for path in (*run.var_files, *run.terragrunt)]
+    description = f"Whether {_FEATURES[argument]} is on. Null if it never was, false if it once was."
     for name in names:
-        if not module.declaration("variable", name) and not any(file and name in file.text for file in files):
-            description = f"Whether {_FEATURES[argument]} is on. Null if it never was, false if it once was."
-            block = (
-                f'variable "{name}" {{\n  description = "{description}"\n  type        = bool\n'
-                f"  default     = {to_hcl(default)}\n}}"
-            )
-            return name, InsertBlock(_variables_file(module, cluster.site.document), block)
+        block = (
+            f'variable "{name}" {{\n  description = "{description}"\n  type        = bool\n'
+            f"  default     = {to_hcl(default)}\n}}"
+        )
+        declared = module.declaration("variable", name)
+        if declared and declared.text.split() == block.split() and not module.holders(f"var.{name}"):
+            return name, []
+        if not declared and not any(file and name in file.text for file in files):
+            return name, [InsertBlock(_variables_file(module, cluster.site.document), block)]
     raise Refusal(f"the variable name {own} is taken")
 
 
+def declarations(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+    """The edits that `new_variable` gave. A value or a reference must never be on disk without them."""
+    return tuple(edit for edit in edits if isinstance(edit, InsertBlock) and edit.code.startswith("variable"))
+
+
 def _variables_file(module: Module, fallback: Document) -> Document:
-    files = [
-        document for document in module.documents if document.editable and not is_override(document.path)
-    ]
+    # Terraform does not load a .tofu file.
+    suffixes = (".tf", fallback.path.suffix)
+    files = [file for file in module.documents if file.path.suffix in suffixes and not is_override(file.path)]
     counts = {file: sum(entry.type == "variable" for entry in file.outline) for file in files}
     named = [file for file in files if file.path.stem == "variables"]
     return next(iter(named), max(counts, key=counts.__getitem__) if any(counts.values()) else fallback)

@@ -2,11 +2,13 @@
 
 from collections.abc import Container
 
-from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, in_model, quote
+from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, quote, syntax
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
-from transforms.kubernetes.version_pins import Pin, Pinned, channel_of, version_parts
+from transforms.kubernetes.version_pins import Pin, Pinned, alias, channel_of, is_written_out, version_parts
+from transforms.kubernetes.written_uses import Hop, hops, written_uses
 
 _VERSION_ARGUMENTS = ("kubernetes_version", "orchestrator_version")
+_TAKING_APART = ("split", "regex", "regexall", "substr")
 
 
 def shorten(context: Context, clusters: list[Pinned]) -> dict[Pinned, list[Edit] | Refusal]:
@@ -33,20 +35,40 @@ def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[
         is_version = consumer.name in _VERSION_ARGUMENTS and consumer.instance.type in (CLUSTER, NODE_POOL)
         if is_version and consumer.body.dormant:
             return True
-        return (consumer.instance, consumer.path) in served and consumer.value.literal is not None
+        return (consumer.instance, consumer.path) in served and is_written_out(consumer.value)
 
     edits = []
-    has_patch_pin = any(pin.minor for pin in pinned.pins)
-    for pin in pinned.pins:
-        literal, minor = pin.value.literal, pin.minor
-        if literal and minor and not in_model(literal):
-            place = Place(literal)
-            edits.append(place.set(quote(minor)))
-            context.definitions.vet(place, edits[-1], serves)
-            edits += _shadowed(context, pinned, pin, serves)
-        elif pin.body is pinned.cluster and len(version_parts(pin.value.data)) != 2 and has_patch_pin:
+    # Files are written last edit first, and a pool must not get ahead of its cluster even in between.
+    for pin in reversed(pinned.pins):
+        if pin.body is pinned.cluster and edits and not all(map(_ends_as_alias, pin.value.options())):
             raise Refusal("the cluster's own version is computed, and a pool must not get ahead of it")
+        edits += [_shortened(context, version, serves) for version in pin.patch_versions]
+        edits += _shadowed(context, pinned, pin, serves) if pin.patch_versions else ()
     return edits
+
+
+def _ends_as_alias(version: Value) -> bool:
+    parts = version_parts(version.data)
+    return len(parts) == 2 or (len(parts) == 3 and version.literal is not None)
+
+
+def _shortened(context: Context, version: Value, serves: Serves) -> Edit:
+    assert version.literal is not None
+    place = Place(version.literal)
+    edit = place.set(quote(alias(version)))
+    context.definitions.vet(place, edit, serves)
+    passed = [found.value for found in context.definitions.consumers(place)]
+    for hop in dict.fromkeys(hop for value in (version, *passed) for hop in hops(context.workspace, value)):
+        _require_whole(hop)
+    return edit
+
+
+def _require_whole(hop: Hop) -> None:
+    """A validation has been tried on the new value already."""
+    for use in written_uses(hop):
+        is_parsed = isinstance(use.parent, syntax.Call) and use.parent.name in _TAKING_APART
+        if is_parsed and use.holder.kind != "variable":
+            raise Refusal(f"{use} may need its three parts")
 
 
 def _shadowed(context: Context, pinned: Pinned, pin: Pin, serves: Serves) -> list[Edit]:
@@ -59,15 +81,10 @@ def _shadowed(context: Context, pinned: Pinned, pin: Pin, serves: Serves) -> lis
     if cluster is None or instance is None or channel_of(cluster).string != "patch":
         return []
     inherited = Pin(instance.locate(pin.path)[0], pin.name)
-    if inherited.minor is None or inherited.value.literal is None:
-        return []
-    place = Place(inherited.value.literal)
-    edit = place.set(quote(inherited.minor))
     try:
-        context.definitions.vet(place, edit, serves)
+        return [_shortened(context, version, serves) for version in inherited.patch_versions]
     except Refusal:
         return []
-    return [edit]
 
 
 def _is_passed_on(output: Value) -> bool:

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from codemod import (
     Body,
@@ -17,8 +18,8 @@ from codemod import (
 )
 from transforms.kubernetes.autoscaler_absent import arguments, false_elsewhere, is_default, to_null, wrap
 from transforms.kubernetes.autoscaler_evidence import make_absent, make_present
-from transforms.kubernetes.autoscaler_switches import PROFILE
-from transforms.kubernetes.clusters import CLUSTER
+from transforms.kubernetes.autoscaler_switches import PROFILE, declarations
+from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 
 BLOCK = (PROFILE, 0)
 ADDED = (
@@ -80,7 +81,11 @@ def _from_plan(context: Context, resource: Resource, clusters: list[Instance], *
         return Finding(resource.block, f"{problem} {advice} by hand: {refusal}.", subject=subject)
     rebuilt = "A cluster that is rebuilt, and so never had KEDA or VPA, needs the values set to null."
     effect = f"Nothing to apply. {rebuilt if present else ONCE_ON}"
-    fix = Fix(tuple(edits), Safety.SAFE, effect, resolves=tuple((cluster, BLOCK) for cluster in clusters))
+    resolves = tuple((cluster, BLOCK) for cluster in clusters)
+    fix = Fix(tuple(edits), Safety.SAFE, effect, resolves=resolves, groundwork=declarations(edits))
+    if present and in_doubt(context, clusters):
+        effect = f"A cluster that never had KEDA or VPA will drift instead. {IN_DOUBT}"
+        fix = replace(fix, safety=Safety.UNSAFE, effect=effect, pending=tuple(clusters))
     return Finding(resource.block, problem, fix, subject=subject)
 
 
@@ -97,7 +102,8 @@ def _from_files(context: Context, resource: Resource) -> Iterator[Finding]:
         advice = f"If this one never had them, leave the block out by hand, or pass --plan: {refusal}."
         yield Finding(resource.block, f"{ADDED} {advice}", chain=chain)
     else:
-        yield Finding(resource.block, ADDED, Fix(tuple(dict.fromkeys(edits)), Safety.SAFE, ONCE_ON), chain)
+        fix = Fix(tuple(dict.fromkeys(edits)), Safety.SAFE, ONCE_ON, groundwork=declarations(edits))
+        yield Finding(resource.block, ADDED, fix, chain)
 
 
 def _why_left(context: Context, resource: Resource) -> str | None:
