@@ -11,10 +11,10 @@ from codemod.adopt.selection import Selector, is_selected
 from codemod.adopt.stating import state
 from codemod.engine import Context, Documentation, Finding, Fix, Transform
 from codemod.engine.evidence import locate
-from codemod.engine.planned import is_asked, is_written, real_changes
+from codemod.engine.planned import is_asked, is_incidental, real_changes
 from codemod.engine.refusal import Refusal
-from codemod.plan import Action, Hidden, looks_secret
-from codemod.syntax import AttributePath, Key, format_path
+from codemod.plan import Hidden, looks_secret
+from codemod.syntax import AttributePath, format_path
 
 
 def subject(plan: str, address: str, path: AttributePath) -> str:
@@ -76,8 +76,5 @@ class Adoption(Transform):
             raise Refusal("timeouts are Terraform's own, and have no live value")
         if change.is_noise and not (self.ignore_changes and change.forces_replacement):
             raise Refusal("both values only say that it is not set")
-        is_side_effect = drift.resource.action is Action.REPLACE and not change.forces_replacement
-        if is_side_effect and not isinstance(change.path[-1], Key):
-            stem = change.path[:-1] if isinstance(change.path[-1], int) else change.path
-            if not is_written(drift.instance, stem) and not change.confirmed_drift:
-                raise Refusal("the code does not set it, so the replacement may be all that resets it")
+        if is_incidental(drift.instance, drift.resource, change):
+            raise Refusal("the code does not set it, so the replacement may be all that resets it")

@@ -47,7 +47,7 @@ def _selected(
 
 
 def _note(change: PlannedChange, finding: ReportedFinding | None) -> str:
-    if not change.asked or not change.selected:
+    if not change.asked or not change.selected or change.incidental:
         return ""
     if finding and finding.fix:
         is_plain = finding.fix.safety is Safety.SAFE and finding.fix.effect == STATED

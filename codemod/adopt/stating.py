@@ -4,6 +4,7 @@ from functools import partial
 
 from codemod.adopt.agreement import Agreement
 from codemod.adopt.drift import Drift
+from codemod.adopt.generated import Generated
 from codemod.adopt.wishes import wish_for
 from codemod.edit import Edit, InsertAfter, InsertBlock
 from codemod.engine import Context, Fix, Safety
@@ -11,33 +12,100 @@ from codemod.engine.ignoring import describe
 from codemod.engine.live_values import Agrees, Wish, declare
 from codemod.engine.positions import blocks_at, fitting, placed, shown_at
 from codemod.engine.refusal import Refusal
-from codemod.plan import holds_hidden
-from codemod.terraform import Body, Role, Unknown, Value
+from codemod.plan import AttributeChange, holds_hidden
+from codemod.terraform import Body, Consumer, Role, Unknown, Value
 
 STATED = "The code then says what is live, so the next apply leaves it alone."
+_UNSET = "The code no longer sets it. If the provider has a default for it, the next plan shows that."
+_NOT_ALIKE = "which is not among those that drifted the same way"
 
 
 def state(context: Context, agreement: Agreement, drift: Drift) -> Fix:
     """Raises Refusal."""
-    instance = drift.instance
-    change = placed(instance, drift.resource, drift.change)
+    change = placed(drift.instance, drift.resource, drift.change)
     assert change
     wish = wish_for(drift, change)
-    if holds_hidden(change.planned) and change.live is not None and not isinstance(change.live, list):
-        raise Refusal("the code gives it a sensitive value, or one that the plan does not show")
     agrees = partial(agreement.agrees, drift)
+    if isinstance(wish.path[-1], int):
+        edits = _block_edits(context, drift, wish, agrees)
+    elif holds_hidden(change.planned):
+        raise Refusal("the plan does not show the value that the code gives it, which may be sensitive")
+    else:
+        edits = _appended(context, change, wish, agrees) or _declared(context, wish, agrees)
+    _require_no_readers(wish, agrees)
+    if wish.data is None and not isinstance(wish.path[-1], int) and drift.member(wish.path):
+        return Fix(edits, Safety.SAFE, _UNSET, pending=(drift.instance,))
+    return Fix(edits, Safety.SAFE, STATED)
+
+
+def _declared(context: Context, wish: Wish, agrees: Agrees) -> tuple[Edit, ...]:
     statement = declare(context, wish, agrees)
     if statement.others:
-        other = describe(statement.others[0])
-        raise Refusal(f"the block also serves {other}, which is not shown to have drifted the same way")
+        raise Refusal(f"the block also serves {describe(statement.others[0])}, {_NOT_ALIKE}")
     if not statement.edits:
         raise Refusal("the code says so already, and the planned value is the provider's own")
-    _require_no_readers(wish, agrees)
-    edits = tuple(_in_order(drift, wish, edit) for edit in statement.edits)
-    if wish.data is None and not isinstance(wish.path[-1], int) and drift.member(wish.path):
-        effect = "The code no longer sets it. If the provider has a default, the next plan shows that."
-        return Fix(edits, Safety.SAFE, effect, pending=(instance,))
-    return Fix(edits, Safety.SAFE, STATED)
+    return statement.edits
+
+
+def _appended(context: Context, change: AttributeChange, wish: Wish, agrees: Agrees) -> tuple[Edit, ...]:
+    """A list that holds references can still gain items at its end."""
+    value, live, planned = wish.instance.at(wish.path), change.live, change.planned
+    if not isinstance(live, list) or not isinstance(planned, list) or value.is_sensitive:
+        return ()
+    if change.added_items or all(item.known for item in value.elements()):
+        return ()
+    if wish.ordered and live[: len(planned)] != planned:
+        return ()
+    keys = wish.instance.locate(wish.path)[1][1:]
+
+    def serves(consumer: Consumer) -> bool:
+        return agrees(consumer.instance, (*consumer.path, *keys))
+
+    return context.definitions.extend(value, change.removed_items, serves, live_in=wish.instance)
+
+
+def _block_edits(context: Context, drift: Drift, wish: Wish, agrees: Agrees) -> tuple[Edit, ...]:
+    generated = Generated(context, wish, agrees)
+    if wish.data is None:
+        edit = generated.removal()
+        return (edit,) if edit else _declared(context, wish, agrees)
+    body, rest = wish.instance.locate(wish.path[:-1])
+    if body.attribute(str(rest[0])):
+        raise Refusal(
+            f"{rest[0]} is written as a list of objects, and the plan does not give a whole new one"
+        )
+    member = drift.member(wish.path)
+    ordered = not (member and member.is_set)
+    if ordered and not _goes_last(drift, wish):
+        return tuple(_after_previous(drift, wish, edit) for edit in _declared(context, wish, agrees))
+    edit = generated.addition(ordered=ordered)
+    return (edit,) if edit else _declared(context, wish, agrees)
+
+
+def _goes_last(drift: Drift, wish: Wish) -> bool:
+    """Whether the live blocks from this one on are all missing from the code."""
+    stem, index = drift.change.path[:-1], drift.change.path[-1]
+    live = shown_at(drift.resource, stem)
+    if (
+        not isinstance(live, list)
+        or not isinstance(index, int)
+        or not blocks_at(wish.instance, wish.path[:-1])
+    ):
+        return True
+    missing = {change.path[-1] for change in drift.resource.changes if change.path[:-1] == stem}
+    return missing.issuperset(range(index, len(live)))
+
+
+def _after_previous(drift: Drift, wish: Wish, edit: Edit) -> Edit:
+    *stem, index = drift.change.path
+    assert isinstance(index, int)
+    blocks = blocks_at(wish.instance, wish.path[:-1])
+    previous = shown_at(drift.resource, (*stem, index - 1)) if index else None
+    found = fitting(blocks, previous) if isinstance(previous, dict) else []
+    block = blocks[found[0]].data if len(found) == 1 else None
+    if not isinstance(edit, InsertBlock) or not isinstance(block, Body) or block.generator:
+        raise Refusal(f"the order of {stem[-1]} blocks counts, and it follows none that is written out")
+    return InsertAfter(block.site, edit.code)
 
 
 def _require_no_readers(wish: Wish, agrees: Agrees) -> None:
@@ -49,28 +117,8 @@ def _require_no_readers(wish: Wish, agrees: Agrees) -> None:
             return False
         return wish.path[: len(data.path)] == data.path
 
+    keys = wish.instance.locate(wish.path)[1][1:]
     for reader in wish.instance.scope.workspace.flow.consumers_from(wish.instance, is_read):
-        rest = wish.instance.locate(wish.path)[1]
-        path = (*reader.path, *rest[1:])
-        if reader.role is Role.ARGUMENT and not reader.body.dormant and not agrees(reader.instance, path):
-            raise Refusal(f"it is also read by {reader}, which is not shown to have drifted the same way")
-
-
-def _in_order(drift: Drift, wish: Wish, edit: Edit) -> Edit:
-    """In a list of blocks the order counts, and a new block goes last unless it is told otherwise."""
-    stem, index = drift.change.path[:-1], drift.change.path[-1]
-    member = drift.member(stem)
-    live = shown_at(drift.resource, stem)
-    if not isinstance(edit, InsertBlock) or not isinstance(live, list) or (member and member.is_set):
-        return edit
-    assert isinstance(index, int)
-    blocks = blocks_at(drift.instance, wish.path[:-1])
-    removed = {change.path[-1] for change in drift.resource.changes if change.path[:-1] == stem}
-    if not blocks or removed.issuperset(range(index, len(live))):
-        return edit
-    previous = live[index - 1] if index else None
-    found = fitting(blocks, previous) if isinstance(previous, dict) else []
-    block = blocks[found[0]].data if len(found) == 1 else None
-    if not isinstance(block, Body) or block.generator:
-        raise Refusal(f"the order of {stem[-1]} blocks counts, and it belongs before those that the code has")
-    return InsertAfter(block.site, edit.code)
+        is_argument = reader.role is Role.ARGUMENT and not reader.body.dormant and not reader.instance.is_data
+        if is_argument and not agrees(reader.instance, (*reader.path, *keys)):
+            raise Refusal(f"it is also read by {reader}, {_NOT_ALIKE}")

@@ -16,6 +16,8 @@ class Fate(StrEnum):
     REMOVED = "removed"
     # The code has changed since the plan was made.
     OUTDATED = "outdated"
+    # It may be no more than an effect of a replacement. Only the next plan can tell.
+    INCIDENTAL = "incidental"
 
 
 @record
@@ -65,7 +67,9 @@ class _Ledger:
         applied = tuple(finding for finding in findings if finding.applied)
         if applied or (change.settled and self._has_fixes):
             return Entry(change, Fate.REMOVED, applied)
-        return Entry(change, Fate.HELD_BACK if findings else Fate.REMAINS, tuple(findings))
+        if findings:
+            return Entry(change, Fate.HELD_BACK, tuple(findings))
+        return Entry(change, Fate.INCIDENTAL if change.incidental else Fate.REMAINS)
 
     def _follow_echoes(self) -> bool:
         """An echo goes when all its causes do. Returns whether any entry moved."""

@@ -1,20 +1,22 @@
 """Makes the code state a value: where it is defined, or as the argument, key or block that is missing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from codemod.edit import Edit, InsertBlock, Remove, RemoveItem
+from codemod.edit import Edit, InsertBlock, Remove
 from codemod.engine.block_switches import switch_on
 from codemod.engine.context import Context
 from codemod.engine.definitions import trial
 from codemod.engine.ignoring import describe
+from codemod.engine.key_edits import key_edits
 from codemod.engine.list_edits import list_edits
-from codemod.engine.places import Place
+from codemod.engine.places import Place, places
 from codemod.engine.plain_data import block_code, holds
 from codemod.engine.refusal import Refusal
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.records import record
-from codemod.syntax import AttributePath, Object, format_path, to_hcl
-from codemod.terraform import Body, Consumer, Instance, Value, in_model
+from codemod.syntax import AttributePath, format_path, to_hcl
+from codemod.terraform import Body, Consumer, Instance, Value
 
 # Whether this path of this instance is to have the same value.
 Agrees = Callable[[Instance, AttributePath], bool]
@@ -159,14 +161,21 @@ class _Writer:
 
     def _at_definition(self, value: Value, keys: AttributePath) -> tuple[Edit, ...]:
         wish, definitions = self._wish, self._context.definitions
+        removes_key = wish.data is None and bool(keys)
 
         def serves(consumer: Consumer) -> bool:
             if consumer.body.dormant:
                 return consumer.instance.type == wish.instance.type and consumer.name == self._name
-            return self._is_agreed(consumer.instance, (*consumer.path, *keys))
+            entries = [] if removes_key else _entries_using(consumer.value, value)
+            return all(
+                self._is_agreed(consumer.instance, (*consumer.path, *rest)) for rest in entries or [keys]
+            )
 
-        if wish.data is None and keys:
-            return (self._remove_key(value, serves),)
+        if keys and (removes_key or (not places(value, wish.data) and (value.is_null or not value.known))):
+            if edit := self._in_some_object(serves):
+                return (edit,)
+            if removes_key:
+                raise Refusal("the key is not written out in one object")
         edits: list[Edit] = []
 
         def build(place: Place) -> Edit:
@@ -176,17 +185,22 @@ class _Writer:
         definitions.edit(value, wish.data, serves, build, live_in=self._live_in)
         return tuple(edits)
 
-    def _remove_key(self, value: Value, serves: Callable[[Consumer], bool]) -> Edit:
+    def _in_some_object(self, serves: Callable[[Consumer], bool]) -> Edit | None:
+        """Adds or removes a key in one of the objects that a map is made from, as by `merge`."""
+        refusals = []
         container = self._wish.instance.at(self._wish.path[:-1])
-        for part in container.parts():
-            site = part.literal
-            if site and isinstance(site.node, Object) and not in_model(site):
-                for item in site.node.items:
-                    if item.name == self._wish.path[-1] and site.at(item.value) == value.origin:
-                        edit = RemoveItem(site.at(site.node), item.name or "")
-                        self._context.definitions.vet(Place(site), edit, serves, live_in=self._live_in)
-                        return edit
-        raise Refusal("the key is not written out in one object")
+        for place, edit in key_edits(container, str(self._wish.path[-1]), self._wish.data):
+            with suppress(Refusal):
+                self._require_arrival((edit,))
+                try:
+                    self._context.definitions.vet(place, edit, serves, live_in=self._live_in)
+                except Refusal as refusal:
+                    refusals.append(refusal)
+                else:
+                    return edit
+        if refusals:
+            raise refusals[0]
+        return None
 
     def _require_arrival(self, edits: tuple[Edit, ...]) -> None:
         wish = self._wish
@@ -217,6 +231,19 @@ class _Writer:
         if self._wish.instance in others:
             raise Refusal("its dynamic block also makes blocks that need another value")
         return Statement((edit,), tuple(dict.fromkeys(others)))
+
+
+def _entries_using(container: Value, value: Value) -> list[AttributePath]:
+    """One literal may reach several keys of one map, and another key in each."""
+    if value.is_empty or value.literal is None:
+        return []
+    data = container.data
+    entries: list[tuple[str | int, Value]] = list(data.items()) if isinstance(data, dict) else []
+    if isinstance(data, list) and all(isinstance(item.data, dict) for item in data):
+        entries = list(enumerate(data))
+    if not entries or container.origin == value.origin:
+        return [()] if any(part.origin == value.origin for part in container.parts()) else []
+    return [(key, *rest) for key, item in entries for rest in _entries_using(item, value)]
 
 
 def _rewrite(place: Place, value: Value, wish: Wish) -> list[Edit]:

@@ -18,6 +18,8 @@ class Place:
 
     anchor: Anchor
     keys: tuple[str, ...] = ()
+    # The literal is to become null or to go, which also affects what only tests it against null.
+    vanishes: bool = False
 
     @property
     def document(self) -> Document:
@@ -45,7 +47,17 @@ class Place:
         """Whether a value would change if this place did."""
         if value.origin is not None and value.origin == self.anchor:
             return True
+        if self.vanishes and value.is_null and value.origin is None and self._is_tested_by(value):
+            return True
         return any(map(self._passes_through, _gap_places(value.gap))) if value.gap and self.keys else False
+
+    def _is_tested_by(self, value: Value) -> bool:
+        anchor = self.anchor
+        return isinstance(anchor, Site) and any(
+            site.path == anchor.path and anchor.node.start <= site.node.start < anchor.node.end
+            for step in value.trail
+            if step.silent and (site := step.site)
+        )
 
     def _passes_through(self, other: Place) -> bool:
         # Each run would fill a gap in its own strongest var-file, but a weaker one reaches it too.
@@ -60,7 +72,11 @@ def _set_in(target: Site[Block] | Document, keys: tuple[str, ...], code: str) ->
 
 def places(value: Value, sample: object = None) -> list[Place]:
     """Best first. `sample` is plain data of the shape that is to go there, which the types must admit."""
-    literal = [Place(value.literal)] if value.literal and not in_model(value.literal) else []
+    literal = (
+        [Place(value.literal, vanishes=sample is None)]
+        if value.literal and not in_model(value.literal)
+        else []
+    )
     gaps = list(_gap_places(value.gap, sample)) if value.gap else []
     # An empty default says "nothing here", and is no place for one caller's value.
     if value.is_empty:

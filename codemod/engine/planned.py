@@ -11,7 +11,7 @@ from codemod.engine.positions import blocks_at, fitting, placed
 from codemod.engine.refusal import Refusal
 from codemod.engine.results import PlannedChange
 from codemod.plan import Action, AttributeChange, Plan, ResourceChange, holds_hidden
-from codemod.syntax import AttributePath
+from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance, Knowledge, Scope, Workspace
 
 _WHOLE_REASONS = {
@@ -50,6 +50,7 @@ def _of_resource(
             confirmed=change.confirmed_drift,
             asked=bool(asking) or not instances,
             settled=bool(twins) and all(_is_settled(twin, resource, change) for twin in twins),
+            incidental=bool(instances) and is_incidental(instances[0], resource, change),
             causes=echoes.causes(resource, change),
         )
 
@@ -64,14 +65,22 @@ def real_changes(
             return False
         member = knowledge.member(resource.address.type, change.path)
         hidden = resource.action is Action.REPLACE and holds_hidden(change.planned)
-        unset = hidden and instance is not None and not is_written(instance, change.path)
+        unset = hidden and instance is not None and not _is_written(instance, change.path)
         return change.recomputed or unset or (member is not None and member.read_only)
 
     changes = [change for change in resource.changes if not is_effect(change)]
     return [change for change in changes if change.forces_replacement or not change.is_noise] or changes
 
 
-def is_written(instance: Instance, path: AttributePath) -> bool:
+def is_incidental(instance: Instance, resource: ResourceChange, change: AttributeChange) -> bool:
+    """A replacement shows what the provider fills in by itself as removed."""
+    if resource.action is not Action.REPLACE or change.forces_replacement or change.confirmed_drift:
+        return False
+    stem = change.path[:-1] if isinstance(change.path[-1], int) else change.path
+    return not change.planned and not isinstance(stem[-1], Key) and not _is_written(instance, stem)
+
+
+def _is_written(instance: Instance, path: AttributePath) -> bool:
     """Whether the code names the argument or the type of block that a path ends in."""
     body, rest = instance.locate(path)
     return not rest or body.has(str(rest[0]))
@@ -105,7 +114,7 @@ def _states_live(instance: Instance, change: AttributeChange) -> bool:
             return change.live is None and not blocks and instance.at(change.path[:-1]).known
         return any(_states_block(instance, change, index) for index in fitting(blocks, change.live))
     value = instance.at(change.path)
-    if change.partial or change.is_noise or (value.is_null and not is_written(instance, change.path)):
+    if change.partial or change.is_noise or (value.is_null and not _is_written(instance, change.path)):
         return False
     return holds(value, change.live) and not holds(value, change.planned)
 

@@ -14,9 +14,8 @@ from codemod.engine.grouping import group_changes
 from codemod.engine.inspection import RULE_FAULT, Inspection
 from codemod.engine.job import Job, Task
 from codemod.engine.mending import Attempt, Mender
-from codemod.engine.planned import planned_changes
 from codemod.engine.registry import describe_exception
-from codemod.engine.results import Counts, FileChange, FindingKey, Outcome, ReportedError
+from codemod.engine.results import Counts, FileChange, FindingKey, Outcome, PlannedChange, ReportedError
 from codemod.terraform import EvaluationLimit, Project
 
 
@@ -75,12 +74,19 @@ class _Judge:
                 *self._first.screen.notes(),
                 *(self._note(each) for each in unread if not self._is_ours(each)),
             ),
-            planned=tuple(planned_changes(self._first.evidence, attempt.last.workspace)),
+            planned=self._planned(attempt),
             plan_roots={
                 name: tuple(sorted({scope.run.root for scope in scopes}))
                 for name, scopes in self._first.evidence.bound.items()
             },
         )
+
+    def _planned(self, attempt: Attempt) -> tuple[PlannedChange, ...]:
+        if not self._first.evidence.plans:
+            return ()
+        from codemod.engine.planned import planned_changes
+
+        return tuple(planned_changes(self._first.evidence, attempt.last.workspace))
 
     def _admits(self, safety: Safety) -> bool:
         return safety is Safety.SAFE or self._job.settings.unsafe_fixes

@@ -187,6 +187,8 @@ class PlannedChange:
     asked: bool = True
     # After the fixes, the code states the live value or ignores it.
     settled: bool = False
+    # The code leaves it unset, so the replacement of its resource may be all that resets it.
+    incidental: bool = False
     # The user has not narrowed the run to other changes.
     selected: bool = True
     causes: tuple[Cause, ...] = ()

@@ -16,6 +16,7 @@ _HEADINGS = {
     Fate.HELD_BACK: "A fix that was held back would remove",
     Fate.REMOVED: "Removed by the fixes",
     Fate.OUTDATED: "No longer asked for by the code",
+    Fate.INCIDENTAL: "Not set in the code, so perhaps only reset by a replacement",
 }
 _ADOPTION_HEADINGS = _HEADINGS | {
     Fate.REMAINS: "Refused",

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from codemod.terraform.conversion import is_primitive, to_primitive
 from codemod.terraform.limits import Budget
 from codemod.terraform.plain import NotPlain, same, to_plain
-from codemod.terraform.values import Value, failure, one_of, spoiled_by, unknown
+from codemod.terraform.values import Step, Value, failure, one_of, spoiled_by, unknown
 
 # Terraform's numbers have 512 bits. Past these, Python's would not agree with them.
 LARGEST_EXACT = 2**53
@@ -78,7 +78,10 @@ def _equal(left: Value, right: Value, budget: Budget) -> Value:
 
 def _presence(value: Value) -> Value:
     """An input for a test against null, which no edit of a value that is there can change."""
-    return value if not value.known or value.is_null else Value(None, trail=value.trail, inputs=value.inputs)
+    if not value.known or value.is_null:
+        return value
+    # Only its removal can, and the step tells where that would be.
+    return Value(None, trail=(*value.trail, Step("", value.origin, silent=True)), inputs=value.inputs)
 
 
 def binary_arithmetic(symbol: str, left: Value, right: Value, *, exact_only: bool = True) -> Value:

@@ -1,0 +1,145 @@
+"""Adds or removes a block that is made from a collection, by changing the collection.
+
+Each edit is tried out, and kept only if it makes that one difference to the blocks.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from codemod.edit import Append, Edit, RemoveItem, SetKey
+from codemod.engine import Context
+from codemod.engine.block_switches import MOST_ATTEMPTS
+from codemod.engine.definitions import trial
+from codemod.engine.live_values import Agrees, Wish
+from codemod.engine.places import Place, places
+from codemod.engine.plain_data import holds
+from codemod.engine.positions import blocks_at
+from codemod.engine.refusal import Refusal
+from codemod.plan import PlanValue
+from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
+from codemod.terraform import Body, Consumer, Layers, Value, in_model
+
+Attempt = tuple[Place, Edit]
+
+
+class Generated:
+    """The blocks of the type that a wish names."""
+
+    def __init__(self, context: Context, wish: Wish, agrees: Agrees) -> None:
+        self._context, self._wish, self._agrees = context, wish, agrees
+        self._stem = wish.path[:-1]
+        self._blocks = blocks_at(wish.instance, self._stem)
+
+    def removal(self) -> Edit | None:
+        """None for a block that is written out. Raises Refusal."""
+        index = self._wish.path[-1]
+        assert isinstance(index, int)
+        if index >= len(self._blocks):
+            raise Refusal(f"the files do not settle which {self._stem[-1]} blocks it has")
+        source = self._source(self._blocks[index])
+        if source is None:
+            return None
+        rest = [_outline(block) for position, block in enumerate(self._blocks) if position != index]
+        for attempt in islice(self._removals(source, self._blocks[index]), MOST_ATTEMPTS):
+            after = self._after(attempt[1])
+            if after is not None and [_outline(block) for block in after] == rest:
+                return self._vetted(*attempt)
+        raise Refusal(f"no edit of what its {self._stem[-1]} blocks are made from removes just that one")
+
+    def addition(self, *, ordered: bool) -> Edit | None:
+        """A new item of the collection, where the dynamic block passes its items on name for name."""
+        data = self._wish.data
+        source = self._source(self._blocks[-1]) if self._blocks else None
+        if source is None or not isinstance(data, dict):
+            return None
+        before = [_outline(block) for block in self._blocks]
+        for attempt in islice(_additions(source, data), MOST_ATTEMPTS):
+            after = self._after(attempt[1]) or []
+            others = [_outline(block) for block in after if not holds(block, data)]
+            if others == before and len(after) == len(before) + 1 and (not ordered or holds(after[-1], data)):
+                return self._vetted(*attempt)
+        return None
+
+    def _source(self, block: Value) -> Value | None:
+        if not isinstance(block.data, Body):
+            return self._wish.instance.at(self._stem)
+        generator, parent = block.data.generator, block.data.parent
+        for_each = generator and Layers([generator]).expression("for_each")
+        return parent.evaluate(for_each) if for_each and parent else None
+
+    def _removals(self, source: Value, block: Value) -> Iterator[Attempt]:
+        members = (
+            [block.data[n] for n in block.data.attribute_names()] if isinstance(block.data, Body) else []
+        )
+        origins = [part.origin for value in (block, *members) for part in value.parts() if part.origin]
+        for part in source.parts():
+            if part.boolean is True:
+                yield from ((place, place.set("false")) for place in places(part, False))
+            elif site := _collection(part):
+                yield from ((Place(site, vanishes=True), edit) for edit in _without(site, origins))
+        for part in source.parts():
+            if part.trail and part.known and not part.is_empty and part.boolean is None:
+                yield from ((place, place.set("null")) for place in places(part))
+
+    def _after(self, edit: Edit) -> list[Value] | None:
+        try:
+            twin = trial(self._context.workspace, [edit]).counterpart(self._wish.instance)
+        except Refusal:
+            return None
+        blocks = blocks_at(twin, self._stem) if twin else None
+        settled = blocks is not None and all(getattr(block.data, "certain", block.known) for block in blocks)
+        return blocks if settled else None
+
+    def _vetted(self, place: Place, edit: Edit) -> Edit:
+        wish = self._wish
+
+        def serves(consumer: Consumer) -> bool:
+            instance = consumer.instance
+            if instance.declaration.kind == "output":
+                return self._agrees(instance, consumer.path)
+            on_path = consumer.path[: len(self._stem)] == self._stem and instance.type == wish.instance.type
+            return on_path and (instance.dormant or self._agrees(instance, wish.path))
+
+        self._context.definitions.vet(place, edit, serves, live_in=wish.instance)
+        return edit
+
+
+def _collection(value: Value) -> Site[Expression] | None:
+    site = value.literal
+    return site if site and isinstance(site.node, Tuple | Object) and not in_model(site) else None
+
+
+def _without(site: Site[Expression], origins: list[Site[Expression]]) -> Iterator[Edit]:
+    """Removals of the items in which some of a block's values are written."""
+
+    def gives(item: Expression) -> bool:
+        return any(o.path == site.path and item.start <= o.node.start < item.end for o in origins)
+
+    node = site.node
+    if isinstance(node, Tuple):
+        yield from (RemoveItem(site.at(node), index) for index, item in enumerate(node.items) if gives(item))
+    elif isinstance(node, Object):
+        yield from (RemoveItem(site.at(node), i.name) for i in node.items if i.name and gives(i.value))
+
+
+def _additions(source: Value, data: dict[str, PlanValue]) -> Iterator[Attempt]:
+    name, unnamed = data.get("name"), {key: value for key, value in data.items() if key != "name"}
+    for site in filter(None, map(_collection, source.parts(elements=False))):
+        if isinstance(site.node, Tuple):
+            yield Place(site), Append(site.at(site.node), to_hcl(data))
+        elif isinstance(site.node, Object) and isinstance(name, str):
+            for item in (unnamed, data):
+                yield Place(site), SetKey(site.at(site.node), (name,), to_hcl(item))
+
+
+def _outline(value: Value) -> object:
+    """Plain data that compares equal across workspaces."""
+    data = value.data
+    if isinstance(data, Body):
+        nested = {name: [_outline(Value(b)) for b in data.nested(name)] for name in data.block_types()}
+        return {name: _outline(data[name]) for name in data.attribute_names()} | nested
+    if isinstance(data, dict):
+        return {key: _outline(item) for key, item in data.items()}
+    if isinstance(data, list):
+        return [_outline(item) for item in data]
+    return data if value.known else ("unknown", value.why_unknown)
