@@ -45,10 +45,8 @@ def _targets(source: Instance, link: Link) -> Iterator[tuple[Instance, Verdict]]
         if len(options) > 1 or not holder.known:
             yield target, Verdict(None, f"{source.label} may point elsewhere", chain=chain)
         elif holder.is_open or (option.is_open and not _in_step(source, target)):
-            yield (
-                target,
-                Verdict(True, f"this module's callers decide what {source.label} points to", True, chain),
-            )
+            reason = f"this module's callers decide what {source.label} points to"
+            yield target, Verdict(True, reason, is_open=True, chain=chain)
         else:
             yield target, Verdict(True, chain=chain)
 
@@ -62,7 +60,9 @@ def _exists(source: Instance, target: Instance) -> Verdict:
             if not repetition.known:
                 return Verdict(None, f"{block.label} may not exist")
             if repetition.is_open:
-                return Verdict(True, f"this module's callers decide whether {block.label} exists", True)
+                return Verdict(
+                    True, f"this module's callers decide whether {block.label} exists", is_open=True
+                )
         block = None if block.scope.contains(target) else block.scope.call
     return Verdict(True)
 
