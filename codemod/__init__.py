@@ -17,12 +17,13 @@ from codemod.edit import (
     WrapDynamic,
     operand,
 )
-from codemod.engine.bypass import attribute_read, bypass
+from codemod.engine.bypass import attribute_read, bypass, managed_twin
 from codemod.engine.context import Context
 from codemod.engine.definitions import Serves, serving, trial
 from codemod.engine.finding import Finding, Fix, Harm, Safety
 from codemod.engine.guard import is_hazard
 from codemod.engine.ignoring import describe, ignore, left_out, unignored
+from codemod.engine.list_edits import list_edits
 from codemod.engine.live_values import Agrees, Statement, Wish, declare, live_wish, state_live
 from codemod.engine.places import Place, places
 from codemod.engine.plain_data import block_code, holds
@@ -60,8 +61,8 @@ from codemod.terraform import (
     Module,
     Resource,
     Role,
+    Schema,
     Scope,
-    Spelling,
     Step,
     Unknown,
     Value,
@@ -119,12 +120,12 @@ __all__ = [
     "Role",
     "Row",
     "Safety",
+    "Schema",
     "Scope",
     "Serves",
     "SetAttribute",
     "SetKey",
     "Site",
-    "Spelling",
     "Statement",
     "Step",
     "Surround",
@@ -153,8 +154,10 @@ __all__ = [
     "is_local",
     "is_override",
     "left_out",
+    "list_edits",
     "listed",
     "live_wish",
+    "managed_twin",
     "operand",
     "parse",
     "parse_path",

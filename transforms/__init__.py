@@ -1,9 +1,39 @@
 """tfmend's rules for Azure: one a file, in a folder for each service."""
 
 from codemod import Plugin
-from transforms import compute, kubernetes, network, pins
+from transforms import (
+    authorization,
+    children,
+    companions,
+    compute,
+    containers,
+    databases,
+    deferral,
+    kubernetes,
+    messaging,
+    monitor,
+    network,
+    pins,
+    tags,
+    web,
+)
 from transforms.azure import KNOWLEDGE
 
-plugin = Plugin(
-    [rule for service in (compute, kubernetes, network, pins) for rule in service.RULES], KNOWLEDGE
+SERVICES = (
+    authorization,
+    children,
+    companions,
+    compute,
+    containers,
+    databases,
+    deferral,
+    kubernetes,
+    messaging,
+    monitor,
+    network,
+    pins,
+    tags,
+    web,
 )
+
+plugin = Plugin([rule for service in SERVICES for rule in service.RULES], KNOWLEDGE)

@@ -56,6 +56,14 @@ class AksModuleLocation(Transform):
                 yield _finding(resource, *next(iter(exposed.items())), exposed=list(exposed))
 
 
+def is_covered(instance: Instance) -> bool:
+    """Whether this rule reports the module call in which a resource lies."""
+    model = instance.modelled and instance.scope.workspace.calls.model(instance.block)
+    if not model or model.source != MODULE or instance.type != CLUSTER:
+        return False
+    return bool(depends_on(instance.block) and _lookup(instance))
+
+
 def _lookup(cluster: Instance) -> Instance | None:
     """The data source from which the cluster takes its location."""
     group = cluster["location"].target("azurerm_resource_group", attribute="location")
@@ -69,6 +77,10 @@ def _finding(resource: Resource, cluster: Instance, group: Instance, exposed: li
     if not releases.may_be(LOCATION_SINCE):
         advice = "This release has no location input: upgrade to 5.0 or later, or remove depends_on."
         return Finding(resource.block, f"{PROBLEM} {advice}")
+    passed = cluster.owner.expression("location")
+    if passed and passed.text != "null":
+        advice = "The location that the call passes is null: give it a value."
+        return Finding(resource.block, f"{PROBLEM} {advice}", chain=cluster.owner.chain("location"))
     try:
         edit = bypass(group, "location").edit
     except Refusal as refusal:

@@ -1,0 +1,17 @@
+variable "location" {
+  type = string
+}
+
+resource "azurerm_resource_group" "main" {
+  name     = "apps"
+  location = "westeurope"
+}
+
+module "identity" {
+  source = "./identity"
+
+  resource_group_name = azurerm_resource_group.main.name
+  location            = var.location
+
+  depends_on = [azurerm_resource_group.main]
+}

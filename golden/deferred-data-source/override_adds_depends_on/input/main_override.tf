@@ -1,0 +1,3 @@
+module "identity" {
+  depends_on = [azurerm_resource_group.main]
+}

@@ -1,0 +1,26 @@
+resource "azurerm_resource_group" "main" {
+  name     = "apps"
+  location = "westeurope"
+}
+
+module "identity" {
+  source = "./identity"
+
+  resource_group_name = azurerm_resource_group.main.name
+
+  depends_on = [azurerm_resource_group.main]
+}
+
+module "unmanaged" {
+  source = "./identity"
+
+  resource_group_name = "elsewhere"
+
+  depends_on = [azurerm_resource_group.main]
+}
+
+module "independent" {
+  source = "./identity"
+
+  resource_group_name = "elsewhere"
+}

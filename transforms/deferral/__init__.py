@@ -1,0 +1,3 @@
+from transforms.deferral.deferred_data_source import DeferredDataSource
+
+RULES = (DeferredDataSource(),)

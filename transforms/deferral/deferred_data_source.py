@@ -1,0 +1,127 @@
+from collections.abc import Iterator
+
+from codemod import (
+    Context,
+    Declaration,
+    Documentation,
+    Edit,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Refusal,
+    Safety,
+    Transform,
+    attribute_read,
+    bypass,
+    format_path,
+    listed,
+)
+from transforms.deferral.direct_references import refer_directly
+from transforms.deferral.exposure import Exposure, awaited, exposures, waiting_instances
+from transforms.kubernetes.aks_module_location import is_covered
+
+Cure = tuple[list[Edit], Safety, str]
+
+
+class DeferredDataSource(Transform):
+    name = "deferred-data-source"
+    harm = Harm.REPLACES
+    keywords = ("depends_on",)
+    doc = Documentation(
+        summary="A depends_on defers a data source whose result can replace a resource.",
+        cause="While anything that it waits for has a change pending, even of a tag, a data source is read "
+        "only during apply. That holds for every data source in a module whose call has `depends_on`. The "
+        "result is unknown in the plan, and an unknown `location`, `scope` or the like forces a replacement.",
+        edit="Where the module has an input that takes the place of the lookup, passes it the value of the "
+        "managed resource. Where a data source looks up a resource of its own module, refers to that "
+        "resource instead (unsafe). `depends_on` is never removed, as a first apply may need it. The "
+        "location of Azure/aks is left to `aks-module-location`. A root is searched with at most six "
+        "sets of var-files, but a fix is checked against all.",
+        effect="Nothing to apply: the value is the one that is looked up today.",
+        example="   resource_group_name     = azurerm_resource_group.main.name\n"
+        "+  resource_group_location = azurerm_resource_group.main.location",
+        link="https://github.com/hashicorp/terraform/issues/30361",
+    )
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        for block, instances in waiting_instances(context.workspace).items():
+            exposed = [exposure for waiting in instances for exposure in exposures(waiting)]
+            covered = {found.data.scope.call for found in exposed if is_covered(found.consumer.instance)}
+            if left := [found for found in exposed if found.data.scope.call not in covered]:
+                yield from _findings(block, left)
+            elif exposed:
+                context.skip(block, "aks-module-location reports it")
+            else:
+                context.skip(block, "no data source that waits feeds an argument that is known to replace")
+
+
+def _findings(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
+    """One for what can be cured, and one for the rest."""
+    lookups: dict[tuple[object, ...], list[Exposure]] = {}
+    for found in exposed:
+        call = found.data.scope.call if found.data is not found.waiting else None
+        key = (attribute_read(found.consumer, found.data), found.data.declaration, call and call.block)
+        lookups.setdefault(key, []).append(found)
+    cured: list[Exposure] = []
+    cures: list[Cure] = []
+    held: dict[str, list[Exposure]] = {}
+    for group in lookups.values():
+        try:
+            cures.append(_cure(group[0]))
+            cured += group
+        except Refusal as refusal:
+            held.setdefault(str(refusal), []).extend(group)
+    if cures:
+        edits, tiers, effects = zip(*cures, strict=True)
+        fix = Fix(
+            tuple(dict.fromkeys(edit for some in edits for edit in some)),
+            Safety.UNSAFE if Safety.UNSAFE in tiers else Safety.SAFE,
+            " ".join(dict.fromkeys(effects)),
+            resolves=tuple((found.consumer.instance, found.consumer.path) for found in cured),
+        )
+        yield _finding(block, cured, fix)
+    if held:
+        advice = f" Pass the value in, or let references take the place of depends_on: {next(iter(held))}."
+        yield _finding(block, [found for group in held.values() for found in group], None, advice)
+
+
+def _cure(exposure: Exposure) -> Cure:
+    data = exposure.data
+    attribute = attribute_read(exposure.consumer, data)
+    if attribute is None:
+        raise Refusal("the value is not one plain attribute of it")
+    if data is not exposure.waiting:
+        edit = bypass(data, attribute).edit
+        effect = f"Nothing to apply: {edit.name} gets the value that is looked up today, and stays known."
+        return ([edit], Safety.SAFE, effect) if _is_pinned(data, edit.name) else _in_doubt(edit, effect)
+    address, edits = refer_directly(data, attribute)
+    effect = (
+        f"The values come from {address}, so their users no longer wait for the rest of this depends_on. "
+        "Read the plan: an id that differs in letter case can force a replacement."
+    )
+    return edits, Safety.UNSAFE, effect
+
+
+def _is_pinned(data: Instance, name: str) -> bool:
+    """Whether every release of the module that the call may get has the input."""
+    releases, variable = data.scope.release, data.scope.module.declaration("variable", name)
+    return releases is None or variable is None or releases.must_be(variable.constant("versions") or "")
+
+
+def _in_doubt(edit: Edit, effect: str) -> Cure:
+    return [edit], Safety.UNSAFE, f"{effect} Older releases of the module, which the call admits, lack it."
+
+
+def _finding(block: Declaration, exposed: list[Exposure], fix: Fix | None, advice: str = "") -> Finding:
+    _, data, consumer = exposed[0]
+    argument = format_path(consumer.path)
+    others = {found.consumer.instance.declaration for found in exposed} - {consumer.instance.declaration}
+    more = f" The same holds for {len(others)} more." if others else ""
+    source = "this data source" if data.declaration is block else data.declaration.address
+    message = (
+        f"Any pending change in {listed(awaited(block))} defers {source}. The {argument} of "
+        f"{consumer.instance.declaration.address} is then unknown, and the plan replaces it.{more}{advice}"
+    )
+    chain = consumer.body.chain(consumer.name)
+    return Finding(block, message, fix, chain, subject="" if fix else "held")
