@@ -15,7 +15,7 @@ def instances(workspace, type_="demo"):
     return [instance for resource in workspace.resources(type_) for instance in resource.instances]
 
 
-def resource(name="it", type_="demo", **arguments):
+def resource(name="it", type_="demo", /, **arguments):
     lines = "".join(f"  {key} = {code}\n" for key, code in arguments.items())
     return f'resource "{type_}" "{name}" {{\n{lines}}}\n'
 
