@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 
 # Exit status 1 means that there is a patch, which is what the demo shows.
 demo: $(VENV)/.installed
-	@$(BIN)/tfmend diff examples; test $$? -eq 1
+	@$(BIN)/tfmend diff examples/platform; test $$? -eq 1
 
 test: lint programs
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
