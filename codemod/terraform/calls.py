@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from codemod.terraform.workspace import Workspace
 
 _SOURCE = re.compile(r'source"?\s*[=:]\s*"([^"\n]*)"')
+_SOURCE_WORD = re.compile(r"source\b(?<!\wsource)")
+_PLAIN_SOURCE = re.compile(r'\n[ \t]*source *= *"([^"\\$%\n]*)"')
 _LOCAL = re.compile(r"\.\.?(?:[/\\]|$)")
 
 Callee = tuple[Module | None, Versions | None]
@@ -28,15 +30,10 @@ def is_local(source: str) -> bool:
 
 
 def source_of(call: Declaration) -> str:
-    # Most calls name one `source`, and need no parsing.
-    written = _SOURCE.findall(call.text)
-    if (
-        len(written) == 1
-        and "\\" not in written[0]
-        and "${" not in written[0]
-        and call.text.count("source") == 1
-    ):
-        return str(written[0])
+    # Most calls name one `source`, as a plain string, and need no parsing.
+    text = call.text
+    if len(_SOURCE_WORD.findall(text)) == 1 and (plain := _PLAIN_SOURCE.search(text)):
+        return plain[1]
     return call.constant("source") or ""
 
 

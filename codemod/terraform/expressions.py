@@ -1,7 +1,7 @@
 """Evaluates an expression from the files alone."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from unicodedata import normalize
 
@@ -49,17 +49,23 @@ def _tuple(node: syntax.Tuple, env: Environment) -> Value:
     return Value([later(item, env) for item in node.items], env.site(node))
 
 
+@lru_cache(maxsize=512)
+def _items(node: syntax.Object) -> list[tuple[str | None, Expression, Expression]]:
+    """One object is evaluated again in every run."""
+    return [(item.name, item.key, item.value) for item in node.items]
+
+
 def _object(node: syntax.Object, env: Environment) -> Value:
-    env.namespace.budget.spend(len(node.items))
+    items = _items(node)
+    env.namespace.budget.spend(len(items))
     entries: dict[str, Value] = {}
     keys = []
-    for item in node.items:
-        name = item.name
+    for name, key, value in items:
         if name is None:
-            keys.append(to_primitive(evaluate(item.key, env), "string"))
+            keys.append(to_primitive(evaluate(key, env), "string"))
             name = keys[-1].string
         if name is not None:
-            entries[name] = later(item.value, env)
+            entries[name] = Lazy(partial(evaluate, value, env))
     if all(key.string is not None for key in keys):
         return Value(entries, env.site(node), inputs=tuple(keys))
     if any(key.failed or key.is_null for key in keys):
@@ -104,6 +110,8 @@ def _follow(value: Value, steps: Sequence[str | Expression | None], env: Environ
 
 
 def _splat(node: syntax.Splat, env: Environment) -> Value:
+    if None in node.steps and ".*" in env.site(node).text.replace(" ", ""):
+        return unknown("a legacy splat inside a splat is not followed", evaluate(node.target, env))
     return _follow(evaluate(node.target, env), (None, *node.steps), env)
 
 

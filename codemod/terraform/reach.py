@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.layout import Run
 from codemod.terraform.modules import Module
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 # For each module above the one that is sought: its calls that lead there.
 Routes = dict[Module, list[Declaration]]
+Found = TypeVar("Found")
 
 # With fewer runs than this, it is quicker to evaluate each than to rule some out.
 MANY_RUNS = 8
@@ -30,11 +32,25 @@ class Reach:
 
     def scopes_of(self, module: Module) -> list[Scope]:
         if module not in self._scopes:
-            routes, unseen = self._routes(module)
-            runs = [run for root in routes for run in self._runs_that_may_reach(root, module, routes)]
-            roots = map(self._workspace.root_scope, [*sorted(runs, key=self._order.__getitem__), *unseen])
-            self._scopes[module] = [scope for root in roots for scope in _descend(root, module, routes)]
+            self._scopes[module] = self._search(module, lambda scope: [scope])
         return self._scopes[module]
+
+    def instances_of(self, declaration: Declaration) -> list[Instance]:
+        if len(self._workspace.project.runs) >= MANY_RUNS and _may_repeat(declaration):
+            return self._search(declaration.module, lambda scope: scope.instances(declaration))
+        return [
+            found for scope in self.scopes_of(declaration.module) for found in scope.instances(declaration)
+        ]
+
+    def _search(self, module: Module, take: Callable[[Scope], Iterable[Found]]) -> list[Found]:
+        routes, unseen = self._routes(module)
+
+        def within(root: Scope) -> Iterator[Found]:
+            return (found for scope in _descend(root, module, routes) for found in take(scope))
+
+        runs = [run for root in routes for run in self._runs_that_may_yield(root, within)]
+        roots = map(self._workspace.root_scope, [*sorted(runs, key=self._order.__getitem__), *unseen])
+        return [found for root in roots for found in within(root)]
 
     def _routes(self, module: Module) -> tuple[Routes, list[Run]]:
         """Also a run with unknown inputs for each call from a module that does not parse."""
@@ -52,13 +68,13 @@ class Reach:
                     routes.setdefault(caller, []).extend(made)
         return routes, unseen
 
-    def _runs_that_may_reach(self, root: Module, module: Module, routes: Routes) -> list[Run]:
-        """If the defaults alone yield no instance, only a run that sets a variable on the way can."""
+    def _runs_that_may_yield(self, root: Module, within: Callable[[Scope], Iterator[object]]) -> list[Run]:
+        """If the defaults alone yield nothing, only a run that sets a variable on the way can."""
         runs = self._runs.get(root.folder, [])
         if len(runs) < MANY_RUNS or any(run.terragrunt or run.unseen_inputs for run in runs):
             return runs
         probe = Scope(self._workspace, Run(root.folder), root)
-        if next(_descend(probe, module, routes), None):
+        if next(within(probe), None):
             return runs
         setting = self._runs_setting(root.folder)
         candidates = {run for name in probe.variables_read() for run in setting.get(name, ())}
@@ -85,6 +101,10 @@ class Reach:
     @cached_property
     def _order(self) -> dict[Run, int]:
         return {run: position for position, run in enumerate(self._workspace.project.runs)}
+
+
+def _may_repeat(declaration: Declaration) -> bool:
+    return bool(declaration.attribute("count") or declaration.attribute("for_each"))
 
 
 def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:

@@ -146,11 +146,11 @@ class Workspace:
 
     def _inside(self, call: Declaration, declaration: Declaration) -> tuple[Instance, ...]:
         scopes = [child for scope in self.scopes_of(call.module) for child in scope.children(call)]
-        return _instances(scopes, declaration)
+        return tuple(instance for scope in scopes for instance in scope.instances(declaration))
 
     def resource(self, declaration: Declaration) -> Resource:
         if declaration not in self._by_declaration:
-            instances = _instances(self.scopes_of(declaration.module), declaration)
+            instances = tuple(self._reach.instances_of(declaration))
             self._by_declaration[declaration] = Resource(declaration, instances)
         return self._by_declaration[declaration]
 
@@ -172,7 +172,3 @@ class Workspace:
         if instance.modelled:
             return self._inside(instance.block, instance.declaration)
         return self.resource(instance.declaration).instances
-
-
-def _instances(scopes: list[Scope], declaration: Declaration) -> tuple[Instance, ...]:
-    return tuple(instance for scope in scopes for instance in scope.instances(declaration))
