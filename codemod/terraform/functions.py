@@ -13,7 +13,7 @@ from codemod.terraform.conversion import (
     unified_with,
     unify,
 )
-from codemod.terraform.limits import Budget
+from codemod.terraform.limits import STEPS_PER_ELEMENT, Budget
 from codemod.terraform.plain import NotPlain, from_plain, to_plain
 from codemod.terraform.selection import select
 from codemod.terraform.types import ANY, COLLECTIONS, PRIMITIVES, Type
@@ -172,6 +172,8 @@ def _merge(arguments: Arguments, budget: Budget) -> Value:
 def _concat(arguments: Arguments, budget: Budget) -> Value:
     if not all(isinstance(argument.data, list) for argument in arguments):
         return _spoiled(arguments)
+    sizes = (len(argument.data) for argument in arguments if isinstance(argument.data, list))
+    budget.spend(sum(sizes) * STEPS_PER_ELEMENT)
     elements = [element for argument in arguments for element in argument.elements()]
     shapes = tuple(argument.shape for argument in arguments)
     type_ = _list_like(*arguments)
@@ -220,7 +222,7 @@ def _flatten(arguments: Arguments, budget: Budget) -> Value:
     lists: list[Value] = []
     waiting = list(arguments)
     while waiting:
-        budget.spend(1)
+        budget.spend(STEPS_PER_ELEMENT)
         value = waiting.pop()
         if isinstance(value.data, list):
             lists.append(value)

@@ -2,6 +2,8 @@
 
 BASE_STEPS = 1_000_000
 STEPS_PER_BYTE = 10
+# To carry an element into another list, with its origin.
+STEPS_PER_ELEMENT = 3
 MAX_DEPTH = 400
 MAX_MODULE_DEPTH = 50
 # Python frames for one level of MAX_DEPTH, with room to spare.

@@ -237,6 +237,8 @@ class Value:
         return [(item if self.is_set else self._key(index), item) for index, item in enumerate(elements)]
 
     def elements(self) -> list[Value]:
+        if isinstance(self.data, list):
+            return [self._element(item) for item in self.data]
         return [element for _, element in self.items()]
 
     def _key(self, key: str | int) -> Value:

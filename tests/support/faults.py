@@ -8,8 +8,8 @@ import pytest
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits, signals and special files")
 
-MEMORY_CAP = 768 * 2**20
-CPU_SECONDS_CAP = 30
+MEMORY_CAP = 512 * 2**20
+CPU_SECONDS_CAP = 20
 
 _PROGRAM = """
 import resource, sys
