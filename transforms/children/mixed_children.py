@@ -14,10 +14,10 @@ from codemod import (
     Resource,
     Safety,
     Transform,
+    listed,
 )
 from transforms.children.extraction import extract
 from transforms.children.families import FAMILIES, Family
-from transforms.wording import listed
 
 IMPORTS = (
     "The next apply imports the inline children as resources, and deletes nothing. Remove the import blocks "

@@ -19,12 +19,12 @@ from codemod import (
     Unknown,
     Value,
     Wish,
+    listed,
     to_hcl,
 )
 from transforms.declaring import by_hand, grant, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
-from transforms.wording import listed
 
 POLICY, TAINTS, LABELS = "eviction_policy", "node_taints", "node_labels"
 LABEL = "kubernetes.azure.com/scalesetpriority"

@@ -20,10 +20,10 @@ from codemod import (
     describe,
     holds_hidden,
     left_out,
+    listed,
 )
 from transforms.declaring import NOTHING_TO_APPLY
 from transforms.monitor.diagnostics import SETTING, targets
-from transforms.wording import listed
 
 Block = dict[str, PlanValue]
 NAMES = ("category", "category_group")

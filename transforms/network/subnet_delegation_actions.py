@@ -13,10 +13,10 @@ from codemod import (
     Transform,
     Wish,
     holds,
+    listed,
     live_wish,
 )
 from transforms.declaring import NOTHING_TO_APPLY, by_hand, grant, subject_of
-from transforms.wording import listed
 
 _SUBNETS = "Microsoft.Network/virtualNetworks/subnets"
 _JOIN = f"{_SUBNETS}/join/action"

@@ -17,10 +17,10 @@ from codemod import (
     Transform,
     Unknown,
     Value,
+    listed,
 )
 from transforms.web.apps import FUNCTION_APPS
 from transforms.web.setting_removal import SETTINGS, take_out
-from transforms.wording import listed
 
 TYPES = (*FUNCTION_APPS, *(f"{app}_slot" for app in FUNCTION_APPS))
 # The argument into which the provider reads each setting.
