@@ -1,11 +1,13 @@
 """The data sources that Terraform reads only during apply while a resource has a change pending.
 
 That befalls one that refers to the resource, and one that waits for it through `depends_on`, its own or
-a module's. To wait for a module, a local or a variable is to wait for all that went into it.
+a module's. To wait for a module, a local or a variable is to wait for all that went into it, and a
+module's `depends_on` always reaches that far.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from codemod.records import record
@@ -16,6 +18,8 @@ from codemod.terraform.flow import Consumer
 from codemod.terraform.references import name_of, names_in
 from codemod.terraform.scopes import Scope
 from codemod.terraform.values import Unknown, Value
+
+_CONDITIONS = re.compile(r"\b(?:pre|post)condition\b")
 
 
 @record
@@ -47,13 +51,13 @@ def deferred_by(changed: Instance) -> list[Deferral]:
 def _waits(holder: Declaration, name: str, awaited: bool, changed: Instance) -> bool:
     if holder.kind not in ("data", "module"):
         return False
-    if awaited and name in depends_on(holder):
+    if (awaited or holder.kind == "module") and name in depends_on(holder):
         return True
     if holder.kind != "data":
         return False
     direct = holder.module is changed.declaration.module and name == name_of(changed.declaration)
     # With conditions of its own, a data source waits for all that it depends on, however indirectly.
-    return direct or "condition" in holder.text
+    return direct or _CONDITIONS.search(holder.text) is not None
 
 
 def depends_on(block: Declaration) -> set[str]:
@@ -75,12 +79,35 @@ def _downstream(scope: Scope, name: str, *, contained: bool) -> Iterator[tuple[t
             yield (scope, name_of(holder)), False
         elif holder.kind == "module":
             yield (scope, name_of(holder)), True
-            sites = {argument: holder.expression(argument) for argument in holder.attribute_names()}
-            using = [argument for argument, site in sites.items() if site and name in names_in(site.text)]
             for child in scope.children(holder):
-                if child.module.mentions("depends_on") or child.module.declarations("module"):
-                    arguments = sites if "for_each" in using else using
-                    yield from (((child, f"var.{argument}"), True) for argument in arguments)
+                yield from _inside(child, holder, name)
+        elif holder.kind == "provider":
+            yield from _served_by(scope, holder)
+
+
+def _inside(child: Scope, call: Declaration, name: str) -> Iterator[tuple[tuple[Scope, str], bool]]:
+    module = child.module
+    if not (module.mentions("depends_on") or module.mentions("condition") or module.declarations("module")):
+        return
+    sites = {argument: call.expression(argument) for argument in call.attribute_names()}
+    using = [argument for argument, site in sites.items() if site and name in names_in(site.text)]
+    if "count" in using or "for_each" in using:
+        for kind in ("variable", "module", "resource"):
+            yield from (((child, name_of(block)), kind != "resource") for block in module.declarations(kind))
+    else:
+        yield from (((child, f"var.{argument}"), True) for argument in using)
+
+
+def _served_by(scope: Scope, provider: Declaration) -> Iterator[tuple[tuple[Scope, str], bool]]:
+    """What uses a provider depends on all that configures it."""
+    prefix, calls = f"{provider.name}_", scope.workspace.calls
+    for resource in scope.module.declarations("resource"):
+        if resource.type.startswith(prefix):
+            yield (scope, name_of(resource)), False
+    for call in scope.module.declarations("module"):
+        callee, _ = calls.callee(call)
+        if callee is None or any(module.mentions(prefix) for module in calls.tree(callee)):
+            yield (scope, name_of(call)), True
 
 
 def reads_within(instance: Instance) -> Iterator[Instance]:
