@@ -1,9 +1,21 @@
-"""A cluster's pools."""
+"""A cluster's pools, and which cluster a plan shows."""
 
-from codemod import Body, Instance, Workspace
+from codemod import Body, Context, Instance, Workspace
 
 CLUSTER = "azurerm_kubernetes_cluster"
 NODE_POOL = "azurerm_kubernetes_cluster_node_pool"
+IN_DOUBT = "The plan fits several runs, and the edit reaches them all: name its run with --var-file."
+
+
+def in_doubt(context: Context, shown: list[Instance]) -> list[Instance]:
+    """Of the instances that a plan seems to show, those of runs that it cannot tell apart."""
+    doubtful = [instance for instance in shown if context.evidence.is_ambiguous(instance)]
+    return doubtful if len({instance.scope.run for instance in doubtful}) > 1 else []
+
+
+def clusters_of(pool: Instance) -> list[Instance]:
+    """Those that a pool resource may belong to."""
+    return [found for option in pool["kubernetes_cluster_id"].options() if (found := option.target(CLUSTER))]
 
 
 class Pools:
@@ -18,7 +30,6 @@ class Pools:
             self._separate = {}
             for resource in self._workspace.resources(NODE_POOL):
                 for pool in resource.instances:
-                    for option in pool["kubernetes_cluster_id"].options():
-                        if owner := option.target(CLUSTER):
-                            self._separate.setdefault(owner, []).append(pool)
+                    for owner in clusters_of(pool):
+                        self._separate.setdefault(owner, []).append(pool)
         return [*cluster.nested("default_node_pool")[:1], *self._separate.get(cluster, ())]

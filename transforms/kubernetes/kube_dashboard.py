@@ -19,7 +19,7 @@ from codemod import (
     left_out,
     to_hcl,
 )
-from transforms.kubernetes.clusters import CLUSTER
+from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 
 DASHBOARD = ("addon_profile", 0, "kube_dashboard", 0)
 RELEASES = ">= 1.34, < 3.0"
@@ -50,6 +50,7 @@ class KubeDashboard(Transform):
                 for cluster in resource.instances
                 if (change := context.evidence.drift(cluster, DASHBOARD))
                 and isinstance(change.live, dict)
+                and isinstance(change.live.get("enabled", False), bool)
                 and change.planned is None
             }
             reasons = {cluster: _why_left(cluster, cluster in live) for cluster in resource.instances}
@@ -102,11 +103,14 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
         effect = "The next apply turns a running dashboard off. A plan would give the live value."
         return Fix((edit,), Safety.UNSAFE, effect, pending=resource.instances)
     resolves = tuple((cluster, DASHBOARD) for cluster in live)
+    state = "on" if enabled else "off"
+    if doubtful := in_doubt(context, list(live)):
+        effect = f"The next apply turns the dashboard {state} wherever it is not. {IN_DOUBT}"
+        return Fix((edit,), Safety.UNSAFE, effect, pending=(*doubtful, *others), resolves=resolves)
     if not others:
         return Fix(
             (edit,), Safety.SAFE, "Nothing to apply: the code states the live value.", resolves=resolves
         )
-    state = "on" if enabled else "off"
     effect = f"The next apply also turns the dashboard {state} in {describe(others[0])}, which no plan shows."
     return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
 

@@ -7,6 +7,7 @@ from codemod import (
     Finding,
     Fix,
     Harm,
+    Instance,
     Option,
     Refusal,
     Remove,
@@ -17,7 +18,7 @@ from codemod import (
     ignore,
     left_out,
 )
-from transforms.kubernetes.clusters import CLUSTER, Pools
+from transforms.kubernetes.clusters import CLUSTER, Pools, clusters_of
 from transforms.kubernetes.version_pins import UPGRADING, Pin, Pinned, is_upgraded, read_pins, version_parts
 from transforms.kubernetes.version_shortening import shorten
 from transforms.kubernetes.version_updates import updates
@@ -85,7 +86,11 @@ def _why_left(context: Context, pinned: Pinned) -> str | None:
         return "its versions are unset or ignored"
     if pinned.upgrading and not _only_shortened(context, pinned):
         return "the plan shows an upgrade, which someone may intend"
-    if channel.string == "patch" and not pinned.rewritten and not any(pin.minor for pin in pinned.pins):
+    if (
+        channel.string == "patch"
+        and not pinned.rewritten
+        and not any(pin.patch_versions for pin in pinned.pins)
+    ):
         return "its versions have two parts, or are computed"
     return None
 
@@ -102,7 +107,7 @@ def _is_shortened(context: Context, pinned: Pinned) -> bool:
 
 
 def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: str = "") -> Finding:
-    pin = next((pin for pin in pinned.pins if pin.minor), pinned.pins[0])
+    pin = next((pin for pin in pinned.pins if pin.patch_versions), pinned.pins[0])
     shown = version_parts(pin.value.data) and not pin.value.is_sensitive
     version = f"{pin.name} {pin.value.data}" if shown else pin.name
     if pinned.rewritten:
@@ -142,14 +147,14 @@ def _stop_managing(
     first = max(clusters, key=lambda pinned: (pinned.rewritten, not _only_shortened(context, pinned)))
     strategy = context.options["strategy"]
     pins = [pin for pinned in clusters for pin in pinned.pins]
-    others = [other for other in left_out([pinned.cluster for pinned in clusters]) if not is_upgraded(other)]
+    others = _bystanders(pins)
     try:
         edits, effect = _cure(strategy, first, pins, shortened)
     except Refusal as refusal:
         return _finding(resource, first, refusal)
     for pinned in clusters:
         if (pinned.rewritten or strategy == "azapi") and isinstance(found := shortened.get(pinned), list):
-            edits += found
+            edits += [edit for edit in found if all(edit.target != made.target for made in edits)]
     if others:
         effect += f" That holds too for {describe(others[0])}, which has no upgrade channel."
     chosen = strategy in ("ignore", "unset") and not first.channel.is_open
@@ -162,8 +167,20 @@ def _stop_managing(
     return _finding(resource, first, fix)
 
 
+def _bystanders(pins: list[Pin]) -> list[Instance]:
+    """The clusters and pools that come from the same blocks, though no channel moves their versions."""
+    blocks = {pin.instance.declaration: pin.instance for pin in pins}
+    pinned = {pin.instance for pin in pins}
+    others = (other for first in blocks.values() for other in left_out([first]) if other not in pinned)
+    return [
+        other
+        for other in others
+        if not any(map(is_upgraded, [other] if other.type == CLUSTER else clusters_of(other)))
+    ]
+
+
 def _replaces(edit: Edit, pin: Pin) -> bool:
-    return edit.target == pin.value.literal
+    return any(edit.target == version.literal for version in pin.patch_versions)
 
 
 def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -> tuple[list[Edit], str]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Context, Instance, Value
+from codemod import AttributePath, Body, Context, Instance, Value, in_model
 from transforms.kubernetes.clusters import Pools
 
 _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", re.ASCII)
@@ -32,10 +32,10 @@ class Pin:
         return self.instance.ignores(self.path)
 
     @property
-    def minor(self) -> str | None:
-        """`1.25`, if it is `"1.25.6"` written out somewhere."""
-        parts = version_parts(self.value.data)
-        return f"{parts[0]}.{parts[1]}" if len(parts) == 3 and self.value.literal else None
+    def patch_versions(self) -> list[Value]:
+        """Each `"1.25.6"` that it may be, as written out in the user's files."""
+        options = self.value.options() if is_written_out(self.value) else ()
+        return [v for v in options if len(version_parts(v.data)) == 3 and not in_model(v.literal)]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,6 +61,14 @@ class Pinned:
 def version_parts(version: object) -> tuple[int, ...]:
     match = _VERSION.fullmatch(version) if isinstance(version, str) else None
     return tuple(int(part) for part in match.groups() if part) if match else ()
+
+
+def alias(version: Value) -> str:
+    return ".".join(map(str, version_parts(version.data)[:2]))
+
+
+def is_written_out(version: Value) -> bool:
+    return all(option.literal or option.is_null for option in version.options())
 
 
 def channel_of(cluster: Instance) -> Value:

@@ -37,7 +37,7 @@ def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[
             return True
         return (consumer.instance, consumer.path) in served and is_written_out(consumer.value)
 
-    edits = []
+    edits: list[Edit] = []
     # Files are written last edit first, and a pool must not get ahead of its cluster even in between.
     for pin in reversed(pinned.pins):
         if pin.body is pinned.cluster and edits and not all(map(_ends_as_alias, pin.value.options())):

@@ -1,7 +1,19 @@
 """The `azapi` strategy: an update that a change of the version triggers, while the version is ignored."""
 
-from codemod import Body, Edit, InsertAfter, InsertBlock, Refusal, SetAttribute, is_override, syntax, walk
-from transforms.kubernetes.version_pins import Pin, Pinned
+from codemod import (
+    Body,
+    Edit,
+    InsertAfter,
+    InsertBlock,
+    Refusal,
+    Replace,
+    SetAttribute,
+    is_override,
+    quote,
+    syntax,
+    walk,
+)
+from transforms.kubernetes.version_pins import Pin, Pinned, alias, version_parts
 
 API_VERSION = "2024-09-01"
 REQUIREMENT = '{\n  source  = "Azure/azapi"\n  version = "~> 2.0"\n}'
@@ -14,9 +26,7 @@ def updates(pinned: Pinned) -> list[Edit]:
     own = next((pin for pin in pinned.pins if pin.body is cluster), None)
     pins = {(pin.instance.declaration, pin.path): pin for pin in pinned.pins}.values()
     # The control plane goes first: a pool may not be ahead of it.
-    edits: list[Edit] = [
-        InsertAfter(pin.instance.site, _blocks(pin, own if pin is not own else None)) for pin in pins
-    ]
+    edits = [edit for pin in pins for edit in _update(pinned, pin, own if pin is not own else None)]
     modules = {pin.instance.scope.module: pin.instance for pin in pins}
     return edits + [edit for instance in modules.values() for edit in _requirement(instance)]
 
@@ -26,8 +36,20 @@ def _name(pin: Pin) -> str:
     return f"{pin.instance.declaration.name}{pool}_{pin.name}"
 
 
-def _blocks(pin: Pin, control_plane: Pin | None) -> str:
-    instance, name, version = pin.instance, _name(pin), _copied(pin.body, pin.name)
+def _update(pinned: Pinned, pin: Pin, control_plane: Pin | None) -> list[Edit]:
+    """A version that stands in the block itself moves to a local, so that one value drives all its uses."""
+    site, name = pin.body.expression(pin.name), _name(pin)
+    if site is None or site != pin.value.literal:
+        return [InsertAfter(pin.instance.site, _blocks(pin, _copied(pin.body, pin.name), control_plane))]
+    if pin.instance.scope.module.local(name):
+        raise Refusal(f"local.{name} exists already")
+    version = quote(alias(pin.value)) if pinned.can_shorten and pin.patch_versions else site.text
+    code = f"locals {{\n  {name} = {version}\n}}\n\n{_blocks(pin, f'local.{name}', control_plane)}"
+    return [Replace(site, f"local.{name}"), InsertAfter(pin.instance.site, code)]
+
+
+def _blocks(pin: Pin, version: str, control_plane: Pin | None) -> str:
+    instance, name = pin.instance, _name(pin)
     if instance.scope.module.declaration("resource", "azapi_update_resource", name):
         raise Refusal(f"azapi_update_resource.{name} exists already")
     meta = next((meta for meta in ("count", "for_each") if instance.attribute(meta)), None)
@@ -63,7 +85,8 @@ def _copied(body: Body, name: str) -> str:
     site = body.expression(name)
     assert site is not None
     used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}
-    if "\n" in site.text or used & (body.names.keys() - {"each", "count"}):
+    holds_version = any(isinstance(n, syntax.Template) and version_parts(n.literal) for n in walk(site.node))
+    if "\n" in site.text or holds_version or used & (body.names.keys() - {"each", "count"}):
         raise Refusal(f"its {name} cannot be copied into another resource")
     return site.text
 

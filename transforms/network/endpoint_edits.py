@@ -1,6 +1,7 @@
 """Adds the storage endpoint to some subnets, and to no others."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from codemod import (
@@ -17,21 +18,23 @@ from codemod import (
     places,
     quote,
     serving,
-    to_hcl,
 )
+from transforms.network.endpoint_conditions import driver_condition, is_optional, key_condition, may_multiply
 from transforms.network.endpoint_lists import (
     ARGUMENT,
     BLOCK,
+    GLOBAL,
     PATHS,
     STORAGE,
     endpoint_list,
     has_storage,
     is_known,
-    names_storage,
+    is_open,
+    names,
     uses_blocks,
 )
 from transforms.network.endpoint_merging import addition, guarded, merge
-from transforms.network.subnet_users import blob_driver, driver_condition, is_optional
+from transforms.network.subnet_users import blob_driver
 
 # The input of Azure/network and Azure/vnet: a map from a subnet's name to its endpoints.
 BY_SUBNET_NAME = "subnet_service_endpoints"
@@ -59,13 +62,12 @@ class Endpoints:
         found = endpoint_list(subnets[0])
         if any(subnet.wildcard for subnet in subnets):
             raise Refusal("the instances of its block are unknown")
-        if found and found.site and names_storage(found.site):
+        if found and found.site and names(found.site, STORAGE):
             raise Refusal("its endpoints have a switch of their own for it, which is off")
         if subnets[0].modelled and not (found and found.site):
             raise Refusal("this release of the module has no input for endpoints")
         refusal = None
-        gated = is_optional(user) or (blob_driver(user) is None and self._can_gate(subnets[0], user))
-        if found and not gated and all(map(is_known, subnets)):
+        if found and not self._needs_a_condition(subnets[0], user) and all(map(is_known, subnets)):
             try:
                 return self._at_definitions(subnets)
             except Refusal as error:
@@ -75,10 +77,11 @@ class Endpoints:
         except Refusal as error:
             raise (refusal if refusal and subnets[0].modelled else error) from None
 
-    def _can_gate(self, subnet: Instance, user: Instance) -> bool:
-        return (
-            subnet in self._undecided and not subnet.modelled and driver_condition(user, subnet) is not None
-        )
+    def _needs_a_condition(self, subnet: Instance, user: Instance) -> bool:
+        if is_optional(user, subnet) or may_multiply(subnet, user):
+            return True
+        undecided = blob_driver(user) is None and subnet in self._undecided and not subnet.modelled
+        return undecided and driver_condition(user, subnet) is not None
 
     def _at_definitions(self, subnets: list[Instance]) -> Addition:
         result = Addition()
@@ -93,6 +96,8 @@ class Endpoints:
             assert found is not None
             if any(value.is_open for value in (found.value, *found.value.elements())):
                 raise Refusal("callers may pass other endpoints")
+            if found.site and names(found.site, GLOBAL):
+                raise Refusal("its endpoints have a switch for the global one")
             live_in = subnet if self._context.evidence.drifts(subnet) else None
             result.edits += self._context.definitions.extend(
                 found.value, [found.item(STORAGE)], serves, live_in=live_in
@@ -102,6 +107,10 @@ class Endpoints:
     def _at_resource(self, subnets: list[Instance], user: Instance) -> Addition:
         subnet = subnets[0]
         siblings = list(self._context.workspace.siblings(subnet))
+        if len(set(map(uses_blocks, siblings))) > 1:
+            raise Refusal(
+                "its module is used with azurerm 5 and with an older one, and no spelling suits both"
+            )
         condition = self._condition(siblings, user, by_key=subnet.scope is user.scope)
         found = endpoint_list(subnet)
         if found and found.site and found.site.text != "null":
@@ -139,21 +148,27 @@ class Endpoints:
                     edit = merge(found.value.literal, [namesake.owner for namesake in namesakes], condition)
                 else:
                     continue
-                self._context.definitions.vet(place, edit, serving(namesakes, *PATHS))
-                return edit
+                with suppress(Refusal):
+                    self._context.definitions.vet(place, edit, serving(namesakes, *PATHS))
+                    return edit
         site = call.expression(BY_SUBNET_NAME)
         if site is None or "\n" in site.text:
-            raise Refusal("its endpoints come from an input that is computed")
+            raise Refusal("the input for its endpoints cannot take a condition or a merge")
         present = f"try(tolist({site.text}[{quote(key)}]), [])" if _is_reference(site.text) else None
         present = present or f"try(tolist(({site.text})[{quote(key)}]), [])"
         return Surround(site, "merge(", f", {{ {quote(key)} = {guarded(present, condition)} }})")
 
     def _condition(self, siblings: list[Instance], user: Instance, *, by_key: bool) -> str | None:
         """The simplest condition that holds for the wanted instances of a block, and for no others."""
-        optional = is_optional(user)
+        optional = is_optional(user, siblings[0])
         driver = driver_condition(user, siblings[0].owner)
-        keys = _key_condition([s for s in siblings if s in self._wanted]) if by_key else None
+        keys = key_condition([s for s in siblings if s in self._wanted], user) if by_key else None
+        by_key_only = may_multiply(siblings[0], user)
+        if by_key_only and keys is None:
+            raise Refusal("callers choose the instances of its block")
         for condition in _conditions(driver, keys, driver_first=optional or siblings[0] in self._undecided):
+            if by_key_only and str(keys) not in (condition or ""):
+                continue
             if all(self._suits(sibling, condition, driver) for sibling in siblings):
                 if optional and (driver is None or driver not in (condition or "")):
                     raise Refusal(
@@ -184,19 +199,8 @@ def _conditions(driver: str | None, keys: str | None, *, driver_first: bool) -> 
     return (candidate or None for candidate in candidates if candidate is not None)
 
 
-def _key_condition(subnets: list[Instance]) -> str | None:
-    keys = list(dict.fromkeys(subnet.key for subnet in subnets))
-    if not keys or not all(isinstance(key, str) for key in keys) or subnets[0].scope.run.library:
-        return None
-    return (
-        f"each.key == {to_hcl(keys[0])}"
-        if len(keys) == 1
-        else f"contains([{', '.join(map(to_hcl, keys))}], each.key)"
-    )
-
-
 def _block(subnet: Instance, siblings: list[Instance], condition: str | None) -> Edit:
-    if not all(map(is_known, siblings)) or any(map(has_storage, siblings)):
+    if any(not is_known(other) or is_open(other) or has_storage(other) for other in siblings):
         raise Refusal("its endpoint blocks are computed, and may hold the global endpoint")
     service = f"service = {quote(STORAGE)}"
     if condition is None:

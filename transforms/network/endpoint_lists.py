@@ -1,5 +1,6 @@
 """A subnet's service endpoints, in whichever spelling it has them."""
 
+import re
 from dataclasses import dataclass
 
 from codemod import AttributePath, Body, Instance, Layers, Site, Value, syntax, walk
@@ -37,7 +38,7 @@ def endpoint_list(subnet: Instance) -> EndpointList | None:
     if uses_blocks(subnet):
         for block in subnet.nested(BLOCK, dormant=True):
             site = Layers([block.generator]).expression("for_each") if block.generator else None
-            if site and _is_iterator_value(block):
+            if site and _is_iterator_value(block) and not _is_map(site, subnet.evaluate(site)):
                 return EndpointList(BLOCK, subnet.evaluate(site), site)
         return None
     objects = subnet.attribute(WITH_LOCATION) and not (
@@ -49,9 +50,13 @@ def endpoint_list(subnet: Instance) -> EndpointList | None:
 
 def _is_iterator_value(block: Body) -> bool:
     site = block.expression("service")
-    node = site.node if site else None
-    is_value = isinstance(node, syntax.GetAttr) and node.name == "value"
-    return is_value and isinstance(node, syntax.GetAttr) and isinstance(node.target, syntax.Variable)
+    return site is not None and re.fullmatch(r"(?!each\.)[\w-]+\.value", site.text) is not None
+
+
+def _is_map(site: Site[syntax.Expression], value: Value) -> bool:
+    is_typed_so = value.type is not None and value.type.kind in ("map", "object")
+    is_built_so = isinstance(site.node, syntax.For) and site.node.key is not None
+    return is_typed_so or is_built_so or any(isinstance(option.data, dict) for option in value.options())
 
 
 def _values(subnet: Instance) -> list[Value]:
@@ -63,6 +68,13 @@ def is_known(subnet: Instance) -> bool:
     """Whether the files give every one of its endpoints."""
     values = _values(subnet)
     return all(value.known and all(item.known for item in value.elements()) for value in values)
+
+
+def is_open(subnet: Instance) -> bool:
+    """Whether the callers of a library have a say in its endpoint blocks."""
+    sources = (Layers([site]).expression("for_each") for site in subnet.block_sites(BLOCK))
+    values = [*_values(subnet), *(subnet.evaluate(site) for site in sources if site)]
+    return any(value.is_open for value in values)
 
 
 def has_storage(subnet: Instance) -> bool:
@@ -80,5 +92,5 @@ def is_storage(service: object) -> bool:
     return isinstance(service, str) and service.lower() in (STORAGE.lower(), GLOBAL.lower())
 
 
-def names_storage(site: Site[syntax.Expression]) -> bool:
-    return any(isinstance(node, syntax.Template) and node.literal == STORAGE for node in walk(site.node))
+def names(site: Site[syntax.Expression], service: str) -> bool:
+    return any(isinstance(node, syntax.Template) and node.literal == service for node in walk(site.node))

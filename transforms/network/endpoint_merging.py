@@ -1,7 +1,7 @@
 """Code that adds the storage endpoint to a list that is an expression."""
 
 from codemod import Append, Body, Edit, Site, Surround, Value, quote, syntax
-from transforms.network.endpoint_lists import GLOBAL, STORAGE, is_storage
+from transforms.network.endpoint_lists import GLOBAL, STORAGE, is_storage, names
 
 ONLY_STORAGE = f"[{quote(STORAGE)}]"
 # Past this, an expression is named once and not written twice.
@@ -13,19 +13,20 @@ def merge(site: Site[syntax.Expression], bodies: list[Body], condition: str | No
     """`bodies` are all the instances of the block in which the expression stands."""
     values = [body.evaluate(site) for body in bodies]
     before, after = _as_list(site, bodies[0], values)
-    if all(_lacks_storage_for_certain(value) for value in values):
-        last = (
-            site.node.arguments[-1]
-            if isinstance(site.node, syntax.Call) and site.node.name == "concat"
-            else None
-        )
-        if isinstance(last, syntax.Tuple) and condition is None:
+    if all(map(_lacks_storage_for_certain, values)) and not names(site, GLOBAL):
+        if condition is None and (last := _last_of_concat(site.node)):
             return Append(site.at(last), quote(STORAGE))
         return Surround(site, f"concat({before}", f"{after}, {addition(condition, '[]')})")
     if "\n" in site.text or len(site.text) > LONGEST_REPEATED:
         return Surround(site, f"[for present in [{before}", f"{after}] : {guarded('present', condition)}][0]")
     present = before + site.text + after
     return Surround(site, f"distinct(concat({before}", f"{after}, {_unless_global(present, condition)}))")
+
+
+def _last_of_concat(node: syntax.Expression) -> syntax.Tuple | None:
+    if not isinstance(node, syntax.Call) or node.name != "concat" or node.expands:
+        return None
+    return next((last for last in node.arguments[-1:] if isinstance(last, syntax.Tuple)), None)
 
 
 def addition(condition: str | None, otherwise: str) -> str:
@@ -47,9 +48,9 @@ def _unless_global(present: str, condition: str | None) -> str:
 
 
 def _lacks_storage_for_certain(value: Value) -> bool:
-    names = value.strings
-    settled = names is not None and not value.is_open and not any(item.is_open for item in value.elements())
-    return settled and not any(map(is_storage, names or ()))
+    items = value.strings
+    settled = items is not None and not value.is_open and not any(item.is_open for item in value.elements())
+    return settled and not any(map(is_storage, items or ()))
 
 
 def _as_list(site: Site[syntax.Expression], body: Body, values: list[Value]) -> tuple[str, str]:

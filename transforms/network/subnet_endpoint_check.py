@@ -21,15 +21,9 @@ from codemod import (
     walk,
 )
 from transforms.kubernetes.clusters import CLUSTER
+from transforms.network.endpoint_conditions import driver_condition, is_optional
 from transforms.network.endpoint_lists import GLOBAL, STORAGE
-from transforms.network.subnet_users import (
-    SUBNET,
-    Use,
-    blob_driver,
-    driver_condition,
-    is_optional,
-    subnet_uses,
-)
+from transforms.network.subnet_users import SUBNET, Use, blob_driver, subnet_uses
 
 Expression = Site[syntax.Expression]
 
@@ -143,11 +137,7 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
     used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}
     if not all(sibling.scope.terraform_versions.may_be(">= 1.5") for sibling in siblings):
         raise Refusal("check blocks need Terraform 1.5, which required_version rules out")
-    if (
-        "\n" in site.text
-        or used & {*owner.names, *use.body.names}
-        or owner.scope.repetition(owner.declaration)
-    ):
+    if "\n" in site.text or used & {*owner.names, *use.body.names} or not _always_exists(owner):
         raise Refusal("a check block cannot follow a count or a for_each")
     if owner.scope.module.declaration("check", name) or owner.scope.module.declaration("data", SUBNET, name):
         raise Refusal(f"the name {name} is taken")
@@ -157,7 +147,7 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
     endpoints = "service_endpoint[*].service" if use.user.provider.must_be(">= 5.0") else "service_endpoints"
     subnet = lookup or f"data.{SUBNET}.{name}"
     condition = f"length(setintersection({subnet}.{endpoints}, [{quote(STORAGE)}, {quote(GLOBAL)}])) > 0"
-    if is_optional(use.user) or not all(map(blob_driver, context.workspace.siblings(use.user))):
+    if is_optional(use.user, owner) or not all(map(blob_driver, context.workspace.siblings(use.user))):
         driver = driver_condition(use.user, owner)
         if driver is None:
             raise Refusal("the driver is not always on, and its switch is out of reach")
@@ -165,6 +155,16 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
     message = f"The blob driver needs the {STORAGE} service endpoint: ask the subnet's owner to declare it."
     assertion = f"  assert {{\n    condition     = {condition}\n    error_message = {quote(message)}\n  }}\n"
     return f'check "{name}" {{\n{"" if lookup else _reader(name, site.text)}{assertion}}}'
+
+
+def _always_exists(owner: Instance) -> bool:
+    for scope in owner.scope.workspace.scopes_of(owner.scope.module):
+        repetition = scope.repetition(owner.declaration)
+        if repetition and (
+            repetition.is_open or not repetition.known or not scope.instances(owner.declaration)
+        ):
+            return False
+    return True
 
 
 def _reader(name: str, subnet_id: str) -> str:

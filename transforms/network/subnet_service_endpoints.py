@@ -13,7 +13,8 @@ from codemod import (
     Safety,
     Transform,
 )
-from transforms.kubernetes.clusters import CLUSTER
+from transforms.kubernetes.clusters import CLUSTER, in_doubt
+from transforms.network.endpoint_conditions import is_optional
 from transforms.network.endpoint_edits import Addition, Endpoints
 from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, uses_blocks
 from transforms.network.neighbours import Neighbours
@@ -46,11 +47,11 @@ class SubnetServiceEndpoints(Transform):
     def check(self, context: Context) -> Iterator[Finding]:
         uses = list(subnet_uses(context, servers=True))
         neighbours = Neighbours(context.workspace)
-        drifting = [found for found in context.evidence.instances() if STORAGE in _removed(context, found)]
+        drifting = _drifting(context, uses)
         certain, undecided = _needs(context, uses, drifting, neighbours)
         safe = Endpoints(context, certain, undecided)
         unsafe = Endpoints(context, {**certain, **undecided}, undecided)
-        shown = set(drifting)
+        shown = _shown(context, drifting)
         for block, own in _by_block(uses).items():
             yield from _fixes(block, safe, _of(block, certain), shown, Safety.SAFE)
             yield from _fixes(block, unsafe, _of(block, undecided), shown, Safety.UNSAFE)
@@ -58,6 +59,24 @@ class SubnetServiceEndpoints(Transform):
             yield from _out_of_reach(block, active, neighbours)
             yield from _rest_of_network(block, active, neighbours, certain.keys() | undecided.keys())
         yield from _without_a_user(context, [subnet for subnet in drifting if subnet not in certain])
+
+
+def _drifting(context: Context, uses: list[Use]) -> list[Instance]:
+    """A plan that fits several runs is from one in which something adds the endpoint, if there is one."""
+    evidence = context.evidence
+    served = {use.subnet for use in uses if use.subnet and use.adds is not False}
+    explained = {id(evidence.change(subnet)) for subnet in served}
+    return [
+        subnet
+        for subnet in evidence.instances()
+        if STORAGE in _removed(context, subnet)
+        and (subnet in served or id(evidence.change(subnet)) not in explained)
+    ]
+
+
+def _shown(context: Context, drifting: list[Instance]) -> set[Instance]:
+    """The subnets that have the endpoint for certain, so that stating it leaves nothing to apply."""
+    return set(drifting).difference(in_doubt(context, drifting))
 
 
 def _removed(context: Context, subnet: Instance) -> list[object]:
@@ -83,7 +102,8 @@ def _needs(
     certain: Needs = {}
     undecided: Needs = {}
     shown = set(drifting)
-    for use in uses:
+    # A use that callers can turn off must not gate a subnet that another one always needs.
+    for use in sorted(uses, key=lambda use: use.subnet is not None and is_optional(use.user, use.subnet)):
         subnet = use.subnet
         if subnet is None:
             continue
@@ -167,6 +187,12 @@ def _out_of_reach(block: Declaration, uses: list[Use], neighbours: Neighbours) -
             reason = f"{lookups[0].label} only reads it; its owner is probably {owner.label} in {where}"
         elif len(lookups) == 1:
             reason = f"{lookups[0].label} only reads it, so it is owned elsewhere"
+        elif lookups:
+            reason = (
+                f"it is one of {listed(found.label for found in lookups)}, and the files do not say which"
+            )
+        elif any(part.target("azurerm_virtual_network", attribute="subnet") for part in use.value.parts()):
+            reason = "it is declared inside its virtual network"
         else:
             reason = use.value.why_unknown or "it is given as an id, so it is owned elsewhere"
         if use.name not in reported:
@@ -200,9 +226,8 @@ def _without_a_user(context: Context, drifting: list[Instance]) -> Iterator[Find
             change.confirmed_drift for path in PATHS for change in context.evidence.drifts(subnet, path)
         )
         try:
-            fix = _fix(
-                endpoints.add([subnet], subnet), set(drifting), Safety.SAFE if confirmed else Safety.UNSAFE
-            )
+            safety = Safety.SAFE if confirmed else Safety.UNSAFE
+            fix = _fix(endpoints.add([subnet], subnet), _shown(context, drifting), safety)
         except Refusal as refusal:
             yield Finding(subnet.block, f"{message} Add it by hand: {refusal}.", subject=subnet.label)
         else:

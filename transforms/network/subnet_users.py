@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codemod import Body, Context, Instance, Layers, Step, Value, operand, syntax, walk
+from codemod import Body, Context, Instance, Layers, Step, Value
 from transforms.kubernetes.clusters import CLUSTER, Pools
 
 SUBNET = "azurerm_subnet"
@@ -83,55 +83,3 @@ def _exists(profile: Body) -> bool:
     """Whether a dynamic block is there whenever its resource is."""
     for_each = Layers([profile.generator]).expression("for_each") if profile.generator else None
     return for_each is None or profile.instance.evaluate(for_each).known
-
-
-def switches(user: Instance) -> list[tuple[Value, str, bool]]:
-    """What turns the blob driver on: each value, its code, and whether that code is a condition already."""
-    profile = user.first("storage_profile") if user.type == CLUSTER else None
-    if profile is None:
-        return []
-    found = []
-    if profile.generator and (site := Layers([profile.generator]).expression("for_each")):
-        node = site.node
-        if isinstance(node, syntax.Conditional) and user.evaluate(site.at(node.when_false)).is_empty:
-            found.append((user.evaluate(site.at(node.condition)), site.at(node.condition).text, True))
-        else:
-            found.append((user.evaluate(site), f"length({site.text}) > 0", True))
-    argument = profile.expression(DRIVER)
-    if argument and not isinstance(argument.node, syntax.Literal):
-        found.append((profile[DRIVER], argument.text, False))
-    return found
-
-
-def is_optional(user: Instance) -> bool:
-    """Whether the callers of a library can turn the driver off."""
-    return any(value.is_open for value, _, _ in switches(user))
-
-
-def driver_condition(user: Instance, body: Body) -> str | None:
-    """The driver's switch as a condition that can be written in another block, if there is one."""
-    scope = body.instance.scope
-    tests = []
-    for value, own_code, is_condition in switches(user):
-        code: str | None = own_code
-        if user.scope is not scope:
-            hops = (step for step in value.trail if not step.silent and step.site)
-            module = scope.module
-            code = next((s.label for s in hops if s.site and s.site.document in module.documents), None)
-            if code is None and value.boolean and not value.is_open:
-                continue
-        if code is None or not is_portable(code):
-            return None
-        siblings = scope.workspace.siblings(body.instance)
-        values = [sibling.evaluate_code(code) for sibling in siblings]
-        never_null = is_condition or all(found.boolean is not None and not found.is_open for found in values)
-        tests.append(operand(code) if never_null else f"{operand(code)} == true")
-    return " && ".join(dict.fromkeys(tests)) or None
-
-
-def is_portable(code: str, roots: tuple[str, ...] = ("var", "local")) -> bool:
-    """Whether an expression means the same in any block of its module."""
-    nodes = walk(syntax.parse_expression(code)) if "\n" not in code else None
-    return nodes is not None and all(
-        node.name in roots for node in nodes if isinstance(node, syntax.Variable)
-    )

@@ -1,0 +1,21 @@
+variable "c" {
+  type = any
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                      = "main"
+  location                  = "westeurope"
+  resource_group_name       = "apps"
+  dns_prefix                = "main"
+  kubernetes_version        = try(var.c.v, "1.26.3")
+  automatic_channel_upgrade = "patch"
+
+  default_node_pool {
+    name    = "system"
+    vm_size = "Standard_D2s_v5"
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+}

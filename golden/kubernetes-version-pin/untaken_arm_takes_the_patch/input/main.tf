@@ -1,0 +1,31 @@
+variable "v" {
+  type    = string
+  default = "1.25.6"
+}
+
+variable "x" {
+  type    = bool
+  default = false
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                      = "main"
+  location                  = "westeurope"
+  resource_group_name       = "apps"
+  dns_prefix                = "main"
+  kubernetes_version        = var.v
+  automatic_channel_upgrade = "patch"
+
+  default_node_pool {
+    name    = "system"
+    vm_size = "Standard_D2s_v5"
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+}
+
+resource "terraform_data" "x" {
+  input = var.x ? split(".", var.v)[2] : null
+}
