@@ -152,5 +152,6 @@ def _value(body: Body, name: str) -> Expression | None:
 
 def _explain(reason: NotFollowed | ParseError) -> str:
     if isinstance(reason, ParseError):
-        return f"line {reason.line} of {reason.path.name if reason.path else 'a file'} does not parse"
+        name = reason.path.name if reason.path else "a file"
+        return f"line {reason.line} of {name} does not parse ({reason.message})"
     return str(reason)

@@ -100,7 +100,11 @@ def test_inputs_that_cannot_be_seen(repo, files, cause):
             "a path refers to itself or takes too many steps",
         ),
         ("inputs = {}", "it has no source and no .tf files"),
-        ("\nterraform {", "line 2 of terragrunt.hcl does not parse"),
+        ("\nterraform {", 'line 2 of terragrunt.hcl does not parse (this "{" is never closed: expected "}")'),
+        (
+            "\0".join("inputs = {}\n") + "\0",
+            "line 1 of terragrunt.hcl does not parse (the file is encoded as UTF-16: expected UTF-8)",
+        ),
     ],
 )
 def test_units_that_cannot_be_followed_are_listed_under_path_only(repo, code, cause):
