@@ -1,8 +1,9 @@
 from pathlib import Path
 
-from codemod.engine import FileChange, FindingKey, load_settings, run, write
+from codemod.edit import SetAttribute
+from codemod.engine import FileChange, Finding, FindingKey, Fix, Safety, load_settings, run, write
 from codemod.engine.grouping import Footprint, group_changes
-from tests.support.toy_rules import BARE, GROWN, SMALL, VM
+from tests.support.toy_rules import BARE, GROWN, SMALL, VM, Toy, setting, text_of
 
 
 def outcome_of(repo):
@@ -33,6 +34,27 @@ def test_a_read_only_file_is_an_error(repo):
     result = repo.run("fix")
     assert (result.exit_code, repo.read("main.tf")) == (2, SMALL)
     assert "read-only" in result.stderr and "Wrote" not in result.stderr
+
+
+def test_a_fix_that_had_to_wait_is_not_written_without_its_groundwork(repo):
+    def prepare(block, context):
+        if block.name == "base" and not text_of(block, "ready"):
+            yield setting(block, "ready", "true")
+        elif block.name == "a" and text_of(block, "size") == "1":
+            yield setting(block, "size", "2")
+
+    def rely(block, context):
+        if block.name == "a" and text_of(block, "size") != "3":
+            base = block.module.declaration("resource", "demo_disk", "base")
+            needed = () if text_of(base, "ready") else (SetAttribute(base.site, "ready", "true"),)
+            edits = (SetAttribute(block.site, "size", "3"), *needed)
+            yield Finding(block, "Small.", Fix(edits, Safety.SAFE, "It grows.", groundwork=needed))
+
+    repo.install(Toy("prepare", prepare), Toy("rely", rely))
+    repo.write({"a.tf": SMALL, "base.tf": 'resource "demo_disk" "base" {\n}\n'})
+    [group] = outcome_of(repo).groups
+    assert [change.path.name for change in group.changes] == ["base.tf", "a.tf"]
+    assert b"size = 3" in group.changes[1].after
 
 
 def grouped(*fixes):
