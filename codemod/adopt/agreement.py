@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from codemod.adopt.drift import Drift
+from codemod.adopt.drift import Drift, unknown_repetition
 from codemod.engine.evidence import Evidence
 from codemod.engine.positions import placed
 from codemod.engine.refusal import Refusal
@@ -17,7 +17,8 @@ class Agreement:
         self._drifts: dict[tuple[Instance, AttributePath], list[Drift]] = {}
         for drift in drifts:
             with suppress(Refusal):
-                if here := placed(drift.instance, drift.resource, drift.change):
+                here = placed(drift.instance, drift.resource, drift.change)
+                if here and not unknown_repetition(drift.instance.locate(here.path[:-1])[0]):
                     self._drifts.setdefault((drift.instance, here.path), []).append(drift)
 
     def agrees(self, drift: Drift, other: Instance, path: AttributePath) -> bool:

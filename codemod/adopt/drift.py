@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from codemod.plan import AttributeChange, Plan, ResourceChange
 from codemod.syntax import AttributePath
-from codemod.terraform import Instance, Member
+from codemod.terraform import Body, Instance, Layers, Member
+from codemod.terraform.repetition import each_repeats
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +24,18 @@ class Drift:
         return any(
             change.path[:-1] == stem and isinstance(change.path[-1], int) for change in self.resource.changes
         )
+
+
+def unknown_repetition(body: Body) -> str | None:
+    """The block around this one, if any, that stands for an unknown number of instances."""
+    instance = body.instance
+    if body.parent is None:
+        if instance.wildcard:
+            return instance.declaration.address
+        return unknown_repetition(instance.scope.call) if instance.scope.call else None
+    for_each = body.generator and Layers([body.generator]).expression("for_each")
+    if for_each and not body.certain:
+        repeats = each_repeats(body.parent.evaluate(for_each), "each", instance.scope.budget)
+        if any(repeat.wildcard for repeat in repeats):
+            return f"its dynamic {body.path[-2]} block"
+    return unknown_repetition(body.parent)

@@ -1,6 +1,6 @@
 """The fix that makes Terraform ignore a change, by the narrowest path that is valid."""
 
-from codemod.adopt.drift import Drift
+from codemod.adopt.drift import Drift, unknown_repetition
 from codemod.engine import Fix, Safety
 from codemod.engine.ignoring import describe, ignore, left_out
 from codemod.engine.positions import blocks_at, placed, shown_at
@@ -18,6 +18,8 @@ def ignore_change(drift: Drift) -> Fix:
     if others := left_out([drift.instance]):
         more = f" and {len(others) - 1} more" * (len(others) > 1)
         effect += f" That holds for the whole block, so also for {describe(others[0])}{more}."
+    elif block := unknown_repetition(drift.instance):
+        effect += f" That holds for every instance of {block}."
     return Fix((edit,), Safety.SAFE, effect)
 
 

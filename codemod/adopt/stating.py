@@ -3,8 +3,9 @@
 from functools import partial
 
 from codemod.adopt.agreement import Agreement
-from codemod.adopt.drift import Drift
+from codemod.adopt.drift import Drift, unknown_repetition
 from codemod.adopt.generated import Generated
+from codemod.adopt.lists import item_edits
 from codemod.adopt.wishes import wish_for
 from codemod.edit import Edit, InsertAfter, InsertBlock
 from codemod.engine import Context, Fix, Safety
@@ -12,8 +13,8 @@ from codemod.engine.ignoring import describe
 from codemod.engine.live_values import Agrees, Wish, declare
 from codemod.engine.positions import blocks_at, fitting, placed, shown_at
 from codemod.engine.refusal import Refusal
-from codemod.plan import AttributeChange, holds_hidden
-from codemod.terraform import Body, Consumer, Role, Unknown, Value
+from codemod.plan import holds_hidden
+from codemod.terraform import Body, Role, Unknown, Value
 
 STATED = "The code then says what is live, so the next apply leaves it alone."
 _UNSET = "The code no longer sets it. If the provider has a default for it, the next plan shows that."
@@ -25,13 +26,15 @@ def state(context: Context, agreement: Agreement, drift: Drift) -> Fix:
     change = placed(drift.instance, drift.resource, drift.change)
     assert change
     wish = wish_for(drift, change)
+    if block := unknown_repetition(drift.instance.locate(change.path[:-1])[0]):
+        raise Refusal(f"the files do not show all that is made from {block}, and the edit would reach it all")
     agrees = partial(agreement.agrees, drift)
     if isinstance(wish.path[-1], int):
         edits = _block_edits(context, drift, wish, agrees)
     elif holds_hidden(change.planned):
         raise Refusal("the plan does not show the value that the code gives it, which may be sensitive")
     else:
-        edits = _appended(context, change, wish, agrees) or _declared(context, wish, agrees)
+        edits = item_edits(context, change, wish, agrees) or _declared(context, wish, agrees)
     _require_no_readers(wish, agrees)
     if wish.data is None and not isinstance(wish.path[-1], int) and drift.member(wish.path):
         return Fix(edits, Safety.SAFE, _UNSET, pending=(drift.instance,))
@@ -45,23 +48,6 @@ def _declared(context: Context, wish: Wish, agrees: Agrees) -> tuple[Edit, ...]:
     if not statement.edits:
         raise Refusal("the code says so already, and the planned value is the provider's own")
     return statement.edits
-
-
-def _appended(context: Context, change: AttributeChange, wish: Wish, agrees: Agrees) -> tuple[Edit, ...]:
-    """A list that holds references can still gain items at its end."""
-    value, live, planned = wish.instance.at(wish.path), change.live, change.planned
-    if not isinstance(live, list) or not isinstance(planned, list) or value.is_sensitive:
-        return ()
-    if change.added_items or all(item.known for item in value.elements()):
-        return ()
-    if wish.ordered and live[: len(planned)] != planned:
-        return ()
-    keys = wish.instance.locate(wish.path)[1][1:]
-
-    def serves(consumer: Consumer) -> bool:
-        return agrees(consumer.instance, (*consumer.path, *keys))
-
-    return context.definitions.extend(value, change.removed_items, serves, live_in=wish.instance)
 
 
 def _block_edits(context: Context, drift: Drift, wish: Wish, agrees: Agrees) -> tuple[Edit, ...]:

@@ -1,6 +1,7 @@
 """Changes a value where it is defined, provided that every consumer of the definition is served."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 
 from codemod.edit import Append, Draft, Edit, EditError
 from codemod.engine.evidence import Evidence
@@ -30,6 +31,8 @@ class Definitions:
         self._workspace = workspace
         self._evidence = evidence
         self._consumers: dict[Place, list[Consumer]] = {}
+        # The consumers of one definition all ask for the same trial.
+        self.tried = lru_cache(maxsize=8)(partial(trial, workspace))
 
     def consumers(self, place: Place) -> list[Consumer]:
         if place not in self._consumers:

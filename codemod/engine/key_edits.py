@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codemod.edit import Edit, RemoveItem, SetKey
-from codemod.engine.places import Place
+from codemod.engine.places import Place, places
 from codemod.plan import PlanValue
 from codemod.syntax import Object, to_hcl
 from codemod.terraform import Value, in_model
@@ -18,3 +18,13 @@ def key_edits(container: Value, key: str, data: PlanValue) -> Iterator[tuple[Pla
         yield from ((Place(site, vanishes=True), RemoveItem(site, key)) for site in holding)
     elif not holding:
         yield from ((Place(site), SetKey(site, (key,), to_hcl(data))) for site in objects)
+        # An input that one caller leaves at its empty default.
+        empty = (part for part in container.parts(elements=False) if part.gap and _is_empty_object(part))
+        for place in (place for part in empty for place in places(part, {key: data})):
+            if place.keys:
+                yield place, place.set(to_hcl({key: data}))
+
+
+def _is_empty_object(part: Value) -> bool:
+    site = part.literal
+    return site is not None and isinstance(site.node, Object) and not site.node.items

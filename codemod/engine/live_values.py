@@ -6,7 +6,6 @@ from contextlib import suppress
 from codemod.edit import Edit, InsertBlock, Remove
 from codemod.engine.block_switches import switch_on
 from codemod.engine.context import Context
-from codemod.engine.definitions import trial
 from codemod.engine.ignoring import describe
 from codemod.engine.key_edits import key_edits
 from codemod.engine.list_edits import list_edits
@@ -155,9 +154,16 @@ class _Writer:
         if attribute and data is None and is_own_literal and len(body.sites) == 1:
             return self._in_block(Remove(attribute), keys)
         edits = self._at_definition(value, keys)
-        if not is_own_literal:
+        if not is_own_literal and not self._is_own_entry(value, keys):
             self._require_arrival(edits)
         return Statement(edits)
+
+    def _is_own_entry(self, value: Value, keys: AttributePath) -> bool:
+        """A plain entry of an object that is written out as the argument needs no trial."""
+        body, name = self._body, self._name
+        if len(keys) != 1 or body.instance.modelled or body[name].literal != body.expression(name):
+            return False
+        return not value.trail and (value.origin is None or value.literal is not None) and value.known
 
     def _at_definition(self, value: Value, keys: AttributePath) -> tuple[Edit, ...]:
         wish, definitions = self._wish, self._context.definitions
@@ -204,7 +210,7 @@ class _Writer:
 
     def _require_arrival(self, edits: tuple[Edit, ...]) -> None:
         wish = self._wish
-        twin = trial(self._context.workspace, edits).counterpart(wish.instance)
+        twin = self._context.definitions.tried(edits).counterpart(wish.instance)
         if twin is None or not holds(twin.at(wish.path), wish.data, ordered=wish.ordered):
             raise Refusal(f"a new value at its definition would not reach {format_path(wish.path)} unchanged")
 

@@ -146,3 +146,9 @@ def test_blocks_that_are_written_as_a_list_of_objects(tmp_path):
     assert [line for line in lines if line[0] == "+"] == ['+{ name = "b", priority = 9 },']
     assert len(lines) == 3
     assert "list of objects" in Project(tmp_path / "b", code, [rules([A, B, C], [A, B])]).refusal()
+
+
+def test_a_dynamic_block_over_an_unknown_collection_stays(tmp_path):
+    code = FROM_A_MAP.replace("security_rule.value.priority", "1")
+    plan = [rules([rule("a", 2), rule("b", 1)], [A, rule("b", 1)])]
+    assert "made from its dynamic security_rule block" in Project(tmp_path, code, plan).refusal()

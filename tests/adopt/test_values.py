@@ -266,3 +266,62 @@ def test_a_key_is_not_added_to_a_part_of_a_merge_that_others_use(tmp_path):
     code += 'locals {\n  a = { a = "1" }\n  b = {}\n}\n'
     plan = [tags({"a": "1", "new": "2"}, {"a": "1"})]
     assert f"also used by tags of {OTHER}" in Project(tmp_path, code, plan).refusal()
+
+
+def test_a_key_goes_into_the_call_that_leaves_a_merged_input_unset(tmp_path):
+    calls = "".join(f'module "{name}" {{\n  source = "./m"\n}}\n' for name in "xy")
+    module = resource('tags = merge({ a = "1" }, var.tags)') + 'variable "tags" {\n  default = {}\n}\n'
+    plan = [tags({"a": "1", "b": "2", "c": "3"}, {"a": "1"}, f"module.y.{GROUP}")]
+    project = Project(tmp_path, {"main.tf": calls, "m/main.tf": module}, plan)
+    assert project.adopt() == ["+tags = {", '+b = "2"', '+c = "3"', "+}"]
+    assert project.text().index("tags") > project.text().index('"y"')
+
+
+def test_a_list_that_is_put_together_changes_in_its_parts(tmp_path):
+    code = (
+        resource('service_endpoints = concat(local.base, ["B"])', SUBNET)
+        + 'locals {\n  base = ["A", "X"]\n}\n'
+    )
+    plan = [endpoints(["A", "B", "C"], ["A", "B", "X"])]
+    assert [line for line in Project(tmp_path / "a", code, plan).adopt() if line[0] == "+"] == [
+        '+service_endpoints = concat(local.base, ["B", "C"])',
+        '+base = ["A"]',
+    ]
+    shared = code + resource("service_endpoints = local.base", "azurerm_subnet.other")
+    assert "also used by" in Project(tmp_path / "b", shared, plan).refusal()
+
+
+@pytest.mark.parametrize(
+    ("files", "address"),
+    [
+        (resource('for_each = var.keys\ntags = { env = "a" }') + 'variable "keys" {}\n', f'{GROUP}["x"]'),
+        (
+            {
+                "main.tf": 'variable "keys" {}\nmodule "m" {\n  source = "./m"\n  for_each = var.keys\n}\n',
+                "m/main.tf": resource('tags = { env = "a" }'),
+            },
+            f'module.m["x"].{GROUP}',
+        ),
+    ],
+)
+def test_instances_that_the_files_do_not_show_may_not_have_drifted(tmp_path, files, address):
+    project = Project(tmp_path, files, [tags({"env": "b"}, {"env": "a"}, address)])
+    assert "do not show all that is made from" in project.refusal()
+    assert "every instance of" in project.run("adopt", "--ignore-changes").stderr
+
+
+def prefixes(items, live):
+    code = resource(f"address_prefixes = [{items}]", SUBNET) + 'locals {\n  a = "a"\n}\n'
+    return code, [update({"address_prefixes": live}, {"address_prefixes": ["a", "z"]}, SUBNET)]
+
+
+def test_an_item_that_is_a_reference_changes_where_it_is_defined(tmp_path):
+    assert Project(tmp_path, *prefixes('local.a, "z"', ["b", "z"])).adopt() == ['-a = "a"', '+a = "b"']
+
+
+@pytest.mark.parametrize(
+    ("items", "live", "reason"),
+    [('"z", lower("A")', ["z", "b"], "computed"), ('local.a, "z"', ["b", "c"], "would replace references")],
+)
+def test_an_item_that_is_an_expression_is_not_swapped_for_a_literal(tmp_path, items, live, reason):
+    assert reason in Project(tmp_path, *prefixes(items, live)).refusal()

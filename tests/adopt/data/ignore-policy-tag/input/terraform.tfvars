@@ -1,0 +1,1 @@
+node_count = 3 # sized for the nightly jobs
