@@ -121,8 +121,21 @@ def _flaw(transform: Transform, taken: Collection[str]) -> str | None:
 
 
 def available(settings: Settings) -> Registry:
-    """Every rule that these settings can name."""
-    return installed()
+    """Every rule that these settings can name. Raises UsageError for a custom rule that is wrong."""
+    registry = installed()
+    if not settings.custom_rules:
+        return registry
+    from codemod.engine.custom.reading import RuleReader
+
+    transforms = dict(registry.transforms)
+    for number, table in enumerate(settings.custom_rules, 1):
+        name = table.get("name")
+        title = f"{settings.source}: custom rule " + (f'"{name}"' if name else f"number {number}")
+        transform = RuleReader(title, registry.knowledge).rule(table)
+        if flaw := _flaw(transform, transforms):
+            raise UsageError(f"{title}: {flaw}.")
+        transforms[transform.name] = transform
+    return Registry(dict(sorted(transforms.items())), registry.knowledge, registry.errors)
 
 
 def find_transform(name: str, registry: Registry, where: str = "") -> Transform:
