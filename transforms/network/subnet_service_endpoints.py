@@ -12,6 +12,7 @@ from codemod import (
     Refusal,
     Safety,
     Transform,
+    listed,
 )
 from transforms.kubernetes.clusters import CLUSTER, in_doubt
 from transforms.network.endpoint_conditions import is_optional
@@ -19,7 +20,6 @@ from transforms.network.endpoint_edits import Addition, Endpoints
 from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, uses_blocks
 from transforms.network.neighbours import Neighbours
 from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, subnet_uses
-from transforms.wording import listed
 
 Needs = dict[Instance, Use]
 
