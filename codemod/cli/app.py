@@ -1,33 +1,36 @@
-"""The table of commands. Every command's module is imported at start-up, so keep their imports light."""
+"""The table of commands. A command that is named first is the only one that is loaded."""
 
 import sys
 from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from codemod.cli import mend, pr, rules
 from codemod.cli.options import with_option_groups
 from codemod.cli.streams import OutputError, write_stderr, write_stdout
 from codemod.cli.verifying import with_verify_mode
 from codemod.engine import ExitCode, UsageError, describe_exception
 from codemod.report import printable
 
-COMMANDS: tuple[Any, ...] = (
-    mend.check,
-    mend.diff,
-    mend.fix,
-    pr.pr,
-    rules.rules,
-    rules.explain,
-)
+# The module of `codemod.cli` that holds each command's function.
+COMMANDS = {
+    "check": "mend",
+    "diff": "mend",
+    "fix": "mend",
+    "adopt": "adopt",
+    "pr": "pr",
+    "rules": "rules",
+    "explain": "rules",
+}
 
 
 def dispatch(arguments: Sequence[str] | None) -> int:
     arguments = with_verify_mode(sys.argv[1:] if arguments is None else arguments)
+    names = tuple(name for name in arguments[:1] if name in COMMANDS) or tuple(COMMANDS)
     try:
-        _command().main(arguments, prog_name="tfmend", windows_expand_args=False)
+        _command(names).main(arguments, prog_name="tfmend", windows_expand_args=False)
     except SystemExit as stop:
         return int(stop.code or 0)
     except (UsageError, OutputError) as error:
@@ -42,7 +45,7 @@ def dispatch(arguments: Sequence[str] | None) -> int:
 
 
 @cache
-def _command() -> Any:
+def _command(names: tuple[str, ...]) -> Any:
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -50,7 +53,8 @@ def _command() -> Any:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_tfmend)
-    for command in COMMANDS:
+    for name in names:
+        command = getattr(import_module(f"codemod.cli.{COMMANDS[name]}"), name)
         app.command()(with_option_groups(command))
     return typer.main.get_command(app)
 

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
+from codemod.engine.entry_points import entry_points
 from codemod.engine.finding import Harm
 from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings, UsageError, did_you_mean
@@ -65,8 +66,6 @@ def describe_exception(error: BaseException) -> str:
 @cache
 def installed() -> Registry:
     """The rules of every `tfmend.transforms` entry point. One that fails stops no other."""
-    from importlib.metadata import entry_points
-
     transforms: dict[str, Transform] = {}
     knowledge = Knowledge()
     errors: list[str] = []

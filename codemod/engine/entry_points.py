@@ -1,0 +1,62 @@
+"""Finds entry points as `importlib.metadata` does. Importing that takes a tenth of a short run."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+
+class EntryPoint(NamedTuple):
+    name: str
+    # module:attribute [extras]
+    value: str
+
+    @property
+    def module(self) -> str:
+        return self.value.partition("[")[0].partition(":")[0].strip()
+
+    def load(self) -> object:
+        attributes = self.value.partition("[")[0].partition(":")[2].replace(".", " ").split()
+        return reduce(getattr, attributes, import_module(self.module))
+
+
+def entry_points(group: str) -> list[EntryPoint]:
+    found = [entry for folder in _distributions() for entry in _declared(folder, group)]
+    if found and not any(map(os.path.isfile, sys.path)):
+        return found
+    # Only the standard library can look into archives and frozen applications.
+    from importlib import metadata
+
+    return [EntryPoint(entry.name, entry.value) for entry in metadata.entry_points(group=group)]
+
+
+def _distributions() -> Iterator[Path]:
+    """The metadata folders. Of two with one name, the first on the path hides the other."""
+    seen = set()
+    for place in sys.path:
+        with suppress(OSError):
+            for folder in Path(place).iterdir():
+                if folder.name.lower().endswith((".dist-info", ".egg-info")):
+                    name = re.sub(r"[_.]+", "_", folder.stem.partition("-")[0]).lower()
+                    if name not in seen:
+                        seen.add(name)
+                        yield folder
+
+
+def _declared(distribution: Path, group: str) -> Iterator[EntryPoint]:
+    try:
+        text = (distribution / "entry_points.txt").read_text("utf-8", "replace")
+    except OSError:
+        return
+    section = None
+    for line in map(str.strip, text.splitlines()):
+        if line.startswith("["):
+            section = line.strip("[]")
+        elif section == group and line and not line.startswith("#"):
+            name, _, value = line.partition("=")
+            yield EntryPoint(name.strip(), value.strip())
