@@ -1,0 +1,113 @@
+"""The rows that show how time and memory grow with the input."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from benchmarks import large_inputs
+from benchmarks.bench import Bench, Row, Verdict, require_findings, tfmend
+from benchmarks.processes import Failure, Measurement, race
+
+_STEP = 4
+# Linear growth gives 4 and quadratic growth 16. Caches and the allocator add a little to the first.
+_MOST_GROWTH = 6
+# Smaller differences are noise.
+_LEAST_SECONDS = 0.05
+_LEAST_MEGABYTES = 5
+
+
+class Case(NamedTuple):
+    title: str
+    size: int
+    files: Callable[[int], Mapping[str, str]]
+    # A text that each edit leaves behind, and how many edits there are to a size.
+    mark: str
+    edits: Callable[[int], int]
+
+
+_SHORT_VERSION, _ENDPOINT = '"1.29"', '"Microsoft.Storage"'
+CASES = {
+    "resources": Case(
+        "One file of {:,} resources, a tenth with a fix",
+        20_000,
+        large_inputs.many_resources,
+        _SHORT_VERSION,
+        lambda size: len(range(0, size, 10)),
+    ),
+    "list": Case(
+        "An append to a list of {:,} items", 100_000, large_inputs.long_list, _ENDPOINT, lambda _: 1
+    ),
+    "heredoc": Case(
+        "An edit beside a heredoc of {:,} lines",
+        50_000,
+        large_inputs.long_heredoc,
+        _SHORT_VERSION,
+        lambda _: 1,
+    ),
+    "calls": Case(
+        "A module called {:,} times, each with a fix", 500, large_inputs.many_calls, _SHORT_VERSION, int
+    ),
+    "map": Case(
+        "A tfvars map of {:,} keys, each with a fix", 1_000, large_inputs.large_map, _SHORT_VERSION, int
+    ),
+    "json": Case("The same in JSON, with {:,} keys", 1_000, large_inputs.large_json_map, _SHORT_VERSION, int),
+}
+
+
+def tenfold(bench: Bench) -> Iterator[Row]:
+    folder = bench.scratch / "tenfold"
+    for copy in range(10):
+        shutil.copytree(bench.corpus, folder / str(copy), symlinks=True, ignore=_git_objects)
+    once, ten_times = race([tfmend(folder / "0", "check"), tfmend(folder, "check")], min(bench.repeats, 2))
+    shutil.rmtree(folder)
+    require_findings(ten_times)
+    ratio = ten_times.wall / once.wall
+    work = "`tfmend check` on ten times the corpus"
+    yield Row(
+        work, "at most 11x the time", f"{ratio:.1f}x", f"{ten_times} and {once}", Verdict.of(ratio <= 11)
+    )
+    peak, measured = ten_times.megabytes, f"{once.megabytes:.0f} MB on the corpus itself"
+    yield Row("Its largest process", "under 300 MB", f"{peak:.0f} MB", measured, Verdict.of(peak < 300))
+
+
+def _git_objects(folder: str, names: list[str]) -> list[str]:
+    return ["objects"] if folder.endswith(".git") else []
+
+
+def linearity(bench: Bench, case: Case) -> Iterator[Row]:
+    """What a run of size 1 costs is taken off, or it would hide the growth."""
+    quarter = max(round(case.size * bench.scale / _STEP), 1)
+    for command in ("check", "fix"):
+        least, small, large = (_run(bench, case, command, size) for size in (1, quarter, quarter * _STEP))
+        time = _growth(least.cpu, small.cpu, large.cpu, _LEAST_SECONDS)
+        memory = _growth(least.megabytes, small.megabytes, large.megabytes, _LEAST_MEGABYTES)
+        yield Row(
+            f"{case.title.format(quarter * _STEP)}: `{command}`",
+            f"at most {_MOST_GROWTH}x a quarter of it",
+            f"time {time:.1f}x, memory {memory:.1f}x",
+            f"{large.cpu:.2f} s CPU, {large.megabytes:.0f} MB",
+            Verdict.of(max(time, memory) <= _MOST_GROWTH),
+        )
+
+
+def _growth(least: float, small: float, large: float, noise: float) -> float:
+    return max(large - least, noise) / max(small - least, noise)
+
+
+def _run(bench: Bench, case: Case, command: str, size: int) -> Measurement:
+    """Long runs vary little, and are not repeated."""
+    runs = [_run_once(bench, case, command, size)]
+    while len(runs) < bench.repeats and runs[0].cpu < 2:
+        runs.append(_run_once(bench, case, command, size))
+    return min(runs, key=lambda run: run.cpu)
+
+
+def _run_once(bench: Bench, case: Case, command: str, size: int) -> Measurement:
+    files = case.files(size)
+    folder = bench.folder_with(files)
+    run = tfmend(folder, command, exits=(0 if command == "fix" else 1,)).measure()
+    edits = sum((folder / name).read_text("utf-8").count(case.mark) for name in files)
+    shutil.rmtree(folder)
+    if command == "fix" and edits != case.edits(size):
+        raise Failure(f"tfmend made {edits} of {case.edits(size)} edits")
+    return run

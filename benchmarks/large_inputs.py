@@ -1,0 +1,47 @@
+"""Configurations in which one construct is large, and a fix has to touch it."""
+
+import json
+
+from benchmarks import blocks
+from benchmarks.blocks import PATCH_VERSION, PROVIDER
+
+
+def many_resources(size: int) -> dict[str, str]:
+    makers = (blocks.resource_group if number % 10 else blocks.cluster for number in range(size))
+    return {"main.tf": PROVIDER + "".join(make(f"r{number}") for number, make in enumerate(makers))}
+
+
+def long_list(size: int) -> dict[str, str]:
+    items = "".join(f'    "Microsoft.Service{number}",\n' for number in range(size))
+    return {"main.tf": PROVIDER + blocks.subnet(f"[\n{items}  ]") + blocks.cluster_with_storage("null")}
+
+
+def long_heredoc(size: int) -> dict[str, str]:
+    lines = "".join(f"      line {number} of the notes on ${{path.module}}\n" for number in range(size))
+    tags = f"\n  tags = {{\n    notes = <<-NOTES\n{lines}    NOTES\n  }}\n"
+    return {"main.tf": PROVIDER + blocks.cluster("main", last=tags)}
+
+
+def many_calls(size: int) -> dict[str, str]:
+    call = '\nmodule "m{}" {{\n  source  = "./cluster"\n  release = {}\n}}\n'
+    return {
+        "main.tf": PROVIDER + "".join(call.format(number, PATCH_VERSION) for number in range(size)),
+        "cluster/main.tf": blocks.variable("release") + blocks.cluster("main", "var.release"),
+    }
+
+
+def large_map(size: int) -> dict[str, str]:
+    entries = "".join(f"  c{number} = {{\n    release = {PATCH_VERSION}\n  }}\n" for number in range(size))
+    return {"main.tf": _CLUSTERS, "terraform.tfvars": f"clusters = {{\n{entries}}}\n"}
+
+
+def large_json_map(size: int) -> dict[str, str]:
+    clusters = {f"c{number}": {"release": json.loads(PATCH_VERSION)} for number in range(size)}
+    return {"main.tf": _CLUSTERS, "terraform.tfvars.json": json.dumps({"clusters": clusters}, indent=2)}
+
+
+_CLUSTERS = (
+    PROVIDER
+    + blocks.variable("clusters", "map(object({ release = string }))")
+    + blocks.cluster("main", "each.value.release", first="\n  for_each = var.clusters\n")
+)
