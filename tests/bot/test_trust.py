@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bot.configurations import IGNORED_DISK, MARKETPLACE_IMAGE, ONE_FIX, PROVIDER, scale_set
+from tests.bot.configurations import IGNORED_DISK, MARKETPLACE_IMAGE, ONE_FIX, PROVIDER, cluster, scale_set
 from tests.bot.forges.front import Front, Reply
 from tests.bot.forges.people import Symlink
 from tests.support.markup import assert_inert, assert_no_logging_command
@@ -112,11 +112,14 @@ def test_nothing_outside_the_clone_is_read_or_written(host, bot, tmp_path):
     outside = tmp_path / "outside"
     outside.mkdir()
     (outside / "main.tf").write_text(scale_set("outside"), "utf-8")
+    # If this were read, the cluster would get a fix.
+    (outside / "outputs.tf").write_text('output "channel" {\n  value = "patch"\n}\n', "utf-8")
     (outside / "broken.tfvars").write_text("outside = = 1", "utf-8")
     upward = "../" * 20 + outside.relative_to(outside.anchor).as_posix()
     repository = host(
         {
             "versions.tf": PROVIDER + f'module "a" {{\n  source = "{upward}"\n}}\n',
+            "aks.tf": cluster().replace('"patch"', "module.a.channel"),
             "linked.tf": Symlink(outside / "main.tf"),
             "terraform.tfvars": Symlink(f"{upward}/broken.tfvars"),
             "folder": Symlink(upward),
