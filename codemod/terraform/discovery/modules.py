@@ -6,6 +6,7 @@ from pathlib import Path
 
 from codemod.syntax import Document
 from codemod.terraform.discovery import probes
+from codemod.terraform.discovery.keywords import Keywords
 from codemod.terraform.discovery.names import LOCK_FILE, is_override, module_files
 from codemod.terraform.discovery.tree import Folder, Tree
 
@@ -37,7 +38,7 @@ class ModuleGraph:
     def __init__(self, tree: Tree, keywords: Collection[str]) -> None:
         self.modules: dict[Path, ModuleSketch] = {}
         self._tree = tree
-        self._keywords = {keyword: keyword.lower().encode("utf-8") for keyword in keywords}
+        self._keywords = Keywords(keywords)
         self._unlinked: list[tuple[ModuleSketch, list[str]]] = []
         self._variables: dict[ModuleSketch, frozenset[str]] = {}
 
@@ -78,8 +79,9 @@ class ModuleGraph:
             return None
         module = self.modules[folder.path] = ModuleSketch(folder, tuple(folder.path / name for name in names))
         calls: list[tuple[str, str]] = []
-        for file in module.files:
-            data = probes.as_utf8(self._tree.read(file) or b"")
+        texts = [probes.as_utf8(self._tree.read(file) or b"") for file in module.files]
+        module.keywords = self._keywords.found_in(b"\n".join(texts))
+        for file, data in zip(module.files, texts, strict=True):
             self._take_marks(module, file, data)
             if calls and is_override(file.name):
                 replacing = probes.module_sources(Document(file, data))
@@ -94,10 +96,6 @@ class ModuleGraph:
         module.size += len(data)
         module.has_provider = module.has_provider or probes.has_provider(file, data)
         module.has_backend = module.has_backend or probes.has_backend(file, data)
-        if self._keywords:
-            lowered = data.lower()
-            if found := [keyword for keyword, needle in self._keywords.items() if needle in lowered]:
-                module.keywords = module.keywords.union(found)
 
 
 def reach(starts: Iterable[ModuleSketch], *, upward: bool = False) -> set[ModuleSketch]:
