@@ -1,15 +1,11 @@
 """The `tfmend` command."""
 
-import atexit
 import gc
 from collections.abc import Sequence
 
 from codemod.engine.pool import rare_collections
 
 INTERRUPTED = 130
-
-# Python would take every object apart before it exits, which the system does for nothing.
-atexit.register(gc.freeze)
 
 
 @rare_collections()
@@ -22,3 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return dispatch(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        if arguments is None:
+            # The process is about to end. Python would first take every object apart, for seconds.
+            gc.freeze()

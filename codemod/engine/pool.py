@@ -17,8 +17,8 @@ BYTES_PER_WORKER = 200_000
 _MOST_WORKERS = 61
 
 # Trees and values stay alive for as long as their project, so frequent searches for garbage find none.
-_GC_THRESHOLDS = (100_000, 10, 10)
-_LARGE_PROJECT_BYTES = 500_000
+_GC_THRESHOLDS = (2_000_000, 10, 10)
+_OBJECTS_WORTH_CLEARING = 150_000
 
 _job: Job | None = None
 
@@ -38,15 +38,21 @@ def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
     workers = min(job.settings.jobs or _cores(), len(tasks), worth, _MOST_WORKERS)
     if workers < 2 or callable(job.accept):
-        return (_judge_and_release(job, task) for task in tasks)
+        return _in_turn(job, tasks)
     return _in_pool(job, tasks, workers)
 
 
-def _judge_and_release(job: Job, task: Task) -> Outcome:
-    outcome = judge(job, task)
-    if task.project.size > _LARGE_PROJECT_BYTES:
+def _in_turn(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
+    """The biggest last, unless the user is asked about each."""
+    ordered = tasks if callable(job.accept) else sorted(tasks, key=lambda task: task.project.size)
+    return (_clear_and_judge(job, task) for task in ordered)
+
+
+def _clear_and_judge(job: Job, task: Task) -> Outcome:
+    """What a project leaves is cleared only for the next one, so the last costs nothing."""
+    if gc.get_count()[0] > _OBJECTS_WORTH_CLEARING:
         gc.collect()
-    return outcome
+    return judge(job, task)
 
 
 def _cores() -> int:
@@ -61,7 +67,7 @@ def _in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outcome
     try:
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job,))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
-        yield from (_judge_and_release(job, task) for task in tasks)
+        yield from _in_turn(job, tasks)
         return
     try:
         # The biggest first, so that none of them is left to run alone at the end.
@@ -84,6 +90,7 @@ def _in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outcome
 def _start_worker(job: Job) -> None:
     global _job
     _job = job
+    gc.freeze()
     gc.set_threshold(*_GC_THRESHOLDS)
     # Ctrl-C reaches the whole process group. Workers end without a word, and the parent reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -100,4 +107,4 @@ def _end_with_parent() -> None:
 
 def _work(task: Task) -> Outcome:
     assert _job
-    return _judge_and_release(_job, task)
+    return _clear_and_judge(_job, task)
