@@ -58,8 +58,14 @@ def split_lines(text: str, is_json: bool = False) -> tuple[Line, ...]:
     return (*lines, Line(start, len(text), len(text), tuple(held)))
 
 
+@lru_cache(maxsize=4)
+def lexed(text: str) -> tuple[Token, ...]:
+    """Both the lines and the tree of a text are made of these. Raises Fault."""
+    return tuple(Lexer(text).tokens())
+
+
 def _hcl_tokens(text: str) -> Iterator[Token]:
-    for token in Lexer(text).tokens():
+    for token in lexed(text):
         if token.leading.strip(" \t"):
             yield from trivia(token)
         yield token

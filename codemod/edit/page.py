@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from codemod.edit.lines import OPENERS, Line, essence, split_lines
+from codemod.edit.lines import OPENERS, Line, essence, lexed, split_lines
 from codemod.edit.splices import Splice
 from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, Node, Token
-from codemod.syntax.parser import parse_text
+from codemod.syntax.errors import Fault
+from codemod.syntax.parser import parse_text, parse_tokens
 
 
 @record
@@ -23,7 +24,10 @@ class Style:
 @lru_cache(maxsize=3)
 def _parse(text: str, is_json: bool) -> tuple[Attribute | Block, ...]:
     if not is_json:
-        return parse_text(text).body.items
+        try:
+            return parse_tokens(text, lexed(text)).body.items
+        except Fault:
+            return parse_text(text).body.items
     document = Document(Path("terraform.tfvars.json"), text.encode("utf-8", "surrogateescape"))
     document.check()
     return tuple(document.item(entry) for entry in document.outline)

@@ -99,6 +99,8 @@ class Call(_Bracketed):
     @property
     def name(self) -> str:
         """With its namespace, as in `provider::azurerm::parse_resource_id`."""
+        if self._token(1).kind == "LPAREN":
+            return self._token(0).text
         return "".join(self._token(index).text for index in range(self._elements.index(self.opener)))
 
     @property
@@ -111,7 +113,7 @@ class Call(_Bracketed):
 
     @property
     def expands(self) -> bool:
-        return bool(self._tokens("ELLIPSIS"))
+        return getattr(self._elements[-2], "kind", None) == "ELLIPSIS"
 
 
 class Tuple(_Bracketed):

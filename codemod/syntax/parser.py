@@ -30,6 +30,11 @@ def parse_text(text: str) -> File:
         raise locate(fault, text) from None
 
 
+def parse_tokens(text: str, tokens: Iterable[Token]) -> File:
+    """For a text that is lexed already. Raises Fault, of which `parse_text` can say more."""
+    return _run(Lexer(text), tokens)
+
+
 def parse_item(text: str, start: int) -> Attribute | Block:
     """The top-level item that starts at an offset."""
     lexer = Lexer(text)

@@ -6,6 +6,8 @@ from codemod.syntax.nodes import File, Node, Token
 from codemod.syntax.parser import parse_text
 from codemod.syntax.patterns import COMMENT, regex
 
+_trivia = regex(rf"({COMMENT})|\r?\n").finditer
+
 
 def walk(node: Node) -> Iterator[Node]:
     """The node and all below it, parents first, in source order."""
@@ -35,7 +37,7 @@ def render(node: Node) -> bytes:
 def trivia(token: Token) -> Iterator[Token]:
     """The COMMENT and NEWLINE tokens within a token's `leading`. A comment does not include its line end."""
     offset = token.start - len(token.leading)
-    for match in regex(rf"({COMMENT})|\r?\n").finditer(token.leading):
+    for match in _trivia(token.leading):
         yield Token(
             "COMMENT" if match[1] else "NEWLINE", match[0], offset + match.start(), offset + match.end()
         )

@@ -182,8 +182,8 @@ def test_only_the_touched_item_is_parsed(monkeypatch):
     source = document(
         "".join(f'resource "a" "r{number}" {{\n  v = {number}\n}}\n\n' for number in range(500))
     )
-    target, parse, parsed = at(source, "250"), page.parse_text, []
-    monkeypatch.setattr(page, "parse_text", lambda text: parsed.append(text) or parse(text))
+    target, lex, parsed = at(source, "250"), page.lexed, []
+    monkeypatch.setattr(page, "lexed", lambda text: parsed.append(text) or lex(text))
     assert edited(source, Replace(target, "-1")) == source.text.replace("= 250", "= -1")
     assert parsed
     assert all(text.count("resource") == 1 for text in parsed)
