@@ -15,6 +15,7 @@ from codemod.engine.results import FindingKey
 from codemod.engine.screening import Screen
 from codemod.engine.sharing import settle_shared
 from codemod.engine.sources import Sources
+from codemod.engine.targets import target_document
 from codemod.syntax import ParseError
 from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
 
@@ -22,11 +23,19 @@ RULE_FAULT = "This is a fault in the rule."
 
 
 class Inspection:
-    def __init__(self, job: Job, task: Task, sources: Sources, keys: Keys) -> None:
+    def __init__(
+        self, job: Job, task: Task, sources: Sources, keys: Keys, earlier: "Inspection | None" = None
+    ) -> None:
+        """What an earlier pass worked out is used again for the files that are the same."""
         self.sources = sources
         self.workspace = Workspace(
-            sources.project, job.registry.knowledge, sources.read, job.settings.provider_versions
+            sources.project,
+            job.registry.knowledge,
+            sources.read,
+            job.settings.provider_versions,
+            earlier and earlier.workspace,
         )
+        self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
         self.screen = Screen(job, sources, self.workspace)
         # Why a rule could not judge the project, by the rule's name.
@@ -36,7 +45,7 @@ class Inspection:
         rules = (rule for rule in job.rules if rule.applies(sources.mentions, has_plan=bool(task.plans)))
         found = [candidate for rule in rules for candidate in self._run(rule)]
         self._check_encodings()
-        self.candidates = keys.assign(settle_shared(found, sources.disk, job))
+        self.candidates: dict[FindingKey, Candidate] = keys.assign(settle_shared(found, sources.disk, job))
 
     def _check_encodings(self) -> None:
         """In UTF-16 no word is found, so no rule would read the module and have it reported."""
@@ -83,6 +92,9 @@ class Inspection:
         if obstacle := self.screen.obstacle(rule.name, finding):
             candidate.withhold(obstacle)
             return candidate
+        if (before := self._earlier.get(candidate.key)) and _same_edits(before.fix, finding.fix):
+            candidate.preview = before.preview
+            return candidate
         draft = Draft()
         try:
             draft.apply(finding.fix.edits)
@@ -93,6 +105,13 @@ class Inspection:
         else:
             candidate.preview = draft.replacements()
         return candidate
+
+
+def _same_edits(before: Fix | None, now: Fix) -> bool:
+    """Sites are equal in any version of a file, so the documents are compared too."""
+    if before is None or before.edits != now.edits:
+        return False
+    return [*map(target_document, before.edits)] == [*map(target_document, now.edits)]
 
 
 def _raised(rule: Rule, error: BaseException) -> str:

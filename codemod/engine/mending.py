@@ -72,7 +72,9 @@ class Mender:
         batch = Batch(self.disk, due.values())
         if faults := batch.faults():
             return {candidate.key: reason for candidate, reason in faults.items()}
-        after = attempt.last = self._inspect(attempt.last.sources.with_documents(batch.documents))
+        after = attempt.last = self._inspect(
+            attempt.last.sources.with_documents(batch.documents), earlier=self.first
+        )
         # A deferred fix whose finding is gone has been made by another.
         made = [*batch.applied, *(each for key, each in due.items() if key not in after.candidates)]
         real = self.disk.real

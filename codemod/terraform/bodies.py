@@ -48,7 +48,7 @@ class Body(Layers):
         self.generator = generator
         self.parent = parent
         self._values: dict[str, Value] = {}
-        self._blocks: dict[str, list[Body]] = {}
+        self._blocks: dict[tuple[str, bool], list[Body]] = {}
 
     def environment(self, site: Site[Expression]) -> Environment:
         return Environment(self.instance.scope, site.document, self.names)
@@ -80,11 +80,9 @@ class Body(Layers):
 
     def nested(self, wanted: str, *, dormant: bool = False) -> list[Body]:
         """The nested blocks of a type. With `dormant`, a dynamic block that yields none yields a stand-in."""
-        if dormant:
-            return self._expand(wanted, dormant=True)
-        if wanted not in self._blocks:
-            self._blocks[wanted] = self._expand(wanted, dormant=False)
-        return self._blocks[wanted]
+        if (wanted, dormant) not in self._blocks:
+            self._blocks[wanted, dormant] = self._expand(wanted, dormant=dormant)
+        return self._blocks[wanted, dormant]
 
     def first(self, wanted: str) -> Body | None:
         return next(iter(self.nested(wanted)), None)

@@ -27,6 +27,8 @@ class Module:
         self.folder = folder
         self.documents = documents
         self.size = sum(len(document.data) for document in documents)
+        # It has been checked, and has no error to report.
+        self.is_known_sound = False
         self._report = report
         self._complete = complete
         self._mentions: dict[str, bool] = {}
@@ -58,6 +60,7 @@ class Module:
             except ParseError as error:
                 self._report(document.path, error)
                 sound = False
+        self.is_known_sound = sound
         return sound
 
     def declarations(self, kind: str | None = None) -> Sequence[Declaration]:
@@ -67,7 +70,7 @@ class Module:
         return self._by_name.get((kind, labels))
 
     def of_type(self, kind: str, type_: str) -> Sequence[Declaration]:
-        return self._by_type.get((kind, type_), ()) if self.mentions(type_) else ()
+        return self._by_type.get((kind, type_), ()) if self.is_known_sound or self.mentions(type_) else ()
 
     def local(self, name: str) -> Site[Attribute] | None:
         return self.locals.get(name)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from codemod.terraform.declarations import Declaration
 
-_GAP = r"\s*(?:/\*[^*]{0,200}\*/\s*)?"
-_REFERENCE = re.compile(rf"(?<![\w-])([^\W\d][\w-]*)(?={_GAP}\.{_GAP}([^\W\d][\w-]*))")
+_GAP = r"\s*+(?:/\*[^*]{0,200}\*/\s*+)?"
+_REFERENCE = re.compile(rf"(?<![\w-])([^\W\d][\w-]*+)(?={_GAP}\.{_GAP}([^\W\d][\w-]*))")
 
 
 def names_in(text: str) -> set[str]:

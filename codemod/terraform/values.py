@@ -323,6 +323,7 @@ class Lazy(Value):
         except BaseException:
             self._compute = compute
             raise
+        self.__class__ = _Computed  # type: ignore[assignment]
         return self
 
     if not TYPE_CHECKING:
@@ -331,6 +332,12 @@ class Lazy(Value):
             if name not in Value.__slots__:
                 raise AttributeError(name)
             return getattr(self._force(), name)
+
+
+class _Computed(Value):
+    """What a Lazy becomes, since `__getattr__` slows down the reading of every attribute."""
+
+    __slots__ = ("_compute",)
 
 
 def unknown(reason: str, *inputs: Value) -> Value:

@@ -45,7 +45,9 @@ class Workspace:
         knowledge: Knowledge,
         read: Callable[[Path], Document] = Document.read,
         provider_versions: Mapping[str, str] | None = None,
+        earlier: Workspace | None = None,
     ) -> None:
+        """`earlier` is another version of the project. Its modules are used again where they are the same."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * FRAMES_PER_LEVEL))
         self.project = project
         self.knowledge = knowledge
@@ -57,6 +59,7 @@ class Workspace:
         self._provider_versions = provider_versions
         self._documents: dict[Path, Document | None] = {}
         self._modules: dict[Path, Module] = {}
+        self._earlier_modules: Mapping[Path, Module] = earlier._modules if earlier else {}
         self._by_declaration: dict[Declaration, Resource] = {}
         self._reach = Reach(self)
         self._roots: dict[Run, Scope] = {}
@@ -93,7 +96,10 @@ class Workspace:
             found = [self.document(path) for path in self.project.modules[folder]]
             documents = [document for document in found if document]
             complete = len(documents) == len(found)
-            self._modules[folder] = Module(folder, documents, self.errors.__setitem__, complete=complete)
+            module = self._earlier_modules.get(folder)
+            if not (module and module.is_known_sound and module.documents == found):
+                module = Module(folder, documents, self.errors.__setitem__, complete=complete)
+            self._modules[folder] = module
         return self._modules[folder]
 
     def modules(self) -> Iterator[Module]:
