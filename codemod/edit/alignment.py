@@ -78,7 +78,7 @@ def _wrong_indents(page: Page) -> Iterator[Splice]:
             levels[-1], net = levels[-1] + net, min(levels[-1] + net, 0)
             if levels[-1] <= 0:
                 levels.pop()
-        indent = page.style.unit * len(levels)
+        indent = page.style.margin + page.style.unit * len(levels)
         if line.tokens and page.text[line.start : line.text_start] != indent:
             yield Splice(line.start, line.text_start, indent)
         if net > 0:

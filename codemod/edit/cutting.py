@@ -33,7 +33,7 @@ def piece_span(document: Document, index: int) -> tuple[int, int]:
 
 def cut(document: Document, index: int, start: int, end: int) -> Piece:
     page = Page(document.text[start:end], style_near(document, index))
-    return Piece(document.text, start, end, page, identity(start, end))
+    return Piece(document.text, start, end, page, identity(start, end), page.text)
 
 
 def _rest_of_line(document: Document, index: int) -> re.Match[str]:

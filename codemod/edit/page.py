@@ -19,6 +19,8 @@ class Style:
     # One level of indent.
     unit: str = "  "
     is_json: bool = False
+    # The indent of a page that is cut from within an item.
+    margin: str = ""
 
 
 @lru_cache(maxsize=3)

@@ -22,6 +22,8 @@ class Piece:
     end: int
     page: Page
     origins: Origins
+    # The page's text before any edit.
+    as_cut: str
     # The value that an edit has given to an original span, even if it is the value that the span had.
     claims: Mapping[tuple[int, int], tuple[str, ...]] = field(default_factory=dict)
     # What has been done, to know it when it comes again.

@@ -5,7 +5,7 @@ from collections import ChainMap
 from functools import lru_cache
 from typing import Any
 
-from codemod.edit import intents
+from codemod.edit import intents, narrowing
 from codemod.edit.alignment import aligned
 from codemod.edit.checks import check
 from codemod.edit.code import read_blocks
@@ -38,6 +38,8 @@ class Sheet:
         self.is_new = is_new
         self._newline = newline
         self._pieces: ChainMap[int, Piece] = ChainMap({}, {})
+        # For the start of a piece: the starts of the entries that have been cut from it.
+        self._entries: dict[int, set[int]] = {}
         self._declared: ChainMap[_Name, tuple[str, ...]] = ChainMap({}, {})
         self._appended: ChainMap[tuple[str, ...], str] = ChainMap({}, {})
 
@@ -54,10 +56,11 @@ class Sheet:
             at_top = self.document.outline[index].start == edit.target.node.start
             if at_top and not self._declare(edit.code):
                 return
-        piece = self._piece(index)
+        entry = self._entry(index, edit)
+        piece = entry or self._piece(index)
         before = piece.page
         perform(piece, edit)
-        check(before, piece.page, lambda item: _name(item) == name)
+        check(before, piece.page, lambda item: entry is not None or _name(item) == name)
         self._pieces[piece.start] = piece.copy()
 
     def settle(self, keep: bool) -> bool:
@@ -75,7 +78,11 @@ class Sheet:
     def replacements(self) -> list[Replacement]:
         text = self.document.text
         found: list[Replacement] = []
-        for _, piece in sorted(self._pieces.items()):
+        reached = 0
+        for start, piece in sorted(self._pieces.items()):
+            if start < reached:  # An entry whose edits the piece around it has taken over.
+                continue
+            reached = piece.end
             for new in replacements(text, piece.start, piece.end, piece.page.text, piece.origins):
                 _add(found, new)
         if found and found[-1].end == len(text) and not found[-1].text:
@@ -87,11 +94,25 @@ class Sheet:
     def _piece(self, index: int) -> Piece:
         """A working copy."""
         start, end = piece_span(self.document, index)
-        return self._pieces[start].copy() if start in self._pieces else cut(self.document, index, start, end)
+        if start in self._pieces:
+            return self._pieces[start].copy()
+        entries = (self._pieces[each] for each in self._entries.get(start, ()) if each in self._pieces)
+        return narrowing.widened(cut(self.document, index, start, end), entries)
+
+    def _entry(self, index: int, edit: intents.Edit) -> Piece | None:
+        """A working copy of as little of a large piece as the edit needs."""
+        start, end = piece_span(self.document, index)
+        if end - start <= narrowing.LARGE or start in self._pieces:
+            return None
+        entry = narrowing.narrowed(self.document, index, edit)
+        if entry is None:
+            return None
+        self._entries.setdefault(start, set()).add(entry.start)
+        return self._pieces[entry.start].copy() if entry.start in self._pieces else entry
 
     def _settled_text(self, piece: Piece) -> str:
         settled = self._pieces.maps[1].get(piece.start)
-        return settled.page.text if settled else self.document.text[piece.start : piece.end]
+        return settled.page.text if settled else piece.as_cut
 
     def _locate(self, edit: intents.Edit) -> tuple[int, _Name]:
         """The index of the item whose piece takes an edit, and the name of the item that may change."""
