@@ -41,7 +41,11 @@ class Place:
         return Replace(anchor.at(node), code)
 
     def consumers(self, workspace: Workspace) -> list[Consumer]:
-        return workspace.flow.consumers(self.anchor, self._affects, self.keys[0] if self.keys else None)
+        is_expression = isinstance(self.anchor, Site) and isinstance(self.anchor.node, Expression)
+        anchors = _anchors if is_expression and not self.vanishes else None
+        return workspace.flow.consumers(
+            self.anchor, self._affects, self.keys[0] if self.keys else None, anchors
+        )
 
     def _affects(self, value: Value) -> bool:
         """Whether a value would change if this place did."""
@@ -64,6 +68,14 @@ class Place:
         var_files = isinstance(self.anchor, Document) and isinstance(other.anchor, Document)
         shared = min(len(self.keys), len(other.keys))
         return (var_files or self.anchor == other.anchor) and self.keys[:shared] == other.keys[:shared]
+
+
+def _anchors(value: Value) -> Iterator[Anchor]:
+    """The expressions that affect a value, unless they vanish."""
+    if value.origin is not None:
+        yield value.origin
+    if value.gap:
+        yield from (place.anchor for place in _gap_places(value.gap))
 
 
 def _set_in(target: Site[Block] | Document, keys: tuple[str, ...], code: str) -> Edit:

@@ -22,11 +22,15 @@ if TYPE_CHECKING:
 Test = Callable[[Value], bool]
 Written = Site[Expression] | Site[Block]
 Place = Written | Document
+# The places that a value rests on directly.
+Anchors = Callable[[Value], Iterable[Place]]
 
 _NOT_VALUES = frozenset(
     {"depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "error_message"}
 )
 _REPETITIONS = ("count", "for_each")
+# So many instances or elements are worth an index, since each of them may ask for a search.
+MANY = 16
 
 
 class Role(StrEnum):
@@ -70,13 +74,18 @@ class Flow:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._starts: dict[Path, tuple[list[int], list[Declaration]]] = {}
+        self._indexes: dict[Anchors, _Index] = {}
 
-    def consumers(self, place: Place, matches: Test, absent: str | None = None) -> list[Consumer]:
+    def consumers(
+        self, place: Place, matches: Test, absent: str | None = None, anchors: Anchors | None = None
+    ) -> list[Consumer]:
         """The consumers, in every run, of the values that are defined at a place and pass a test.
 
-        Where the place is a block, `absent` names the argument that it lacks.
+        Where the place is a block, `absent` names the argument that it lacks. `anchors` speeds up many
+        searches, if only a value for which it gives the place can pass the test.
         """
-        search = _Search(matches, (place, absent) if absent else None)
+        index = self._indexes.setdefault(anchors, _Index(anchors)) if anchors else None
+        search = _Search(matches, (place, absent) if absent else None, index and (index, place))
         document = place if isinstance(place, Document) else place.document
         if holder := None if isinstance(place, Document) else self.holder(place):
             for scope in self._workspace.scopes_of(holder.module):
@@ -117,10 +126,55 @@ def _variables_set(place: Place, root: Scope) -> Iterable[str]:
     return [variable.name for variable in root.module.declarations("variable")]
 
 
+class _Index:
+    """The parts of large values and the instances of much repeated blocks, by the places they rest on."""
+
+    def __init__(self, anchors: Anchors) -> None:
+        self._anchors = anchors
+        self._parts: dict[Value, dict[Place, list[Value]]] = {}
+        self._instances: dict[tuple[Instance, str | None], dict[Place, list[Instance]]] = {}
+
+    def parts(self, value: Value, place: Place) -> Iterable[Value]:
+        if value not in self._parts:
+            found: dict[Place, list[Value]] = {}
+            for part in value.parts():
+                for anchor in self._anchors(part):
+                    found.setdefault(anchor, []).append(part)
+            self._parts[value] = found
+        return self._parts[value].get(place, ())
+
+    def instances(self, instances: list[Instance], name: str | None, place: Place) -> Iterable[Instance]:
+        key = (instances[0], name if instances[0].declaration.kind == "module" else None)
+        if key not in self._instances:
+            found: dict[Place, list[Instance]] = {}
+            for instance in instances:
+                for anchor in self._anchors_in(instance, name):
+                    found.setdefault(anchor, []).append(instance)
+            self._instances[key] = found
+        return self._instances[key].get(place, ())
+
+    def _anchors_in(self, instance: Instance, name: str | None) -> set[Place]:
+        """A search that finds nothing looks at all that any other would look at first."""
+        seen: set[Place] = set()
+
+        def note(value: Value) -> bool:
+            seen.update(self._anchors(value))
+            return False
+
+        _Search(note).examine(instance, name)
+        return seen
+
+
 class _Search:
     """Names lead to the blocks that may use them. Evaluation tells which of those really do."""
 
-    def __init__(self, matches: Test, absent: tuple[Place, str] | None = None) -> None:
+    def __init__(
+        self,
+        matches: Test,
+        absent: tuple[Place, str] | None = None,
+        indexed: tuple[_Index, Place] | None = None,
+    ) -> None:
+        self._indexed = indexed
         self._matches = matches
         self._absent = absent
         self._found: dict[tuple[Instance, AttributePath, Written], Consumer] = {}
@@ -140,7 +194,14 @@ class _Search:
             self._visit(scope, holder, None)
 
     def offer(self, scope: Scope, name: str) -> None:
-        if (scope, name) not in self._reached and self._uses(scope.resolve(name.split(".", 1))[0]):
+        if (scope, name) in self._reached:
+            return
+        value = scope.resolve(name.split(".", 1))[0]
+        parts: Iterable[Value] = value.parts()
+        if self._indexed and isinstance(value.data, list | dict) and len(value.data) >= MANY:
+            index, place = self._indexed
+            parts = index.parts(value, place)
+        if any(map(self._matches, parts)):
             self.reach(scope, name)
 
     def reach(self, scope: Scope, name: str) -> None:
@@ -167,18 +228,27 @@ class _Search:
             if (scope, holder) in self._visited:
                 return
             self._visited.add((scope, holder))
-        for instance in scope.instances_or_dormant(holder):
-            if instance.modelled and instance.dormant:
-                continue
-            self._repetition(instance)
-            if holder.kind == "module":
-                self._call(instance, name)
-            elif holder.kind == "output":
-                self._output(instance)
-            elif holder.kind == "variable":
-                self._nested(instance)
-            elif self._body(instance):
-                self.reach(scope, name_of(holder))
+        instances = scope.instances_or_dormant(holder)
+        likely: Iterable[Instance] = instances
+        if self._indexed and len(instances) >= MANY:
+            index, place = self._indexed
+            likely = index.instances(instances, name, place)
+        for instance in likely:
+            self.examine(instance, name)
+
+    def examine(self, instance: Instance, name: str | None) -> None:
+        if instance.modelled and instance.dormant:
+            return
+        holder = instance.declaration
+        self._repetition(instance)
+        if holder.kind == "module":
+            self._call(instance, name)
+        elif holder.kind == "output":
+            self._output(instance)
+        elif holder.kind == "variable":
+            self._nested(instance)
+        elif self._body(instance):
+            self.reach(instance.scope, name_of(holder))
 
     def _repetition(self, instance: Instance) -> None:
         for name in _REPETITIONS:
