@@ -50,8 +50,10 @@ class Layers:
         return next((site for site in reversed(self.sites) if site.node.body.attribute(name)), self.site)
 
     def expression(self, name: str) -> Site[Expression] | None:
-        attribute = self.attribute(name)
-        return attribute.at(attribute.node.value) if attribute else None
+        for site in reversed(self.sites):
+            if attribute := site.node.body.attribute(name):
+                return site.at(attribute.value)
+        return None
 
     def constant(self, name: str) -> str | None:
         """An argument that Terraform reads without evaluating it, such as `source`."""
@@ -120,6 +122,11 @@ class Declaration(Layers):
     @property
     def address(self) -> str:
         return ".".join(self.labels if self.kind == "resource" else (self.kind, *self.labels))
+
+    @cached_property
+    def repetition(self) -> Site[Expression] | None:
+        """Its count or for_each."""
+        return self.expression("count") or self.expression("for_each")
 
     @property
     def text(self) -> str:

@@ -49,7 +49,7 @@ def _tuple(node: syntax.Tuple, env: Environment) -> Value:
     return Value([later(item, env) for item in node.items], env.site(node))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def _items(node: syntax.Object) -> list[tuple[str | None, Expression, Expression]]:
     """One object is evaluated again in every run."""
     return [(item.name, item.key, item.value) for item in node.items]
@@ -76,7 +76,9 @@ def _object(node: syntax.Object, env: Environment) -> Value:
     )
 
 
-def _traversal(node: syntax.Variable | syntax.GetAttr | syntax.Index, env: Environment) -> Value:
+@lru_cache(maxsize=4096)
+def _steps(node: Expression) -> tuple[Expression, list[str | Expression], list[str]]:
+    """What a traversal starts from, its steps, and the first few names if it starts from a variable."""
     steps: list[str | Expression] = []
     root: Expression = node
     while isinstance(root, syntax.GetAttr | syntax.Index):
@@ -84,18 +86,25 @@ def _traversal(node: syntax.Variable | syntax.GetAttr | syntax.Index, env: Envir
         root = root.target
     steps.reverse()
     if not isinstance(root, syntax.Variable):
+        return root, steps, []
+    names = [root.name]
+    for step in steps[:3]:
+        if not isinstance(step, str):
+            break
+        names.append(step)
+    return root, steps, names
+
+
+def _traversal(node: syntax.Variable | syntax.GetAttr | syntax.Index, env: Environment) -> Value:
+    root, steps, names = _steps(node)
+    if not names:
         return _follow(evaluate(root, env), steps, env)
-    if root.name in env.names:
-        value, taken = env.names[root.name], 1
+    if names[0] in env.names:
+        value, taken = env.names[names[0]], 1
     else:
-        names = [root.name]
-        for step in steps[:3]:
-            if not isinstance(step, str):
-                break
-            names.append(step)
         value, taken = env.namespace.resolve(names)
     result = _follow(value, steps[taken - 1 :], env)
-    if root.name not in ("var", "local", "module", "each"):
+    if names[0] not in ("var", "local", "module", "each"):
         return result
     site = env.site(node)
     return result.via((Step(" ".join(site.text.split()), site),))
@@ -233,6 +242,7 @@ def _call(node: syntax.Call, env: Environment) -> Value:
     return _computed(result, node, env)
 
 
+@lru_cache(maxsize=4096)
 def _builds_collection(node: Expression) -> bool:
     if isinstance(node, syntax.Tuple | syntax.Object) and not node.items:
         return False

@@ -85,9 +85,10 @@ class Scope:
 
     def repetition(self, declaration: Declaration) -> Value | None:
         """The value of its count or for_each."""
-        site = declaration.expression("count") or declaration.expression("for_each")
-        key = ("repetition", declaration.kind, *declaration.labels, str(site and site.node.start))
-        return self._memo(key, partial(self.evaluate, site)) if site else None
+        if (site := declaration.repetition) is None:
+            return None
+        key = ("repetition", declaration.kind, *declaration.labels, str(site.node.start))
+        return self._memo(key, partial(self.evaluate, site))
 
     def _repeats(self, declaration: Declaration) -> list[Repeat]:
         repetition = self.repetition(declaration)

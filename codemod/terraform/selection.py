@@ -20,7 +20,7 @@ def select(container: Value, key: Value) -> Value:
         return _any_element(container, key)
     if isinstance(data, list):
         return _from_list(container, data, key)
-    name = to_primitive(key, "string").string
+    name = key.data if isinstance(key.data, str) else to_primitive(key, "string").string
     if name is None:
         return failure("a key must be a string", container.shape, key)
     found = data.get(name) if isinstance(data, dict) else data.read(name)

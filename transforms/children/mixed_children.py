@@ -77,7 +77,7 @@ def _may_be_mixed(context: Context, family: Family) -> bool:
     modules = list(context.workspace.modules())
     if not any(module.mentions(family.child) for module in modules):
         return False
-    inline = re.compile(rf'\b{family.inline}"?\s*[={{:]')
+    inline = re.compile(rf'{family.inline}(?<!\w{family.inline})"?\s*[={{:]')
     return any(
         inline.search(document.text[entry.start : entry.end])
         for module in modules

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 LOCK_FILE = ".terraform.lock.hcl"
 UNIT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json")
@@ -34,6 +35,7 @@ def auto_var_files(names: Collection[str]) -> list[str]:
     return [name for name in _DEFAULT_VAR_FILES if name in names] + sorted(automatic, key=os.fsencode)
 
 
+@lru_cache(maxsize=1024)
 def words(name: str) -> frozenset[str]:
     return frozenset(_WORD.findall(name.lower()))
 
