@@ -97,6 +97,14 @@ class Flow:
                     search.offer(scope, f"var.{name}")
         return search.finish()
 
+    def first_consumers(self, site: Site[Expression], matches: Test) -> list[Consumer]:
+        """Those that get the value of an expression in a module without a resource passing it on."""
+        search = _Search(matches, through_resources=False)
+        if holder := self.holder(site):
+            for scope in self._workspace.scopes_of(holder.module):
+                search.start_in(scope, holder, site)
+        return search.finish()
+
     def consumers_from(self, instance: Instance, matches: Test) -> list[Consumer]:
         """The consumers of those attributes of an instance that pass a test."""
         search = _Search(matches)
@@ -173,7 +181,9 @@ class _Search:
         matches: Test,
         absent: tuple[Place, str] | None = None,
         indexed: tuple[_Index, Place] | None = None,
+        through_resources: bool = True,
     ) -> None:
+        self._through_resources = through_resources
         self._indexed = indexed
         self._matches = matches
         self._absent = absent
@@ -247,7 +257,7 @@ class _Search:
             self._output(instance)
         elif holder.kind == "variable":
             self._nested(instance)
-        elif self._body(instance):
+        elif self._body(instance) and (self._through_resources or holder.kind != "resource"):
             self.reach(instance.scope, name_of(holder))
 
     def _repetition(self, instance: Instance) -> None:

@@ -36,7 +36,7 @@ def _reached_by_the_clock(context: Context) -> Iterator[Instance]:
     for site in (site for block in blocks for site in block.sites):
         for node in walk(site.node):
             if isinstance(node, syntax.Call) and f"{node.name}()" in CLOCKS:
-                consumers = context.workspace.flow.consumers(site.at(node), _is_a_clock)
+                consumers = context.workspace.flow.first_consumers(site.at(node), _is_a_clock)
                 yield from (
                     each.instance for each in consumers if each.path == ("tags",) and not each.body.dormant
                 )
