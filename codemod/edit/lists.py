@@ -15,7 +15,7 @@ def append(piece: Piece, node: Tuple, code: str) -> None:
     listing, wanted = Listing.of(piece.page, node), read_expression(code)
     code = native(piece.page, code, inline=listing.is_inline and bool(node.items))
     words = essence_of(code, piece.page.style.is_json)
-    if any(_same_string(item, wanted) or piece.page.essence(item) == words for item in node.items):
+    if any(_is_same(piece, item, wanted, words) for item in node.items):
         return
     tall_style = piece.page.style.is_json and not node.items and JsonStyle(piece.page).tall_lists
     if listing.can_open and ("\n" in code or tall_style):
@@ -28,10 +28,10 @@ def open_list(piece: Piece, node: Tuple) -> Tuple:
     return piece.rearrange(Listing.of(piece.page, node).opened(), node)
 
 
-def _same_string(first: Expression, second: Expression) -> bool:
-    if isinstance(first, Template) and isinstance(second, Template):
-        return first.literal is not None and first.literal == second.literal
-    return False
+def _is_same(piece: Piece, item: Expression, wanted: Expression, words: tuple[str, ...]) -> bool:
+    if isinstance(item, Template) and isinstance(wanted, Template) and wanted.literal is not None:
+        return item.literal == wanted.literal
+    return piece.page.essence(item) == words
 
 
 def remove_item(piece: Piece, site: Site[Tuple], position: int | str) -> None:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from codemod.edit.errors import EditError
@@ -73,7 +74,7 @@ def in_order(splices: Iterable[Splice]) -> list[Splice]:
 def replacements(original: str, start: int, end: int, text: str, origins: Origins) -> Iterator[Replacement]:
     """What turns original[start:end] into `text`."""
     expected, written = start, 0
-    for position, origin in enumerate([*origins, end]):
+    for position, origin in enumerate(chain(origins, [end])):
         if origin < expected:
             continue
         if origin > expected or position > written:
