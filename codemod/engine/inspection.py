@@ -28,12 +28,12 @@ class Inspection:
     ) -> None:
         """What an earlier pass worked out is used again for the files that are the same."""
         self.sources = sources
-        self.workspace = Workspace(
+        self.workspace: Workspace = Workspace(
             sources.project,
             job.registry.knowledge,
             sources.read,
             job.settings.provider_versions,
-            earlier and earlier.workspace,
+            earlier.workspace if earlier else None,
         )
         self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])

@@ -85,7 +85,7 @@ class Flow:
         searches, if only a value for which it gives the place can pass the test.
         """
         index = self._indexes.setdefault(anchors, _Index(anchors)) if anchors else None
-        search = _Search(matches, (place, absent) if absent else None, index and (index, place))
+        search = _Search(matches, (place, absent) if absent else None, (index, place) if index else None)
         document = place if isinstance(place, Document) else place.document
         if holder := None if isinstance(place, Document) else self.holder(place):
             for scope in self._workspace.scopes_of(holder.module):
