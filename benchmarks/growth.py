@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from benchmarks import large_inputs
 from benchmarks.bench import Bench, Row, Verdict, require_findings, tfmend
-from benchmarks.processes import Failure, Measurement, race
+from benchmarks.processes import Failure, Measurement
 
 _STEP = 4
 # Linear growth gives 4 and quadratic growth 16. Caches and the allocator add a little to the first.
@@ -58,7 +58,9 @@ def tenfold(bench: Bench) -> Iterator[Row]:
     folder = bench.scratch / "tenfold"
     for copy in range(10):
         shutil.copytree(bench.corpus, folder / str(copy), symlinks=True, ignore=_git_objects)
-    once, ten_times = race([tfmend(folder / "0", "check"), tfmend(folder, "check")], min(bench.repeats, 2))
+    single = tfmend(folder / "0", "check")
+    before, ten_times, after = single.measure(), tfmend(folder, "check").measure(), single.measure()
+    once = min(before, after, key=lambda run: run.wall)
     shutil.rmtree(folder)
     require_findings(ten_times)
     ratio = ten_times.wall / once.wall
