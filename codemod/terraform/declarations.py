@@ -106,6 +106,10 @@ class Declaration(Layers):
     def __repr__(self) -> str:
         return f"Declaration({self.address})"
 
+    def add_override(self, override: Declaration) -> None:
+        self.spans += override.spans
+        vars(self).pop("sites", None)
+
     @cached_property
     def sites(self) -> Sequence[Site[Block]]:
         items = ((document, document.item(entry)) for document, entry in self.spans)

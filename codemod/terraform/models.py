@@ -1,6 +1,7 @@
 """Models of registry modules: small stand-ins that are read in place of the real ones.
 
 A model has a `model` header, and blocks that a `versions` argument confines to some releases.
+Blocks of one name that hold in the same release merge as override files do.
 """
 
 from __future__ import annotations
@@ -104,6 +105,9 @@ class ModelModule(Module):
         super().__init__(model.document.path, [model.document], _raise)
         self.model = model
         self.release = release
+
+    def overrides(self, declaration: Declaration, has_base: bool) -> bool:
+        return has_base
 
     def admits(self, declaration: Declaration) -> bool:
         return "versions" not in declaration.text or bool(_versions(declaration) & self.release)

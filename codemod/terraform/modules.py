@@ -96,6 +96,13 @@ class Module:
     def admits(self, declaration: Declaration) -> bool:
         return True
 
+    def overrides(self, declaration: Declaration, has_base: bool) -> bool:
+        return declaration.spans[0][0] in self._override_files
+
+    @cached_property
+    def _override_files(self) -> set[Document]:
+        return {document for document in self.documents if is_override(document.path)}
+
     def _entries(self) -> Iterator[Declaration]:
         for document in self.documents if self.check() else ():
             for entry in document.outline:
@@ -107,13 +114,12 @@ class Module:
     def _declared(self) -> list[Declaration]:
         declared = []
         bases: dict[tuple[str, tuple[str, ...]], Declaration] = {}
-        overrides = {document for document in self.documents if is_override(document.path)}
         for declaration in filter(self.admits, self._entries()):
             key = (declaration.kind, declaration.labels)
-            if declaration.kind in _LABEL_COUNTS and declaration.spans[0][0] in overrides:
+            if declaration.kind in _LABEL_COUNTS and self.overrides(declaration, key in bases):
                 # Terraform rejects an override that has no base.
                 if key in bases:
-                    bases[key].spans += declaration.spans
+                    bases[key].add_override(declaration)
                 continue
             bases.setdefault(key, declaration)
             declared.append(declaration)

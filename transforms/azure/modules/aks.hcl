@@ -318,95 +318,14 @@ locals {
 }
 
 resource "azurerm_kubernetes_cluster" "main" {
-  versions = "< 7.0.0"
-
-  location                  = local.location
-  resource_group_name       = var.resource_group_name
-  kubernetes_version        = try(var.kubernetes_version, null)
-  automatic_channel_upgrade = try(var.automatic_channel_upgrade, null)
-  oidc_issuer_enabled       = try(var.oidc_issuer_enabled, null)
-  tags                      = var.tags
-
-  default_node_pool {
-    orchestrator_version = try(var.orchestrator_version, null)
-    vnet_subnet_id       = local.vnet_subnet_id
-    pod_subnet_id        = local.pod_subnet_id
-    enable_auto_scaling  = local.auto_scaling
-    node_count           = local.node_count
-
-    dynamic "upgrade_settings" {
-      for_each = []
-      content {}
-    }
-  }
+  location            = local.location
+  resource_group_name = var.resource_group_name
+  kubernetes_version  = try(var.kubernetes_version, null)
+  oidc_issuer_enabled = try(var.oidc_issuer_enabled, null)
+  tags                = var.tags
 
   dynamic "storage_profile" {
     for_each = try(var.storage_profile_enabled, false) ? [1] : []
-    content {
-      blob_driver_enabled = var.storage_profile_blob_driver_enabled
-      file_driver_enabled = var.storage_profile_file_driver_enabled
-    }
-  }
-
-  dynamic "workload_autoscaler_profile" {
-    for_each = []
-    content {}
-  }
-
-  dynamic "ingress_application_gateway" {
-    for_each = local.has_gateway ? [1] : []
-    content {
-      gateway_id = local.gateway_id
-    }
-  }
-
-  dynamic "microsoft_defender" {
-    for_each = try(var.microsoft_defender_enabled, false) ? [1] : []
-    content {}
-  }
-
-  dynamic "addon_profile" {
-    for_each = release("< 5.0.0") ? [1] : []
-    content {
-      dynamic "kube_dashboard" {
-        for_each = release(">= 4.8.0") ? [1] : try(var.enable_kube_dashboard[*], [])
-        content {
-          enabled = var.enable_kube_dashboard
-        }
-      }
-    }
-  }
-}
-
-resource "azurerm_kubernetes_cluster" "main" {
-  versions = ">= 7.0.0, < 11.0.0"
-
-  location                  = local.location
-  resource_group_name       = var.resource_group_name
-  kubernetes_version        = var.kubernetes_version
-  automatic_channel_upgrade = var.automatic_channel_upgrade
-  oidc_issuer_enabled       = var.oidc_issuer_enabled
-  tags                      = var.tags
-
-  default_node_pool {
-    orchestrator_version = var.orchestrator_version
-    vnet_subnet_id       = local.vnet_subnet_id
-    pod_subnet_id        = local.pod_subnet_id
-    enable_auto_scaling  = local.auto_scaling
-    node_count           = local.node_count
-
-    dynamic "upgrade_settings" {
-      for_each = local.upgrade_settings
-      content {
-        max_surge                     = upgrade_settings.value.max_surge
-        drain_timeout_in_minutes      = upgrade_settings.value.drain_timeout_in_minutes
-        node_soak_duration_in_minutes = upgrade_settings.value.node_soak_duration_in_minutes
-      }
-    }
-  }
-
-  dynamic "storage_profile" {
-    for_each = var.storage_profile_enabled ? [1] : []
     content {
       blob_driver_enabled = var.storage_profile_blob_driver_enabled
       file_driver_enabled = var.storage_profile_file_driver_enabled
@@ -429,27 +348,54 @@ resource "azurerm_kubernetes_cluster" "main" {
   }
 
   dynamic "microsoft_defender" {
-    for_each = var.microsoft_defender_enabled ? [1] : []
+    for_each = try(var.microsoft_defender_enabled, false) ? [1] : []
     content {}
-  }
-
-  lifecycle {
-    ignore_changes = [kubernetes_version]
   }
 }
 
 resource "azurerm_kubernetes_cluster" "main" {
-  versions = ">= 11.0.0, < 11.5.0"
+  versions = "< 5.0.0"
 
-  location                  = local.location
-  resource_group_name       = var.resource_group_name
-  kubernetes_version        = var.kubernetes_version
-  automatic_upgrade_channel = var.automatic_channel_upgrade
-  oidc_issuer_enabled       = var.oidc_issuer_enabled
-  tags                      = var.tags
+  addon_profile {
+    dynamic "kube_dashboard" {
+      for_each = release(">= 4.8.0") ? [1] : try(var.enable_kube_dashboard[*], [])
+      content {
+        enabled = var.enable_kube_dashboard
+      }
+    }
+  }
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = "< 11.0.0"
+
+  automatic_channel_upgrade = try(var.automatic_channel_upgrade, null)
 
   default_node_pool {
-    orchestrator_version = var.orchestrator_version
+    orchestrator_version = try(var.orchestrator_version, null)
+    vnet_subnet_id       = local.vnet_subnet_id
+    pod_subnet_id        = local.pod_subnet_id
+    enable_auto_scaling  = local.auto_scaling
+    node_count           = local.node_count
+
+    dynamic "upgrade_settings" {
+      for_each = local.upgrade_settings
+      content {
+        max_surge                     = upgrade_settings.value.max_surge
+        drain_timeout_in_minutes      = upgrade_settings.value.drain_timeout_in_minutes
+        node_soak_duration_in_minutes = upgrade_settings.value.node_soak_duration_in_minutes
+      }
+    }
+  }
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = ">= 11.0.0"
+
+  automatic_upgrade_channel = var.automatic_channel_upgrade
+
+  default_node_pool {
+    orchestrator_version = try(var.orchestrator_version, null)
     vnet_subnet_id       = local.vnet_subnet_id
     pod_subnet_id        = local.pod_subnet_id
     auto_scaling_enabled = local.auto_scaling
@@ -464,34 +410,10 @@ resource "azurerm_kubernetes_cluster" "main" {
       }
     }
   }
+}
 
-  dynamic "storage_profile" {
-    for_each = var.storage_profile_enabled ? [1] : []
-    content {
-      blob_driver_enabled = var.storage_profile_blob_driver_enabled
-      file_driver_enabled = var.storage_profile_file_driver_enabled
-    }
-  }
-
-  dynamic "workload_autoscaler_profile" {
-    for_each = var.workload_autoscaler_profile[*]
-    content {
-      keda_enabled                    = workload_autoscaler_profile.value.keda_enabled
-      vertical_pod_autoscaler_enabled = workload_autoscaler_profile.value.vertical_pod_autoscaler_enabled
-    }
-  }
-
-  dynamic "ingress_application_gateway" {
-    for_each = local.has_gateway ? [1] : []
-    content {
-      gateway_id = local.gateway_id
-    }
-  }
-
-  dynamic "microsoft_defender" {
-    for_each = var.microsoft_defender_enabled ? [1] : []
-    content {}
-  }
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = ">= 7.0.0"
 
   lifecycle {
     ignore_changes = [kubernetes_version]
@@ -500,58 +422,6 @@ resource "azurerm_kubernetes_cluster" "main" {
 
 resource "azurerm_kubernetes_cluster" "main" {
   versions = ">= 11.5.0"
-
-  location                  = local.location
-  resource_group_name       = var.resource_group_name
-  kubernetes_version        = var.kubernetes_version
-  automatic_upgrade_channel = var.automatic_channel_upgrade
-  oidc_issuer_enabled       = var.oidc_issuer_enabled
-  tags                      = var.tags
-
-  default_node_pool {
-    orchestrator_version = var.orchestrator_version
-    vnet_subnet_id       = local.vnet_subnet_id
-    pod_subnet_id        = local.pod_subnet_id
-    auto_scaling_enabled = local.auto_scaling
-    node_count           = local.node_count
-
-    dynamic "upgrade_settings" {
-      for_each = local.upgrade_settings
-      content {
-        max_surge                     = upgrade_settings.value.max_surge
-        drain_timeout_in_minutes      = upgrade_settings.value.drain_timeout_in_minutes
-        node_soak_duration_in_minutes = upgrade_settings.value.node_soak_duration_in_minutes
-      }
-    }
-  }
-
-  dynamic "storage_profile" {
-    for_each = var.storage_profile_enabled ? [1] : []
-    content {
-      blob_driver_enabled = var.storage_profile_blob_driver_enabled
-      file_driver_enabled = var.storage_profile_file_driver_enabled
-    }
-  }
-
-  dynamic "workload_autoscaler_profile" {
-    for_each = var.workload_autoscaler_profile[*]
-    content {
-      keda_enabled                    = workload_autoscaler_profile.value.keda_enabled
-      vertical_pod_autoscaler_enabled = workload_autoscaler_profile.value.vertical_pod_autoscaler_enabled
-    }
-  }
-
-  dynamic "ingress_application_gateway" {
-    for_each = local.has_gateway ? [1] : []
-    content {
-      gateway_id = local.gateway_id
-    }
-  }
-
-  dynamic "microsoft_defender" {
-    for_each = var.microsoft_defender_enabled ? [1] : []
-    content {}
-  }
 
   lifecycle {
     ignore_changes = [kubernetes_version, default_node_pool[0].orchestrator_version]
@@ -711,39 +581,13 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool" {
 }
 
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy" {
-  versions = ">= 8.0.0, < 11.0.0"
+  versions = ">= 8.0.0"
 
   for_each              = local.pools_created_first
   kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
   orchestrator_version  = each.value.orchestrator_version
   vnet_subnet_id        = try(each.value.vnet_subnet.id, each.value.vnet_subnet_id, null)
   pod_subnet_id         = try(each.value.pod_subnet.id, each.value.pod_subnet_id, null)
-  enable_auto_scaling   = each.value.enable_auto_scaling
-  node_count            = each.value.node_count
-  priority              = each.value.priority
-  eviction_policy       = each.value.eviction_policy
-  node_labels           = each.value.node_labels
-  node_taints           = each.value.node_taints
-
-  dynamic "upgrade_settings" {
-    for_each = each.value.upgrade_settings[*]
-    content {
-      max_surge                     = upgrade_settings.value.max_surge
-      drain_timeout_in_minutes      = try(upgrade_settings.value.drain_timeout_in_minutes, null)
-      node_soak_duration_in_minutes = try(upgrade_settings.value.node_soak_duration_in_minutes, null)
-    }
-  }
-}
-
-resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy" {
-  versions = ">= 8.0.0, < 11.0.0"
-
-  for_each              = local.pools_destroyed_first
-  kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
-  orchestrator_version  = each.value.orchestrator_version
-  vnet_subnet_id        = try(each.value.vnet_subnet.id, each.value.vnet_subnet_id, null)
-  pod_subnet_id         = try(each.value.pod_subnet.id, each.value.pod_subnet_id, null)
-  enable_auto_scaling   = each.value.enable_auto_scaling
   node_count            = each.value.node_count
   priority              = each.value.priority
   eviction_policy       = each.value.eviction_policy
@@ -761,78 +605,17 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy"
 }
 
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy" {
-  versions = ">= 11.0.0, < 11.5.0"
-
-  for_each              = local.pools_created_first
-  kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
-  orchestrator_version  = each.value.orchestrator_version
-  vnet_subnet_id        = try(each.value.vnet_subnet.id, null)
-  pod_subnet_id         = try(each.value.pod_subnet.id, null)
-  auto_scaling_enabled  = each.value.auto_scaling_enabled
-  node_count            = each.value.node_count
-  priority              = each.value.priority
-  eviction_policy       = each.value.eviction_policy
-  node_labels           = each.value.node_labels
-  node_taints           = each.value.node_taints
-
-  dynamic "upgrade_settings" {
-    for_each = each.value.upgrade_settings[*]
-    content {
-      max_surge                     = upgrade_settings.value.max_surge
-      drain_timeout_in_minutes      = upgrade_settings.value.drain_timeout_in_minutes
-      node_soak_duration_in_minutes = upgrade_settings.value.node_soak_duration_in_minutes
-    }
-  }
+  versions            = ">= 8.0.0, < 11.0.0"
+  enable_auto_scaling = each.value.enable_auto_scaling
 }
 
-resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy" {
-  versions = ">= 11.0.0, < 11.5.0"
-
-  for_each              = local.pools_destroyed_first
-  kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
-  orchestrator_version  = each.value.orchestrator_version
-  vnet_subnet_id        = try(each.value.vnet_subnet.id, null)
-  pod_subnet_id         = try(each.value.pod_subnet.id, null)
-  auto_scaling_enabled  = each.value.auto_scaling_enabled
-  node_count            = each.value.node_count
-  priority              = each.value.priority
-  eviction_policy       = each.value.eviction_policy
-  node_labels           = each.value.node_labels
-  node_taints           = each.value.node_taints
-
-  dynamic "upgrade_settings" {
-    for_each = each.value.upgrade_settings[*]
-    content {
-      max_surge                     = upgrade_settings.value.max_surge
-      drain_timeout_in_minutes      = upgrade_settings.value.drain_timeout_in_minutes
-      node_soak_duration_in_minutes = upgrade_settings.value.node_soak_duration_in_minutes
-    }
-  }
+resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy" {
+  versions             = ">= 11.0.0"
+  auto_scaling_enabled = each.value.auto_scaling_enabled
 }
 
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy" {
   versions = ">= 11.5.0"
-
-  for_each              = local.pools_created_first
-  kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
-  orchestrator_version  = each.value.orchestrator_version
-  vnet_subnet_id        = try(each.value.vnet_subnet.id, null)
-  pod_subnet_id         = try(each.value.pod_subnet.id, null)
-  auto_scaling_enabled  = each.value.auto_scaling_enabled
-  node_count            = each.value.node_count
-  priority              = each.value.priority
-  eviction_policy       = each.value.eviction_policy
-  node_labels           = each.value.node_labels
-  node_taints           = each.value.node_taints
-
-  dynamic "upgrade_settings" {
-    for_each = each.value.upgrade_settings[*]
-    content {
-      max_surge                     = upgrade_settings.value.max_surge
-      drain_timeout_in_minutes      = upgrade_settings.value.drain_timeout_in_minutes
-      node_soak_duration_in_minutes = upgrade_settings.value.node_soak_duration_in_minutes
-    }
-  }
 
   lifecycle {
     ignore_changes = [orchestrator_version]
@@ -840,14 +623,13 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy
 }
 
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy" {
-  versions = ">= 11.5.0"
+  versions = ">= 8.0.0"
 
   for_each              = local.pools_destroyed_first
   kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
   orchestrator_version  = each.value.orchestrator_version
-  vnet_subnet_id        = try(each.value.vnet_subnet.id, null)
-  pod_subnet_id         = try(each.value.pod_subnet.id, null)
-  auto_scaling_enabled  = each.value.auto_scaling_enabled
+  vnet_subnet_id        = try(each.value.vnet_subnet.id, each.value.vnet_subnet_id, null)
+  pod_subnet_id         = try(each.value.pod_subnet.id, each.value.pod_subnet_id, null)
   node_count            = each.value.node_count
   priority              = each.value.priority
   eviction_policy       = each.value.eviction_policy
@@ -858,10 +640,24 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy"
     for_each = each.value.upgrade_settings[*]
     content {
       max_surge                     = upgrade_settings.value.max_surge
-      drain_timeout_in_minutes      = upgrade_settings.value.drain_timeout_in_minutes
-      node_soak_duration_in_minutes = upgrade_settings.value.node_soak_duration_in_minutes
+      drain_timeout_in_minutes      = try(upgrade_settings.value.drain_timeout_in_minutes, null)
+      node_soak_duration_in_minutes = try(upgrade_settings.value.node_soak_duration_in_minutes, null)
     }
   }
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy" {
+  versions            = ">= 8.0.0, < 11.0.0"
+  enable_auto_scaling = each.value.enable_auto_scaling
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy" {
+  versions             = ">= 11.0.0"
+  auto_scaling_enabled = each.value.auto_scaling_enabled
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_after_destroy" {
+  versions = ">= 11.5.0"
 
   lifecycle {
     ignore_changes = [orchestrator_version]
