@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from codemod.engine.evidence import locate
+from codemod.engine.evidence import call_out_of_sight, locate
 from codemod.engine.results import Cause
 from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange
 from codemod.terraform import Instance, Scope, Value, deferred_by
@@ -63,16 +63,7 @@ class Echoes:
 
     def _nearest(self, resource: ResourceChange) -> Instance | None:
         """Its instance, or the call of the module out of sight that holds it."""
-        if instance := locate(self._scope, resource):
-            return instance
-        scope = self._scope
-        for name, key in resource.address.modules:
-            call = scope.keyed(scope.module.declaration("module", name), key)
-            child = call and scope.child(call)
-            if child is None or child.release:
-                return call
-            scope = child
-        return None
+        return locate(self._scope, resource) or call_out_of_sight(self._scope, resource)
 
 
 def _holds_unknown(value: PlanValue) -> bool:

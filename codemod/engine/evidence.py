@@ -103,7 +103,7 @@ def _fit(scope: Scope, plan: Plan) -> Fit:
         if instance := locate(scope, resource):
             found += 1
             contradictions += _contradictions(instance, resource)
-        elif _lies_out_of_sight(scope, resource):
+        elif call_out_of_sight(scope, resource):
             found += 1
     return Fit(found, -contradictions)
 
@@ -115,16 +115,16 @@ def locate(scope: Scope, resource: ResourceChange) -> Instance | None:
     return scope.find(address.modules, address.mode, address.type, address.name, address.key)
 
 
-def _lies_out_of_sight(root: Scope, resource: ResourceChange) -> bool:
-    """Whether the address leads into a module that the code calls, but that cannot be read in full."""
+def call_out_of_sight(root: Scope, resource: ResourceChange) -> Instance | None:
+    """The call, if the address leads into a module that cannot be read in full."""
     scope = root
     for name, key in resource.address.modules:
         call = scope.keyed(scope.module.declaration("module", name), key)
-        child = call and scope.child(call)
+        child = scope.child(call) if call else None
         if child is None or child.release:
-            return call is not None
+            return call
         scope = child
-    return False
+    return None
 
 
 def _contradictions(instance: Instance, resource: ResourceChange) -> int:
