@@ -22,7 +22,7 @@ def nested_text(levels):
     ("data", "message"),
     [
         (b"PK\x03\x04\x14\x00", "plan: this is a binary plan"),
-        (gzip.compress(b"plan"), "plan: this is a binary or compressed file"),
+        (gzip.compress(b"plan", mtime=0), "plan: this is a binary or compressed file"),
         (" \n", "plan: the plan is empty"),
         ('{"@level":"info","type":"version"}\n' * 2, "plan:1: this is the output of `terraform plan -json`"),
         ('{\n  "version": 4,\n  "lineage": "x",\n  "resources": []\n}', "plan:1: this is a state"),
