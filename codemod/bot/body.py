@@ -1,12 +1,14 @@
 """The body of a pull request, cut to fit its forge."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from codemod.bot.errors import BotError
 from codemod.bot.marker import Marker, without_marker
 from codemod.bot.proposal import Proposal
-from codemod.engine import ReportedFinding, RuleInfo, Safety
+from codemod.engine import Harm, ReportedFinding, RuleInfo, Safety
 from codemod.report import plural
 from codemod.report.markdown import finding_heading, finding_item, rule_introduction
 from codemod.report.markup import code, prose
@@ -15,7 +17,7 @@ _CLOSING_NOTE = (
     "**Closed by tfmend:** a full scan no longer proposes this change. If it is needed again, "
     "a new request will be opened."
 )
-_UNSAFE = "unsafe means unproved by the files, or a matter of policy"
+_UNSAFE = "Such a fix rests on something that the files do not show, or is a matter of policy"
 # Leaves room for the note and the marker of a closed request.
 _RESERVE = len(_CLOSING_NOTE) + 30
 
@@ -23,13 +25,19 @@ _RESERVE = len(_CLOSING_NOTE) + 30
 def render_body(proposal: Proposal, marker: Marker, limit: int) -> str:
     """Lists shrink first, then the detail goes. Every section stays."""
     longest = max(len(proposal.fixed), len(proposal.left), len(proposal.checks))
-    for brief in (False, True):
-        most = longest
-        while most >= (0 if brief else 1):
-            body = "\n\n".join([str(marker), *_Body(proposal, most, brief).blocks()])
-            if _length(body) <= limit - _RESERVE:
-                return body
-            most = min(most - 1, most * 4 // 5)
+
+    def render(most: int, *, brief: bool) -> str:
+        return "\n\n".join([str(marker), *_Body(proposal, most, brief).blocks()])
+
+    def overflows(most: int, *, brief: bool) -> bool:
+        return _length(render(most, brief=brief)) > limit - _RESERVE
+
+    for brief, least in ((False, 1), (True, 0)):
+        if not overflows(longest, brief=brief):
+            return render(longest, brief=brief)
+        if not overflows(least, brief=brief):
+            too_many = bisect_left(range(longest), True, least + 1, key=partial(overflows, brief=brief))
+            return render(too_many - 1, brief=brief)
     raise BotError(f"The request does not fit in {limit:,} characters. Try --group-by root.")
 
 
@@ -53,10 +61,11 @@ class _Body:
 
     def blocks(self) -> Iterator[str]:
         proposal = self._proposal
-        yield (
-            f"tfmend made {plural(len(proposal.fixed), 'fix')} in {plural(len(proposal.changes), 'file')}, "
-            "where Terraform and the cloud would keep disagreeing."
-        )
+        made = f"{plural(len(proposal.fixed), 'fix')} in {plural(len(proposal.changes), 'file')}"
+        if all(rule.harm is Harm.POLICY for rule in proposal.rules):
+            yield f"tfmend made {made}."
+        else:
+            yield f"tfmend made {made}, where Terraform and the cloud would keep disagreeing."
         rules = proposal.rules[: self._most] if self._brief else proposal.rules
         for rule in rules:
             yield from self._rule(rule)
@@ -71,10 +80,13 @@ class _Body:
         effects = list(dict.fromkeys(finding.fix.effect for finding in findings if finding.fix))
         shared = self._brief or len(effects) == 1
         yield from rule_introduction(rule, brief=self._brief)
+        alike = len(findings) > 1 and len({finding.message for finding in findings}) == 1
+        if alike and not self._brief:
+            yield f"**In each place:** {prose(findings[0].message)}"
         items = [
             finding_heading(f, self._view)
             if self._brief
-            else finding_item(f, self._view, with_effect=not shared)
+            else finding_item(f, self._view, with_message=not alike, with_effect=not shared)
             for f in findings[: self._most]
         ]
         yield "\n".join([*items, *self._rest(findings, "in the diff")])
@@ -84,7 +96,7 @@ class _Body:
 
     def _verified(self) -> str:
         checks = self._proposal.checks
-        lines = ["- The edited files parse, no comment is lost, and a second run finds nothing more to fix."]
+        lines = ["- The edited files parse, no comment is lost, and a second run finds these places fixed."]
         lines += [f"- Terraform on {code(root)}: {prose(summary)}" for root, summary in checks[: self._most]]
         lines += self._rest(checks, "checked by Terraform")
         if not checks:
@@ -95,7 +107,7 @@ class _Body:
         fixes = [finding.fix for finding in self._proposal.fixed if finding.fix]
         lines = []
         if unsafe := sum(fix.safety is Safety.UNSAFE for fix in fixes):
-            lines.append(f"- Check {plural(unsafe, 'unsafe fix')}: {_UNSAFE}.")
+            lines.append(f"- Check {plural(unsafe, 'unsafe fix')}. {_UNSAFE}.")
         if any(fix.leaves_change for fix in fixes):
             lines.append("- The next plan may have a change to apply. Read it before you apply.")
         left = self._proposal.left

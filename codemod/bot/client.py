@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -20,6 +20,8 @@ _MOST_PAGES = 2000
 _MOST_REDIRECTS = 3
 # What GitHub asks for when a secondary limit names no time.
 _LIMIT_WAIT = 60
+# What a forge's web pages answer to a call that is meant for its API. The 200 is a page of HTML.
+_NOT_THE_API = (200, 404, 406)
 
 Params = Mapping[str, str | int]
 
@@ -44,25 +46,29 @@ class Manners:
 
 
 class Client:
-    """Safe to share between threads: a limit that one of them meets holds back all."""
+    """Safe to share between threads: a limit that one of them meets holds back all.
+
+    The API is at the first of `base_urls` that answers a read. They share one origin.
+    """
 
     def __init__(
         self,
-        base_url: str,
+        base_urls: Sequence[str],
         manners: Manners,
         sign_in_advice: str,
         clock: Clock,
         timeout: httpx.Timeout = TIMEOUT,
     ) -> None:
+        self._base_urls = base_urls
         self._manners = manners
         self._sign_in_advice = sign_in_advice
         self._clock = clock
         headers = {"User-Agent": "tfmend", "Accept": "application/json", **manners.headers}
         try:
-            self._base = httpx.URL(base_url)
+            self._base = httpx.URL(base_urls[0])
             self._http = httpx.Client(headers=headers, timeout=timeout)
         except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
-            raise ForgeError(f"Check {base_url}, the proxy variables and SSL_CERT_FILE: {error}") from None
+            raise ForgeError(f"Check the API's URL, the proxy variables and SSL_CERT_FILE: {error}") from None
         self._turn = threading.Lock() if manners.write_interval else nullcontext()
         self._next_call = 0.0
         self._next_write = 0.0
@@ -71,61 +77,80 @@ class Client:
         self._http.close()
 
     def get(self, path: str, params: Params | None = None) -> Any:
-        return self._call("GET", self._url(path, params))[0]
+        return _json(self._first_read(path, params))
 
-    def write(self, method: str, path: str, body: Any) -> Any:
+    def write(self, method: str, path: str, body: Any) -> None:
         """A write that does no harm if it arrives twice."""
-        return self._call(method, self._url(path), body)[0]
+        self._call(method, self._url(self._base_urls[0], path), body)
 
     def create(self, path: str, body: Any, look_up: Callable[[], Any]) -> Any:
         """A POST that must not arrive twice. After a failure, `look_up` gives what it made, or None."""
         try:
-            return self._call("POST", self._url(path), body, look_up)[0]
+            return _json(self._call("POST", self._url(self._base_urls[0], path), body, look_up))
         except ForgeError as error:
-            if error.status in (409, 422) and (found := look_up()) is not None:
+            if error.status in (200, 409, 422) and (found := look_up()) is not None:
                 return found
             raise
 
     def pages(self, path: str, params: Params) -> Iterator[Any]:
-        """The items of a list that is paged with `Link` headers."""
-        url = self._url(path, params)
+        """The items of a list whose headers name the next page."""
+        response = self._first_read(path, params)
         for _ in range(_MOST_PAGES):
-            items, links = self._call("GET", url)
+            items = _json(response)
             if not isinstance(items, list):
-                raise ForgeError(f"{self._describe('GET', url)} did not give a list.")
+                raise ForgeError(f"{_describe('GET', response.url)} did not give a list.")
             yield from items
-            if "next" not in links or not items:
+            if not items or (following := self._next_page(response)) is None:
                 return
-            link = url.join(links["next"]["url"])
-            # A forge behind a proxy may link to another of its names.
-            url = link if self._is_own(link) else url.copy_with(query=link.query)
-        raise ForgeError(f"{self._describe('GET', url)} has more than {_MOST_PAGES} pages.")
+            response = self._call("GET", following)
+        raise ForgeError(f"{_describe('GET', response.url)} has more than {_MOST_PAGES} pages.")
 
     def counted_pages(self, fetch: Callable[[int, int], list[Any]]) -> Iterator[Any]:
-        """The items of a list that ends with an empty page. `fetch` gets the page's number and offset."""
-        seen = 0
+        """The items of a list with no such headers. `fetch` gets the page's number and offset."""
+        seen, last = 0, None
         for page in range(1, _MOST_PAGES + 1):
             items = fetch(page, seen)
-            if not items:
+            # A server that does not page gives its whole list again.
+            if not items or items == last:
                 return
             yield from items
-            seen += len(items)
+            seen, last = seen + len(items), items
         raise ForgeError(f"A list on {self._base.host} has more than {_MOST_PAGES} pages.")
 
-    def _url(self, path: str, params: Params | None = None) -> httpx.URL:
-        url = httpx.URL(str(self._base).rstrip("/") + path)
-        return url.copy_merge_params({**self._manners.params, **(params or {})})
+    def _first_read(self, path: str, params: Params | None) -> httpx.Response:
+        failures = []
+        for base_url in self._base_urls:
+            try:
+                response = self._call("GET", self._url(base_url, path, params))
+                _json(response)
+            except ForgeError as error:
+                if error.status not in _NOT_THE_API:
+                    raise
+                failures.append(error)
+            else:
+                self._base_urls = [base_url]
+                return response
+        raise min(failures, key=lambda error: error.status != 404)
+
+    def _next_page(self, response: httpx.Response) -> httpx.URL | None:
+        url = response.url
+        if "next" in response.links:
+            link = url.join(response.links["next"]["url"])
+            # A forge behind a proxy may link to another of its names.
+            return link if self._is_own(link) else url.copy_with(query=link.query)
+        page = response.headers.get("X-Next-Page")
+        return url.copy_set_param("page", page) if page else None
+
+    def _url(self, base_url: str, path: str, params: Params | None = None) -> httpx.URL:
+        return httpx.URL(base_url + path).copy_merge_params({**self._manners.params, **(params or {})})
 
     def _is_own(self, url: httpx.URL) -> bool:
         return (url.scheme, url.host, url.port) == (self._base.scheme, self._base.host, self._base.port)
 
-    def _describe(self, method: str, url: httpx.URL) -> str:
-        return f"{method} {self._base.host}{url.path}"
-
     def _call(
         self, method: str, url: httpx.URL, body: Any = None, look_up: Callable[[], Any] | None = None
-    ) -> tuple[Any, Mapping[Any, Mapping[str, str]]]:
-        what = self._describe(method, url)
+    ) -> httpx.Response:
+        what = _describe(method, url)
         for attempt in range(ATTEMPTS):
             try:
                 response = self._follow(method, url, body)
@@ -135,12 +160,12 @@ class Client:
                 limited = _is_limited(response)
                 self._obey(response, limited, attempt)
                 if not limited and response.status_code < 500 and response.status_code != 408:
-                    return self._read(what, response), response.links
+                    return self._checked(what, response)
                 failure = f"{response.status_code} {_complaint(response)}"
             if not limited and attempt + 1 < ATTEMPTS:
                 self._clock.sleep(2**attempt)
             if look_up and (found := look_up()) is not None:
-                return found, {}
+                return httpx.Response(200, json=found)
         raise ForgeError(f"{what} failed {ATTEMPTS} times, last with {failure}")
 
     def _follow(self, method: str, url: httpx.URL, body: Any) -> httpx.Response:
@@ -156,7 +181,7 @@ class Client:
                     f"{self._base.host} redirects to {url.scheme}://{url.netloc.decode('ascii')}, "
                     "where the token is not sent. Check --api-url."
                 )
-        raise ForgeError(f"{self._describe(method, url)} redirects too often.")
+        raise ForgeError(f"{_describe(method, url)} redirects too often.")
 
     def _send(self, method: str, url: httpx.URL, body: Any) -> httpx.Response:
         with self._turn:
@@ -181,16 +206,25 @@ class Client:
         if wait is not None:
             self._next_call = max(self._next_call, now + wait)
 
-    def _read(self, what: str, response: httpx.Response) -> Any:
+    def _checked(self, what: str, response: httpx.Response) -> httpx.Response:
         status = response.status_code
         if status == 401 or status in self._manners.sign_in_statuses:
             raise ForgeError(f"{self._base.host} asks to sign in ({status}). {self._sign_in_advice}", 401)
         if not response.is_success:
             raise ForgeError(f"{what} gave {status} {_complaint(response)}", status)
-        try:
-            return response.json()
-        except ValueError:
-            raise ForgeError(f"{what} did not give JSON. Check --forge and --api-url.") from None
+        return response
+
+
+def _describe(method: str, url: httpx.URL) -> str:
+    return f"{method} {url.netloc.decode('ascii')}{url.path}"
+
+
+def _json(response: httpx.Response) -> Any:
+    try:
+        return response.json()
+    except ValueError:
+        what = _describe(response.request.method, response.url)
+        raise ForgeError(f"{what} did not give JSON. Check --forge and --api-url.", 200) from None
 
 
 def _is_limited(response: httpx.Response) -> bool:

@@ -51,19 +51,21 @@ class Clone:
         self.base = ""
         self.tips: dict[str, str] = {}
 
-    def fetch(self, base: str) -> bool:
-        """Fetch the base and the bot's branches. False if there is no such base."""
+    def fetch(self, base: str | None) -> bool:
+        """Fetch the base, or else the remote's HEAD, and the bot's branches. False if it has no branch."""
         store = self._scratch / "git"
         self._git.run("init", "--quiet", "--template=", f"--separate-git-dir={store}")
         (store / "info").mkdir(exist_ok=True)
         # This outranks the repository's .gitattributes, which could start a filter of the machine's.
         (store / "info" / "attributes").write_bytes(b"* -text -filter -ident -working-tree-encoding\n")
-        self.base_name = base
+        self.base_name = base or self._remote_head()
+        if not self.base_name:
+            return self._lacks("default branch")
         try:
             self._fetch("--depth=2", f"+refs/heads/{BRANCH_PREFIX}*:{_BRANCHES}{BRANCH_PREFIX}*")
         except GitError as error:
             if "couldn't find remote ref" in str(error):
-                return False
+                return self._lacks(f'branch "{self.base_name}"')
             raise
         listed = self._git.text("for-each-ref", "--format=%(refname) %(objectname)")
         refs = dict(line.split(" ") for line in listed.split("\n"))
@@ -151,6 +153,17 @@ class Clone:
         return os.fsencode(f"{self.base}\t{ref}") not in self._transfer("ls-remote", self._url, ref).split(
             b"\n"
         )
+
+    def _remote_head(self) -> str:
+        listed = os.fsdecode(self._transfer("ls-remote", "--symref", "--", self._url, "HEAD"))
+        match = re.match(r"ref: refs/heads/(\S+)\tHEAD", listed)
+        return match[1] if match else ""
+
+    def _lacks(self, what: str) -> bool:
+        """Only an empty repository may lack its base."""
+        if self._transfer("ls-remote", "--heads", "--", self._url):
+            raise BotError(f"It has no {what}. Name the branch to fix with --base.")
+        return False
 
     def _fetch(self, depth: str, *more: str) -> None:
         base = f"+refs/heads/{self.base_name}:{_BASE}"

@@ -66,7 +66,8 @@ class Git:
                 return self._run(arguments, b"", _environment(settings))
             except GitError as error:
                 if _NOT_SIGNED_IN.search(str(error)):
-                    raise GitError(f"git {arguments[0]}: {url} does not accept the token.") from None
+                    problem = "does not accept the token" if authorization else "needs a token"
+                    raise GitError(f"git {arguments[0]}: {url} {problem}.") from None
                 if attempt == _ATTEMPTS or not _PASSING.search(str(error)):
                     raise
             self._clock.sleep(5 * attempt)

@@ -142,7 +142,8 @@ class Lifecycle:
         draft = Draft(
             name, self._clone.base_name, proposal.title, body, self._policy.labels, self._policy.draft
         )
-        return _proposing(_step(Action.OPEN, self._forge.open(self._repository, draft)), proposal, body)
+        opened = self._forge.open(self._repository, draft)
+        return _proposing(Step(Action.OPEN, name, opened.caveat, opened.number, opened.url), proposal, body)
 
     def _obstacle(
         self, name: str, marker: Marker, branch: Branch | None, past: Sequence[Request]

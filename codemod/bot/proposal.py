@@ -44,8 +44,7 @@ class Proposal:
 
     @property
     def title(self) -> str:
-        """A title cannot hold code spans, so it takes only harmless characters from the repository."""
-        name = re.sub(r"[^\w./-]+", "_", self.name)[-_LONGEST_NAME:]
+        name = _harmless(self.name)
         if self.grouping is GroupBy.RULE:
             return f"Fix Terraform drift: {name}"
         return "Fix Terraform drift" + (f" in {name}" if name not in ("", ".") else "")
@@ -53,7 +52,7 @@ class Proposal:
     @property
     def commit_message(self) -> str:
         """Forges act on mentions and closing words in a commit, so the rest stays in the request."""
-        rules = "".join(f"\n- {rule.name}" for rule in self.rules)
+        rules = "".join(f"\n- {_harmless(rule.name)}" for rule in self.rules)
         return f"{self.title}\n\nMade by tfmend with these rules:\n{rules}"
 
     @property
@@ -79,3 +78,8 @@ class Scan:
     unfixable: int = 0
     errors: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+def _harmless(name: str) -> str:
+    """Titles and commits cannot hold code spans, so nothing that could be a reference or a link is kept."""
+    return re.sub(r"(?i)[^\w./-]+|(?<=\bGH)-(?=\d)|(?<=\bwww)\.", "_", name)[-_LONGEST_NAME:]

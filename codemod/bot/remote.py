@@ -2,7 +2,8 @@
 
 import ipaddress
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 from urllib.request import url2pathname
@@ -56,6 +57,10 @@ class Remote:
         except ValueError:
             return self.host == "localhost"
 
+    def at(self, *segments: str) -> "Remote":
+        """Another path on the same server."""
+        return replace(self, segments=segments)
+
 
 def url_path(*segments: str) -> str:
     return "".join("/" + quote(segment, safe="") for segment in segments)
@@ -73,6 +78,14 @@ def is_url(text: str) -> bool:
 def local_remote(folder: Path) -> Remote:
     folder = folder.resolve()
     return Remote("file", "", None, folder.parts[1:], folder)
+
+
+def reported_remote(text: str | None) -> Remote | None:
+    """A clone URL from a forge's reply, if it is of any use."""
+    with suppress(BotError):
+        if text and is_url(text):
+            return parse_remote(text)
+    return local_remote(Path(text)) if text and Path(text).is_absolute() else None
 
 
 def parse_remote(text: str) -> Remote:

@@ -48,6 +48,7 @@ class Visit:
         return sum(step.action is action for step in self.steps)
 
     def redacted(self, redact: Callable[[str], str]) -> "Visit":
-        """Names, errors and notes may repeat what an operator or a server wrote."""
+        """Names, reasons, errors and notes may repeat what an operator or a server wrote."""
         errors, notes = tuple(map(redact, self.errors)), tuple(map(redact, self.notes))
-        return replace(self, name=redact(self.name), errors=errors, notes=notes)
+        steps = tuple(replace(step, reason=redact(step.reason)) for step in self.steps)
+        return replace(self, name=redact(self.name), steps=steps, errors=errors, notes=notes)

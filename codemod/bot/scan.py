@@ -10,7 +10,16 @@ from codemod.bot.options import GroupBy
 from codemod.bot.proposal import Proposal, Scan
 from codemod.bot.reach import Inputs
 from codemod.bot.settings import Location, ScanOptions, narrowed, operator_settings, plans_in
-from codemod.engine import FindingKey, Harm, Outcome, ReportedError, ReportedFinding, UsageError, run
+from codemod.engine import (
+    FindingKey,
+    Harm,
+    Outcome,
+    ReportedError,
+    ReportedFinding,
+    RuleInfo,
+    UsageError,
+    run,
+)
 from codemod.report import View
 
 Checks = tuple[tuple[str, str], ...]
@@ -34,10 +43,11 @@ class _Scanner:
 
     def scan(self) -> Scan:
         whole, whole_checks = self._run(None)
-        if not whole.counts.files and not any(error.path for error in whole.errors):
-            return Scan()
         unplanned = run([self._tree], self._settings) if whole.plan_roots else whole
         inputs = Inputs(self._tree, self._operator, self._settings, whole, unplanned)
+        if not whole.counts.files and not any(error.path for error in whole.errors):
+            # One error says just that.
+            return Scan(reach=inputs.offered(), complete=len(whole.errors) == 1)
         groups: dict[str, list[ReportedFinding]] = {}
         for finding in sorted(whole.findings, key=lambda f: (not f.applied, list(Harm).index(f.harm))):
             groups.setdefault(self._group_of(finding), []).append(finding)
@@ -106,7 +116,7 @@ class _Scanner:
         # The part's own findings, since a fix may differ when it stands alone.
         fixed = [finding for finding in part.applied if finding.key in keys]
         fixed.sort(key=lambda finding: (list(Harm).index(finding.harm), finding.rule))
-        rules = {rule.name: rule for rule in part.rules}
+        rules = {rule.name: self._unlinked(rule) for rule in part.rules}
         return Proposal(
             tree=self._tree,
             grouping=self._options.group_by,
@@ -118,6 +128,14 @@ class _Scanner:
             reach=inputs.needed(fixed),
             checks=checks,
         )
+
+    def _unlinked(self, rule: RuleInfo) -> RuleInfo:
+        """A live link from the repository's own rule could lead anywhere, and refer to others' issues."""
+        own = (table for table in self._settings.custom_rules if table not in self._operator.custom_rules)
+        if not any(table["name"] == rule.name for table in own):
+            return rule
+        cause = f"{rule.doc.cause} See `{rule.doc.link}`." if rule.doc.link else rule.doc.cause
+        return replace(rule, doc=replace(rule.doc, cause=cause, link=""))
 
     def _portable(self, finding: ReportedFinding) -> ReportedFinding:
         """The clone's path differs on every run, and must not make the body differ."""

@@ -5,7 +5,7 @@ host, so a stray line in a list of repositories cannot draw it elsewhere.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from codemod.bot.errors import BotError
 from codemod.bot.options import ForgeKind
@@ -41,13 +41,43 @@ class Server:
     token: str = field(default="", repr=False)
     # The variable that the token came from, or what to do to give one.
     token_source: str = ""
+    # `--api-url`, if it does not end in the forge's usual path.
+    typed: Remote | None = None
 
-    def hosts(self, remote: Remote) -> bool:
-        return self.api.host in (remote.host, f"api.{remote.host}")
+    @property
+    def api_urls(self) -> list[str]:
+        """Where to look for the API. Only GitHub's is often found without its usual path."""
+        urls = [remote.url for remote in (self.api, self.typed) if remote]
+        return urls[::-1] if self.kind is ForgeKind.GITHUB else urls
 
-    def may_get_token(self, remote: Remote) -> bool:
-        """The remote is on this forge, and the token travels there no less safely than to the API."""
-        return self.hosts(remote) and remote.scheme in ("https", self.api.scheme)
+    @property
+    def web(self) -> Remote:
+        """Where the repositories are served."""
+        host = self.api.host.removeprefix("api.") if self.kind is ForgeKind.GITHUB else self.api.host
+        return replace(self.api, host=host, segments=_above_api(self.kind, self.api))
+
+    def clone_remote(self, given: Remote | None, reported: Remote | None, home: Remote) -> Remote:
+        """What to clone, of the operator's URL, the forge's own, and the repository's place on `web`.
+
+        The token goes with it. A host other than the API's must be named by both the operator and the forge.
+        """
+        if given and given.folder:
+            return given
+        if reported and reported.folder and self.api.is_loopback and not given:
+            return reported
+        agreed = given.host if given and reported and given.host == reported.host else None
+        # SSH is never used, and its host is often an alias.
+        is_alias = given and not given.is_web and given.host not in _PUBLIC_HOSTS
+        if given and not (agreed or is_alias or _share_a_host(self.api, given)):
+            raise _not_the_forges(given)
+        # The forge's URL is right even after a rename, but its origin may be one that only it can reach.
+        if given and reported and (given.origin == reported.origin or given.path == reported.path):
+            given = given.at(*reported.segments)
+        for remote in filter(None, (given, reported)):
+            is_trusted = remote.host == agreed or _share_a_host(self.api, remote)
+            if is_trusted and remote.scheme in ("https", self.api.scheme):
+                return remote
+        return home
 
 
 class Servers:
@@ -65,9 +95,13 @@ class Servers:
     def main(self) -> Server:
         """The forge that `--org` asks, and the only one that gets TFMEND_TOKEN."""
         if self._api:
-            kind = self._kind_of(self._api, _kind_by_api_path(self._api))
-            api = self._api if self._api.segments or kind is ForgeKind.GITHUB else _api_of(kind, self._api)
-            return self._with_token(kind, api, own=True, usual=True)
+            # A clone URL on the same host may say more than the API's URL does.
+            telling = self._first if self._first and self._first.host == self._api.host else self._api
+            kind = self._kind_of(telling, _kind_by_api_path(self._api))
+            api = _api_of(kind, self._api, _above_api(kind, self._api))
+            in_doubt = kind in _API_PATHS and api != self._api and api.origin == self._api.origin
+            typed = self._api if in_doubt else None
+            return replace(self._with_token(kind, api, own=True, usual=True), typed=typed)
         remote = self._first or self._default_host()
         kind = self._kind_of(remote, None)
         usual = self._kind is not None or self._is_home(kind, remote)
@@ -76,9 +110,9 @@ class Servers:
     def of(self, remote: Remote) -> Server:
         if self._api:
             server = self.main()
-            if remote.folder or server.hosts(remote):
-                return server
-            raise BotError(f"{remote.host} is not the host of --api-url, so the token is not sent there.")
+            if _PUBLIC_HOSTS.get(remote.host, server.kind) is not server.kind:
+                raise _not_the_forges(remote)
+            return server
         if remote.folder:
             raise BotError("Its remote is a folder, which names no forge. Pass --forge and --api-url.")
         assert self._first is not None
@@ -92,6 +126,10 @@ class Servers:
                 "Give each host a run of its own."
             )
         return self._with_token(kind, self._default_api(kind, remote), own=False, usual=True)
+
+    def may_hold(self, remote: Remote) -> bool:
+        """False if `--api-url` names another host."""
+        return self._api is None or _share_a_host(self._api, remote)
 
     def _default_host(self) -> Remote:
         kind = self._kind or next(iter(self._ci), None)
@@ -107,7 +145,7 @@ class Servers:
         public = _PUBLIC_HOSTS.get(remote.host)
         if self._kind and public and public is not self._kind:
             raise BotError(f"{remote.host} is {public}, but --forge is {self._kind}.")
-        kind = self._kind or hint or self._known_kind(remote) or _guess_kind(remote)
+        kind = self._kind or public or hint or self._known_kind(remote) or _guess_kind(remote)
         if kind is None:
             raise BotError(f"Cannot tell which forge {remote.host} is. Pass --forge {_CHOICES}.")
         return kind
@@ -142,13 +180,30 @@ class Servers:
         return Server(kind, api, "", advice + ".")
 
 
+def _share_a_host(api: Remote, remote: Remote) -> bool:
+    same_machine = remote.is_loopback and api.is_loopback and remote.port == api.port
+    return same_machine or api.host in (remote.host, f"api.{remote.host}")
+
+
+def _not_the_forges(remote: Remote) -> BotError:
+    return BotError(f"{remote.host} is not the host of --api-url, so the token is not sent there.")
+
+
 def _api_of(kind: ForgeKind, remote: Remote, under: tuple[str, ...] = ()) -> Remote:
-    if kind is ForgeKind.GITHUB and (remote.host == "github.com" or remote.host.endswith(".ghe.com")):
-        return Remote("https", f"api.{remote.host}", None, ())
+    if kind is ForgeKind.GITHUB and f".{remote.host}".endswith((".ghe.com", ".github.com")):
+        return Remote("https", f"api.{remote.host.removeprefix('api.')}", None, ())
     return parse_remote(remote.origin + url_path(*under, *_API_PATHS.get(kind, ())))
 
 
+def _above_api(kind: ForgeKind, api: Remote) -> tuple[str, ...]:
+    """The path that the forge is served under."""
+    start = _API_PATHS.get(kind, ("_apis",))[0]
+    return api.segments[: api.segments.index(start)] if start in api.segments else api.segments
+
+
 def _kind_by_api_path(api: Remote) -> ForgeKind | None:
+    if "_apis" in api.segments:
+        return ForgeKind.AZURE
     return next((kind for kind, path in _API_PATHS.items() if api.segments[-2:] == path), None)
 
 

@@ -84,6 +84,7 @@ def _with_config(overrides: Overrides, config: Path, location: Location) -> Sett
 def narrowed(operator: Settings, tree: Path) -> Settings:
     """A repository can always opt out, and can never admit unsafe fixes."""
     own = load_settings([tree], Overrides(boundary=tree))
+    taken = [table.get("name") for table in operator.custom_rules]
     settings = replace(
         operator,
         source=own.source or operator.source,
@@ -92,7 +93,7 @@ def narrowed(operator: Settings, tree: Path) -> Settings:
         per_path_ignores=operator.per_path_ignores + own.per_path_ignores,
         root_var_files={**own.root_var_files, **operator.root_var_files},
         rule_options={**own.rule_options, **operator.rule_options},
-        custom_rules=operator.custom_rules or own.custom_rules,
+        custom_rules=(*operator.custom_rules, *(r for r in own.custom_rules if r.get("name") not in taken)),
         provider_versions=operator.provider_versions or own.provider_versions,
     )
     unselected = [name for name in available(settings).transforms if not _selects(own, name)]

@@ -1,8 +1,9 @@
 """From the command line's repositories and organisations to the list that this shard visits."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 
 from codemod.bot.errors import BotError, explain
@@ -20,16 +21,17 @@ from codemod.engine import is_folder
 class Target:
     name: str
     forge: Forge
-    remote: Remote
+    # What the operator named, or an item of an organisation's list.
+    source: Remote | Repository
     checkout: Path | None = None
-    # Already known, if it came from an organisation's list.
-    repository: Repository | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class _Source:
     remote: Remote
     checkout: Path | None = None
+    # What a bare folder was cloned from.
+    upstream: Remote | None = None
 
     @property
     def name(self) -> str:
@@ -41,10 +43,11 @@ def find_targets(
 ) -> list[Target | Visit]:
     """A repository that cannot be reached is given as its failed visit."""
     sources = list(map(_source, selection.repositories))
-    first = next((s.remote for s in sources if isinstance(s, _Source) and not s.remote.folder), None)
+    remotes = (source.upstream or source.remote for source in sources if isinstance(source, _Source))
+    first = next((remote for remote in remotes if not remote.folder), None)
     servers = Servers(selection.forge, selection.api_url, first, environ)
     found: dict[str, Target | Visit] = {}
-    for source in sources:
+    for source in map(partial(_past_mirror, servers), sources):
         if isinstance(source, Visit):
             found.setdefault(source.name, source)
             continue
@@ -59,8 +62,10 @@ def find_targets(
     for organisation in selection.organisations:
         forge = connect(servers.main())
         try:
-            for target in _members(forge, organisation, selection.filters):
-                found.setdefault(_identity(target.remote), target)
+            for member in _members(forge, organisation, selection.filters):
+                found.setdefault(
+                    _identity(member.reported or member.home), Target(member.name, forge, member)
+                )
         except Exception as error:
             failures.append(
                 Visit(organisation, errors=(f"Its repositories could not be listed: {explain(error)}",))
@@ -72,6 +77,13 @@ def find_targets(
     ]
 
 
+def _past_mirror(servers: Servers, source: _Source | Visit) -> _Source | Visit:
+    """A push to a mirror of the forge would not reach the forge, so the mirror stands for its origin."""
+    if isinstance(source, _Source) and source.upstream and servers.may_hold(source.upstream):
+        return _Source(source.upstream, source.checkout)
+    return source
+
+
 def _identity(remote: Remote) -> str:
     return "/".join((remote.host, *remote.path)).lower()
 
@@ -80,7 +92,7 @@ def _without_git(path: tuple[str, ...]) -> Iterator[str]:
     return (part for part in path if part != "_git")
 
 
-def _members(forge: Forge, organisation: str, filters: tuple[str, ...]) -> Iterator[Target]:
+def _members(forge: Forge, organisation: str, filters: tuple[str, ...]) -> Iterator[Repository]:
     wanted = [pattern for pattern in filters if not pattern.startswith("!")] or ["*"]
     unwanted = [pattern[1:] for pattern in filters if pattern.startswith("!")]
     for repository in sorted(forge.repositories(organisation), key=lambda repository: repository.name):
@@ -89,30 +101,44 @@ def _members(forge: Forge, organisation: str, filters: tuple[str, ...]) -> Itera
             any(fnmatchcase(n, p.lower()) for n in names for p in ps) for ps in (wanted, unwanted)
         )
         if admitted and not (barred or repository.archived or repository.fork):
-            yield Target(repository.name, forge, parse_remote(repository.clone_url), repository=repository)
+            yield repository
 
 
 def _source(text: str) -> _Source | Visit:
     try:
         if is_folder(text):
-            return _checkout(Path(text))
+            return _folder(Path(text))
         if is_url(text):
-            return _Source(parse_remote(text))
+            remote = parse_remote(text)
+            return _folder(remote.folder) if remote.folder else _Source(remote)
         raise BotError("It is neither a folder nor a clone URL.")
     except BotError as error:
         return Visit(without_credentials(text), errors=(str(error),))
 
 
-def _checkout(folder: Path) -> _Source:
+def _folder(folder: Path, seen: tuple[Path, ...] = ()) -> _Source:
+    """A checkout stands for its origin, which may be another folder."""
+    if not is_folder(folder):
+        raise BotError(f"There is no folder {folder}.")
     git = Git(folder)
     if git.text("rev-parse", "--is-bare-repository") == "true":
-        return _Source(local_remote(folder))
+        origin = _origin(git)
+        return _Source(local_remote(folder), upstream=origin if origin and not origin.folder else None)
     top = Path(git.text("rev-parse", "--show-toplevel")).resolve()
+    origin = _origin(Git(top))
+    if origin is None or top in seen:
+        if not seen:
+            raise BotError('The checkout has no remote named "origin". Pass a clone URL.')
+        return _Source(local_remote(top))
+    return replace(_folder(origin.folder, (*seen, top)) if origin.folder else _Source(origin), checkout=top)
+
+
+def _origin(git: Git) -> Remote | None:
     try:
         origin = git.text("config", "--get", "remote.origin.url")
     except GitError:
-        raise BotError('The checkout has no remote named "origin". Pass a clone URL.') from None
+        return None
     # An `insteadOf` rule may expand a short name. One that swaps a real host for a mirror hides the forge.
     if is_url(origin) and "." not in parse_remote(origin).host:
         origin = git.text("remote", "get-url", "origin")
-    return _Source(parse_remote(origin) if is_url(origin) else local_remote(top / origin), top)
+    return parse_remote(origin) if is_url(origin) else local_remote(git.folder / origin)

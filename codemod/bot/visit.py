@@ -7,11 +7,10 @@ from tempfile import TemporaryDirectory
 from codemod.bot.client import Clock
 from codemod.bot.clone import Clone
 from codemod.bot.errors import BotError
-from codemod.bot.forges import Repository
 from codemod.bot.lifecycle import Lifecycle
 from codemod.bot.options import Policy
 from codemod.bot.proposal import Scan
-from codemod.bot.remote import parse_remote
+from codemod.bot.remote import Remote
 from codemod.bot.results import Visit
 from codemod.bot.settings import Location
 from codemod.bot.targets import Target
@@ -23,43 +22,32 @@ def visit(target: Target, policy: Policy, scan: Callable[[Location], Scan], cloc
     forge = target.forge
     if not forge.server.token and not policy.dry_run:
         raise BotError(f"There is no token for {forge.server.api.host}. {forge.server.token_source}")
-    repository = target.repository or forge.repository(target.remote)
+    if isinstance(target.source, Remote):
+        given, repository = target.source, forge.repository(target.source)
+    else:
+        given, repository = None, target.source
+    remote = forge.server.clone_remote(given, repository.reported, repository.home)
     if repository.archived:
         return Visit(target.name, skipped="it is read-only")
-    base = policy.base or repository.default_branch
+    authorization = forge.git_authorization() if forge.server.token and remote.is_web else None
     with TemporaryDirectory(prefix="tfmend-", ignore_cleanup_errors=True) as scratch:
-        clone = Clone(Path(scratch), *_git_access(target, repository), clock)
-        if not (base and clone.fetch(base)):
-            if policy.base:
-                raise BotError(f'It has no branch "{base}".')
+        clone = Clone(Path(scratch), remote.url, authorization, clock)
+        if not clone.fetch(policy.base or repository.default_branch):
             return Visit(target.name, skipped="it is empty")
         leaving = clone.check_out()
         scanned = scan(Location(clone.tree, target.checkout))
         notes = [f"{name} is a symlink that leaves the repository, so it was not read." for name in leaving]
-        if not (scanned.files or scanned.errors):
-            return Visit(target.name, skipped=NO_TERRAFORM, notes=tuple(notes))
+        has_terraform = scanned.files or scanned.errors
         life = Lifecycle(forge, repository, clone, scanned, policy)
-        life.run()
+        # Requests may be left from the time when it had some.
+        if has_terraform or clone.tips:
+            life.run()
     return Visit(
         target.name,
         steps=tuple(life.steps),
+        skipped="" if has_terraform or life.steps else NO_TERRAFORM,
         held_back=scanned.held_back,
         unfixable=scanned.unfixable,
         errors=(*scanned.errors, *life.errors),
         notes=(*notes, *scanned.notes),
-    )
-
-
-def _git_access(target: Target, repository: Repository) -> tuple[str, str | None]:
-    """The URL to clone, and the header for it. The forge's own URL is right even after a rename."""
-    server, given = target.forge.server, target.remote
-    if given.folder:
-        return given.url, None
-    reported = parse_remote(repository.clone_url)
-    remotes = [reported] if reported.origin == given.origin else [given, reported]
-    for remote in remotes:
-        if server.may_get_token(remote):
-            return remote.url, target.forge.git_authorization() if server.token else None
-    raise BotError(
-        f"Its clone URL is on {reported.origin}, where the token for {server.api.origin} is not sent."
     )

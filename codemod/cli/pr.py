@@ -23,7 +23,7 @@ Repositories = Annotated[
     Argument(
         metavar="[REPO]...",
         show_default=False,
-        help="Clone URLs, or local checkouts whose origin is meant. The default is the current checkout.",
+        help="Clone URLs, checkouts (for their origin) or bare repositories. The default is this checkout.",
     ),
 ]
 Grouping = Annotated[GroupBy, Option("--group-by", help="One pull request for each of these.")]
@@ -52,7 +52,7 @@ class FleetOptions:
     forge: Annotated[ForgeKind | None, Option("--forge", help="The default is told from the URL.")] = None
     api_url: Annotated[
         str | None,
-        Option("--api-url", metavar="URL", help="The forge's API. The token goes to no other host."),
+        Option("--api-url", metavar="URL", help="The forge's API, such as https://HOST/api/v1."),
     ] = None
 
     def selection(self, repositories: list[str]) -> Selection:
@@ -125,7 +125,8 @@ def pr(
 ) -> int:
     """Open and maintain pull requests with the fixes.
 
-    It works in a clone of its own. The token comes from TFMEND_TOKEN or the forge's usual variable.
+    It works in a clone of its own. The token comes from TFMEND_TOKEN, or else GITHUB_TOKEN, GITLAB_TOKEN,
+    AZURE_DEVOPS_EXT_PAT, SYSTEM_ACCESSTOKEN or GITEA_TOKEN, and goes only to the forge's own host.
     """
     from codemod.bot import summary
     from codemod.bot.fleet import exit_code, run_fleet

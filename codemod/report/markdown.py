@@ -37,8 +37,10 @@ def finding_heading(finding: ReportedFinding, view: View) -> str:
     return f"- {code(finding.address)} at {code(view.place(finding.path, finding.line))}"
 
 
-def finding_item(finding: ReportedFinding, view: View, *, with_effect: bool = True) -> str:
-    heading = f"{finding_heading(finding, view)}: {prose(finding.message)}"
+def finding_item(
+    finding: ReportedFinding, view: View, *, with_message: bool = True, with_effect: bool = True
+) -> str:
+    heading = finding_heading(finding, view) + (f": {prose(finding.message)}" if with_message else "")
     return "\n  - ".join([heading, *_details(finding, view, with_effect)])
 
 

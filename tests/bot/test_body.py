@@ -43,6 +43,12 @@ def test_a_reviewer_gets_all_that_is_needed():
     assert text + "\n" == (Path(__file__).parent / "data" / "body.md").read_text("utf-8")
 
 
+def test_what_all_places_share_is_said_once():
+    fixed = [finding(TREE, address=f"vm.{name}") for name in "abc"]
+    assert body_of(proposal(fixed)).count("It drifts.") == 1
+    assert body_of(proposal([*fixed, finding(TREE, message="It moves.")])).count("It drifts.") == 3
+
+
 @pytest.mark.parametrize("limit", sorted({forge.body_limit for forge in ADAPTERS.values()}))
 @pytest.mark.parametrize("rule_count", [1, 35])
 def test_it_fits_each_forge_open_and_closed(limit, rule_count):

@@ -29,7 +29,7 @@ def connect(front, time):
 
     def connect(timeout=30, **manners):
         manners = Manners({"Authorization": "token"}, {}, **manners)
-        clients.append(Client(front.url, manners, "Check it.", time.clock, httpx.Timeout(timeout)))
+        clients.append(Client([front.url], manners, "Check it.", time.clock, httpx.Timeout(timeout)))
         return clients[-1]
 
     yield connect
@@ -116,6 +116,21 @@ def test_a_failed_create_is_looked_up(front, connect, status):
     front.fail("POST", Reply(status, {}))
     assert connect().create("/a", {}, lambda: "found") == "found"
     assert len(front.calls) == 1
+
+
+def test_lists_end_however_they_are_paged(front, connect):
+    front.fail("GET /list", Reply(200, ["one"], {"X-Next-Page": 2}))
+    client = connect()
+
+    assert list(client.pages("/list", {})) == ["one", "/list?page=2"]
+    assert list(client.counted_pages(lambda page, seen: ["all", "of it"])) == ["all", "of it"]
+
+
+def test_a_write_needs_no_reply(front, connect):
+    front.fail("PATCH|POST", Reply(204), times=2)
+    client = connect()
+    client.write("PATCH", "/a", {})
+    assert client.create("/a", {}, lambda: "found") == "found"
 
 
 def test_redirects_and_links_stay_on_the_origin(front, elsewhere, connect):

@@ -42,18 +42,6 @@ def test_a_checkout_stands_for_its_origin_and_is_not_touched(forge, host, bot, m
     assert repository.read(request["branch"], "infra/vars/a.tfvars") == 'kubernetes_version = "1.28"\n'
 
 
-@pytest.mark.parametrize("forge", ["github", "gitlab", "azure-devops"], indirect=True)
-def test_a_remote_may_be_a_folder(forge, bot, tmp_path):
-    repository = forge.create("infra", ONE_FIX)
-    folder = tmp_path / "acme" / "infra.git"
-    folder.parent.mkdir()
-    repository.bare = repository.bare.rename(folder)
-
-    assert "names no forge" in bot(folder, locate=False, code=2).err
-    assert bot(folder.as_uri()).actions == ["open"]
-    assert not any(call.is_git for call in forge.front.calls)
-
-
 def test_the_forge_is_told_from_the_ci_system(forge, host, bot, monkeypatch):
     repository = host(ONE_FIX)
     monkeypatch.delenv("TFMEND_TOKEN")
@@ -96,7 +84,7 @@ def test_a_dry_run_shows_action_title_body_and_patch(host, bot):
 def test_failures_do_not_stop_a_parallel_fleet(forge, bot):
     names = ("one", "odd", "two", "unsettled")
     urls = [forge.create(name, ONE_FIX | {"tfmend.toml": "=" * (name == "unsettled")}).url for name in names]
-    forge.front.fail("GET .*/repos/acme/odd$", Reply(200, {"id": 1}))
+    forge.front.fail("GET .*/repos/acme/odd$", Reply(200, {"full_name": 1}))
     lines = ["# Ours", *urls, "", f"{urls[0]}  # twice", f"{forge.front.url}/acme/gone", "nonsense"]
     Path("repos.txt").write_bytes("\r\n".join(lines).encode("utf-16"))
 

@@ -114,6 +114,15 @@ def test_an_incomplete_scan_adds_fixes_and_drops_none(host, bot):
     assert bot(repository.url, code=2).actions == ["update"]
 
 
+def test_a_request_is_closed_when_the_last_terraform_file_goes(host, bot):
+    repository = host(ONE_FIX)
+    bot(repository.url)
+    assert bot(repository.url, "--exclude=*.tf").actions == ["leave"]
+
+    repository.commit(dict.fromkeys(ONE_FIX))
+    assert bot(repository.url).actions == ["close"]
+
+
 def test_an_exclusion_that_hides_nothing_is_remembered(host, bot):
     repository = host(ONE_FIX)
     bot(repository.url)

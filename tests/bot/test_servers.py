@@ -24,7 +24,7 @@ def address_of(url, **options):
     server = server_of(url, **options)
     forge = connect(server, Clock())
     forge.client.close()
-    return server.kind, server.api.url + forge.repository_path(parse_remote(url))
+    return server.kind, server.api.url + forge.repository_path(forge.names(parse_remote(url))[0])
 
 
 @pytest.mark.parametrize(
@@ -87,6 +87,20 @@ def test_the_url_gives_the_forge_and_its_api(url, kind, address):
             {"api_url": "https://tfs.test/C", "forge": "azure-devops"},
             "/C/r/_apis/git/repositories/r",
         ),
+        ("https://tfs.test/C/P/_git/r", {"api_url": "https://tfs.test/C"}, "/C/P/_apis/git/repositories/r"),
+        ("https://dev.azure.com/org/My%20Project/_git/infra", {"api_url": AZURE}, AZURE),
+        ("https://github.com/a/b", {"api_url": "https://github.com"}, "https://api.github.com/repos/a/b"),
+        (
+            "https://github.com/a/b",
+            {"api_url": "https://api.github.com/"},
+            "https://api.github.com/repos/a/b",
+        ),
+        (
+            "https://git.test/x/a/b",
+            {"forge": "gitea", "api_url": "https://git.test/x"},
+            "/x/api/v1/repos/a/b",
+        ),
+        ("https://git.test/x/a/b.git", {"api_url": "https://git.test/api/v1"}, "git.test/api/v1/repos/a/b"),
     ],
 )
 def test_options_and_the_ci_system_name_other_forges(url, options, address):
@@ -100,7 +114,7 @@ def test_options_and_the_ci_system_name_other_forges(url, options, address):
         ("http://gitea.corp.test/a/b", {}, "unencrypted"),
         ("https://github.com/a/b", {"forge": "gitea"}, "github.com is github"),
         ("https://github.com/a/b/tree/main", {}, "ends in OWNER/NAME"),
-        ("https://other.test/a/b", {"api_url": "https://git.test/api/v1"}, "not the host of --api-url"),
+        ("https://gitlab.com/a/b", {"api_url": "https://git.test/api/v1"}, "not the host of --api-url"),
         (
             "https://github.other.test/a/b",
             {"first": "https://github.com/a/b"},
@@ -119,6 +133,38 @@ def test_options_and_the_ci_system_name_other_forges(url, options, address):
 def test_refusals(url, options, complaint):
     with pytest.raises(BotError, match=re.escape(complaint)):
         address_of(url, **options)
+
+
+HOME = "https://git.test/home.git"
+
+
+@pytest.mark.parametrize(
+    ("given", "reported", "cloned"),
+    [
+        ("https://git.test/old/b", "https://git.test/a/b.git", "https://git.test/a/b.git"),
+        ("https://git.test/a/b", "http://inner.test:3000/a/b.git", "https://git.test/a/b.git"),
+        ("https://clone.test/a/b", "https://clone.test/a/b.git", "https://clone.test/a/b.git"),
+        ("git@clone.test:a/b", "https://clone.test/a/b.git", "https://clone.test/a/b.git"),
+        ("git@alias:a/b", "https://git.test/a/b.git", "https://git.test/a/b.git"),
+        ("git@alias:a/b", "https://other.test/a/b.git", HOME),
+        ("http://clone.test/a/b", "http://clone.test/a/b.git", HOME),
+        (None, "https://other.test/a/b.git", HOME),
+        (None, "http://git.test/a/b.git", HOME),
+        (None, "file:///a/b.git", HOME),
+        (None, None, HOME),
+        ("https://other.test/a/b", "https://git.test/a/b.git", None),
+        ("https://other.test/a/b", None, None),
+        ("git@github.com:a/b", "https://git.test/a/b.git", None),
+    ],
+)
+def test_another_host_is_cloned_from_only_if_operator_and_forge_both_name_it(given, reported, cloned):
+    server = server_of(HOME, api_url="https://git.test/api/v3")
+    remotes = [url and parse_remote(url) for url in (given, reported, HOME)]
+    if cloned:
+        assert server.clone_remote(*remotes).url == cloned
+    else:
+        with pytest.raises(BotError, match="the token is not sent there"):
+            server.clone_remote(*remotes)
 
 
 def test_each_token_is_tied_to_one_host():

@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from codemod.syntax import parse
 from tests.bot.configurations import IGNORED_DISK, MARKETPLACE_IMAGE, ONE_FIX, PROVIDER, cluster, scale_set
 from tests.bot.forges.front import Front, Reply
 from tests.bot.forges.people import Symlink
 from tests.support.markup import assert_inert, assert_no_logging_command
+from tests.support.outcomes import HOSTILE
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts and symlinks")
 
@@ -75,12 +77,12 @@ def test_git_follows_no_redirect(forge, host, bot, elsewhere):
 
 def test_another_host_gets_nothing(forge, host, bot, elsewhere):
     repository = host(ONE_FIX)
-    stranger = elsewhere.url.replace("127.0.0.1", "localhost") + "/acme/infra.git"
+    stranger = repository.url.replace(forge.front.url, elsewhere.url.replace("127.0.0.1", "localhost"))
     result = bot(stranger, repository.url, code=2)
     assert (result.actions, "the token is not sent there" in result.err) == (["open"], True)
 
     repository.url = stranger
-    assert "is not sent" in bot("--org=acme", code=2).err
+    assert bot("--org=acme").actions == ["unchanged"]
 
 
 def test_no_hook_filter_or_line_end_rule_runs(host, bot, tmp_path):
@@ -155,6 +157,33 @@ def test_settings_cannot_redirect_the_bot(forge, host, bot, elsewhere, tmp_path,
 
     assert ": tfmend.toml: " in bot(repository.url, code=2).err
     assert forge.front.writes == []
+
+
+def test_a_repositorys_own_rule_writes_only_data_and_inert_text(host, bot):
+    value = '${file("/etc/hostname")} %{ if true }"\n}\n/close @bob'
+    rule = f"""
+        select = ["GH-1", "owner"]
+        [[custom-rules]]
+        name = "GH-1"
+        summary = {json.dumps(HOSTILE.encode(errors="replace").decode(), ensure_ascii=False)}
+        link = "https://elsewhere.test/a/b/issues/1"
+        resources = ["azurerm_linux_virtual_machine_scale_set"]
+        ensure = {{ path = "sku", value = {json.dumps(value)} }}
+        safe = true
+    """
+    owner = '[[custom-rules]]\nname = "owner"\nresources = ["azurerm_subnet"]\nignore = ["name"]\n'
+    Path("operator.toml").write_text(owner, "utf-8")
+    repository = host(ONE_FIX | {"tfmend.toml": rule})
+
+    bot(repository.url, "--config=operator.toml")
+
+    (pull,) = repository.pulls()
+    assert_inert(pull.body)
+    assert "elsewhere.test" in pull.body
+    (block,) = parse(repository.read(pull.branch, "vmss.tf").encode()).body.blocks()
+    assert block.body.attribute("sku").value.literal == value
+    assert repository.git("diff", "--numstat", "HEAD^") == "1\t1\tvmss.tf\n"
+    assert "GH-1" not in pull.title + repository.git("log", "-1", "--format=%B")
 
 
 def test_only_the_operator_admits_unsafe_fixes(host, bot):

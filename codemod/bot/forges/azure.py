@@ -7,8 +7,8 @@ from typing import Any
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import BotError
-from codemod.bot.forges.base import Draft, Forge, Repository, Request, State
-from codemod.bot.remote import Remote, parse_remote, url_path
+from codemod.bot.forges.base import Draft, Forge, Name, Repository, Request, State
+from codemod.bot.remote import AZURE_HOST, Remote, reported_remote, url_path
 
 _HEADS = "refs/heads/"
 _REPOSITORIES = ("_apis", "git", "repositories")
@@ -35,8 +35,11 @@ class AzureDevOps(Forge):
             del scope[0]
         items = self.client.get(url_path(*scope, *_REPOSITORIES))["value"]
         # A project may have its collection's name, and is then the narrower reading.
-        namesakes = [] if scope else [item for item in items if item["project"]["name"] == organisation]
-        return map(self._repository, namesakes or items)
+        namesakes = [] if scope else [item for item in items if _project_of(item) == organisation]
+        for item in namesakes or items:
+            project = _project_of(item)
+            further = [project] if project and project.lower() != "".join(scope[-1:]).lower() else []
+            yield self._repository(item, (*scope, *further, item["name"]))
 
     def _manners(self) -> Manners:
         headers = {"X-TFS-FedAuthRedirect": "Suppress"}
@@ -45,28 +48,32 @@ class AzureDevOps(Forge):
         version = os.environ.get("TFMEND_AZURE_API_VERSION") or "7.1"
         return Manners(headers, {"api-version": version}, sign_in_statuses=(203, 302))
 
-    def repository_path(self, remote: Remote) -> str:
-        return url_path(*self._project(remote), *_REPOSITORIES, remote.path[-1])
-
-    def _project(self, remote: Remote) -> tuple[str, ...]:
-        """The way from the API's URL to the repository's project."""
-        collection = self.server.api.segments
+    def names(self, remote: Remote) -> list[Name]:
+        collection, last = self.server.api.segments, remote.path[-1:]
         if remote.folder:
-            return tuple(part for part in remote.path[:-1] if part != "_git")[-1 if collection else -2 :]
+            return [tuple(part for part in remote.path if part != "_git")[-2 if collection else -3 :]]
         if remote.path[-2:-1] not in (("_git",), ("_ssh",)):
             raise BotError("A clone URL on Azure DevOps ends in PROJECT/_git/NAME.")
         if [part.lower() for part in remote.path[: len(collection)]] != [part.lower() for part in collection]:
             raise BotError(f"It is not in the collection {self.server.api.url}.")
-        return remote.path[len(collection) : -2] or remote.path[-1:]
+        project = remote.path[len(collection) : -2]
+        if project or remote.host == AZURE_HOST:
+            return [project + last]
+        # Either the project has the repository's name, or the API's URL names it.
+        return [last + last, last]
 
-    def _repository(self, item: Any) -> Repository:
-        remote = parse_remote(item["remoteUrl"])
+    def repository_path(self, name: Name) -> str:
+        return url_path(*name[:-1], *_REPOSITORIES, name[-1])
+
+    def _repository(self, item: Any, name: Name) -> Repository:
+        project, api = name[:-1], self.server.api
         return Repository(
-            name=f"{item['project']['name']}/{item['name']}",
+            name="/".join((_project_of(item) or "".join(project[-1:]), name[-1])),
             id=item["id"],
-            api_path=url_path(*self._project(remote), *_REPOSITORIES, item["id"]),
-            clone_url=remote.url,
-            default_branch=item.get("defaultBranch", "").removeprefix(_HEADS) or None,
+            api_path=self.repository_path((*project, item["id"])),
+            reported=reported_remote(item.get("remoteUrl")),
+            home=api.at(*api.segments, *project, "_git", name[-1]),
+            default_branch=(item.get("defaultBranch") or "").removeprefix(_HEADS) or None,
             archived=bool(item.get("isDisabled")),
             fork=bool(item.get("isFork")),
         )
@@ -89,12 +96,15 @@ class AzureDevOps(Forge):
             criteria = {"searchCriteria.status": "all", "searchCriteria.sourceRefName": _HEADS + branch}
             yield from self._search(repository, criteria)
 
+    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+        number = item["pullRequestId"]
+        return number, f"{repository.home.url}/pullrequest/{number}"
+
     def _request(self, repository: Repository, item: Any) -> Request | None:
         if item.get("forkSource"):
             return None
         return Request(
-            number=item["pullRequestId"],
-            url=f"{repository.clone_url}/pullrequest/{item['pullRequestId']}",
+            *self._identify(repository, item),
             state=_STATES[item["status"]],
             branch=item["sourceRefName"].removeprefix(_HEADS),
             base=item["targetRefName"].removeprefix(_HEADS),
@@ -106,7 +116,7 @@ class AzureDevOps(Forge):
         item = self.client.get(f"{self._requests_path(repository)}/{request.number}")
         return replace(request, body=item.get("description") or "")
 
-    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]:
+    def _payload(self, draft: Draft) -> dict[str, Any]:
         return {
             "sourceRefName": _HEADS + draft.branch,
             "targetRefName": _HEADS + draft.base,
@@ -115,3 +125,7 @@ class AzureDevOps(Forge):
             "isDraft": draft.unready,
             "labels": [{"name": name} for name in draft.labels],
         }
+
+
+def _project_of(item: Any) -> str:
+    return str(item.get("project", {}).get("name", ""))

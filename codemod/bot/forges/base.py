@@ -24,11 +24,14 @@ class State(StrEnum):
 class Repository:
     # With its owner, as the forge shows it.
     name: str
+    # Empty if the forge gives none.
     id: str
     # Relative to the API's URL.
     api_path: str
-    clone_url: str
-    # None if the repository is empty.
+    # The clone URL that the forge gives, and the one that follows from the API's URL.
+    reported: Remote | None
+    home: Remote
+    # None if the forge does not say.
     default_branch: str | None
     archived: bool = False
     fork: bool = False
@@ -39,11 +42,11 @@ class Request:
     """A pull request from a branch of the repository itself, never of a fork."""
 
     number: int
-    url: str
+    url: str | None
     state: State
     branch: str
     base: str
-    # The last commit that the request held.
+    # The last commit that the request held, or empty.
     head: str
     body: str
 
@@ -61,6 +64,18 @@ class Draft:
     unready: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Opened:
+    number: int
+    url: str | None
+    # What could not be done, although the request is open.
+    caveat: str = ""
+
+
+# The way to a repository from the API's URL, such as its owner and its own name.
+Name = tuple[str, ...]
+
+
 class Forge(ABC):
     # In UTF-16 code units, the strictest way in which a forge counts.
     body_limit: ClassVar[int]
@@ -72,18 +87,25 @@ class Forge(ABC):
             if server.token
             else server.token_source
         )
-        self.client = Client(server.api.url, self._manners(), advice, clock)
+        self.client = Client(server.api_urls, self._manners(), advice, clock)
 
     def git_authorization(self) -> str:
         return "Basic " + basic_credentials(GIT_USERS[self.server.kind], self.server.token)
 
     def repository(self, remote: Remote) -> Repository:
-        try:
-            return self._repository(self.client.get(self.repository_path(remote)))
-        except ForgeError as error:
-            if error.status != 404:
-                raise
-            raise BotError(f"There is no such repository, or the token may not see it: {error}") from None
+        failures = []
+        for name in self.names(remote):
+            try:
+                return self._repository(self.client.get(self.repository_path(name)), name)
+            except ForgeError as error:
+                if error.status != 404:
+                    raise
+                failures.append(error)
+        cause = "the token may not see it" if self.server.token else "it needs a token"
+        advice = "" if self.server.token else f" {self.server.token_source}"
+        if remote.folder:
+            advice += " A folder's path must end in the repository's owner and name."
+        raise BotError(f"There is no such repository, or {cause}: {failures[0]}.{advice}")
 
     def open_requests(self, repository: Repository) -> list[Request]:
         """The open requests on branches that are named like the bot's."""
@@ -96,7 +118,10 @@ class Forge(ABC):
         past = (r for r in found if r and r.branch in branches and r.state is not State.OPEN)
         return [self._whole(repository, request) for request in past]
 
-    def open(self, repository: Repository, draft: Draft) -> Request:
+    def open(self, repository: Repository, draft: Draft) -> Opened:
+        return self._create(repository, draft, {})
+
+    def _create(self, repository: Repository, draft: Draft, more: dict[str, Any]) -> Opened:
         def look_up() -> Any:
             for item in self._open_items(repository):
                 request = self._request(repository, item)
@@ -104,11 +129,8 @@ class Forge(ABC):
                     return item
             return None
 
-        item = self.client.create(self._requests_path(repository), self._payload(repository, draft), look_up)
-        request = self._request(repository, item)
-        if request is None:
-            raise ForgeError("The forge opened a pull request from another repository.")
-        return request
+        item = self.client.create(self._requests_path(repository), self._payload(draft) | more, look_up)
+        return Opened(*self._identify(repository, item))
 
     @abstractmethod
     def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
@@ -118,13 +140,17 @@ class Forge(ABC):
     def repositories(self, organisation: str) -> Iterator[Repository]: ...
 
     @abstractmethod
-    def repository_path(self, remote: Remote) -> str: ...
+    def names(self, remote: Remote) -> list[Name]:
+        """What the repository may be called, the likeliest first."""
+
+    @abstractmethod
+    def repository_path(self, name: Name) -> str: ...
 
     @abstractmethod
     def _manners(self) -> Manners: ...
 
     @abstractmethod
-    def _repository(self, item: Any) -> Repository: ...
+    def _repository(self, item: Any, name: Name) -> Repository: ...
 
     @abstractmethod
     def _requests_path(self, repository: Repository) -> str: ...
@@ -137,11 +163,15 @@ class Forge(ABC):
         """At least the past requests of these branches."""
 
     @abstractmethod
+    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+        """A request's number and its page."""
+
+    @abstractmethod
     def _request(self, repository: Repository, item: Any) -> Request | None:
         """None for a request from a fork."""
 
     @abstractmethod
-    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]: ...
+    def _payload(self, draft: Draft) -> dict[str, Any]: ...
 
     def _whole(self, repository: Repository, request: Request) -> Request:
         """The request with all of its body, where lists cut it short."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import Draft, Repository
+from codemod.bot.forges.base import Draft, Opened, Repository
 from codemod.bot.forges.hub import Hub
 from codemod.bot.remote import url_path
 
@@ -15,7 +16,13 @@ class Gitea(Hub):
     # Gitea sets no limit, but its MySQL column may.
     body_limit = 65_536
     page: ClassVar[Params] = {"limit": 50}
-    branch_field = "label"
+
+    def open(self, repository: Repository, draft: Draft) -> Opened:
+        try:
+            ids = [self._label_id(repository, name) for name in draft.labels]
+        except ForgeError as error:
+            return replace(self._create(repository, draft, {}), caveat=f"it could not be labelled: {error}")
+        return self._create(repository, draft, {"labels": ids} if ids else {})
 
     def _manners(self) -> Manners:
         return Manners({"Authorization": f"token {self.server.token}"} if self.server.token else {}, {})
@@ -25,13 +32,12 @@ class Gitea(Hub):
         if branches:
             yield from self.client.pages(self._requests_path(repository), {"state": "closed", **self.page})
 
-    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]:
+    def _payload(self, draft: Draft) -> dict[str, Any]:
         return {
             "head": draft.branch,
             "base": draft.base,
             "title": f"WIP: {draft.title}" if draft.unready else draft.title,
             "body": draft.body,
-            "labels": [self._label_id(repository, name) for name in draft.labels],
         }
 
     def _label_id(self, repository: Repository, name: str) -> int:

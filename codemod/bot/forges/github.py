@@ -1,28 +1,28 @@
 """GitHub, GitHub Enterprise Server, and Enterprise Cloud with data residency."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import Draft, Repository, Request
+from codemod.bot.forges.base import Draft, Opened, Repository
 from codemod.bot.forges.hub import Hub
 
 
 class GitHub(Hub):
     body_limit = 65_536
     page: ClassVar[Params] = {"per_page": 100}
-    branch_field = "ref"
 
-    def open(self, repository: Repository, draft: Draft) -> Request:
-        request = super().open(repository, draft)
+    def open(self, repository: Repository, draft: Draft) -> Opened:
+        opened = super().open(repository, draft)
         if draft.labels:
-            path = f"{repository.api_path}/issues/{request.number}/labels"
+            path = f"{repository.api_path}/issues/{opened.number}/labels"
             try:
                 self.client.write("POST", path, {"labels": list(draft.labels)})
             except ForgeError as error:
-                raise ForgeError(f"Opened {request.url}, but could not label it: {error}") from None
-        return request
+                return replace(opened, caveat=f"it could not be labelled: {error}")
+        return opened
 
     def _manners(self) -> Manners:
         headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
@@ -36,7 +36,7 @@ class GitHub(Hub):
             params = {"state": "closed", "head": f"{owner}:{branch}", **self.page}
             yield from self.client.pages(self._requests_path(repository), params)
 
-    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]:
+    def _payload(self, draft: Draft) -> dict[str, Any]:
         return {
             "head": draft.branch,
             "base": draft.base,

@@ -5,8 +5,8 @@ from typing import Any
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import Draft, Forge, Repository, Request, State
-from codemod.bot.remote import Remote, url_path
+from codemod.bot.forges.base import Draft, Forge, Name, Repository, Request, State
+from codemod.bot.remote import Remote, reported_remote, url_path
 
 _PAGE: Params = {"per_page": 100}
 # A request is locked while it is being merged.
@@ -28,26 +28,33 @@ class GitLab(Forge):
             if error.status != 404 or "/" in organisation:
                 raise
             items = list(self.client.pages(url_path("users", organisation, "projects"), _PAGE))
-        return map(self._repository, items)
+        for item in items:
+            yield self._repository(
+                item, (item.get("path_with_namespace") or f"{organisation}/{item['path']}",)
+            )
 
     def _manners(self) -> Manners:
         return Manners({"PRIVATE-TOKEN": self.server.token} if self.server.token else {}, {})
 
-    def repository_path(self, remote: Remote) -> str:
-        path, under = remote.path, self.server.api.segments[:-2]
+    def names(self, remote: Remote) -> list[Name]:
+        path, under = remote.path, self.server.web.segments
         if remote.folder:
-            path = path[-2:]
-        elif remote.is_web and path[: len(under)] == under:
-            path = path[len(under) :]
-        return url_path("projects", "/".join(path))
+            # Nothing says how many of the folders are groups.
+            return [path[-depth:] for depth in range(2, len(path) + 1)] or [path]
+        return [path[len(under) :] if remote.is_web and path[: len(under)] == under else path]
 
-    def _repository(self, item: Any) -> Repository:
+    def repository_path(self, name: Name) -> str:
+        return url_path("projects", "/".join(name))
+
+    def _repository(self, item: Any, name: Name) -> Repository:
+        full_name, web = item.get("path_with_namespace") or "/".join(name), self.server.web
         return Repository(
-            name=item["path_with_namespace"],
+            name=full_name,
             id=str(item["id"]),
             # By number, since the old name of a project that has moved takes no writes.
             api_path=url_path("projects", str(item["id"])),
-            clone_url=item["http_url_to_repo"],
+            reported=reported_remote(item.get("http_url_to_repo")),
+            home=web.at(*web.segments, *f"{full_name}.git".split("/")),
             default_branch=item.get("default_branch"),
             archived=bool(item.get("archived")),
             fork=bool(item.get("forked_from_project")),
@@ -64,20 +71,22 @@ class GitLab(Forge):
             params: Params = {"state": "all", "source_branch": branch, **_PAGE}
             yield from self.client.pages(self._requests_path(repository), params)
 
+    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+        return item["iid"], item.get("web_url")
+
     def _request(self, repository: Repository, item: Any) -> Request | None:
-        if str(item["source_project_id"]) != repository.id:
+        if str(item.get("source_project_id", repository.id)) != repository.id:
             return None
         return Request(
-            number=item["iid"],
-            url=item["web_url"],
+            *self._identify(repository, item),
             state=_STATES[item["state"]],
             branch=item["source_branch"],
             base=item["target_branch"],
             head=item.get("sha") or "",
-            body=item["description"] or "",
+            body=item.get("description") or "",
         )
 
-    def _payload(self, repository: Repository, draft: Draft) -> dict[str, Any]:
+    def _payload(self, draft: Draft) -> dict[str, Any]:
         payload = {
             "source_branch": draft.branch,
             "target_branch": draft.base,

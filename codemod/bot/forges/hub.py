@@ -5,15 +5,13 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Params
 from codemod.bot.errors import BotError, ForgeError
-from codemod.bot.forges.base import Forge, Repository, Request, State
-from codemod.bot.remote import Remote, url_path
+from codemod.bot.forges.base import Forge, Name, Repository, Request, State
+from codemod.bot.remote import Remote, reported_remote, url_path
 
 
 class Hub(Forge):
     # Asks for the largest page.
     page: ClassVar[Params]
-    # The field of `head` that keeps the branch's name after it is deleted.
-    branch_field: ClassVar[str]
 
     def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
         changes = {"body": body, "state": "closed"} if close else {"body": body}
@@ -26,22 +24,30 @@ class Hub(Forge):
             if error.status != 404:
                 raise
             items = list(self.client.pages(url_path("users", organisation, "repos"), self.page))
-        return map(self._repository, items)
+        for item in items:
+            name = item.get("full_name") or f"{organisation}/{item['name']}"
+            yield self._repository(item, tuple(name.split("/")))
 
-    def repository_path(self, remote: Remote) -> str:
+    def names(self, remote: Remote) -> list[Name]:
         # A link to a page of the repository must not be read as another repository.
-        depth = len(self.server.api.segments[:-2]) + 2
-        if len(remote.path) < 2 or (remote.is_web and len(remote.path) > depth):
+        is_deep = remote.is_web and len(remote.path) > len(self.server.web.segments) + 2
+        if len(remote.path) < 2 or (is_deep and remote.path == remote.segments):
             raise BotError("A clone URL on this forge ends in OWNER/NAME.")
-        return url_path("repos", *remote.path[-2:])
+        return [remote.path[-2:]]
 
-    def _repository(self, item: Any) -> Repository:
+    def repository_path(self, name: Name) -> str:
+        return url_path("repos", *name)
+
+    def _repository(self, item: Any, name: Name) -> Repository:
+        owner, last = item["full_name"].split("/") if "full_name" in item else name
+        web = self.server.web
         return Repository(
-            name=item["full_name"],
-            id=str(item["id"]),
-            api_path=url_path("repos", *item["full_name"].split("/")),
-            clone_url=item["clone_url"],
-            default_branch=item["default_branch"] or None,
+            name=f"{owner}/{last}",
+            id=str(item.get("id", "")),
+            api_path=self.repository_path((owner, last)),
+            reported=reported_remote(item.get("clone_url")),
+            home=web.at(*web.segments, owner, f"{last}.git"),
+            default_branch=item.get("default_branch") or None,
             archived=any(item.get(flag) for flag in ("archived", "disabled", "mirror")),
             fork=bool(item.get("fork")),
         )
@@ -52,16 +58,29 @@ class Hub(Forge):
     def _open_items(self, repository: Repository) -> Iterator[Any]:
         return self.client.pages(self._requests_path(repository), {"state": "open", **self.page})
 
+    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+        return item["number"], item.get("html_url")
+
     def _request(self, repository: Repository, item: Any) -> Request | None:
         head = item["head"]
-        if str((head["repo"] or {}).get("id")) != repository.id:
+        if _is_from_fork(repository, head):
             return None
         return Request(
-            number=item["number"],
-            url=item["html_url"],
-            state=State.MERGED if item.get("merged_at") else State(item["state"]),
-            branch=head[self.branch_field],
+            *self._identify(repository, item),
+            state=State.MERGED if item.get("merged_at") or item.get("merged") else State(item["state"]),
+            # Once the branch is deleted, Gitea keeps its name only in the label.
+            branch=head.get("label", "") if head["ref"].startswith("refs/pull/") else head["ref"],
             base=item["base"]["ref"],
-            head=head["sha"],
-            body=item["body"] or "",
+            head=head.get("sha") or "",
+            body=item.get("body") or "",
         )
+
+
+def _is_from_fork(repository: Repository, head: Any) -> bool:
+    source = head.get("repo", {})
+    if source is None:
+        # The fork has been deleted.
+        return True
+    if repository.id and "id" in source:
+        return str(source["id"]) != repository.id
+    return bool(source.get("full_name", repository.name).lower() != repository.name.lower())

@@ -31,6 +31,8 @@ SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 60000
 [api]
 MAX_RESPONSE_ITEMS = {page_size}
+[git.config]
+core.hooksPath = {hooks}
 [security]
 INSTALL_LOCK = true
 DISABLE_WEBHOOKS = true
@@ -49,6 +51,12 @@ LEVEL = Warn
     f"[{part}]\nENABLED = false\n"
     for part in ("cron.update_checker", "mailer", "oauth2", "actions", "mirror")
 )
+# Each hook starts Gitea's large program, which is most of a test's time. So it is not started where it would
+# return at once: on Gitea's own pushes, and for `update`, which only guards refs/pull.
+_HOOK = """\
+#!/bin/sh
+[ "$GITEA_INTERNAL_PUSH" = true ] || GOGC=off exec "hooks/${0##*/}" "$@"
+"""
 
 
 def eventually(test):
@@ -164,7 +172,11 @@ def _install(program, folder, direct, front, page_size):
     user = pwd.getpwuid(_NOBODY if as_root else os.geteuid()).pw_name
     settings = folder / "app.ini"
     port = direct.rpartition(":")[2]
-    settings.write_text(_SETTINGS.format(user=user, port=port, front=front.url, page_size=page_size), "utf-8")
+    text = _SETTINGS.format(user=user, port=port, front=front.url, page_size=page_size, hooks=folder)
+    settings.write_text(text, "utf-8")
+    for hook in (folder / "pre-receive", folder / "post-receive"):
+        hook.write_text(_HOOK, "utf-8")
+        hook.chmod(0o755)
     environment = {"HOME": str(folder), "TMPDIR": str(folder), "USER": user, "PATH": os.environ["PATH"]}
     how = {"cwd": folder, "env": environment}
     if as_root:
