@@ -56,13 +56,23 @@ class FlexibleServerZones(IgnoreRule):
         "zones have changed places, and the next apply fails back.",
         edit="Writes the live `zone` where a plan gives it and there is no standby. Otherwise ignores `zone` "
         "and, with high availability, the standby's zone. Safe where a zone is left out. Unsafe where both "
-        "are pinned, as some teams want the fail-back.",
+        "are pinned or a plan moves a pinned one, as some teams want the fail-back.",
         effect="A failover no longer shows in a plan, and a deliberate swap of the zones plans nothing.",
         example=f"+  lifecycle {{\n+    ignore_changes = [zone, {STANDBY}]\n+  }}",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/25538",
         versions="zones left out: PostgreSQL from azurerm 2.86, MySQL from 2.97 to 4.25; pinned zones: all",
     )
     rows = (
+        Row(
+            types=[POSTGRESQL, MYSQL],
+            needs_plan=True,
+            when=[ZONE_REDUNDANT],
+            ignore=_zones,
+            symptom=lambda change: bool(change.live and change.planned),
+            problem="The plan moves the server to another zone, as it does after a failover.",
+            effect=HIDDEN,
+            doubt="someone may want that move",
+        ),
         *_omitted(POSTGRESQL, NOT_COMPUTED[POSTGRESQL]),
         *_omitted(MYSQL, NOT_COMPUTED[MYSQL]),
         Row(

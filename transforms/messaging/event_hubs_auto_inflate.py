@@ -1,4 +1,9 @@
-from codemod import Documentation, Harm, IgnoreRule, Row, conditions, symptoms
+from codemod import Documentation, Harm, IgnoreRule, Instance, Row, conditions, symptoms
+
+
+def _can_inflate(namespace: Instance) -> bool:
+    units, limit = namespace["capacity"], namespace["maximum_throughput_units"]
+    return units.number is None or units.number != limit.number or units.is_open or limit.is_open
 
 
 class EventHubsAutoInflate(IgnoreRule):
@@ -16,8 +21,13 @@ class EventHubsAutoInflate(IgnoreRule):
     rows = (
         Row(
             types=["azurerm_eventhub_namespace"],
-            when=[conditions.is_on("auto_inflate_enabled")],
+            when=[
+                conditions.is_on("auto_inflate_enabled"),
+                conditions.satisfies(_can_inflate, "its capacity is at the maximum already"),
+            ],
             ignore=["capacity"],
+            # A lower capacity alone may be someone's wish, and does not show that auto-inflate is on.
+            symptom=symptoms.from_outside,
             intended=symptoms.raised,
             problem="Auto-inflate raises the capacity under load, and the next apply scales it back down.",
             effect="The capacity will be ignored. Azure never deflates: lower it by hand to save cost.",

@@ -68,8 +68,8 @@ def equals(
 ) -> Condition:
     """The argument has one of these values. `default` is what the provider takes when it is null."""
 
-    def judge(_: Context, instance: Instance) -> Verdict:
-        value = instance.at(path_of(path))
+    def judge(context: Context, instance: Instance) -> Verdict:
+        value = _as_planned(context, instance, path_of(path))
         options = (Value(default) if option.is_null else option for option in value.options())
         outcomes = {_is_one_of(option, wanted) for option in options}
         if outcomes == {negated}:
@@ -111,6 +111,16 @@ def leaves_out(instance: Instance, path: AttributePath) -> Verdict:
     if not value.is_empty:
         return Verdict(False, f"{format_path(path)} is set")
     return _resting_on(value, format_path(path))
+
+
+def _as_planned(context: Context, instance: Instance, path: AttributePath) -> Value:
+    """The configured value or, where the files do not give it, the one in a plan."""
+    value = instance.at(path)
+    if value.known or instance.modelled:
+        return value
+    change = context.evidence.drift(instance, path)
+    shown = change.planned if change else context.evidence.live(instance, path)
+    return Value(shown) if isinstance(shown, bool | int | float | str) else value
 
 
 def _is_one_of(value: Value, wanted: Sequence[PlanValue]) -> bool | None:

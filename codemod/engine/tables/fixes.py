@@ -9,6 +9,7 @@ from codemod.engine.live_values import state_live
 from codemod.engine.refusal import Refusal
 from codemod.engine.tables.conditions import leaves_out
 from codemod.engine.tables.rows import Match
+from codemod.plan import Action
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance, Versions
 
@@ -19,6 +20,10 @@ IGNORES_ABSENT_KEYS = ">= 0.14"
 def stating(context: Context, matches: Sequence[Match]) -> Fix | None:
     """The fix that writes the live values, if a plan gives one for every match and each has a place."""
     if any(match.doubt or not match.symptoms for match in matches):
+        return None
+    # What is live now need not suit the resource that takes its place, as in another region.
+    planned = (context.evidence.change(match.instance) for match in matches)
+    if any(change and change.action is Action.REPLACE for change in planned):
         return None
     shown = [(match, change) for match in matches for change in match.symptoms]
     if not all(change.live in match.row.state_live for match, change in shown):
