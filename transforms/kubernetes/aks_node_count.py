@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from codemod import (
     Body,
+    Consumer,
     Context,
     Documentation,
     Edit,
@@ -12,19 +13,22 @@ from codemod import (
     Option,
     Refusal,
     Remove,
+    Replace,
     Resource,
     Role,
     Safety,
     Surround,
     Transform,
-    Value,
     Wish,
     ignore,
     left_out,
+    operand,
+    syntax,
 )
 from transforms.declaring import grant, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import pool_of, repeatable
+from transforms.readers import readers
 
 COUNT = "node_count"
 BOUNDS = ("min_count", "max_count")
@@ -49,7 +53,8 @@ class AksNodeCount(Transform):
         edit="Removes a fixed `node_count`. Where autoscaling is a variable, makes the count null while it "
         "is on, which keeps manual scaling for other callers. Where autoscaling is always on and the count "
         "is an input, ignores it, so that the input still gives the starting size. Unsafe if the files do "
-        "not show that autoscaling is on, or if another resource reads the count.",
+        "not show that autoscaling is on, unless that is up to a library's callers, or if another resource "
+        "reads the count.",
         effect="Nothing to apply. Without a count, a new pool starts at `min_count`.",
         example="-  node_count = var.nodes\n+  node_count = var.autoscale ? null : var.nodes",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/14522",
@@ -125,8 +130,12 @@ def _fix(context: Context, pools: list[Body]) -> Fix:
     else:
         edits = (_gate(context, pool, switch),)
         effect = "Nothing to apply. While autoscaling is on, a new pool starts at min_count."
+        # The gate is right for whatever a library's callers pass.
+        safe = safe or any(each[switch].is_open for each in pools)
+    if not safe:
+        effect += " Unsafe, because the files do not show that every pool of this block autoscales."
     if reader := _reader(context, pools):
-        effect += f" {reader} will get the live count, which is unknown until the pool exists."
+        effect += f" Its reader, {reader}, will get the live count, which is unknown until the pool exists."
     resolves = tuple((each.instance, path) for each in pools)
     return Fix(edits, Safety.SAFE if safe and not reader else Safety.UNSAFE, effect, resolves=resolves)
 
@@ -141,6 +150,9 @@ def _is_an_input(pool: Body) -> bool:
 def _gate(context: Context, pool: Body, switch: str) -> Edit:
     site, condition = pool.expression(COUNT), repeatable(pool, switch)
     assert site is not None
+    node = site.node
+    if isinstance(node, syntax.Conditional) and operand(site.at(node.condition).text) == condition:
+        return Replace(site.at(node.when_true), "null")
     twins = filter(None, map(pool_of, context.workspace.siblings(pool.instance)))
     values = [twin[switch] for twin in twins]
     if any(value.is_open or not value.not_null for value in values):
@@ -150,17 +162,10 @@ def _gate(context: Context, pool: Body, switch: str) -> Edit:
     return Surround(site, f"{condition} ? null : ", "")
 
 
-def _reader(context: Context, pools: list[Body]) -> str | None:
+def _reader(context: Context, pools: list[Body]) -> Consumer | None:
     """Something that uses the pool's count, other than an output."""
     texts = (document.text for module in context.workspace.modules() for document in module.documents)
     if not any(map(_READS_COUNT.search, texts)):
         return None
-    for pool in pools:
-
-        def reads_count(value: Value, pool: Body = pool) -> bool:
-            return any(s.instance is pool.instance and s.path == (*pool.path, COUNT) for s in value.trail)
-
-        for consumer in context.workspace.flow.consumers_from(pool.instance, reads_count):
-            if consumer.role is not Role.OUTPUT:
-                return f"Its reader, {consumer},"
-    return None
+    found = (reader for pool in pools for reader in readers(context, pool, COUNT))
+    return next((reader for reader in found if reader.role is not Role.OUTPUT), None)

@@ -32,6 +32,7 @@ TAINT = f"{LABEL}=spot:NoSchedule"
 WORDS = {POLICY: "eviction policy", TAINTS: "taint", LABELS: "label"}
 # These releases keep the live labels of a pool that declares none.
 COMPUTES_LABELS = ">= 2.74"
+COMPUTES_POLICY = "~> 2.87.0"
 
 
 class AksSpotDefaults(Transform):
@@ -74,8 +75,7 @@ def _wishes(context: Context, pool: Instance) -> list[Wish]:
 
 
 def _policy(context: Context, pool: Instance) -> Wish | None:
-    # This one release computes the policy.
-    if not pool[POLICY].is_null or pool.provider.must_be("2.87.0"):
+    if not pool[POLICY].is_null or pool.provider.must_be(COMPUTES_POLICY):
         return None
     live = context.evidence.live(pool, (POLICY,))
     return Wish(pool, (POLICY,), live if live == "Deallocate" else "Delete")

@@ -77,7 +77,7 @@ def _path(pool: Body) -> AttributePath:
 def _cleared(context: Context, instance: Instance) -> list[AttributeChange]:
     """The changes that come of what the code leaves out. One that it spells out is someone's wish."""
     pool = pool_of(instance)
-    if pool is None:
+    if pool is None or context.evidence.drift(instance, ("priority",)):
         return []
     block = pool.first(BLOCK)
     changes = context.evidence.drifts(instance, _path(pool))

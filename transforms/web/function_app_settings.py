@@ -19,6 +19,7 @@ from codemod import (
     Value,
     listed,
 )
+from transforms.readers import readers
 from transforms.web.apps import FUNCTION_APPS
 from transforms.web.setting_removal import SETTINGS, take_out
 
@@ -43,11 +44,12 @@ class FunctionAppSettings(Transform):
         "their own. Each plan adds the keys again.",
         edit="Moves each expression to its argument, in Linux and Windows function apps and their slots. A "
         "map that others share stays as it is, and the app filters it. Web apps have no such arguments and "
-        "are left. No fix where the argument has another value already.",
+        "are left. No fix where the argument has another value already, or where something reads the "
+        "app's `app_settings`.",
         effect="Nothing to apply: the app keeps the same settings.",
         example="-    APPINSIGHTS_INSTRUMENTATIONKEY = var.key\n   }\n   site_config {\n"
         "+    application_insights_key = var.key",
-        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/16077",
+        link="https://registry.terraform.io/providers/hashicorp/azurerm/latest/docs/resources/linux_function_app",
         versions="azurerm 3.0 or later",
     )
 
@@ -82,6 +84,8 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     app, apps = resource.instances[0], context.workspace.siblings(resource.instances[0])
     if app.provider.newest_is("< 3.1") and len(INSIGHTS.intersection(keys)) == 1:
         raise Refusal("azurerm 3.0 wants the key and the connection string together")
+    if reader := next((found for each in apps for found in readers(context, each, SETTINGS)), None):
+        raise Refusal(f"{reader} reads app_settings, and would lose the key")
     removal = take_out(apps, keys)
     edits: list[Edit] = list(removal.edits)
     doubts = [removal.doubt]
@@ -90,7 +94,7 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
         site = home.expression(name)
         if site is None:
             edits.append(SetAttribute(home.site, name, removal.code[key]))
-            doubts += [_doubt(each, key) for each in apps]
+            doubts += [_doubt(each, key, removal.code[key]) for each in apps]
         elif site.text != removal.code[key] and not all(_agree(each, key) for each in apps):
             raise Refusal(f"{name} is set too, and perhaps to another value")
     doubt = next(filter(None, doubts), None)
@@ -117,7 +121,7 @@ def _agree(app: Instance, key: str) -> bool:
     return first == second and not argument.is_open and not app[SETTINGS].is_open
 
 
-def _doubt(app: Instance, key: str) -> str | None:
+def _doubt(app: Instance, key: str, code: str) -> str | None:
     """The arguments reject an empty string, which a setting may be."""
     setting, name = _setting(app, key), OWNED[key][-1]
     if setting is None:
@@ -130,6 +134,6 @@ def _doubt(app: Instance, key: str) -> str | None:
     for option in options:
         data = option.data
         is_filled = data.instance is not None or data.not_null if isinstance(data, Unknown) else True
-        if option.is_open or not is_filled:
+        if option.is_open or not is_filled or '""' in code:
             return f"The plan fails if {key} is ever empty, which {name} rejects."
     return None

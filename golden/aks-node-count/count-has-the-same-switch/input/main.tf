@@ -1,0 +1,12 @@
+variable "autoscale" {
+  type    = bool
+  default = true
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "work" {
+  name                  = "work"
+  kubernetes_cluster_id = "cluster"
+  vm_size               = "Standard_D4s_v5"
+  auto_scaling_enabled  = var.autoscale
+  node_count            = var.autoscale ? 1 : 3
+}
