@@ -82,7 +82,19 @@ def _shown(context: Context, assignment: Instance) -> Wish | None:
     role = live.rpartition("/")[2]
     if not role or live == planned or role != planned.rpartition("/")[2]:
         return None
+    if _has_moved_on(context, assignment, planned):
+        return None
     return Wish(assignment, (ID,), change.live, from_plan=True)
+
+
+def _has_moved_on(context: Context, assignment: Instance, planned: str) -> bool:
+    """A lookup's id is unknown in the files, so only its arguments can tell that the plan is stale."""
+    definition = _definition(assignment[ID])
+    if definition is None or not definition.is_data:
+        return False
+    name, live = definition["name"].string, context.evidence.live(assignment, (NAME,))
+    other_role = bool(name) and isinstance(live, str) and live.lower() != str(name).lower()
+    return other_role or (planned.startswith("/providers/") and _lies_in_subscription(definition["scope"]))
 
 
 def _definition(value: Value) -> Instance | None:

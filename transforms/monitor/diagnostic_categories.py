@@ -23,7 +23,7 @@ from codemod import (
     listed,
 )
 from transforms.declaring import NOTHING_TO_APPLY
-from transforms.monitor.diagnostics import SETTING, targets
+from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
 Block = dict[str, PlanValue]
 NAMES = ("category", "category_group")
@@ -31,6 +31,7 @@ RETENTION = "retention_policy"
 ALL_METRICS = "AllMetrics"
 # The block types that list only what is on, and the releases that have them.
 SUCCESSORS = {"log": ("enabled_log", ">= 3.39"), "metric": ("enabled_metric", ">= 4.31")}
+GONE = {"log": ">= 4.0", "metric": ">= 5.0"}
 
 
 @dataclass(slots=True)
@@ -59,7 +60,7 @@ class DiagnosticCategories(Transform):
         "enabled category is left.",
         effect="Nothing to apply.",
         example='+  metric {\n+    category = "AllMetrics"\n+    enabled  = false\n+  }',
-        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/6676",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/5673",
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
@@ -87,9 +88,13 @@ def _differences(context: Context, settings: tuple[Instance, ...], kind: str) ->
 def _difference(context: Context, setting: Instance, kind: str) -> Difference:
     planned = context.evidence.change(setting)
     changes = [change for change in planned.changes if change.path[0] == kind] if planned else []
-    superseded = kind in SUCCESSORS and setting.has(SUCCESSORS[kind][0])
+    superseded = kind in SUCCESSORS and (
+        setting.has(SUCCESSORS[kind][0]) or setting.provider.must_be(GONE[kind])
+    )
     shown = context.evidence.live(setting, (kind,))
     if not changes or superseded or setting.ignores((kind,)) or not isinstance(shown, list):
+        return Difference()
+    if is_retargeted(context, setting):
         return Difference()
     live = {_category(block): block for block in shown if isinstance(block, dict) and not holds_hidden(block)}
     written = {_category(block): block for block in setting.nested(kind)}
@@ -104,12 +109,17 @@ def _difference(context: Context, setting: Instance, kind: str) -> Difference:
         and ALL_METRICS not in live
         and written[ALL_METRICS]["enabled"].boolean is not False
     )
-    on = [block for block in missing if kind == "enabled_metric" or block.get("enabled")]
+    on = [block for block in missing if _is_on(block)]
     expanded = asks_for_all and bool(on) and targets(context, setting, "Microsoft.Storage/storageAccounts")
     bare = [
         name for name, block in written.items() if not block.has(RETENTION) and _keeps_nothing(live.get(name))
     ]
     return Difference([block for block in missing if expanded or block not in on], bare, expanded)
+
+
+def _is_on(block: Block) -> bool:
+    """An `enabled_metric` has no switch, and plan text hides one that stays as it is."""
+    return block.get("enabled") is not False
 
 
 def _policy(block: Block | None) -> Block | None:
@@ -190,7 +200,7 @@ def _declared(kind: str, differences: dict[Instance, Difference]) -> list[Edit]:
 
 def _code(kind: str, live: Block) -> str:
     data: Block = {name: live[name] for name in NAMES if live.get(name)}
-    if kind in SUCCESSORS and not live.get("enabled"):
+    if not _is_on(live):
         data["enabled"] = False
     if (policy := _policy(live)) is not None:
         days: Block = {"days": policy["days"]} if policy.get("days") else {}

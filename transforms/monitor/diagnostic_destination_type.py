@@ -16,7 +16,7 @@ from codemod import (
     left_out,
 )
 from transforms.declaring import grant
-from transforms.monitor.diagnostics import SETTING, targets
+from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
 TYPE = "log_analytics_destination_type"
 DEFAULT = "AzureDiagnostics"
@@ -40,7 +40,7 @@ class DiagnosticDestinationType(Transform):
         "may be switching to `Dedicated`, and it is unsafe.",
         effect="Nothing to apply.",
         example=f'-  {TYPE} = "Dedicated"',
-        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/20019",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/6676",
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
@@ -65,7 +65,8 @@ def _is_dropped(context: Context, setting: Instance) -> bool:
     change = context.evidence.drift(setting, (TYPE,))
     if change is None or change.live is not None or not isinstance(change.planned, str):
         return False
-    return not setting[TYPE].is_null or setting.provider.newest_is(HAS_DEFAULT)
+    is_asked_for = not setting[TYPE].is_null or setting.provider.newest_is(HAS_DEFAULT)
+    return is_asked_for and not is_retargeted(context, setting)
 
 
 def _is_certain(context: Context, setting: Instance) -> bool:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from codemod import (
+    AttributeChange,
     Context,
     Documentation,
     Edit,
@@ -8,6 +9,7 @@ from codemod import (
     Harm,
     Instance,
     Place,
+    PlanValue,
     Refusal,
     Replace,
     Transform,
@@ -37,7 +39,7 @@ class SubnetEndpointOrder(Transform):
         effect="Nothing to apply.",
         example='-  service_endpoints = ["Microsoft.Storage", "Microsoft.Sql"]\n'
         '+  service_endpoints = ["Microsoft.Sql", "Microsoft.Storage"]',
-        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/10087",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/32951",
         versions="azurerm 2.x or earlier, and 5.x",
     )
 
@@ -54,7 +56,7 @@ class SubnetEndpointOrder(Transform):
             yield from outcome.findings(resource.block, PROBLEM, outcome.fix(), subject_of(resource))
 
 
-def _configured(subnet: Instance) -> list[str | None]:
+def _configured(subnet: Instance) -> list[PlanValue]:
     if uses_blocks(subnet):
         return [block["service"].string if block.certain else None for block in subnet.nested(BLOCK)]
     # A set has no order that could be changed.
@@ -65,14 +67,35 @@ def _wish(context: Context, subnet: Instance) -> Wish | None:
     name = BLOCK if uses_blocks(subnet) else ARGUMENT
     planned = context.evidence.change(subnet)
     changes = [change for change in planned.changes if change.path[0] == name] if planned else []
-    if not changes or subnet.ignores((name,)) or any(change.partial for change in changes):
+    if not changes or subnet.ignores((name,)) or None in (configured := _configured(subnet)):
         return None
-    shown, configured = context.evidence.live(subnet, (name,)), _configured(subnet)
-    items = shown if isinstance(shown, list) else []
-    live = [item.get("service") if isinstance(item, dict) else item for item in items]
-    if None in configured or live == configured or sorted(map(str, live)) != sorted(map(str, configured)):
+    live = _live_order(changes, configured)
+    return Wish(subnet, (name,), live, from_plan=True) if live and live != configured else None
+
+
+def _names(endpoints: PlanValue) -> list[PlanValue]:
+    items = endpoints if isinstance(endpoints, list) else []
+    return [item.get("service") if isinstance(item, dict) else item for item in items]
+
+
+def _live_order(changes: list[AttributeChange], configured: list[PlanValue]) -> list[PlanValue] | None:
+    """Plan text hides the endpoints that stay in place, so those are taken from the code."""
+    whole_list = len(changes[0].path) == 1
+    if whole_list:
+        live, planned = _names(changes[0].live), _names(changes[0].planned)
+    else:
+        swaps = [change for change in changes if change.path[-1] == "service"]
+        live, planned = [change.live for change in swaps], [change.planned for change in swaps]
+    places = [index for index, name in enumerate(configured) if name in planned]
+    if [configured[index] for index in places] != planned or sorted(map(str, live)) != sorted(
+        map(str, planned)
+    ):
         return None
-    return Wish(subnet, (name,), live, from_plan=True)
+    # In a list, a hidden endpoint between the shown ones may have shifted.
+    if whole_list and places and places[-1] - places[0] >= len(places):
+        return None
+    moved = dict(zip(places, live, strict=True))
+    return [moved.get(index, name) for index, name in enumerate(configured)]
 
 
 def _reorder_blocks(context: Context, own: list[Wish], wishes: list[Wish]) -> Outcome:

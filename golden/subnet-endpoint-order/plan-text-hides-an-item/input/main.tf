@@ -1,0 +1,7 @@
+resource "azurerm_subnet" "nodes" {
+  name                 = "nodes"
+  resource_group_name  = "network"
+  virtual_network_name = "hub"
+  address_prefixes     = ["10.0.1.0/24"]
+  service_endpoints    = ["Microsoft.Sql", "Microsoft.Storage", "Microsoft.Web", "Microsoft.KeyVault"]
+}
