@@ -1,10 +1,24 @@
-from codemod import AttributeChange, Documentation, Harm, IgnoreRule, Row, symptoms
+import re
+
+from codemod import AttributeChange, Documentation, Harm, IgnoreRule, Instance, Row, conditions, symptoms
+
+_BY_POLICY = re.compile(r"by[-_]?(azure[-_]?)?policy", re.IGNORECASE)
+# A zone, an input for one, or a group, also in a comment; but not an item of ignore_changes.
+_LINKS_ZONES = re.compile(r'private_dns_zone(?!_group)|private_dns_zone_group"?\s*[{=:]')
 
 
 def _is_from_a_policy(change: AttributeChange) -> bool:
     name = change.live.get("name") if isinstance(change.live, dict) else None
-    named_so = isinstance(name, str) and "policy" in name.lower()
+    named_so = isinstance(name, str) and _BY_POLICY.search(name) is not None
     return symptoms.removed(change) and (named_so or symptoms.from_outside(change))
+
+
+def _leaves_dns_to_others(endpoint: Instance) -> bool:
+    documents = (document for module in endpoint.scope.workspace.modules() for document in module.documents)
+    return not any(_LINKS_ZONES.search(document.text) for document in documents)
+
+
+ELSEWHERE = conditions.satisfies(_leaves_dns_to_others, "the code deals with private DNS zones itself")
 
 
 class PolicyDnsZoneGroup(IgnoreRule):
@@ -15,8 +29,9 @@ class PolicyDnsZoneGroup(IgnoreRule):
         cause="Landing zones deploy a private DNS zone group to each endpoint by policy. The code has none, "
         "so the plan removes it, and the name stops resolving.",
         edit="Ignores `private_dns_zone_group`; declaring it would need rights on the central zones. Safe "
-        "where the group's name says that a policy made it, as `deployedByPolicy` does, or the plan records "
-        "that it was added outside Terraform. Otherwise unsafe: someone may have deleted it from the code.",
+        "where the group's name says that a policy made it, as `deployedByPolicy` does, where the plan "
+        "records that it was added outside Terraform, or where the code has no private DNS zones at all. "
+        "Otherwise unsafe: someone may have deleted the group from the code.",
         effect="A missing or wrong DNS link no longer shows in a plan.",
         example="+  lifecycle {\n+    ignore_changes = [private_dns_zone_group]\n+  }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/24681",
@@ -27,6 +42,7 @@ class PolicyDnsZoneGroup(IgnoreRule):
             types=["azurerm_private_endpoint"],
             versions=">= 2.15",
             needs_plan=True,
+            when=when,
             ignore=["private_dns_zone_group"],
             only_unset=True,
             symptom=symptom,
@@ -35,8 +51,9 @@ class PolicyDnsZoneGroup(IgnoreRule):
             effect="A missing or wrong DNS link will no longer show.",
             doubt=doubt,
         )
-        for symptom, doubt in (
-            (_is_from_a_policy, ""),
-            (symptoms.removed, "the group may have been deleted from the code on purpose"),
+        for symptom, when, doubt in (
+            (_is_from_a_policy, (), ""),
+            (symptoms.removed, (ELSEWHERE,), ""),
+            (symptoms.removed, (), "the group may have been deleted from the code on purpose"),
         )
     )

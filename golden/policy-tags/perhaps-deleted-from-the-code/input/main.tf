@@ -2,5 +2,9 @@ resource "azurerm_ip_group" "main" {
   name                = "demo-main"
   location            = "eastus"
   resource_group_name = "demo"
-  tags                = { team = "web" }
+
+  tags = {
+    team = "web"
+    # Owner = "platform"
+  }
 }

@@ -1,0 +1,4 @@
+resource "azurerm_private_endpoint" "main" {
+  name = "main"
+
+}
