@@ -31,7 +31,9 @@ def _placeholders(app: Instance) -> list[AttributePath]:
 
 def _was_deployed(change: AttributeChange) -> bool:
     """Any other new image in a plan is Terraform's own deployment."""
-    return symptoms.from_outside(change) or bool(_PLACEHOLDER.search(str(change.planned)))
+    image = str(change.planned)
+    is_stand_in = bool(_PLACEHOLDER.search(image)) or image.rpartition(":")[2] == "latest"
+    return is_stand_in or symptoms.from_outside(change)
 
 
 class PipelineImage(IgnoreRule):
@@ -42,10 +44,11 @@ class PipelineImage(IgnoreRule):
         cause="The code holds a first image for a container app or a web app, and a pipeline deploys the "
         "real ones.",
         edit="Ignores that one image, where the code holds one of Azure's placeholders or a plan records a "
-        "deployment from outside. Always unsafe, as it is a question of who owns the image.",
+        "deployment from outside or goes back to `latest`. Always unsafe, as it is a question of who "
+        "owns the image.",
         effect="Terraform can no longer deploy an image, and a rebuilt app runs the one in the code.",
         example="+  lifecycle {\n+    ignore_changes = [template[0].container[0].image]\n+  }",
-        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/28102",
+        link="https://github.com/Azure/terraform-azurerm-avm-res-app-containerapp/issues/54",
     )
     rows = (
         Row(

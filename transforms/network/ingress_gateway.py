@@ -84,7 +84,7 @@ class IngressGateway(IgnoreRule):
         effect="Edits of routing and certificates in the code plan nothing.",
         example="+  lifecycle {\n+    ignore_changes = [\n+      backend_address_pool,\n"
         "+      backend_http_settings,\n+      # and so on\n+    ]\n+  }",
-        link="https://github.com/hashicorp/terraform-provider-azurerm/issues/7935",
+        link="https://github.com/Azure/application-gateway-kubernetes-ingress/issues/1596",
         versions="azurerm 2.9 or later",
     )
     rows = (

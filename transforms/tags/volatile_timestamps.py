@@ -20,6 +20,7 @@ from codemod import (
 
 CALL = "timestamp("
 CLOCKS = ("timestamp()", "plantimestamp()")
+KEPT = "The clock will no longer change {paths}."
 START_DATE = ("time_period", 0, "start_date")
 _CREATED = re.compile(r"creat|provisioned|first", re.IGNORECASE)
 _CHANGED = re.compile(r"last|latest|updat|modif|chang", re.IGNORECASE)
@@ -89,7 +90,7 @@ class VolatileTimestamps(IgnoreRule):
             among=_reached_by_the_clock,
             ignore=partial(_stamped_tags, created=True),
             problem="timestamp() reaches {paths}, so every plan updates the resource.",
-            effect="{paths} keeps the value that it has now.",
+            effect=KEPT,
         ),
         Row(
             subject="deployed",
@@ -97,7 +98,7 @@ class VolatileTimestamps(IgnoreRule):
             among=_reached_by_the_clock,
             ignore=partial(_stamped_tags, created=False),
             problem="timestamp() reaches {paths}, so every plan updates the resource.",
-            effect="{paths} keeps the value that it has now.",
+            effect=KEPT,
             doubt="the tag may be meant to record each deployment",
         ),
         Row(

@@ -9,6 +9,10 @@ NOT_READ_BACK = ">= 3.5, < 3.97"
 HIDDEN = "Plans no longer show which package the app runs."
 
 
+def _is_removed(change: AttributeChange) -> bool:
+    return symptoms.removed(change) and change.live not in ("", "0")
+
+
 def _is_reset(change: AttributeChange) -> bool:
     """The code holds a stand-in, and no package of its own."""
     return change.planned in ("", "1") and change.live not in (None, "", "0", "1")
@@ -40,7 +44,7 @@ class RunFromPackage(IgnoreRule):
             needs_plan=True,
             ignore=[SETTING],
             only_unset=True,
-            symptom=symptoms.removed,
+            symptom=_is_removed,
             state_live=["1"],
             problem=f"The plan removes {KEY}, which a deployment has set: the app would lose its code.",
             effect=HIDDEN,

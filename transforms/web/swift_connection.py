@@ -6,6 +6,7 @@ from transforms.web.apps import APPS, FLEX_APP, SLOTS
 # The first releases in which these have the argument.
 SINCE_3_12 = ("azurerm_linux_web_app", "azurerm_linux_web_app_slot")
 SINCE_3_16 = tuple(app for app in (*APPS, *SLOTS, FLEX_APP) if app not in SINCE_3_12)
+SINCE_3_23 = ("azurerm_logic_app_standard",)
 
 
 def _slots(connection: Instance) -> Iterator[Instance]:
@@ -50,10 +51,10 @@ class SwiftConnection(IgnoreRule):
         effect="Nothing is hidden: the connection watches the subnet.",
         example="+  lifecycle {\n+    ignore_changes = [virtual_network_subnet_id]\n+  }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/17930",
-        versions="azurerm 3.12 or later for Linux web apps, 3.16 or later for the others",
+        versions="azurerm 3.12 or later for Linux web apps, 3.23 for Logic Apps, 3.16 for the others",
     )
     rows = tuple(
         _row(types, versions, connection)
-        for types, versions in ((SINCE_3_12, ">= 3.12"), (SINCE_3_16, ">= 3.16"))
+        for types, versions in ((SINCE_3_12, ">= 3.12"), (SINCE_3_16, ">= 3.16"), (SINCE_3_23, ">= 3.23"))
         for connection in (APP_CONNECTION, SLOT_CONNECTION)
     )

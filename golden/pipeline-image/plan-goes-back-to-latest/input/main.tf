@@ -1,0 +1,9 @@
+resource "azurerm_container_app" "main" {
+  name = "main"
+  template {
+    container {
+      name  = "web"
+      image = "web:latest"
+    }
+  }
+}
