@@ -1,178 +1,21 @@
-"""tfmend's public API: all that a transform imports."""
+"""tfmend's engine. The public API, which api.py lists, is loaded when one of its names is first used."""
 
-from codemod import syntax
-from codemod.edit import (
-    Append,
-    Edit,
-    IgnoreChanges,
-    InsertAfter,
-    InsertBlock,
-    Remove,
-    RemoveItem,
-    Reorder,
-    Replace,
-    SetAttribute,
-    SetKey,
-    Surround,
-    WrapDynamic,
-    operand,
-)
-from codemod.engine.bypass import attribute_read, bypass, managed_twin
-from codemod.engine.context import Context
-from codemod.engine.definitions import Serves, serving, trial
-from codemod.engine.finding import Finding, Fix, Harm, Safety
-from codemod.engine.guard import is_hazard
-from codemod.engine.ignoring import describe, ignore, left_out, unignored
-from codemod.engine.list_edits import list_edits
-from codemod.engine.live_values import Agrees, Statement, Wish, declare, live_wish, state_live
-from codemod.engine.places import Place, places
-from codemod.engine.plain_data import block_code, holds
-from codemod.engine.refusal import Refusal
-from codemod.engine.tables import conditions, symptoms
-from codemod.engine.tables.links import Link
-from codemod.engine.tables.rows import Row
-from codemod.engine.tables.rule import IgnoreRule
-from codemod.engine.transform import Documentation, Option, Plugin, Transform
-from codemod.engine.wording import listed
-from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
-from codemod.syntax import (
-    AttributePath,
-    Document,
-    Key,
-    ParseError,
-    Site,
-    Visitor,
-    format_path,
-    parse,
-    parse_path,
-    quote,
-    render,
-    to_hcl,
-    walk,
-)
-from codemod.terraform import (
-    Body,
-    Consumer,
-    Declaration,
-    Instance,
-    Knowledge,
-    Layers,
-    Model,
-    Module,
-    Resource,
-    Role,
-    Schema,
-    Scope,
-    Step,
-    Unknown,
-    Value,
-    Versions,
-    Workspace,
-    consumers_of_result,
-    depends_on,
-    in_model,
-    is_local,
-    is_override,
-    provider_constraints,
-    reads_within,
-    source_of,
-)
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Action",
-    "Agrees",
-    "Append",
-    "AttributeChange",
-    "AttributePath",
-    "Body",
-    "Consumer",
-    "Context",
-    "Declaration",
-    "Document",
-    "Documentation",
-    "Edit",
-    "Finding",
-    "Fix",
-    "Harm",
-    "Hidden",
-    "IgnoreChanges",
-    "IgnoreRule",
-    "InsertAfter",
-    "InsertBlock",
-    "Instance",
-    "Key",
-    "Knowledge",
-    "Layers",
-    "Link",
-    "Model",
-    "Module",
-    "Option",
-    "ParseError",
-    "Place",
-    "PlanValue",
-    "Plugin",
-    "Refusal",
-    "Remove",
-    "RemoveItem",
-    "Reorder",
-    "Replace",
-    "Resource",
-    "Role",
-    "Row",
-    "Safety",
-    "Schema",
-    "Scope",
-    "Serves",
-    "SetAttribute",
-    "SetKey",
-    "Site",
-    "Statement",
-    "Step",
-    "Surround",
-    "Transform",
-    "Unknown",
-    "Value",
-    "Versions",
-    "Visitor",
-    "Wish",
-    "Workspace",
-    "WrapDynamic",
-    "attribute_read",
-    "block_code",
-    "bypass",
-    "conditions",
-    "consumers_of_result",
-    "declare",
-    "depends_on",
-    "describe",
-    "format_path",
-    "holds",
-    "holds_hidden",
-    "ignore",
-    "in_model",
-    "is_hazard",
-    "is_local",
-    "is_override",
-    "left_out",
-    "list_edits",
-    "listed",
-    "live_wish",
-    "managed_twin",
-    "operand",
-    "parse",
-    "parse_path",
-    "places",
-    "provider_constraints",
-    "quote",
-    "reads_within",
-    "render",
-    "serving",
-    "source_of",
-    "state_live",
-    "symptoms",
-    "syntax",
-    "to_hcl",
-    "trial",
-    "unignored",
-    "walk",
-]
+if TYPE_CHECKING:
+    from codemod.api import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        if name.isidentifier() and not name.startswith("_") and find_spec(f"codemod.{name}"):
+            return import_module(f"codemod.{name}")
+        api = import_module("codemod.api")
+        globals().update({each: getattr(api, each) for each in ("__all__", *api.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module 'codemod' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__():
+        return __getattr__("__all__")

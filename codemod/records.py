@@ -5,7 +5,7 @@ run. Here only `__init__` is compiled, and it is the type checker that forbids a
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from operator import attrgetter
 from typing import Any, TypeVar, cast, dataclass_transform
 
@@ -14,14 +14,17 @@ _Class = TypeVar("_Class", bound=type)
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def record(cls: _Class) -> _Class:
-    """A slotted dataclass that is compared, hashed and shown by its fields."""
-    made: Any = dataclass(slots=True, eq=False, repr=False)(cls)
+    """A slotted dataclass that is compared, hashed and shown by its fields. It has no `__post_init__`."""
+    # Without a docstring, `dataclass` works one out from the signature.
+    cls.__doc__ = cls.__doc__ or cls.__name__
+    made: Any = dataclass(slots=True, init=False, eq=False, repr=False)(cls)
     key = attrgetter("__class__", *(each.name for each in fields(made) if each.compare))
 
     def equals(self: object, other: object) -> object:
         return key(self) == key(other) if other.__class__ is self.__class__ else NotImplemented
 
     methods: dict[str, Callable[..., object]] = {
+        "__init__": _initializer(made),
         "__eq__": equals,
         "__hash__": lambda self: hash(key(self)),
         "__repr__": _show,
@@ -30,6 +33,21 @@ def record(cls: _Class) -> _Class:
         if vars(cls).get(name) is None:
             setattr(made, name, method)
     return cast(_Class, made)
+
+
+def _initializer(cls: Any) -> Callable[..., object]:
+    """A function with a parameter for each field. It is half of what `dataclass` would compile."""
+    names: dict[str, Any] = {"_unset": MISSING}
+    parameters, lines = [], []
+    for each in fields(cls):
+        name, is_made = each.name, each.default_factory is not MISSING
+        names[f"_{name}"] = each.default_factory if is_made else each.default
+        default = "=_unset" if is_made else "" if each.default is MISSING else f"=_{name}"
+        parameters.append(name + default)
+        lines.append(f"self.{name} = " + (f"_{name}() if {name} is _unset else {name}" if is_made else name))
+    exec(f"def __init__(self, {', '.join(parameters)}): {'; '.join(lines) or 'pass'}", names)
+    names["__init__"].__qualname__ = f"{cls.__qualname__}.__init__"
+    return cast("Callable[..., object]", names["__init__"])
 
 
 def _show(self: Any) -> str:

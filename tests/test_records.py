@@ -33,6 +33,15 @@ def test_a_record_shows_its_fields_unless_it_has_a_form_of_its_own():
     assert repr(Size(1, 2)) == "1 by 2"
 
 
+def test_each_record_gets_a_default_of_its_own():
+    @record
+    class Bag:
+        items: list = field(default_factory=list)
+
+    assert Bag().items == [] and Bag().items is not Bag().items
+    assert Bag(items=[1]).items == [1]
+
+
 def test_a_record_can_be_copied_and_sent_to_another_process():
     copy = pickle.loads(pickle.dumps(replace(Point(1, 2, "kept"), y=5)))
     assert (copy.x, copy.y, copy.note) == (1, 5, "kept")

@@ -22,6 +22,7 @@ from codemod import (
     format_path,
     holds_hidden,
     live_wish,
+    record,
 )
 
 NOTHING_TO_APPLY = "Nothing to apply: the code states the live value."
@@ -104,7 +105,7 @@ def grant(
     return outcome
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Live:
     """An argument or a block that Azure has and that the plan takes away."""
 

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Sequence
 
-from codemod.engine.pool import rare_collections
+from codemod.collector import rare_collections
 
 INTERRUPTED = 130
 

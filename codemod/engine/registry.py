@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -12,13 +11,14 @@ from codemod.engine.finding import Harm
 from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings, UsageError, did_you_mean
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
+from codemod.records import record
 from codemod.terraform import Knowledge
 
 ENTRY_POINT_GROUP = "tfmend.transforms"
 _RULE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Registry:
     # By name, in order of name.
     transforms: Mapping[str, Transform]
@@ -27,7 +27,7 @@ class Registry:
     errors: tuple[ReportedError, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Rule:
     """A transform as the settings configure it."""
 

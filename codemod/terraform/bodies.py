@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codemod.syntax import AttributePath, Block, Expression, Site, Variable, parse_expression, quote
-from codemod.syntax.json_config import json_blocks
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.environment import Environment
 from codemod.terraform.expressions import evaluate, later
@@ -114,6 +113,8 @@ class Body(Layers):
         site = self.expression(wanted)
         if site is None or not site.document.is_json:
             return []
+        from codemod.syntax.json_config import json_blocks
+
         return [site.at(block) for block in json_blocks(wanted, site.node)]
 
     def _repeats(self, dynamic: Site[Block], wanted: str, dormant: bool) -> list[Repeat]:

@@ -1,11 +1,10 @@
 import multiprocessing
 import os
 import pickle
-from concurrent import futures
 
 import pytest
 
-from codemod.engine import Finding, Overrides, load_settings, pool, run
+from codemod.engine import Finding, Overrides, load_settings, pool, run, workers
 from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
 
 forked = pytest.mark.skipif(
@@ -52,9 +51,23 @@ def test_a_worker_that_dies_is_an_error(projects):
     assert result.exit_code == 2 and "worker process was killed" in result.stderr
 
 
+@forked
+def test_a_large_project_is_the_last_of_its_process(projects, monkeypatch):
+    usual = process_ids(projects, "--jobs", "2")
+    monkeypatch.setattr(workers, "LARGE_PROJECT_BYTES", 1)
+    assert (len(usual), len(process_ids(projects, "--jobs", "2"))) == (2, 11)
+
+
+def test_the_work_is_done_where_no_process_can_be_started(projects, monkeypatch):
+    def refuse(process):
+        raise PermissionError
+
+    monkeypatch.setattr(multiprocessing.Process, "start", refuse)
+    assert process_ids(projects, "--jobs", "2") == {os.getpid()}
+
+
 def test_a_job_reaches_workers_that_are_spawned(projects, monkeypatch):
-    executor, context = futures.ProcessPoolExecutor, multiprocessing.get_context("spawn")
-    monkeypatch.setattr(futures, "ProcessPoolExecutor", lambda *a, **k: executor(*a, mp_context=context, **k))
+    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("spawn").Process)
     paths, steps = [projects.root], []
     settings = load_settings(paths, Overrides(jobs=2))
     outcome = run(paths, settings, transforms=[Grow()], progress=lambda *step: steps.append(step))

@@ -1,11 +1,9 @@
 """Children that azurerm lets one write either inside their parent or as resources of their own."""
 
-from dataclasses import dataclass
-
-from codemod import Instance
+from codemod import Instance, record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Family:
     parent: str
     # The parent's argument or block.

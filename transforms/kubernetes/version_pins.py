@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Context, Instance, Value, in_model
+from codemod import AttributePath, Body, Context, Instance, Value, in_model, record
 from transforms.kubernetes.clusters import Pools
 
 _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", re.ASCII)
 UPGRADING = ("patch", "stable", "rapid")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pin:
     body: Body
     name: str

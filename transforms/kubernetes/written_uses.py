@@ -5,12 +5,23 @@ computes all the same, and the arm of a conditional that no run takes today.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from codemod import AttributePath, Declaration, Module, Site, Step, Value, Workspace, in_model, syntax, walk
+from codemod import (
+    AttributePath,
+    Declaration,
+    Module,
+    Site,
+    Step,
+    Value,
+    Workspace,
+    in_model,
+    record,
+    syntax,
+    walk,
+)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Hop:
     """A reference, such as `var.cluster.keda`, through which a value comes."""
 
@@ -19,7 +30,7 @@ class Hop:
     path: AttributePath
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class WrittenUse:
     site: Site[syntax.Expression]
     holder: Declaration

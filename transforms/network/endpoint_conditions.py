@@ -1,9 +1,8 @@
 """Conditions that confine an edit to the subnets that need it, whatever a caller passes."""
 
 import re
-from dataclasses import dataclass
 
-from codemod import Body, Instance, Layers, Refusal, Site, Value, operand, syntax, to_hcl, walk
+from codemod import Body, Instance, Layers, Refusal, Site, Value, operand, record, syntax, to_hcl, walk
 from transforms.kubernetes.clusters import CLUSTER
 from transforms.network.subnet_users import DRIVER
 
@@ -11,7 +10,7 @@ _PLAIN_NAME = re.compile(r"(?:var|local)\.[\w-]+")
 _ELEMENT = "profile"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Switch:
     """Something that must be true for the blob driver to run."""
 

@@ -16,11 +16,12 @@ from codemod.engine.tables.conditions import Verdict, all_of
 from codemod.engine.tables.selection import keywords_of, resources_like
 from codemod.engine.transform import Transform
 from codemod.plan import PlanValue
+from codemod.records import record
 from codemod.syntax import AttributePath, Call, Key, Object, format_path, to_hcl
 from codemod.terraform import Consumer, Instance
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Goal:
     path: AttributePath
     data: PlanValue

@@ -1,17 +1,17 @@
 """One custom rule as checked data, and the resources that it is about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from codemod.engine.context import Context
 from codemod.engine.tables.conditions import Condition, Verdict
 from codemod.engine.transform import Documentation
 from codemod.engine.wording import listed
+from codemod.records import record
 from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform import Instance, Knowledge
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Spec:
     name: str
     summary: str

@@ -11,7 +11,7 @@ from codemod.terraform.discovery.terragrunt_paths import Config, ConfigReader, N
 from codemod.terraform.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.terraform.layout import Run
 
-_REMOTE = re.compile(r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/")
+_REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
 
 
 class Units:
@@ -89,7 +89,7 @@ class Units:
         if target is None:
             # A remote source may hold credentials, so it is not repeated.
             raise NotFollowed(
-                "its source is remote" if _REMOTE.match(source) else "its source folder is missing"
+                "its source is remote" if re.match(_REMOTE, source) else "its source folder is missing"
             )
         module = self._graph.add(target)
         if module is None:
