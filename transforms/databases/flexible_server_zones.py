@@ -1,4 +1,14 @@
-from codemod import AttributePath, Documentation, Harm, IgnoreRule, Instance, Row, conditions, symptoms
+from codemod import (
+    AttributeChange,
+    AttributePath,
+    Documentation,
+    Harm,
+    IgnoreRule,
+    Instance,
+    Row,
+    conditions,
+    symptoms,
+)
 
 POSTGRESQL = "azurerm_postgresql_flexible_server"
 MYSQL = "azurerm_mysql_flexible_server"
@@ -19,6 +29,10 @@ def _zones(server: Instance) -> list[AttributePath]:
     mode = server.at(("high_availability", 0, "mode"))
     stays = mode.string == "SameZone" and not mode.is_open and not server["zone"].is_null
     return standby if stays else zone + standby
+
+
+def _may_be_a_wanted_move(change: AttributeChange) -> bool:
+    return bool(change.live and change.planned) and not symptoms.from_outside(change)
 
 
 def _omitted(server_type: str, versions: str) -> tuple[Row, ...]:
@@ -56,7 +70,8 @@ class FlexibleServerZones(IgnoreRule):
         "zones have changed places, and the next apply fails back.",
         edit="Writes the live `zone` where a plan gives it and there is no standby. Otherwise ignores `zone` "
         "and, with high availability, the standby's zone. Safe where a zone is left out. Unsafe where both "
-        "are pinned or a plan moves a pinned one, as some teams want the fail-back.",
+        "are pinned or a plan moves a pinned one without recording a failover, as some teams want the "
+        "fail-back.",
         effect="A failover no longer shows in a plan, and a deliberate swap of the zones plans nothing.",
         example=f"+  lifecycle {{\n+    ignore_changes = [zone, {STANDBY}]\n+  }}",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/25538",
@@ -68,7 +83,7 @@ class FlexibleServerZones(IgnoreRule):
             needs_plan=True,
             when=[ZONE_REDUNDANT],
             ignore=_zones,
-            symptom=lambda change: bool(change.live and change.planned),
+            symptom=_may_be_a_wanted_move,
             problem="The plan moves the server to another zone, as it does after a failover.",
             effect=HIDDEN,
             doubt="someone may want that move",
