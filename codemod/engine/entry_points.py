@@ -40,12 +40,12 @@ def _distributions() -> Iterator[Path]:
     seen = set()
     for place in sys.path:
         with suppress(OSError):
-            for folder in Path(place).iterdir():
-                if folder.name.lower().endswith((".dist-info", ".egg-info")):
-                    name = re.sub(r"[_.]+", "_", folder.stem.partition("-")[0]).lower()
+            for folder in os.listdir(place or os.curdir):  # noqa: PTH208
+                if folder.lower().endswith((".dist-info", ".egg-info")):
+                    name = re.sub(r"[_.]+", "_", folder.rpartition(".")[0].partition("-")[0]).lower()
                     if name not in seen:
                         seen.add(name)
-                        yield folder
+                        yield Path(place, folder)
 
 
 def _declared(distribution: Path, group: str) -> Iterator[EntryPoint]:
