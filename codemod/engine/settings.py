@@ -19,7 +19,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to follow "unknown ...": the nearest known word, if one is near."""
     from difflib import get_close_matches
 
-    near = get_close_matches(word, list(known), n=1)
+    words = sorted(known)
+    near = get_close_matches(word, words, n=1) or [each for each in words if len(word) > 3 and word in each]
     return f' Did you mean "{near[0]}"?' if near else ""
 
 

@@ -56,6 +56,7 @@ def test_a_rule_gets_its_setting_however_the_file_was_saved(repo, encoding):
     ("config", "message"),
     [
         ("selct = []", 'unknown key "selct". Did you mean "select"?'),
+        ("path = 1", 'Did you mean "per-path-ignores"?'),
         ("unsafe_fixes = true", 'Did you mean "unsafe-fixes"?'),
         ('select = ["groww"]', 'Unknown rule "groww" in select. Did you mean "grow"?'),
         ('ignore = ["zzz"]', "`tfmend rules` lists"),
