@@ -81,10 +81,6 @@ class Attribute(Node):
         return spelling(self._token(0))
 
     @property
-    def name_token(self) -> Token:
-        return self._token(0)
-
-    @property
     def equals(self) -> Token:
         return self._token(1)
 
