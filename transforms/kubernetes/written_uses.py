@@ -5,6 +5,7 @@ computes all the same, and the arm of a conditional that no run takes today.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from codemod import (
     AttributePath,
@@ -50,17 +51,27 @@ def hops(workspace: Workspace, value: Value) -> Iterator[Hop]:
             yield Hop(step, holder.module, _path(site.node))
 
 
-def written_uses(hop: Hop) -> Iterator[WrittenUse]:
+def written_uses(hop: Hop) -> tuple[WrittenUse, ...]:
     """The references in its module to the same value, to a part of it, or to something that holds it."""
-    for holder in hop.module.holders(f"{hop.path[0]}.{hop.path[1]}") if len(hop.path) > 1 else ():
+    return _uses(hop.module, hop.path)
+
+
+@lru_cache(maxsize=32)
+def _uses(module: Module, path: AttributePath) -> tuple[WrittenUse, ...]:
+    """Every run, and every call that passes the value on, asks the same."""
+    return tuple(_search(module, path))
+
+
+def _search(module: Module, path: AttributePath) -> Iterator[WrittenUse]:
+    for holder in module.holders(f"{path[0]}.{path[1]}") if len(path) > 1 else ():
         for block in holder.sites:
             parents = {child: node for node in walk(block.node) for child in node.children}
             for node, parent in parents.items():
                 is_inner = isinstance(parent, syntax.GetAttr | syntax.Index) and parent.target is node
                 if isinstance(node, syntax.GetAttr | syntax.Index) and not is_inner:
                     found = _path(node)
-                    shared = min(len(found), len(hop.path))
-                    if shared > 1 and found[:shared] == hop.path[:shared]:
+                    shared = min(len(found), len(path))
+                    if shared > 1 and found[:shared] == path[:shared]:
                         yield WrittenUse(block.at(node), holder, parent)
 
 
