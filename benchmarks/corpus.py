@@ -61,14 +61,19 @@ def _module(chance: random.Random, number: int) -> dict[str, str]:
     resources = [make(f"item{index}") for index, make in enumerate(makers)]
     options = (blocks.variable(f"option_{index}", "bool", "false") for index in range(chance.randint(2, 20)))
     return {
-        "main.tf": _LOCALS + "".join(resources[::2]) + (_CLUSTER if number % 12 == 0 else ""),
+        "main.tf": _LOCALS + "".join(resources[::2]) + (_CLUSTER if _has_cluster(number) else ""),
         "extras.tf": "".join(resources[1::2]),
         "variables.tf": _INPUTS + "".join(options),
         "outputs.tf": 'output "tags" {\n  value = local.tags\n}\n',
     }
 
 
+def _has_cluster(number: int) -> bool:
+    return number % 12 == 0
+
+
 def _call(number: int) -> str:
+    release = "  release  = var.release\n" if _has_cluster(number) else ""
     return f"""\
 module "part_{number}" {{
   source = "./modules/part-{number}"
@@ -77,8 +82,7 @@ module "part_{number}" {{
   prefix   = var.prefix
   location = var.location
   networks = var.networks
-  release  = var.release
-}}
+{release}}}
 """
 
 
