@@ -17,23 +17,23 @@ from codemod.edit import (
     WrapDynamic,
     operand,
 )
-from codemod.engine.bypass import attribute_read, bypass, managed_twin
-from codemod.engine.context import Context
-from codemod.engine.definitions import Serves, serving, trial
 from codemod.engine.finding import Finding, Fix, Harm, Safety
-from codemod.engine.guard import is_hazard
-from codemod.engine.ignoring import describe, ignore, left_out, unignored
-from codemod.engine.list_edits import list_edits
-from codemod.engine.live_values import Agrees, Statement, Wish, declare, live_wish, state_live
-from codemod.engine.places import Place, places
-from codemod.engine.plain_data import block_code, holds
-from codemod.engine.refusal import Refusal
-from codemod.engine.tables import conditions, symptoms
-from codemod.engine.tables.links import Link
-from codemod.engine.tables.rows import Row
-from codemod.engine.tables.rule import IgnoreRule
+from codemod.engine.kit.bypass import attribute_read, bypass, managed_twin
+from codemod.engine.kit.context import Context
+from codemod.engine.kit.definitions import Serves, serving, trial
+from codemod.engine.kit.guard import is_hazard
+from codemod.engine.kit.ignoring import describe, ignore, left_out, unignored
+from codemod.engine.kit.list_edits import list_edits
+from codemod.engine.kit.live_values import Agrees, Statement, Wish, declare, live_wish, state_live
+from codemod.engine.kit.places import Place, places
+from codemod.engine.kit.plain_data import block_code, holds
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.kit.tables import conditions, symptoms
+from codemod.engine.kit.tables.links import Link
+from codemod.engine.kit.tables.rows import Row
+from codemod.engine.kit.tables.rule import IgnoreRule
+from codemod.engine.kit.wording import listed
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
-from codemod.engine.wording import listed
 from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
 from codemod.records import record
 from codemod.syntax import (

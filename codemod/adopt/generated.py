@@ -8,13 +8,13 @@ from itertools import islice
 
 from codemod.edit import Append, Edit, RemoveItem, SetKey
 from codemod.engine import Context
-from codemod.engine.block_switches import MOST_ATTEMPTS
-from codemod.engine.definitions import trial
-from codemod.engine.live_values import Agrees, Wish
-from codemod.engine.places import Place, places
-from codemod.engine.plain_data import holds
-from codemod.engine.positions import blocks_at
-from codemod.engine.refusal import Refusal
+from codemod.engine.kit.block_switches import MOST_ATTEMPTS
+from codemod.engine.kit.definitions import trial
+from codemod.engine.kit.live_values import Agrees, Wish
+from codemod.engine.kit.places import Place, places
+from codemod.engine.kit.plain_data import holds
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.plans.positions import blocks_at
 from codemod.plan import PlanValue
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
 from codemod.terraform import Body, Consumer, Layers, Value, in_model

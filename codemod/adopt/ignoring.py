@@ -2,9 +2,9 @@
 
 from codemod.adopt.drift import Drift, unknown_repetition
 from codemod.engine import Fix, Safety
-from codemod.engine.ignoring import describe, ignore, left_out
-from codemod.engine.positions import blocks_at, placed, shown_at
-from codemod.engine.refusal import Refusal
+from codemod.engine.kit.ignoring import describe, ignore, left_out
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.plans.positions import blocks_at, placed, shown_at
 from codemod.syntax import AttributePath, format_path
 
 

@@ -10,9 +10,9 @@ from codemod.adopt.ignoring import ignore_change
 from codemod.adopt.selection import Selector, is_selected
 from codemod.adopt.stating import state
 from codemod.engine import Context, Documentation, Finding, Fix, Transform
-from codemod.engine.evidence import locate
-from codemod.engine.planned import is_asked, is_incidental, real_changes
-from codemod.engine.refusal import Refusal
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.plans.evidence import locate
+from codemod.engine.plans.planned import is_asked, is_incidental, real_changes
 from codemod.plan import Hidden, looks_secret
 from codemod.syntax import AttributePath, format_path
 

@@ -9,10 +9,10 @@ from codemod.adopt.lists import item_edits
 from codemod.adopt.wishes import wish_for
 from codemod.edit import Edit, InsertAfter, InsertBlock
 from codemod.engine import Context, Fix, Safety
-from codemod.engine.ignoring import describe
-from codemod.engine.live_values import Agrees, Wish, declare
-from codemod.engine.positions import blocks_at, fitting, placed, shown_at
-from codemod.engine.refusal import Refusal
+from codemod.engine.kit.ignoring import describe
+from codemod.engine.kit.live_values import Agrees, Wish, declare
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.plans.positions import blocks_at, fitting, placed, shown_at
 from codemod.plan import holds_hidden
 from codemod.terraform import Body, Role, Unknown, Value
 

@@ -1,11 +1,11 @@
 """Rules, findings and fixes; the run loop and its checks; the writer."""
 
-from codemod.engine.account import Entry, Fate, account
 from codemod.engine.config import load_settings
-from codemod.engine.context import Context
 from codemod.engine.finding import Finding, Fix, Harm, Safety
-from codemod.engine.job import Ask
+from codemod.engine.kit.context import Context
+from codemod.engine.loop.job import Ask
 from codemod.engine.paths import is_folder, relative
+from codemod.engine.plans.account import Entry, Fate, account
 from codemod.engine.registry import Registry, available, describe_exception, find_transform, select_rules
 from codemod.engine.results import (
     Cause,

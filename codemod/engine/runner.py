@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.collector import rare_collections
-from codemod.engine.binding import bind_plans
 from codemod.engine.config import unread_files
-from codemod.engine.job import Ask, Job, Task
+from codemod.engine.loop.job import Ask, Job, Task
+from codemod.engine.loop.pool import judge_all
 from codemod.engine.paths import is_file, real_path
-from codemod.engine.pool import judge_all
+from codemod.engine.plans.binding import bind_plans
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
 from codemod.engine.settings import Settings
 from codemod.engine.transform import Transform

@@ -12,7 +12,7 @@ from codemod.records import record
 from codemod.terraform import Knowledge
 
 if TYPE_CHECKING:
-    from codemod.engine.context import Context
+    from codemod.engine.kit.context import Context
 
 
 @record

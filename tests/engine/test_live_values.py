@@ -2,7 +2,7 @@ import pytest
 
 from codemod import AttributeChange, Context, Hidden, Key, Refusal, block_code, state_live
 from codemod.edit import Draft
-from codemod.engine.evidence import Evidence
+from codemod.engine.plans.evidence import Evidence
 from codemod.plan.model import Approximate
 from tests.support.workspaces import block, instances, resource, workspace_of
 

@@ -4,7 +4,8 @@ import pickle
 
 import pytest
 
-from codemod.engine import Finding, Overrides, load_settings, pool, run, workers
+from codemod.engine import Finding, Overrides, load_settings, run
+from codemod.engine.loop import pool, workers
 from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
 
 forked = pytest.mark.skipif(

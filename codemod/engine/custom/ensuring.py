@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from codemod.edit import Edit, SetKey, Surround
-from codemod.engine.context import Context
 from codemod.engine.custom.spec import Spec
 from codemod.engine.finding import Finding, Fix, Harm, Safety
-from codemod.engine.ignoring import describe
-from codemod.engine.live_values import Wish, declare
-from codemod.engine.plain_data import holds
-from codemod.engine.refusal import Refusal
-from codemod.engine.tables.conditions import Verdict, all_of
-from codemod.engine.tables.selection import keywords_of, resources_like
+from codemod.engine.kit.context import Context
+from codemod.engine.kit.ignoring import describe
+from codemod.engine.kit.live_values import Wish, declare
+from codemod.engine.kit.plain_data import holds
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.kit.tables.conditions import Verdict, all_of
+from codemod.engine.kit.tables.selection import keywords_of, resources_like
 from codemod.engine.transform import Transform
 from codemod.plan import PlanValue
 from codemod.records import record

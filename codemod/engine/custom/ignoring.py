@@ -5,9 +5,9 @@ from functools import partial
 
 from codemod.engine.custom.spec import Spec
 from codemod.engine.finding import Harm
-from codemod.engine.tables.rows import Row
-from codemod.engine.tables.rule import IgnoreRule
-from codemod.engine.wording import listed
+from codemod.engine.kit.tables.rows import Row
+from codemod.engine.kit.tables.rule import IgnoreRule
+from codemod.engine.kit.wording import listed
 from codemod.syntax import AttributePath, format_path
 
 

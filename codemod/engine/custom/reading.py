@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 from codemod.engine.custom.ensuring import CustomEnsure, Goal
 from codemod.engine.custom.ignoring import CustomIgnore
 from codemod.engine.custom.spec import Spec, shape_flaw
+from codemod.engine.kit.tables import conditions
 from codemod.engine.settings import UsageError, did_you_mean
-from codemod.engine.tables import conditions
 from codemod.engine.transform import Transform
 from codemod.plan import PlanValue
 from codemod.syntax import AttributePath, Key, format_path, parse_path, to_hcl

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from codemod.engine.context import Context
-from codemod.engine.tables.conditions import Condition, Verdict
+from codemod.engine.kit.context import Context
+from codemod.engine.kit.tables.conditions import Condition, Verdict
+from codemod.engine.kit.wording import listed
 from codemod.engine.transform import Documentation
-from codemod.engine.wording import listed
 from codemod.records import record
 from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform import Instance, Knowledge

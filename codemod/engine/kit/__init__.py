@@ -1,0 +1,1 @@
+"""What rules are built from: definitions, ignores, live values, and the guard."""

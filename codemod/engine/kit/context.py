@@ -1,0 +1,35 @@
+"""What a rule is given."""
+
+from collections.abc import Iterator, Mapping
+
+from codemod.engine.kit.definitions import Definitions
+from codemod.engine.plans.evidence import Evidence
+from codemod.terraform import Declaration, Resource, Workspace
+
+
+class Context:
+    def __init__(
+        self,
+        workspace: Workspace,
+        evidence: Evidence,
+        options: Mapping[str, str],
+        selected_by_name: bool = False,
+    ) -> None:
+        self.workspace = workspace
+        self.evidence = evidence
+        self.definitions = Definitions(workspace, evidence)
+        self.options = options
+        self.selected_by_name = selected_by_name
+        self.skipped: list[tuple[Declaration, str]] = []
+
+    def resources(self, *types: str, kind: str = "resource") -> Iterator[Resource]:
+        """The blocks of these types, with their instances in the runs that are to be judged."""
+        for type_ in types:
+            for resource in self.workspace.resources(type_, kind):
+                if judged := tuple(found for found in resource.instances if found.scope.run.selected):
+                    yield Resource(resource.block, judged)
+
+    def skip(self, block: Declaration, reason: str) -> None:
+        """Say why a block is left as it is, for --verbose."""
+        if not self.skipped or self.skipped[-1] != (block, reason):
+            self.skipped.append((block, reason))

@@ -1,0 +1,127 @@
+"""Changes a value where it is defined, provided that every consumer of the definition is served."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
+
+from codemod.edit import Append, Draft, Edit, EditError
+from codemod.engine.kit.places import Place, places
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.plans.evidence import Evidence
+from codemod.syntax import AttributePath, Document, Site, Tuple, to_hcl
+from codemod.terraform import Consumer, Instance, Role, Unknown, Value, Workspace
+
+Serves = Callable[[Consumer], bool]
+
+
+def serving(instances: Iterable[Instance], *paths: AttributePath) -> Serves:
+    """Accept the consumers that are these arguments of these instances, or of a block that is off."""
+    wanted = set(instances)
+    types = {instance.type for instance in wanted}
+
+    def serves(consumer: Consumer) -> bool:
+        switched_off = consumer.instance.dormant and consumer.instance.type in types
+        on_path = any(path[: len(consumer.path)] == consumer.path for path in paths)
+        return on_path and (consumer.instance in wanted or switched_off)
+
+    return serves
+
+
+class Definitions:
+    def __init__(self, workspace: Workspace, evidence: Evidence) -> None:
+        self._workspace = workspace
+        self._evidence = evidence
+        self._consumers: dict[Place, list[Consumer]] = {}
+        # The consumers of one definition all ask for the same trial.
+        self.tried = lru_cache(maxsize=8)(partial(trial, workspace))
+
+    def consumers(self, place: Place) -> list[Consumer]:
+        if place not in self._consumers:
+            self._consumers[place] = place.consumers(self._workspace)
+        return self._consumers[place]
+
+    def set(self, value: Value, data: object, serves: Serves, *, live_in: Instance | None = None) -> Edit:
+        """Give the value a new one, as plain data. `live_in` names the instance whose plan it comes from."""
+        return self.edit(value, data, serves, lambda place: place.set(to_hcl(data)), live_in=live_in)
+
+    def extend(
+        self, value: Value, items: Sequence[object], serves: Serves, *, live_in: Instance | None = None
+    ) -> tuple[Edit, ...]:
+        """Add items to the end of a list, which may be unset."""
+        present = value.strings
+        data = [*(present or ()), *items]
+        chosen: list[Edit] = []
+
+        def build(place: Place) -> Edit:
+            anchor = place.anchor
+            if not place.keys and isinstance(anchor, Site) and isinstance(anchor.node, Tuple):
+                chosen[:] = [Append(anchor.at(anchor.node), to_hcl(item)) for item in items]
+            elif present is None:
+                raise Refusal("its items are not plain strings")
+            else:
+                chosen[:] = [place.set(to_hcl(data))]
+            return chosen[0]
+
+        self.edit(value, list(items), serves, build, live_in=live_in)
+        return tuple(chosen)
+
+    def edit(
+        self,
+        value: Value,
+        sample: object,
+        serves: Serves,
+        build: Callable[[Place], Edit],
+        *,
+        live_in: Instance | None = None,
+    ) -> Edit:
+        """The edit that `build` makes at the best place that will do. Raises Refusal if none will."""
+        if not value.known:
+            raise Refusal(f"its value is unknown: {value.why_unknown}")
+        refusals = []
+        for place in places(value, sample):
+            try:
+                edit = build(place)
+                self.vet(place, edit, serves, live_in=live_in)
+            except Refusal as refusal:
+                refusals.append(refusal)
+            else:
+                return edit
+        raise refusals[0] if refusals else Refusal("its value is computed, or has no place that can be set")
+
+    def vet(self, place: Place, edit: Edit, serves: Serves, *, live_in: Instance | None = None) -> None:
+        if live_in and self._belongs_to_one_run(place) and self._evidence.is_ambiguous(live_in):
+            raise Refusal(f"the plan may not be from a run with {place}; name its file with --var-file")
+        consumers = self.consumers(place)
+        conditions = [consumer for consumer in consumers if consumer.role is Role.CONDITION]
+        for consumer in consumers:
+            if consumer.role is not Role.CONDITION and not serves(consumer):
+                raise Refusal(f"its definition at {place} is also used by {consumer}")
+        if conditions:
+            edited = trial(self._workspace, [edit])
+            for condition in conditions:
+                before, after = condition.value, reevaluated(condition, edited)
+                if after.boolean is not True and not (condition.body.dormant and not before.known):
+                    where = f"{condition.site.path.name}:{condition.site.line}"
+                    verdict = "would" if after.known or after.failed else "might"
+                    raise Refusal(f"the condition at {where} {verdict} reject the new value")
+
+    def _belongs_to_one_run(self, place: Place) -> bool:
+        path = place.document.path
+        runs = self._workspace.project.runs
+        roots = {run.root for run in runs if path in run.var_files}
+        return any(run.root in roots and path not in run.var_files for run in runs)
+
+
+def trial(workspace: Workspace, edits: Sequence[Edit]) -> Workspace:
+    """The project as it would be after some edits."""
+    draft = Draft()
+    try:
+        draft.apply(edits)
+    except EditError as error:
+        raise Refusal(str(error)) from error
+    return workspace.with_files({path: Document(path, after) for path, _, after in draft.changes()})
+
+
+def reevaluated(consumer: Consumer, workspace: Workspace) -> Value:
+    """What the same consumer gets in an edited project."""
+    twin = workspace.counterpart(consumer.instance)
+    return twin.at(consumer.path) if twin else Value(Unknown("its block is gone"))

@@ -1,0 +1,107 @@
+"""Findings on their way through a pass, and the keys that follow them from one pass to the next."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.edit import Replacement
+from codemod.engine.finding import Finding, Fix, Safety
+from codemod.engine.loop.targets import target_path
+from codemod.engine.registry import Rule
+from codemod.engine.results import FindingKey
+
+_Identity = tuple[FindingKey, str, Safety | None]
+
+
+class Impossible(NamedTuple):
+    """A fix that cannot be made even on its own. It is an error only if its tier was asked for."""
+
+    safety: Safety
+    reason: str
+
+
+@dataclass(eq=False, slots=True)
+class Candidate:
+    rule: Rule
+    finding: Finding
+    key: FindingKey
+    # What its fix would do if it were the only one, by the name through which each file is reached.
+    preview: Mapping[Path, Sequence[Replacement]] = field(default_factory=dict)
+    impossible: Impossible | None = None
+    # The other modules that have this finding in the same shared file.
+    also_in: list[Path] = field(default_factory=list)
+
+    @property
+    def fix(self) -> Fix | None:
+        return self.finding.fix
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that its fix edits. The first clears the trigger."""
+        return list(dict.fromkeys(map(target_path, self.fix.edits))) if self.fix else []
+
+    @property
+    def identity(self) -> _Identity:
+        return self.key, self.finding.message, self.fix.safety if self.fix else None
+
+    def withhold(self, reason: str) -> None:
+        """Make it a finding without a fix, and say why."""
+        message = f"{self.finding.message.rstrip()} Not fixed, because {reason}."
+        self.finding, self.preview = replace(self.finding, fix=None, message=message), {}
+
+
+def merge_repeats(findings: Iterable[Finding]) -> list[Finding]:
+    """Several runs of a root can give the same finding. Report it once, with the edits of them all."""
+    repeats: dict[object, list[Finding]] = {}
+    for finding in findings:
+        identity = (finding.block, finding.subject, finding.message, finding.fix and finding.fix.safety)
+        repeats.setdefault(identity, []).append(finding)
+    return [group[0] if len(group) == 1 else _merged(group) for group in repeats.values()]
+
+
+def _merged(findings: Sequence[Finding]) -> Finding:
+    fixes = [finding.fix for finding in findings if finding.fix]
+    if not fixes:
+        return findings[0]
+    fix = replace(
+        fixes[0],
+        edits=tuple(dict.fromkeys(edit for fix in fixes for edit in fix.edits)),
+        groundwork=tuple(edit for fix in fixes for edit in fix.groundwork),
+        pending=tuple(dict.fromkeys(instance for fix in fixes for instance in fix.pending)),
+        resolves=tuple(dict.fromkeys(change for fix in fixes for change in fix.resolves)),
+    )
+    return replace(findings[0], fix=fix)
+
+
+class Keys:
+    """Makes keys unique. Findings that would share one get numbers, which last through the passes."""
+
+    def __init__(self) -> None:
+        self._given: dict[tuple[_Identity, int], FindingKey] = {}
+
+    def assign(self, candidates: Sequence[Candidate]) -> dict[FindingKey, Candidate]:
+        seen: Counter[_Identity] = Counter()
+        tickets = {}
+        for candidate in candidates:
+            tickets[candidate] = (candidate.identity, seen[candidate.identity])
+            seen[candidate.identity] += 1
+        taken = {self._given[ticket] for ticket in tickets.values() if ticket in self._given}
+        keyed: dict[FindingKey, Candidate] = {}
+        numbers: dict[FindingKey, Iterator[FindingKey]] = {}
+        for candidate, ticket in tickets.items():
+            key = self._given.get(ticket)
+            if key is None or key in keyed:
+                choices = numbers.setdefault(candidate.key, _numbered(candidate.key))
+                key = self._given[ticket] = next(choice for choice in choices if choice not in taken)
+                taken.add(key)
+            candidate.key = key
+            keyed[key] = candidate
+        return keyed
+
+
+def _numbered(key: FindingKey) -> Iterator[FindingKey]:
+    yield key
+    yield from (key._replace(subject=f"{key.subject}#{number}") for number in count(2))

@@ -1,0 +1,151 @@
+"""Turns what a pass holds into plain data."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from codemod import edit
+from codemod.engine.finding import Fix
+from codemod.engine.loop.candidates import Candidate
+from codemod.engine.loop.inspection import Inspection
+from codemod.engine.loop.targets import target_document
+from codemod.engine.results import (
+    ChainStep,
+    Replacement,
+    ReportedError,
+    ReportedFinding,
+    ReportedFix,
+    ResolvedChange,
+    Skipped,
+)
+from codemod.plan import looks_secret
+from codemod.plan.secrets import names_secret
+from codemod.syntax import Block, Document, ParseError, Site
+from codemod.terraform import Declaration, Run, Step, in_model
+
+_HIDDEN = "(not shown: it may hold a credential)"
+# A name before "=" or ":", or first on a line whose "=" may be what is missing.
+_ASSIGNED = re.compile(r"""(?<![\w.-])[\w.-]++(?=["']?[ \t]*+[=:])|^[ \t]*+[\w-]++""")
+
+
+class Describer:
+    """Positions are those of the first pass, also for what a later pass found."""
+
+    def __init__(self, first: Inspection) -> None:
+        self._first = first
+        self._disk = first.sources.disk
+        self._roots: dict[Path, set[Path]] = {}
+
+    def finding(self, candidate: Candidate, *, applied: bool = False) -> ReportedFinding:
+        finding = candidate.finding
+        site = self._original(finding.block)
+        end_line, end_column = site.document.position(site.node.opener.end)
+        folders = (finding.block.module.folder, *candidate.also_in)
+        return ReportedFinding(
+            rule=candidate.rule.name,
+            harm=candidate.rule.transform.harm,
+            path=candidate.key.path,
+            line=site.line,
+            column=site.column,
+            end_line=end_line,
+            end_column=end_column,
+            source_line=showable(site.document.line_text(site.line)),
+            address=candidate.key.address,
+            message=finding.message,
+            module=folders[0],
+            roots=tuple(sorted({root for folder in folders for root in self._roots_of(folder)})),
+            chain=tuple(self._step(step) for step in finding.chain if not step.silent),
+            fix=self._fix(candidate, finding.fix, applied) if finding.fix else None,
+            subject=candidate.key.subject,
+        )
+
+    def skipped(self) -> Iterator[Skipped]:
+        for rule, block, reason in self._first.skipped:
+            document, entry = block.spans[0]
+            if self._first.screen.covers(document.path):
+                line, _ = document.position(entry.start)
+                yield Skipped(rule.name, self._disk.real(document.path), line, block.address, reason)
+
+    def _original(self, block: Declaration) -> Site[Block]:
+        if self._disk.holds(block.site.document):
+            return block.site
+        module = self._first.workspace.module(block.module.folder)
+        return (module.declaration(block.kind, *block.labels) or block).site
+
+    def _step(self, step: Step) -> ChainStep:
+        label = _HIDDEN if looks_secret(step.label) else step.label
+        if step.site is None or in_model(step.site):
+            return ChainStep(label)
+        line = step.site.line if self._disk.holds(step.site.document) else None
+        return ChainStep(label, self._disk.real(step.site.path), line)
+
+    def _fix(self, candidate: Candidate, fix: Fix, applied: bool) -> ReportedFix:
+        stands_alone = all(
+            document is None or self._disk.holds(document) for document in map(target_document, fix.edits)
+        )
+        return ReportedFix(
+            safety=fix.safety,
+            effect=fix.effect,
+            paths=tuple(sorted({self._disk.real(path) for path in candidate.paths})),
+            replacements=tuple(self._replacements(candidate.preview)) if stands_alone else (),
+            resolves=tuple(dict.fromkeys(self._resolved(fix))),
+            leaves_change=bool(fix.pending),
+            applied=applied,
+        )
+
+    def _replacements(self, preview: Mapping[Path, Sequence[edit.Replacement]]) -> Iterator[Replacement]:
+        for path, parts in preview.items():
+            document = self._disk.read(path) if self._disk.names(path) else Document(path, b"")
+            for start, end, text in parts:
+                place = (*document.position(start), *document.position(end))
+                yield Replacement(self._disk.real(path), start, end, *place, text)
+
+    def _resolved(self, fix: Fix) -> Iterator[ResolvedChange]:
+        for instance, path in fix.resolves:
+            for plan in self._plans.get(instance.scope.run, ()):
+                yield ResolvedChange(plan, instance.address, path)
+
+    @cached_property
+    def _plans(self) -> dict[Run, list[str]]:
+        plans: dict[Run, list[str]] = {}
+        for name, scopes in self._first.evidence.bound.items():
+            for scope in scopes:
+                plans.setdefault(scope.run, []).append(name)
+        return plans
+
+    def _roots_of(self, folder: Path) -> set[Path]:
+        if folder not in self._roots:
+            reached, waiting = {folder}, [folder]
+            while waiting:
+                callers = self._callers.get(waiting.pop(), set()) - reached
+                reached |= callers
+                waiting += callers
+            self._roots[folder] = reached & self._run_roots
+        return self._roots[folder]
+
+    @cached_property
+    def _callers(self) -> dict[Path, set[Path]]:
+        callers: dict[Path, set[Path]] = {}
+        for caller, callees in self._disk.project.calls.items():
+            for callee in callees:
+                callers.setdefault(callee, set()).add(caller)
+        return callers
+
+    @cached_property
+    def _run_roots(self) -> set[Path]:
+        return {run.root for run in self._disk.project.runs if run.selected}
+
+
+def read_error(path: Path, error: ParseError | OSError) -> ReportedError:
+    if isinstance(error, OSError):
+        return ReportedError(f"cannot be read: {error.strerror or error}", path)
+    line = showable(error.source_line)
+    # The message ends by quoting what was found, which is part of the line.
+    message = error.message if line == error.source_line else error.message.partition(', found "')[0]
+    return ReportedError(message, path, error.line, error.column, line)
+
+
+def showable(line: str) -> str:
+    """The line, or nothing if it may hold a credential."""
+    return "" if looks_secret(line) or any(map(names_secret, _ASSIGNED.findall(line))) else line

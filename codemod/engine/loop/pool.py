@@ -1,0 +1,45 @@
+"""Spreads projects over processes. Each process holds one project at a time."""
+
+import gc
+import os
+from collections.abc import Generator, Sequence
+
+from codemod.engine.loop.job import Job, Task
+from codemod.engine.loop.project import judge
+from codemod.engine.results import Outcome
+
+# A process is worth starting for this many bytes of code.
+BYTES_PER_WORKER = 200_000
+# Windows can wait for no more.
+_MOST_WORKERS = 61
+_OBJECTS_WORTH_CLEARING = 150_000
+
+
+def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
+    """One outcome for each project, in no set order."""
+    if callable(job.accept):
+        return (_clear_and_judge(job, task) for task in tasks)
+    worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
+    workers = min(job.settings.jobs or _cores(), len(tasks), worth, _MOST_WORKERS)
+    return _judge_by_size(job, sorted(tasks, key=lambda task: task.project.size), workers)
+
+
+def _judge_by_size(job: Job, waiting: list[Task], workers: int) -> Generator[Outcome, None, None]:
+    """Workers take the biggest first, so that none is left to run alone at the end."""
+    if workers > 1:
+        from codemod.engine.loop.workers import share_out
+
+        yield from share_out(job, waiting, workers, _clear_and_judge)
+    # Also what is left where no process can be started.
+    yield from (_clear_and_judge(job, task) for task in waiting)
+
+
+def _clear_and_judge(job: Job, task: Task) -> Outcome:
+    """What a project leaves is cleared only for the next one, so the last costs nothing."""
+    if gc.get_count()[0] > _OBJECTS_WORTH_CLEARING:
+        gc.collect()
+    return judge(job, task)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,126 @@
+"""Which findings are reported, and which files their fixes may write."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from codemod.engine.finding import Finding
+from codemod.engine.loop.job import Job
+from codemod.engine.loop.sources import Sources
+from codemod.engine.loop.suppression import Suppression, suppressions
+from codemod.engine.loop.targets import Span, target_document, target_path, target_span
+from codemod.engine.settings import ALL, did_you_mean
+from codemod.syntax import Document
+from codemod.terraform import Declaration, Workspace
+
+
+class Screen:
+    def __init__(self, job: Job, sources: Sources, workspace: Workspace) -> None:
+        self._job = job
+        self._sources = sources
+        self._workspace = workspace
+        self._project = sources.disk.project
+        self._suppressions: dict[Document, list[Suppression]] = {}
+
+    def covers(self, path: Path) -> bool:
+        """Whether the file is under PATH. One that a fix has created is."""
+        return path in self._project.in_scope or (path in self._sources.edited and self._is_new(path))
+
+    def reports(self, finding: Finding) -> bool:
+        path = finding.block.site.path
+        if self.covers(path) or (path in self._project.links and self._names_link(path)):
+            return True
+        edits = finding.fix.edits if finding.fix else ()
+        return not self._job.excludes(path) and any(
+            target_path(edit) in self._job.named_files for edit in edits
+        )
+
+    def silences(self, rule: str, finding: Finding) -> bool:
+        """A comment inside the block silences the findings whose fixes touch what it stands on."""
+        if self._job.ignores(rule, finding.block.site.path):
+            return True
+        edits = finding.fix.edits if finding.fix else ()
+        for site, block, span in self._suppressed_parts(rule, finding.block):
+            touched = (target_span(edit) for edit in edits if target_document(edit) is site)
+            if span.holds(block) or not edits or any(part and part.overlaps(span) for part in touched):
+                return True
+        return False
+
+    def obstacle(self, rule: str, finding: Finding) -> str | None:
+        """Why the finding's fix must not be made, if there is a reason."""
+        assert finding.fix
+        if not finding.block.module.check():
+            return "a file of its module cannot be read"
+        for edit in finding.fix.edits:
+            path, document = target_path(edit), target_document(edit)
+            if reason := self._unwritable(rule, path, document):
+                return f"the fix would {'edit' if document else 'create'} {self._job.name(path)}, {reason}"
+            span = target_span(edit)
+            for each in self._of(document) if document else ():
+                if each.names(rule) and (each.whole_file or (span and span.overlaps(each.span))):
+                    return (
+                        f"the comment at {self._job.name(path)}:{each.line} protects what the fix would edit"
+                    )
+        return None
+
+    def notes(self) -> Iterator[str]:
+        """On the comments that were read and name no rule."""
+        known = {ALL, *self._job.registry.transforms, *(rule.name for rule in self._job.selected)}
+        for document, found in self._suppressions.items():
+            for each in found:
+                for name in sorted(set(each.rules) - known):
+                    place = f"{self._job.name(document.path)}:{each.line}"
+                    yield f'{place}: the comment names an unknown rule "{name}".{did_you_mean(name, known)}'
+
+    def _unwritable(self, rule: str, path: Path, document: Document | None) -> str | None:
+        real = self._sources.disk.real(path)
+        if document and not document.editable:
+            return "and JSON configuration is never edited"
+        if not self._may_write(path):
+            if self._job.excludes(path):
+                return "which is excluded"
+            if real != path and real not in self._project.editable:
+                return f"a link to {self._job.name(real)}, which is outside PATH, excluded or ignored by git"
+            return "which is outside PATH or ignored by git"
+        if self._job.ignores(rule, path) or self._job.ignores(rule, real):
+            return "where per-path-ignores turns this rule off"
+        if document is None and (os.path.lexists(path) or path in self._sources.edited):
+            return "which exists already"
+        if path.parent in self._workspace.project.modules and not self._workspace.module(path.parent).check():
+            return "whose module has a file that cannot be read"
+        if document and not self._workspace.checked_document(path):
+            return "which cannot be read"
+        return None
+
+    def _may_write(self, path: Path) -> bool:
+        if self._is_new(path):
+            return path.parent in self._open_folders and not self._job.excludes(path)
+        return path in self._project.editable
+
+    def _is_new(self, path: Path) -> bool:
+        return not self._sources.disk.names(path)
+
+    def _names_link(self, path: Path) -> bool:
+        """A link that leaves PATH is not in scope, but the module that it is part of may be."""
+        return path.parent in self._folders_in_scope and not self._job.excludes(path)
+
+    @cached_property
+    def _open_folders(self) -> set[Path]:
+        return {path.parent for path in self._project.editable}
+
+    @cached_property
+    def _folders_in_scope(self) -> set[Path]:
+        return {path.parent for path in self._project.in_scope - self._job.named_files}
+
+    def _suppressed_parts(self, rule: str, block: Declaration) -> Iterator[tuple[Document, Span, Span]]:
+        for site in block.sites:
+            span = Span(site.node.start, site.node.end)
+            for each in self._of(site.document):
+                if each.names(rule) and each.span.overlaps(span):
+                    yield site.document, span, each.span
+
+    def _of(self, document: Document) -> list[Suppression]:
+        if document not in self._suppressions:
+            self._suppressions[document] = suppressions(document)
+        return self._suppressions[document]

@@ -1,0 +1,141 @@
+"""Lists what each plan would change, and what the code has to do with it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from codemod.engine.kit.plain_data import holds
+from codemod.engine.kit.refusal import Refusal
+from codemod.engine.plans.echoes import Echoes
+from codemod.engine.plans.evidence import Evidence, locate, still_planned
+from codemod.engine.plans.positions import blocks_at, fitting, placed
+from codemod.engine.results import PlannedChange
+from codemod.plan import Action, AttributeChange, Plan, ResourceChange, holds_hidden
+from codemod.syntax import AttributePath, Key
+from codemod.terraform import Instance, Knowledge, Scope, Workspace
+
+_WHOLE_REASONS = {
+    "replace_because_tainted": "it is tainted",
+    "replace_by_request": "-replace asks for it",
+    "replace_by_triggers": "replace_triggered_by asks for it",
+}
+
+
+def planned_changes(evidence: Evidence, fixed: Workspace) -> Iterator[PlannedChange]:
+    """`fixed` is the project as the fixes leave it."""
+    for plan in evidence.plans:
+        if scopes := evidence.bound[plan.name]:
+            echoes = Echoes(plan, scopes[0])
+            for resource in plan.resources:
+                if resource.action is not Action.READ:
+                    yield from _of_resource(plan, resource, scopes, echoes, fixed)
+
+
+def _of_resource(
+    plan: Plan, resource: ResourceChange, scopes: tuple[Scope, ...], echoes: Echoes, fixed: Workspace
+) -> Iterator[PlannedChange]:
+    instances = [found for scope in scopes if (found := locate(scope, resource))]
+    twins = [twin for instance in instances if (twin := fixed.counterpart(instance))]
+    whole = PlannedChange(plan.name, str(resource.address), resource.action, located=bool(instances))
+    changes = real_changes(resource, fixed.knowledge, next(iter(instances), None))
+    replaces = resource.action is Action.REPLACE
+    if not changes or (replaces and not any(change.forces_replacement for change in changes)):
+        yield replace(whole, forces_replacement=replaces, note=_WHOLE_REASONS.get(resource.reason or "", ""))
+    for change in changes:
+        asking = [instance for instance in instances if is_asked(instance, resource, change)]
+        yield replace(
+            whole,
+            path=change.path,
+            forces_replacement=change.forces_replacement,
+            confirmed=change.confirmed_drift,
+            asked=bool(asking) or not instances,
+            settled=bool(twins) and all(_is_settled(twin, resource, change) for twin in twins),
+            incidental=bool(instances) and is_incidental(instances[0], resource, change),
+            causes=echoes.causes(resource, change),
+        )
+
+
+def real_changes(
+    resource: ResourceChange, knowledge: Knowledge, instance: Instance | None
+) -> list[AttributeChange]:
+    """Without what a replacement only recomputes, and without noise unless there is nothing else."""
+
+    def is_effect(change: AttributeChange) -> bool:
+        if change.forces_replacement:
+            return False
+        member = knowledge.member(resource.address.type, change.path)
+        hidden = resource.action is Action.REPLACE and holds_hidden(change.planned)
+        unset = hidden and instance is not None and not _is_written(instance, change.path)
+        return change.recomputed or unset or (member is not None and member.read_only)
+
+    changes = [change for change in resource.changes if not is_effect(change)]
+    return [change for change in changes if change.forces_replacement or not change.is_noise] or changes
+
+
+def is_incidental(instance: Instance, resource: ResourceChange, change: AttributeChange) -> bool:
+    """A replacement shows what the provider fills in by itself as removed."""
+    if resource.action is not Action.REPLACE or change.forces_replacement or change.confirmed_drift:
+        return False
+    stem = change.path[:-1] if isinstance(change.path[-1], int) else change.path
+    return not change.planned and not isinstance(stem[-1], Key) and not _is_written(instance, stem)
+
+
+def _is_written(instance: Instance, path: AttributePath) -> bool:
+    """Whether the code names the argument or the type of block that a path ends in."""
+    body, rest = instance.locate(path)
+    return not rest or body.has(str(rest[0]))
+
+
+def is_asked(instance: Instance, resource: ResourceChange, change: AttributeChange) -> bool:
+    """Whether the code still asks for a change. In doubt it does."""
+    try:
+        here = placed(instance, resource, change)
+    except Refusal:
+        return not instance.ignores(_before_index(change.path))
+    if here is None or _states_live(instance, here):
+        return False
+    return _is_whole_block(here) or still_planned(instance, here)
+
+
+def _is_settled(instance: Instance, resource: ResourceChange, change: AttributeChange) -> bool:
+    with suppress(Refusal):
+        here = placed(instance, resource, change)
+        return here is None or _states_live(instance, here)
+    return instance.ignores(_before_index(change.path))
+
+
+def _states_live(instance: Instance, change: AttributeChange) -> bool:
+    """Or ignores it."""
+    if instance.ignores(change.path):
+        return True
+    if _is_whole_block(change):
+        blocks = blocks_at(instance, change.path[:-1])
+        if not isinstance(change.live, dict):
+            return change.live is None and not blocks and instance.at(change.path[:-1]).known
+        return any(_states_block(instance, change, index) for index in fitting(blocks, change.live))
+    value = instance.at(change.path)
+    if change.partial or change.is_noise or (value.is_null and not _is_written(instance, change.path)):
+        return False
+    return holds(value, change.live) and not holds(value, change.planned)
+
+
+def _states_block(instance: Instance, change: AttributeChange, index: int) -> bool:
+    assert isinstance(change.live, dict)
+    path = (*change.path[:-1], index)
+    body, rest = instance.locate(path)
+    knowledge = instance.scope.workspace.knowledge
+    stated = {
+        name: value
+        for name, value in change.live.items()
+        if value and not isinstance(value, list | dict) and not holds_hidden(value)
+        if not ((member := knowledge.member(instance.type, (*path, name))) and member.read_only)
+    }
+    return (bool(rest) or body.certain) and all(holds(instance.at((*path, n)), v) for n, v in stated.items())
+
+
+def _is_whole_block(change: AttributeChange) -> bool:
+    return isinstance(change.path[-1], int) and None in (change.live, change.planned)
+
+
+def _before_index(path: AttributePath) -> AttributePath:
+    return path[: next((depth for depth, step in enumerate(path) if isinstance(step, int)), len(path))]
