@@ -34,7 +34,8 @@ class DeferredDataSource(Transform):
         "only during apply. That holds for every data source in a module whose call has `depends_on`. The "
         "result is unknown in the plan, and an unknown `location`, `scope` or the like forces a replacement.",
         edit="Where the module has an input that takes the place of the lookup, passes it the value of the "
-        "managed resource. Where a data source looks up a resource of its own module, refers to that "
+        "managed resource: safe with a plan that shows the replacement, and otherwise a precaution (unsafe). "
+        "Where a data source looks up a resource of its own module, refers to that "
         "resource instead (unsafe). `depends_on` is never removed, as a first apply may need it. The "
         "location of Azure/aks is left to `aks-module-location`. A root is searched with at most six "
         "sets of var-files, but a fix is checked against all.",
@@ -49,14 +50,14 @@ class DeferredDataSource(Transform):
             exposed = [exposure for waiting in instances for exposure in exposures(waiting)]
             covered = {found.data.scope.call for found in exposed if is_covered(found.consumer.instance)}
             if left := [found for found in exposed if found.data.scope.call not in covered]:
-                yield from _findings(block, left)
+                yield from _findings(context, block, left)
             elif exposed:
                 context.skip(block, "aks-module-location reports it")
             else:
                 context.skip(block, "no data source that waits feeds an argument that is known to replace")
 
 
-def _findings(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
+def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
     """One for what can be cured, and one for the rest."""
     lookups: dict[tuple[object, ...], list[Exposure]] = {}
     for found in exposed:
@@ -68,7 +69,7 @@ def _findings(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
     held: dict[str, list[Exposure]] = {}
     for group in lookups.values():
         try:
-            cures.append(_cure(group[0]))
+            cures.append(_cure(context, group))
             cured += group
         except Refusal as refusal:
             held.setdefault(str(refusal), []).extend(group)
@@ -86,7 +87,8 @@ def _findings(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
         yield _finding(block, [found for group in held.values() for found in group], None, advice)
 
 
-def _cure(exposure: Exposure) -> Cure:
+def _cure(context: Context, group: list[Exposure]) -> Cure:
+    exposure = group[0]
     data = exposure.data
     attribute = attribute_read(exposure.consumer, data)
     if attribute is None:
@@ -94,7 +96,15 @@ def _cure(exposure: Exposure) -> Cure:
     if data is not exposure.waiting:
         edit = bypass(data, attribute).edit
         effect = f"Nothing to apply: {edit.name} gets the value that is looked up today, and stays known."
-        return ([edit], Safety.SAFE, effect) if _is_pinned(data, edit.name) else _in_doubt(edit, effect)
+        if not _is_pinned(data, edit.name):
+            return (
+                [edit],
+                Safety.UNSAFE,
+                f"{effect} Older releases of the module, which the call admits, lack it.",
+            )
+        if not any(context.evidence.drift(found.consumer.instance, found.consumer.path) for found in group):
+            return [edit], Safety.UNSAFE, f"{effect} It is a precaution: no plan shows the replacement."
+        return [edit], Safety.SAFE, effect
     address, edits = refer_directly(data, attribute)
     effect = (
         f"The values come from {address}, so their users no longer wait for the rest of this depends_on. "
@@ -107,10 +117,6 @@ def _is_pinned(data: Instance, name: str) -> bool:
     """Whether every release of the module that the call may get has the input."""
     releases, variable = data.scope.release, data.scope.module.declaration("variable", name)
     return releases is None or variable is None or releases.must_be(variable.constant("versions") or "")
-
-
-def _in_doubt(edit: Edit, effect: str) -> Cure:
-    return [edit], Safety.UNSAFE, f"{effect} Older releases of the module, which the call admits, lack it."
 
 
 def _finding(block: Declaration, exposed: list[Exposure], fix: Fix | None, advice: str = "") -> Finding:

@@ -63,7 +63,7 @@ SCENARIOS = [
         config={"main.tf": GROUP + CALL, "plan/main.tf": MODULE},
         azure=[retag],
         drift=[TAG, "replace module.plan.azurerm_service_plan.main: location"],
-        without_plan=safe(leaves=[TAG], effect="stays known"),
+        without_plan=unsafe(leaves=[TAG], effect="stays known"),
         with_plan=safe(leaves=[TAG], effect="stays known"),
     ),
     Scenario(
