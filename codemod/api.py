@@ -21,10 +21,9 @@ from codemod.engine.finding import Finding, Fix, Harm, Safety
 from codemod.engine.kit.bypass import attribute_read, bypass, managed_twin
 from codemod.engine.kit.context import Context
 from codemod.engine.kit.definitions import Serves, serving, trial
-from codemod.engine.kit.guard import is_hazard
 from codemod.engine.kit.ignoring import describe, ignore, left_out, unignored
 from codemod.engine.kit.list_edits import list_edits
-from codemod.engine.kit.live_values import Agrees, Statement, Wish, declare, live_wish, state_live
+from codemod.engine.kit.live_values import Wish, declare, live_wish, state_live
 from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.plain_data import block_code, holds
 from codemod.engine.kit.refusal import Refusal
@@ -45,7 +44,6 @@ from codemod.syntax import (
     Visitor,
     format_path,
     parse,
-    parse_path,
     quote,
     render,
     to_hcl,
@@ -72,7 +70,6 @@ from codemod.terraform import (
     consumers_of_result,
     depends_on,
     in_model,
-    is_local,
     is_override,
     provider_constraints,
     reads_within,
@@ -81,7 +78,6 @@ from codemod.terraform import (
 
 __all__ = [
     "Action",
-    "Agrees",
     "Append",
     "AttributeChange",
     "AttributePath",
@@ -127,7 +123,6 @@ __all__ = [
     "SetAttribute",
     "SetKey",
     "Site",
-    "Statement",
     "Step",
     "Surround",
     "Transform",
@@ -151,8 +146,6 @@ __all__ = [
     "holds_hidden",
     "ignore",
     "in_model",
-    "is_hazard",
-    "is_local",
     "is_override",
     "left_out",
     "list_edits",
@@ -161,7 +154,6 @@ __all__ = [
     "managed_twin",
     "operand",
     "parse",
-    "parse_path",
     "places",
     "provider_constraints",
     "quote",

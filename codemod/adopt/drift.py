@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from codemod.plan import AttributeChange, Plan, ResourceChange
 from codemod.syntax import AttributePath
-from codemod.terraform import Body, Instance, Layers, Member
+from codemod.terraform import Body, Instance, Member
 from codemod.terraform.repetition import each_repeats
 
 
@@ -33,7 +33,7 @@ def unknown_repetition(body: Body) -> str | None:
         if instance.wildcard:
             return instance.declaration.address
         return unknown_repetition(instance.scope.call) if instance.scope.call else None
-    for_each = body.generator and Layers([body.generator]).expression("for_each")
+    for_each = body.dynamic_for_each
     if for_each and not body.certain:
         repeats = each_repeats(body.parent.evaluate(for_each), "each", instance.scope.budget)
         if any(repeat.wildcard for repeat in repeats):

@@ -17,7 +17,7 @@ from codemod.engine.kit.refusal import Refusal
 from codemod.engine.plans.positions import blocks_at
 from codemod.plan import PlanValue
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
-from codemod.terraform import Body, Consumer, Layers, Value, in_model
+from codemod.terraform import Body, Consumer, Value, in_model
 
 Attempt = tuple[Place, Edit]
 
@@ -63,8 +63,7 @@ class Generated:
     def _source(self, block: Value) -> Value | None:
         if not isinstance(block.data, Body):
             return self._wish.instance.at(self._stem)
-        generator, parent = block.data.generator, block.data.parent
-        for_each = generator and Layers([generator]).expression("for_each")
+        for_each, parent = block.data.dynamic_for_each, block.data.parent
         return parent.evaluate(for_each) if for_each and parent else None
 
     def _removals(self, source: Value, block: Value) -> Iterator[Attempt]:

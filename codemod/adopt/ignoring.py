@@ -4,7 +4,8 @@ from codemod.adopt.drift import Drift, unknown_repetition
 from codemod.engine import Fix, Safety
 from codemod.engine.kit.ignoring import describe, ignore, left_out
 from codemod.engine.kit.refusal import Refusal
-from codemod.engine.plans.positions import blocks_at, placed, shown_at
+from codemod.engine.plans.evidence import shown_at
+from codemod.engine.plans.positions import blocks_at, placed
 from codemod.syntax import AttributePath, format_path
 
 

@@ -12,7 +12,8 @@ from codemod.engine import Context, Fix, Safety
 from codemod.engine.kit.ignoring import describe
 from codemod.engine.kit.live_values import Agrees, Wish, declare
 from codemod.engine.kit.refusal import Refusal
-from codemod.engine.plans.positions import blocks_at, fitting, placed, shown_at
+from codemod.engine.plans.evidence import shown_at
+from codemod.engine.plans.positions import blocks_at, fitting, placed
 from codemod.plan import holds_hidden
 from codemod.terraform import Body, Role, Unknown, Value
 

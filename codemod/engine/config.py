@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from codemod.engine.paths import is_file, is_folder, real_path
+from codemod.engine.paths import is_file, is_folder
 from codemod.engine.settings import Overrides, Patterns, Settings, UsageError, did_you_mean
+from codemod.terraform.discovery import real_path
 
 FILE_NAME = "tfmend.toml"
 _KEYS = (

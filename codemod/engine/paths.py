@@ -1,13 +1,7 @@
-"""Paths as they are compared, and as they are shown."""
+"""Paths as they are tested, and as they are shown."""
 
 import os
 from pathlib import Path
-
-
-def real_path(path: Path) -> Path:
-    """Like `resolve`, which before Python 3.13 raises on a symlink loop."""
-    return Path(os.path.realpath(path))
-
 
 # Unlike Path's methods, these answer False for a name that is too long or a folder that is closed to us.
 is_file, is_folder = os.path.isfile, os.path.isdir

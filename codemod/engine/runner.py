@@ -9,13 +9,13 @@ from codemod.collector import rare_collections
 from codemod.engine.config import unread_files
 from codemod.engine.loop.job import Ask, Job, Task
 from codemod.engine.loop.pool import judge_all
-from codemod.engine.paths import is_file, real_path
+from codemod.engine.paths import is_file
 from codemod.engine.plans.binding import bind_plans
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
 from codemod.engine.settings import Settings
 from codemod.engine.transform import Transform
 from codemod.plan import Plan
-from codemod.terraform.discovery import Survey, survey
+from codemod.terraform.discovery import Survey, real_path, survey
 
 
 @rare_collections()

@@ -1,16 +1,16 @@
 """What the files mean: modules, values and their origins, consumers and versions."""
 
 from codemod.terraform.bodies import Body, Instance
-from codemod.terraform.calls import is_local, source_of
+from codemod.terraform.calls import source_of
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.deferral import Deferral, consumers_of_result, deferred_by, depends_on, reads_within
-from codemod.terraform.flow import Consumer, Role
+from codemod.terraform.flow import Anchor, Consumer, Role
 from codemod.terraform.knowledge import Knowledge
 from codemod.terraform.layout import Project, Run
 from codemod.terraform.limits import EvaluationLimit
 from codemod.terraform.models import Model
 from codemod.terraform.modules import Module, is_override
-from codemod.terraform.requirements import Constraint, provider_constraints
+from codemod.terraform.requirements import provider_constraints
 from codemod.terraform.schemas import Member, Schema
 from codemod.terraform.scopes import Scope
 from codemod.terraform.triggers import triggered_by
@@ -19,8 +19,8 @@ from codemod.terraform.versions import Versions
 from codemod.terraform.workspace import Resource, Workspace
 
 __all__ = [
+    "Anchor",
     "Body",
-    "Constraint",
     "Consumer",
     "Declaration",
     "Deferral",
@@ -47,7 +47,6 @@ __all__ = [
     "deferred_by",
     "depends_on",
     "in_model",
-    "is_local",
     "is_override",
     "provider_constraints",
     "reads_within",

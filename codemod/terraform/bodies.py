@@ -49,6 +49,11 @@ class Body(Layers):
         self._values: dict[str, Value] = {}
         self._blocks: dict[tuple[str, bool], list[Body]] = {}
 
+    @property
+    def dynamic_for_each(self) -> Site[Expression] | None:
+        """The `for_each` of the `dynamic` block that made this one."""
+        return Layers([self.generator]).expression("for_each") if self.generator else None
+
     def environment(self, site: Site[Expression]) -> Environment:
         return Environment(self.instance.scope, site.document, self.names)
 

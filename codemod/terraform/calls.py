@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codemod.terraform.declarations import Declaration
+from codemod.terraform.discovery.probes import is_local
+from codemod.terraform.discovery.tree import real_path
 from codemod.terraform.models import Model
 from codemod.terraform.modules import Module
 from codemod.terraform.versions import Versions
@@ -20,13 +21,8 @@ if TYPE_CHECKING:
 _SOURCE = re.compile(r'source"?\s*[=:]\s*"([^"\n]*)"')
 _SOURCE_WORD = re.compile(r"source\b(?<!\wsource)")
 _PLAIN_SOURCE = re.compile(r'\n[ \t]*source *= *"([^"\\$%\n]*)"')
-_LOCAL = re.compile(r"\.\.?(?:[/\\]|$)")
 
 Callee = tuple[Module | None, Versions | None]
-
-
-def is_local(source: str) -> bool:
-    return _LOCAL.match(source) is not None
 
 
 def source_of(call: Declaration) -> str:
@@ -74,7 +70,7 @@ class Calls:
     def _folder(self, module: Module, source: str) -> Path:
         key = (module.folder, source)
         if key not in self._folders:
-            self._folders[key] = Path(os.path.realpath(module.folder / re.sub(r"\\+", "/", source)))
+            self._folders[key] = real_path(module.folder / re.sub(r"\\+", "/", source))
         return self._folders[key]
 
     def probable_callers(self, module: Module) -> list[Module]:

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 Test = Callable[[Value], bool]
 Written = Site[Expression] | Site[Block]
-Place = Written | Document
+Anchor = Written | Document
 # The places that a value rests on directly.
-Anchors = Callable[[Value], Iterable[Place]]
+Anchors = Callable[[Value], Iterable[Anchor]]
 
 _NOT_VALUES = frozenset(
     {"depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "error_message"}
@@ -77,7 +77,7 @@ class Flow:
         self._indexes: dict[Anchors, _Index] = {}
 
     def consumers(
-        self, place: Place, matches: Test, absent: str | None = None, anchors: Anchors | None = None
+        self, place: Anchor, matches: Test, absent: str | None = None, anchors: Anchors | None = None
     ) -> list[Consumer]:
         """The consumers, in every run, of the values that are defined at a place and pass a test.
 
@@ -128,7 +128,7 @@ class Flow:
                 )
 
 
-def _variables_set(place: Place, root: Scope) -> Iterable[str]:
+def _variables_set(place: Anchor, root: Scope) -> Iterable[str]:
     if isinstance(place, Site) and place.path in root.run.var_files:
         return [entry.type for entry in place.document.outline if entry.start <= place.node.start < entry.end]
     return [variable.name for variable in root.module.declarations("variable")]
@@ -139,31 +139,31 @@ class _Index:
 
     def __init__(self, anchors: Anchors) -> None:
         self._anchors = anchors
-        self._parts: dict[Value, dict[Place, list[Value]]] = {}
-        self._instances: dict[tuple[Instance, str | None], dict[Place, list[Instance]]] = {}
+        self._parts: dict[Value, dict[Anchor, list[Value]]] = {}
+        self._instances: dict[tuple[Instance, str | None], dict[Anchor, list[Instance]]] = {}
 
-    def parts(self, value: Value, place: Place) -> Iterable[Value]:
+    def parts(self, value: Value, place: Anchor) -> Iterable[Value]:
         if value not in self._parts:
-            found: dict[Place, list[Value]] = {}
+            found: dict[Anchor, list[Value]] = {}
             for part in value.parts():
                 for anchor in self._anchors(part):
                     found.setdefault(anchor, []).append(part)
             self._parts[value] = found
         return self._parts[value].get(place, ())
 
-    def instances(self, instances: list[Instance], name: str | None, place: Place) -> Iterable[Instance]:
+    def instances(self, instances: list[Instance], name: str | None, place: Anchor) -> Iterable[Instance]:
         key = (instances[0], name if instances[0].declaration.kind == "module" else None)
         if key not in self._instances:
-            found: dict[Place, list[Instance]] = {}
+            found: dict[Anchor, list[Instance]] = {}
             for instance in instances:
                 for anchor in self._anchors_in(instance, name):
                     found.setdefault(anchor, []).append(instance)
             self._instances[key] = found
         return self._instances[key].get(place, ())
 
-    def _anchors_in(self, instance: Instance, name: str | None) -> set[Place]:
+    def _anchors_in(self, instance: Instance, name: str | None) -> set[Anchor]:
         """A search that finds nothing looks at all that any other would look at first."""
-        seen: set[Place] = set()
+        seen: set[Anchor] = set()
 
         def note(value: Value) -> bool:
             seen.update(self._anchors(value))
@@ -179,8 +179,8 @@ class _Search:
     def __init__(
         self,
         matches: Test,
-        absent: tuple[Place, str] | None = None,
-        indexed: tuple[_Index, Place] | None = None,
+        absent: tuple[Anchor, str] | None = None,
+        indexed: tuple[_Index, Anchor] | None = None,
         through_resources: bool = True,
     ) -> None:
         self._through_resources = through_resources
@@ -192,7 +192,7 @@ class _Search:
         self._visited: set[tuple[Scope, Declaration]] = set()
         self._waiting: list[tuple[Scope, str]] = []
 
-    def start_in(self, scope: Scope, holder: Declaration, place: Place) -> None:
+    def start_in(self, scope: Scope, holder: Declaration, place: Anchor) -> None:
         if holder.kind == "variable":
             self.offer(scope, name_of(holder))
         elif holder.kind == "locals":

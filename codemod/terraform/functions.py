@@ -162,7 +162,7 @@ def _merge(arguments: Arguments, budget: Budget) -> Value:
             budget.spend(len(entries))
             overriding = unknown(reason, argument)
             entries = {key: one_of(reason, (entry, overriding)) for key, entry in entries.items()}
-            entries.update(data.entries if isinstance(data, Unknown) else {})
+            entries.update(argument.entries)
     shapes = (Value(None, inputs=tuple(argument.shape for argument in arguments)),)
     if reason:
         return Value(Unknown(reason, entries=entries, not_null=True), inputs=shapes)

@@ -104,7 +104,9 @@ class Module:
         return {document for document in self.documents if is_override(document.path)}
 
     def _entries(self) -> Iterator[Declaration]:
-        for document in self.documents if self.check() else ():
+        if not self.check():
+            return
+        for document in self.documents:
             for entry in document.outline:
                 wanted = _LABEL_COUNTS.get(entry.type, len(entry.labels))
                 if entry.is_block and len(entry.labels) == wanted:

@@ -36,7 +36,7 @@ class Reach:
         return self._scopes[module]
 
     def instances_of(self, declaration: Declaration) -> list[Instance]:
-        if len(self._workspace.project.runs) >= MANY_RUNS and _may_repeat(declaration):
+        if len(self._workspace.project.runs) >= MANY_RUNS and declaration.repetition:
             return self._search(declaration.module, lambda scope: scope.instances(declaration))
         return [
             found for scope in self.scopes_of(declaration.module) for found in scope.instances(declaration)
@@ -64,7 +64,8 @@ class Reach:
                 if not caller.check():
                     unseen.append(Run(callee.folder, unseen_inputs=True, label=caller.folder.name))
                 elif made := calls.made_by(caller).get(callee):
-                    waiting += [] if caller in routes else [caller]
+                    if caller not in routes:
+                        waiting.append(caller)
                     routes.setdefault(caller, []).extend(made)
         return routes, unseen
 
@@ -101,10 +102,6 @@ class Reach:
     @cached_property
     def _order(self) -> dict[Run, int]:
         return {run: position for position, run in enumerate(self._workspace.project.runs)}
-
-
-def _may_repeat(declaration: Declaration) -> bool:
-    return bool(declaration.attribute("count") or declaration.attribute("for_each"))
 
 
 def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:

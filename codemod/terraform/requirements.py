@@ -99,9 +99,10 @@ class Requirements:
 
     def _locked(self, path: Path, provider: str) -> Versions | None:
         lock = self._workspace.checked_document(path) if path.is_file() else None
-        for entry in lock.outline if lock else ():
+        if lock is None:
+            return None
+        for entry in lock.outline:
             if entry.type == "provider" and entry.labels and entry.labels[0].endswith(f"/{provider}"):
-                assert lock is not None
                 block = lock.item(entry)
                 if isinstance(block, Block) and (version := Layers([Site(lock, block)]).constant("version")):
                     return Versions.parse(version)
@@ -109,10 +110,12 @@ class Requirements:
 
     def _possible_spellings(self, module: Module, provider: str) -> list[_Spelling]:
         """By the text alone."""
+        # A model spans the spellings of several releases.
+        if isinstance(module, ModelModule):
+            return []
         known = self._workspace.knowledge.spellings
         found = []
-        # A model spans the spellings of several releases.
-        for resource in () if isinstance(module, ModelModule) else module.declarations("resource"):
+        for resource in module.declarations("resource"):
             if resource.type in known and resource.type.startswith(f"{provider}_"):
                 text = resource.text
                 for dotted, versions in known[resource.type].items():

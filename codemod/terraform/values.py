@@ -209,6 +209,13 @@ class Value:
         return items if len(items) == len(self.data) else None
 
     @property
+    def entries(self) -> dict[str, Value]:
+        """Those that a map is seen to hold, even if it is partly unknown."""
+        if isinstance(self.data, Unknown):
+            return self.data.entries
+        return self.data if isinstance(self.data, dict) else {}
+
+    @property
     def literal(self) -> Site[Expression] | None:
         """The origin, if the value is written out there and not computed."""
         node = self.origin.node if self.origin else None

@@ -142,7 +142,9 @@ class Workspace:
     def _modelled(self, kind: str, type_: str) -> Iterator[Resource]:
         for module in self._calling_models:
             for callee, calls in self.calls.made_by(module).items():
-                for declaration in callee.of_type(kind, type_) if isinstance(callee, ModelModule) else ():
+                if not isinstance(callee, ModelModule):
+                    continue
+                for declaration in callee.of_type(kind, type_):
                     yield from (Resource(call, self._inside(call, declaration)) for call in calls)
 
     @cached_property

@@ -39,7 +39,7 @@ def _require_movable(family: Family, parent: Instance) -> None:
         raise Refusal(f"{family.inline} is an expression, and not a series of blocks")
     if any(each.scope.call or each.scope.run.library for each in siblings):
         raise Refusal("an import block can stand only in a root module")
-    if parent.attribute("count") or parent.attribute("for_each"):
+    if parent.declaration.repetition:
         raise Refusal("the parent has a count or a for_each")
     if any(site.node.type == "dynamic" for site in parent.block_sites(family.inline)):
         raise Refusal(f"{family.inline} is a dynamic block")

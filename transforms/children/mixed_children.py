@@ -57,14 +57,7 @@ class MixedChildren(Transform):
                 mixed = {
                     parent: own
                     for parent in resource.instances
-                    if _has_inline(family, parent)
-                    and (
-                        own := [
-                            c
-                            for c in children
-                            if c.scope.run is parent.scope.run and family.belongs(c, parent)
-                        ]
-                    )
+                    if _has_inline(family, parent) and (own := _standalone(family, parent, children))
                 }
                 if mixed:
                     yield _finding(context, family, resource, mixed)
@@ -94,6 +87,11 @@ def _has_inline(family: Family, parent: Instance) -> bool:
     if parent.attribute(family.inline):
         return parent[family.inline].not_null
     return any(block.certain or not parent.certain for block in parent.nested(family.inline))
+
+
+def _standalone(family: Family, parent: Instance, children: list[Instance]) -> list[Instance]:
+    run = parent.scope.run
+    return [child for child in children if child.scope.run is run and family.belongs(child, parent)]
 
 
 def _finding(

@@ -14,9 +14,8 @@ from codemod import (
     bypass,
     depends_on,
 )
-from transforms.kubernetes.clusters import CLUSTER
+from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 
-MODULE = "Azure/aks/azurerm"
 LOCATION_SINCE = ">= 5.0.0"
 PROBLEM = (
     "With depends_on and no location, any pending change in a dependency makes the cluster's location "
@@ -45,7 +44,7 @@ class AksModuleLocation(Transform):
     def check(self, context: Context) -> Iterator[Finding]:
         for resource in context.resources(CLUSTER):
             model = resource.instances[0].modelled and context.workspace.calls.model(resource.block)
-            if not model or model.source != MODULE:
+            if not model or model.source != AKS_MODULE:
                 continue
             exposed = {cluster: group for cluster in resource.instances if (group := _lookup(cluster))}
             if not depends_on(resource.block):
@@ -53,13 +52,13 @@ class AksModuleLocation(Transform):
             elif not exposed:
                 context.skip(resource.block, "it passes a location")
             else:
-                yield _finding(resource, *next(iter(exposed.items())), exposed=list(exposed))
+                yield _finding(resource, exposed)
 
 
 def is_covered(instance: Instance) -> bool:
     """Whether this rule reports the module call in which a resource lies."""
     model = instance.modelled and instance.scope.workspace.calls.model(instance.block)
-    if not model or model.source != MODULE or instance.type != CLUSTER:
+    if not model or model.source != AKS_MODULE or instance.type != CLUSTER:
         return False
     return bool(depends_on(instance.block) and _lookup(instance))
 
@@ -70,7 +69,9 @@ def _lookup(cluster: Instance) -> Instance | None:
     return group if group and group.scope is cluster.scope else None
 
 
-def _finding(resource: Resource, cluster: Instance, group: Instance, exposed: list[Instance]) -> Finding:
+def _finding(resource: Resource, exposed: dict[Instance, Instance]) -> Finding:
+    """`exposed` holds each cluster with its lookup."""
+    cluster, group = next(iter(exposed.items()))
     releases = cluster.scope.release
     assert releases is not None
     chain = cluster.owner.chain("resource_group_name")

@@ -16,7 +16,6 @@ from codemod import (
     SetAttribute,
     Surround,
     Transform,
-    Unknown,
     Value,
     Wish,
     listed,
@@ -106,11 +105,7 @@ def _label(pool: Instance) -> Wish | None:
 
 
 def _mentions_spot(value: Value) -> bool:
-    for part in value.parts():
-        entries = part.data.entries if isinstance(part.data, Unknown) else part.data
-        if part.string == TAINT or (isinstance(entries, dict) and LABEL in entries):
-            return True
-    return False
+    return any(part.string == TAINT or LABEL in part.entries for part in value.parts())
 
 
 def _findings(
@@ -172,11 +167,8 @@ def _edits(context: Context, wishes: list[Wish], fellows: list[Wish]) -> list[Ed
         raise refusal
     siblings = context.workspace.siblings(pool)
     all_spot = all(is_spot(each) and not each["priority"].is_open for each in siblings)
-    return [
-        _in_block(
-            pool, wishes[0], [each[name] for each in siblings], None if all_spot else spot_condition(pool)
-        )
-    ]
+    condition = None if all_spot else spot_condition(pool)
+    return [_in_block(pool, wishes[0], [each[name] for each in siblings], condition)]
 
 
 def _is_reordering(wishes: list[Wish]) -> bool:

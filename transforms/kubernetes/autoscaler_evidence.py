@@ -116,7 +116,9 @@ def _add_block(context: Context, clusters: list[Instance], names: list[str]) -> 
     variables = {argument: variable for argument, (variable, _) in declared.items()}
     edits: list[Edit] = [InsertBlock(cluster.site, dynamic_block(variables))]
     edits += [edit for _, declare in declared.values() for edit in declare]
-    for found in clusters if others else ():
+    if not others:
+        return edits
+    for found in clusters:
         edits += [
             _input_place(context, found, others, name).set(to_hcl(False)) for name in variables.values()
         ]

@@ -4,6 +4,7 @@ from codemod import Body, Context, Instance, Workspace
 
 CLUSTER = "azurerm_kubernetes_cluster"
 NODE_POOL = "azurerm_kubernetes_cluster_node_pool"
+AKS_MODULE = "Azure/aks/azurerm"
 IN_DOUBT = "The plan fits several runs, and the edit reaches them all: name its run with --var-file."
 
 

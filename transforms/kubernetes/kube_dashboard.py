@@ -19,6 +19,7 @@ from codemod import (
     left_out,
     to_hcl,
 )
+from transforms.declaring import NOTHING_TO_APPLY
 from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 
 DASHBOARD = ("addon_profile", 0, "kube_dashboard", 0)
@@ -108,9 +109,7 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
         effect = f"The next apply turns the dashboard {state} wherever it is not. {IN_DOUBT}"
         return Fix((edit,), Safety.UNSAFE, effect, pending=(*doubtful, *others), resolves=resolves)
     if not others:
-        return Fix(
-            (edit,), Safety.SAFE, "Nothing to apply: the code states the live value.", resolves=resolves
-        )
+        return Fix((edit,), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves)
     effect = f"The next apply also turns the dashboard {state} in {describe(others[0])}, which no plan shows."
     return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
 

@@ -1,10 +1,13 @@
 """The `azapi` strategy: an update that a change of the version triggers, while the version is ignored."""
 
+from textwrap import indent
+
 from codemod import (
     Body,
     Edit,
     InsertAfter,
     InsertBlock,
+    Instance,
     Refusal,
     Replace,
     SetAttribute,
@@ -91,19 +94,15 @@ def _copied(body: Body, name: str) -> str:
     return site.text
 
 
-def _requirement(instance: Body) -> list[Edit]:
-    module = instance.instance.scope.module
+def _requirement(instance: Instance) -> list[Edit]:
+    module = instance.scope.module
     settings = [block for block in module.declarations("terraform") if not is_override(block.site.path)]
     lists = [site for block in settings for site in block.block_sites("required_providers")]
     if any(site.node.body.attribute("azapi") for site in lists):
         return []
     if lists:
         return [SetAttribute(lists[0], "azapi", REQUIREMENT)]
-    required = "required_providers {\n" + _indented(f"azapi = {REQUIREMENT}") + "\n}"
+    required = "required_providers {\n" + indent(f"azapi = {REQUIREMENT}", "  ") + "\n}"
     if settings:
         return [InsertBlock(settings[0].site, required)]
-    return [InsertBlock(instance.site.document, f"terraform {{\n{_indented(required)}\n}}")]
-
-
-def _indented(code: str) -> str:
-    return "  " + code.replace("\n", "\n  ")
+    return [InsertBlock(instance.site.document, f"terraform {{\n{indent(required, '  ')}\n}}")]

@@ -63,7 +63,9 @@ def _uses(module: Module, path: AttributePath) -> tuple[WrittenUse, ...]:
 
 
 def _search(module: Module, path: AttributePath) -> Iterator[WrittenUse]:
-    for holder in module.holders(f"{path[0]}.{path[1]}") if len(path) > 1 else ():
+    if len(path) < 2:
+        return
+    for holder in module.holders(f"{path[0]}.{path[1]}"):
         for block in holder.sites:
             parents = {child: node for node in walk(block.node) for child in node.children}
             for node, parent in parents.items():

@@ -138,7 +138,7 @@ def _finding(context: Context, kind: str, differences: dict[Instance, Difference
     names = listed([*map(_category, difference.missing), *difference.without_retention])
     problem = f"Azure returns {kind} settings for {names} that the code lacks, and each plan removes them."
     try:
-        edits = _succeeded(setting, kind, differences) or _declared(kind, differences)
+        edits = _as_successors(setting, kind, differences) or _declared(kind, differences)
     except Refusal as refusal:
         return Finding(setting.block, f"{problem} Declare them by hand: {refusal}.", subject=kind)
     resolves = tuple((each, (kind,)) for each in differences)
@@ -150,7 +150,7 @@ def _finding(context: Context, kind: str, differences: dict[Instance, Difference
     )
 
 
-def _succeeded(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> list[Edit]:
+def _as_successors(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> list[Edit]:
     """The same categories as blocks of the newer type. Empty unless the blocks are plain."""
     successor, releases = SUCCESSORS.get(kind, ("", ""))
     blocks, siblings = setting.nested(kind), setting.scope.workspace.siblings(setting)

@@ -14,7 +14,6 @@ from codemod import (
     SetAttribute,
     Surround,
     Transform,
-    Unknown,
     syntax,
 )
 
@@ -52,12 +51,10 @@ class WebTestLinkTag(Transform):
 
 def _has_the_tag(test: Instance) -> bool:
     tags = test["tags"]
-    held = tags.data
-    keys = held.entries if isinstance(held, Unknown) else held if isinstance(held, dict) else {}
     # A key with an id in it is unknown, so it shows only in the text that the tags are made from.
     sites = (test.expression("tags"), *(part.origin for part in tags.parts(elements=False)))
     ignored = (str(path[1]) for path in test.declaration.ignored.paths if path[0] == "tags" and path[1:])
-    texts = (*keys, *ignored, *(site.text for site in sites if site))
+    texts = (*tags.entries, *ignored, *(site.text for site in sites if site))
     return test.ignores(("tags",)) or any(PREFIX in text for text in texts)
 
 

@@ -102,7 +102,7 @@ def _is_portable(code: str) -> bool:
 
 
 def _repeat_alike(one: Instance, other: Instance) -> bool:
-    sites = [found.expression("count") or found.expression("for_each") for found in (one.owner, other.owner)]
+    sites = (one.block.repetition, other.block.repetition)
     texts = {site and site.text for site in sites}
     return one.owner.scope is other.owner.scope and len(texts) == 1
 

@@ -139,7 +139,8 @@ class Endpoints:
         found, call = endpoint_list(subnet), subnet.owner
         assert found is not None
         holder = self._context.workspace.flow.holder
-        for place in places(found.value, [STORAGE]) if found.name == ARGUMENT else ():
+        candidates = places(found.value, [STORAGE]) if found.name == ARGUMENT else []
+        for place in candidates:
             anchor = place.anchor
             if place.document is call.site.document and holder(anchor) is call.declaration:  # type: ignore[arg-type]
                 if place.keys and found.value.is_empty:
@@ -154,8 +155,8 @@ class Endpoints:
         site = call.expression(BY_SUBNET_NAME)
         if site is None or "\n" in site.text:
             raise Refusal("the input for its endpoints cannot take a condition or a merge")
-        present = f"try(tolist({site.text}[{quote(key)}]), [])" if _is_reference(site.text) else None
-        present = present or f"try(tolist(({site.text})[{quote(key)}]), [])"
+        by_name = site.text if _is_reference(site.text) else f"({site.text})"
+        present = f"try(tolist({by_name}[{quote(key)}]), [])"
         return Surround(site, "merge(", f", {{ {quote(key)} = {guarded(present, condition)} }})")
 
     def _condition(self, siblings: list[Instance], user: Instance, *, by_key: bool) -> str | None:

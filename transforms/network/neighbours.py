@@ -27,7 +27,9 @@ class Neighbours:
     def probable_owner(self, lookup: Instance) -> Instance | None:
         """The managed subnet that a data source seems to read."""
         name, network = lookup["name"].string, lookup["virtual_network_name"].string
-        for subnet in self._subnets if name else ():
+        if not name:
+            return None
+        for subnet in self._subnets:
             if subnet["name"].string == name and subnet["virtual_network_name"].string in (network, None):
                 return subnet
         return None

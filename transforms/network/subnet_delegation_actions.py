@@ -59,9 +59,8 @@ class SubnetDelegationActions(Transform):
     def check(self, context: Context) -> Iterator[Finding]:
         resources = list(context.resources("azurerm_subnet"))
         wishes: dict[Body, Wish] = {}
-        for service in (
-            found for each in resources for subnet in each.instances for found in _services(subnet)
-        ):
+        services = (found for each in resources for subnet in each.instances for found in _services(subnet))
+        for service in services:
             try:
                 if wish := _wish(context, service):
                     wishes[service] = wish

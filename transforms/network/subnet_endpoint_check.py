@@ -20,10 +20,10 @@ from codemod import (
     syntax,
     walk,
 )
-from transforms.kubernetes.clusters import CLUSTER
+from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 from transforms.network.endpoint_conditions import driver_condition, is_optional
 from transforms.network.endpoint_lists import GLOBAL, STORAGE
-from transforms.network.subnet_users import SUBNET, Use, blob_driver, subnet_uses
+from transforms.network.subnet_users import SUBNET, Use, blob_driver, cluster_uses
 
 Expression = Site[syntax.Expression]
 
@@ -31,7 +31,7 @@ PROBLEM = (
     f"The blob driver adds {STORAGE} to a subnet that is owned elsewhere, and its owner's plan removes it."
 )
 # The module warns of its own accord from here on.
-MODULE_CHECKS = ("Azure/aks/azurerm", ">= 11.5.0")
+MODULE_CHECKS = ">= 11.5.0"
 
 
 class SubnetEndpointCheck(Transform):
@@ -54,7 +54,7 @@ class SubnetEndpointCheck(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         foreign: dict[Expression, list[Use]] = {}
-        for use in subnet_uses(context, servers=False):
+        for use in cluster_uses(context):
             if use.adds and _is_foreign(use) and not _module_checks(context, use) and (site := _id_site(use)):
                 foreign.setdefault(site, []).append(use)
         seen = set()
@@ -91,7 +91,7 @@ def _is_foreign(use: Use) -> bool:
 def _module_checks(context: Context, use: Use) -> bool:
     release = use.user.scope.release
     model = release and context.workspace.calls.model(use.user.block)
-    return bool(release and model and model.source == MODULE_CHECKS[0] and release.must_be(MODULE_CHECKS[1]))
+    return bool(release and model and model.source == AKS_MODULE and release.must_be(MODULE_CHECKS))
 
 
 def _id_site(use: Use) -> Expression | None:

@@ -87,9 +87,8 @@ def _live_order(changes: list[AttributeChange], configured: list[PlanValue]) -> 
         swaps = [change for change in changes if change.path[-1] == "service"]
         live, planned = [change.live for change in swaps], [change.planned for change in swaps]
     places = [index for index, name in enumerate(configured) if name in planned]
-    if [configured[index] for index in places] != planned or sorted(map(str, live)) != sorted(
-        map(str, planned)
-    ):
+    only_swaps = sorted(map(str, live)) == sorted(map(str, planned))
+    if not only_swaps or [configured[index] for index in places] != planned:
         return None
     # In a list, a hidden endpoint between the shown ones may have shifted.
     if whole_list and places and places[-1] - places[0] >= len(places):

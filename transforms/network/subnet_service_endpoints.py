@@ -19,7 +19,7 @@ from transforms.network.endpoint_conditions import is_optional
 from transforms.network.endpoint_edits import Addition, Endpoints
 from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, uses_blocks
 from transforms.network.neighbours import Neighbours
-from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, subnet_uses
+from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, cluster_uses, server_uses
 
 Needs = dict[Instance, Use]
 
@@ -45,7 +45,7 @@ class SubnetServiceEndpoints(Transform):
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
-        uses = list(subnet_uses(context, servers=True))
+        uses = [*cluster_uses(context), *server_uses(context)]
         neighbours = Neighbours(context.workspace)
         drifting = _drifting(context, uses)
         certain, undecided = _needs(context, uses, drifting, neighbours)
@@ -81,9 +81,9 @@ def _shown(context: Context, drifting: list[Instance]) -> set[Instance]:
 
 def _removed(context: Context, subnet: Instance) -> list[object]:
     """The endpoints that the plan would take from a subnet."""
-    changes = (
-        [c for path in PATHS for c in context.evidence.drifts(subnet, path)] if subnet.type == SUBNET else []
-    )
+    if subnet.type != SUBNET:
+        return []
+    changes = [change for path in PATHS for change in context.evidence.drifts(subnet, path)]
     blocks = [
         c.live.get("service") if isinstance(c.live, dict) else c.live for c in changes if len(c.path) > 1
     ]
@@ -113,10 +113,11 @@ def _needs(
             context.skip(use.user.block, f"{subnet.label} has a storage endpoint, or ignores its endpoints")
         elif use.adds is not False:
             (certain if use.is_certain else undecided).setdefault(subnet, use)
-    for use in uses if shown else ():
-        for other in neighbours.in_network_of(use.subnet) if use.subnet and use.user.type == CLUSTER else ():
-            if other in shown:
-                certain.setdefault(other, use)
+    for use in uses:
+        if shown and use.subnet and use.user.type == CLUSTER:
+            for other in neighbours.in_network_of(use.subnet):
+                if other in shown:
+                    certain.setdefault(other, use)
     return certain, {subnet: use for subnet, use in undecided.items() if subnet not in certain}
 
 

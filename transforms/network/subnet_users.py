@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codemod import Body, Context, Instance, Layers, Step, Value
+from codemod import Body, Context, Instance, Step, Value
 from transforms.kubernetes.clusters import CLUSTER, Pools
 
 SUBNET = "azurerm_subnet"
@@ -53,7 +53,7 @@ class Use:
         return self.body.chain(self.name, value)
 
 
-def subnet_uses(context: Context, *, servers: bool) -> Iterator[Use]:
+def cluster_uses(context: Context) -> Iterator[Use]:
     pools = Pools(context.workspace)
     for resource in context.resources(CLUSTER):
         drivers = {cluster: blob_driver(cluster) for cluster in resource.instances}
@@ -65,7 +65,10 @@ def subnet_uses(context: Context, *, servers: bool) -> Iterator[Use]:
                 for name in ("vnet_subnet_id", "pod_subnet_id"):
                     if pool.attribute(name) and not pool[name].is_null:
                         yield Use(cluster, pool, name, drivers[cluster])
-    for resource in context.resources(POSTGRESQL) if servers else ():
+
+
+def server_uses(context: Context) -> Iterator[Use]:
+    for resource in context.resources(POSTGRESQL):
         for server in resource.instances:
             if not server["delegated_subnet_id"].is_null:
                 yield Use(server, server, "delegated_subnet_id", True)
@@ -81,5 +84,5 @@ def blob_driver(cluster: Instance) -> bool | None:
 
 def _exists(profile: Body) -> bool:
     """Whether a dynamic block is there whenever its resource is."""
-    for_each = Layers([profile.generator]).expression("for_each") if profile.generator else None
+    for_each = profile.dynamic_for_each
     return for_each is None or profile.instance.evaluate(for_each).known

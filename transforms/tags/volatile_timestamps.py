@@ -11,7 +11,6 @@ from codemod import (
     Instance,
     Key,
     Row,
-    Unknown,
     Value,
     conditions,
     syntax,
@@ -59,8 +58,7 @@ def _reads_the_clock(value: Value) -> bool:
 
 
 def _stamped_tags(instance: Instance, *, created: bool) -> Iterator[AttributePath]:
-    held = instance["tags"].data
-    for key in held.entries if isinstance(held, Unknown) else held if isinstance(held, dict) else ():
+    for key in instance["tags"].entries:
         path = ("tags", Key(key))
         means_created = bool(_CREATED.search(key)) and not _CHANGED.search(key)
         if means_created == created and _reads_the_clock(instance.at(path)):

@@ -70,9 +70,7 @@ class FunctionAppSettings(Transform):
 
 
 def _setting(app: Instance, key: str) -> Value | None:
-    data = app[SETTINGS].data
-    entries = data.entries if isinstance(data, Unknown) else data
-    found = entries.get(key) if isinstance(entries, dict) else None
+    found = app[SETTINGS].entries.get(key)
     return None if found is None or found.is_null else found
 
 

@@ -29,7 +29,7 @@ class Goal:
     is_item: bool
 
     def __str__(self) -> str:
-        code = " ".join(line.strip() for line in to_hcl(self.data).split("\n"))
+        code = _on_one_line(to_hcl(self.data))
         return f"{format_path(self.path)} {'holds' if self.is_item else 'is'} {code}"
 
     def is_met(self, instance: Instance) -> bool:
@@ -68,6 +68,10 @@ class CustomEnsure(Transform):
                 yield Finding(resource.block, message, _Mend(context, self._spec, self._goal).fix(due))
             except Refusal as refusal:
                 yield Finding(resource.block, f"{message} Change it by hand: {refusal}.")
+
+
+def _on_one_line(code: str) -> str:
+    return " ".join(line.strip() for line in code.split("\n"))
 
 
 def _applies(context: Context, spec: Spec, goal: Goal, instance: Instance) -> Verdict:
@@ -152,7 +156,7 @@ class _Mend:
         if merged and isinstance(merged[-1], Object):
             return [SetKey(site.at(merged[-1]), (str(rest[1]),), to_hcl(self.goal.data))]
         entry = to_hcl({rest[1]: self.goal.data})
-        code = " ".join(line.strip() for line in entry.split("\n")) if entry.count("\n") == 2 else entry
+        code = _on_one_line(entry) if entry.count("\n") == 2 else entry
         return [Surround(site, "merge(", f", {code})")]
 
     def _doubt(self, pending: Sequence[Instance]) -> str:

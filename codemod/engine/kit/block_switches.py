@@ -11,7 +11,7 @@ from codemod.engine.kit.plain_data import holds
 from codemod.engine.kit.refusal import Refusal
 from codemod.plan import PlanValue
 from codemod.syntax import to_hcl
-from codemod.terraform import Body, Instance, Layers, Value
+from codemod.terraform import Body, Instance, Value
 
 # Each attempt evaluates the project anew.
 MOST_ATTEMPTS = 24
@@ -27,7 +27,7 @@ def switch_on(
 ) -> tuple[Edit, ...]:
     """Tries the values that `for_each` rests on, and keeps the first edit that gives the very block."""
     dormant = next(iter(parent.nested(block_type, dormant=True)), None)
-    for_each = dormant and dormant.generator and Layers([dormant.generator]).expression("for_each")
+    for_each = dormant and dormant.dynamic_for_each
     if not dormant or not for_each:
         raise Refusal(f"the module has no input for {block_type}")
     refusals = []
@@ -66,10 +66,11 @@ def _attempts(collection: Value, data: Mapping[str, PlanValue]) -> Iterator[tupl
     for part in collection.parts():
         absent = part.is_empty or part.failed
         samples: list[object] = [data, [data], *scalars, True] if absent else []
-        for sample in [True] if part.boolean is False else samples:
-            for place in (
-                places(part, sample) if not part.failed else places(Value(None, gap=part.gap), sample)
-            ):
+        if part.boolean is False:
+            samples = [True]
+        settable = Value(None, gap=part.gap) if part.failed else part
+        for sample in samples:
+            for place in places(settable, sample):
                 if (place, repr(sample)) not in seen:
                     seen.add((place, repr(sample)))
                     yield place, sample

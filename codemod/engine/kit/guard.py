@@ -57,7 +57,7 @@ def guard(fix: Fix, workspace: Workspace) -> Fix:
         for changed in fix.pending
         for instance in triggered_by(changed)
     ]
-    for hazard in hazards(fix.pending, workspace):
+    for hazard in _hazards(fix.pending, workspace):
         if found := _bypass(hazard):
             bypasses.setdefault(found.edit, found)
         else:
@@ -81,7 +81,7 @@ def guard(fix: Fix, workspace: Workspace) -> Fix:
     )
 
 
-def hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Hazard]:
+def _hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Hazard]:
     changed = list(dict.fromkeys(pending))
     if not workspace.can_defer:
         return
@@ -97,7 +97,7 @@ def hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Hazar
             continue
         for consumer in consumers_of_result(deferral.instance):
             instance = consumer.instance
-            if is_hazard(consumer):
+            if _is_hazard(consumer):
                 yield Hazard(deferral, consumer)
             elif consumer.role is Role.ARGUMENT and not consumer.body.dormant and instance not in seen:
                 if instance.is_data:
@@ -107,7 +107,7 @@ def hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Hazar
                     waiting += deferred_by(instance)
 
 
-def is_hazard(consumer: Consumer) -> bool:
+def _is_hazard(consumer: Consumer) -> bool:
     """Whether an unknown value here can make the plan fail, replace or destroy."""
     instance = consumer.instance
     if consumer.role in (Role.OUTPUT, Role.CONDITION):

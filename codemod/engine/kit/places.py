@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from codemod.edit import Edit, Replace, SetAttribute, SetKey
 from codemod.records import record
 from codemod.syntax import Block, Document, Expression, Object, Site
-from codemod.terraform import Consumer, Gap, Value, Workspace, in_model
-
-Anchor = Site[Expression] | Site[Block] | Document
+from codemod.terraform import Anchor, Consumer, Gap, Value, Workspace, in_model
 
 
 @record

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from codemod.edit import Replacement
@@ -111,11 +110,8 @@ class _Judge:
 
     def _reported(self, attempt: Attempt) -> Iterator[Candidate]:
         """The first pass's findings, and those that the fixes brought to light."""
-        for key, candidate in {
-            **attempt.last.candidates,
-            **attempt.applied,
-            **self._first.candidates,
-        }.items():
+        earliest = attempt.last.candidates | attempt.applied | self._first.candidates
+        for key, candidate in earliest.items():
             later = attempt.last.candidates.get(key)
             # A fix that had to wait may no longer be on offer.
             is_outdated = later and key not in attempt.applied and later.identity != candidate.identity
@@ -147,11 +143,7 @@ class _Judge:
         if error.path in self._project.editable:
             return True
         names = self._mender.disk.names(error.path) or [error.path]
-        return any(name.parent in self._folders for name in names)
-
-    @cached_property
-    def _folders(self) -> set[Path]:
-        return {path.parent for path in self._project.editable}
+        return any(name.parent in self._first.screen.open_folders for name in names)
 
     def _note(self, error: ReportedError) -> str:
         assert error.path

@@ -56,12 +56,8 @@ class Screen:
             path, document = target_path(edit), target_document(edit)
             if reason := self._unwritable(rule, path, document):
                 return f"the fix would {'edit' if document else 'create'} {self._job.name(path)}, {reason}"
-            span = target_span(edit)
-            for each in self._of(document) if document else ():
-                if each.names(rule) and (each.whole_file or (span and span.overlaps(each.span))):
-                    return (
-                        f"the comment at {self._job.name(path)}:{each.line} protects what the fix would edit"
-                    )
+            if document and (found := self._protection(rule, document, target_span(edit))):
+                return f"the comment at {self._job.name(path)}:{found.line} protects what the fix would edit"
         return None
 
     def notes(self) -> Iterator[str]:
@@ -93,9 +89,15 @@ class Screen:
             return "which cannot be read"
         return None
 
+    def _protection(self, rule: str, document: Document, span: Span | None) -> Suppression | None:
+        for each in self._of(document):
+            if each.names(rule) and (each.whole_file or (span and span.overlaps(each.span))):
+                return each
+        return None
+
     def _may_write(self, path: Path) -> bool:
         if self._is_new(path):
-            return path.parent in self._open_folders and not self._job.excludes(path)
+            return path.parent in self.open_folders and not self._job.excludes(path)
         return path in self._project.editable
 
     def _is_new(self, path: Path) -> bool:
@@ -106,7 +108,8 @@ class Screen:
         return path.parent in self._folders_in_scope and not self._job.excludes(path)
 
     @cached_property
-    def _open_folders(self) -> set[Path]:
+    def open_folders(self) -> set[Path]:
+        """Those in which a fix may write some file."""
         return {path.parent for path in self._project.editable}
 
     @cached_property

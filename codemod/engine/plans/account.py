@@ -6,6 +6,7 @@ from enum import StrEnum
 from codemod.engine.results import Cause, Outcome, PlannedChange, ReportedFinding
 from codemod.plan import Action
 from codemod.records import record
+from codemod.syntax import AttributePath
 
 
 class Fate(StrEnum):
@@ -48,10 +49,11 @@ def account(outcome: Outcome) -> list[Entry]:
 class _Ledger:
     def __init__(self, outcome: Outcome) -> None:
         self._has_fixes = bool(outcome.changes)
-        self._claims: dict[tuple[str, str], list[tuple[tuple[str | int, ...], ReportedFinding]]] = {}
+        self._claims: dict[tuple[str, str], list[tuple[AttributePath, ReportedFinding]]] = {}
         for finding in outcome.findings:
-            for plan, address, path in finding.fix.resolves if finding.fix else ():
-                self._claims.setdefault((plan, address), []).append((path, finding))
+            if finding.fix:
+                for plan, address, path in finding.fix.resolves:
+                    self._claims.setdefault((plan, address), []).append((path, finding))
         self.entries = [self._own(change) for change in outcome.planned]
         self._positions: dict[tuple[str, str], list[int]] = defaultdict(list)
         for position, change in enumerate(outcome.planned):

@@ -31,8 +31,10 @@ class _Contest:
 
 def bind_plans(job: Job, projects: Sequence[Project]) -> tuple[list[Task], list[ReportedError]]:
     """Live values from one root are no evidence for its look-alike, so a tie between roots is an error."""
+    if not job.plans:
+        return [Task(project) for project in projects], []
     contests = [_Contest() for _ in job.plans]
-    for position, project in enumerate(projects) if job.plans else ():
+    for position, project in enumerate(projects):
         workspace = Workspace(
             project, job.registry.knowledge, provider_versions=job.settings.provider_versions
         )

@@ -64,13 +64,7 @@ class Evidence:
     def live(self, instance: Instance, path: AttributePath) -> PlanValue:
         """The live value at a path, as far as a plan shows it."""
         change = self.change(instance)
-        value: PlanValue = change.live if change else None
-        for step in path:
-            if isinstance(value, list) and isinstance(step, int):
-                value = value[step] if step < len(value) else None
-            else:
-                value = value.get(step) if isinstance(value, dict) and isinstance(step, str) else None
-        return value
+        return shown_at(change, path) if change else None
 
     def is_ambiguous(self, instance: Instance) -> bool:
         """Whether the plan may be from another run than this instance's, so that its var-file must stay."""
@@ -83,6 +77,17 @@ class Evidence:
             for scope in self.bound[plan.name]
             if (other := locate(scope, resource))
         )
+
+
+def shown_at(resource: ResourceChange, path: AttributePath) -> PlanValue:
+    """As much of the live value as the plan shows."""
+    value: PlanValue = resource.live
+    for step in path:
+        if isinstance(step, int):
+            value = value[step] if isinstance(value, list) and step < len(value) else None
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
 
 
 def fits_of(workspace: Workspace, root: Path | None, plan: Plan) -> dict[Scope, Fit]:

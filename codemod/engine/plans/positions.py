@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from codemod.engine.kit.plain_data import holds
 from codemod.engine.kit.refusal import Refusal
+from codemod.engine.plans.evidence import shown_at
 from codemod.plan import AttributeChange, PlanValue, ResourceChange, holds_hidden
 from codemod.syntax import AttributePath
 from codemod.terraform import Body, Instance, Value
@@ -20,8 +21,8 @@ def placed(instance: Instance, resource: ResourceChange, change: AttributeChange
     path: AttributePath = ()
     for depth, step in enumerate(change.path):
         if isinstance(step, int):
-            place = _Place(instance, resource, change, path)
-            index = place.index() if depth + 1 < len(change.path) else place.whole_index()
+            position = _Position(instance, resource, change, path)
+            index = position.index() if depth + 1 < len(change.path) else position.whole_index()
             if index is None:
                 return None
             step = index
@@ -37,17 +38,6 @@ def blocks_at(instance: Instance, path: AttributePath) -> list[Value]:
     return instance.at(path).elements()
 
 
-def shown_at(resource: ResourceChange, path: AttributePath) -> PlanValue:
-    """As much of the live value as the plan shows."""
-    value: PlanValue = resource.live
-    for step in path:
-        if isinstance(step, int):
-            value = value[step] if isinstance(value, list) and step < len(value) else None
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
-    return value
-
-
 def fitting(blocks: list[Value], shown: Shown) -> list[int]:
     """The blocks that have the name that is shown or, without one, that contradict nothing."""
     named = [index for index, block in enumerate(blocks) if _is_named(block, shown)]
@@ -56,7 +46,7 @@ def fitting(blocks: list[Value], shown: Shown) -> list[int]:
     return [index for index, block in enumerate(blocks) if not _contradicts(block, shown)]
 
 
-class _Place:
+class _Position:
     """One index on a change's path."""
 
     def __init__(

@@ -2,6 +2,6 @@
 
 from codemod.terraform.discovery.patterns import PathPatterns
 from codemod.terraform.discovery.projects import Survey, survey
-from codemod.terraform.discovery.tree import Problem
+from codemod.terraform.discovery.tree import real_path
 
-__all__ = ["PathPatterns", "Problem", "Survey", "survey"]
+__all__ = ["PathPatterns", "Survey", "real_path", "survey"]

@@ -63,7 +63,9 @@ class ModuleGraph:
     def required(self, module: ModuleSketch, among: frozenset[str]) -> frozenset[str]:
         """Those of the names that are variables without a default."""
         among &= self.variables(module)
-        for document in self._declaring_files(module) if among else ():
+        if not among:
+            return among
+        for document in self._declaring_files(module):
             among -= probes.defaulted_variables(document, among)
         return among
 

@@ -36,8 +36,10 @@ class NamedVarFiles:
                 self.errors.append(
                     Problem(root.absolute(), "has var-files in the settings, but no .tf files")
                 )
+        if not configured:
+            return configured
         # A file that is missing from this checkout matters only to the roots that are to be judged.
-        for module in self._concerned() & configured.keys() if configured else ():
+        for module in self._concerned() & configured.keys():
             for file in {file for files in configured[module] for file in files}:
                 self._check(file)
         return configured

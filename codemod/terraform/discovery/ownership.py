@@ -78,7 +78,9 @@ class Ownership:
 
     def drop_linked(self, links: Mapping[Path, Path]) -> None:
         """A file that a root reads through a symlink is not another run of that root."""
-        for module, claims in self.claims.items() if links else ():
+        if not links:
+            return
+        for module, claims in self.claims.items():
             automatic = (module.path / name for name in auto_var_files(module.folder.files))
             targets = {links.get(file) for file in (*automatic, *claims.owned)}
             claims.owned = [file for file in claims.owned if file not in targets]

@@ -152,7 +152,9 @@ def _notes(tree: Tree, selection: Selection, in_scope: frozenset[Path]) -> Itera
         if link not in tree.unread and selection.names(link) and not selection.names(target):
             yield Problem(link, "links to a file that is not under PATH, so it is read and never written")
     for folder in selection.walked():
-        for name in folder.linked_folders if selection.covers(folder.path) else ():
+        if not selection.covers(folder.path):
+            continue
+        for name in folder.linked_folders:
             linked = tree.follow(folder.path, name)
             if linked and not selection.covers(linked.path) and module_files(linked.files):
                 yield Problem(

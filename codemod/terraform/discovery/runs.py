@@ -66,11 +66,10 @@ class RunPlanner:
         runs = [run for run in units if run is not base]
         if module in self._configured:
             return runs + [_with_files(base, files) for files in self._configured[module] or [()]]
+        is_root = in_place or claims.owned or self._stands_alone(module)
         if self._is_library(module, claims):
             runs.append(replace(base, library=True))
-        elif (in_place or claims.owned or self._stands_alone(module)) and not self._lacks(
-            module, base, claims.owned
-        ):
+        elif is_root and not self._lacks(module, base, claims.owned):
             runs.append(base)
         owned = combine(module.path, claims.owned, self._keys) if claims.owned else []
         runs += [_with_files(base, files) for files in owned]

@@ -143,10 +143,8 @@ def _configured(instance: Instance, path: AttributePath) -> Value | None:
 
 def switch_of(block: Body) -> Value:
     """The `for_each` that decides whether a nested block exists."""
-    attribute = block.generator and block.generator.node.body.attribute("for_each")
-    if not (attribute and block.generator and block.parent):
-        return Value(None)
-    return block.parent.evaluate(block.generator.at(attribute.value))
+    for_each = block.dynamic_for_each
+    return block.parent.evaluate(for_each) if for_each and block.parent else Value(None)
 
 
 def _resting_on(value: Value, path: str) -> Verdict:

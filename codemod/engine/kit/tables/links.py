@@ -86,5 +86,5 @@ def _in_step(source: Instance, target: Instance) -> bool:
 
 
 def _repetition(instance: Instance) -> str:
-    site = instance.expression("count") or instance.expression("for_each")
+    site = instance.declaration.repetition
     return "".join(site.text.split()) if site else ""
