@@ -7,11 +7,13 @@ from codemod.edit.page import Page, Style
 from codemod.edit.piece import Piece
 from codemod.edit.splices import identity
 from codemod.syntax import Document
-from codemod.syntax.patterns import COMMENT
+from codemod.syntax.patterns import COMMENT, portable
 from codemod.syntax.strings import BOM
 
-_REST_OF_LINE = re.compile(rf"(?P<rest>(?:[ \t]|{COMMENT})*+)(?:\r?\n)?(?P<blank>(?:[ \t]*\r?\n)*)")
-_FIRST_INDENT = re.compile(rf"[^\n]*?[{{\[(][ \t]*(?:{COMMENT})?\r?\n(?:[ \t]*\r?\n)*([ \t]+)[^\s}}\])]")
+_REST_OF_LINE = re.compile(portable(rf"(?P<rest>(?:[ \t]|{COMMENT})*+)(?:\r?\n)?(?P<blank>(?:[ \t]*\r?\n)*)"))
+_FIRST_INDENT = re.compile(
+    portable(rf"[^\n]*?[{{\[(][ \t]*(?:{COMMENT})?\r?\n(?:[ \t]*\r?\n)*([ \t]+)[^\s}}\])]")
+)
 _JSON_INDENT = re.compile(r"\n([ \t]+)\S")
 # How many items to either side may lend their style.
 _NEIGHBOURS = 20

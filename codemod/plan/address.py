@@ -3,10 +3,12 @@
 import re
 
 from codemod.plan.model import ResourceAddress
+from codemod.syntax.patterns import portable
 
 QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _STEP = rf"([\w-]++)(?:\[([0-9]{{1,18}}|{QUOTED})\])?"
-ADDRESS = rf"[\w-]++(?:\.[\w-]++|\[(?:[0-9]{{1,18}}|{QUOTED})\])++"
+ADDRESS = portable(rf"[\w-]++(?:\.[\w-]++|\[(?:[0-9]{{1,18}}|{QUOTED})\])++")
+_STEPS = portable(rf"{_STEP}(?:\.{_STEP})*+")
 
 _ESCAPE = r"\\(x[0-7][0-9a-fA-F]|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)"
 _SHORT_ESCAPES = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
@@ -45,7 +47,7 @@ def parse_address(text: str) -> ResourceAddress:
 
 
 def _steps(text: str) -> list[tuple[str, str | int | None]]:
-    if not re.fullmatch(rf"{_STEP}(?:\.{_STEP})*+", text):
+    if not re.fullmatch(_STEPS, text):
         return []
     return [(name, _key(key)) for name, key in re.findall(_STEP, text)]
 

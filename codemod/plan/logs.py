@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from codemod.plan.address import QUOTED
 from codemod.plan.errors import PlanError
 from codemod.plan.text_lines import ELISION, HEADER, WITHIN_VALUE
+from codemod.syntax.patterns import portable
 
 # Colour and cursor codes, Jenkins's hidden notes, Buildkite's timestamps, GitLab's section marks.
 _CONTROL = re.compile(
@@ -22,7 +23,7 @@ _PASTED_ESCAPE = re.compile(r"(␛|←|\^\[|\ufffd|\\e|\\033|)\[1m(?:  # [\w.-]+
 _VOLATILE = re.compile(
     r"\d{1,4}[-/]\d\d?[-/]\d{2,4}|\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?|(?<![\w.-])\d+\.\d+(?![\d.])|^ *\d+\b"
 )
-_ANY_VOLATILE = r" *+\d++(?:[-/:.,]\d++)*+"
+_ANY_VOLATILE = portable(r" *+\d++(?:[-/:.,]\d++)*+")
 _LONGEST_PREFIX = 400
 _MOST_PREFIXES = 1000
 

@@ -11,12 +11,18 @@ COMMENT = r"(?:#|//)[^\r\n]*+(?:\r(?!\n)[^\r\n]*+)*+|/\*[^*]*+\*++(?:[^/][^*]*+\
 GAP = rf"[ \t\n]*+(?:(?:\r\n|{COMMENT})[ \t\n]*+)*+"
 
 
-def regex(pattern: str) -> re.Pattern[str]:
+def portable(pattern: str) -> str:
+    """The pattern, with possessive groups that work on every Python that we support."""
     # Before 3.11.5 (Debian 12 has 3.11.2), a possessive group keeps what its last, failed round consumed.
     # A final branch that never matches makes it step back.
     if sys.version_info < (3, 11, 5):
-        pattern = pattern.replace(")*+", "|(?!))*+").replace(")?+", "|(?!))?+")
-    return re.compile(pattern, re.ASCII)
+        for quantifier in ("*+", "?+", "++"):
+            pattern = pattern.replace(f"){quantifier}", f"|(?!)){quantifier}")
+    return pattern
+
+
+def regex(pattern: str) -> re.Pattern[str]:
+    return re.compile(portable(pattern), re.ASCII)
 
 
 def matcher(pattern: str) -> Matcher:

@@ -14,6 +14,7 @@ PREFIXES = {
     "GitLab": "2024-03-01T10:{m:02}:{s:02}.{n:06}Z 01O ",
     "Jenkins": "[2024-03-01T10:{m:02}:{s:02}.{n:03}Z] ",
     "Jenkins, time only": "10:{m:02}:{s:02}  ",
+    "time and a colon": "10:{m:02}:{s:02}: ",
     "Cloud Build": 'Step #4 - "terraform plan": ',
     "BuildKit": "#12 {n}.{s} ",
     "Compose": "terraform-1  | ",
