@@ -1,10 +1,11 @@
 """A plan with parts missing yields no guess."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from codemod.plan import Hidden, PlanError
+from codemod.plan.secrets import looks_secret, names_secret
 from tests.plan.plans import json_values, read, resource_text, saved, text_values, values
 
 UNREADABLE = Hidden.UNREADABLE
@@ -171,6 +172,8 @@ def go_quote(text):
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\ufffd*"), max_size=30))
 def test_any_string_survives(text):
+    # Hypothesis also draws constants of the modules that are loaded, and "ey" makes the name "key".
+    assume(not (names_secret("k" + text) or looks_secret(text)))
     expected = [(("tags", "k" + text), text, None)]
     assert (
         text_values(f"~ tags = {{\n    - {go_quote('k' + text)} = {go_quote(text)} -> null\n  }}") == expected
