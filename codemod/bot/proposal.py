@@ -6,8 +6,8 @@ from pathlib import Path
 
 from codemod.bot.marker import Marker, Reach, digest, digests
 from codemod.bot.options import GroupBy
-from codemod.engine import FileChange, ReportedFinding, RuleInfo
-from codemod.report import View, relative, render_patch
+from codemod.engine import FileChange, ReportedFinding, RuleInfo, relative
+from codemod.report import View, render_patch
 
 _LONGEST_NAME = 100
 

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from codemod.bot.marker import Reach, digests
 from codemod.bot.settings import admitted_rules
-from codemod.engine import Outcome, ReportedFinding, ReportedFix, Safety, Settings
-from codemod.report import relative
+from codemod.engine import Outcome, ReportedFinding, ReportedFix, Safety, Settings, relative
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,9 +36,8 @@ def dispatch(arguments: Sequence[str] | None) -> int:
     except (UsageError, OutputError) as error:
         write_stderr("".join(f"error: {printable(line)}\n" for line in str(error).split("\n")))
         return ExitCode.ERROR
-    except (
-        Exception
-    ) as error:  # Python would exit with 1, which here means that there is something to change.
+    except Exception as error:
+        # Python would exit with 1, which here means that there is something to change.
         write_stderr(f"error: Internal error: {printable(describe_exception(error))}\n")
         return ExitCode.ERROR
     return ExitCode.CLEAN

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from codemod.cli.options import RunOptions
@@ -30,23 +30,31 @@ class Inputs:
 def load_inputs(paths: Sequence[Path] | None, options: RunOptions) -> Inputs:
     """Raises UsageError."""
     paths = paths or [Path()]
-    return Inputs(paths, load_settings(paths, options.overrides()), load_plans(options.plans or ()))
+    settings = load_settings(paths, options.overrides())
+    return Inputs(paths, settings, load_plans(map(_with_local_root, options.plans or ())))
 
 
-def load_plans(arguments: Sequence[str]) -> list[tuple[Path | None, Plan]]:
-    """Read each FILE, ROOT=FILE or "-". Raises UsageError."""
-    requests = list(dict.fromkeys(map(split_plan_argument, arguments)))
-    plans = {source: _read(source) for source in dict.fromkeys(source for _, source in requests)}
-    return [(root, plans[source]) for root, source in requests]
+def load_plans(requests: Iterable[tuple[Path | None, str]]) -> list[tuple[Path | None, Plan]]:
+    """For each root and source, the root and the plan. A source is read once. Raises UsageError."""
+    unique = dict.fromkeys(requests)
+    plans = {source: _read(source) for source in dict.fromkeys(source for _, source in unique)}
+    return [(root, plans[source]) for root, source in unique]
 
 
 def split_plan_argument(argument: str) -> tuple[Path | None, str]:
+    """The root and the source of FILE, ROOT=FILE or "-". A file's own name may hold an equals sign."""
     root, equals, source = argument.partition("=")
-    if not equals or os.path.lexists(argument):
-        return None, argument
-    if not is_folder(root):
-        raise UsageError(f'--plan {argument}: there is no such file, and "{root}" is not a folder.')
-    return Path(root).resolve(), source
+    return (Path(root), source) if equals and not os.path.lexists(argument) else (None, argument)
+
+
+def _with_local_root(argument: str) -> tuple[Path | None, str]:
+    root, source = split_plan_argument(argument)
+    if root is None:
+        return None, source
+    typed = argument.partition("=")[0]
+    if not is_folder(typed):
+        raise UsageError(f'--plan {argument}: there is no such file, and "{typed}" is not a folder.')
+    return root.resolve(), source
 
 
 def _read(source: str) -> Plan:

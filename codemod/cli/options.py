@@ -1,14 +1,14 @@
 """The options that commands share, each defined once, and the groups in which commands take them."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from codemod.engine import Overrides, UsageError
+from codemod.engine import Overrides, UsageError, is_folder
 from codemod.report import FORMATS
 
 Paths = Annotated[
@@ -117,6 +117,17 @@ class ReportOptions:
     strict: Strict = False
     statistics: Statistics = False
     verbose: Verbose = False
+
+
+def check_output_format(name: str, formats: Collection[str]) -> None:
+    """For a command with formats of its own."""
+    if name not in formats:
+        raise UsageError(f'Unknown output format "{name}". The formats are {", ".join(formats)}.')
+
+
+def check_output_file(path: Path | None) -> None:
+    if path and is_folder(path):
+        raise UsageError(f"--output-file {path} is a folder.")
 
 
 def _names(values: Sequence[str] | None) -> tuple[str, ...]:

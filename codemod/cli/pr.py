@@ -10,13 +10,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from codemod.bot.options import DEFAULT_AUTHOR, DEFAULT_MAX_OPEN, ForgeKind, GroupBy, Policy, Selection
-from codemod.cli.inputs import STDIN, load_plans
-from codemod.cli.options import OutputFile, RunOptions
+from codemod.cli.inputs import STDIN, load_plans, split_plan_argument
+from codemod.cli.options import OutputFile, RunOptions, check_output_file, check_output_format
 from codemod.cli.progress import progress_bar
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
-from codemod.engine import UsageError, is_folder
-from codemod.plan import Plan
+from codemod.engine import UsageError
 
 Repositories = Annotated[
     list[str] | None,
@@ -87,7 +86,7 @@ class RequestOptions:
     signoff: Annotated[bool, Option("--signoff", help="Add Signed-off-by to each commit.")] = False
     author: Annotated[str, Option("--author", metavar='"NAME <EMAIL>"', help="Of commits.")] = DEFAULT_AUTHOR
     max_open: Annotated[
-        int, Option("--max-open", metavar="N", min=0, help="The most open requests in one repository.")
+        int, Option("--max-open", metavar="N", min=0, help="The most open requests for one base branch.")
     ] = DEFAULT_MAX_OPEN
     dry_run: Annotated[
         bool, Option("--dry-run", help="Write nothing, and print each action, title, body and patch.")
@@ -132,16 +131,13 @@ def pr(
     from codemod.bot.fleet import exit_code, run_fleet
     from codemod.bot.settings import ScanOptions
 
-    if output_format not in summary.FORMATS:
-        raise UsageError(
-            f'Unknown output format "{output_format}". The formats are {", ".join(summary.FORMATS)}.'
-        )
-    if output_file and is_folder(output_file):
-        raise UsageError(f"--output-file {output_file} is a folder.")
+    check_output_format(output_format, summary.FORMATS)
+    check_output_file(output_file)
     selection, policy = fleet.selection(repositories or []), requests.policy()
     if options.plans and selection.is_fleet:
         raise UsageError("A plan belongs to one repository, so --plan cannot be used on several.")
-    plans = _plans(options.plans or [])
+    # ROOT is a folder of the repository, so it need not exist here.
+    plans = tuple(load_plans(map(split_plan_argument, options.plans or ())))
     scanning = ScanOptions(
         options.overrides(), plans, verify_options(verify, terraform, verify_timeout), group_by
     )
@@ -155,18 +151,6 @@ def pr(
             summary.render_summary(visits, replace(view_for(sys.stderr), verbose=verbose), policy.dry_run)
         )
     return exit_code(visits, strict=strict)
-
-
-def _plans(arguments: list[str]) -> tuple[tuple[Path | None, Plan], ...]:
-    requests = dict.fromkeys(map(_plan_argument, arguments))
-    plans = {source: load_plans([source])[0][1] for source in {source for _, source in requests}}
-    return tuple((root, plans[source]) for root, source in requests)
-
-
-def _plan_argument(argument: str) -> tuple[Path | None, str]:
-    """ROOT is a folder of the repository, so it need not exist here."""
-    root, equals, source = argument.partition("=")
-    return (Path(root), source) if equals and not os.path.lexists(argument) else (None, argument)
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -4,9 +4,9 @@ import sys
 from dataclasses import replace
 from typing import TextIO
 
-from codemod.cli.options import ReportOptions
+from codemod.cli.options import ReportOptions, check_output_file
 from codemod.cli.streams import is_terminal, results_stream, view_for, write_results, write_stderr
-from codemod.engine import Outcome, Settings, UsageError, is_folder
+from codemod.engine import Outcome, Settings
 from codemod.report import (
     View,
     patch_base,
@@ -28,8 +28,7 @@ class Presenter:
         self._options = options
         self._render = renderer(options.output_format)
         self._stream = results_stream(options.output_file)
-        if options.output_file and is_folder(options.output_file):
-            raise UsageError(f"--output-file {options.output_file} is a folder.")
+        check_output_file(options.output_file)
 
     def findings(self, outcome: Outcome, settings: Settings, *, written: bool = False) -> int:
         """Show the findings in the chosen format, and return the exit code."""

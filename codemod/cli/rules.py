@@ -6,18 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from codemod.cli.options import Config, OutputFile
+from codemod.cli.options import Config, OutputFile, check_output_format
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr, write_stdout
-from codemod.engine import (
-    ExitCode,
-    Outcome,
-    Overrides,
-    Registry,
-    UsageError,
-    available,
-    find_transform,
-    load_settings,
-)
+from codemod.engine import ExitCode, Outcome, Overrides, Registry, available, find_transform, load_settings
 from codemod.report import render_diagnostics
 
 ListFormat = Annotated[str, Option("--output-format", metavar="FORMAT", help="text, json, markdown.")]
@@ -27,10 +18,7 @@ def rules(output_format: ListFormat = "text", output_file: OutputFile = None, co
     """List the rules, the harmful first."""
     from codemod.report.reference import RULE_FORMATS
 
-    if output_format not in RULE_FORMATS:
-        raise UsageError(
-            f'Unknown output format "{output_format}". The formats are {", ".join(RULE_FORMATS)}.'
-        )
+    check_output_format(output_format, RULE_FORMATS)
     registry = _registry(config)
     view = view_for(results_stream(output_file))
     write_results(RULE_FORMATS[output_format](registry.transforms.values(), view), output_file)

@@ -9,8 +9,8 @@ from typer import Option
 
 from codemod.cli.inputs import Inputs
 from codemod.cli.streams import write_stderr
-from codemod.engine import Ask, Outcome, UsageError
-from codemod.report import printable, relative
+from codemod.engine import Ask, Outcome, UsageError, relative
+from codemod.report import printable
 
 if TYPE_CHECKING:
     from codemod.verify import VerifyOptions

@@ -1,6 +1,5 @@
 """One renderer for each output format."""
 
-from codemod.engine import relative
 from codemod.report.account import render_account, render_adoption_summary
 from codemod.report.display import Style, View, plural, printable
 from codemod.report.formats import FORMATS, Renderer, renderer
@@ -16,7 +15,6 @@ __all__ = [
     "patch_base",
     "plural",
     "printable",
-    "relative",
     "render_account",
     "render_adoption_summary",
     "render_diagnostics",
