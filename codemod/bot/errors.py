@@ -1,3 +1,5 @@
+"""Why a repository cannot be handled."""
+
 from codemod.engine import describe_exception
 
 

@@ -12,7 +12,9 @@ from codemod.bot.errors import BotError
 
 _TIMEOUT = 15 * 60
 _ATTEMPTS = 3
-_PASSING = re.compile(r"error: (429|5\d\d)|HTTP (429|5\d\d)|early EOF|Connection reset|Empty reply|timed out")
+_TRANSIENT = re.compile(
+    r"error: (429|5\d\d)|HTTP (429|5\d\d)|early EOF|Connection reset|Empty reply|timed out"
+)
 _NOT_SIGNED_IN = re.compile(r"could not read Username|Authentication failed")
 # Other variables of git name another repository, or trace headers into a log.
 _KEPT = re.compile(
@@ -68,7 +70,7 @@ class Git:
                 if _NOT_SIGNED_IN.search(str(error)):
                     problem = "does not accept the token" if authorization else "needs a token"
                     raise GitError(f"git {arguments[0]}: {url} {problem}.") from None
-                if attempt == _ATTEMPTS or not _PASSING.search(str(error)):
+                if attempt == _ATTEMPTS or not _TRANSIENT.search(str(error)):
                     raise
             self._clock.sleep(5 * attempt)
             attempt += 1

@@ -46,7 +46,7 @@ class _Scanner:
         unplanned = run([self._tree], self._settings) if whole.plan_roots else whole
         inputs = Inputs(self._tree, self._operator, self._settings, whole, unplanned)
         if not whole.counts.files and not any(error.path for error in whole.errors):
-            # One error says just that.
+            # A tree without Terraform files gives one error, which says so. Any other leaves a doubt.
             return Scan(reach=inputs.offered(), complete=len(whole.errors) == 1)
         groups: dict[str, list[ReportedFinding]] = {}
         for finding in sorted(whole.findings, key=lambda f: (not f.applied, list(Harm).index(f.harm))):

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import threading
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from queue import SimpleQueue
@@ -12,6 +11,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.proposal import Scan
 from codemod.bot.scan import scan
 from codemod.bot.settings import Location, ScanOptions
+from codemod.orphans import end_with_parent
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 
@@ -50,14 +50,7 @@ def _worker() -> ProcessPoolExecutor:
 
 def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A worker whose parent was killed would wait for work forever."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()
 
 
 def _scan(options: ScanOptions, location: Location) -> Scan:
