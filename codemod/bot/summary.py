@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from codemod.bot.results import Action, Step, Visit
-from codemod.report import Style, View, plural, printable, show_patch
+from codemod.report import Style, View, join_lines, plural, printable, show_patch
 from codemod.report.logs import inert_json
-from codemod.report.text import join_lines
 
 JSON_VERSION = 1
 
@@ -105,12 +104,12 @@ def _table(visits: Sequence[Visit], view: View) -> Iterator[str]:
 
 def _diagnostics(visit: Visit, view: View, alone: bool) -> Iterator[str]:
     if view.verbose:
-        yield from (view.paint("note: ", Style.CYAN) + view.paint(f"{visit.name}: {n}") for n in visit.notes)
+        yield from (view.note(f"{visit.name}: {n}") for n in visit.notes)
     elif visit.notes:
         more = f" (--verbose shows {len(visit.notes) - 1:,} more)" if len(visit.notes) > 1 else ""
-        yield view.paint("note: ", Style.CYAN) + view.paint(f"{visit.name}: {visit.notes[0]}{more}")
+        yield view.note(f"{visit.name}: {visit.notes[0]}{more}")
     if visit.skipped and alone:
-        yield view.paint("note: ", Style.CYAN) + view.paint(f"{visit.name} was skipped: {visit.skipped}.")
+        yield view.note(f"{visit.name} was skipped: {visit.skipped}.")
     for error in visit.errors:
         yield view.paint("error: ", Style.BOLD, Style.RED) + view.paint(f"{visit.name}: {error}")
 

@@ -1,7 +1,7 @@
 """One renderer for each output format."""
 
 from codemod.report.account import render_account, render_adoption_summary
-from codemod.report.display import Style, View, plural, printable
+from codemod.report.display import Style, View, join_lines, plural, printable
 from codemod.report.formats import FORMATS, Renderer, renderer
 from codemod.report.patch import patch_base, render_patch, show_patch
 from codemod.report.summary import render_diagnostics, render_summary
@@ -12,6 +12,7 @@ __all__ = [
     "Renderer",
     "Style",
     "View",
+    "join_lines",
     "patch_base",
     "plural",
     "printable",

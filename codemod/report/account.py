@@ -5,8 +5,7 @@ from itertools import groupby
 
 from codemod.engine import Cause, Entry, Fate, Outcome, PlannedChange, Safety, account
 from codemod.plan import Action, looks_secret
-from codemod.report.display import Style, View, plural
-from codemod.report.text import join_lines
+from codemod.report.display import Style, View, join_lines, plural
 from codemod.syntax import format_path
 
 _MOST_LINES = 20

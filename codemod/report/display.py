@@ -1,6 +1,7 @@
 """How paths, colours and users' text are shown."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum
 from pathlib import Path
 
@@ -48,6 +49,9 @@ class View:
             return safe
         return f"\x1b[{';'.join(style.value for style in styles)}m{safe}\x1b[0m"
 
+    def note(self, text: str) -> str:
+        return self.paint("note: ", Style.CYAN) + self.paint(text)
+
 
 def printable(text: str) -> str:
     """One line that drives neither a terminal nor a CI system. Control characters show as \\x1b."""
@@ -59,6 +63,10 @@ def _escape(match: re.Match[str]) -> str:
     if 0xDC80 <= code <= 0xDCFF:  # A byte that is not UTF-8.
         code -= 0xDC00
     return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
 
 
 def plural(count: int, noun: str) -> str:

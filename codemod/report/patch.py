@@ -6,8 +6,7 @@ from pathlib import Path
 
 from codemod.edit import unified_diff
 from codemod.engine import FileChange, relative
-from codemod.report.display import Style, View
-from codemod.report.text import join_lines
+from codemod.report.display import Style, View, join_lines
 
 _STYLES = {"+": Style.GREEN, "-": Style.RED, "@": Style.CYAN, "\\": Style.DIM}
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from codemod.engine import Harm, Transform
-from codemod.report.display import Style, View
+from codemod.report.display import Style, View, join_lines
 from codemod.report.logs import inert_json
 from codemod.report.patch import paint_diff_line
-from codemod.report.text import HARMS, join_lines
+from codemod.report.text import HARMS
 
 _PAGE_WIDTH = 110
 _PAGE_HEAD = """\

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from codemod.engine import Outcome, Safety
-from codemod.report.display import Style, View, plural
-from codemod.report.text import join_lines, render_error
+from codemod.report.display import Style, View, join_lines, plural
+from codemod.report.text import render_error
 
 _MOST_NOTES = 5
 
@@ -20,9 +20,9 @@ def render_diagnostics(outcome: Outcome, view: View) -> str:
             for left in outcome.skipped
         ]
     shown = outcome.notes if view.verbose else outcome.notes[:_MOST_NOTES]
-    lines += [view.paint("note: ", Style.CYAN) + view.paint(note) for note in shown]
+    lines += [view.note(note) for note in shown]
     if hidden := len(outcome.notes) - len(shown):
-        lines.append(view.paint("note: ", Style.CYAN) + f"--verbose shows {hidden} more.")
+        lines.append(view.note(f"--verbose shows {hidden} more."))
     return join_lines(lines) + "".join(render_error(error, view) for error in outcome.errors)
 
 

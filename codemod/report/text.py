@@ -1,10 +1,10 @@
 """The report for people: findings grouped by rule, the harmful first."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from codemod.engine import ChainStep, Harm, Outcome, ReportedError, ReportedFinding
-from codemod.report.display import Style, View, plural, printable
+from codemod.report.display import Style, View, join_lines, plural, printable
 from codemod.report.statistics import by_rule, count_by_rule
 
 HARMS = {
@@ -43,10 +43,6 @@ def render_error(error: ReportedError, view: View) -> str:
     if error.source_line and error.line:
         lines += _source(error.source_line, error.line, view, caret=error.column)
     return join_lines(lines)
-
-
-def join_lines(lines: Iterable[str]) -> str:
-    return "".join(f"{line}\n" for line in lines)
 
 
 def _section(findings: Sequence[ReportedFinding], view: View) -> str:

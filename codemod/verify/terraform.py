@@ -30,21 +30,21 @@ class Terraform:
         self._environment |= _UNATTENDED
         self._programs = _find_programs(options.program, self._environment)
 
-    def plans(self, root: Root) -> bool:
+    def will_plan(self, root: Root) -> bool:
         """A library has no state to plan against."""
         return self._options.mode is Mode.PLAN and not root.is_library
 
     def baseline(self, root: Root) -> Observation:
         """Observe the root as the user left it. Raises NotReadyError if nothing can be compared with that."""
-        if self.plans(root):
+        if self.will_plan(root):
             root.planned_run()
         if self._options.initialize and (errors := self._initialize(root)):
             raise NotReadyError(self._failure(root, "init", errors[0]))
         seen = self._observe(root, "before the fixes")
         if any(error.needs_init for error in seen.errors):
-            command = f"{self._program(root).stem} init{'' if self.plans(root) else ' -backend=false'}"
+            command = f"{self._program(root).stem} init{'' if self.will_plan(root) else ' -backend=false'}"
             raise NotReadyError(f"Run `{command}` in {root.name} first: it is not initialised.")
-        if self.plans(root) and seen.plan is None:
+        if self.will_plan(root) and seen.plan is None:
             raise NotReadyError(self._failure(root, "plan", seen.errors[0]))
         return seen
 
@@ -57,12 +57,14 @@ class Terraform:
 
     def _initialize(self, root: Root) -> tuple[Diagnostic, ...]:
         self._progress(f"Initialising {root.name}")
-        return self._errors(root, "init", "-input=false", *([] if self.plans(root) else ["-backend=false"]))
+        return self._errors(
+            root, "init", "-input=false", *([] if self.will_plan(root) else ["-backend=false"])
+        )
 
     def _observe(self, root: Root, occasion: str) -> Observation:
         self._progress(f"Validating {root.name} {occasion}")
         errors = self._errors(root, "validate", "-json")
-        if errors or not self.plans(root):
+        if errors or not self.will_plan(root):
             return Observation(errors)
         self._progress(f"Planning {root.name} {occasion}")
         return self._plan(root)

@@ -70,7 +70,7 @@ class _Trials:
 
     def first_plans(self) -> list[tuple[Path | None, Plan]]:
         """A root that cannot be planned stops the run only if a fix touches it, or no other can be."""
-        for root in filter(self._terraform.plans, self._roots):
+        for root in filter(self._terraform.will_plan, self._roots):
             try:
                 self._baseline(root)
             except NotReadyError as error:
