@@ -99,7 +99,7 @@ class Generated:
             on_path = consumer.path[: len(self._stem)] == self._stem and instance.type == wish.instance.type
             return on_path and (instance.dormant or self._agrees(instance, wish.path))
 
-        self._context.definitions.vet(place, edit, serves, live_in=wish.instance)
+        self._context.definitions.vet(place, [edit], serves, live_in=wish.instance)
         return edit
 
 

@@ -61,8 +61,8 @@ class _List:
         refusals = []
         for edits in filter(self._arrives, self._attempts()):
             try:
-                for edit in edits:
-                    self._definitions.vet(Place(edit.target), edit, self._serves, live_in=self._wish.instance)
+                for part in dict.fromkeys(edit.target for edit in edits):
+                    self._definitions.vet(Place(part), edits, self._serves, live_in=self._wish.instance)
             except Refusal as refusal:
                 refusals.append(refusal)
             else:

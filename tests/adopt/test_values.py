@@ -325,3 +325,32 @@ def test_an_item_that_is_a_reference_changes_where_it_is_defined(tmp_path):
 )
 def test_an_item_that_is_an_expression_is_not_swapped_for_a_literal(tmp_path, items, live, reason):
     assert reason in Project(tmp_path, *prefixes(items, live)).refusal()
+
+
+VALIDATED = """
+variable "endpoints" {
+  default = ["A"]
+  validation {
+    condition     = %s
+    error_message = "No."
+  }
+}
+"""
+
+
+@pytest.mark.parametrize("use", ["var.endpoints", "distinct(concat(var.endpoints))"])
+@pytest.mark.parametrize(
+    ("live", "condition", "accepted"),
+    [
+        (["A", "B", "C"], "length(var.endpoints) <= 2", False),
+        (["B"], 'contains(var.endpoints, "A")', False),
+        (["B"], "length(var.endpoints) == 1", True),
+    ],
+)
+def test_a_validation_judges_all_the_edits_of_a_list_together(tmp_path, use, live, condition, accepted):
+    code = resource(f"service_endpoints = {use}", SUBNET) + VALIDATED % condition
+    project = Project(tmp_path, code, [endpoints(live, ["A"])])
+    if accepted:
+        assert project.adopt() == ['-default = ["A"]', '+default = ["B"]']
+    else:
+        assert "would reject the new value" in project.refusal()

@@ -87,7 +87,7 @@ def to_null(context: Context, value: Value, only: list[Instance] | None) -> Edit
     if not is_default(context, value):
         context.definitions.vet(
             place,
-            edit,
+            [edit],
             lambda consumer: not _is_profile(consumer) or consumer.instance in (only or ()),
             live_in=only[0] if only else None,
         )

@@ -56,7 +56,7 @@ def _shortened(context: Context, version: Value, serves: Serves) -> Edit:
     assert version.literal is not None
     place = Place(version.literal)
     edit = place.set(quote(alias(version)))
-    context.definitions.vet(place, edit, serves)
+    context.definitions.vet(place, [edit], serves)
     passed = [found.value for found in context.definitions.consumers(place)]
     for hop in dict.fromkeys(hop for value in (version, *passed) for hop in hops(context.workspace, value)):
         _require_whole(hop)

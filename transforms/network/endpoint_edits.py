@@ -150,7 +150,7 @@ class Endpoints:
                 else:
                     continue
                 with suppress(Refusal):
-                    self._context.definitions.vet(place, edit, serving(namesakes, *PATHS))
+                    self._context.definitions.vet(place, [edit], serving(namesakes, *PATHS))
                     return edit
         site = call.expression(BY_SUBNET_NAME)
         if site is None or "\n" in site.text:

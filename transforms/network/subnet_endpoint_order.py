@@ -113,14 +113,14 @@ def _block_edits(context: Context, wish: Wish, alike: list[Instance]) -> list[Ed
     subnet, live = wish.instance, wish.data if isinstance(wish.data, list) else []
     if len(subnet.block_sites(BLOCK)) == 1 and (names := endpoint_list(subnet)):
 
-        def build(place: Place) -> Edit:
+        def build(place: Place) -> list[Edit]:
             edits = list_edits(place, names.value, live, ordered=True)
             if len(edits) != 1:
                 raise Refusal("its list is not written out in one place")
-            return edits[0]
+            return edits
 
         serves = serving(alike, (BLOCK,), *((BLOCK, index, "service") for index in range(len(live))))
-        return [context.definitions.edit(names.value, live, serves, build, live_in=subnet)]
+        return list(context.definitions.edit(names.value, live, serves, build, live_in=subnet))
     if others := left_out([each for each in alike if each.declaration is subnet.declaration]):
         raise Refusal(f"the block also serves {describe(others[0])}, which may need another order")
     blocks = subnet.nested(BLOCK)

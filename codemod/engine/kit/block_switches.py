@@ -39,7 +39,7 @@ def switch_on(
             if (block := _result(context, dormant, edits)) is None:
                 continue
             lacking = [name for name in data if not holds(Value(block), {name: data[name]})]
-            context.definitions.vet(place, edits[0], serves, live_in=live_in)
+            context.definitions.vet(place, edits, serves, live_in=live_in)
             edits += [
                 context.definitions.set(dormant[name], data[name], serves, live_in=live_in)
                 for name in lacking

@@ -41,7 +41,8 @@ class Definitions:
 
     def set(self, value: Value, data: object, serves: Serves, *, live_in: Instance | None = None) -> Edit:
         """Give the value a new one, as plain data. `live_in` names the instance whose plan it comes from."""
-        return self.edit(value, data, serves, lambda place: place.set(to_hcl(data)), live_in=live_in)
+        [edit] = self.edit(value, data, serves, lambda place: [place.set(to_hcl(data))], live_in=live_in)
+        return edit
 
     def extend(
         self, value: Value, items: Sequence[object], serves: Serves, *, live_in: Instance | None = None
@@ -49,45 +50,44 @@ class Definitions:
         """Add items to the end of a list, which may be unset."""
         present = value.strings
         data = [*(present or ()), *items]
-        chosen: list[Edit] = []
 
-        def build(place: Place) -> Edit:
+        def build(place: Place) -> Sequence[Edit]:
             anchor = place.anchor
             if not place.keys and isinstance(anchor, Site) and isinstance(anchor.node, Tuple):
-                chosen[:] = [Append(anchor.at(anchor.node), to_hcl(item)) for item in items]
-            elif present is None:
+                return [Append(anchor.at(anchor.node), to_hcl(item)) for item in items]
+            if present is None:
                 raise Refusal("its items are not plain strings")
-            else:
-                chosen[:] = [place.set(to_hcl(data))]
-            return chosen[0]
+            return [place.set(to_hcl(data))]
 
-        self.edit(value, list(items), serves, build, live_in=live_in)
-        return tuple(chosen)
+        return self.edit(value, list(items), serves, build, live_in=live_in)
 
     def edit(
         self,
         value: Value,
         sample: object,
         serves: Serves,
-        build: Callable[[Place], Edit],
+        build: Callable[[Place], Sequence[Edit]],
         *,
         live_in: Instance | None = None,
-    ) -> Edit:
-        """The edit that `build` makes at the best place that will do. Raises Refusal if none will."""
+    ) -> tuple[Edit, ...]:
+        """The edits that `build` makes at the best place that will do. Raises Refusal if none will."""
         if not value.known:
             raise Refusal(f"its value is unknown: {value.why_unknown}")
         refusals = []
         for place in places(value, sample):
             try:
-                edit = build(place)
-                self.vet(place, edit, serves, live_in=live_in)
+                edits = tuple(build(place))
+                self.vet(place, edits, serves, live_in=live_in)
             except Refusal as refusal:
                 refusals.append(refusal)
             else:
-                return edit
+                return edits
         raise refusals[0] if refusals else Refusal("its value is computed, or has no place that can be set")
 
-    def vet(self, place: Place, edit: Edit, serves: Serves, *, live_in: Instance | None = None) -> None:
+    def vet(
+        self, place: Place, edits: Sequence[Edit], serves: Serves, *, live_in: Instance | None = None
+    ) -> None:
+        """Raises Refusal unless every consumer of the place is served, and its conditions hold afterwards."""
         if live_in and self._belongs_to_one_run(place) and self._evidence.is_ambiguous(live_in):
             raise Refusal(f"the plan may not be from a run with {place}; name its file with --var-file")
         consumers = self.consumers(place)
@@ -96,7 +96,7 @@ class Definitions:
             if consumer.role is not Role.CONDITION and not serves(consumer):
                 raise Refusal(f"its definition at {place} is also used by {consumer}")
         if conditions:
-            edited = trial(self._workspace, [edit])
+            edited = trial(self._workspace, edits)
             for condition in conditions:
                 before, after = condition.value, reevaluated(condition, edited)
                 if after.boolean is not True and not (condition.body.dormant and not before.known):

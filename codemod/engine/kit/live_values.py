@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from codemod.edit import Edit, InsertBlock, Remove
 from codemod.engine.kit.block_switches import switch_on
 from codemod.engine.kit.context import Context
+from codemod.engine.kit.definitions import Serves
 from codemod.engine.kit.ignoring import describe
 from codemod.engine.kit.key_edits import key_edits
 from codemod.engine.kit.list_edits import list_edits
@@ -182,16 +184,10 @@ class _Writer:
                 return (edit,)
             if removes_key:
                 raise Refusal("the key is not written out in one object")
-        edits: list[Edit] = []
+        build = partial(_rewrite, value=value, wish=wish)
+        return definitions.edit(value, wish.data, serves, build, live_in=self._live_in)
 
-        def build(place: Place) -> Edit:
-            edits[:] = _rewrite(place, value, wish)
-            return edits[0]
-
-        definitions.edit(value, wish.data, serves, build, live_in=self._live_in)
-        return tuple(edits)
-
-    def _in_some_object(self, serves: Callable[[Consumer], bool]) -> Edit | None:
+    def _in_some_object(self, serves: Serves) -> Edit | None:
         """Adds or removes a key in one of the objects that a map is made from, as by `merge`."""
         refusals = []
         container = self._wish.instance.at(self._wish.path[:-1])
@@ -199,7 +195,7 @@ class _Writer:
             with suppress(Refusal):
                 self._require_arrival((edit,))
                 try:
-                    self._context.definitions.vet(place, edit, serves, live_in=self._live_in)
+                    self._context.definitions.vet(place, [edit], serves, live_in=self._live_in)
                 except Refusal as refusal:
                     refusals.append(refusal)
                 else:
