@@ -19,14 +19,15 @@ def _images(app: Instance) -> list[AttributePath]:
     return [path for path in (*paths, *((*STACK, name) for name in STACK_IMAGES)) if not app.at(path).is_null]
 
 
+def _is_placeholder(app: Instance, path: AttributePath) -> bool:
+    image = app.at(path)
+    return bool(_PLACEHOLDER.search(image.string or "")) and not image.is_open
+
+
 def _placeholders(app: Instance) -> list[AttributePath]:
-    """A default that a library's callers replace is an example, and no placeholder."""
-    images = {path: app.at(path) for path in _images(app)}
-    return [
-        path
-        for path, image in images.items()
-        if _PLACEHOLDER.search(image.string or "") and not image.is_open
-    ]
+    """Where a library's callers choose the image, its default or one caller's choice is just an example."""
+    apps = [app, *(other for other in app.scope.workspace.siblings(app) if other.scope.run.library)]
+    return [path for path in _images(app) if all(_is_placeholder(each, path) for each in apps)]
 
 
 def _was_deployed(change: AttributeChange) -> bool:

@@ -1,0 +1,9 @@
+provider "azurerm" {
+  features {}
+}
+
+module "app" {
+  source = "../.."
+
+  container = { image = "appsvc/staticsite:latest" }
+}
