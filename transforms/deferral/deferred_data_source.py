@@ -83,7 +83,10 @@ def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> 
         )
         yield _finding(block, cured, fix)
     if held:
-        advice = f" Pass the value in, or let references take the place of depends_on: {next(iter(held))}."
+        advice = (
+            " Pass the value in, or let references take the place of depends_on."
+            f" There is no fix, as {next(iter(held))}."
+        )
         yield _finding(block, [found for group in held.values() for found in group], None, advice)
 
 

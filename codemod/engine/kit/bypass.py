@@ -94,7 +94,7 @@ def managed_twin(data: Instance, scope: Scope) -> Instance:
     redirected = data.has("provider") or (call is not None and call.has("providers"))
     if len(equal) == 1 and equal[0].certain and not equal[0].has("provider") and not redirected:
         return equal[0]
-    raise Refusal(f"the {data.type} that it looks up is not managed here")
+    raise Refusal(f"no managed {data.type} is known to be the one that it looks up")
 
 
 def _inputs_of_callers(value: Value) -> set[str]:
