@@ -40,12 +40,12 @@ class Units:
             configs += self._includes(configs[0], unseen)
             module = self._module(folder, configs, unseen)
         except (NotFollowed, ParseError) as reason:
-            self.notes.append(Problem(file, f"this Terragrunt unit is not followed: {_explain(reason)}"))
+            self.notes.append(Problem(file, f"is not followed: {_explain(reason)}"))
             if beside := self._graph.add(folder):
                 self.runs.append(self._run(beside, folder, (), (), unseen=True))
             return
         passed = tuple(self._passed_var_files(configs, unseen))
-        self.notes += [Problem(file, f"this Terragrunt unit may get other inputs: {why}") for why in unseen]
+        self.notes += [Problem(file, f"may get other inputs: {why}") for why in unseen]
         self.runs.append(self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen)))
 
     def _run(

@@ -109,5 +109,5 @@ def test_inputs_that_cannot_be_seen(repo, files, cause):
 )
 def test_units_that_cannot_be_followed_are_listed_under_path_only(repo, code, cause):
     repo.write({**MODULE, UNIT: code})
-    assert repo.problems(repo.survey().notes) == {UNIT: f"this Terragrunt unit is not followed: {cause}"}
+    assert repo.problems(repo.survey().notes) == {UNIT: f"is not followed: {cause}"}
     assert not repo.survey("modules").notes
