@@ -49,7 +49,7 @@ class FunctionAppSettings(Transform):
         effect="Nothing to apply: the app keeps the same settings.",
         example="-    APPINSIGHTS_INSTRUMENTATIONKEY = var.key\n   }\n   site_config {\n"
         "+    application_insights_key = var.key",
-        link="https://registry.terraform.io/providers/hashicorp/azurerm/latest/docs/resources/linux_function_app",
+        link="https://github.com/hashicorp/terraform-provider-azurerm/blob/main/website/docs/r/linux_function_app.html.markdown",
         versions="azurerm 3.0 or later",
     )
 

@@ -2,9 +2,7 @@
 
 import gc
 import multiprocessing
-import os
 import signal
-import threading
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
@@ -14,6 +12,7 @@ from codemod.collector import THRESHOLDS
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import failed
 from codemod.engine.results import Outcome
+from codemod.orphans import end_with_parent
 
 Judge = Callable[[Job, Task], Outcome]
 
@@ -77,13 +76,7 @@ def _serve(job: Job, judge: Judge, connection: Connection) -> None:
     gc.set_threshold(*THRESHOLDS)
     # Ctrl-C reaches the whole process group. Workers end without a word, and the parent reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     with suppress(EOFError, OSError):
         while True:
             connection.send(judge(job, connection.recv()))
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
