@@ -96,7 +96,7 @@ class Definitions:
             if consumer.role is not Role.CONDITION and not serves(consumer):
                 raise Refusal(f"its definition at {place} is also used by {consumer}")
         if conditions:
-            edited = trial(self._workspace, edits)
+            edited = self.tried(tuple(edits))
             for condition in conditions:
                 before, after = condition.value, reevaluated(condition, edited)
                 if after.boolean is not True and not (condition.body.dormant and not before.known):
