@@ -51,3 +51,5 @@ class Project:
     size: int = 0
     # Those of the survey's keywords that the modules' files hold, in any case.
     keywords: frozenset[str] = frozenset()
+    # The same for each module.
+    module_keywords: Mapping[Path, frozenset[str]] = field(default_factory=dict)

@@ -123,6 +123,7 @@ def _project(modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Se
         links=links,
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
+        module_keywords={module.path: module.keywords for module in modules},
     )
 
 

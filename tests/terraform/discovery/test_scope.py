@@ -153,6 +153,7 @@ def test_counts_size_and_keywords(repo):
     found = repo.survey(keywords=["Azure/aks", "vmss"])
     assert (len(found.in_scope), found.module_count, found.root_count) == (3, 3, 2)
     assert [project.keywords for project in found.projects] == [{"Azure/aks"}, {"vmss"}]
+    assert found.projects[0].module_keywords == {repo.path / "a": set(), repo.path / "m": {"Azure/aks"}}
     assert found.projects[0].size == len(repo.call("../m") + "# azure/AKS")
 
 
