@@ -1,7 +1,8 @@
+import inspect
 import pickle
 from dataclasses import field, replace
 
-from codemod.records import record
+from codemod.records import entity, record
 
 
 @record
@@ -45,3 +46,39 @@ def test_each_record_gets_a_default_of_its_own():
 def test_a_record_can_be_copied_and_sent_to_another_process():
     copy = pickle.loads(pickle.dumps(replace(Point(1, 2, "kept"), y=5)))
     assert (copy.x, copy.y, copy.note) == (1, 5, "kept")
+
+
+def test_a_record_has_its_signature_before_one_is_made():
+    @record
+    class Span:
+        start: int
+        end: int = 0
+
+    assert str(inspect.signature(Span)) == "(start, end=0)"
+
+
+def test_a_subclass_may_be_made_before_its_base():
+    @record
+    class Base:
+        x: int
+
+    class Plain(Base):
+        pass
+
+    @record
+    class Wider(Base):
+        y: int = 2
+
+    assert (Plain(1).x, Wider(3).y, Base(4).x) == (1, 2, 4)
+
+
+def test_an_entity_is_equal_only_to_itself_and_may_hold_itself():
+    @entity
+    class Node:
+        next: object = None
+
+    node = Node()
+    assert node != Node()
+    node.next = node
+    assert node in {node}
+    assert repr(node).endswith("Node(next=...)")
