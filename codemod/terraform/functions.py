@@ -46,7 +46,7 @@ def call(name: str, arguments: Arguments, budget: Budget) -> Value:
 
 
 def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
-    function = library.FUNCTIONS.get(name)
+    function = library.by_name().get(name)
     if function is None:
         result = unknown(f"{name}() is not followed", *arguments)
         result.trail = (Step(f"{name}()", None, silent=True),)

@@ -36,4 +36,4 @@ def test_declares_unknown_what_it_cannot_be_sure_of(console, evaluator):
 
 def test_every_function_is_compared_on_a_call_that_succeeds(console):
     succeeding = " ".join(expression for expression in AGREED if console[expression] != ERROR)
-    assert {*library.FUNCTIONS, *functions._PASSING} - set(re.findall(r"(\w+)\(", succeeding)) == set()
+    assert {*library.by_name(), *functions._PASSING} - set(re.findall(r"(\w+)\(", succeeding)) == set()

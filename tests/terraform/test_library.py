@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from codemod.terraform.library import FUNCTIONS, FunctionError, Unsupported
+from codemod.terraform.library import FunctionError, Unsupported, by_name
 
 LONG = "a" * 100_000
 
@@ -32,15 +32,17 @@ LONG = "a" * 100_000
 )
 def test_declines_what_is_too_large_or_is_not_text(name, arguments):
     with pytest.raises(Unsupported):
-        FUNCTIONS[name](*arguments)
+        by_name()[name](*arguments)
 
 
-@pytest.mark.parametrize("name", sorted(FUNCTIONS))
+@pytest.mark.parametrize("name", sorted(by_name()))
 def test_a_call_without_arguments_fails_as_in_terraform(name):
     with pytest.raises(FunctionError):
-        FUNCTIONS[name]()
+        by_name()[name]()
 
 
 def test_the_pattern_engine_is_loaded_only_when_used():
-    code = "import sys, codemod.terraform.library; sys.exit('re2' in sys.modules)"
+    code = (
+        "import sys, codemod.terraform.library as library; library.by_name(); sys.exit('re2' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -5,16 +5,22 @@ Terraform would, raises `FunctionError` where Terraform would fail, or raises `U
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
 
-from . import encodings, formats, lists, networks, numbers, patterns, strings
 from .primitives import FunctionError, Unsupported, checked, to_bool, to_number, to_string
 
-__all__ = ["FUNCTIONS", "SET_RESULTS", "FunctionError", "Unsupported", "to_bool", "to_number", "to_string"]
-
-FUNCTIONS: Mapping[str, Callable[..., object]] = {
-    name: checked(name, function)
-    for topic in (encodings, formats, lists, networks, numbers, patterns, strings)
-    for name, function in topic.FUNCTIONS.items()
-}
+__all__ = ["SET_RESULTS", "FunctionError", "Unsupported", "by_name", "to_bool", "to_number", "to_string"]
 
 SET_RESULTS = frozenset({"setintersection", "setsubtract", "setunion"})
+
+
+@cache
+def by_name() -> Mapping[str, Callable[..., object]]:
+    """Every function. They are loaded here, as many short runs call none."""
+    from . import encodings, formats, lists, networks, numbers, patterns, strings
+
+    return {
+        name: checked(name, function)
+        for topic in (encodings, formats, lists, networks, numbers, patterns, strings)
+        for name, function in topic.FUNCTIONS.items()
+    }

@@ -1,16 +1,24 @@
-"""Conversions between primitive values, and the checks that all functions share."""
+"""Conversions between primitive values, and the checks that all functions share.
+
+`decimal` and `fractions` are slow to load, so each function that needs one imports it.
+"""
+
+from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Callable
-from decimal import Decimal, InvalidOperation
-from fractions import Fraction
 from inspect import CO_VARARGS
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 MAX_TEXT = 1_000_000
 MAX_ITEMS = 100_000
 # Terraform's numbers have 512 bits, which hold 154 digits.
 MAX_DIGITS = 150
+_TOO_LARGE = 10**MAX_DIGITS
 
 Functions = dict[str, Callable[..., object]]
 
@@ -29,10 +37,17 @@ def to_string(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int | float):
-        if not abs(value) < 10**MAX_DIGITS:
+        if not abs(value) < _TOO_LARGE:
             raise Unsupported("the number is too large")
-        return str(int(exact(value))) if value == int(value) else format(Decimal(repr(value)), "f")
+        return str(value) if isinstance(value, int) else _write_decimal(value)
     raise FunctionError("a string is required")
+
+
+def _write_decimal(number: float) -> str:
+    from decimal import Decimal
+
+    written = Decimal(repr(number))
+    return str(int(written)) if number.is_integer() else format(written, "f")
 
 
 def to_number(value: object) -> int | float:
@@ -56,6 +71,9 @@ def to_bool(value: object) -> bool:
 
 
 def _parse_decimal(text: str) -> int | float:
+    from decimal import Decimal, InvalidOperation
+    from fractions import Fraction
+
     try:
         number = Decimal(text)
     except InvalidOperation:
@@ -69,15 +87,17 @@ def _parse_decimal(text: str) -> int | float:
 
 def exact(value: object) -> Fraction:
     """A number as the decimal that was written, not as its nearest binary fraction."""
+    from fractions import Fraction
+
     number = to_number(value)
-    if not abs(number) < 10**MAX_DIGITS:
+    if not abs(number) < _TOO_LARGE:
         raise Unsupported("the number is too large")
     return Fraction(repr(number)) if isinstance(number, float) else Fraction(number)
 
 
 def plain(number: Fraction) -> int | float:
     """The int or float that stands for exactly this number."""
-    if abs(number) >= 10**MAX_DIGITS:
+    if abs(number) >= _TOO_LARGE:
         raise Unsupported("the number is too large")
     if number.denominator == 1:
         return number.numerator
