@@ -8,17 +8,16 @@ from typing import Annotated, Any
 
 import typer
 
-from codemod.cli.options import with_option_groups
+from codemod.cli.options import with_option_groups, with_verify_mode
 from codemod.cli.streams import OutputError, write_stderr, write_stdout
-from codemod.cli.verifying import with_verify_mode
 from codemod.engine import ExitCode, UsageError, describe_exception
 from codemod.report import printable
 
 # The module of `codemod.cli` that holds each command's function.
 COMMANDS = {
-    "check": "mend",
-    "diff": "mend",
-    "fix": "mend",
+    "check": "check",
+    "diff": "check",
+    "fix": "fix",
     "adopt": "adopt",
     "pr": "pr",
     "rules": "rules",

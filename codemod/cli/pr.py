@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +16,7 @@ from codemod.cli.progress import progress_bar
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
 from codemod.engine import UsageError
+from codemod.records import record
 
 Repositories = Annotated[
     list[str] | None,
@@ -31,7 +32,7 @@ Strict = Annotated[bool, Option("--strict", help="Exit with 1 for any finding th
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Show every note of every repository.")]
 
 
-@dataclass(frozen=True)
+@record
 class FleetOptions:
     """Which repositories, on which forge."""
 
@@ -71,7 +72,7 @@ class FleetOptions:
         )
 
 
-@dataclass(frozen=True)
+@record
 class RequestOptions:
     """How pull requests are made."""
 

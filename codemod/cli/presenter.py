@@ -10,8 +10,6 @@ from codemod.engine import Outcome, Settings
 from codemod.report import (
     View,
     patch_base,
-    render_account,
-    render_adoption_summary,
     render_diagnostics,
     render_patch,
     render_summary,
@@ -82,7 +80,9 @@ class Presenter:
         summary = render_summary(
             outcome, view, unsafe_fixes=settings.unsafe_fixes, findings_shown=findings_shown
         )
-        if self._adopting:
-            summary = render_adoption_summary(outcome, view)
-        account = render_account(outcome, view, adopting=self._adopting)
-        write_stderr(gap + render_diagnostics(outcome, view) + account + summary)
+        if outcome.plan_roots or self._adopting:
+            from codemod.report.account import render_account, render_adoption_summary
+
+            account = render_account(outcome, view, adopting=self._adopting)
+            summary = account + (render_adoption_summary(outcome, view) if self._adopting else summary)
+        write_stderr(gap + render_diagnostics(outcome, view) + summary)

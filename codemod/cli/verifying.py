@@ -1,21 +1,18 @@
 """`--verify`, and the options that go with it."""
 
-import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from codemod.cli.inputs import Inputs
+from codemod.cli.options import VERIFY_MODES
 from codemod.cli.streams import write_stderr
 from codemod.engine import Ask, Outcome, UsageError, relative
 from codemod.report import printable
 
 if TYPE_CHECKING:
     from codemod.verify import VerifyOptions
-
-_MODES = ("validate", "plan")
 
 Verify = Annotated[
     str | None,
@@ -36,24 +33,13 @@ VerifyTimeout = Annotated[
 ]
 
 
-def with_verify_mode(arguments: Sequence[str]) -> list[str]:
-    """Give a bare --verify its value, so that it does not take the PATH that follows."""
-    result = list(arguments)
-    for index, (word, following) in enumerate(zip(arguments, [*arguments[1:], ""], strict=False)):
-        if word == "--":
-            break
-        if word == "--verify" and (following not in _MODES or os.path.lexists(following)):
-            result[index] = "--verify=validate"
-    return result
-
-
 def verify_options(mode: str | None, program: Path | None, timeout: float | None) -> "VerifyOptions | None":
     """None without --verify. Raises UsageError."""
     if mode is None:
         if program is not None or timeout is not None:
             raise UsageError("--terraform and --verify-timeout need --verify.")
         return None
-    if mode not in _MODES:
+    if mode not in VERIFY_MODES:
         raise UsageError(f"--verify={mode} is unknown. Use --verify or --verify=plan.")
     if timeout is not None and not 0 < timeout <= 1_000_000:
         raise UsageError("--verify-timeout must be above 0, and at most 1000000.")

@@ -5,7 +5,6 @@ from codemod.engine.finding import Finding, Fix, Harm, Safety
 from codemod.engine.kit.context import Context
 from codemod.engine.loop.job import Ask
 from codemod.engine.paths import is_folder, relative
-from codemod.engine.plans.account import Entry, Fate, account
 from codemod.engine.registry import Registry, available, describe_exception, find_transform, select_rules
 from codemod.engine.results import (
     Cause,
@@ -39,9 +38,7 @@ __all__ = [
     "Context",
     "Counts",
     "Documentation",
-    "Entry",
     "ExitCode",
-    "Fate",
     "FileChange",
     "Finding",
     "FindingKey",
@@ -65,7 +62,6 @@ __all__ = [
     "Skipped",
     "Transform",
     "UsageError",
-    "account",
     "available",
     "describe_exception",
     "did_you_mean",

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from codemod.edit import WriteError, write_files
+from codemod.edit.errors import WriteError
 from codemod.engine.results import ChangeGroup, FindingKey, Outcome, ReportedError, ReportedFinding
 
 
@@ -11,6 +11,8 @@ def write(outcome: Outcome) -> Outcome:
 
     A group that fails becomes an error, and its fixes are no longer `applied`. The others are still written.
     """
+    from codemod.edit.writer import write_files
+
     written: list[ChangeGroup] = []
     errors: list[ReportedError] = []
     failed: set[FindingKey] = set()

@@ -1,6 +1,5 @@
 """One renderer for each output format."""
 
-from codemod.report.account import render_account, render_adoption_summary
 from codemod.report.display import Style, View, join_lines, plural, printable
 from codemod.report.formats import FORMATS, Renderer, renderer
 from codemod.report.patch import patch_base, render_patch, show_patch
@@ -16,8 +15,6 @@ __all__ = [
     "patch_base",
     "plural",
     "printable",
-    "render_account",
-    "render_adoption_summary",
     "render_diagnostics",
     "render_finding",
     "render_patch",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from codemod.engine import Cause, Entry, Fate, Outcome, PlannedChange, Safety, account
+from codemod.engine import Cause, Outcome, PlannedChange, Safety
+from codemod.engine.plans.account import Entry, Fate, account
 from codemod.plan import Action, looks_secret
 from codemod.report.display import Style, View, join_lines, plural
 from codemod.syntax import format_path

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import Enum
+from functools import lru_cache
 from pathlib import Path
 
 from codemod.engine import relative
@@ -10,7 +11,10 @@ from codemod.records import record
 from codemod.report.logs import defuse
 
 # Control characters but for the tab, the marks that reorder or break a line, and undecodable bytes.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+# A report names the same files many times.
+_relative = lru_cache(maxsize=1024)(relative)
 
 
 class Style(Enum):
@@ -26,7 +30,7 @@ class Style(Enum):
 class View:
     """Where and how an outcome is shown."""
 
-    # Paths are shown relative to this folder.
+    # Paths are shown relative to this folder, which is absolute.
     base: Path
     color: bool = False
     # Prose is wrapped at this width. None leaves it on one line.
@@ -37,7 +41,7 @@ class View:
     written: bool = False
 
     def path(self, path: Path) -> str:
-        return relative(path, self.base)
+        return _relative(path, self.base)
 
     def place(self, path: Path, line: int | None = None, column: int | None = None) -> str:
         return ":".join([self.path(path), *(str(number) for number in (line, column) if number)])
@@ -55,7 +59,7 @@ class View:
 
 def printable(text: str) -> str:
     """One line that drives neither a terminal nor a CI system. Control characters show as \\x1b."""
-    return defuse(_UNPRINTABLE.sub(_escape, text))
+    return defuse(text if text.isprintable() else re.sub(_UNPRINTABLE, _escape, text))
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from codemod.edit import unified_diff
 from codemod.engine import FileChange, relative
 from codemod.report.display import Style, View, join_lines
 
@@ -13,6 +12,8 @@ _STYLES = {"+": Style.GREEN, "-": Style.RED, "@": Style.CYAN, "\\": Style.DIM}
 
 def render_patch(changes: Iterable[FileChange], base: Path) -> bytes:
     """A patch that applies in `base`."""
+    from codemod.edit.patch import unified_diff
+
     return b"".join(
         unified_diff(relative(change.path, base), change.before, change.after) for change in changes
     )

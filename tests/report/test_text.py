@@ -88,3 +88,10 @@ def test_a_long_line_is_cut_around_the_error(tmp_path):
     error = ReportedError("Wrong.", tmp_path / "a.tf", 1, 5001, "x" * 5000 + "!" + "y" * 5000)
     _, source, caret = render_error(error, View(tmp_path)).splitlines()
     assert len(source) < 200 and source[caret.index("^")] == "!"
+
+
+def test_exactly_the_characters_that_drive_a_terminal_are_escaped():
+    controls = {*range(0x20), *range(0x7F, 0xA0)} - {ord("\t")}
+    marks = {*range(0x2028, 0x202F), *range(0x2066, 0x206A)}
+    escaped = {code for code in range(0x10000) if printable(chr(code)) != chr(code)}
+    assert escaped == controls | marks | set(range(0xD800, 0xE000))

@@ -1,16 +1,15 @@
 """Maps the changes of a plan onto the instances of the code."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange
 from codemod.syntax import AttributePath
 from codemod.terraform import Body, Instance, Run, Scope, Value, Workspace
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Fit:
+class Fit(NamedTuple):
     """How well a plan fits a run. More is better."""
 
     # Resources of the plan that the run has.

@@ -1,4 +1,4 @@
-"""The commands `check`, `diff` and `fix`."""
+"""The command `fix`."""
 
 from typing import Annotated
 
@@ -14,20 +14,6 @@ from codemod.engine import UsageError, write
 Interactive = Annotated[
     bool, Option("--interactive", "-i", help="Show each fix, and ask before applying it.")
 ]
-
-
-def check(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
-    """List the findings. Writes nothing."""
-    presenter = Presenter(report)
-    inputs = load_inputs(paths, options)
-    return presenter.findings(inputs.run(), inputs.settings)
-
-
-def diff(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
-    """Print the fixes as a patch for `git apply`. Writes nothing."""
-    presenter = Presenter(report)
-    inputs = load_inputs(paths, options)
-    return presenter.patch(inputs.run(), inputs.settings)
 
 
 def fix(
