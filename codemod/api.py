@@ -34,7 +34,7 @@ from codemod.engine.kit.tables.rule import IgnoreRule
 from codemod.engine.kit.wording import listed
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
 from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
-from codemod.records import record
+from codemod.records import entity, record
 from codemod.syntax import (
     AttributePath,
     Document,
@@ -141,6 +141,7 @@ __all__ = [
     "declare",
     "depends_on",
     "describe",
+    "entity",
     "format_path",
     "holds",
     "holds_hidden",
