@@ -1,5 +1,8 @@
 """Finds entry points as `importlib.metadata` does. Importing that takes a tenth of a short run."""
 
+# Every run looks into each installed distribution, which takes twice as long through pathlib.
+# ruff: noqa: PTH118, PTH123, PTH208
+
 import os
 import re
 import sys
@@ -7,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 from importlib import import_module
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -35,22 +37,23 @@ def entry_points(group: str) -> list[EntryPoint]:
     return [EntryPoint(entry.name, entry.value) for entry in metadata.entry_points(group=group)]
 
 
-def _distributions() -> Iterator[Path]:
+def _distributions() -> Iterator[str]:
     """The metadata folders. Of two with one name, the first on the path hides the other."""
     seen = set()
     for place in sys.path:
         with suppress(OSError):
-            for folder in os.listdir(place or os.curdir):  # noqa: PTH208
+            for folder in os.listdir(place or os.curdir):
                 if folder.lower().endswith((".dist-info", ".egg-info")):
                     name = re.sub(r"[_.]+", "_", folder.rpartition(".")[0].partition("-")[0]).lower()
                     if name not in seen:
                         seen.add(name)
-                        yield Path(place, folder)
+                        yield os.path.join(place, folder)
 
 
-def _declared(distribution: Path, group: str) -> Iterator[EntryPoint]:
+def _declared(distribution: str, group: str) -> Iterator[EntryPoint]:
     try:
-        text = (distribution / "entry_points.txt").read_text("utf-8", "replace")
+        with open(os.path.join(distribution, "entry_points.txt"), "rb") as file:
+            text = file.read().decode("utf-8", "replace")
     except OSError:
         return
     section = None

@@ -72,5 +72,5 @@ class Knowledge:
     def keywords(self, words: Iterable[str]) -> tuple[str, ...]:
         """The words, and those that call a registry module whose model holds one of them."""
         wanted = tuple(words)
-        models = (model for model in self.models if any(word in model.text for word in wanted))
+        models = (model for model in self.models if any(map(model.mentions, wanted)))
         return wanted + tuple(word for model in models for word in model.keywords)

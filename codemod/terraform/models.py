@@ -17,15 +17,16 @@ from codemod.terraform.modules import Module
 from codemod.terraform.values import ModelDocument
 from codemod.terraform.versions import Versions
 
-_REGISTRY_HOST = re.compile(r"^registry\.(?:terraform\.io|opentofu\.org)/")
-_GITHUB = re.compile(r"(?:git::)?(?:\w+://)?(?:git@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?")
-_TAG = re.compile(r"[?&]ref=v?(\d+\.\d+(?:\.\d+)?)(?:&|$)")
+_REGISTRY_HOST = r"^registry\.(?:terraform\.io|opentofu\.org)/"
+_GITHUB = r"(?:git::)?(?:\w+://)?(?:git@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
+_TAG = r"[?&]ref=v?(\d+\.\d+(?:\.\d+)?)(?:&|$)"
 
 
 class Model:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._modules: dict[Versions, ModelModule] = {}
+        self._mentioned: dict[str, bool] = {}
 
     def __reduce__(self) -> tuple[type[Model], tuple[Path]]:
         return Model, (self._path,)
@@ -37,6 +38,11 @@ class Model:
     @property
     def text(self) -> str:
         return self.document.text
+
+    def mentions(self, word: str) -> bool:
+        if word not in self._mentioned:
+            self._mentioned[word] = word in self.text
+        return self._mentioned[word]
 
     @cached_property
     def _header(self) -> dict[str, list[str]]:
@@ -59,13 +65,13 @@ class Model:
         package, _, folder = rest.partition("//")
         if folder.strip("/") not in self._header.get("folders", [""]):
             return False
-        if github := _GITHUB.fullmatch(scheme + separator + package):
+        if github := re.fullmatch(_GITHUB, scheme + separator + package):
             return github[1] == f"{self.source.partition('/')[0]}/{self._header['repository'][0]}".lower()
-        return _REGISTRY_HOST.sub("", package) == self.source.lower()
+        return re.sub(_REGISTRY_HOST, "", package) == self.source.lower()
 
     def releases(self, call: Declaration) -> Versions | None:
         """The releases that a call may get, by its pin and by its inputs. None for one that is too new."""
-        tag = _TAG.search(call.constant("source") or "")
+        tag = re.search(_TAG, call.constant("source") or "")
         pinned = Versions.parse(tag[1] if tag else call.constant("version") or "")
         newest = Versions.parse(self._header["newest"][0]).newest
         if pinned.oldest > newest:
