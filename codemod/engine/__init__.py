@@ -9,7 +9,6 @@ from codemod.engine.registry import Registry, available, describe_exception, fin
 from codemod.engine.results import (
     Cause,
     ChainStep,
-    ChangeGroup,
     Counts,
     ExitCode,
     FileChange,
@@ -22,7 +21,6 @@ from codemod.engine.results import (
     ReportedFix,
     ResolvedChange,
     RuleInfo,
-    Skipped,
 )
 from codemod.engine.runner import run
 from codemod.engine.settings import ALL, Overrides, Patterns, Settings, UsageError, did_you_mean
@@ -34,7 +32,6 @@ __all__ = [
     "Ask",
     "Cause",
     "ChainStep",
-    "ChangeGroup",
     "Context",
     "Counts",
     "Documentation",
@@ -59,7 +56,6 @@ __all__ = [
     "RuleInfo",
     "Safety",
     "Settings",
-    "Skipped",
     "Transform",
     "UsageError",
     "available",

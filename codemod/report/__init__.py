@@ -1,14 +1,13 @@
 """One renderer for each output format."""
 
 from codemod.report.display import Style, View, join_lines, plural, printable
-from codemod.report.formats import FORMATS, Renderer, renderer
+from codemod.report.formats import FORMATS, renderer
 from codemod.report.patch import patch_base, render_patch, show_patch
 from codemod.report.summary import render_diagnostics, render_summary
 from codemod.report.text import render_finding
 
 __all__ = [
     "FORMATS",
-    "Renderer",
     "Style",
     "View",
     "join_lines",

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from codemod.engine import ReportedError, ReportedFinding
 from codemod.report.display import View
+from codemod.report.text import fix_label
 
 _CHECKOUT_VARIABLES = ("CI_PROJECT_DIR", "GITHUB_WORKSPACE", "BUILD_SOURCESDIRECTORY")
 
@@ -30,9 +31,8 @@ def describe(finding: ReportedFinding, view: View) -> list[str]:
         steps = (s.label + (f" ({view.place(s.path, s.line)})" if s.path else "") for s in finding.chain)
         lines.append(f"Chain: {' -> '.join(steps)}.")
     if fix := finding.fix:
-        state = " (held back)" if not fix.applied else " (written)" if view.written else ""
         paths = ", ".join(map(view.path, fix.paths))
-        lines.append(f"{fix.safety.capitalize()} fix{state} in {paths}. {fix.effect}")
+        lines.append(f"{fix_label(fix, view)} in {paths}. {fix.effect}")
     return lines
 
 

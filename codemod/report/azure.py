@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from codemod.engine import Outcome, ReportedError, ReportedFinding
 from codemod.report.annotations import describe, fails_run, from_repository
-from codemod.report.display import View, printable
+from codemod.report.display import View, printable, printable_lines
 
 _IN_MESSAGE = str.maketrans({"%": "%AZP25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%AZP25", ";": "%3B", "]": "%5D"})
@@ -34,5 +34,4 @@ def _command(properties: Mapping[str, object], message: str) -> str:
         for name, value in properties.items()
         if value
     )
-    text = "\n".join(map(printable, message.split("\n")))
-    return f"##vso[task.logissue {''.join(pairs)}]{text.translate(_IN_MESSAGE)}\n"
+    return f"##vso[task.logissue {''.join(pairs)}]{printable_lines(message).translate(_IN_MESSAGE)}\n"

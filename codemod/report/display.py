@@ -62,6 +62,10 @@ def printable(text: str) -> str:
     return defuse(text if text.isprintable() else re.sub(_UNPRINTABLE, _escape, text))
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def _escape(match: re.Match[str]) -> str:
     code = ord(match[0])
     if 0xDC80 <= code <= 0xDCFF:  # A byte that is not UTF-8.

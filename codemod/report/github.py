@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from codemod.engine import Outcome, ReportedError, ReportedFinding
 from codemod.report.annotations import describe, fails_run, from_repository
-from codemod.report.display import View, printable
+from codemod.report.display import View, printable, printable_lines
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
@@ -42,5 +42,4 @@ def _command(level: str, properties: Mapping[str, object], message: str) -> str:
         for name, value in properties.items()
         if value
     )
-    text = "\n".join(map(printable, message.split("\n")))
-    return f"::{level} {','.join(pairs)}::{text.translate(_IN_MESSAGE)}\n"
+    return f"::{level} {','.join(pairs)}::{printable_lines(message).translate(_IN_MESSAGE)}\n"

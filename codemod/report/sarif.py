@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from codemod.engine import Harm, Outcome, Replacement, ReportedError, ReportedFinding, ReportedFix, RuleInfo
 from codemod.report.annotations import describe, fingerprints, from_repository
-from codemod.report.display import View, printable
+from codemod.report.display import View, printable, printable_lines
 from codemod.report.logs import inert_json
 from codemod.report.markup import diff_fence, is_link, link, prose
 
@@ -118,4 +118,4 @@ def _region(item: ReportedFinding | Replacement) -> Json:
 
 def _message(text: str) -> Json:
     """In SARIF's plain text, `[text](target)` is a link."""
-    return {"text": "\n".join(map(printable, text.split("\n"))).replace("](", "] (")}
+    return {"text": printable_lines(text).replace("](", "] (")}

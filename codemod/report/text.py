@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from codemod.engine import ChainStep, Harm, Outcome, ReportedError, ReportedFinding
+from codemod.engine import ChainStep, Harm, Outcome, ReportedError, ReportedFinding, ReportedFix
 from codemod.report.display import Style, View, join_lines, plural, printable
 from codemod.report.statistics import by_rule, count_by_rule
 
@@ -45,6 +45,11 @@ def render_error(error: ReportedError, view: View) -> str:
     return join_lines(lines)
 
 
+def fix_label(fix: ReportedFix, view: View) -> str:
+    state = " (held back)" if not fix.applied else " (written)" if view.written else ""
+    return f"{fix.safety.capitalize()} fix{state}"
+
+
 def _section(findings: Sequence[ReportedFinding], view: View) -> str:
     rule, harm = findings[0].rule, findings[0].harm
     title = view.paint(rule, Style.BOLD, _HARM_STYLES.get(harm, Style.CYAN))
@@ -63,8 +68,7 @@ def _finding(finding: ReportedFinding, view: View) -> Iterator[str]:
         yield "    " + view.paint("No automatic fix.", Style.DIM)
         return
     fix = finding.fix
-    state = " (held back)" if not fix.applied else " (written)" if view.written else ""
-    label = view.paint(f"{fix.safety.capitalize()} fix{state}", Style.GREEN if fix.applied else Style.YELLOW)
+    label = view.paint(fix_label(fix, view), Style.GREEN if fix.applied else Style.YELLOW)
     yield f"    {label} in {view.paint(', '.join(map(view.path, fix.paths)))}"
     yield from _prose(f"Effect: {fix.effect}", view)
 
