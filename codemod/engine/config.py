@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from codemod.engine.paths import is_file, is_folder
 from codemod.engine.settings import Overrides, Patterns, Settings, UsageError, did_you_mean
+from codemod.syntax import Document, ParseError
 from codemod.terraform.discovery import real_path
 
 FILE_NAME = "tfmend.toml"
@@ -135,13 +136,18 @@ class _Reader:
         except RecursionError:
             self._fail("nested too deeply.")
 
-    def _text(self) -> str:
+    def _bytes(self) -> bytes:
         try:
-            if not self.source.is_file():
-                self._fail("no such file.")
-            data = self.source.read_bytes()
+            return Document.read(self.source).data
+        except FileNotFoundError:
+            self._fail("no such file.")
         except OSError as error:
             self._fail(f"cannot be read: {error.strerror}.")
+        except ParseError as error:
+            self._fail(f"cannot be read: {error.message}.")
+
+    def _text(self) -> str:
+        data = self._bytes()
         is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         if not is_utf16 and b"\0" in data:
             self._fail("holds NUL bytes, as UTF-16 does. Save it as UTF-8.")

@@ -101,6 +101,15 @@ def test_the_nearest_file_counts_up_to_the_repository_root(repo):
     assert "no such file" in repo.run("check", "--config", "missing.toml").stderr
 
 
+def test_settings_that_are_too_large_or_no_file_are_refused_unread(tmp_path):
+    with (tmp_path / "large.toml").open("wb") as file:
+        file.truncate(16 * 2**20 + 1)
+    with pytest.raises(UsageError, match=r"large\.toml: cannot be read: .*16 MiB"):
+        load_settings([tmp_path], Overrides(config=tmp_path / "large.toml"))
+    with pytest.raises(UsageError, match="cannot be read"):
+        load_settings([tmp_path], Overrides(config=tmp_path))
+
+
 def test_var_files_versions_and_custom_rules_reach_the_settings(repo):
     config = 'azurerm-version = "3.63.0"\n[var-files]\napp = ["a.tfvars", ["env/b.tfvars", "a.tfvars"]]\n'
     repo.write(
