@@ -27,6 +27,10 @@ class Run:
     # False for a run that is not to be judged, as when --var-file leaves it out. It still uses the code.
     selected: bool = True
 
+    def __hash__(self) -> int:
+        # Runs are keys on hot paths, and each Path is slow to hash.
+        return hash((self.root, self.label or self.var_files))
+
     def without(self, var_file: Path) -> "Run":
         """The run whose values show through where this var-file is silent."""
         return replace(self, var_files=tuple(path for path in self.var_files if path != var_file), label="")

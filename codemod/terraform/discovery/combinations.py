@@ -3,13 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from pathlib import Path
 
 from codemod.terraform.discovery.names import words
-from codemod.terraform.discovery.tree import is_within
+from codemod.terraform.discovery.var_files import Combination
 
-Combination = tuple[Path, ...]
 _Keys = Mapping[Path, frozenset[str]]
+# A folder as the parts of its path, which are much quicker to cut and compare.
+_Parts = tuple[str, ...]
 
 _COMMON_WORDS = frozenset({"base", "common", "defaults", "global", "globals", "secret", "secrets", "shared"})
 _ENVIRONMENT = re.compile(
@@ -22,31 +24,27 @@ _COLLECTIONS = re.compile(r"env(?:ironment)?s?|(?:tf)?vars|variables|config(?:ur
 
 def combine(root: Path, files: Iterable[Path], keys: _Keys) -> list[Combination]:
     """The alternative sets of files, each weakest first."""
-    common: list[Path] = []
-    groups: dict[tuple[Path, frozenset[str]], list[Path]] = defaultdict(list)
-    for file in sorted(files):
-        if _reach_of_common(root, file):
-            common.append(file)
+    reaches: dict[Path, _Parts] = {}
+    groups: dict[tuple[_Parts, frozenset[str]], list[Path]] = defaultdict(list)
+    for file in sorted(files, key=attrgetter("parts")):
+        folder, name = file.parts[:-1], file.parts[-1]
+        environments = frozenset(filter(_ENVIRONMENT.fullmatch, words(name)))
+        if not environments and (reach := _reach_of_common(root, folder, name)):
+            reaches[file] = reach
         else:
-            groups[file.parent, _environments(file.name)].append(file)
+            groups[folder, environments].append(file)
     specific: list[Combination] = []
     for (folder, environments), group in groups.items():
-        together = environments or (folder != root and not _COLLECTIONS.fullmatch(folder.name.lower()))
+        together = environments or (folder != root.parts and not _COLLECTIONS.fullmatch(folder[-1].lower()))
         specific += _join_disjoint(group, keys) if together else [(file,) for file in group]
-    return _lay_over_common(root, common, specific, keys)
+    return _lay_over_common(reaches, specific, keys) if reaches else specific
 
 
-def _environments(name: str) -> frozenset[str]:
-    return frozenset(filter(_ENVIRONMENT.fullmatch, words(name)))
-
-
-def _reach_of_common(root: Path, file: Path) -> Path | None:
+def _reach_of_common(root: Path, folder: _Parts, name: str) -> _Parts | None:
     """For a file that others are laid over, the folder that those lie in or below."""
-    if _environments(file.name):
-        return None
-    if file.parent != root and file.parent.name.lower().strip("_") in _COMMON_WORDS:
-        return file.parent.parent
-    return None if _COMMON_WORDS.isdisjoint(words(file.name)) else file.parent
+    if folder != root.parts and folder[-1].lower().strip("_") in _COMMON_WORDS:
+        return folder[:-1]
+    return None if _COMMON_WORDS.isdisjoint(words(name)) else folder
 
 
 def _join_disjoint(group: list[Path], keys: _Keys) -> list[Combination]:
@@ -58,17 +56,17 @@ def _join_disjoint(group: list[Path], keys: _Keys) -> list[Combination]:
 
 
 def _lay_over_common(
-    root: Path, common: list[Path], specific: list[Combination], keys: _Keys
+    reaches: Mapping[Path, _Parts], specific: list[Combination], keys: _Keys
 ) -> list[Combination]:
-    reaches = {file: _reach_of_common(root, file) or file.parent for file in common}
-    common = sorted(common, key=lambda file: len(reaches[file].parts))
+    common = sorted(reaches.items(), key=lambda item: len(item[1]))
 
     def beneath(top: Path) -> Combination:
-        return tuple(file for file in common if is_within(top, reaches[file]))
+        parts = top.parts
+        return tuple([file for file, reach in common if parts[: len(reach)] == reach])
 
     combinations = [beneath(files[0]) + files for files in specific]
-    for file in common:
-        above = [files for files in specific if is_within(files[0], reaches[file])]
+    for file, reach in common:
+        above = [files for files in specific if files[0].parts[: len(reach)] == reach]
         # "shared" may also be an environment in its own right: then the others set what it sets.
         if all(keys[file] <= frozenset().union(*(keys[other] for other in files)) for files in above):
             combinations.append(beneath(file))

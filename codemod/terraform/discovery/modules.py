@@ -1,26 +1,33 @@
 """The modules that the walk found, those that they call, and the graph between them."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
+from codemod.records import entity
 from codemod.syntax import Document
 from codemod.terraform.discovery import probes
 from codemod.terraform.discovery.keywords import Keywords
-from codemod.terraform.discovery.names import LOCK_FILE, is_override, module_files
+from codemod.terraform.discovery.names import LOCK_FILE, auto_var_files, is_override, module_files
 from codemod.terraform.discovery.tree import Folder, Tree
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class ModuleSketch:
-    """What one pass over a module's bytes shows."""
+    """What one pass over a module's bytes shows, and what it is then found to be joined to."""
 
     folder: Folder
     files: tuple[Path, ...]
-    size: int = 0
-    keywords: frozenset[str] = frozenset()
-    has_provider: bool = False
-    has_backend: bool = False
+    size: int
+    keywords: frozenset[str]
+    has_provider: bool
+    has_backend: bool
+    # Those that load by themselves, weakest first.
+    auto_var_files: tuple[Path, ...]
+    # The other var-files that are written for it.
+    var_files: list[Path] = field(default_factory=list)
+    # They fit a neighbour better, but may be passed to this module too.
+    possible_var_files: list[Path] = field(default_factory=list)
     callees: list["ModuleSketch"] = field(default_factory=list)
     callers: list["ModuleSketch"] = field(default_factory=list)
 
@@ -70,34 +77,42 @@ class ModuleGraph:
         return among
 
     def _declaring_files(self, module: ModuleSketch) -> Iterator[Document]:
-        for file in module.files:
-            if b"variable" in (data := probes.as_utf8(self._tree.read(file) or b"")):
-                yield Document(file, data)
+        texts = self._read(module.folder, [file.name for file in module.files])
+        return (Document(*each) for each in zip(module.files, texts, strict=True) if b"variable" in each[1])
+
+    def _read(self, folder: Folder, names: Iterable[str]) -> list[bytes]:
+        return list(map(probes.as_utf8, self._tree.read_listed(folder, names)))
 
     def _sketch(self, folder: Folder) -> ModuleSketch | None:
-        if folder.path in self.modules:
-            return self.modules[folder.path]
+        if module := self.modules.get(folder.path):
+            return module
         if not (names := module_files(folder.files)):
             return None
-        module = self.modules[folder.path] = ModuleSketch(folder, tuple(folder.path / name for name in names))
-        calls: list[tuple[str, str]] = []
-        texts = [probes.as_utf8(self._tree.read(file) or b"") for file in module.files]
-        module.keywords = self._keywords.found_in(b"\n".join(texts))
-        for file, data in zip(module.files, texts, strict=True):
-            self._take_marks(module, file, data)
-            if calls and is_override(file.name):
-                replacing = probes.module_sources(Document(file, data))
-                replaced = {name for name, _ in replacing if name}
-                calls = [call for call in calls if call[0] not in replaced] + replacing
-            else:
-                calls += probes.local_calls(file, data)
-        self._unlinked.append((module, [source for _, source in calls if probes.is_local(source)]))
+        files = tuple([folder.path / name for name in names])
+        texts = self._read(folder, names)
+        module = self.modules[folder.path] = ModuleSketch(
+            folder,
+            files,
+            size=sum(map(len, texts)),
+            keywords=self._keywords.found_in(b"\n".join(texts)),
+            has_provider=any(map(probes.has_provider, files, texts)),
+            has_backend=any(map(probes.has_backend, files, texts)),
+            auto_var_files=tuple([folder.path / name for name in auto_var_files(folder.files)]),
+        )
+        self._unlinked.append((module, _local_sources(files, texts)))
         return module
 
-    def _take_marks(self, module: ModuleSketch, file: Path, data: bytes) -> None:
-        module.size += len(data)
-        module.has_provider = module.has_provider or probes.has_provider(file, data)
-        module.has_backend = module.has_backend or probes.has_backend(file, data)
+
+def _local_sources(files: Iterable[Path], texts: Iterable[bytes]) -> list[str]:
+    calls: list[tuple[str, str]] = []
+    for file, data in zip(files, texts, strict=True):
+        if calls and is_override(file.name):
+            replacing = probes.module_sources(Document(file, data))
+            replaced = {name for name, _ in replacing if name}
+            calls = [call for call in calls if call[0] not in replaced] + replacing
+        else:
+            calls += probes.local_calls(file, data)
+    return [source for _, source in calls if probes.is_local(source)]
 
 
 def reach(starts: Iterable[ModuleSketch], *, upward: bool = False) -> set[ModuleSketch]:

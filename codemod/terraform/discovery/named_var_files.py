@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from codemod.syntax import Document, ParseError
-from codemod.terraform.discovery.combinations import Combination
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch, reach
-from codemod.terraform.discovery.ownership import VarFileKeys
 from codemod.terraform.discovery.runs import RunPlanner
 from codemod.terraform.discovery.selection import Selection
 from codemod.terraform.discovery.tree import Problem, Tree
+from codemod.terraform.discovery.var_files import Combination, VarFileKeys
 from codemod.terraform.layout import Run
 
 _Runs = dict[ModuleSketch, list[Run]]

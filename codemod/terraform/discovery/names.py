@@ -24,9 +24,12 @@ def is_override(name: str) -> bool:
 
 def module_files(names: Collection[str]) -> list[str]:
     """The files of a folder that load, in the order that they apply."""
-    loaded = {name for name in names if name.endswith(MODULE_SUFFIXES) and not name.startswith(".")}
-    loaded -= {".tf".join(name.rsplit(".tofu", 1)) for name in loaded if name.endswith(MODULE_SUFFIXES[2:])}
-    return sorted(loaded, key=lambda name: (is_override(name), os.fsencode(name)))
+    loaded = [name for name in names if name.endswith(MODULE_SUFFIXES) and name[0] != "."]
+    joined = "/".join(loaded)
+    if joined.isascii() and ".tofu" not in joined and "override." not in joined:
+        return sorted(loaded)
+    hidden = {".tf".join(name.rsplit(".tofu", 1)) for name in loaded if name.endswith(MODULE_SUFFIXES[2:])}
+    return sorted(set(loaded) - hidden, key=lambda name: (is_override(name), os.fsencode(name)))
 
 
 def auto_var_files(names: Collection[str]) -> list[str]:
@@ -43,6 +46,13 @@ def words(name: str) -> frozenset[str]:
 def is_example(name: str) -> bool:
     """Whether a var-file is there to be copied or is an editor's leftover, so that nobody runs it."""
     return name.startswith((".#", "._")) or not _EXAMPLE_WORDS.isdisjoint(words(name))
+
+
+def passed_var_files(names: Collection[str], is_module: bool) -> list[str]:
+    """The var-files of a folder that load only when they are passed."""
+    found = [name for name in names if name.endswith(VAR_SUFFIXES)]
+    loaded = auto_var_files(found) if found and is_module else ()
+    return [name for name in found if name not in loaded and not is_example(name)]
 
 
 def is_trial(folders: Iterable[str]) -> bool:

@@ -6,36 +6,39 @@ A file that does not parse still gives its probable answers. Its error is for wh
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from codemod.syntax import Attribute, Block, Document, Entry, ParseError, Template
 
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LOCAL_PREFIXES = ("./", "../", ".\\", "..\\")
 _LOCAL_SOURCE = re.compile(rb'source(?:"?\s*[=:]\s*"\.|\s*(?:/\*|=\s*[(</]))')
 _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
-_BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)|cloud(?:[ \t]*\{|"\s*:)')
-_PLAIN_VALUE = re.compile(r'\w+\s*=\s*"([^"\\$%\n]*)"\s*')
+# As one pattern, these two would have no fixed start, and the search would take ten times as long.
+_BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)')
+_CLOUD = re.compile(rb'cloud(?:[ \t]*\{|"\s*:)')
+# Not every run needs the patterns below, so each is compiled when it is first used.
+_PLAIN_VALUE = r'\w+\s*=\s*"([^"\\$%\n]*)"\s*'
 # The usual layouts, which need no outline in a file without heredocs and block comments.
-_USUAL_CALL = re.compile(
-    rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "(\.[^"\\$%\n]*)"[ \t\r]*\n'
-)
-_USUAL_PROVIDER = re.compile(rb'\nprovider "[\w-]+" \{')
-_USUAL_ASSIGNMENT = re.compile(
-    rb"(?:[ \t]*+(?:(?:#|//).*+)?\r?\n)*+(?:\Z|([\w-]++) *+= *+"
-    rb"(?:[{\[]\r?\n(?:[ \t\r#/].*+\n|\n)*+[}\]]"
-    rb'|(?:[\w.-]++|"[^"\\\n]*+"|\[[^\[\]#\n]*+\]|\{\}))[ \t]*+(?:#.*+)?\r?\n)'
-)
-_PROBABLE_SOURCE = re.compile(r'(?m)^(?:[^#/\n]*[{,])?[ \t]*"?source"?\s*[=:]\s*"(\.[^"\n]*)"')
-_PROBABLE_VARIABLE = re.compile(r'(?m)^[ \t]*variable[ \t]+"?([\w-]+)')
-_PROBABLE_KEY = re.compile(r'(?m)^(?:([\w-]+)[ \t]*=|\{?[ \t]{0,4}"([\w-]+)"[ \t]*:)')
+_USUAL_CALL = rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "(\.[^"\\$%\n]*)"[ \t\r]*\n'
+_USUAL_PROVIDER = rb'\nprovider "[\w-]+" \{'
+# Before it there is no nested block, object, heredoc or block comment.
+_USUAL_DEFAULT = r'variable "[\w-]+" \{[^{<*]*\n[ \t]*default *= '
+_PROBABLE_SOURCE = r'(?m)^(?:[^#/\n]*[{,])?[ \t]*"?source"?\s*[=:]\s*"(\.[^"\n]*)"'
+_PROBABLE_VARIABLE = r'(?m)^[ \t]*variable[ \t]+"?([\w-]+)'
 
 
 def as_utf8(data: bytes) -> bytes:
     """So that a module saved as UTF-16 is not passed over in silence for want of a keyword."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith(_UTF16_MARKS):
         return data.decode("utf-16", "replace").encode("utf-8")
-    return data.replace(b"\0", b"") if b"\0" in data[:4] else data
+    return data.replace(b"\0", b"") if 0 in data[:4] else data
+
+
+def is_plain(data: bytes) -> bool:
+    """Whether each line is what it seems."""
+    # A search for one byte is twenty times as fast as one for two.
+    return not (ord("<") in data and b"<<" in data) and not (ord("*") in data and b"/*" in data)
 
 
 def is_local(source: str) -> bool:
@@ -46,7 +49,7 @@ def local_calls(path: Path, data: bytes) -> list[tuple[str, str]]:
     """The name and the source of at least every call of a local module."""
     if b"module" not in data or not (mentions := len(_LOCAL_SOURCE.findall(data))):
         return []
-    if _is_plain(data) and len(usual := _USUAL_CALL.findall(b"\n" + data)) == mentions:
+    if is_plain(data) and len(usual := re.findall(_USUAL_CALL, b"\n" + data)) == mentions:
         return [(name.decode("ascii"), source.decode("utf-8", "surrogateescape")) for name, source in usual]
     return module_sources(Document(path, data))
 
@@ -56,14 +59,14 @@ def module_sources(document: Document) -> list[tuple[str, str]]:
     try:
         calls = [(entry.labels[0], _source(document, entry)) for entry in _blocks(document, "module", 1)]
     except ParseError:
-        return [("", source.replace("\\\\", "\\")) for source in _PROBABLE_SOURCE.findall(document.text)]
+        return [("", source.replace("\\\\", "\\")) for source in re.findall(_PROBABLE_SOURCE, document.text)]
     return [(name, source) for name, source in calls if source is not None]
 
 
 def has_provider(path: Path, data: bytes) -> bool:
     if not _PROVIDER.search(data):
         return False
-    if _is_plain(data) and _USUAL_PROVIDER.search(b"\n" + data):
+    if is_plain(data) and re.search(_USUAL_PROVIDER, b"\n" + data):
         return True
     try:
         return any(_blocks(Document(path, data), "provider", 1))
@@ -72,7 +75,7 @@ def has_provider(path: Path, data: bytes) -> bool:
 
 
 def has_backend(path: Path, data: bytes) -> bool:
-    if b"terraform" not in data or not _BACKEND.search(data):
+    if b"terraform" not in data or not (_BACKEND.search(data) or _CLOUD.search(data)):
         return False
     document = Document(path, data)
     try:
@@ -85,40 +88,25 @@ def variable_names(document: Document) -> set[str]:
     try:
         return {entry.labels[0] for entry in _blocks(document, "variable", 1)}
     except ParseError:
-        return set(_PROBABLE_VARIABLE.findall(document.text))
+        return set(re.findall(_PROBABLE_VARIABLE, document.text))
 
 
 def defaulted_variables(document: Document, among: frozenset[str]) -> set[str]:
-    with suppress(ParseError):
-        entries = (entry for entry in _blocks(document, "variable", 1) if entry.labels[0] in among)
-        return {entry.labels[0] for entry in entries if "default" in _members(document, entry)}
-    return variable_names(document) & among
-
-
-def var_file_keys(path: Path, data: bytes) -> frozenset[str]:
-    if _is_plain(data) and (keys := _usual_keys(data + b"\n")) is not None:
-        return keys
-    document = Document(path, data)
+    """A variable that does not parse is given the benefit of the doubt."""
     try:
-        return frozenset(entry.type for entry in document.outline if not entry.is_block)
+        entries = [entry for entry in _blocks(document, "variable", 1) if entry.labels[0] in among]
     except ParseError:
-        return frozenset(native or quoted for native, quoted in _PROBABLE_KEY.findall(document.text))
+        return variable_names(document) & among
+    return {entry.labels[0] for entry in entries if _may_have_default(document, entry)}
 
 
-def _is_plain(data: bytes) -> bool:
-    """Whether each line is what it seems."""
-    return b"<<" not in data and b"/*" not in data
-
-
-def _usual_keys(data: bytes) -> frozenset[str] | None:
-    keys: list[str] = []
-    position = 0
-    while match := _USUAL_ASSIGNMENT.match(data, position):
-        if match[1] is None:
-            return frozenset(keys)
-        keys.append(match[1].decode("ascii"))
-        position = match.end()
-    return None
+def _may_have_default(document: Document, entry: Entry) -> bool:
+    if re.match(_USUAL_DEFAULT, document.text[entry.start : entry.end]):
+        return True
+    try:
+        return "default" in _members(document, entry)
+    except ParseError:
+        return True
 
 
 def _blocks(document: Document, kind: str, labels: int) -> Iterator[Entry]:
@@ -147,7 +135,7 @@ def _source(document: Document, entry: Entry) -> str | None:
         member = next((member for member in inside.outline if member.type == "source"), None)
         if member is None:
             return None
-        if plain := _PLAIN_VALUE.fullmatch(inside.text, member.start, member.end):
+        if plain := re.fullmatch(_PLAIN_VALUE, inside.text[member.start : member.end]):
             return plain[1]
     block = document.item(entry)
     source = block.body.attribute("source") if isinstance(block, Block) else None

@@ -8,12 +8,11 @@ from types import MappingProxyType
 from codemod.records import record
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.terraform.discovery.named_var_files import NamedVarFiles
-from codemod.terraform.discovery.names import MODULE_SUFFIXES, VAR_SUFFIXES, module_files
-from codemod.terraform.discovery.ownership import VarFileKeys
+from codemod.terraform.discovery.names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
 from codemod.terraform.discovery.runs import RunPlanner
 from codemod.terraform.discovery.selection import Exclusions, Selection
-from codemod.terraform.discovery.terragrunt import Units
-from codemod.terraform.discovery.tree import Problem, Tree, real_path
+from codemod.terraform.discovery.tree import Folder, Problem, Tree, real_path
+from codemod.terraform.discovery.var_files import VarFileKeys
 from codemod.terraform.layout import Project, Run
 
 _Runs = Mapping[ModuleSketch, Sequence[Run]]
@@ -53,10 +52,10 @@ def survey(
     walked = selection.walked()
     for folder in walked:
         graph.add(folder)
-    units = Units(tree, graph, walked)
+    unit_runs, unit_notes = _follow_units(tree, graph, walked)
     keys = VarFileKeys(tree)
     named = NamedVarFiles(tree, graph, keys, selection)
-    planner = RunPlanner(graph, keys, units.runs, named.configured(root_var_files))
+    planner = RunPlanner(graph, keys, unit_runs, named.configured(root_var_files))
     runs = named.apply(var_files, planner, planner.plan(walked, tree.links))
 
     found = (_project(modules, runs, tree, selection) for modules in _components(graph, runs, tree))
@@ -64,13 +63,24 @@ def survey(
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
     notes = {
-        *(note for note in units.notes if selection.names(note.path)),
+        *(note for note in unit_notes if selection.names(note.path)),
         *_notes(tree, selection, in_scope),
     }
     modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
     roots = {run.root for project in projects for run in project.runs if run.selected} & modules
     usable = () if named.errors else tuple(projects)
     return Survey(usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots))
+
+
+def _follow_units(
+    tree: Tree, graph: ModuleGraph, walked: Iterable[Folder]
+) -> tuple[list[Run], list[Problem]]:
+    if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):
+        return [], []
+    from codemod.terraform.discovery.terragrunt import Units
+
+    units = Units(tree, graph, folders)
+    return units.runs, units.notes
 
 
 def _run_files(runs: Iterable[Run]) -> Iterator[Path]:
@@ -153,7 +163,7 @@ def _notes(tree: Tree, selection: Selection, in_scope: frozenset[Path]) -> Itera
         if link not in tree.unread and selection.names(link) and not selection.names(target):
             yield Problem(link, "links to a file that is not under PATH, so it is read and never written")
     for folder in selection.walked():
-        if not selection.covers(folder.path):
+        if not folder.linked_folders or not selection.covers(folder.path):
             continue
         for name in folder.linked_folders:
             linked = tree.follow(folder.path, name)

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from codemod.terraform.discovery.combinations import Combination, combine
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch, cycle_entries
-from codemod.terraform.discovery.names import auto_var_files, is_trial
-from codemod.terraform.discovery.ownership import Claims, Ownership, VarFileKeys
+from codemod.terraform.discovery.names import is_trial, passed_var_files
 from codemod.terraform.discovery.tree import Folder, relative_name, steps_from
+from codemod.terraform.discovery.var_files import Combination, VarFileKeys
 from codemod.terraform.layout import Run
 
 
@@ -30,15 +30,11 @@ class RunPlanner:
         for run in units:
             self._units[graph.modules[run.root]].append(run)
 
-    def plan(self, walked: Iterable[Folder], links: Mapping[Path, Path]) -> dict[ModuleSketch, list[Run]]:
+    def plan(self, walked: Sequence[Folder], links: Mapping[Path, Path]) -> dict[ModuleSketch, list[Run]]:
         """The runs of every root. Each module is reached from one of them."""
         modules = self._graph.modules
-        ownership = Ownership(self._graph, self._keys, {folder.path: folder for folder in walked})
-        taken = {file for runs in self._units.values() for run in runs for file in run.var_files}
-        ownership.guess(filter(self._stands_alone, modules.values()), taken)
-        ownership.drop_linked(links)
-        planned = {module: self._runs(module, ownership.claims.get(module)) for module in modules.values()}
-        planned = {module: runs for module, runs in planned.items() if runs}
+        self._share_out_var_files(walked, links)
+        planned = {module: runs for module in modules.values() if (runs := self._runs(module))}
         for module in cycle_entries(modules, planned):
             planned[module] = [replace(_plain(module), library=not module.has_provider)]
         return planned
@@ -52,40 +48,56 @@ class RunPlanner:
         kept = (run for run in runs if run.library or (run.unit, run.var_files) not in superseded)
         return chosen + [replace(run, selected=False) for run in kept]
 
+    def _share_out_var_files(self, walked: Sequence[Folder], links: Mapping[Path, Path]) -> None:
+        modules = self._graph.modules
+        found = {folder: passed_var_files(folder.files, folder.path in modules) for folder in walked}
+        if not (var_files := {folder: names for folder, names in found.items() if names}):
+            return
+        from codemod.terraform.discovery.ownership import Ownership
+
+        ownership = Ownership(self._graph, self._keys, walked)
+        taken = {file for runs in self._units.values() for run in runs for file in run.var_files}
+        ownership.guess(var_files, filter(self._stands_alone, modules.values()), taken)
+        ownership.drop_linked(links)
+
     def _stands_alone(self, module: ModuleSketch) -> bool:
         """Whether it is a root whatever var-files lie near it."""
         if module in self._units:
             return False
-        return not module.callers or module.is_deployed or bool(auto_var_files(module.folder.files))
+        return not module.callers or module.is_deployed or bool(module.auto_var_files)
 
-    def _runs(self, module: ModuleSketch, claims: Claims | None) -> list[Run]:
-        claims = claims or Claims()
+    def _runs(self, module: ModuleSketch) -> list[Run]:
         units = self._units.get(module, [])
         in_place = [run for run in units if run.unit == module.path]
         base = in_place[0] if in_place else _plain(module)
         runs = [run for run in units if run is not base]
         if module in self._configured:
             return runs + [_with_files(base, files) for files in self._configured[module] or [()]]
-        is_root = in_place or claims.owned or self._stands_alone(module)
-        if self._is_library(module, claims):
+        is_root = in_place or module.var_files or self._stands_alone(module)
+        if self._is_library(module):
             runs.append(replace(base, library=True))
-        elif is_root and not self._lacks(module, base, claims.owned):
+        elif is_root and not self._lacks(module, base, module.var_files):
             runs.append(base)
-        owned = combine(module.path, claims.owned, self._keys) if claims.owned else []
-        runs += [_with_files(base, files) for files in owned]
-        if claims.possible:
-            wider = combine(module.path, claims.owned + claims.possible, self._keys)
+        if module.var_files or module.possible_var_files:
+            runs += self._runs_with_var_files(module, base)
+        return runs
+
+    def _runs_with_var_files(self, module: ModuleSketch, base: Run) -> list[Run]:
+        from codemod.terraform.discovery.combinations import combine
+
+        owned = combine(module.path, module.var_files, self._keys)
+        runs = [_with_files(base, files) for files in owned]
+        if module.possible_var_files:
+            wider = combine(module.path, module.var_files + module.possible_var_files, self._keys)
             runs += [
                 replace(_with_files(base, files), selected=False) for files in wider if files not in owned
             ]
         return runs
 
-    def _is_library(self, module: ModuleSketch, claims: Claims) -> bool:
-        if module.has_provider or module.is_deployed or module in self._units:
+    def _is_library(self, module: ModuleSketch) -> bool:
+        if module.has_provider or module.is_deployed or module.auto_var_files or module in self._units:
             return False
-        if auto_var_files(module.folder.files):
-            return False
-        users = [caller.path for caller in module.callers] + [file.parent for file in claims.owned]
+        users = chain((caller.path for caller in module.callers), (file.parent for file in module.var_files))
         return all(is_trial(steps_from(module.path, user)) for user in users)
 
     def _lacks(self, module: ModuleSketch, run: Run, files: Sequence[Path]) -> bool:
@@ -96,7 +108,7 @@ class RunPlanner:
 
 
 def _plain(module: ModuleSketch) -> Run:
-    return Run(module.path, tuple(module.path / name for name in auto_var_files(module.folder.files)))
+    return Run(module.path, module.auto_var_files)
 
 
 def _with_files(base: Run, files: Combination) -> Run:

@@ -15,7 +15,10 @@ _REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
 
 
 class Units:
-    """The runs that Terragrunt makes of local modules, and what could not be followed."""
+    """The runs that Terragrunt makes of local modules, and what could not be followed.
+
+    Each of `folders` holds a unit's file.
+    """
 
     def __init__(self, tree: Tree, graph: ModuleGraph, folders: Iterable[Folder]) -> None:
         self.runs: list[Run] = []
@@ -25,8 +28,7 @@ class Units:
         self._included: set[Path] = set()
         self.notes: list[Problem] = []
         for folder in folders:
-            if name := next((name for name in UNIT_FILES if name in folder.files), None):
-                self._follow(folder, folder.path / name)
+            self._follow(folder, folder.path / next(name for name in UNIT_FILES if name in folder.files))
         # A terragrunt.hcl that others include is no unit, unless it has code of its own.
         parents = {file.parent for file in self._included if file.name in UNIT_FILES} - graph.modules.keys()
         self.runs = [run for run in self.runs if run.unit not in parents]

@@ -1,11 +1,11 @@
 """The folders on disk, each listed once, and reading that cannot hang."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from codemod.records import record
+from codemod.records import entity
 from codemod.syntax import Document, ParseError
 from codemod.terraform.discovery.names import (
     LOCK_FILE,
@@ -15,19 +15,23 @@ from codemod.terraform.discovery.names import (
 )
 
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
+# Without O_NONBLOCK, opening a file that has just become a named pipe would wait for a writer.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_SMALL_FILE_BYTES = 1 << 16
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Problem:
+class Problem(NamedTuple):
     path: Path
     cause: str
 
 
-@record
+@entity
 class Folder:
     path: Path
     # Only the files that matter to Terraform, Terragrunt or git.
     files: frozenset[str]
+    # Those of them that are symlinks, pipes or devices.
+    special_files: tuple[str, ...]
     subfolders: tuple[str, ...]
     linked_folders: tuple[str, ...]
     is_repository: bool
@@ -118,6 +122,15 @@ class Tree:
             self.unread[file] = f"cannot be read: {error.message}"
         return None
 
+    def read_listed(self, folder: Folder, names: Iterable[str]) -> list[bytes]:
+        """The bytes of each of these `files` of a folder. One that cannot be read counts as empty."""
+        prefix = os.path.join(folder.path, "")  # noqa: PTH118
+        contents = []
+        for name in names:
+            data = None if name in folder.special_files else _read_small(prefix + name)
+            contents.append((self.read(folder.path / name) or b"") if data is None else data)
+        return contents
+
     def _list(self, path: Path) -> Folder:
         try:
             with os.scandir(path) as listing:
@@ -125,18 +138,37 @@ class Tree:
         except OSError as error:
             self.unlisted[path] = f"cannot be listed: {error.strerror}"
             entries = []
-        files, subfolders, linked = [], [], []
+        files, special, subfolders, linked = [], [], [], []
         for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
+            if entry.is_file(follow_symlinks=False):
+                if entry.name.endswith(_KEPT):
+                    files.append(entry.name)
+            elif entry.is_dir(follow_symlinks=False):
                 subfolders.append(entry.name)
             elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
                 linked.append(entry.name)
             elif entry.name.endswith(_KEPT):
-                files.append(entry.name)
+                special.append(entry.name)
                 if entry.is_symlink():
                     self.links[path / entry.name] = real_path(entry.path)
-        is_repository = any(entry.name == ".git" for entry in entries)
-        return Folder(path, frozenset(files), tuple(sorted(subfolders)), tuple(linked), is_repository)
+        is_repository = ".git" in [entry.name for entry in entries]
+        subfolders.sort()
+        return Folder(
+            path, frozenset(files + special), tuple(special), tuple(subfolders), tuple(linked), is_repository
+        )
+
+
+def _read_small(path: str) -> bytes | None:
+    """A regular file, without asking for its status. None if it is not small, or on any failure."""
+    try:
+        descriptor = os.open(path, _READ_FLAGS)
+        try:
+            data = os.read(descriptor, _SMALL_FILE_BYTES)
+            return None if os.read(descriptor, 1) else data
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
 
 
 def _cause(error: OSError, is_link: bool) -> str:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from codemod.terraform.discovery.probes import var_file_keys
+from codemod.terraform.discovery.var_files import var_file_keys
 
 
 def test_files_that_load_by_themselves_come_in_terraforms_order(repo):
