@@ -42,7 +42,7 @@ def build_body(elements: list[Node | Token], offset: int) -> Body:
     return Body(elements, attributes, offset)
 
 
-def _file(matched: Matched) -> File:
+def build_file(matched: Matched) -> File:
     return File((build_body(_flatten(matched[:-1]), 0), matched[-1]))
 
 
@@ -52,7 +52,7 @@ def _block(matched: Matched) -> Block:
     return Block((*header, opener, body, closer), header[0].text, tuple(map(spelling, header[1:])))
 
 
-def _word(matched: Matched) -> Expression:
+def build_word(matched: Matched) -> Expression:
     token = matched[0]
     return ex.Literal(token, CONSTANTS[token.text]) if token.text in CONSTANTS else ex.Variable(matched)
 
@@ -64,7 +64,7 @@ def _number(matched: Matched) -> ex.Literal:
     return ex.Literal(token, number_value(token.text))
 
 
-def _string(matched: Matched) -> Template:
+def build_string(matched: Matched) -> Template:
     value = unescape(matched[0].text[1:-1])
     return Template(matched, (value,) if value else ())
 
@@ -117,19 +117,19 @@ def _legacy_index(token: Token) -> ex.Literal:
 BUILDERS: dict[str, Callable[[Matched], object]] = {
     "new_list": list,
     "extend": _extend,
-    "file": _file,
+    "file": build_file,
     "block": _block,
     "attribute": Attribute,
     "conditional": ex.Conditional,
     "operation": _operation,
     "traversal": _traversal,
     "unary": ex.Unary,
-    "word": _word,
+    "word": build_word,
     "number": _number,
-    "string": _string,
+    "string": build_string,
     "template": lambda matched: build_template(*matched),
     "parenthesized": ex.Parenthesized,
-    "call": lambda matched: ex.Call(_flatten(matched)),
+    "call": lambda matched: ex.Call(matched[0], _flatten(matched[1:])),
     "tuple": lambda matched: ex.Tuple(_flatten(matched)),
     "object": lambda matched: ex.Object(_flatten(matched)),
     "for": lambda matched: ex.For(_flatten(matched)),

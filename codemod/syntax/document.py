@@ -7,12 +7,14 @@ import stat
 from bisect import bisect_right
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Final, Generic, TypeVar
 
 from codemod.syntax.diagnosis import check_encoding
 from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, ParseError
 from codemod.syntax.nodes import Attribute, Block, Entry, Node, entry_of
-from codemod.syntax.parser import parse_item, parse_text
+from codemod.syntax.on_demand import Reader
+from codemod.syntax.outline import scan
+from codemod.syntax.parser import parse_text
 from codemod.syntax.strings import BOM
 
 
@@ -61,13 +63,14 @@ class Document:
     def item(self, entry: Entry) -> Attribute | Block:
         if self.is_json:
             self.check()
-        if entry not in self._items:
+        item = self._items.get(entry)
+        if item is None:
             try:
-                self._items[entry] = parse_item(self.text, entry.start)
+                item = self._items[entry] = self._reader.item(entry)
             except ParseError as error:
                 error.path = self.path
                 raise
-        return self._items[entry]
+        return item
 
     def check(self) -> None:
         """Raises ParseError unless the whole file is valid."""
@@ -91,13 +94,19 @@ class Document:
     def _line_starts(self) -> list[int]:
         return [int(self.text.startswith(BOM)), *(match.end() for match in re.finditer("\n", self.text))]
 
-    def _scan(self, validate: bool) -> tuple[Entry, ...]:
-        from codemod.syntax.outline import scan
+    @cached_property
+    def _path_hash(self) -> int:
+        return hash(self.path)
 
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.text)
+
+    def _scan(self, validate: bool) -> tuple[Entry, ...]:
         if self._error is None:
             try:
                 check_encoding(self.data)
-                outline = None if self.is_json else scan(self.text, validate)
+                outline = None if self.is_json else scan(self._reader.recognizer, validate, self._items)
                 self._outline = self._parse() if outline is None else outline
                 self._checked = validate or outline is None
                 return self._outline
@@ -123,48 +132,43 @@ _Other = TypeVar("_Other", bound=Node)
 class Site(Generic[_Node_co]):
     """A node in its document. Sites are equal when they name the same span of the same file."""
 
-    __slots__ = ("_document", "_node")
+    # Plain slots, as no others are read so often. It is the type checker that forbids assignment.
+    __slots__ = ("document", "node")
 
     def __init__(self, document: Document, node: _Node_co) -> None:
-        self._document = document
-        self._node = node
-
-    @property
-    def document(self) -> Document:
-        return self._document
-
-    @property
-    def node(self) -> _Node_co:
-        return self._node
+        self.document: Final = document
+        self.node: Final = node
 
     @property
     def path(self) -> Path:
-        return self._document.path
+        return self.document.path
 
     @property
     def text(self) -> str:
-        return self._document.text[self._node.start : self._node.end]
+        return self.document.text[self.node._start : self.node._end]
 
     @property
     def line(self) -> int:
-        return self._document.position(self._node.start)[0]
+        return self.document.position(self.node.start)[0]
 
     @property
     def column(self) -> int:
-        return self._document.position(self._node.start)[1]
+        return self.document.position(self.node.start)[1]
 
     def at(self, node: _Other) -> "Site[_Other]":
         """Another node of the same document."""
-        return Site(self._document, node)
+        return Site(self.document, node)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Site) and self._identity() == other._identity()
+        if not isinstance(other, Site):
+            return False
+        mine, theirs = self.node, other.node
+        if mine._start != theirs._start or mine._end != theirs._end or type(mine) is not type(theirs):
+            return False
+        return self.document is other.document or self.document.path == other.document.path
 
     def __hash__(self) -> int:
-        return hash(self._identity())
+        return hash((self.document._path_hash, self.node._start, self.node._end))
 
     def __repr__(self) -> str:
-        return f"<Site {type(self._node).__name__} at {self.path}:{self.line}:{self.column}>"
-
-    def _identity(self) -> tuple[Path, int, int, type]:
-        return self._document.path, self._node.start, self._node.end, type(self._node)
+        return f"<Site {type(self.node).__name__} at {self.path}:{self.line}:{self.column}>"

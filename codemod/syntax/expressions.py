@@ -1,11 +1,14 @@
 """The nodes of expressions, other than templates."""
 
-from collections.abc import Iterable
-from typing import cast
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from codemod.syntax.nodes import Expression, Node, Token
+from codemod.syntax.nodes import Deferrable, Expression, Node, Pair, Token
 from codemod.syntax.strings import format_number
 from codemod.syntax.templates import Template, loop_names
+
+if TYPE_CHECKING:
+    from codemod.syntax.on_demand import Reader
 
 
 class Literal(Expression):
@@ -94,22 +97,27 @@ class _Bracketed(Expression):
 
 
 class Call(_Bracketed):
-    __slots__ = ()
+    __slots__ = ("_arguments", "_name", "_opener")
+
+    def __init__(self, name: Sequence[Token], rest: Sequence[Node | Token]) -> None:
+        """`rest` runs from one parenthesis to the other."""
+        super().__init__((*name, *rest))
+        self._name = "".join([token.text for token in name])
+        self._opener = cast(Token, rest[0])
+        self._arguments = cast("tuple[Expression, ...]", tuple(rest[1:-1:2]))
 
     @property
     def name(self) -> str:
         """With its namespace, as in `provider::azurerm::parse_resource_id`."""
-        if self._token(1).kind == "LPAREN":
-            return self._token(0).text
-        return "".join(self._token(index).text for index in range(self._elements.index(self.opener)))
+        return self._name
 
     @property
     def opener(self) -> Token:
-        return self._tokens("LPAREN")[0]
+        return self._opener
 
     @property
     def arguments(self) -> tuple[Expression, ...]:
-        return cast("tuple[Expression, ...]", self.children)
+        return self._arguments
 
     @property
     def expands(self) -> bool:
@@ -128,56 +136,73 @@ class Tuple(_Bracketed):
         return self._items
 
 
-class ObjectItem(Node):
+class ObjectItem(Pair):
     __slots__ = ()
+
+    def __init__(self, elements: Iterable[Any]) -> None:
+        self._elements = key, _, value = tuple(elements)
+        self._start, self._end, self._name, self._value = key._start, value._end, None, value
 
     @property
     def key(self) -> Expression:
         """A bare word is a Variable here, though it refers to nothing."""
-        return self._expression(0)
-
-    @property
-    def equals(self) -> Token:
-        """The `=` or the `:`."""
-        return self._token(1)
-
-    @property
-    def value(self) -> Expression:
-        return self._expression(2)
+        return cast(Expression, self.elements[0])
 
     @property
     def name(self) -> str | None:
         """The key, if it is a bare word, a plain string or a number."""
-        key = self.key
-        if isinstance(key, Template):
-            return key.literal
-        if isinstance(key, Literal) and key.value is not None and not isinstance(key.value, bool):
-            return format_number(key.value)
-        return key._token(0).text if isinstance(key, Variable | Literal) else None
+        if self._name is None:
+            self._name = _key_name(self.key)
+        return self._name
+
+    def _read_elements(self) -> tuple[Node | Token, ...]:
+        return (*self._reader.key(self._lead, self._value_lead), self.value)
 
 
-class Object(_Bracketed):
+def _key_name(key: Expression) -> str | None:
+    if isinstance(key, Template):
+        return key.literal
+    if isinstance(key, Literal) and key.value is not None and not isinstance(key.value, bool):
+        return format_number(key.value)
+    return key._token(0).text if isinstance(key, Variable | Literal) else None
+
+
+class Object(Deferrable, _Bracketed):
     __slots__ = ("_items",)
 
     def __init__(self, elements: Iterable[Node | Token]) -> None:
         super().__init__(elements)
-        self._items = cast("tuple[ObjectItem, ...]", self._elements[1:-1:2])
+        self._items = cast("tuple[ObjectItem, ...] | None", self._elements[1:-1:2])
+
+    @classmethod
+    def _deferred(cls, reader: "Reader", lead: int, start: int, end: int) -> Self:
+        node = object.__new__(cls)
+        node._reader, node._lead, node._start, node._end, node._items = reader, lead, start, end, None
+        return node
 
     @property
     def items(self) -> tuple[ObjectItem, ...]:
+        if self._items is None:
+            self._items = self._reader.pairs(self._start + 1)
         return self._items
+
+    def _read_elements(self) -> tuple[Node | Token, ...]:
+        reader = self._reader
+        elements = (*reader.tokens(self._lead, self._start + 1), *reader.separated(self.items))
+        return (*elements, reader.closer(elements[-1].end, self._end))
 
 
 class For(_Bracketed):
     """`[for k, v in collection : value if condition]`, or the same in braces with `key => value`."""
 
-    __slots__ = ("_condition",)
+    __slots__ = ("_collection", "_condition", "_key", "_value")
 
     def __init__(self, elements: Iterable[Node | Token]) -> None:
         super().__init__(elements)
-        keyword = self._elements[-3]
-        filtered = isinstance(keyword, Token) and keyword.kind == "IF"
-        self._condition = self._expression(-2) if filtered else None
+        self._collection, *rest = cast("tuple[Expression, ...]", self.children)
+        self._key = rest.pop(0) if self.opener.kind == "LBRACE" else None
+        self._value = rest.pop(0)
+        self._condition = rest[0] if rest else None
 
     @property
     def key_name(self) -> str | None:
@@ -189,15 +214,15 @@ class For(_Bracketed):
 
     @property
     def collection(self) -> Expression:
-        return cast(Expression, self.children[0])
+        return self._collection
 
     @property
     def key(self) -> Expression | None:
-        return cast(Expression, self.children[1]) if self.opener.kind == "LBRACE" else None
+        return self._key
 
     @property
     def value(self) -> Expression:
-        return cast(Expression, self.children[2 if self.opener.kind == "LBRACE" else 1])
+        return self._value
 
     @property
     def condition(self) -> Expression | None:

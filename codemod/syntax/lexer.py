@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 from codemod.syntax.errors import MAX_NESTING, TOO_DEEP, Fault
 from codemod.syntax.nodes import Token
-from codemod.syntax.patterns import COMMENT, GAP, matcher
+from codemod.syntax.patterns import COMMENT, GAP, Pattern, SurePattern
 from codemod.syntax.strings import BLANKS, is_identifier
 
 KEYWORDS = {word: word.upper() for word in ("for", "in", "if", "else", "endif", "endfor")}
@@ -51,14 +51,14 @@ _TOKEN = (
 )
 _GROUP_KINDS = (None, None, "NAME", None, "STRING", "NUMBER", "HEREDOC", None)
 
-_on_this_line = matcher(rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+){_TOKEN}")
-_on_any_line = matcher(f"({GAP}){_TOKEN}")
-_star = matcher(rf"{GAP}\*")
-quoted_text = matcher(_QUOTED_TEXT)
-_bare_text = matcher(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
-_marker_line = matcher(rf"[{BLANKS}]*+([^\s{BLANKS}]++)[{BLANKS}]*+(?=\r?\n)")
+_on_this_line = SurePattern(rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+){_TOKEN}")
+_on_any_line = SurePattern(f"({GAP}){_TOKEN}")
+_star = Pattern(rf"{GAP}\*")
+quoted_text = SurePattern(_QUOTED_TEXT)
+_bare_text = SurePattern(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
+_marker_line = Pattern(rf"[{BLANKS}]*+([^\s{BLANKS}]++)[{BLANKS}]*+(?=\r?\n)")
 # Runs on over each line that has a character which no marker's line can have.
-_heredoc_lines = matcher(
+_heredoc_lines = SurePattern(
     rf"(?:[^$%\r\n{_UNDECODED}]++|\n(?=[-\w ]*+[!-~])|\$\$\{{|%%\{{|[$%](?!\{{))*+(\r?\n)?"
 )
 
@@ -68,8 +68,9 @@ _new = tuple.__new__
 class Lexer:
     """Reads tokens on demand, so that the first fault in the text is the one reported."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, end: int | None = None) -> None:
         self.text = text
+        self._end = len(text) if end is None else end
         # Each open bracket or template, and whether line ends counted outside it.
         self.open: list[tuple[Token, bool]] = []
 
@@ -82,12 +83,11 @@ class Lexer:
 
     def tokens(self, position: int = 0, lines_count: bool = True) -> Generator[Token, None, int]:
         """Tokens up to the end of the text, or of the template sequence that is open."""
-        text, stack, floor = self.text, self.open, len(self.open)
+        text, end, stack, floor = self.text, self._end, self.open, len(self.open)
         scan, previous = _on_any_line, ""
         while True:
-            match = scan(text, position)
-            assert match is not None and match.lastindex is not None
-            group = match.lastindex
+            match = scan.match(text, position, end)
+            group = match.lastindex or 0
             leading, word = match.group(1, group)
             start = position + len(leading)
             position = start + len(word)
@@ -108,7 +108,7 @@ class Lexer:
                         opens_block, lines_count = lines_count and previous in _LABELS, True
                         scan, kind = (_on_this_line, kind) if opens_block else (_on_any_line, "OBJECT")
                     # Unlike any other brackets, those of `[*]` do not hide line ends.
-                    elif not _star(text, position):
+                    elif not _star.match(text, position):
                         lines_count, scan = False, _on_any_line
                 elif kind == "END" or kind == "SEQUENCE_END":
                     return position
@@ -155,20 +155,27 @@ class Lexer:
             end, after = heredoc_text(self.text, position, _marker(opener), position == opener.end)
             return end, None if after is None else Token("HEREDOC_END", self.text[end:after], end, after)
         quoted = opener.text == '"'
-        match = (quoted_text if quoted else _bare_text)(self.text, position)
-        assert match is not None
+        match = (quoted_text if quoted else _bare_text).match(self.text, position)
         end, closer = match.end(), '"' if quoted else ""
         closed = self.text[end : end + 1] == closer
         return end, Token("QUOTE_END", closer, end, end + len(closer)) if closed else None
 
 
+def next_on_line(text: str, position: int) -> Token:
+    """The token after an offset at which a line end counts."""
+    match = _on_this_line.match(text, position)
+    group = match.lastindex or 0
+    return Token(
+        _KINDS.get(match[group]) or _GROUP_KINDS[group] or "", match[group], *match.span(group), match[1]
+    )
+
+
 def heredoc_text(text: str, position: int, marker: str, at_line_start: bool) -> tuple[int, int | None]:
     """Where a heredoc's literal text ends, and where the closing marker ends if that is what comes next."""
     while True:
-        if at_line_start and (line := _marker_line(text, position)) and line[1] == marker:
+        if at_line_start and (line := _marker_line.match(text, position)) and line[1] == marker:
             return position, line.end()
-        lines = _heredoc_lines(text, position)
-        assert lines is not None
+        lines = _heredoc_lines.match(text, position)
         position, at_line_start = lines.end(), True
         if lines[1] is None:
             return position, None

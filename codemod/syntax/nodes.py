@@ -1,9 +1,14 @@
 """Tokens, the base of all nodes, and the nodes that give a file its structure."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from codemod.syntax.strings import unescape
+
+if TYPE_CHECKING:
+    from codemod.syntax.on_demand import Reader
+
+_new = object.__new__
 
 
 class Token(NamedTuple):
@@ -44,7 +49,7 @@ class Node:
 
     @property
     def children(self) -> "tuple[Node, ...]":
-        return tuple([element for element in self._elements if isinstance(element, Node)])
+        return tuple([element for element in self.elements if isinstance(element, Node)])
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._start}:{self._end}>"
@@ -57,11 +62,34 @@ class Node:
         return self._elements[index]  # type: ignore[return-value]
 
     def _tokens(self, kind: str) -> tuple[Token, ...]:
-        return tuple(each for each in self._elements if isinstance(each, Token) and each.kind == kind)
+        return tuple(each for each in self.elements if isinstance(each, Token) and each.kind == kind)
 
 
 class Expression(Node):
     __slots__ = ()
+
+
+class Deferrable(Node):
+    """A node that may start as little more than its span, for a Reader to fill in on demand."""
+
+    # `_lead` is where the `leading` of its first token starts.
+    __slots__ = ("_lead", "_reader")
+    _lead: int
+    _reader: "Reader"
+
+    @property
+    def elements(self) -> tuple[Node | Token, ...]:
+        try:
+            return self._elements
+        except AttributeError:
+            self._elements = self._read_elements()
+            return self._elements
+
+    def _read_elements(self) -> tuple[Node | Token, ...]:
+        raise NotImplementedError
+
+    def _token(self, index: int) -> Token:
+        return cast(Token, self.elements[index])
 
 
 def spelling(token: Token) -> str:
@@ -73,29 +101,87 @@ def spelling(token: Token) -> str:
     return unescape(token.text[1:-1]) if token.kind == "STRING" else token.text
 
 
-class Attribute(Node):
-    __slots__ = ()
+class Pair(Deferrable):
+    """What an attribute and an object's item share: a name or a key, a sign and a value."""
 
-    @property
-    def name(self) -> str:
-        return spelling(self._token(0))
+    __slots__ = ("_name", "_value", "_value_lead")
+    _name: str | None
+    _value: Expression | None
+    _value_lead: int
+
+    @classmethod
+    def _deferred(cls, reader: "Reader", name: str, lead: int, start: int, value_lead: int, end: int) -> Self:
+        pair = _new(cls)
+        pair._reader = reader
+        pair._name = name
+        pair._lead = lead
+        pair._start = start
+        pair._value_lead = value_lead
+        pair._end = end
+        pair._value = None
+        return pair
 
     @property
     def equals(self) -> Token:
+        """The `=`, or in an object the `:`."""
         return self._token(1)
 
     @property
     def value(self) -> Expression:
-        return self._expression(2)
+        if self._value is None:
+            self._value = self._reader.value(self._value_lead, self._end)
+        return self._value
 
 
-class Block(Node):
-    __slots__ = ("_labels", "_type")
+class Attribute(Pair):
+    __slots__ = ()
+    _name: str
+
+    def __init__(self, elements: Iterable[Any]) -> None:
+        self._elements = name, _, value = tuple(elements)
+        self._start, self._end, self._name, self._value = name.start, value._end, spelling(name), value
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def _read_elements(self) -> tuple[Node | Token, ...]:
+        return (*self._reader.tokens(self._lead, self._value_lead), self.value)
+
+
+class Block(Deferrable):
+    __slots__ = ("_body", "_inside", "_labels", "_type")
+    _body: "Body | None"
+    # Just after the opening brace.
+    _inside: int
 
     def __init__(self, elements: Iterable[Node | Token], type: str, labels: tuple[str, ...]) -> None:
         super().__init__(elements)
         self._type = type
         self._labels = labels
+        self._body = cast(Body, self._elements[-2])
+
+    @classmethod
+    def _deferred(
+        cls,
+        reader: "Reader",
+        type: str,
+        labels: tuple[str, ...],
+        lead: int,
+        start: int,
+        inside: int,
+        end: int,
+    ) -> Self:
+        block = _new(cls)
+        block._reader = reader
+        block._type = type
+        block._labels = labels
+        block._lead = lead
+        block._start = start
+        block._inside = inside
+        block._end = end
+        block._body = None
+        return block
 
     @property
     def type(self) -> str:
@@ -108,7 +194,7 @@ class Block(Node):
     @property
     def header(self) -> tuple[Token, ...]:
         """The tokens of the type and the labels."""
-        return cast("tuple[Token, ...]", self._elements[:-3])
+        return cast("tuple[Token, ...]", self.elements[:-3])
 
     @property
     def opener(self) -> Token:
@@ -116,14 +202,20 @@ class Block(Node):
 
     @property
     def body(self) -> "Body":
-        return cast(Body, self._elements[-2])
+        if self._body is None:
+            self._body = self._reader.body(self._inside)
+        return self._body
 
     @property
     def closer(self) -> Token:
         return self._token(-1)
 
+    def _read_elements(self) -> tuple[Node | Token, ...]:
+        reader, body = self._reader, self.body
+        return (*reader.tokens(self._lead, self._inside), body, reader.closer(body.end, self._end))
 
-class Body(Node):
+
+class Body(Deferrable):
     """Attributes and blocks, with the line ends between them. An empty body lies at `offset`."""
 
     __slots__ = ("_attributes", "_blocks", "_items")
@@ -133,9 +225,28 @@ class Body(Node):
     ) -> None:
         self._elements = own = tuple(elements)
         self._start, self._end = (own[0].start, own[-1].end) if own else (offset, offset)
+        self._hold([each for each in own if isinstance(each, (Attribute, Block))], attributes)
+
+    @classmethod
+    def _deferred(
+        cls,
+        reader: "Reader",
+        items: list[Attribute | Block],
+        attributes: dict[str, Attribute],
+        lead: int,
+        start: int,
+        end: int,
+    ) -> Self:
+        body = _new(cls)
+        body._reader, body._lead, body._start, body._end = reader, lead, start, end
+        body._hold(items, attributes)
+        return body
+
+    def _hold(self, items: list[Attribute | Block], attributes: dict[str, Attribute]) -> None:
+        self._items = tuple(items)
         self._attributes = attributes
-        self._items = tuple([each for each in own if isinstance(each, (Attribute, Block))])
-        self._blocks = tuple([each for each in self._items if type(each) is Block])
+        has_blocks = len(items) > len(attributes)
+        self._blocks = tuple([each for each in items if type(each) is Block]) if has_blocks else ()
 
     @property
     def items(self) -> tuple[Attribute | Block, ...]:
@@ -149,9 +260,12 @@ class Body(Node):
         return self._attributes.get(name)
 
     def blocks(self, type: str | None = None) -> tuple[Block, ...]:
-        if type is None:
+        if type is None or not self._blocks:
             return self._blocks
-        return tuple([block for block in self._blocks if block.type == type])
+        return tuple([block for block in self._blocks if block._type == type])
+
+    def _read_elements(self) -> tuple[Node | Token, ...]:
+        return (*self._reader.separator(self._lead), *self._reader.separated(self._items))
 
 
 class File(Node):

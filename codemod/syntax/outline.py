@@ -1,63 +1,86 @@
 """Finds a file's top-level items without building their trees."""
 
-from collections.abc import Callable
+import re
 
-from codemod.syntax import recognizer
 from codemod.syntax.errors import ParseError
-from codemod.syntax.nodes import Entry, entry_of
+from codemod.syntax.nodes import Attribute, Block, Entry, entry_of
 from codemod.syntax.parser import parse_item
-from codemod.syntax.patterns import COMMENT, matcher, regex
-from codemod.syntax.recognizer import LABEL, NAME, Unsure, gap, line_end, past
+from codemod.syntax.patterns import COMMENT, GAP, Pattern, SurePattern
+from codemod.syntax.recognizer import LABELS, NAME, Recognizer, Unsure
 from codemod.syntax.strings import BOM
 
-_header = matcher(rf"({NAME})[ \t]*+(?:=[ \t]*+|((?:(?:{LABEL})[ \t]*+)*+)\{{)")
-_labels = regex(LABEL).findall
+# A gap, and the start of an item if it has a common form.
+_header = SurePattern(rf"{GAP}(?:({NAME})[ \t]*+(?:=[ \t]*+|({LABELS})\{{))?+")
+_line_end = Pattern(r"[ \t]*+(?:\n|\r\n|#|//|\Z)")
 # Everything that holds no brace of its own, then the brace or the template that comes next.
-_to_next_brace = matcher(
+_to_next_brace = Pattern(
     r'[^{}"#/<]*+(?:(?:"[^"\\$%\n]*+(?:(?:\\.|\$\{[^{}"#/<]*+\})[^"\\$%\n]*+)*+"'
     rf'|{COMMENT}|/(?!\*)|<(?!<))[^{{}}"#/<]*+)*+(?:(\{{)|(\}})|(")|<<-?({NAME})\r?\n)'
 )
 _OPENER, _CLOSER, _QUOTE = 1, 2, 3
 
+_new = tuple.__new__
 
-def scan(text: str, validate: bool) -> tuple[Entry, ...] | None:
+
+def scan(
+    recognizer: Recognizer, validate: bool, parsed: dict[Entry, Attribute | Block]
+) -> tuple[Entry, ...] | None:
     """The outline, if the file is valid. If it is not, None or a guess.
 
-    With `validate`, there is no guess.
+    With `validate`, there is no guess. The items that it has to parse go into `parsed`.
     """
-    block_end = recognizer.block if validate else _matching_brace
+    text = recognizer.text
     entries = []
     position = len(BOM) if text.startswith(BOM) else 0
-    while (position := past(gap, text, position)) < len(text):
+    while (header := _header.match(text, position)).lastindex or header.end() < len(text):
         try:
-            entry = _entry(text, position, block_end)
+            entry = _entry(recognizer, header, validate)
         except Unsure:
             try:
-                entry = entry_of(parse_item(text, position))
+                item = parse_item(text, header.start(1) if header.lastindex else header.end())
             except ParseError:
                 return None
+            entry = entry_of(item)
+            parsed.setdefault(entry, item)
         entries.append(entry)
         position = entry.end
     names = [entry.type for entry in entries if not entry.is_block]
     return tuple(entries) if len(set(names)) == len(names) else None
 
 
-def _entry(text: str, start: int, block_end: Callable[[str, int], int]) -> Entry:
-    match = _header(text, start)
-    if match is None:
-        raise Unsure
-    name, labels = match.groups()
-    end = (recognizer.attribute_value if labels is None else block_end)(text, match.end())
-    if line_end(text, end) is None:
+def recognizes(recognizer: Recognizer, entry: Entry) -> bool:
+    """Whether an item is certainly valid. If so, the recognizer knows where its parts end."""
+    header = _header.match(recognizer.text, entry.start)
+    if header.lastindex and recognizer.ends.get(header.end()) == entry.end:
+        return True
+    try:
+        return _entry(recognizer, header, validate=True) == entry
+    except Unsure:
+        return False
+
+
+def _entry(recognizer: Recognizer, header: re.Match[str], validate: bool) -> Entry:
+    name, labels = header.groups()
+    if name is None:
         raise Unsure
     if labels is None:
-        return Entry(name, (), False, start, end)
-    return Entry(name, tuple([label.strip('"') for label in _labels(labels)]), True, start, end)
+        end = recognizer.value(header.end())
+    else:
+        end = recognizer.block(header.end()) if validate else _matching_brace(recognizer, header.end())
+    if recognizer.text[end : end + 1] != "\n" and not _line_end.match(recognizer.text, end):
+        raise Unsure
+    if labels is None:
+        return _new(Entry, (name, (), False, header.start(1), end))
+    return _new(Entry, (name, split_labels(labels), True, header.start(1), end))
 
 
-def _matching_brace(text: str, position: int) -> int:
+def split_labels(labels: str) -> tuple[str, ...]:
+    return tuple(labels.replace('"', " ").split())
+
+
+def _matching_brace(recognizer: Recognizer, position: int) -> int:
     depth = 1
-    while match := _to_next_brace(text, position):
+    while match := _to_next_brace.match(recognizer.text, position):
         kind, position = match.lastindex, match.end()
         if kind == _OPENER:
             depth += 1
@@ -66,5 +89,5 @@ def _matching_brace(text: str, position: int) -> int:
             if not depth:
                 return position
         else:
-            position = recognizer.template(text, position, 0, None if kind == _QUOTE else match[4])
+            position = recognizer.template(position, 0, None if kind == _QUOTE else match[4])
     raise Unsure

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 from typing import Any, cast
 
-from codemod.syntax.builders import BUILDERS
+from codemod.syntax.builders import BUILDERS, build_file
 from codemod.syntax.diagnosis import check_encoding, locate, unexpected
 from codemod.syntax.errors import Fault
 from codemod.syntax.lexer import KEYWORDS, Lexer
@@ -14,6 +14,8 @@ from codemod.syntax.strings import BOM
 
 # A state maps a symbol to the next state, or to a rule: (symbol, length, builder).
 _State = dict[str, Any]
+# The grammar knows an expression only as a value.
+_ASSIGNMENT = (Token("NAME", "", 0, 0), Token("EQUALS", "", 0, 0))
 
 
 def parse(source: bytes) -> File:
@@ -25,21 +27,21 @@ def parse(source: bytes) -> File:
 def parse_text(text: str) -> File:
     lexer = Lexer(text)
     try:
-        return _run(lexer, _after_bom(lexer) if text.startswith(BOM) else lexer.tokens())
+        return build_file(_run(lexer, _after_bom(lexer) if text.startswith(BOM) else lexer.tokens()))
     except Fault as fault:
         raise locate(fault, text) from None
 
 
 def parse_tokens(text: str, tokens: Iterable[Token]) -> File:
     """For a text that is lexed already. Raises Fault, of which `parse_text` can say more."""
-    return _run(Lexer(text), tokens)
+    return build_file(_run(Lexer(text), tokens))
 
 
 def parse_item(text: str, start: int) -> Attribute | Block:
     """The top-level item that starts at an offset."""
     lexer = Lexer(text)
     try:
-        return _run(lexer, _first_item(lexer, start)).body.items[0]
+        return build_file(_run(lexer, _first_item(lexer, start))).body.items[0]
     except Fault as fault:
         raise locate(fault, text) from None
 
@@ -56,8 +58,8 @@ def parse_expression(code: str) -> Expression:
 
 def read_expression(lexer: Lexer, tokens: Iterable[Token]) -> Expression:
     """Raises Fault."""
-    assignment = (Token("NAME", "", 0, 0), Token("EQUALS", "", 0, 0))
-    return _run(lexer, chain(assignment, tokens)).body.attributes[0].value
+    _, attribute, _ = _run(lexer, chain(_ASSIGNMENT, tokens))
+    return cast(Attribute, attribute).value
 
 
 def _after_bom(lexer: Lexer) -> Iterator[Token]:
@@ -74,7 +76,8 @@ def _first_item(lexer: Lexer, start: int) -> Iterator[Token]:
             return
 
 
-def _run(lexer: Lexer, tokens: Iterable[Token]) -> File:
+def _run(lexer: Lexer, tokens: Iterable[Token]) -> list[Any]:
+    """What the rule `start` matched."""
     state = _start_state()
     states = [state]
     values: list[Any] = []
@@ -95,7 +98,7 @@ def _run(lexer: Lexer, tokens: Iterable[Token]) -> File:
         state = action
         states.append(state)
         values.append(token)
-    return cast(File, BUILDERS["file"](values))
+    return values
 
 
 @cache

@@ -4,9 +4,9 @@ import re
 import sys
 from collections.abc import Callable
 
-Matcher = Callable[[str, int], re.Match[str] | None]
-
-COMMENT = r"(?:#|//)[^\r\n]*+(?:\r(?!\n)[^\r\n]*+)*+|/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
+LINE_COMMENT = r"(?:#|//)[^\r\n]*+(?:\r(?!\n)[^\r\n]*+)*+"
+BLOCK_COMMENT = r"/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
+COMMENT = f"{LINE_COMMENT}|{BLOCK_COMMENT}"
 # White space and comments, over any number of lines.
 GAP = rf"[ \t\n]*+(?:(?:\r\n|{COMMENT})[ \t\n]*+)*+"
 
@@ -25,5 +25,22 @@ def regex(pattern: str) -> re.Pattern[str]:
     return re.compile(portable(pattern), re.ASCII)
 
 
-def matcher(pattern: str) -> Matcher:
-    return regex(pattern).match
+class Pattern:
+    """Compiled at its first `match`, since compiling takes longer than reading a small module."""
+
+    __slots__ = ("_pattern", "match")
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+        self.match: Callable[..., re.Match[str] | None] = self._first_match
+
+    def _first_match(self, text: str, *span: int) -> re.Match[str] | None:
+        self.match = regex(self._pattern).match
+        return self.match(text, *span)
+
+
+class SurePattern(Pattern):
+    """One that cannot fail where it is used."""
+
+    __slots__ = ()
+    match: Callable[..., re.Match[str]]
