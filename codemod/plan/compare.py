@@ -5,7 +5,7 @@ from typing import NamedTuple
 from codemod.plan.drift import Drift
 from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange
 from codemod.plan.pairing import pair_blocks
-from codemod.plan.raw import Opaque, Raw, RawChange, ShownDict, ShownList, is_partial, is_unset
+from codemod.plan.raw import Opaque, Raw, RawChange, ShownDict, ShownList, check_depth, is_partial, is_unset
 from codemod.plan.screen import Screen
 from codemod.syntax import AttributePath, Key
 
@@ -15,7 +15,7 @@ def compare(raw: RawChange, screen: Screen) -> ResourceChange:
     comparison = _Comparison(raw, screen)
     if raw.action in (Action.UPDATE, Action.REPLACE):
         comparison.entries(raw.before, raw.after, _Place((), exact=True, guarded=False), is_block=True)
-    live = screen.show_entries(raw.before, guarded=False, is_block=True)
+    live = screen.show_entries(raw.before, guarded=False, is_block=True, depth=0)
     return ResourceChange(raw.address, raw.action, tuple(comparison.changes), live, raw.reason)
 
 
@@ -35,6 +35,7 @@ class _Comparison:
         self._around_forcing = {path[:end] for path in self._forcing for end in range(1, len(path) + 1)}
 
     def entries(self, live: Raw, planned: Raw, place: _Place, *, is_block: bool) -> None:
+        check_depth(len(place.path))
         # The planned side comes first, so that a key is a Key if either side shows it as one.
         names = [name for name in {**planned, **live} if live.get(name) != planned.get(name)]
         are_keys = not is_block and _is_map(live, place.path) and _is_map(planned, place.path)
@@ -99,7 +100,7 @@ class _Comparison:
 
     def _show(self, value: Raw, place: _Place) -> PlanValue:
         is_block = isinstance(place.path[-1], int)
-        return self._screen.show(_without_unset(value, is_block), place.guarded, is_block)
+        return self._screen.show(_without_unset(value, is_block), place.guarded, is_block, len(place.path))
 
     def _forces(self, path: AttributePath, *, is_noise: bool) -> bool:
         if path in self._around_forcing:

@@ -1,9 +1,11 @@
 """Why a plan cannot be used."""
 
+from codemod.syntax import MAX_NESTING
+
 HOW_TO_PLAN = "run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`"
 FAILED = f"this plan failed, so it is not the whole picture; fix the error that it reports, {HOW_TO_PLAN}"
 REFRESH_ONLY = f"a refresh-only plan does not compare anything with the code; {HOW_TO_PLAN}"
-TOO_DEEP = "a value is nested too deeply; the limit is 200 levels"
+TOO_DEEP = f"a value is nested too deeply; the limit is {MAX_NESTING} levels"
 
 
 class PlanError(Exception):

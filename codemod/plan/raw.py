@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from codemod.plan.model import Action, Hidden, ResourceAddress
-from codemod.syntax import AttributePath
+from codemod.syntax import MAX_NESTING, AttributePath
 
 # A JSON value that may also hold Hidden.UNKNOWN and the types below.
 Raw: TypeAlias = Any
@@ -54,6 +54,12 @@ class RawChange:
     drift: tuple[Raw, Raw] | None = None
     # Strings that are marked sensitive somewhere in this resource.
     marked: set[str] = field(default_factory=set)
+
+
+def check_depth(depth: int) -> None:
+    """The readers answer it as they answer Python's own limit, which depends on the process."""
+    if depth > MAX_NESTING:
+        raise RecursionError
 
 
 def is_unset(value: Raw) -> bool:

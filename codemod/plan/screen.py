@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 
 from codemod.plan.model import Hidden, PlanValue
-from codemod.plan.raw import Opaque, Raw
+from codemod.plan.raw import Opaque, Raw, check_depth
 from codemod.plan.secrets import is_public, looks_secret, names_secret
 
 # A shorter secret is recognised only as a whole value, or it would turn up inside everything.
@@ -24,24 +24,29 @@ class Screen:
         # Strings marked sensitive in the resource at hand, which providers copy to unmarked places.
         self.marked: Set[str] = frozenset()
 
-    def show(self, value: Raw, guarded: bool = False, is_block: bool = False) -> PlanValue:
+    def show(self, value: Raw, guarded: bool, is_block: bool, depth: int) -> PlanValue:
         """A copy that is safe to repeat. `guarded` says that it stands under a secret's name."""
         if isinstance(value, str):
             return self._show_text(value, guarded)
         if isinstance(value, dict):
             if self.has_secret_key(value):
                 return Hidden.SENSITIVE
-            return self.show_entries(value, guarded, is_block)
+            return self.show_entries(value, guarded, is_block, depth)
         if isinstance(value, list):
-            return [self.show(item, guarded, is_block=True) for item in value]
+            check_depth(depth)
+            return [self.show(item, guarded, is_block=True, depth=depth + 1) for item in value]
         shown: PlanValue = value.shown_as if isinstance(value, Opaque) else value
         return shown
 
-    def show_entries(self, entries: dict[str, Raw], guarded: bool, is_block: bool) -> dict[str, PlanValue]:
+    def show_entries(
+        self, entries: dict[str, Raw], guarded: bool, is_block: bool, depth: int
+    ) -> dict[str, PlanValue]:
+        check_depth(depth)
         shown = dict(entries)
         for name, value in entries.items():
             if value and value is not True:
-                shown[name] = self.show(value, self.guards(name, entries, guarded, is_block))
+                is_secret = self.guards(name, entries, guarded, is_block)
+                shown[name] = self.show(value, is_secret, is_block=False, depth=depth + 1)
             elif isinstance(value, list | dict):
                 shown[name] = [] if isinstance(value, list) else {}
         return shown

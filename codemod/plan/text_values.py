@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from codemod.plan.address import unquote
 from codemod.plan.model import Approximate, Hidden
-from codemod.plan.raw import Opaque, Raw, ShownDict, ShownList, is_partial
+from codemod.plan.raw import Opaque, Raw, ShownDict, ShownList, check_depth, is_partial
 from codemod.plan.text_cursor import Cursor, Frame
 from codemod.plan.text_lines import ATTRIBUTE, BLOCK, OPENER, SCALAR, Line
 from codemod.syntax import AttributePath, Key
 
-_MOST_LEVELS = 200
 # The one block that providers do not keep in a list.
 _SINGLE_BLOCK = "timeouts"
 _REMARKS = re.compile(r"(?: *# (?:forces replacement|whitespace changes(?: force replacement)?))*")
@@ -37,7 +36,7 @@ class BodyReader:
 
     def body(self, frame: Frame, path: AttributePath = ()) -> Sides:
         """The entries of a resource, a block, an object or a map."""
-        _check_depth(path)
+        check_depth(len(path))
         sides = Sides(ShownDict(), ShownDict())
         for line in self._cursor.entries(frame):
             if attribute := ATTRIBUTE.match(line.text):
@@ -140,7 +139,7 @@ class BodyReader:
         return (_opaque(), None) if self._cursor.in_cut_line and not rest else (sides, rest)
 
     def _items(self, frame: Frame, path: AttributePath) -> Sides:
-        _check_depth(path)
+        check_depth(len(path))
         before, after = ShownList(), ShownList()
         for line in self._cursor.entries(frame):
             if line.marker == "~" and line.text.startswith("(known after apply),"):
@@ -169,11 +168,6 @@ class BodyReader:
         if "replacement" in remarks[0]:
             self.replace_paths.append(path)
         return rest[remarks.end() :]
-
-
-def _check_depth(path: AttributePath) -> None:
-    if len(path) > _MOST_LEVELS:
-        raise RecursionError
 
 
 def _name(text: str) -> str | None:

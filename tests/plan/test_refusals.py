@@ -93,6 +93,20 @@ def test_the_nesting_limit():
             read(data)
 
 
+@pytest.mark.parametrize("wrap", [lambda inner: [inner], lambda inner: {"a": inner}], ids=["list", "map"])
+@pytest.mark.parametrize("side", ["before", "after"])
+def test_json_has_the_same_nesting_limit(wrap, side):
+    def plan(levels):
+        value = 1
+        for _ in range(levels):
+            value = wrap(value)
+        return json_text(json_entry(**{"before": {}, "after": {}, side: {"a": value}}))
+
+    assert len(values(plan(200))) == 1
+    with pytest.raises(PlanError, match="the limit is 200 levels"):
+        read(plan(201))
+
+
 def test_the_readers_are_not_loaded_with_the_model():
     code = "import sys, codemod.plan; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
