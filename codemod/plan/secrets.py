@@ -34,16 +34,17 @@ _FORMS = (
 )
 
 _WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
-_SECRET_WORD = r"(?:password|passwd|passphrase|pwd|secret|token|credential|apikey|connectionstring)s?$"
+_SECRET_WORDS = "password passwd passphrase pwd secret token credential apikey connectionstring"
+_KINDS_OF_KEY = "account access api instrumentation subscription private shared master primary"
+_SECRET_ENDINGS = (*_SECRET_WORDS.split(), *(f"{kind}key" for kind in _KINDS_OF_KEY.split()))
 _SECRET_LAST_WORDS = {"key", "keys", "sas", "pass", "pat", "psk", "authorization"}
-_SECRET_KEYS = r"(?:account|access|api|instrumentation|subscription|private|shared|master|primary)keys?$"
 _PUBLIC_KEYS = {"public", "partition", "row", "shard", "sort", "tag", "label", "topology", "routing"}
 _ENCODINGS = {"value", "base", "b", "pem", "data", "raw", "text"}
 # A name that ends in one of these says something about a secret, and does not hold it.
 _ABOUT = (
-    r"(?:id|name|ur[il]|endpoint|version|type|enabled|disabled|required|interval|policy|permission|provider"
-    r"|identity|length|day|hour|minute|second|expiry|expiration|date|lifetime|ttl|mode|method|path|file"
-    r"|audience|issuer|authentication|store|scope|header|sku)s?"
+    "id name uri url endpoint version type enabled disabled required interval policy permission provider "
+    "identity length day hour minute second expiry expiration date lifetime ttl mode method path file "
+    "audience issuer authentication store scope header sku"
 )
 _REFERENCE = r"(?i)/subscriptions/|/providers/|@Microsoft\.KeyVault\(|ssh-(?:rsa|ed25519) |(?:true|false)$"
 
@@ -66,12 +67,12 @@ def names_secret(name: str) -> bool:
     words = [word.lower() for word in re.findall(_WORDS, name)]
     while len(words) > 1 and words[-1] in _ENCODINGS:
         words.pop()
-    if not words or re.fullmatch(_ABOUT, words[-1]):
+    if not words or words[-1].removesuffix("s") in _ABOUT.split():
         return False
     if words[-1] in _SECRET_LAST_WORDS:
         return _PUBLIC_KEYS.isdisjoint(words[-3:-1])
     pairs = map("".join, zip(["", *words], words, strict=False))
-    return any(re.search(_SECRET_WORD, pair) or re.search(_SECRET_KEYS, pair) for pair in pairs)
+    return any(pair.removesuffix("s").endswith(_SECRET_ENDINGS) for pair in pairs)
 
 
 def is_public(text: str) -> bool:
