@@ -150,9 +150,8 @@ class Clone:
 
     def base_has_moved(self) -> bool:
         ref = f"refs/heads/{self.base_name}"
-        return os.fsencode(f"{self.base}\t{ref}") not in self._transfer("ls-remote", self._url, ref).split(
-            b"\n"
-        )
+        listed = os.fsdecode(self._transfer("ls-remote", "--", self._url, ref))
+        return f"{self.base}\t{ref}" not in listed.split("\n")
 
     def _remote_head(self) -> str:
         listed = os.fsdecode(self._transfer("ls-remote", "--symref", "--", self._url, "HEAD"))

@@ -41,9 +41,8 @@ def render_json(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
         }
         for visit in visits
     ]
-    totals = {action.value: sum(visit.count(action) for visit in visits) for action in Action}
     return inert_json(
-        {"version": JSON_VERSION, "dry_run": dry_run, "repositories": repositories, "totals": totals}
+        {"version": JSON_VERSION, "dry_run": dry_run, "repositories": repositories, "totals": _totals(visits)}
     )
 
 
@@ -53,7 +52,7 @@ FORMATS = {"text": render_text, "json": render_json}
 def render_summary(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
     """What goes to stderr."""
     lines = [line for visit in visits for line in _diagnostics(visit, view, len(visits) == 1)]
-    totals = {action: sum(visit.count(action) for visit in visits) for action in Action}
+    totals = _totals(visits)
     actions = ", ".join(f"{count:,} {_label(action, dry_run)}" for action, count in totals.items() if count)
     visited = f"{len(visits):,} {'repository' if len(visits) == 1 else 'repositories'}"
     lines.append(f"Visited {visited}: {actions or 'no pull requests'}.")
@@ -68,6 +67,10 @@ def render_summary(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
     if dry_run:
         lines.append("Dry run: nothing was written.")
     return join_lines(lines)
+
+
+def _totals(visits: Sequence[Visit]) -> dict[Action, int]:
+    return {action: sum(visit.count(action) for visit in visits) for action in Action}
 
 
 def _label(action: Action, dry_run: bool) -> str:

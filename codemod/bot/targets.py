@@ -96,12 +96,15 @@ def _members(forge: Forge, organisation: str, filters: tuple[str, ...]) -> Itera
     wanted = [pattern for pattern in filters if not pattern.startswith("!")] or ["*"]
     unwanted = [pattern[1:] for pattern in filters if pattern.startswith("!")]
     for repository in sorted(forge.repositories(organisation), key=lambda repository: repository.name):
-        names = (repository.name.lower(), repository.name.lower().rpartition("/")[2])
-        admitted, barred = (
-            any(fnmatchcase(n, p.lower()) for n in names for p in ps) for ps in (wanted, unwanted)
-        )
-        if admitted and not (barred or repository.archived or repository.fork):
+        left_out = repository.archived or repository.fork or _is_named(repository, unwanted)
+        if _is_named(repository, wanted) and not left_out:
             yield repository
+
+
+def _is_named(repository: Repository, patterns: list[str]) -> bool:
+    full_name = repository.name.lower()
+    names = (full_name, full_name.rpartition("/")[2])
+    return any(fnmatchcase(name, pattern.lower()) for name in names for pattern in patterns)
 
 
 def _source(text: str) -> _Source | Visit:

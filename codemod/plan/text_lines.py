@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from codemod.plan.address import ADDRESS, QUOTED
 
-_HEADER = (
+HEADER = re.compile(
     rf"# {{1,4}}(?P<address>{ADDRESS})(?P<deposed> \(deposed object \w+\))? ++"
     r"(?P<verdict>(?:will|must) ++(?:be|no longer) |is ++tainted|has ++(?:been|changed|moved))"
 )
-HEADER = re.compile(_HEADER)
 RESOURCE = re.compile(rf"(?:resource|data) +(?P<type>{QUOTED}) +{QUOTED} +\{{(?P<closed>\}})?")
 SUMMARY = re.compile(r"Plan: (?:\d+ to import, )?(\d{1,9}) to add, (\d{1,9}) to change, (\d{1,9}) to destroy")
 NO_CHANGES = re.compile(

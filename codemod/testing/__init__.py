@@ -1,10 +1,10 @@
 """The golden harness, for the built-in rules and for plug-ins.
 
-@pytest.mark.parametrize("case", find_cases(Path("golden")), ids=str)
-def test_golden(case, tmp_path, update_golden):
-    check_case(case, tmp_path, update=update_golden)
+`pytest -p codemod.testing.plugin` adds the option `--update-golden` and its fixture:
 
-`pytest_plugins = ["codemod.testing.plugin"]` in conftest.py adds the fixture and `--update-golden`.
+    @pytest.mark.parametrize("case", find_cases(Path("golden")), ids=str)
+    def test_golden(case, tmp_path, update_golden):
+        check_case(case, tmp_path, update=update_golden)
 """
 
 from codemod.testing.cases import Case, find_cases, missing_cases
