@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.faults import cluster, posix, run_capped, tree, write
+from tests.support.faults import MEMORY_CAP, cluster, posix, run_capped, tree, write
 
 pytestmark = posix
 
@@ -123,3 +123,31 @@ def test_a_plan_past_the_limit_is_not_read(tmp_path):
     assert result.returncode == 2
     assert "plan.json" in result.stderr and "512 MiB" in result.stderr
     assert (tmp_path / "main.tf").read_text("utf-8") == cluster()
+
+
+def test_a_plan_that_never_ends_is_refused(tmp_path):
+    write(tmp_path, main(cluster()))
+    # The real limit would not fit under the cap.
+    setup = "from codemod.plan import reading\nreading.MAX_PLAN_BYTES = 8 * 2**20"
+    result = run_capped(tmp_path, "fix", "--plan", "/dev/zero", setup=setup)
+    assert result.returncode == 2 and "the limit of 8 MiB" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "terraform.tfvars",
+        "more.tf.json",
+        "terragrunt.hcl",
+        ".terraform.lock.hcl",
+        ".gitignore",
+        "tfmend.toml",
+    ],
+)
+def test_every_kind_of_file_has_the_limit_on_size(tmp_path, name):
+    write(tmp_path, main(cluster("var.v") + 'variable "v" { default = "1.25.6" }\n'))
+    with (tmp_path / name).open("wb") as file:
+        file.truncate(2 * MEMORY_CAP)
+    result = run_capped(tmp_path, "check")
+    assert result.returncode == 2
+    assert any(name in line and "16 MiB" in line for line in result.stderr.splitlines())
