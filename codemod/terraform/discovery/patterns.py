@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from codemod.terraform.discovery.tree import is_within, relative_name
+from codemod.terraform.discovery.tree import as_file_name, is_within, relative_name
 
-_IDLE = re.compile(r"#|(?:.*/)?\.(?:terraform|terragrunt-cache)/")
+_IDLE = r"#|(?:.*/)?\.(?:terraform|terragrunt-cache)/"
 
 
 class PatternList:
@@ -18,8 +18,11 @@ class PatternList:
     def __init__(self, base: Path, lines: Iterable[str]) -> None:
         self._base = base
         # What lies in a cache is never walked, and `.terraform/*` would match every name below.
-        self._lines = [line for line in lines if line.strip() and not _IDLE.match(line)]
+        self._lines = [line for line in lines if line.strip() and not re.match(_IDLE, line)]
         self._may_name = re.compile("|".join(map(_name_filter, self._lines)) or "(?!)")
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
 
     def verdict(self, path: Path, is_folder: bool) -> bool | None:
         """True if the last pattern that names `path` drops it, False if it keeps it, None if none does.
@@ -41,7 +44,9 @@ class PathPatterns:
 
     def __init__(self, base: Path, patterns: Iterable[str]) -> None:
         self._base = base
-        self._list = PatternList(base, (_anchored(pattern, base) for pattern in patterns))
+        # A pattern from the command line is already spelt as the system spells it; one from a file is not.
+        spellings = (each for pattern in patterns for each in dict.fromkeys((pattern, as_file_name(pattern))))
+        self._list = PatternList(base, (_anchored(pattern, base) for pattern in spellings))
         self._folders: dict[Path, bool] = {}
 
     def matches(self, file: Path) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from codemod.terraform.discovery.names import MODULE_SUFFIXES, SKIPPED_FOLDERS, UNIT_FILES, VAR_SUFFIXES
 from codemod.terraform.discovery.patterns import PathPatterns, PatternList, dropped
-from codemod.terraform.discovery.tree import Folder, Problem, Tree, is_within, real_path
+from codemod.terraform.discovery.tree import Folder, Problem, Tree, as_file_name, is_within, real_path
 
 
 class _Place(NamedTuple):
@@ -52,18 +52,16 @@ class Selection:
     def choose(self, folder: Path, files: Sequence[Path]) -> Sequence[Path]:
         """Those of a folder's files that were asked for."""
         place = self._places.get(folder)
-        if place and place.under_path and not place.ignore and not place.exclude:
+        if place is None:
+            return ()
+        if place.under_path and not place.ignore and not place.exclude:
             return files
-        return [file for file in files if self.names(file)]
+        return [file for file in files if self._names(place, file)]
 
     def names(self, file: Path) -> bool:
         """Whether the file was asked for, wherever it may link to."""
         place = self._places.get(file.parent)
-        if place is None or any(patterns.matches(file) for patterns in place.exclude):
-            return False
-        return (
-            place.under_path and not dropped(place.ignore, file, is_folder=False)
-        ) or file in self.named_files
+        return place is not None and self._names(place, file)
 
     def may_edit(self, file: Path) -> bool:
         """A fix for a file that was named may also write the files beside it."""
@@ -83,6 +81,13 @@ class Selection:
 
     def walked(self) -> list[Folder]:
         return [self._tree.folders[path] for path in self._places]
+
+    def _names(self, place: _Place, file: Path) -> bool:
+        if place.exclude and any(patterns.matches(file) for patterns in place.exclude):
+            return False
+        if place.under_path and not dropped(place.ignore, file, is_folder=False):
+            return True
+        return file in self.named_files
 
     def _add(self, path: Path) -> None:
         try:
@@ -136,9 +141,9 @@ class Selection:
             files.append(self._git_folder(folder.path) / "info" / "exclude")
         if ".gitignore" in folder.files:
             files.append(folder.path / ".gitignore")
-        return outer + tuple(
-            PatternList(folder.path, lines) for file in files if (lines := self._lines(file))
-        )
+        if not files:
+            return outer
+        return outer + tuple(filter(None, (PatternList(folder.path, self._lines(file)) for file in files)))
 
     def _git_folder(self, repository: Path) -> Path:
         """In a submodule or a linked work tree, `.git` is a file that points at it."""
@@ -152,4 +157,5 @@ class Selection:
     def _lines(self, path: Path) -> list[str]:
         file = self._tree.find_file(path)
         data = file and self._tree.read(file)
-        return data.decode("utf-8-sig", "surrogateescape").splitlines() if data else []
+        text = data.decode("utf-8-sig", "surrogateescape") if data else ""
+        return list(map(as_file_name, text.splitlines()))

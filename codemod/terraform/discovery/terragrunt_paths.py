@@ -15,7 +15,7 @@ from codemod.syntax import (
     Template,
     Variable,
 )
-from codemod.terraform.discovery.tree import Tree, relative_name
+from codemod.terraform.discovery.tree import Tree, as_file_name, relative_name
 
 # Locals may refer to one another in a ring, or double at each step.
 _MAX_STEPS = 200
@@ -88,7 +88,7 @@ class PathEvaluator:
             raise NotFollowed("a path refers to itself or takes too many steps")
         match part:
             case str():
-                return part
+                return as_file_name(part)
             case Template():
                 return "".join([self._text(piece) for piece in part.parts])
             case Interpolation() | Parenthesized():

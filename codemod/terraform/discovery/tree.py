@@ -42,6 +42,16 @@ def real_path(path: Path | str) -> Path:
     return Path(os.path.realpath(path))
 
 
+def as_file_name(text: str) -> str:
+    """A path from a file's text, as the system spells it. They differ in a locale that is not UTF-8."""
+    return text if text.isascii() else os.fsdecode(text.encode("utf-8", "surrogateescape"))
+
+
+def source_path(start: Path, source: str) -> str:
+    """Where a local source points. As in Terraform, `..` is taken before symlinks are."""
+    return os.path.normpath(os.path.join(start, source.replace("\\", "/")))  # noqa: PTH118
+
+
 def is_within(path: Path, folder: Path) -> bool:
     """Like `Path.is_relative_to`, at a tenth of the cost."""
     return path.parts[: len(folder.parts)] == folder.parts
@@ -79,8 +89,8 @@ class Tree:
         return folder
 
     def follow(self, start: Path, source: str) -> Folder | None:
-        """The folder that a local source names. As in Terraform, `..` is taken before symlinks are."""
-        target = os.path.normpath(os.path.join(start, source.replace("\\", "/")))  # noqa: PTH118
+        """The folder that a local source names."""
+        target = source_path(start, source)
         if target not in self._resolved:
             real = real_path(target) if "\0" not in target else None
             found = real is not None and self.admits(real) and os.path.isdir(real)  # noqa: PTH112
@@ -124,7 +134,7 @@ class Tree:
 
     def read_listed(self, folder: Folder, names: Iterable[str]) -> list[bytes]:
         """The bytes of each of these `files` of a folder. One that cannot be read counts as empty."""
-        prefix = os.path.join(folder.path, "")  # noqa: PTH118
+        prefix = str(folder.path).removesuffix(os.sep) + os.sep
         contents = []
         for name in names:
             data = None if name in folder.special_files else _read_small(prefix + name)
