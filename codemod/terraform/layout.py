@@ -47,7 +47,7 @@ class Project:
     in_scope: frozenset[Path] = frozenset()
     # The files that a fix may write: those in scope, and the neighbours of a file that was given as PATH.
     editable: frozenset[Path] = frozenset()
-    # The folders of the local modules that each module calls.
+    # The folders of the local modules that each module calls, or may call if it does not parse.
     calls: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # A file is listed by the name that decides how it loads. If that is a symlink, this is its real path.
     links: Mapping[Path, Path] = field(default_factory=dict)

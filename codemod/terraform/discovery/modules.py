@@ -9,7 +9,7 @@ from codemod.syntax import Document
 from codemod.terraform.discovery import probes
 from codemod.terraform.discovery.keywords import Keywords
 from codemod.terraform.discovery.names import LOCK_FILE, auto_var_files, is_override, module_files
-from codemod.terraform.discovery.tree import Folder, Tree
+from codemod.terraform.discovery.tree import Folder, Tree, as_file_name
 
 
 @entity
@@ -18,6 +18,8 @@ class ModuleSketch:
 
     folder: Folder
     files: tuple[Path, ...]
+    # Those that may declare a variable.
+    declaring_files: list[Path]
     size: int
     keywords: frozenset[str]
     has_provider: bool
@@ -29,6 +31,7 @@ class ModuleSketch:
     # They fit a neighbour better, but may be passed to this module too.
     possible_var_files: list[Path] = field(default_factory=list)
     callees: list["ModuleSketch"] = field(default_factory=list)
+    # It is not among its own.
     callers: list["ModuleSketch"] = field(default_factory=list)
 
     @property
@@ -55,9 +58,9 @@ class ModuleGraph:
         while self._unlinked:
             caller, sources = self._unlinked.pop()
             targets = filter(None, (self._tree.follow(caller.path, source) for source in sources))
-            for callee in dict.fromkeys(map(self._sketch, targets)):
-                if callee is not None and callee is not caller:
-                    caller.callees.append(callee)
+            for callee in filter(None, dict.fromkeys(map(self._sketch, targets))):
+                caller.callees.append(callee)
+                if callee is not caller:
                     callee.callers.append(caller)
         return module
 
@@ -77,8 +80,8 @@ class ModuleGraph:
         return among
 
     def _declaring_files(self, module: ModuleSketch) -> Iterator[Document]:
-        texts = self._read(module.folder, [file.name for file in module.files])
-        return (Document(*each) for each in zip(module.files, texts, strict=True) if b"variable" in each[1])
+        files = module.declaring_files
+        return map(Document, files, self._read(module.folder, [file.name for file in files]))
 
     def _read(self, folder: Folder, names: Iterable[str]) -> list[bytes]:
         return list(map(probes.as_utf8, self._tree.read_listed(folder, names)))
@@ -93,6 +96,7 @@ class ModuleGraph:
         module = self.modules[folder.path] = ModuleSketch(
             folder,
             files,
+            declaring_files=[file for file, data in zip(files, texts, strict=True) if b"variable" in data],
             size=sum(map(len, texts)),
             keywords=self._keywords.found_in(b"\n".join(texts)),
             has_provider=any(map(probes.has_provider, files, texts)),
@@ -112,7 +116,7 @@ def _local_sources(files: Iterable[Path], texts: Iterable[bytes]) -> list[str]:
             calls = [call for call in calls if call[0] not in replaced] + replacing
         else:
             calls += probes.local_calls(file, data)
-    return [source for _, source in calls if probes.is_local(source)]
+    return [as_file_name(source) for _, source in calls if probes.is_local(source)]
 
 
 def reach(starts: Iterable[ModuleSketch], *, upward: bool = False) -> set[ModuleSketch]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from codemod.syntax import Attribute, Block, Document, Entry, ParseError, Template
+from codemod.syntax import Attribute, Block, Document, Entry, Parenthesized, ParseError, Template
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LOCAL_PREFIXES = ("./", "../", ".\\", "..\\")
@@ -18,13 +18,15 @@ _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
 _BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)')
 _CLOUD = re.compile(rb'cloud(?:[ \t]*\{|"\s*:)')
 # Not every run needs the patterns below, so each is compiled when it is first used.
-_PLAIN_VALUE = r'\w+\s*=\s*"([^"\\$%\n]*)"\s*'
 # The usual layouts, which need no outline in a file without heredocs and block comments.
 _USUAL_CALL = rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "(\.[^"\\$%\n]*)"[ \t\r]*\n'
 _USUAL_PROVIDER = rb'\nprovider "[\w-]+" \{'
+# It captures nothing for a line that starts with the word in any other way.
+_USUAL_VARIABLE = r'\n[ \t]*+variable\b(?:(?<=\nvariable) "([\w-]+)" \{)?'
 # Before it there is no nested block, object, heredoc or block comment.
 _USUAL_DEFAULT = r'variable "[\w-]+" \{[^{<*]*\n[ \t]*default *= '
-_PROBABLE_SOURCE = r'(?m)^(?:[^#/\n]*[{,])?[ \t]*"?source"?\s*[=:]\s*"(\.[^"\n]*)"'
+# It captures nothing for a line that is a comment.
+_PROBABLE_SOURCE = r'(?m)^[ \t]*(?:#|//).*|\bsource"?\s*[=:][\s(]*"(\.[^"\r\n]*)'
 _PROBABLE_VARIABLE = r'(?m)^[ \t]*variable[ \t]+"?([\w-]+)'
 
 
@@ -57,9 +59,12 @@ def local_calls(path: Path, data: bytes) -> list[tuple[str, str]]:
 def module_sources(document: Document) -> list[tuple[str, str]]:
     """The name and the source of each module call. A call in a broken file has no name."""
     try:
-        calls = [(entry.labels[0], _source(document, entry)) for entry in _blocks(document, "module", 1)]
+        # The outline of a broken file may hide a call.
+        document.check()
     except ParseError:
-        return [("", source.replace("\\\\", "\\")) for source in re.findall(_PROBABLE_SOURCE, document.text)]
+        sources = re.findall(_PROBABLE_SOURCE, document.text)
+        return [("", source.replace("\\\\", "\\")) for source in sources if source]
+    calls = [(entry.labels[0], _source(document, entry)) for entry in _blocks(document, "module", 1)]
     return [(name, source) for name, source in calls if source is not None]
 
 
@@ -85,6 +90,10 @@ def has_backend(path: Path, data: bytes) -> bool:
 
 
 def variable_names(document: Document) -> set[str]:
+    if not document.is_json and is_plain(document.data):
+        names = re.findall(_USUAL_VARIABLE, "\n" + document.text.removeprefix("\ufeff"))
+        if all(names):
+            return set(names)
     try:
         return {entry.labels[0] for entry in _blocks(document, "variable", 1)}
     except ParseError:
@@ -113,30 +122,17 @@ def _blocks(document: Document, kind: str, labels: int) -> Iterator[Entry]:
     return (e for e in document.outline if e.type == kind and e.is_block and len(e.labels) >= labels)
 
 
-def _inside(document: Document, entry: Entry) -> Document | None:
-    """A block's body as a document of its own, whose outline is far cheaper than parsing the block."""
-    head, _, body = document.text[entry.start : entry.end - 1].partition("{")
-    if document.is_json or "/*" in head or head.count('"') % 2:
-        return None
-    return Document(document.path, body.encode("utf-8", "surrogateescape"))
-
-
 def _members(document: Document, entry: Entry) -> set[str]:
     """The names of a block's attributes and the types of its blocks."""
-    if inside := _inside(document, entry):
-        return {member.type for member in inside.outline}
     block = document.item(entry)
     items = block.body.items if isinstance(block, Block) else ()
     return {item.name if isinstance(item, Attribute) else item.type for item in items}
 
 
 def _source(document: Document, entry: Entry) -> str | None:
-    if inside := _inside(document, entry):
-        member = next((member for member in inside.outline if member.type == "source"), None)
-        if member is None:
-            return None
-        if plain := re.fullmatch(_PLAIN_VALUE, inside.text[member.start : member.end]):
-            return plain[1]
     block = document.item(entry)
     source = block.body.attribute("source") if isinstance(block, Block) else None
-    return source.value.literal if source and isinstance(source.value, Template) else None
+    value = source.value if source else None
+    while isinstance(value, Parenthesized):
+        value = value.expression
+    return value.literal if isinstance(value, Template) else None

@@ -47,9 +47,18 @@ def var_file_keys(path: Path, data: bytes) -> frozenset[str]:
         return keys
     document = Document(path, data)
     try:
+        if document.is_json:
+            return _json_keys(document.text)
         return frozenset(entry.type for entry in document.outline if not entry.is_block)
-    except ParseError:
+    except (ParseError, ValueError, RecursionError):
         return frozenset(native or quoted for native, quoted in re.findall(_PROBABLE_KEY, document.text))
+
+
+def _json_keys(text: str) -> frozenset[str]:
+    import json
+
+    values = json.loads(text, parse_int=str)
+    return frozenset(values.keys() - {"//"} if isinstance(values, dict) else ())
 
 
 def _usual_keys(data: bytes) -> frozenset[str] | None:

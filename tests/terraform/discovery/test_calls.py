@@ -11,6 +11,10 @@ CALLS = {
     "after a map": 'module "m" {\n  x = {\n    source = "../other"\n  }\n  source = "../m"\n}\n',
     "comments": 'module "m" /* { */ {\n  source /**/ = "../m" # here\n}\n',
     "broken file": 'module "m" {\n  source = "../m"\n  x = [\n# source = "../other"\n',
+    "parentheses": 'module "m" {\n  source = ("../m")\n}\n',
+    "missing brace": 'module "m" source = "../m"\n}\n',
+    "missing quote": 'module "m" {\n  source = "../m\n}\n',
+    "hidden by a stray brace": 'locals {\n  x = {\n  module "m" {\n    source = "../m"\n  }\n}\n}\n',
     "utf-16": 'module "m" {\n  source = "../m"\n}\n'.encode("utf-16"),
 }
 NOT_CALLS = {
@@ -54,6 +58,20 @@ def test_an_override_replaces_the_source(repo, base, override, called):
     overriding = repo.call(override) if override else 'module "m" {\n  x = 1\n}\n'
     repo.write({"a/main.tf": repo.call(base), "a/a_override.tf": overriding, "m/x.tf": "", "n/x.tf": ""})
     assert repo.projects("a") == [["a", *called]]
+
+
+def test_every_call_on_one_line_of_broken_json_counts(repo):
+    code = '{"module": {"m": {"source": "../m"}, "n": {"source": "../n"}'
+    repo.write({"a/main.tf.json": code, "m/main.tf": "", "n/main.tf": ""})
+    assert repo.projects() == [["a", "m", "n"]]
+
+
+def test_calls_name_real_folders_and_include_the_caller_itself(repo):
+    calls = repo.call("./", "a") + repo.call("./link", "b") + repo.call("./link/../n", "c")
+    repo.write({"a/main.tf": calls, "a/n/main.tf": "", "m/main.tf": "", "n/main.tf": ""})
+    repo.link("a/link", "../m")
+    (project,) = repo.survey("a").projects
+    assert list(map(repo.name, project.calls[repo.path / "a"])) == ["a", "m", "a/n"]
 
 
 def test_callers_are_sought_outside_path_and_in_excluded_folders(repo):
