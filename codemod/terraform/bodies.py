@@ -6,13 +6,21 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codemod.syntax import AttributePath, Block, Expression, Site, Variable, parse_expression, quote
+from codemod.syntax import (
+    Attribute,
+    AttributePath,
+    Block,
+    Expression,
+    Site,
+    Variable,
+    parse_expression,
+    quote,
+)
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.environment import Environment
-from codemod.terraform.expressions import evaluate, later
 from codemod.terraform.repetition import Repeat, dormant_repeat, each_repeats
 from codemod.terraform.selection import select
-from codemod.terraform.values import Gap, ModelDocument, Step, Unknown, Value, unknown
+from codemod.terraform.values import Gap, Lazy, ModelDocument, Step, Unknown, Value, unknown
 from codemod.terraform.versions import Versions
 
 if TYPE_CHECKING:
@@ -58,7 +66,7 @@ class Body(Layers):
         return Environment(self.instance.scope, site.document, self.names)
 
     def evaluate(self, site: Site[Expression]) -> Value:
-        return evaluate(site.node, self.environment(site))
+        return self.environment(site).evaluate(site.node)
 
     def evaluate_code(self, code: str) -> Value:
         """The value that an expression would have if it were written in this block."""
@@ -68,7 +76,7 @@ class Body(Layers):
         """The configured value of an argument: null if it is not set."""
         if name not in self._values:
             if site := self.expression(name):
-                self._values[name] = later(site.node, self.environment(site))
+                self._values[name] = Lazy(self.evaluate, site)
             elif self.instance.modelled:
                 self._values[name] = unknown(f"{name} is set inside a registry module")
             else:
@@ -198,6 +206,12 @@ class Instance(Body):
     @property
     def sites(self) -> Sequence[Site[Block]]:
         return self.declaration.sites
+
+    def attribute(self, name: str) -> Site[Attribute] | None:
+        return self.declaration.attribute(name)
+
+    def expression(self, name: str) -> Site[Expression] | None:
+        return self.declaration.expression(name)
 
     @property
     def type(self) -> str:

@@ -1,10 +1,9 @@
 """Converts a value to a type, keeping its origin."""
 
-import json
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from codemod.syntax import Expression, Site
 from codemod.terraform import library
@@ -14,6 +13,8 @@ from codemod.terraform.types import ANY, COLLECTIONS, PRIMITIVES, Field, Type
 from codemod.terraform.values import Data, Lazy, Unknown, Value, failure, one_of, unknown
 
 ReadDefault = Callable[[Site[Expression]], Value]
+
+_NATIVE = {"string": str, "number": int, "bool": bool}
 
 
 class Converter:
@@ -29,9 +30,9 @@ class Converter:
             return self._unknown(value, wanted)
         if wanted.kind in PRIMITIVES:
             return to_primitive(value, wanted.kind)
-        if not isinstance(data, list | dict):
+        if not isinstance(data, (list, dict)):
             # A whole resource passes for an object.
-            return _mismatch(value, wanted) if isinstance(data, bool | int | float | str) else value
+            return _mismatch(value, wanted) if isinstance(data, (bool, int, float, str)) else value
         if isinstance(data, dict) != (wanted.kind in ("map", "object")):
             return _mismatch(value, wanted)
         self._budget.spend(len(data))
@@ -48,7 +49,7 @@ class Converter:
             return value
         # Its keys are known from the type, which is enough for a for_each.
         entries: dict[str, Value] = {
-            name: Lazy(partial(self.convert, Value(Unknown(data.reason, sound=True)), declared.type))
+            name: Lazy(self.convert, Value(Unknown(data.reason, sound=True)), declared.type)
             for name, declared in wanted.fields.items()
         }
         converted = value.via()
@@ -63,7 +64,7 @@ class Converter:
             if name not in data and not declared.optional:
                 return failure(f'the attribute "{name}" is required', value.shape)
         fields: dict[str, Value] = {
-            name: Lazy(partial(self._field, value, data.get(name), name, declared))
+            name: Lazy(self._field, value, data.get(name), name, declared)
             for name, declared in wanted.fields.items()
         }
         converted = _holding(value, fields, wanted)
@@ -98,7 +99,7 @@ class Converter:
             return unify(elements)
         if source.rigid:
             elements = [_as_rigid(element) for element in elements]
-        return [Lazy(partial(self.convert, element, wanted)) for element in elements]
+        return [Lazy(self.convert, element, wanted) for element in elements]
 
     def _distinct(self, elements: list[Value]) -> list[Value]:
         try:
@@ -112,11 +113,12 @@ class Converter:
 
 
 def to_primitive(value: Value, kind: str) -> Value:
-    if value.is_null or not value.known:
+    given = value.data
+    if given is None or isinstance(given, Unknown) or type(given) is _NATIVE[kind]:
         return value
-    convert = {"string": library.to_string, "number": library.to_number, "bool": library.to_bool}[kind]
     if not is_primitive(value):
         return failure(f"a {kind} is required", value)
+    convert = {"string": library.to_string, "number": library.to_number, "bool": library.to_bool}[kind]
     try:
         data = convert(value.data)
     except library.FunctionError:
@@ -156,7 +158,7 @@ class _Peers:
 
     @cached_property
     def _members(self) -> list[dict[str | int, Value]]:
-        return [_members(value) for value in self._values if isinstance(value.data, list | dict)]
+        return [_members(value) for value in self._values if isinstance(value.data, (list, dict))]
 
     @cached_property
     def _same_shape(self) -> bool:
@@ -181,27 +183,29 @@ def _members(value: Value) -> dict[str | int, Value]:
 
 def _beside(value: Value, peers: _Peers) -> Value:
     data = value.data
-    if isinstance(data, bool | int | float):
+    if isinstance(data, (bool, int, float)):
         return to_primitive(value, "string") if peers.has_string else value
-    if not isinstance(data, list | dict) or not data:
+    if not isinstance(data, (list, dict)) or not data:
         return value
-    members: list[Value] = [Lazy(partial(_member, item, peers, key)) for key, item in _members(value).items()]
+    members: list[Value] = [Lazy(_member, item, peers, key) for key, item in _members(value).items()]
     unified = value.via()
     unified.data = dict(zip(data, members, strict=True)) if isinstance(data, dict) else members
     return unified
 
 
 def _member(member: Value, peers: _Peers, key: str | int) -> Value:
-    may_change = isinstance(member.data, bool | int | float | list | dict)
+    may_change = isinstance(member.data, (bool, int, float, list, dict))
     return _beside(member, peers.at(key)) if may_change else member
 
 
 def is_primitive(value: Value) -> bool:
-    return isinstance(value.data, bool | int | float | str)
+    return isinstance(value.data, (bool, int, float, str))
 
 
 def fingerprint(value: Value, budget: Budget) -> str:
     """Equal for equal values. Raises NotPlain."""
+    import json
+
     return json.dumps(to_plain(value, budget), sort_keys=True)
 
 

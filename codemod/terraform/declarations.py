@@ -101,29 +101,31 @@ class Declaration(Layers):
         self.module = module
         self.kind = entry.type
         self.labels = entry.labels
+        self.type = entry.labels[0] if entry.labels else ""
+        self.name = entry.labels[-1] if entry.labels else ""
         self.spans = [(document, entry)]
+        self._expressions: dict[str, Site[Expression] | None] = {}
 
     def __repr__(self) -> str:
         return f"Declaration({self.address})"
 
     def add_override(self, override: Declaration) -> None:
         self.spans += override.spans
-        vars(self).pop("sites", None)
+        self._expressions.clear()
+        for cached in ("sites", "text"):
+            vars(self).pop(cached, None)
 
     @cached_property
     def sites(self) -> Sequence[Site[Block]]:
         items = ((document, document.item(entry)) for document, entry in self.spans)
         return [Site(document, item) for document, item in items if isinstance(item, Block)]
 
-    @property
-    def type(self) -> str:
-        return self.labels[0] if self.labels else ""
+    def expression(self, name: str) -> Site[Expression] | None:
+        if name not in self._expressions:
+            self._expressions[name] = super().expression(name)
+        return self._expressions[name]
 
-    @property
-    def name(self) -> str:
-        return self.labels[-1] if self.labels else ""
-
-    @property
+    @cached_property
     def address(self) -> str:
         return ".".join(self.labels if self.kind == "resource" else (self.kind, *self.labels))
 
@@ -132,7 +134,7 @@ class Declaration(Layers):
         """Its count or for_each."""
         return self.expression("count") or self.expression("for_each")
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(document.text[entry.start : entry.end] for document, entry in self.spans)
 

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from codemod.syntax import Document, Expression, Site
-from codemod.terraform.limits import Budget
-from codemod.terraform.values import Value
+from codemod.terraform.limits import MAX_DEPTH, Budget
+from codemod.terraform.values import Lazy, Value, unknown
+
+if TYPE_CHECKING:
+    from codemod.terraform.expressions import Formulas
+
+# What an expression computes, with all that its text settles worked out beforehand.
+Formula: TypeAlias = "Callable[[Environment], Value]"
+
+_NO_NAMES: Mapping[str, Value] = {}
 
 
 class Namespace(Protocol):
     """The names that all expressions of a module share."""
 
-    @property
-    def budget(self) -> Budget: ...
+    budget: Budget
+    formulas: Formulas
 
     def resolve(self, names: Sequence[str]) -> tuple[Value, int]:
         """The value that a reference starts from, and how many of its names that took."""
@@ -24,15 +32,31 @@ class Namespace(Protocol):
 
 
 class Environment:
-    __slots__ = ("document", "names", "namespace")
+    __slots__ = ("budget", "document", "names", "namespace")
 
     def __init__(
         self, namespace: Namespace, document: Document, names: Mapping[str, Value] | None = None
     ) -> None:
         self.namespace = namespace
+        self.budget = namespace.budget
         self.document = document
         # `each`, `count`, and the iterators of for-expressions and dynamic blocks.
-        self.names = names or {}
+        self.names = names or _NO_NAMES
+
+    def evaluate(self, node: Expression) -> Value:
+        budget, formulas = self.budget, self.namespace.formulas
+        budget.spend(1)
+        if budget.depth >= MAX_DEPTH:
+            return unknown(f"it is more than {MAX_DEPTH} references or operators deep")
+        formula = formulas.get(node) or formulas.add(node, self.document)
+        budget.depth += 1
+        try:
+            return formula(self)
+        finally:
+            budget.depth -= 1
+
+    def later(self, node: Expression) -> Value:
+        return Lazy(Environment.evaluate, self, node)
 
     def site(self, node: Expression) -> Site[Expression]:
         return Site(self.document, node)

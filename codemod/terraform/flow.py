@@ -208,7 +208,7 @@ class _Search:
             return
         value = scope.resolve(name.split(".", 1))[0]
         parts: Iterable[Value] = value.parts()
-        if self._indexed and isinstance(value.data, list | dict) and len(value.data) >= MANY:
+        if self._indexed and isinstance(value.data, (list, dict)) and len(value.data) >= MANY:
             index, place = self._indexed
             parts = index.parts(value, place)
         if any(map(self._matches, parts)):
@@ -324,5 +324,5 @@ class _Search:
 
 def _keys_of(collection: Value) -> Value:
     return (
-        collection if collection.is_set or not isinstance(collection.data, list | dict) else collection.shape
+        collection if collection.is_set or not isinstance(collection.data, (list, dict)) else collection.shape
     )

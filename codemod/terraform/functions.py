@@ -40,7 +40,7 @@ def call(name: str, arguments: Arguments, budget: Budget) -> Value:
     if name not in ("try", "can") and any(argument.failed for argument in arguments):
         return _spoiled(arguments)
     result = function(arguments, budget)
-    if isinstance(result.data, list | dict):
+    if isinstance(result.data, (list, dict)):
         budget.spend(len(result.data))
     return result
 
@@ -137,7 +137,7 @@ def _lookup(arguments: Arguments, budget: Budget) -> Value:
     if key.failed:
         return key
     if default and container.type and container.type.kind == "map":
-        default = [Lazy(partial(_as_element, default[0], container))]
+        default = [Lazy(_as_element, default[0], container)]
     return _try([select(container, key), *default], budget)
 
 
@@ -292,7 +292,7 @@ def _length(arguments: Arguments, budget: Budget) -> Value:
     if isinstance(value.data, str):
         exact = value.data.isascii() and "\r\n" not in value.data
         return Value(len(value.data), inputs=(value,)) if exact else unknown("it counts graphemes", value)
-    if not isinstance(value.data, list | dict):
+    if not isinstance(value.data, (list, dict)):
         return _spoiled(arguments)
     if value.is_set and len(value.data) > 1 and not all(item.known for item in value.elements()):
         return unknown("some of its elements may be equal", value)

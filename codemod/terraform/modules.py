@@ -80,6 +80,11 @@ class Module:
         sites = (block.site for block in self.declarations("locals"))
         return {item.name: site.at(item) for site in sites for item in site.node.body.attributes}
 
+    @cached_property
+    def outputs(self) -> list[Declaration]:
+        """Those that have a value."""
+        return [output for output in self.declarations("output") if output.attribute("value")]
+
     def holders(self, name: str) -> Sequence[Declaration]:
         """The blocks that may refer to a name such as `var.x`."""
         return self._references.get(name, ())

@@ -28,7 +28,7 @@ _NUMERIC: dict[str, Callable[[float, float], float | bool]] = {
 
 def unary(symbol: str, operand: Value) -> Value:
     if symbol == "-":
-        return binary_arithmetic("*", Value(-1), operand, exact_only=False)
+        return _arithmetic("*", Value(-1), operand, exact_only=False)
     if spoiled := spoiled_by(operand):
         return spoiled
     if operand.boolean is None:
@@ -37,15 +37,14 @@ def unary(symbol: str, operand: Value) -> Value:
 
 
 def binary(symbol: str, left: Value, right: Value, budget: Budget) -> Value:
-    if symbol in ("&&", "||"):
-        return _logical(symbol == "||", left, right)
     if symbol in ("==", "!="):
         equal = _equal(left, right, budget)
         return equal if symbol == "==" else unary("!", equal)
-    return binary_arithmetic(symbol, left, right)
+    return _arithmetic(symbol, left, right)
 
 
-def _logical(deciding: bool, left: Value, right: Value) -> Value:
+def logical(symbol: str, left: Value, right: Value) -> Value:
+    deciding = symbol == "||"
     for side, other in ((left, right), (right, left)):
         if side.boolean is deciding and (side is left or not other.failed):
             return Value(deciding, inputs=(side,))
@@ -84,7 +83,7 @@ def _presence(value: Value) -> Value:
     return Value(None, trail=(*value.trail, Step("", value.origin, silent=True)), inputs=value.inputs)
 
 
-def binary_arithmetic(symbol: str, left: Value, right: Value, *, exact_only: bool = True) -> Value:
+def _arithmetic(symbol: str, left: Value, right: Value, *, exact_only: bool = True) -> Value:
     left, right = to_primitive(left, "number"), to_primitive(right, "number")
     if spoiled := spoiled_by(left, right):
         return spoiled
@@ -113,7 +112,7 @@ def conditional(condition: Value, when_true: Value, when_false: Value, *, null_a
         return failure("a condition must be a bool", condition)
     taken, other = (when_true, when_false) if condition.boolean else (when_false, when_true)
     result = taken.via(inputs=(condition,))
-    if isinstance(taken.data, bool | int | float) and isinstance(other.data, str):
+    if isinstance(taken.data, (bool, int, float)) and isinstance(other.data, str):
         return to_primitive(result, "string")
     if taken.is_empty and not taken.gap and _tests_for_gap(condition, other):
         result.gap = other.gap

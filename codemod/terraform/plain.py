@@ -14,7 +14,7 @@ class NotPlain(Exception):
 def to_plain(value: Value, budget: Budget, depth: int = 0) -> object:
     budget.spend(1)
     data = value.data
-    if data is None or isinstance(data, bool | int | float | str):
+    if data is None or isinstance(data, (bool, int, float, str)):
         return data
     if depth > MAX_DEPTH:
         raise NotPlain(Unknown("it contains itself"))
@@ -31,7 +31,7 @@ def from_plain(data: object, budget: Budget) -> Value:
         return Value([from_plain(item, budget) for item in data])
     if isinstance(data, dict):
         return Value({key: from_plain(item, budget) for key, item in data.items()})
-    assert data is None or isinstance(data, bool | int | float | str)
+    assert data is None or isinstance(data, (bool, int, float, str))
     return Value(data)
 
 

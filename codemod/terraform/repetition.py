@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from codemod.records import record
-from codemod.terraform.expressions import unknown_item
 from codemod.terraform.limits import Budget
+from codemod.terraform.loops import unknown_item
 from codemod.terraform.values import Unknown, Value, unknown
 
 STEPS_PER_INSTANCE = 10
@@ -45,7 +45,7 @@ def each_repeats(collection: Value, name: str, budget: Budget) -> list[Repeat]:
     budget.spend(len(items) * STEPS_PER_INSTANCE)
     return [
         Repeat(
-            key.data if isinstance(key.data, str | int) else None,
+            key.data if isinstance(key.data, (str, int)) else None,
             {name: Value({"key": key, "value": element})},
             wildcard=not key.known,
         )

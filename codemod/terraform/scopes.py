@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codemod.syntax import Expression, Site
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.environment import Environment
-from codemod.terraform.expressions import evaluate
 from codemod.terraform.layout import Run
 from codemod.terraform.limits import MAX_MODULE_DEPTH, Budget
 from codemod.terraform.models import ModelModule
@@ -49,16 +48,18 @@ class Scope:
         self.certain: bool = call.certain if call else True
         self.dormant: bool = call.dormant if call else False
         self.budget: Budget = self.root.budget if call else Budget(run.root.name)
+        self.formulas = workspace.formulas
         self.budget.grant(module.folder, module.size)
         self.budget.spend(STEPS_PER_SCOPE)
         self._values: dict[tuple[str, ...], Value] = {}
+        self._repetitions: dict[Declaration, Value] = {}
         self._instances: dict[Declaration, list[Instance]] = {}
         self._dormant: dict[Declaration, Instance] = {}
         self._children: dict[Instance, Scope | None] = {}
         self._by_key: dict[Declaration, dict[str | int | None, Instance]] = {}
 
     def evaluate(self, site: Site[Expression]) -> Value:
-        return evaluate(site.node, Environment(self, site.document))
+        return Environment(self, site.document).evaluate(site.node)
 
     def provider_versions(self, provider: str) -> Versions:
         return self.workspace.requirements.provider(self.root, provider)
@@ -87,8 +88,9 @@ class Scope:
         """The value of its count or for_each."""
         if (site := declaration.repetition) is None:
             return None
-        key = ("repetition", declaration.kind, *declaration.labels, str(site.node.start))
-        return self._memo(key, partial(self.evaluate, site))
+        if declaration not in self._repetitions:
+            self._repetitions[declaration] = Lazy(self.evaluate, site)
+        return self._repetitions[declaration]
 
     def _repeats(self, declaration: Declaration) -> list[Repeat]:
         repetition = self.repetition(declaration)
@@ -148,21 +150,19 @@ class Scope:
         return found if found and found.key == key else None
 
     def resolve(self, names: Sequence[str]) -> tuple[Value, int]:
-        if names[0] == "resource" and len(names) > 2:
+        first = names[0]
+        if first == "resource" and len(names) > 2:
             return self.resolve(names[1:3])[0], 3
-        taken = 3 if names[0] in ("data", "ephemeral") else 2
+        taken = 3 if first in ("data", "ephemeral") else 2
         key = tuple(names[:taken])
-        if len(key) < taken:
-            return unknown(f"{'.'.join(key)} is not followed"), len(key)
-        return self._memo(key, partial(self._resolve, key)), taken
+        if key not in self._values:
+            if len(key) < taken:
+                return unknown(f"{'.'.join(key)} is not followed"), len(key)
+            self._values[key] = Lazy(self._resolve, key)
+        return self._values[key], taken
 
     def variables_read(self) -> list[str]:
         return [key[1] for key in self._values if key[0] == "var"]
-
-    def _memo(self, key: tuple[str, ...], compute: Callable[[], Value]) -> Value:
-        if key not in self._values:
-            self._values[key] = Lazy(compute)
-        return self._values[key]
 
     def _resolve(self, names: tuple[str, ...]) -> Value:
         kind, *labels = names
@@ -184,7 +184,7 @@ class Scope:
 
     def _repeated(self, declaration: Declaration) -> Value:
         instances = self.instances(declaration)
-        values: list[Value] = [Lazy(partial(self._object, instance)) for instance in instances]
+        values: list[Value] = [Lazy(self._object, instance) for instance in instances]
         repetition = self.repetition(declaration)
         if repetition is None:
             return values[0]
@@ -210,13 +210,15 @@ class Scope:
 
     @cached_property
     def outputs(self) -> Value:
-        sites = {found.name: found.expression("value") for found in self.module.declarations("output")}
-        values: dict[str, Value] = {
-            name: Lazy(partial(self.evaluate, site)) for name, site in sites.items() if site
-        }
+        values: dict[str, Value] = {found.name: Lazy(self._output, found) for found in self.module.outputs}
         if self.release:
             return Value(Unknown("that output of the registry module is not followed", entries=values))
         return Value(values)
+
+    def _output(self, output: Declaration) -> Value:
+        site = output.expression("value")
+        assert site
+        return self.evaluate(site)
 
     def call_function(self, function: str, arguments: Sequence[Value]) -> Value | None:
         if function == "release" and isinstance(self.module, ModelModule):

@@ -14,7 +14,7 @@ def select(container: Value, key: Value) -> Value:
         return key
     if isinstance(data, Unknown):
         return _from_unknown(container, data, key)
-    if data is None or isinstance(data, bool | int | float | str):
+    if data is None or isinstance(data, (bool, int, float, str)):
         return failure("it has no elements", container, key)
     if not key.known:
         return _any_element(container, key)
@@ -33,6 +33,14 @@ def select(container: Value, key: Value) -> Value:
     return missing.inside(container, _decided_by(key) + rests_on)
 
 
+def member(container: Value, name: str) -> Value:
+    """`container.name`."""
+    data = container.data
+    if isinstance(data, dict) and name in data:
+        return data[name].inside(container)
+    return select(container, Value(name))
+
+
 def splat(value: Value, apply: Callable[[Value], Value]) -> Value:
     data = value.data
     if isinstance(data, Unknown):
@@ -41,7 +49,7 @@ def splat(value: Value, apply: Callable[[Value], Value]) -> Value:
         each = apply(data.each.inside(value)) if data.each else None
         return Value(Unknown(data.reason, each=each), inputs=(value,))
     elements = value.elements() if isinstance(data, list) else [] if data is None else [value]
-    results: list[Value] = [Lazy(lambda item=item: apply(item)) for item in elements]  # type: ignore[misc]
+    results: list[Value] = [Lazy(apply, item) for item in elements]
     return Value(results, inputs=(value.shape,), unordered=value.unordered)
 
 
@@ -80,7 +88,7 @@ def _from_unknown(container: Value, data: Unknown, key: Value) -> Value:
     if data.options:
         options = [select(option, key) for option in data.options]
         return one_of(data.reason, options, key, *container.inputs[: -len(options)]).via(container.trail)
-    if data.instance and isinstance(key.data, str | int):
+    if data.instance and isinstance(key.data, (str, int)):
         deeper = Unknown(data.reason, instance=data.instance, path=(*data.path, key.data))
         return Value(deeper, inputs=(container,))
     result = spoiled_by(container, key)

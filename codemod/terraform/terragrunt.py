@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from codemod.syntax import Block, Document
 from codemod.terraform.declarations import top_level_attribute
 from codemod.terraform.environment import Environment
-from codemod.terraform.expressions import evaluate
 from codemod.terraform.limits import Budget
 from codemod.terraform.plain import NotPlain, from_plain, to_plain
 from codemod.terraform.selection import select
@@ -26,8 +25,8 @@ def unit_input(scope: Scope, name: str) -> Value | None:
         if document is None:
             return unknown(f"{path.name} cannot be read")
         if inputs := top_level_attribute(document, "inputs"):
-            env = Environment(_UnitNames(document, scope.budget), document)
-            value = select(evaluate(inputs.node.value, env), Value(name))
+            env = Environment(_UnitNames(document, scope), document)
+            value = select(env.evaluate(inputs.node.value), Value(name))
             if not value.failed:
                 # Units that cannot be followed may include the same file.
                 given.append(value if path == scope.run.terragrunt[0] else _read_only(value, scope.budget))
@@ -46,10 +45,11 @@ def _read_only(value: Value, budget: Budget) -> Value:
 class _UnitNames:
     """Locals are read but never edited, as other parts of the unit may use them."""
 
-    def __init__(self, document: Document, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, document: Document, scope: Scope) -> None:
+        self.budget = scope.budget
+        self.formulas = scope.formulas
         self._document = document
-        self._local = cache(lambda name: Lazy(lambda: self._read_local(name)))
+        self._local = cache(lambda name: Lazy(self._read_local, name))
 
     def resolve(self, names: Sequence[str]) -> tuple[Value, int]:
         if names[0] == "local" and len(names) > 1:
@@ -60,7 +60,7 @@ class _UnitNames:
         blocks = (self._document.item(entry) for entry in self._document.outline if entry.type == "locals")
         for block in blocks:
             if isinstance(block, Block) and (local := block.body.attribute(name)):
-                return _read_only(evaluate(local.value, Environment(self, self._document)), self.budget)
+                return _read_only(Environment(self, self._document).evaluate(local.value), self.budget)
         return unknown(f"local.{name} is not declared")
 
     def call_function(self, function: str, arguments: Sequence[Value]) -> Value | None:

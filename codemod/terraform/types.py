@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
-from codemod.records import record
+from codemod.records import entity, record
 from codemod.syntax import Call, Expression, Object, Parenthesized, Site, Template, Tuple, Variable
 
 PRIMITIVES = ("string", "number", "bool")
@@ -18,7 +18,7 @@ class Field:
     default: Site[Expression] | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Type:
     kind: str
     element: Type | None = None

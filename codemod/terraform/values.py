@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from dataclasses import field
+from typing import TYPE_CHECKING, TypeAlias, TypeVarTuple
 
-from codemod.records import record
+from codemod.records import entity, record
 from codemod.syntax import (
     AttributePath,
     Block,
@@ -26,8 +26,10 @@ if TYPE_CHECKING:
     from codemod.terraform.types import Type
 
 Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Body | Unknown | None"
+_Arguments = TypeVarTuple("_Arguments")
 
 _BOOLEANS = {"true": True, "false": False}
+_blank = object.__new__
 
 
 @record
@@ -46,7 +48,7 @@ class Step:
     silent: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Unknown:
     """What is still known of a value that the files do not give."""
 
@@ -110,21 +112,23 @@ class Value:
 
     def via(self, trail: tuple[Step, ...] = (), inputs: tuple[Value, ...] = ()) -> Value:
         """The same value, reached through more hops or chosen by more inputs."""
-        return Value(
-            self.data,
-            self.origin,
-            trail=trail + self.trail,
-            inputs=self.inputs + inputs,
-            gap=self.gap,
-            type=self.type,
-            rigid=self.rigid,
-            unordered=self.unordered,
-        )
+        # A third of the cost of `Value(...)`, and most values are made here.
+        copy = _blank(Value)
+        copy.data = self.data
+        copy.origin = self.origin
+        copy.trail = trail + self.trail
+        copy.inputs = self.inputs + inputs
+        copy.gap = self.gap
+        copy.type = self.type
+        copy.rigid = self.rigid
+        copy.unordered = self.unordered
+        return copy
 
     def inside(self, container: Value, inputs: tuple[Value, ...] = ()) -> Value:
         """This element, as it is when taken out of its container."""
         element = self.via(container.trail, container.inputs + inputs)
-        element.rigid |= container.rigid and self.type is None
+        if container.rigid and self.type is None:
+            element.rigid = True
         return element
 
     def instead_of(self, missing: Value) -> Value:
@@ -142,7 +146,7 @@ class Value:
     @property
     def shape(self) -> Value:
         """An input that stands for the keys or the length of a collection, and not for its elements."""
-        if not self.known:
+        if isinstance(self.data, Unknown):
             return self
         return Value(None, self.origin, trail=self.trail, inputs=self.inputs, gap=self.gap)
 
@@ -169,7 +173,7 @@ class Value:
 
     @property
     def is_empty(self) -> bool:
-        return self.data is None or (isinstance(self.data, list | dict) and not self.data)
+        return self.data is None or (isinstance(self.data, (list, dict)) and not self.data)
 
     @property
     def not_null(self) -> bool:
@@ -193,7 +197,7 @@ class Value:
 
     @property
     def number(self) -> float | None:
-        if isinstance(self.data, int | float | str) and not isinstance(self.data, bool):
+        if isinstance(self.data, (int, float, str)) and not isinstance(self.data, bool):
             with suppress(ValueError, OverflowError):
                 return float(self.data)
         return None
@@ -222,7 +226,7 @@ class Value:
         if isinstance(node, Unary):
             node = node.operand if isinstance(node.operand, Literal) else None
         plain_string = isinstance(node, Template) and node.literal is not None
-        return self.origin if plain_string or isinstance(node, Literal | Tuple | Object) else None
+        return self.origin if plain_string or isinstance(node, (Literal, Tuple, Object)) else None
 
     @property
     def is_open(self) -> bool:
@@ -237,24 +241,22 @@ class Value:
         """The keys and elements of a known collection, in the order in which Terraform walks them."""
         data = self.data
         if isinstance(data, dict):
-            return [(self._key(key), self._element(data[key])) for key in sorted(data)]
+            return [(self._key(key), Lazy(Value.inside, data[key], self)) for key in sorted(data)]
         if not isinstance(data, list):
             return []
-        elements = [self._element(item) for item in data]
-        return [(item if self.is_set else self._key(index), item) for index, item in enumerate(elements)]
+        is_set = self.is_set
+        return [(item if is_set else self._key(index), item) for index, item in enumerate(self.elements())]
 
     def elements(self) -> list[Value]:
-        if isinstance(self.data, list):
-            return [self._element(item) for item in self.data]
-        return [element for _, element in self.items()]
+        data = self.data
+        if isinstance(data, dict):
+            return [Lazy(Value.inside, data[key], self) for key in sorted(data)]
+        return [Lazy(Value.inside, item, self) for item in data] if isinstance(data, list) else []
 
     def _key(self, key: str | int) -> Value:
         if self.unordered:
             return unknown("the order of a set is not followed", self.shape)
         return Value(key, trail=self.trail, inputs=self.inputs)
-
-    def _element(self, element: Value) -> Value:
-        return Lazy(lambda: element.inside(self))
 
     def options(self) -> Iterator[Value]:
         """The values that this may turn out to be: itself, unless it is an undecided choice."""
@@ -266,23 +268,18 @@ class Value:
 
     def parts(self, *, elements: bool = True) -> Iterator[Value]:
         """This value and all that went into it."""
-        seen = {id(self)}
+        seen = {self}
         waiting = [self]
         while waiting:
             value = waiting.pop()
             yield value
-            for part in (*value.inputs, *(value._held() if elements else ())):
-                if id(part) not in seen:
-                    seen.add(id(part))
+            inner = value.inputs
+            if elements and isinstance(value.data, _HOLDERS):
+                inner = (*inner, *_held(value.data))
+            for part in inner:
+                if part not in seen:
+                    seen.add(part)
                     waiting.append(part)
-
-    def _held(self) -> Iterable[Value]:
-        data = self.data
-        if isinstance(data, Unknown):
-            return (*data.options, *data.entries.values(), *([data.each] if data.each else []))
-        if isinstance(data, dict):
-            return data.values()
-        return data if isinstance(data, list) else ()
 
     def target(self, *types: str, attribute: str = "id") -> Instance | None:
         """The resource or data source whose attribute this value is."""
@@ -296,55 +293,67 @@ class Value:
         hops = [step for step in self.trail if not step.silent]
         literal = self.literal
         if hops and literal and not hops[-1].instance and not self.is_sensitive:
-            short = not isinstance(self.data, list | dict) and len(literal.text) <= 24
+            short = not isinstance(self.data, (list, dict)) and len(literal.text) <= 24
             hops.append(Step(literal.text if short else "its value", literal))
         first = site or next((step.site for step in hops), self.origin)
         return tuple(step for step in (Step(start, first), *hops) if not in_model(step.site))
 
 
-class Lazy(Value):
-    """A value that is computed when it is first looked at."""
+_HOLDERS = (Unknown, dict, list)
 
-    __slots__ = ("_compute",)
 
-    def __init__(self, compute: Callable[[], Value]) -> None:
-        self._compute: Callable[[], Value] | None = compute
+def _held(data: Unknown | dict[str, Value] | list[Value]) -> Iterable[Value]:
+    if isinstance(data, Unknown):
+        return (*data.options, *data.entries.values(), *([data.each] if data.each else []))
+    return data.values() if isinstance(data, dict) else data
+
+
+class _Computed(Value):
+    """What a Lazy becomes, so that its attributes are plain slots."""
+
+    __slots__ = ("_arguments", "_compute")
+    _compute: Callable[..., Value] | None
+    _arguments: tuple[object, ...]
+
+
+class Lazy(_Computed):
+    """The result of a call that is made when the value is first looked at."""
+
+    __slots__ = ()
+
+    def __init__(self, compute: Callable[[*_Arguments], Value], *arguments: *_Arguments) -> None:
+        self._compute = compute
+        self._arguments = arguments
 
     def _force(self) -> Value:
         compute, self._compute = self._compute, None
         if compute is None:
             return unknown("its definition refers to itself")
         try:
-            result = compute()
-            Value.__init__(
-                self,
-                result.data,
-                result.origin,
-                trail=result.trail,
-                inputs=result.inputs,
-                gap=result.gap,
-                type=result.type,
-                rigid=result.rigid,
-                unordered=result.unordered,
-            )
+            result = compute(*self._arguments)
+            data = result.data
         except BaseException:
             self._compute = compute
             raise
         self.__class__ = _Computed  # type: ignore[assignment]
+        self._arguments = ()
+        self.data = data
+        self.origin = result.origin
+        self.trail = result.trail
+        self.inputs = result.inputs
+        self.gap = result.gap
+        self.type = result.type
+        self.rigid = result.rigid
+        self.unordered = result.unordered
         return self
 
-    if not TYPE_CHECKING:
-        # Python comes here only for a slot that is still unset.
-        def __getattr__(self, name):
-            if name not in Value.__slots__:
-                raise AttributeError(name)
-            return getattr(self._force(), name)
+
+def _forcing(name: str) -> property:
+    return property(lambda value: getattr(value._force(), name))
 
 
-class _Computed(Value):
-    """What a Lazy becomes, since `__getattr__` slows down the reading of every attribute."""
-
-    __slots__ = ("_compute",)
+for _name in Value.__slots__:
+    setattr(Lazy, _name, _forcing(_name))
 
 
 def unknown(reason: str, *inputs: Value) -> Value:
@@ -363,10 +372,13 @@ def one_of(reason: str, options: Iterable[Value], *inputs: Value) -> Value:
 
 def spoiled_by(*inputs: Value) -> Value | None:
     """What a computation gives if one of its inputs fails or is unknown."""
+    cause = None
     for value in inputs:
-        if value.failed:
-            return failure(value.why_unknown, *inputs)
-    return next((unknown(value.why_unknown, *inputs) for value in inputs if not value.known), None)
+        if isinstance(data := value.data, Unknown):
+            if data.failed:
+                return failure(data.reason, *inputs)
+            cause = cause or data
+    return unknown(cause.reason, *inputs) if cause else None
 
 
 class ModelDocument(Document):

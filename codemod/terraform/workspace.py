@@ -13,6 +13,7 @@ from codemod.syntax import Document, ParseError
 from codemod.terraform.bodies import Instance
 from codemod.terraform.calls import Calls
 from codemod.terraform.declarations import Declaration
+from codemod.terraform.expressions import Formulas
 from codemod.terraform.flow import Flow
 from codemod.terraform.knowledge import Knowledge
 from codemod.terraform.layout import Project, Run
@@ -52,6 +53,7 @@ class Workspace:
         self.project = project
         self.knowledge = knowledge
         self.errors: dict[Path, ParseError | OSError] = {}
+        self.formulas: Formulas = Formulas(earlier.formulas if earlier else {})
         self.calls = Calls(self)
         self.requirements = Requirements(self, provider_versions or {})
         self.flow = Flow(self)
@@ -71,7 +73,7 @@ class Workspace:
         def read(path: Path) -> Document:
             return changed.get(path) or self._documents.get(path) or self._read(path)
 
-        return Workspace(self.project, self.knowledge, read, self._provider_versions)
+        return Workspace(self.project, self.knowledge, read, self._provider_versions, self)
 
     def document(self, path: Path) -> Document | None:
         if path not in self._documents:
