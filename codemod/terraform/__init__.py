@@ -4,7 +4,6 @@ from codemod.terraform.bodies import Body, Instance
 from codemod.terraform.calls import source_of
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.deferral import Deferral, consumers_of_result, deferred_by, depends_on, reads_within
-from codemod.terraform.flow import Anchor, Consumer, Role
 from codemod.terraform.knowledge import Knowledge
 from codemod.terraform.layout import Project, Run
 from codemod.terraform.limits import EvaluationLimit
@@ -13,6 +12,7 @@ from codemod.terraform.modules import Module, is_override
 from codemod.terraform.requirements import provider_constraints
 from codemod.terraform.schemas import Member, Schema
 from codemod.terraform.scopes import Scope
+from codemod.terraform.search import Anchor, Consumer, Role
 from codemod.terraform.triggers import triggered_by
 from codemod.terraform.values import Gap, Step, Unknown, Value, in_model
 from codemod.terraform.versions import Versions

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ from codemod.syntax import (
     Variable,
     static_path,
 )
+from codemod.terraform.references import names_in
 
 if TYPE_CHECKING:
     from codemod.terraform.modules import Module
@@ -61,7 +62,11 @@ class Layers:
         return site.node.literal if site and isinstance(site.node, Template) else None
 
     def attribute_names(self) -> list[str]:
-        return list(dict.fromkeys(item.name for site in self.sites for item in site.node.body.attributes))
+        return [name for name, _ in self.arguments()]
+
+    def arguments(self) -> Iterable[tuple[str, Site[Attribute]]]:
+        """Each with the place that sets it last."""
+        return {item.name: site.at(item) for site in self.sites for item in site.node.body.attributes}.items()
 
     def block_types(self) -> list[str]:
         blocks = (block for site in self.sites for block in site.node.body.blocks())
@@ -139,11 +144,22 @@ class Declaration(Layers):
         return "\n".join(document.text[entry.start : entry.end] for document, entry in self.spans)
 
     @cached_property
+    def references(self) -> set[str]:
+        """At least all the names such as `var.x` that it refers to."""
+        return names_in(self.text)
+
+    @cached_property
     def ignored(self) -> IgnoreList:
         """`all` in any layer wins. Otherwise the last list that is not empty does, or else the base."""
         lists = [_ignore_list(site) for site in self.sites]
         decisive = next((found for found in lists if found.everything or found.fault), None)
         return decisive or next((found for found in reversed(lists) if found.paths), lists[0])
+
+
+def name_of(declaration: Declaration) -> str:
+    """As `names_in` gives a reference to it."""
+    prefix = {"variable": "var", "module": "module"}.get(declaration.kind, declaration.type)
+    return f"{prefix}.{declaration.name}"
 
 
 def _ignore_list(site: Site[Block]) -> IgnoreList:

@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from codemod.records import record
 from codemod.syntax import Tuple
 from codemod.terraform.bodies import Instance
-from codemod.terraform.declarations import Declaration
-from codemod.terraform.flow import Consumer
-from codemod.terraform.references import name_of, names_in
+from codemod.terraform.declarations import Declaration, name_of
+from codemod.terraform.references import names_in
 from codemod.terraform.scopes import Scope
+from codemod.terraform.search import Consumer
 from codemod.terraform.values import Unknown, Value
 
 _CONDITIONS = re.compile(r"\b(?:pre|post)condition\b")
@@ -89,8 +89,7 @@ def _inside(child: Scope, call: Declaration, name: str) -> Iterator[tuple[tuple[
     module = child.module
     if not (module.mentions("depends_on") or module.mentions("condition") or module.declarations("module")):
         return
-    sites = {argument: call.expression(argument) for argument in call.attribute_names()}
-    using = [argument for argument, site in sites.items() if site and name in names_in(site.text)]
+    using = [argument for argument, site in call.arguments() if name in call.module.references_in(site)]
     if "count" in using or "for_each" in using:
         for kind in ("variable", "module", "resource"):
             yield from (((child, name_of(block)), kind != "resource") for block in module.declarations(kind))

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
-from codemod.syntax import Attribute, Document, ParseError, Site
+from codemod.syntax import Attribute, Document, Node, ParseError, Site
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.discovery import names
-from codemod.terraform.references import index_locals, index_references
+from codemod.terraform.references import names_in
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
 
+_Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
 
 
@@ -32,6 +34,7 @@ class Module:
         self._report = report
         self._complete = complete
         self._mentions: dict[str, bool] = {}
+        self._names_in: dict[Node, set[str]] = {}
         self._local_references: dict[Declaration, dict[str, list[str]]] = {}
 
     def __repr__(self) -> str:
@@ -91,12 +94,20 @@ class Module:
 
     def locals_holding(self, block: Declaration, name: str) -> Sequence[str]:
         if block not in self._local_references:
-            self._local_references[block] = index_locals(block)
+            site = block.site
+            sources = ((item.name, self.references_in(site.at(item))) for item in site.node.body.attributes)
+            self._local_references[block] = _holders_by_name(sources)
         return self._local_references[block].get(name, ())
+
+    def references_in(self, site: Site[Node]) -> set[str]:
+        """At least all the names that a piece of its text refers to."""
+        if site.node not in self._names_in:
+            self._names_in[site.node] = names_in(site.text)
+        return self._names_in[site.node]
 
     @cached_property
     def _references(self) -> dict[str, list[Declaration]]:
-        return index_references(self._declared)
+        return _holders_by_name((declaration, declaration.references) for declaration in self._declared)
 
     def admits(self, declaration: Declaration) -> bool:
         return True
@@ -149,3 +160,11 @@ class Module:
     @cached_property
     def _by_name(self) -> dict[tuple[str, tuple[str, ...]], Declaration]:
         return {(found.kind, found.labels): found for found in reversed(self._declared)}
+
+
+def _holders_by_name(holders: Iterable[tuple[_Holder, set[str]]]) -> dict[str, list[_Holder]]:
+    index: dict[str, list[_Holder]] = {}
+    for holder, referred in holders:
+        for name in referred:
+            index.setdefault(name, []).append(holder)
+    return index

@@ -1,36 +1,15 @@
-"""Which blocks of a module may refer to a name. It goes by the text: too many, but never too few."""
+"""The names that a piece of code may refer to. It goes by the text: too many, but never too few."""
 
 import re
-from collections.abc import Iterable
 
-from codemod.terraform.declarations import Declaration
-
-_GAP = r"\s*+(?:/\*[^*]{0,200}\*/\s*+)?"
-_REFERENCE = re.compile(rf"(?<![\w-])([^\W\d][\w-]*+)(?={_GAP}\.{_GAP}([^\W\d][\w-]*))")
+# The word after each dot. In the reversed text, the same pattern gives the word before it.
+_BESIDE_A_DOT = re.compile(r"\.(?=\s*+(?:/\*[^*]{0,200}\*/\s*+)?([\w-]*+))").findall
 
 
 def names_in(text: str) -> set[str]:
     """Every `a.b` in the text. `data.t.n` and `resource.t.n` both give `t.n`."""
-    return {f"{first}.{second}" for first, second in _REFERENCE.findall(text)}
-
-
-def name_of(declaration: Declaration) -> str:
-    prefix = {"variable": "var", "module": "module"}.get(declaration.kind, declaration.type)
-    return f"{prefix}.{declaration.name}"
-
-
-def index_references(declarations: Iterable[Declaration]) -> dict[str, list[Declaration]]:
-    index: dict[str, list[Declaration]] = {}
-    for declaration in declarations:
-        for name in names_in(declaration.text):
-            index.setdefault(name, []).append(declaration)
-    return index
-
-
-def index_locals(block: Declaration) -> dict[str, list[str]]:
-    site = block.site
-    index: dict[str, list[str]] = {}
-    for item in site.node.body.attributes:
-        for name in names_in(site.at(item).text):
-            index.setdefault(name, []).append(item.name)
-    return index
+    if "." not in text:
+        return set()
+    pairs = set(zip(reversed(_BESIDE_A_DOT(text[::-1])), _BESIDE_A_DOT(text), strict=True))
+    # In `-var.n` and `1-var.n`, the name starts after the operator.
+    return {f"{first[::-1].lstrip('-0123456789')}.{second}" for first, second in pairs if first and second}

@@ -281,6 +281,26 @@ class Value:
                     seen.add(part)
                     waiting.append(part)
 
+    def has_part(self, test: Callable[[Value], bool], without: set[Value]) -> bool:
+        """Whether one of its parts passes a test. `without` gathers the values that are seen to have none."""
+        if self in without:
+            return False
+        seen = {self}
+        waiting = [self]
+        while waiting:
+            value = waiting.pop()
+            if test(value):
+                return True
+            inner = value.inputs
+            if isinstance(value.data, _HOLDERS):
+                inner = (*inner, *_held(value.data))
+            for part in inner:
+                if part not in seen and part not in without:
+                    seen.add(part)
+                    waiting.append(part)
+        without |= seen
+        return False
+
     def target(self, *types: str, attribute: str = "id") -> Instance | None:
         """The resource or data source whose attribute this value is."""
         for step in self.trail:

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import blocks
 from benchmarks.bench import write_tree
-from codemod.terraform import flow
+from codemod.terraform import search
 from codemod.testing import run_tfmend
 
 RELEASES = "".join(f'    c{number} = {{ release = "1.29.{number}" }}\n' for number in range(20))
@@ -29,7 +29,7 @@ def test_the_index_changes_no_result(tmp_path, monkeypatch, user, other_user):
     write_tree(tmp_path, files)
 
     indexed = run_tfmend(tmp_path, "diff")
-    monkeypatch.setattr(flow, "MANY", 1000)
+    monkeypatch.setattr(search, "MANY", 1000)
 
     assert indexed == run_tfmend(tmp_path, "diff")
     assert ('-    c7 = { release = "1.29.7" }' in indexed.text) == (not other_user)

@@ -5,6 +5,23 @@ from codemod.terraform import consumers_of_result, deferred_by
 from tests.support.workspaces import block, instances, resource, workspace_of
 
 SHARED = block("locals", shared='{ a = "here", b = "elsewhere" }') + resource(x="local.shared.a")
+ITERATED = """
+resource "other" "o" {
+  dynamic "outer" {
+    for_each = [local.shared]
+    iterator = item
+    content {
+      dynamic "inner" {
+        for_each = [item["value"]]
+        content {
+          y = lookup(inner, "value").a
+          z = inner.value.b
+        }
+      }
+    }
+  }
+}
+"""
 
 
 def consumers(workspace, place):
@@ -24,6 +41,11 @@ def consumers(workspace, place):
         (resource("o", "other", for_each="local.shared", y="each.value"), ['other.o["a"]:y:argument']),
         (resource("o", "other", count='local.shared.a == "" ? 1 : 0'), ["other.o[*]:count:repetition"]),
         (resource("o", "other", count="0", y="local.shared.a"), ["other.o[*]:y:argument"]),
+        (resource("o", "other", y="-local.shared.a"), ["other.o:y:argument"]),
+        (resource("o", "other", y="2-local /* c */ .shared.a"), ["other.o:y:argument"]),
+        (resource("o", "other", for_each="local.shared", y='each["value"]'), ['other.o["a"]:y:argument']),
+        (resource("o", "other", y="local.shared.b", z="demo.it.x"), ["other.o:z:argument"]),
+        (ITERATED, ["other.o:y:argument"]),
         (block("output o", value="[local.shared]"), ["output.o:value:output"]),
         (block("module m", source='"acme/m/any"', y="local.shared"), ["module.m:y:input"]),
     ],
