@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from codemod.records import entity
 from codemod.syntax import Document, ParseError
 from codemod.terraform.bodies import Instance
 from codemod.terraform.calls import Calls
@@ -27,7 +27,7 @@ from codemod.terraform.scopes import Scope
 _DATA_BLOCK = re.compile(r'data[\s"/]')
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Resource:
     """A block, with its instances in every run. Inside a registry module, `block` is the call."""
 
@@ -74,6 +74,11 @@ class Workspace:
             return changed.get(path) or self._documents.get(path) or self._read(path)
 
         return Workspace(self.project, self.knowledge, read, self._provider_versions, self)
+
+    def take_over_runs(self, earlier: Workspace) -> None:
+        """Keep the values of the runs that no change reaches. `earlier` is not to be evaluated again."""
+        self._roots = {run: root for run, root in earlier._roots.items() if root.move_to(self)}
+        earlier._roots = {}
 
     def document(self, path: Path) -> Document | None:
         if path not in self._documents:

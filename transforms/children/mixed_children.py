@@ -50,14 +50,11 @@ class MixedChildren(Transform):
         for family in FAMILIES:
             if not _may_be_mixed(context, family):
                 continue
-            children = [
-                child for each in context.workspace.resources(family.child) for child in each.instances
-            ]
             for resource in context.resources(family.parent):
                 mixed = {
                     parent: own
                     for parent in resource.instances
-                    if _has_inline(family, parent) and (own := _standalone(family, parent, children))
+                    if _has_inline(family, parent) and (own := _standalone(family, parent))
                 }
                 if mixed:
                     yield _finding(context, family, resource, mixed)
@@ -89,9 +86,10 @@ def _has_inline(family: Family, parent: Instance) -> bool:
     return any(block.certain or not parent.certain for block in parent.nested(family.inline))
 
 
-def _standalone(family: Family, parent: Instance, children: list[Instance]) -> list[Instance]:
-    run = parent.scope.run
-    return [child for child in children if child.scope.run is run and family.belongs(child, parent)]
+def _standalone(family: Family, parent: Instance) -> list[Instance]:
+    scope = parent.scope
+    children = (child for each in scope.workspace.resources(family.child) for child in each.instances)
+    return [child for child in children if child.scope.run is scope.run and family.belongs(child, parent)]
 
 
 def _finding(

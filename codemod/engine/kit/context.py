@@ -1,6 +1,7 @@
 """What a rule is given."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from codemod.engine.kit.definitions import Definitions
 from codemod.engine.plans.evidence import Evidence
@@ -17,10 +18,13 @@ class Context:
     ) -> None:
         self.workspace = workspace
         self.evidence = evidence
-        self.definitions = Definitions(workspace, evidence)
         self.options = options
         self.selected_by_name = selected_by_name
         self.skipped: list[tuple[Declaration, str]] = []
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        return Definitions(self.workspace, self.evidence)
 
     def resources(self, *types: str, kind: str = "resource") -> Iterator[Resource]:
         """The blocks of these types, with their instances in the runs that are to be judged."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from codemod.engine.finding import Finding, Fix, Safety
 from codemod.engine.loop.targets import target_path
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey
+from codemod.records import entity
 
 _Identity = tuple[FindingKey, str, Safety | None]
 
@@ -23,7 +24,7 @@ class Impossible(NamedTuple):
     reason: str
 
 
-@dataclass(eq=False, slots=True)
+@entity
 class Candidate:
     rule: Rule
     finding: Finding

@@ -35,6 +35,9 @@ class Inspection:
             job.settings.provider_versions,
             earlier.workspace if earlier else None,
         )
+        # The account of a plan evaluates the first pass again.
+        if earlier and not task.plans:
+            self.workspace.take_over_runs(earlier.workspace)
         self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
         self.screen = Screen(job, sources, self.workspace)
@@ -42,7 +45,8 @@ class Inspection:
         self.failures: dict[str, str] = {}
         self.skipped: list[tuple[Rule, Declaration, str]] = []
         self.suppressed = 0
-        rules = (rule for rule in job.rules if rule.applies(sources.mentions, has_plan=bool(task.plans)))
+        is_mentioned = sources.keywords(job.keywords).__contains__
+        rules = (rule for rule in job.rules if rule.applies(is_mentioned, has_plan=bool(task.plans)))
         found = [candidate for rule in rules for candidate in self._run(rule)]
         self._check_encodings()
         self.candidates: dict[FindingKey, Candidate] = keys.assign(settle_shared(found, sources.disk, job))

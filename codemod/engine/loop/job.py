@@ -14,6 +14,7 @@ from codemod.plan import Plan
 from codemod.records import record
 from codemod.terraform import Project
 from codemod.terraform.discovery import PathPatterns
+from codemod.terraform.discovery.keywords import Keywords
 
 Ask = Callable[[ReportedFinding, Sequence[FileChange]], bool]
 
@@ -25,7 +26,7 @@ class Task:
     plans: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Job:
     settings: Settings
     plans: Sequence[tuple[Path | None, Plan]]
@@ -52,6 +53,10 @@ class Job:
     def rules(self) -> tuple[Rule, ...]:
         """The selected rules that can have something to say."""
         return tuple(rule for rule in self.selected if self.plans or not rule.transform.needs_plan)
+
+    @cached_property
+    def keywords(self) -> Keywords:
+        return Keywords({word for rule in self.rules for word in rule.keywords})
 
     def ignores(self, rule: str, path: Path) -> bool:
         return any(

@@ -1,7 +1,7 @@
 """Applies fixes in passes until nothing is left, and starts again without any fix that fails a check."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.sources import Disk, Sources
 from codemod.engine.loop.targets import target_path
 from codemod.engine.results import FindingKey
+from codemod.records import entity
 
 # How many passes may bring new fixes. Passes that only finish deferred ones end by themselves.
 MAX_GENERATIONS = 10
@@ -21,7 +22,7 @@ Wanted = Callable[[Candidate], bool]
 Faults = dict[FindingKey, str]
 
 
-@dataclass(slots=True)
+@entity
 class Attempt:
     last: Inspection
     # The fixes that are in the text, each as it stood when it was last wanted.
@@ -73,7 +74,7 @@ class Mender:
         if faults := batch.faults():
             return {candidate.key: reason for candidate, reason in faults.items()}
         after = attempt.last = self._inspect(
-            attempt.last.sources.with_documents(batch.documents), earlier=self.first
+            attempt.last.sources.with_documents(batch.documents), earlier=attempt.last
         )
         # A deferred fix whose finding is gone has been made by another.
         made = [*batch.applied, *(each for key, each in due.items() if key not in after.candidates)]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codemod.syntax import Document
 from codemod.terraform import Project
+from codemod.terraform.discovery.keywords import Keywords
 
 
 class Disk:
@@ -72,8 +73,10 @@ class Sources:
                 project = _with_file(project, path)
         return project
 
-    def mentions(self, word: str) -> bool:
-        return word in self.disk.project.keywords or any(word in each.text for each in self.edited.values())
+    def keywords(self, sought: Keywords) -> frozenset[str]:
+        """Those that the project holds, or that an edit has brought in."""
+        found = (sought.found_in(document.data) for document in self.edited.values())
+        return self.disk.project.keywords.union(*found)
 
 
 def _with_file(project: Project, path: Path) -> Project:
