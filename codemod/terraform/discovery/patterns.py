@@ -18,7 +18,7 @@ class PatternList:
     def __init__(self, base: Path, lines: Iterable[str]) -> None:
         self._base = base
         # What lies in a cache is never walked, and `.terraform/*` would match every name below.
-        self._lines = [line for line in lines if line.strip() and not re.match(_IDLE, line)]
+        self._lines = [_as_text(line) for line in lines if line.strip() and not re.match(_IDLE, line)]
         self._may_name = re.compile("|".join(map(_name_filter, self._lines)) or "(?!)")
 
     def __bool__(self) -> bool:
@@ -30,9 +30,9 @@ class PatternList:
         The folders above `path` are the caller's to ask about.
         """
         # Most names match no pattern's last step, and then pathspec need not even be imported.
-        if not self._may_name.match(path.name):
+        if not self._may_name.match(_as_text(path.name)):
             return None
-        relative = relative_name(path, self._base)
+        relative = _as_text(relative_name(path, self._base))
         for line in reversed(self._lines):
             if _names(line.removeprefix("!"), relative, is_folder):
                 return not line.startswith("!")
@@ -44,9 +44,7 @@ class PathPatterns:
 
     def __init__(self, base: Path, patterns: Iterable[str]) -> None:
         self._base = base
-        # A pattern from the command line is already spelt as the system spells it; one from a file is not.
-        spellings = (each for pattern in patterns for each in dict.fromkeys((pattern, as_file_name(pattern))))
-        self._list = PatternList(base, (_anchored(pattern, base) for pattern in spellings))
+        self._list = PatternList(base, (_anchored(each, base) for p in patterns for each in _spellings(p)))
         self._folders: dict[Path, bool] = {}
 
     def matches(self, file: Path) -> bool:
@@ -62,6 +60,20 @@ class PathPatterns:
         for below in reversed(unknown):
             matched = self._folders[below] = matched or bool(self._list.verdict(below, is_folder=True))
         return matched
+
+
+def _spellings(pattern: str) -> list[str]:
+    """As a file name. A pattern from the command line is one already, and one from the settings is not."""
+    try:
+        os.fsencode(pattern)
+    except UnicodeEncodeError:
+        return [as_file_name(pattern)]
+    return list(dict.fromkeys((pattern, as_file_name(pattern))))
+
+
+def _as_text(name: str) -> str:
+    """A name without the surrogates that stand for undecoded bytes, which pathspec may refuse."""
+    return name if name.isascii() else os.fsencode(name).decode("utf-8", "replace")
 
 
 def _anchored(pattern: str, base: Path) -> str:

@@ -119,6 +119,14 @@ def test_gitignore_agrees_with_git(repo):
         assert repo.scope() == sorted(subprocess.check_output(listing, encoding="utf-8").split()), rules
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are not UTF-8")
+def test_patterns_match_names_that_are_not_utf8(repo):
+    latin = os.fsdecode(b"gr\xf6sse")
+    repo.write({".gitignore": b"old*/\ngr\xf6sse/\n", "main.tf": ""})
+    repo.write({f"old{latin}/main.tf": "", f"{latin}/main.tf": ""})
+    assert repo.scope() == ["main.tf"]
+
+
 def test_pathspec_is_not_imported_when_no_pattern_can_match(repo):
     repo.write({".gitignore": "**/.terraform/*\n*.tfstate\n[Bb]in/\n", "main.tf": ""})
     code = "import sys, pathlib; from codemod.terraform.discovery import survey; survey([pathlib.Path()]);"
