@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codemod.caching import cached_property
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.discovery.probes import is_local
-from codemod.terraform.discovery.tree import real_path
+from codemod.terraform.discovery.tree import as_file_name, real_path, source_path
 from codemod.terraform.models import Model
 from codemod.terraform.modules import Module
 from codemod.terraform.versions import Versions
@@ -18,7 +18,6 @@ from codemod.terraform.versions import Versions
 if TYPE_CHECKING:
     from codemod.terraform.workspace import Workspace
 
-_SOURCE = re.compile(r'source"?\s*[=:]\s*"([^"\n]*)"')
 _SOURCE_WORD = re.compile(r"source\b(?<!\wsource)")
 _PLAIN_SOURCE = re.compile(r'\n[ \t]*source *= *"([^"\\$%\n]*)"')
 
@@ -37,7 +36,7 @@ class Calls:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._callees: dict[Declaration, Callee] = {}
-        self._folders: dict[tuple[Path, str], Path] = {}
+        self._models: dict[str, Model | None] = {}
         self._calls: dict[Module, dict[Module, list[Declaration]]] = {}
 
     def callee(self, call: Declaration) -> Callee:
@@ -50,15 +49,17 @@ class Calls:
         source = source_of(call)
         if is_local(source):
             folder = self._folder(call.module, source)
-            known = folder in self._workspace.project.modules
-            return self._workspace.module(folder) if known else None, None
+            return self._workspace.module(folder) if folder else None, None
         model = self.model(call)
         releases = model and model.releases(call)
         return (model.module(releases), releases) if model and releases else (None, None)
 
     def model(self, call: Declaration) -> Model | None:
         source = source_of(call)
-        return next((model for model in self._workspace.knowledge.models if model.stands_for(source)), None)
+        if source not in self._models:
+            standing = (model for model in self._workspace.knowledge.models if model.stands_for(source))
+            self._models[source] = next(standing, None)
+        return self._models[source]
 
     def why_unread(self, call: Declaration) -> str:
         module, _ = self.callee(call)
@@ -67,23 +68,29 @@ class Calls:
             return f"the folder of {call.address} is missing" if missing else f"{call.address} is not local"
         return f"{call.address} calls itself" if module.check() else f"{call.address} does not parse"
 
-    def _folder(self, module: Module, source: str) -> Path:
-        key = (module.folder, source)
-        if key not in self._folders:
-            self._folders[key] = real_path(module.folder / re.sub(r"\\+", "/", source))
-        return self._folders[key]
+    def _folder(self, module: Module, source: str) -> Path | None:
+        target = source_path(module.folder, as_file_name(source))
+        if target in self._folders or "\0" in target:
+            return self._folders.get(target)
+        return self._folders.get(str(real_path(target)))
+
+    @cached_property
+    def _folders(self) -> dict[str, Path]:
+        return {str(folder): folder for folder in self._workspace.project.modules}
 
     def probable_callers(self, module: Module) -> list[Module]:
         """By the text alone, so also those that do not parse."""
-        return self._probable_callers.get(module.folder, [])
+        return list(map(self._workspace.module, self.calling_folders(module.folder)))
+
+    def calling_folders(self, folder: Path) -> Sequence[Path]:
+        return self._callers.get(folder, ())
 
     @cached_property
-    def _probable_callers(self) -> dict[Path, list[Module]]:
-        callers: dict[Path, list[Module]] = {}
-        for module in self._workspace.modules():
-            sources = {source for document in module.documents for source in _SOURCE.findall(document.text)}
-            for folder in {self._folder(module, source) for source in sources if is_local(source)}:
-                callers.setdefault(folder, []).append(module)
+    def _callers(self) -> dict[Path, list[Path]]:
+        callers: dict[Path, list[Path]] = {}
+        for caller, callees in self._workspace.project.calls.items():
+            for callee in callees:
+                callers.setdefault(callee, []).append(caller)
         return callers
 
     def made_by(self, caller: Module) -> dict[Module, list[Declaration]]:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
+from codemod.caching import cached_property
 from codemod.syntax import Expression, Site
 from codemod.terraform import library
 from codemod.terraform.limits import Budget

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
+from codemod.caching import cached_property
 from codemod.records import record
 from codemod.syntax import (
     Attribute,
@@ -122,8 +122,11 @@ class Declaration(Layers):
 
     @cached_property
     def sites(self) -> Sequence[Site[Block]]:
-        items = ((document, document.item(entry)) for document, entry in self.spans)
-        return [Site(document, item) for document, item in items if isinstance(item, Block)]
+        return [
+            Site(document, item)
+            for document, entry in self.spans
+            if isinstance(item := document.item(entry), Block)
+        ]
 
     def expression(self, name: str) -> Site[Expression] | None:
         if name not in self._expressions:
@@ -141,7 +144,7 @@ class Declaration(Layers):
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(document.text[entry.start : entry.end] for document, entry in self.spans)
+        return "\n".join([document.text[entry.start : entry.end] for document, entry in self.spans])
 
     @cached_property
     def references(self) -> set[str]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from codemod.syntax import Attribute, Document, Node, ParseError, Site
+from codemod.caching import cached_property
+from codemod.syntax import Attribute, Document, Entry, Node, ParseError, Site
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.discovery import names
 from codemod.terraform.references import names_in
@@ -34,6 +35,10 @@ class Module:
         self._report = report
         self._complete = complete
         self._mentions: dict[str, bool] = {}
+        # These three are filled kind by kind.
+        self._by_kind: dict[str, list[Declaration]] = {}
+        self._by_type: dict[tuple[str, str], list[Declaration]] = {}
+        self._by_name: dict[tuple[str, tuple[str, ...]], Declaration] = {}
         self._names_in: dict[Node, set[str]] = {}
         self._local_references: dict[Declaration, dict[str, list[str]]] = {}
 
@@ -67,13 +72,23 @@ class Module:
         return sound
 
     def declarations(self, kind: str | None = None) -> Sequence[Declaration]:
-        return self._declared if kind is None else self._by_kind.get(kind, ())
+        if kind is None:
+            return self._declared
+        if kind not in self._by_kind:
+            self._by_kind[kind] = self._declare(kind)
+        return self._by_kind[kind]
 
     def declaration(self, kind: str, *labels: str) -> Declaration | None:
+        if kind not in self._by_kind:
+            self.declarations(kind)
         return self._by_name.get((kind, labels))
 
     def of_type(self, kind: str, type_: str) -> Sequence[Declaration]:
-        return self._by_type.get((kind, type_), ()) if self.is_known_sound or self.mentions(type_) else ()
+        if not (self.is_known_sound or self.mentions(type_)):
+            return ()
+        if kind not in self._by_kind:
+            self.declarations(kind)
+        return self._by_type.get((kind, type_), ())
 
     def local(self, name: str) -> Site[Attribute] | None:
         return self.locals.get(name)
@@ -119,47 +134,40 @@ class Module:
     def _override_files(self) -> set[Document]:
         return {document for document in self.documents if is_override(document.path)}
 
-    def _entries(self) -> Iterator[Declaration]:
-        if not self.check():
-            return
-        for document in self.documents:
-            for entry in document.outline:
-                wanted = _LABEL_COUNTS.get(entry.type, len(entry.labels))
-                if entry.is_block and len(entry.labels) == wanted:
-                    yield Declaration(self, document, entry)
-
     @cached_property
-    def _declared(self) -> list[Declaration]:
+    def _blocks(self) -> dict[str, list[tuple[Document, Entry]]]:
+        """By kind. Most are variables and outputs, which few questions need."""
+        blocks: dict[str, list[tuple[Document, Entry]]] = defaultdict(list)
+        for document in self.documents if self.check() else ():
+            for entry in document.outline:
+                if entry.is_block:
+                    blocks[entry.type].append((document, entry))
+        return blocks
+
+    def _declare(self, kind: str) -> list[Declaration]:
         declared = []
-        bases: dict[tuple[str, tuple[str, ...]], Declaration] = {}
-        for declaration in filter(self.admits, self._entries()):
-            key = (declaration.kind, declaration.labels)
-            if declaration.kind in _LABEL_COUNTS and self.overrides(declaration, key in bases):
-                # Terraform rejects an override that has no base.
-                if key in bases:
-                    bases[key].add_override(declaration)
+        label_count = _LABEL_COUNTS.get(kind)
+        for document, entry in self._blocks.get(kind, ()):
+            declaration = Declaration(self, document, entry)
+            if label_count not in (None, len(entry.labels)) or not self.admits(declaration):
                 continue
-            bases.setdefault(key, declaration)
+            base = self._by_name.get((kind, entry.labels))
+            if label_count and self.overrides(declaration, base is not None):
+                # Terraform rejects an override that has no base.
+                if base:
+                    base.add_override(declaration)
+                continue
             declared.append(declaration)
+            self._by_name[kind, entry.labels] = base or declaration
+            self._by_type.setdefault((kind, declaration.type), []).append(declaration)
         return declared
 
     @cached_property
-    def _by_kind(self) -> dict[str, list[Declaration]]:
-        found: dict[str, list[Declaration]] = {}
-        for declaration in self._declared:
-            found.setdefault(declaration.kind, []).append(declaration)
-        return found
-
-    @cached_property
-    def _by_type(self) -> dict[tuple[str, str], list[Declaration]]:
-        found: dict[tuple[str, str], list[Declaration]] = {}
-        for declaration in self._declared:
-            found.setdefault((declaration.kind, declaration.type), []).append(declaration)
-        return found
-
-    @cached_property
-    def _by_name(self) -> dict[tuple[str, tuple[str, ...]], Declaration]:
-        return {(found.kind, found.labels): found for found in reversed(self._declared)}
+    def _declared(self) -> list[Declaration]:
+        """In the order of the files."""
+        order = {document: position for position, document in enumerate(self.documents)}
+        every = [declaration for kind in self._blocks for declaration in self.declarations(kind)]
+        return sorted(every, key=lambda found: (order[found.spans[0][0]], found.spans[0][1].start))
 
 
 def _holders_by_name(holders: Iterable[tuple[_Holder, set[str]]]) -> dict[str, list[_Holder]]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
+from codemod.caching import cached_property
 from codemod.syntax import Expression, Site
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration
@@ -51,7 +51,7 @@ class Scope:
         self.formulas = workspace.formulas
         # Those whose text has a say in the values of this run so far.
         self._entered: set[Module] = self.root._entered if call else {module}
-        self.budget.grant(module.folder, module.size)
+        self.budget.grant(module, module.size)
         self.budget.spend(STEPS_PER_SCOPE)
         self._values: dict[tuple[str, ...], Value] = {}
         self._repetitions: dict[Declaration, Value] = {}

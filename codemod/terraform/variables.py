@@ -56,7 +56,7 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
         var_file = scope.workspace.checked_document(path)
         if var_file is None:
             return unknown(f"{path.name} cannot be read")
-        scope.budget.grant(path, len(var_file.data))
+        scope.budget.grant(var_file, len(var_file.data))
         if setting := top_level_attribute(var_file, name):
             return scope.evaluate(setting.at(setting.node.value))
     given = unit_input(scope, name)

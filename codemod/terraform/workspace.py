@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from pathlib import Path
 
+from codemod.caching import cached_property
 from codemod.records import entity
 from codemod.syntax import Document, ParseError
 from codemod.terraform.bodies import Instance

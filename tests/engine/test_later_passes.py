@@ -43,11 +43,12 @@ def edited(earlier, path, old, new):
 )
 def test_only_the_runs_that_read_an_edited_file_are_evaluated_again(tmp_path, name, old, new, expected, kept):
     first = workspace_of(tmp_path, FILES)
+    before = first.scopes
     assert sizes(first) == [0, 1, 2, 100]
     second = edited(first, tmp_path.resolve() / name, old, new)
     second.take_over_runs(first)
     assert sizes(second) == expected
-    assert {scope.run.label for scope in second.scopes if scope in first.scopes} == kept
+    assert {scope.run.label for scope in second.scopes if scope in before} == kept
     assert all(instance.scope.workspace is second for instance in instances(second))
 
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from codemod import edit
+from codemod.caching import cached_property
 from codemod.engine.finding import Fix
 from codemod.engine.loop.candidates import Candidate
 from codemod.engine.loop.inspection import Inspection
@@ -116,21 +116,14 @@ class Describer:
 
     def _roots_of(self, folder: Path) -> set[Path]:
         if folder not in self._roots:
+            callers_of = self._first.workspace.calls.calling_folders
             reached, waiting = {folder}, [folder]
             while waiting:
-                callers = self._callers.get(waiting.pop(), set()) - reached
+                callers = set(callers_of(waiting.pop())) - reached
                 reached |= callers
                 waiting += callers
             self._roots[folder] = reached & self._run_roots
         return self._roots[folder]
-
-    @cached_property
-    def _callers(self) -> dict[Path, set[Path]]:
-        callers: dict[Path, set[Path]] = {}
-        for caller, callees in self._disk.project.calls.items():
-            for callee in callees:
-                callers.setdefault(callee, set()).add(caller)
-        return callers
 
     @cached_property
     def _run_roots(self) -> set[Path]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
+from codemod.caching import cached_property
 from codemod.engine.paths import relative
 from codemod.engine.registry import Registry, Rule, available, select_rules
 from codemod.engine.results import FileChange, FindingKey, ReportedFinding

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
+from codemod.caching import cached_property
 from codemod.syntax import Document
 from codemod.terraform import Project
 from codemod.terraform.discovery.keywords import Keywords
