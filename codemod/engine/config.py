@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from codemod.engine.paths import is_file, is_folder
 from codemod.engine.settings import Overrides, Patterns, Settings, UsageError, did_you_mean
 from codemod.syntax import Document, ParseError
-from codemod.terraform.discovery import real_path
+from codemod.terraform.discovery.tree import as_file_name, real_path
 
 FILE_NAME = "tfmend.toml"
 _KEYS = (
@@ -219,7 +219,7 @@ class _Reader:
     def _locate(self, name: str, key: str, base: Path) -> Path:
         if "\0" in name:
             self._fail(f"{key}: a path cannot hold a NUL.")
-        path = real_path(base / name.replace("\\", "/"))
+        path = real_path(base / as_file_name(name.replace("\\", "/")))
         if self.boundary and not path.is_relative_to(self.boundary):
             self._fail(f'{key}: "{name}" lies outside the repository.')
         return path
