@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 # Imports, trees and values stay alive for as long as their project, so frequent searches find nothing.
 THRESHOLDS = (2_000_000, 10, 10)
+# About 70 MB.
+CLUTTER = 400_000
 
 
 @contextmanager
@@ -16,3 +18,8 @@ def rare_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*saved)
+
+
+def is_cluttered() -> bool:
+    """Whether so many objects have been made since the last search that a process should not keep them."""
+    return gc.get_count()[0] > CLUTTER

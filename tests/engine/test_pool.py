@@ -4,8 +4,9 @@ import pickle
 
 import pytest
 
+from codemod import collector
 from codemod.engine import Finding, Overrides, load_settings, run
-from codemod.engine.loop import pool, workers
+from codemod.engine.loop import pool
 from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
 
 forked = pytest.mark.skipif(
@@ -53,9 +54,9 @@ def test_a_worker_that_dies_is_an_error(projects):
 
 
 @forked
-def test_a_large_project_is_the_last_of_its_process(projects, monkeypatch):
+def test_a_cluttered_process_gives_way_to_a_new_one(projects, monkeypatch):
     usual = process_ids(projects, "--jobs", "2")
-    monkeypatch.setattr(workers, "LARGE_PROJECT_BYTES", 1)
+    monkeypatch.setattr(collector, "CLUTTER", -1)
     assert (len(usual), len(process_ids(projects, "--jobs", "2"))) == (2, 11)
 
 
@@ -69,6 +70,7 @@ def test_the_work_is_done_where_no_process_can_be_started(projects, monkeypatch)
 
 def test_a_job_reaches_workers_that_are_spawned(projects, monkeypatch):
     monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("spawn").Process)
+    monkeypatch.setattr(multiprocessing, "get_start_method", lambda: "spawn")
     paths, steps = [projects.root], []
     settings = load_settings(paths, Overrides(jobs=2))
     outcome = run(paths, settings, transforms=[Grow()], progress=lambda *step: steps.append(step))

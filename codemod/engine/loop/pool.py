@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Generator, Sequence
 
+from codemod.collector import is_cluttered
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import judge
 from codemod.engine.results import Outcome
@@ -12,7 +13,6 @@ from codemod.engine.results import Outcome
 BYTES_PER_WORKER = 200_000
 # Windows can wait for no more.
 _MOST_WORKERS = 61
-_OBJECTS_WORTH_CLEARING = 150_000
 
 
 def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
@@ -29,14 +29,14 @@ def _judge_by_size(job: Job, waiting: list[Task], workers: int) -> Generator[Out
     if workers > 1:
         from codemod.engine.loop.workers import share_out
 
-        yield from share_out(job, waiting, workers, _clear_and_judge)
+        yield from share_out(job, waiting, workers)
     # Also what is left where no process can be started.
     yield from (_clear_and_judge(job, task) for task in waiting)
 
 
 def _clear_and_judge(job: Job, task: Task) -> Outcome:
     """What a project leaves is cleared only for the next one, so the last costs nothing."""
-    if gc.get_count()[0] > _OBJECTS_WORTH_CLEARING:
+    if is_cluttered():
         gc.collect()
     return judge(job, task)
 

@@ -3,43 +3,44 @@
 import gc
 import multiprocessing
 import signal
-from collections.abc import Callable, Generator
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from codemod.collector import THRESHOLDS
+from codemod.collector import THRESHOLDS, is_cluttered
 from codemod.engine.loop.job import Job, Task
-from codemod.engine.loop.project import failed
+from codemod.engine.loop.project import failed, judge
 from codemod.engine.results import Outcome
 from codemod.orphans import end_with_parent
-
-Judge = Callable[[Job, Task], Outcome]
-
-# After a project with so many bytes, a new process is quicker than the clearing of its garbage.
-LARGE_PROJECT_BYTES = 1_000_000
 
 
 class _Worker:
     task: Task
 
-    def __init__(self, job: Job, judge: Judge) -> None:
+    def __init__(self, job: Job, tasks: Sequence[Task]) -> None:
+        # A forked process has the tasks already, and to pickle their paths is slow.
+        self._inherits = multiprocessing.get_start_method() == "fork"
+        inherited = tasks if self._inherits else ()
         self.connection, theirs = multiprocessing.Pipe()
         with theirs:
-            self._process = multiprocessing.Process(target=_serve, args=(job, judge, theirs))
+            self._process = multiprocessing.Process(target=_serve, args=(job, inherited, theirs))
             self._process.start()
 
-    def give(self, task: Task) -> None:
+    def give(self, position: int, task: Task) -> None:
         self.task = task
         with suppress(OSError):  # If it has died, `result` says so.
-            self.connection.send(task)
+            self.connection.send(position if self._inherits else task)
 
-    def result(self) -> Outcome | None:
+    def result(self) -> tuple[Outcome, bool]:
+        """The outcome, and whether the process can take another project."""
         try:
-            outcome: Outcome = self.connection.recv()
+            answer: tuple[Outcome, bool] = self.connection.recv()
         except (EOFError, OSError):
-            return None
-        return outcome
+            return failed(
+                self.task.project, "A worker process was killed, perhaps for lack of memory."
+            ), False
+        return answer
 
     def stop(self) -> None:
         self._process.kill()
@@ -47,31 +48,31 @@ class _Worker:
         self.connection.close()
 
 
-def share_out(job: Job, waiting: list[Task], count: int, judge: Judge) -> Generator[Outcome, None, None]:
+def share_out(job: Job, waiting: list[Task], count: int) -> Generator[Outcome, None, None]:
     """Takes the tasks from the end of the list. If no process can be started, the rest stays there."""
     busy: dict[Any, _Worker] = {}
     try:
         while True:
             with suppress(OSError):
                 while waiting and len(busy) < count:
-                    worker = _Worker(job, judge)
+                    worker = _Worker(job, waiting)
                     busy[worker.connection] = worker
-                    worker.give(waiting.pop())
+                    worker.give(len(waiting) - 1, waiting.pop())
             if not busy:
                 return
             for worker in [busy[connection] for connection in wait(busy)]:
-                project, outcome = worker.task.project, worker.result()
-                if outcome and waiting and project.size < LARGE_PROJECT_BYTES:
-                    worker.give(waiting.pop())
+                outcome, goes_on = worker.result()
+                if goes_on and waiting:
+                    worker.give(len(waiting) - 1, waiting.pop())
                 else:
                     busy.pop(worker.connection).stop()
-                yield outcome or failed(project, "A worker process was killed, perhaps for lack of memory.")
+                yield outcome
     finally:
         for worker in busy.values():
             worker.stop()
 
 
-def _serve(job: Job, judge: Judge, connection: Connection) -> None:
+def _serve(job: Job, inherited: Sequence[Task], connection: Connection) -> None:
     gc.freeze()
     gc.set_threshold(*THRESHOLDS)
     # Ctrl-C reaches the whole process group. Workers end without a word, and the parent reports it.
@@ -79,4 +80,7 @@ def _serve(job: Job, judge: Judge, connection: Connection) -> None:
     end_with_parent()
     with suppress(EOFError, OSError):
         while True:
-            connection.send(judge(job, connection.recv()))
+            given = connection.recv()
+            outcome = judge(job, inherited[given] if inherited else given)
+            # A new process is quicker than the clearing of this one's garbage.
+            connection.send((outcome, not is_cluttered()))
