@@ -1,6 +1,7 @@
 """The `tfmend` command."""
 
 import gc
+import sys
 from collections.abc import Sequence
 
 from codemod.collector import rare_collections
@@ -15,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Imported here, so that Ctrl-C during start-up is caught as well.
         from codemod.cli.app import dispatch
 
-        return dispatch(arguments)
+        return dispatch(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
     finally:

@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from typer import Option
-
 from codemod import adopt as adoption
 from codemod.cli.inputs import load_inputs
 from codemod.cli.options import (
     AzurermVersion,
     Config,
     Exclude,
+    Option,
     Paths,
     Plans,
     ReportOptions,

@@ -1,35 +1,21 @@
-"""The table of commands. A command that is named first is the only one that is loaded."""
+"""Runs a command line, and turns whatever goes wrong into a message and an exit code."""
 
-import sys
+import os
 from collections.abc import Sequence
-from functools import cache
-from importlib import import_module
-from typing import Annotated, Any
+from pathlib import Path
 
-import typer
-
-from codemod.cli.options import with_option_groups, with_verify_mode
-from codemod.cli.streams import OutputError, write_stderr, write_stdout
+from codemod.cli.commands import load_command
+from codemod.cli.options import ReportOptions, RunOptions
+from codemod.cli.streams import OutputError, write_stderr
 from codemod.engine import ExitCode, UsageError, describe_exception
 from codemod.report import printable
 
-# The module of `codemod.cli` that holds each command's function.
-COMMANDS = {
-    "check": "check",
-    "diff": "check",
-    "fix": "fix",
-    "adopt": "adopt",
-    "pr": "pr",
-    "rules": "rules",
-    "explain": "rules",
-}
+_COMPLETE_WITHOUT_OPTIONS = ("check", "diff", "fix")
 
 
-def dispatch(arguments: Sequence[str] | None) -> int:
-    arguments = with_verify_mode(sys.argv[1:] if arguments is None else arguments)
-    names = tuple(name for name in arguments[:1] if name in COMMANDS) or tuple(COMMANDS)
+def dispatch(arguments: Sequence[str]) -> int:
     try:
-        _command(names).main(arguments, prog_name="tfmend", windows_expand_args=False)
+        return _run(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
     except (UsageError, OutputError) as error:
@@ -39,39 +25,18 @@ def dispatch(arguments: Sequence[str] | None) -> int:
         # Python would exit with 1, which here means that there is something to change.
         write_stderr(f"error: Internal error: {printable(describe_exception(error))}\n")
         return ExitCode.ERROR
-    return ExitCode.CLEAN
 
 
-@cache
-def _command(names: tuple[str, ...]) -> Any:
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    )
-    app.callback()(_tfmend)
-    for name in names:
-        command = getattr(import_module(f"codemod.cli.{COMMANDS[name]}"), name)
-        app.command()(with_option_groups(command))
-    return typer.main.get_command(app)
+def _run(arguments: Sequence[str]) -> int:
+    """A command with paths alone, as a commit hook gives it, is spared the loading of typer."""
+    name, *words = arguments or [""]
+    if name in _COMPLETE_WITHOUT_OPTIONS and all(map(_is_readable_path, words)):
+        paths = [Path(word) for word in words] or None
+        return load_command(name)(paths=paths, options=RunOptions(), report=ReportOptions())
+    from codemod.cli.parsing import parse_and_run
+
+    return parse_and_run(arguments)
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        write_stdout(f"tfmend {version('tfmend')}\n")
-        raise typer.Exit
-
-
-def _tfmend(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
-    ] = False,
-) -> None:
-    """Find and fix Azure drift in Terraform code, where the value is defined.
-
-    Exit codes: 0 nothing to change or all written, 1 something to change, 2 an error.
-    """
+def _is_readable_path(word: str) -> bool:
+    return not word.startswith("-") and os.access(word, os.R_OK)

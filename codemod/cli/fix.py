@@ -2,11 +2,9 @@
 
 from typing import Annotated
 
-from typer import Option
-
 from codemod.cli.inputs import STDIN, load_inputs, split_plan_argument
 from codemod.cli.interactive import Prompter
-from codemod.cli.options import Paths, ReportOptions, RunOptions
+from codemod.cli.options import Option, Paths, ReportOptions, RunOptions
 from codemod.cli.presenter import Presenter
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, run_verified, verify_options
 from codemod.engine import UsageError, write

@@ -1,19 +1,26 @@
 """The options that commands share, each defined once, and the groups in which commands take them."""
 
-import inspect
-import os
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import fields, is_dataclass
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Annotated, Any
-
-from typer import Argument, Exit, Option
 
 from codemod.engine import Overrides, UsageError, is_folder
 from codemod.records import record
 from codemod.report import FORMATS
 
 VERIFY_MODES = ("validate", "plan")
+
+
+class Option:
+    """Stands for `typer.Option`, so that a command can be loaded without typer."""
+
+    def __init__(self, *flags: str, **settings: Any) -> None:
+        self.flags, self.settings = flags, settings
+
+
+class Argument(Option):
+    """Stands for `typer.Argument`."""
+
 
 Paths = Annotated[
     list[Path] | None,
@@ -136,43 +143,3 @@ def check_output_file(path: Path | None) -> None:
 
 def _names(values: Sequence[str] | None) -> tuple[str, ...]:
     return tuple(name for value in values or () for name in value.replace(",", " ").split())
-
-
-def with_verify_mode(arguments: Sequence[str]) -> list[str]:
-    """Give a bare --verify its value, so that it does not take the PATH that follows."""
-    result = list(arguments)
-    for index, (word, following) in enumerate(zip(arguments, [*arguments[1:], ""], strict=False)):
-        if word == "--":
-            break
-        if word == "--verify" and (following not in VERIFY_MODES or os.path.lexists(following)):
-            result[index] = "--verify=validate"
-    return result
-
-
-def with_option_groups(command: Callable[..., int]) -> Callable[..., None]:
-    """For typer: a dataclass parameter stands for its fields, and the result is the exit code."""
-    parameters = inspect.signature(command).parameters
-    groups: dict[str, Any] = {
-        name: p.annotation for name, p in parameters.items() if is_dataclass(p.annotation)
-    }
-    flat = [each for parameter in parameters.values() for each in _spread(parameter)]
-
-    def adapted(**values: Any) -> None:
-        for name, group in groups.items():
-            values[name] = group(*(values.pop(field.name) for field in fields(group)))
-        raise Exit(command(**values))
-
-    adapted.__name__, adapted.__doc__ = command.__name__, command.__doc__
-    adapted.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-    adapted.__dict__["__signature__"] = inspect.Signature(flat)
-    return adapted
-
-
-def _spread(parameter: inspect.Parameter) -> list[inspect.Parameter]:
-    keyword = parameter.replace(kind=parameter.KEYWORD_ONLY)
-    if not is_dataclass(parameter.annotation):
-        return [keyword]
-    return [
-        keyword.replace(name=field.name, default=field.default, annotation=field.type)
-        for field in fields(parameter.annotation)
-    ]

@@ -7,11 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from codemod.bot.options import DEFAULT_AUTHOR, DEFAULT_MAX_OPEN, ForgeKind, GroupBy, Policy, Selection
 from codemod.cli.inputs import STDIN, load_plans, split_plan_argument
-from codemod.cli.options import OutputFile, RunOptions, check_output_file, check_output_format
+from codemod.cli.options import (
+    Argument,
+    Option,
+    OutputFile,
+    RunOptions,
+    check_output_file,
+    check_output_format,
+)
 from codemod.cli.progress import progress_bar
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options

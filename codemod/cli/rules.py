@@ -4,9 +4,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
-from codemod.cli.options import Config, OutputFile, check_output_format
+from codemod.cli.options import Argument, Config, Option, OutputFile, check_output_format
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr, write_stdout
 from codemod.engine import ExitCode, Outcome, Overrides, Registry, available, find_transform, load_settings
 from codemod.report import render_diagnostics

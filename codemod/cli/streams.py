@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +24,8 @@ def view_for(stream: TextIO | None) -> View:
     """Colour and wrapping as the stream calls for. None stands for a file."""
     if not is_terminal(stream):
         return View(Path.cwd())
+    import shutil
+
     color = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return View(Path.cwd(), color, width=max(_NARROWEST, min(shutil.get_terminal_size().columns, _WIDEST)))
 

@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 from codemod.cli.inputs import Inputs
-from codemod.cli.options import VERIFY_MODES
+from codemod.cli.options import VERIFY_MODES, Option
 from codemod.cli.streams import write_stderr
 from codemod.engine import Ask, Outcome, UsageError, relative
 from codemod.report import printable

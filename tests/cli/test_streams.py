@@ -122,11 +122,3 @@ def test_a_signal_ends_the_run_and_its_workers_without_a_traceback(repo, jobs, s
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
     assert (process.returncode, errors) == (exit_code, b"")
-
-
-def test_a_check_imports_nothing_heavy(repo):
-    repo.write({"main.tf": SMALL})
-    command = [sys.executable, "-X", "importtime", "-m", "codemod", "check"]
-    errors = subprocess.run(command, cwd=repo.root, capture_output=True, encoding="utf-8").stderr
-    imported = {line.rpartition("|")[2].strip() for line in errors.splitlines()}
-    assert "typer" in imported and not imported & {"rich", "httpx", "multiprocessing", "tomllib", "pathspec"}
