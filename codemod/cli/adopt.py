@@ -16,7 +16,8 @@ from codemod.cli.options import (
     VarFiles,
 )
 from codemod.cli.presenter import Presenter
-from codemod.engine import UsageError, write
+from codemod.engine import UsageError
+from codemod.engine.writer import write
 
 Only = Annotated[
     list[str] | None,

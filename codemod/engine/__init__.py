@@ -1,4 +1,4 @@
-"""Rules, findings and fixes; the run loop and its checks; the writer."""
+"""Rules, findings and fixes; the run loop and its checks. `writer` is loaded by the commands that write."""
 
 from codemod.engine.config import load_settings
 from codemod.engine.finding import Finding, Fix, Harm, Safety
@@ -25,7 +25,6 @@ from codemod.engine.results import (
 from codemod.engine.runner import run
 from codemod.engine.settings import ALL, Overrides, Patterns, Settings, UsageError, did_you_mean
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
-from codemod.engine.writer import write
 
 __all__ = [
     "ALL",
@@ -67,5 +66,4 @@ __all__ = [
     "relative",
     "run",
     "select_rules",
-    "write",
 ]

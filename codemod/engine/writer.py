@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from codemod.edit.errors import WriteError
+from codemod.edit.writer import write_files
 from codemod.engine.results import ChangeGroup, FindingKey, Outcome, ReportedError, ReportedFinding
 
 
@@ -11,8 +12,6 @@ def write(outcome: Outcome) -> Outcome:
 
     A group that fails becomes an error, and its fixes are no longer `applied`. The others are still written.
     """
-    from codemod.edit.writer import write_files
-
     written: list[ChangeGroup] = []
     errors: list[ReportedError] = []
     failed: set[FindingKey] = set()

@@ -6,9 +6,9 @@ members that are required (r), read-only (o) or sets (s). Lines that start with 
 
 from __future__ import annotations
 
-from functools import cached_property
 from pathlib import Path
 
+from codemod.caching import cached_property
 from codemod.records import record
 from codemod.syntax import AttributePath
 
