@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import TYPE_CHECKING
 
 from codemod.records import record
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
     from codemod.terraform.scopes import Scope
     from codemod.terraform.workspace import Workspace
-
-_Spelling = tuple[Versions, Declaration, tuple[str, ...]]
 
 
 @record
@@ -68,7 +66,7 @@ class Requirements:
         self._workspace = workspace
         self._given = given
         self._constraints = cache(provider_constraints)
-        self._spellings = cache(self._possible_spellings)
+        self._telling = cache(self._telling_spellings)
         self._provider = cache(self._provider_versions)
         self._terraform = cache(self._terraform_versions)
 
@@ -90,11 +88,14 @@ class Requirements:
             admitted = admitted.narrowed(locked)
         if admitted.oldest == admitted.newest:
             return admitted
-        for module in modules:
-            for versions, resource, path in self._spellings(module, provider):
-                # A block is parsed only if it could tell something new.
-                if (narrower := admitted.narrowed(versions)) != admitted and _holds(resource, path):
-                    admitted = narrower
+        # A model spans the spellings of several releases.
+        local = (module for module in modules if not isinstance(module, ModelModule))
+        for resource in (resource for module in local for resource in module.declarations("resource")):
+            if not resource.type.startswith(f"{provider}_"):
+                continue
+            for path, versions in self._telling(resource.type, admitted):
+                if (not path or path[-1] in resource.text) and _holds(resource, path):
+                    admitted = admitted.narrowed(versions)
         return admitted
 
     def _locked(self, path: Path, provider: str) -> Versions | None:
@@ -108,21 +109,15 @@ class Requirements:
                     return Versions.parse(version)
         return None
 
-    def _possible_spellings(self, module: Module, provider: str) -> list[_Spelling]:
-        """By the text alone."""
-        # A model spans the spellings of several releases.
-        if isinstance(module, ModelModule):
-            return []
-        known = self._workspace.knowledge.spellings
-        found = []
-        for resource in module.declarations("resource"):
-            if resource.type in known and resource.type.startswith(f"{provider}_"):
-                text = resource.text
-                for dotted, versions in known[resource.type].items():
-                    path = () if dotted == THE_TYPE_ITSELF else tuple(dotted.split("."))
-                    if not path or path[-1] in text:
-                        found.append((Versions.parse(versions), resource, path))
-        return found
+    def _telling_spellings(self, type_: str, admitted: Versions) -> list[tuple[tuple[str, ...], Versions]]:
+        """Those of a resource type whose use would rule out some of the admitted releases."""
+        spellings = self._workspace.knowledge.spellings.get(type_, {})
+        narrowing = {text for text in set(spellings.values()) if _narrows(text, admitted)}
+        return [
+            (() if dotted == THE_TYPE_ITSELF else tuple(dotted.split(".")), Versions.parse(text))
+            for dotted, text in spellings.items()
+            if text in narrowing
+        ]
 
     def _terraform_versions(self, root: Module) -> Versions:
         admitted = Versions()
@@ -132,6 +127,11 @@ class Requirements:
             for block in overrides[-1:] or blocks:
                 admitted = admitted.narrowed(Versions.parse(block.constant("required_version") or ""))
         return admitted
+
+
+@lru_cache(maxsize=4096)
+def _narrows(constraint: str, admitted: Versions) -> bool:
+    return admitted.narrowed(Versions.parse(constraint)) != admitted
 
 
 def _holds(block: Layers, path: tuple[str, ...]) -> bool:
