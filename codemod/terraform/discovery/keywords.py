@@ -1,82 +1,44 @@
-"""Finds many words in a text, without a search for each."""
+"""Finds many words in a text, in one pass over it."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
 
-# Until so much has been searched, a search for each word is quicker than compiling the patterns.
-_WORTH_PATTERNS_BYTES = 50_000
-# For fewer words, a search for each is quicker than one for their stem.
-_WORTH_A_STEM = 3
-# The kinds of stem. Each has a tail, and two places where one stands before a tail cannot overlap.
-_LETTERS = r"[a-z]++(?!\Z)"
-_SIGN = r"[^a-z](?!\Z)"
-
-# A word as it was given, and as it is sought.
-_Word = tuple[str, str]
+# Until so much has been searched, a search for each word is quicker than loading RE2.
+_WORTH_RE2_BYTES = 50_000
 
 
 class Keywords:
-    """Most words share a stem, such as a provider's name. One search for it rules nearly all of them out."""
-
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = [(word, _searchable(word.lower().encode("utf-8"))) for word in words]
+        self._words = list(words)
+        self._needles = [word.lower().encode("utf-8") for word in self._words]
         self._searched = 0
 
-    def found_in(self, data: bytes) -> frozenset[str]:
+    def found_in(self, data: bytes) -> list[str]:
         """In any case."""
-        text = _searchable(data)
-        self._searched += len(text)
-        candidates = self._candidates(text) if self._searched > _WORTH_PATTERNS_BYTES else self._words
-        return frozenset([word for word, needle in candidates if needle in text])
-
-    def _candidates(self, text: str) -> set[_Word]:
-        families, singles = self._grouped
-        return set(singles).union(*[family.candidates(text) for family in families])
+        self._searched += len(data)
+        if self._searched > _WORTH_RE2_BYTES and (indexes := self._match_all(data)):
+            return [self._words[index - 1] for index in indexes if index]
+        lowered = data.lower()
+        return [word for word, needle in zip(self._words, self._needles, strict=True) if needle in lowered]
 
     @cached_property
-    def _grouped(self) -> tuple[list["_Family"], list[_Word]]:
-        by_letters, rest = _group(self._words, _LETTERS)
-        by_sign, singles = _group(rest, _SIGN)
-        return by_letters + by_sign, singles
+    def _match_all(self) -> Callable[[bytes], list[int] | None]:
+        """Numbers the needles from 1. Number 0 always matches, so None means that RE2 ran out of memory."""
+        import re2  # type: ignore[import-untyped]
+
+        options = re2.Options()
+        options.encoding = re2.Options.Encoding.LATIN1
+        options.log_errors = False
+        patterns = re2.Set.SearchSet(options)
+        try:
+            for pattern in (b"^", *map(_in_any_case, self._needles)):
+                patterns.Add(pattern)
+            patterns.Compile()
+        except re2.error:
+            return lambda _: None
+        return patterns.Match  # type: ignore[no-any-return]
 
 
-class _Family:
-    """Words that hold one stem, each with the tail that follows it."""
-
-    def __init__(self, stem: str, tails: dict[_Word, str]) -> None:
-        # A match names only the longest tail that fits.
-        self._by_tail = {
-            longest: [word for word, tail in tails.items() if longest.startswith(tail)]
-            for longest in tails.values()
-        }
-        # `re` tries the common start of a group only once.
-        alike = groupby(sorted(self._by_tail, reverse=True), key=itemgetter(0))
-        choice = "|".join(f"(?:{'|'.join(map(re.escape, group))})" for _, group in alike)
-        self._tails_in = re.compile(f"{re.escape(stem)}(?=({choice}))").findall
-
-    def candidates(self, text: str) -> list[_Word]:
-        return [word for tail in set(self._tails_in(text)) for word in self._by_tail[tail]]
-
-
-def _group(words: list[_Word], stem_pattern: str) -> tuple[list[_Family], list[_Word]]:
-    """The words that have a stem in common with enough others, and the rest."""
-    by_stem: dict[str, dict[_Word, str]] = defaultdict(dict)
-    for word in words:
-        for stem in re.finditer(stem_pattern, word[1]):
-            by_stem[stem[0]].setdefault(word, word[1][stem.end() :])
-    families, rest = [], set(words)
-    for name in sorted(by_stem, key=lambda name: -len(by_stem[name])):
-        tails = {word: tail for word, tail in by_stem[name].items() if word in rest}
-        if len(tails) >= _WORTH_A_STEM:
-            families.append(_Family(name, tails))
-            rest -= tails.keys()
-    return families, sorted(rest)
-
-
-def _searchable(data: bytes) -> str:
-    """`in` is much quicker to start on a str, and Latin-1 keeps each byte as it is."""
-    return data.lower().decode("latin-1")
+def _in_any_case(needle: bytes) -> bytes:
+    """RE2's own option would also fold the bytes of UTF-8, as if they were letters of Latin-1."""
+    return b"".join(rb"[\x%02x\x%02x]" % pair for pair in zip(needle, needle.upper(), strict=True))

@@ -11,6 +11,9 @@ from codemod.terraform.discovery.keywords import Keywords
 from codemod.terraform.discovery.names import LOCK_FILE, auto_var_files, is_override, module_files
 from codemod.terraform.discovery.tree import Folder, Tree, as_file_name
 
+# A probe is spent only on a file that holds its word.
+_CLUES = frozenset({"backend", "cloud", "module", "provider", "variable"})
+
 
 @entity
 class ModuleSketch:
@@ -18,20 +21,20 @@ class ModuleSketch:
 
     folder: Folder
     files: tuple[Path, ...]
-    # Those that may declare a variable.
-    declaring_files: list[Path]
-    size: int
-    keywords: frozenset[str]
-    has_provider: bool
-    has_backend: bool
-    # Those that load by themselves, weakest first.
+    # The var-files that load by themselves, weakest first.
     auto_var_files: tuple[Path, ...]
+    size: int = 0
+    keywords: frozenset[str] = frozenset()
+    has_provider: bool = False
+    has_backend: bool = False
+    # The files that may declare a variable.
+    declaring_files: list[Path] = field(default_factory=list)
     # The other var-files that are written for it.
     var_files: list[Path] = field(default_factory=list)
     # They fit a neighbour better, but may be passed to this module too.
     possible_var_files: list[Path] = field(default_factory=list)
     callees: list["ModuleSketch"] = field(default_factory=list)
-    # It is not among its own.
+    # The other modules that call it.
     callers: list["ModuleSketch"] = field(default_factory=list)
 
     @property
@@ -48,7 +51,8 @@ class ModuleGraph:
     def __init__(self, tree: Tree, keywords: Collection[str]) -> None:
         self.modules: dict[Path, ModuleSketch] = {}
         self._tree = tree
-        self._keywords = Keywords(keywords)
+        self._wanted = frozenset(keywords)
+        self._keywords = Keywords(self._wanted | _CLUES)
         self._unlinked: list[tuple[ModuleSketch, list[str]]] = []
         self._variables: dict[ModuleSketch, frozenset[str]] = {}
 
@@ -92,31 +96,36 @@ class ModuleGraph:
         if not (names := module_files(folder.files)):
             return None
         files = tuple([folder.path / name for name in names])
-        texts = self._read(folder, names)
-        module = self.modules[folder.path] = ModuleSketch(
-            folder,
-            files,
-            declaring_files=[file for file, data in zip(files, texts, strict=True) if b"variable" in data],
-            size=sum(map(len, texts)),
-            keywords=self._keywords.found_in(b"\n".join(texts)),
-            has_provider=any(map(probes.has_provider, files, texts)),
-            has_backend=any(map(probes.has_backend, files, texts)),
-            auto_var_files=tuple([folder.path / name for name in auto_var_files(folder.files)]),
-        )
-        self._unlinked.append((module, _local_sources(files, texts)))
+        automatic = tuple([folder.path / name for name in auto_var_files(folder.var_files)])
+        module = self.modules[folder.path] = ModuleSketch(folder, files, automatic)
+        self._take_marks(module, self._read(folder, names))
         return module
 
+    def _take_marks(self, module: ModuleSketch, texts: list[bytes]) -> None:
+        found: list[str] = []
+        calls: list[probes.Call] = []
+        for file, data in zip(module.files, texts, strict=True):
+            words = self._keywords.found_in(data)
+            found += words
+            if "variable" in words:
+                module.declaring_files.append(file)
+            if "provider" in words and not module.has_provider:
+                module.has_provider = probes.has_provider(file, data)
+            if ("backend" in words or "cloud" in words) and not module.has_backend:
+                module.has_backend = probes.has_backend(file, data)
+            if calls and is_override(file.name):
+                calls = _overridden(calls, probes.module_sources(Document(file, data)))
+            elif "module" in words:
+                calls += probes.local_calls(file, data)
+        module.size = sum(map(len, texts))
+        module.keywords = self._wanted.intersection(found)
+        if sources := [as_file_name(source) for _, source in calls if probes.is_local(source)]:
+            self._unlinked.append((module, sources))
 
-def _local_sources(files: Iterable[Path], texts: Iterable[bytes]) -> list[str]:
-    calls: list[tuple[str, str]] = []
-    for file, data in zip(files, texts, strict=True):
-        if calls and is_override(file.name):
-            replacing = probes.module_sources(Document(file, data))
-            replaced = {name for name, _ in replacing if name}
-            calls = [call for call in calls if call[0] not in replaced] + replacing
-        else:
-            calls += probes.local_calls(file, data)
-    return [as_file_name(source) for _, source in calls if probes.is_local(source)]
+
+def _overridden(calls: list[probes.Call], replacing: list[probes.Call]) -> list[probes.Call]:
+    replaced = {name for name, _ in replacing if name}
+    return [call for call in calls if call[0] not in replaced] + replacing
 
 
 def reach(starts: Iterable[ModuleSketch], *, upward: bool = False) -> set[ModuleSketch]:

@@ -12,19 +12,19 @@ VAR_SUFFIXES = (".tfvars", ".tfvars.json")
 SKIPPED_FOLDERS = frozenset({".git", ".terraform", ".terragrunt-cache"})
 
 _DEFAULT_VAR_FILES = ("terraform.tfvars", "terraform.tfvars.json")
-_OVERRIDE = re.compile(r"(?:\A|_)override\.(?:tf|tofu)(?:\.json)?\Z")
-_WORD = re.compile(r"[^\W_]+")
+_OVERRIDES = tuple(f"_override{suffix}" for suffix in MODULE_SUFFIXES)
 _EXAMPLE_WORDS = frozenset({"example", "sample", "template", "tmpl", "tpl", "dist"})
 _TRIAL_FOLDERS = frozenset({"example", "examples", "sample", "samples", "test", "tests"})
 
 
 def is_override(name: str) -> bool:
-    return _OVERRIDE.search(name) is not None
+    return f"_{name}".endswith(_OVERRIDES)
 
 
 def module_files(names: Collection[str]) -> list[str]:
     """The files of a folder that load, in the order that they apply."""
     loaded = [name for name in names if name.endswith(MODULE_SUFFIXES) and name[0] != "."]
+    # In the usual folder no file hides or overrides another, and the names sort as their bytes do.
     joined = "/".join(loaded)
     if joined.isascii() and ".tofu" not in joined and "override." not in joined:
         return sorted(loaded)
@@ -34,13 +34,15 @@ def module_files(names: Collection[str]) -> list[str]:
 
 def auto_var_files(names: Collection[str]) -> list[str]:
     """The var-files of a folder that load by themselves, weakest first."""
+    if not names:
+        return []
     automatic = {name for name in names if name.endswith((".auto.tfvars", ".auto.tfvars.json"))}
     return [name for name in _DEFAULT_VAR_FILES if name in names] + sorted(automatic, key=os.fsencode)
 
 
 @lru_cache(maxsize=1024)
 def words(name: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(name.lower()))
+    return frozenset(re.findall(r"[^\W_]+", name.lower()))
 
 
 def is_example(name: str) -> bool:
@@ -48,11 +50,10 @@ def is_example(name: str) -> bool:
     return name.startswith((".#", "._")) or not _EXAMPLE_WORDS.isdisjoint(words(name))
 
 
-def passed_var_files(names: Collection[str], is_module: bool) -> list[str]:
-    """The var-files of a folder that load only when they are passed."""
-    found = [name for name in names if name.endswith(VAR_SUFFIXES)]
-    loaded = auto_var_files(found) if found and is_module else ()
-    return [name for name in found if name not in loaded and not is_example(name)]
+def passed_var_files(var_files: Collection[str], is_module: bool) -> list[str]:
+    """Those of a folder's var-files that load only when they are passed."""
+    loaded = auto_var_files(var_files) if is_module else ()
+    return [name for name in var_files if name not in loaded and not is_example(name)]
 
 
 def is_trial(folders: Iterable[str]) -> bool:

@@ -10,6 +10,9 @@ from pathlib import Path
 
 from codemod.syntax import Attribute, Block, Document, Entry, Parenthesized, ParseError, Template
 
+# The name of a `module` block, and its source.
+Call = tuple[str, str]
+
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LOCAL_PREFIXES = ("./", "../", ".\\", "..\\")
 _LOCAL_SOURCE = re.compile(rb'source(?:"?\s*[=:]\s*"\.|\s*(?:/\*|=\s*[(</]))')
@@ -17,7 +20,9 @@ _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
 # As one pattern, these two would have no fixed start, and the search would take ten times as long.
 _BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)')
 _CLOUD = re.compile(rb'cloud(?:[ \t]*\{|"\s*:)')
+
 # Not every run needs the patterns below, so each is compiled when it is first used.
+
 # The usual layouts, which need no outline in a file without heredocs and block comments.
 _USUAL_CALL = rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "(\.[^"\\$%\n]*)"[ \t\r]*\n'
 _USUAL_PROVIDER = rb'\nprovider "[\w-]+" \{'
@@ -25,7 +30,8 @@ _USUAL_PROVIDER = rb'\nprovider "[\w-]+" \{'
 _USUAL_VARIABLE = r'\n[ \t]*+variable\b(?:(?<=\nvariable) "([\w-]+)" \{)?'
 # Before it there is no nested block, object, heredoc or block comment.
 _USUAL_DEFAULT = r'variable "[\w-]+" \{[^{<*]*\n[ \t]*default *= '
-# It captures nothing for a line that is a comment.
+
+# For files that do not parse. The first captures nothing for a line that is a comment.
 _PROBABLE_SOURCE = r'(?m)^[ \t]*(?:#|//).*|\bsource"?\s*[=:][\s(]*"(\.[^"\r\n]*)'
 _PROBABLE_VARIABLE = r'(?m)^[ \t]*variable[ \t]+"?([\w-]+)'
 
@@ -47,24 +53,24 @@ def is_local(source: str) -> bool:
     return source.startswith(_LOCAL_PREFIXES) or source in (".", "..")
 
 
-def local_calls(path: Path, data: bytes) -> list[tuple[str, str]]:
-    """The name and the source of at least every call of a local module."""
-    if b"module" not in data or not (mentions := len(_LOCAL_SOURCE.findall(data))):
+def local_calls(path: Path, data: bytes) -> list[Call]:
+    """At least every call of a local module."""
+    if not (mentions := len(_LOCAL_SOURCE.findall(data))):
         return []
     if is_plain(data) and len(usual := re.findall(_USUAL_CALL, b"\n" + data)) == mentions:
         return [(name.decode("ascii"), source.decode("utf-8", "surrogateescape")) for name, source in usual]
     return module_sources(Document(path, data))
 
 
-def module_sources(document: Document) -> list[tuple[str, str]]:
-    """The name and the source of each module call. A call in a broken file has no name."""
+def module_sources(document: Document) -> list[Call]:
+    """Every call, local or not. A call in a broken file has no name."""
     try:
         # The outline of a broken file may hide a call.
         document.check()
+        calls = [(entry.labels[0], _source(document, entry)) for entry in _blocks(document, "module", 1)]
     except ParseError:
         sources = re.findall(_PROBABLE_SOURCE, document.text)
         return [("", source.replace("\\\\", "\\")) for source in sources if source]
-    calls = [(entry.labels[0], _source(document, entry)) for entry in _blocks(document, "module", 1)]
     return [(name, source) for name, source in calls if source is not None]
 
 

@@ -50,7 +50,8 @@ class RunPlanner:
 
     def _share_out_var_files(self, walked: Sequence[Folder], links: Mapping[Path, Path]) -> None:
         modules = self._graph.modules
-        found = {folder: passed_var_files(folder.files, folder.path in modules) for folder in walked}
+        holders = (folder for folder in walked if folder.var_files)
+        found = {folder: passed_var_files(folder.var_files, folder.path in modules) for folder in holders}
         if not (var_files := {folder: names for folder, names in found.items() if names}):
             return
         from codemod.terraform.discovery.ownership import Ownership

@@ -118,8 +118,9 @@ class Selection:
             under_path = outer.under_path or path in self._named_folders
             if folder.is_repository and not under_path and path not in self._on_the_way:
                 continue
-            place = _Place(self._ignore_rules(folder, outer.ignore), outer.exclude, under_path)
-            self._places[path] = place
+            ignore = self._ignore_rules(folder, outer.ignore)
+            is_alike = ignore is outer.ignore and under_path == outer.under_path
+            place = self._places[path] = outer if is_alike else _Place(ignore, outer.exclude, under_path)
             for name in folder.subfolders:
                 child = path / name
                 if name not in SKIPPED_FOLDERS and not dropped(place.ignore, child, is_folder=True):

@@ -59,7 +59,7 @@ class Units:
         unseen: bool,
     ) -> Run:
         # Terragrunt copies the unit's files over the module's.
-        names = auto_var_files(module.folder.files | unit.files)
+        names = auto_var_files({*module.folder.var_files, *unit.var_files})
         automatic = tuple((unit.path if name in unit.files else module.path) / name for name in names)
         label = "" if unit.path == module.path else relative_name(unit.path, module.path)
         return Run(module.path, automatic + passed, configs, unseen, label=label, unit=unit.path)

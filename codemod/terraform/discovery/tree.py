@@ -1,7 +1,7 @@
 """The folders on disk, each listed once, and reading that cannot hang."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,10 +30,12 @@ class Folder:
     path: Path
     # Only the files that matter to Terraform, Terragrunt or git.
     files: frozenset[str]
+    # Those of them that are var-files, in order.
+    var_files: Sequence[str]
     # Those of them that are symlinks, pipes or devices.
-    special_files: tuple[str, ...]
-    subfolders: tuple[str, ...]
-    linked_folders: tuple[str, ...]
+    special_files: frozenset[str]
+    subfolders: Sequence[str]
+    linked_folders: Sequence[str]
     is_repository: bool
 
 
@@ -161,10 +163,11 @@ class Tree:
                 special.append(entry.name)
                 if entry.is_symlink():
                     self.links[path / entry.name] = real_path(entry.path)
+        files += special
+        var_files = sorted([name for name in files if name.endswith(VAR_SUFFIXES)])
         is_repository = ".git" in [entry.name for entry in entries]
-        subfolders.sort()
         return Folder(
-            path, frozenset(files + special), tuple(special), tuple(subfolders), tuple(linked), is_repository
+            path, frozenset(files), var_files, frozenset(special), sorted(subfolders), linked, is_repository
         )
 
 
