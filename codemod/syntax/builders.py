@@ -15,7 +15,7 @@ Matched = list[Any]
 
 _LEVELS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
 _PRECEDENCE = {operator: level for level, operators in enumerate(_LEVELS) for operator in operators}
-_NUMBER = re.compile(r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?0*([0-9]{1,9}))?")
+_NUMBER = r"[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?0*[0-9]{1,9})?"
 
 
 def _extend(matched: Matched) -> Matched:
@@ -37,7 +37,7 @@ def _flatten(matched: Matched) -> list[Node | Token]:
 def build_body(elements: list[Node | Token], offset: int) -> Body:
     attributes: dict[str, Attribute] = {}
     for each in elements:
-        if type(each) is Attribute and attributes.setdefault(each.name, each) is not each:
+        if type(each) is Attribute and attributes.setdefault(each._name, each) is not each:
             raise Fault(each.start, f'"{each.name}" is set twice: expected each attribute only once')
     return Body(elements, attributes, offset)
 
@@ -59,7 +59,7 @@ def build_word(matched: Matched) -> Expression:
 
 def _number(matched: Matched) -> ex.Literal:
     token = matched[0]
-    if not _NUMBER.fullmatch(token.text):
+    if not (token.text.isdigit() or re.fullmatch(_NUMBER, token.text)):
         raise Fault(token.start, "invalid number: expected a form such as 1, 1.5 or 1e3; quote a version")
     return ex.Literal(token, number_value(token.text))
 
@@ -85,27 +85,35 @@ def _operation(matched: Matched) -> Expression:
 
 
 def _traversal(matched: Matched) -> Expression:
-    """`[*]` takes all the steps after it; `.*` takes only those that start with a dot."""
     target: Expression = matched[0]
-    splat: Matched = []
-    after_dot_star = False
-    for step in matched[1]:
-        dotted = step[0].kind == "DOT"
-        kind = step[1].kind if type(step[1]) is Token else None
-        if kind == "NUMBER":
-            step[1] = _legacy_index(step[1])
-        if kind == "STAR" and dotted and after_dot_star:
-            raise Fault(step[1].start, "a .* cannot follow another: expected [*] for nested splats")
-        if splat and not dotted and splat[1].kind == "DOT":
-            target, splat = ex.Splat(splat), []
-        after_dot_star = dotted and (after_dot_star or kind == "STAR")
-        if splat:
-            splat += step
-        elif kind == "STAR":
-            splat = [target, *step]
+    steps, index = matched[1], 0
+    while index < len(steps):
+        inner = steps[index + 1]
+        if type(inner) is not Token:
+            target, index = ex.Index((target, *steps[index : index + 3])), index + 3
+        elif inner.kind == "STAR":
+            end = _splat_end(steps, index)
+            target, index = ex.Splat((target, *steps[index:end])), end
+        elif inner.kind == "NUMBER":
+            target, index = ex.Index((target, steps[index], _legacy_index(inner))), index + 2
         else:
-            target = (ex.Index if kind in (None, "NUMBER") else ex.GetAttr)((target, *step))
-    return ex.Splat(splat) if splat else target
+            target, index = ex.GetAttr((target, steps[index], inner)), index + 2
+    return target
+
+
+def _splat_end(steps: Matched, index: int) -> int:
+    """`[*]` takes all the steps after it; `.*` takes only those that start with a dot."""
+    takes_all, after_dot_star = steps[index].kind != "DOT", False
+    while index < len(steps) and ((dotted := steps[index].kind == "DOT") or takes_all):
+        inner = steps[index + 1]
+        kind = inner.kind if dotted else None
+        if kind == "NUMBER":
+            steps[index + 1] = _legacy_index(inner)
+        if kind == "STAR" and after_dot_star:
+            raise Fault(inner.start, "a .* cannot follow another: expected [*] for nested splats")
+        after_dot_star = dotted and (after_dot_star or kind == "STAR")
+        index += 2 if dotted else 3
+    return index
 
 
 def _legacy_index(token: Token) -> ex.Literal:

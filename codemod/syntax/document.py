@@ -5,17 +5,21 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from functools import cached_property
 from pathlib import Path
 from typing import Final, Generic, TypeVar
 
+from codemod.caching import cached_property
 from codemod.syntax.diagnosis import check_encoding
 from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, ParseError
 from codemod.syntax.nodes import Attribute, Block, Entry, Node, entry_of
 from codemod.syntax.on_demand import Reader
 from codemod.syntax.outline import scan
 from codemod.syntax.parser import parse_text
+from codemod.syntax.recognizer import Recognizer
 from codemod.syntax.strings import BOM
+
+# Without O_NONBLOCK, opening a named pipe waits for a writer.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Document:
@@ -25,7 +29,9 @@ class Document:
         self.path = path
         self.data = data
         self.is_json = path.name.endswith(".json")
-        self.editable = not path.name.endswith((".tf.json", ".tofu.json"))
+        self.editable = not (self.is_json and path.name.endswith((".tf.json", ".tofu.json")))
+        # The recognizer notes here what the reader needs.
+        self._ends: dict[int, int] = {}
         self._items: dict[Entry, Attribute | Block] = {}
         self._outline: tuple[Entry, ...] | None = None
         self._error: ParseError | None = None
@@ -34,17 +40,19 @@ class Document:
     @classmethod
     def read(cls, path: Path) -> "Document":
         """Raises OSError for anything but a readable regular file, and ParseError for one too large."""
-        # Without O_NONBLOCK, opening a named pipe waits for a writer.
-        flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-        descriptor = os.open(path, flags)
+        descriptor = os.open(path, _READ_FLAGS)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise OSError(errno.EINVAL, "not a regular file", str(path))
             if status.st_size > MAX_FILE_BYTES:
                 raise ParseError(TOO_LARGE, path=path)
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return cls(path, file.read())
+            data = os.read(descriptor, status.st_size + 1)
+            if len(data) != status.st_size:
+                # The file has changed, or its file system gives it in pieces or knows no sizes.
+                with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                    data += file.read()
+            return cls(path, data)
         finally:
             os.close(descriptor)
 
@@ -66,7 +74,7 @@ class Document:
         item = self._items.get(entry)
         if item is None:
             try:
-                item = self._items[entry] = self._reader.item(entry)
+                item = self._items[entry] = Reader(self.text, self._ends).item(entry)
             except ParseError as error:
                 error.path = self.path
                 raise
@@ -98,15 +106,13 @@ class Document:
     def _path_hash(self) -> int:
         return hash(self.path)
 
-    @cached_property
-    def _reader(self) -> Reader:
-        return Reader(self.text)
-
     def _scan(self, validate: bool) -> tuple[Entry, ...]:
         if self._error is None:
             try:
                 check_encoding(self.data)
-                outline = None if self.is_json else scan(self._reader.recognizer, validate, self._items)
+                outline = (
+                    None if self.is_json else scan(Recognizer(self.text, self._ends), validate, self._items)
+                )
                 self._outline = self._parse() if outline is None else outline
                 self._checked = validate or outline is None
                 return self._outline

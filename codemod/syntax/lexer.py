@@ -30,14 +30,12 @@ _KINDS = {
     "(": "LPAREN",
     ")": "RPAREN",
     "~}": "SEQUENCE_END",
-    "\n": "NEWLINE",
-    "\r\n": "NEWLINE",
     "": "END",
 }
 _OPENERS = frozenset(("LBRACE", "LBRACKET", "LPAREN"))
 _CLOSERS = frozenset(("RBRACE", "RBRACKET", "RPAREN", "SEQUENCE_END"))
 _LABELS = frozenset(("NAME", "STRING", *KEYWORDS.values()))
-_STRUCTURAL = _OPENERS | _CLOSERS | {"NEWLINE", "COMMA", "FOR", "QUOTE", "HEREDOC", "END"}
+_STRUCTURAL = _OPENERS | _CLOSERS | {"COMMA", "FOR", "QUOTE", "HEREDOC", "END"}
 
 _ESCAPE = r'\\(?:[nrt"\\]|(?:u|U0000)(?![dD][89a-fA-F])[0-9a-fA-F]{4}|U00(?:0[1-9a-fA-F]|10)[0-9a-fA-F]{4})'
 # Bytes that are not UTF-8 are decoded to this range.
@@ -45,14 +43,15 @@ _UNDECODED = r"\udc80-\udcff"
 _QUOTED_TEXT = rf'(?:[^"\\$%\r\n{_UNDECODED}]++|\$\$\{{|%%\{{|[$%](?!\{{)|{_ESCAPE})*+'
 # Every non-ASCII character matches; `is_identifier` then has the last word.
 _NAME = r"[^\x00-@\[-^`{-\x7f][^\x00-,./:-@\[-^`{-\x7f]*+"
-_TOKEN = (
-    rf'(?:({_NAME})|([\n{{}}\[\](),]|[=!<>]=|=>|&&|\|\||::|\.\.\.|~\}}|\r\n|[-=.?:!+*%>]|/(?!\*)|<(?!<)|\Z)|("{_QUOTED_TEXT}")'
-    rf"|([0-9](?:\.*+(?:[0-9]|[eE][+-]?[0-9]))*+)|(<<-?{_NAME}\r?\n)|(<<|/\*|[\s\S]))"
+# A token's `leading` with its first line end, and the token. A name takes its plain `.steps` along.
+_token = SurePattern(
+    rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+(?:(\r?\n){GAP})?+)"
+    rf"(?:({_NAME})((?:\.[A-Za-z_][-\w]*+(?![^\x00-\x7f]))++)?+"
+    r"|([{}\[\](),]|[=!<>]=|=>|&&|\|\||::|\.\.\.|~\}|[-=.?:!+*%>]|/(?!\*)|<(?!<)|\Z)"
+    rf'|("{_QUOTED_TEXT}")|([0-9](?:\.*+(?:[0-9]|[eE][+-]?[0-9]))*+)|(<<-?{_NAME}\r?\n)|(<<|/\*|[\s\S]))'
 )
-_GROUP_KINDS = (None, None, "NAME", None, "STRING", "NUMBER", "HEREDOC", None)
-
-_on_this_line = SurePattern(rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+){_TOKEN}")
-_on_any_line = SurePattern(f"({GAP}){_TOKEN}")
+_LINE_END, _WORD, _STEPS = 2, 3, 4
+_GROUP_KINDS = (None, None, None, "NAME", "NAME", None, "STRING", "NUMBER", "HEREDOC", None)
 _star = Pattern(rf"{GAP}\*")
 quoted_text = SurePattern(_QUOTED_TEXT)
 _bare_text = SurePattern(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
@@ -84,43 +83,53 @@ class Lexer:
     def tokens(self, position: int = 0, lines_count: bool = True) -> Generator[Token, None, int]:
         """Tokens up to the end of the text, or of the template sequence that is open."""
         text, end, stack, floor = self.text, self._end, self.open, len(self.open)
-        scan, previous = _on_any_line, ""
+        # Even where lines count, none ends after a comma or at the start of an object.
+        line_can_end, previous = False, ""
         while True:
-            match = scan.match(text, position, end)
+            match = _token.match(text, position, end)
             group = match.lastindex or 0
-            leading, word = match.group(1, group)
-            start = position + len(leading)
+            leading, line_end, word = match.group(1, _LINE_END, _WORD if group == _STEPS else group)
+            if line_end and line_can_end:
+                start, after = match.span(_LINE_END)
+                yield _new(Token, ("NEWLINE", line_end, start, after, text[position:start]))
+                leading, position, previous = leading[after - position :], after, "NEWLINE"
+            start = position + len(leading) if leading else position
             position = start + len(word)
             kind = _KINDS.get(word) or _GROUP_KINDS[group]
-            if kind is None or (group == 2 and not word.isascii()):
+            if kind is None or (group <= _STEPS and not word.isascii()):
                 _check_name(word, start)
             if kind == "RBRACE" and floor and len(stack) == floor:
                 kind = "SEQUENCE_END"
             token = _new(Token, (kind, word, start, position, leading))
             yield token
-            scan = _on_this_line if lines_count else _on_any_line
+            line_can_end = lines_count
             if kind in _STRUCTURAL:
-                if kind == "NEWLINE" or kind == "COMMA":
-                    scan = _on_any_line
+                if kind == "COMMA":
+                    line_can_end = False
                 elif kind in _OPENERS:
                     self._push(token, lines_count)
                     if kind == "LBRACE":
-                        opens_block, lines_count = lines_count and previous in _LABELS, True
-                        scan, kind = (_on_this_line, kind) if opens_block else (_on_any_line, "OBJECT")
+                        line_can_end, lines_count = lines_count and previous in _LABELS, True
+                        kind = kind if line_can_end else "OBJECT"
                     # Unlike any other brackets, those of `[*]` do not hide line ends.
                     elif not _star.match(text, position):
-                        lines_count, scan = False, _on_any_line
+                        lines_count = line_can_end = False
                 elif kind == "END" or kind == "SEQUENCE_END":
                     return position
                 elif kind in _CLOSERS:
                     if len(stack) == floor:
                         raise Fault(start, f'this "{word}" closes nothing')
-                    lines_count = stack.pop()[1]
-                    scan = _on_this_line if lines_count else _on_any_line
+                    lines_count = line_can_end = stack.pop()[1]
                 elif kind != "FOR":
                     position = yield from self._template(token)
                 elif previous == "OBJECT":
-                    lines_count, scan = False, _on_any_line
+                    lines_count = line_can_end = False
+            if group == _STEPS:
+                for word in match[_STEPS][1:].split("."):
+                    start = position + 1
+                    yield _new(Token, ("DOT", ".", position, start, ""))
+                    kind, position = KEYWORDS.get(word, "NAME"), start + len(word)
+                    yield _new(Token, (kind, word, start, position, ""))
             previous = kind or ""
 
     def _push(self, opener: Token, lines_count: bool) -> None:
@@ -159,15 +168,6 @@ class Lexer:
         end, closer = match.end(), '"' if quoted else ""
         closed = self.text[end : end + 1] == closer
         return end, Token("QUOTE_END", closer, end, end + len(closer)) if closed else None
-
-
-def next_on_line(text: str, position: int) -> Token:
-    """The token after an offset at which a line end counts."""
-    match = _on_this_line.match(text, position)
-    group = match.lastindex or 0
-    return Token(
-        _KINDS.get(match[group]) or _GROUP_KINDS[group] or "", match[group], *match.span(group), match[1]
-    )
 
 
 def heredoc_text(text: str, position: int, marker: str, at_line_start: bool) -> tuple[int, int | None]:

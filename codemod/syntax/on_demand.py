@@ -8,15 +8,15 @@ from collections.abc import Iterable, Iterator
 
 from codemod.syntax.builders import build_string, build_word
 from codemod.syntax.expressions import GetAttr, Object, ObjectItem
-from codemod.syntax.lexer import KEYWORDS, Lexer, next_on_line
+from codemod.syntax.lexer import KEYWORDS, Lexer
 from codemod.syntax.nodes import Attribute, Block, Body, Entry, Expression, Node, Token
-from codemod.syntax.outline import recognizes, split_labels
+from codemod.syntax.outline import recognizes
 from codemod.syntax.parser import parse_item, read_expression
 from codemod.syntax.patterns import GAP, LINE_COMMENT, Pattern, SurePattern
-from codemod.syntax.recognizer import LABELS, Recognizer
+from codemod.syntax.recognizer import LABELS, Recognizer, split_labels
 
 # The separator after one member of a body or an object, and then the closing brace or the next member:
-# a block up to its body, or a pair up to its end if the value is an ATOM.
+# a block up to its body, or a pair up to its end if the value is an atom.
 _member = SurePattern(
     rf'(?:[ \t]*+(?:{LINE_COMMENT})?+(\r?\n|,))?+{GAP}(?:\}}|("[^"]*+"|[-\w]++)[ \t]*+'
     rf'(?:[=:]([ \t]*+)(?:"[^"]*+"|[-\w.]*+)|({LABELS})\{{))'
@@ -31,13 +31,13 @@ _new = tuple.__new__
 class Reader:
     """A `lead` is the offset at which the `leading` of a node's first token starts."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, ends: dict[int, int]) -> None:
         self.text = text
-        self.recognizer = Recognizer(text)
+        self.ends = ends
 
     def item(self, entry: Entry) -> Attribute | Block:
         """A top-level item. Raises ParseError."""
-        if not recognizes(self.recognizer, entry):
+        if not recognizes(Recognizer(self.text, self.ends), entry):
             return parse_item(self.text, entry.start)
         return self._member(_member.match(self.text, entry.start), entry.start)
 
@@ -60,13 +60,9 @@ class Reader:
     def _member(self, match: re.Match[str], lead: int) -> Attribute | Block:
         name, start, end = match[_NAME], match.start(_NAME), match.end()
         if match.lastindex == _LABELS:
-            return Block._deferred(
-                self, name, split_labels(match[_LABELS]), lead, start, end, self.recognizer.ends[end]
-            )
+            return Block._deferred(self, name, split_labels(match[_LABELS]), lead, start, end, self.ends[end])
         value_lead, value_start = match.span(_BEFORE_VALUE)
-        return Attribute._deferred(
-            self, name, lead, start, value_lead, self.recognizer.ends.get(value_start, end)
-        )
+        return Attribute._deferred(self, name, lead, start, value_lead, self.ends.get(value_start, end))
 
     def pairs(self, inside: int) -> tuple[ObjectItem, ...]:
         """From just after an object's opening brace."""
@@ -77,7 +73,7 @@ class Reader:
             if pairs:
                 lead = match.end(_SEPARATOR)
             value_lead, value_start = match.span(_BEFORE_VALUE)
-            end = self.recognizer.ends.get(value_start) or match.end()
+            end = self.ends.get(value_start) or match.end()
             pairs.append(
                 ObjectItem._deferred(self, key.strip('"'), lead, match.start(_NAME), value_lead, end)
             )
@@ -92,7 +88,7 @@ class Reader:
                 return _dotted(word, start, text[lead:start])
             if kind == _STRING and "{" not in word:
                 return build_string([_new(Token, ("STRING", word, start, end, text[lead:start]))])
-            if kind == _BRACE and self.recognizer.ends.get(start + 1) == end:
+            if kind == _BRACE and self.ends.get(start + 1) == end:
                 return Object._deferred(self, lead, start, end)
         lexer = Lexer(text, end)
         return read_expression(lexer, lexer.tokens(lead))
@@ -110,8 +106,11 @@ class Reader:
 
     def separator(self, lead: int) -> tuple[Token, ...]:
         """The line end or the comma that comes next, if one does."""
-        token = next_on_line(self.text, lead)
-        return (token,) if token.kind in ("NEWLINE", "COMMA") else ()
+        match = _member.match(self.text, lead)
+        if not (word := match[_SEPARATOR]):
+            return ()
+        start, end = match.span(_SEPARATOR)
+        return (Token("COMMA" if word == "," else "NEWLINE", word, start, end, self.text[lead:start]),)
 
     def separated(self, members: Iterable[Node]) -> Iterator[Node | Token]:
         for member in members:

@@ -6,7 +6,7 @@ from codemod.syntax.errors import ParseError
 from codemod.syntax.nodes import Attribute, Block, Entry, entry_of
 from codemod.syntax.parser import parse_item
 from codemod.syntax.patterns import COMMENT, GAP, Pattern, SurePattern
-from codemod.syntax.recognizer import LABELS, NAME, Recognizer, Unsure
+from codemod.syntax.recognizer import LABELS, NAME, Recognizer, Unsure, split_labels
 from codemod.syntax.strings import BOM
 
 # A gap, and the start of an item if it has a common form.
@@ -17,7 +17,7 @@ _to_next_brace = Pattern(
     r'[^{}"#/<]*+(?:(?:"[^"\\$%\n]*+(?:(?:\\.|\$\{[^{}"#/<]*+\})[^"\\$%\n]*+)*+"'
     rf'|{COMMENT}|/(?!\*)|<(?!<))[^{{}}"#/<]*+)*+(?:(\{{)|(\}})|(")|<<-?({NAME})\r?\n)'
 )
-_OPENER, _CLOSER, _QUOTE = 1, 2, 3
+_OPENER, _CLOSER, _HEREDOC = 1, 2, 4
 
 _new = tuple.__new__
 
@@ -61,21 +61,17 @@ def recognizes(recognizer: Recognizer, entry: Entry) -> bool:
 
 def _entry(recognizer: Recognizer, header: re.Match[str], validate: bool) -> Entry:
     name, labels = header.groups()
-    if name is None:
-        raise Unsure
-    if labels is None:
-        end = recognizer.value(header.end())
-    else:
+    if labels is not None:
         end = recognizer.block(header.end()) if validate else _matching_brace(recognizer, header.end())
+        entry = (name, split_labels(labels), True, header.start(1), end)
+    elif name is not None:
+        end = recognizer.value(header.end())
+        entry = (name, (), False, header.start(1), end)
+    else:
+        raise Unsure
     if recognizer.text[end : end + 1] != "\n" and not _line_end.match(recognizer.text, end):
         raise Unsure
-    if labels is None:
-        return _new(Entry, (name, (), False, header.start(1), end))
-    return _new(Entry, (name, split_labels(labels), True, header.start(1), end))
-
-
-def split_labels(labels: str) -> tuple[str, ...]:
-    return tuple(labels.replace('"', " ").split())
+    return _new(Entry, entry)
 
 
 def _matching_brace(recognizer: Recognizer, position: int) -> int:
@@ -89,5 +85,5 @@ def _matching_brace(recognizer: Recognizer, position: int) -> int:
             if not depth:
                 return position
         else:
-            position = recognizer.template(position, 0, None if kind == _QUOTE else match[4])
+            position = recognizer.template(position, 0, match[_HEREDOC])
     raise Unsure

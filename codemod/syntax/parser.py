@@ -79,7 +79,8 @@ def _first_item(lexer: Lexer, start: int) -> Iterator[Token]:
 def _run(lexer: Lexer, tokens: Iterable[Token]) -> list[Any]:
     """What the rule `start` matched."""
     state = _start_state()
-    states = [state]
+    # For each value, the state that it was read in.
+    states: list[_State] = []
     values: list[Any] = []
     for token in tokens:
         kind = token[0]
@@ -87,17 +88,19 @@ def _run(lexer: Lexer, tokens: Iterable[Token]) -> list[Any]:
             symbol, length, build = action
             if length == 1:
                 values[-1] = build([values[-1]])
-                state = states[-1] = states[-2][symbol]
+            elif length:
+                matched = values[-length:]
+                del values[1 - length :], states[1 - length :]
+                values[-1] = build(matched)
             else:
-                cut = len(values) - length
-                values[cut:] = [build(values[cut:])]
-                state = states[cut][symbol]
-                states[cut + 1 :] = [state]
+                states.append(state)
+                values.append(build([]))
+            state = states[-1][symbol]
         if action is None:
             raise unexpected(token, set(state), values, lexer)
-        state = action
         states.append(state)
         values.append(token)
+        state = action
     return values
 
 
@@ -110,7 +113,8 @@ def _start_state() -> _State:
     for state, row in zip(states, rows, strict=True):
         for kind, (symbol, length, builder) in row["reduce"].items():
             state[kind] = (symbol, length, BUILDERS[builder])
-        state.update({symbol: states[target] for symbol, target in row["shift"].items()})
+        for symbol, target in row["shift"].items():
+            state[symbol] = states[target]
         if "NAME" in state:
             state.update({kind: state["NAME"] for kind in KEYWORDS.values() if kind not in state})
     return states[0]

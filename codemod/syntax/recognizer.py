@@ -4,6 +4,8 @@ Each method takes the offset at which a construct starts and returns the one at 
 It never calls anything invalid: on whatever it does not know it raises Unsure, and the parser decides.
 """
 
+import re
+
 from codemod.syntax.lexer import heredoc_text, quoted_text
 from codemod.syntax.patterns import BLOCK_COMMENT, Pattern, SurePattern
 
@@ -15,69 +17,84 @@ class Unsure(Exception):
 # Well within both the parser's limit and Python's stack.
 _MAX_DEPTH = 40
 
+# Ranges match more quickly than `\w` does.
 NAME = r"[A-Za-z_][-0-9A-Z_a-z]*+"
-# No label is empty or holds a space, so that `split` can part them.
-LABELS = rf'(?:(?:"[!#&-\[\]-~]++"|{NAME})[ \t]*+)*+'
-KEY = rf'"[ !#&-\[\]-~]*+"|{NAME}'
+_TEXT = r"[ !#&-\[\]-~]*+"
+_WORD = rf'(?:"{_TEXT}"|{NAME})'
+LABELS = rf"(?:{_WORD}[ \t]*+)*+"
 _DOTTED = rf"{NAME}(?:\.{NAME})*+"
 # A dotted name, a number, or a string whose only interpolations are dotted names.
-ATOM = rf'(?:"[ !#&-\[\]-~]*+(?:\$\{{{_DOTTED}\}}[ !#&-\[\]-~]*+)*+"|{_DOTTED}|\d++(?:\.\d++)?+(?![\w.]))'
-_STEPS = rf"(?:\.{NAME}|\[(?:\d++|\*)\]|\.\d++(?!\w|\.+[\deE])|\.\*(?:\.{NAME})*+(?!\.))*+"
-_OPERATOR = r"[=!<>]=|&&|\|\||[-+*%>]|<(?!<)|/(?![/*])"
-_NEXT_LINE = r"(?:(?:\n|\r\n|#[^\n]*+|//[^\n]*+)[ \t\n]*+)"
-_BLANK = rf"[ \t]*+{_NEXT_LINE}*+"
-_BREAK = rf"[ \t]*+{_NEXT_LINE}++"
-
+_ATOM = rf'(?:"{_TEXT}(?:\$\{{{_DOTTED}\}}{_TEXT})*+"|{_DOTTED}|\d++(?:\.\d++)?+(?![\w.]))'
+_LINE_END = r"(?:(?:\n|\r\n|#[^\n]*+|//[^\n]*+)[ \t\n]*+)"
+_BLANK = rf"[ \t]*+{_LINE_END}*+"
 _blank = SurePattern(_BLANK)
-_LINE = rf"(?:({NAME})[ \t]*+(?:=[ \t]*+(?:{ATOM}(?=[ \t]*+[\n\r#])()|())|{LABELS}(\{{))|(\}})|(/\*))"
-_next_line = Pattern(_BREAK + _LINE)
-_SIMPLE_ATTRIBUTE, _ATTRIBUTE, _BLOCK, _CLOSER, _COMMENT = 2, 3, 4, 5, 6
+
+# Blocks. Which group of a pattern matched last tells what was found.
+_next_line = Pattern(
+    rf"[ \t]*+{_LINE_END}++"
+    rf"(?:({NAME})[ \t]*+(?:=[ \t]*+(?:{_ATOM}(?=[ \t]*+[\n\r#])()|())|{LABELS}(\{{))|(\}})|(/\*))"
+)
+_ATOMIC_ATTRIBUTE, _ATTRIBUTE, _BLOCK, _CLOSER, _COMMENT = 2, 3, 4, 5, 6
 _block_comment = Pattern(BLOCK_COMMENT)
 _one_line_body = Pattern(rf"[ \t]*+(?:({NAME}[ \t]*+=[ \t]*+)|\}})")
 _closer_on_line = Pattern(r"[ \t]*+\}")
 
+# Expressions.
 _operand = Pattern(
-    rf'[-!]*+(?:{NAME}(?:::{NAME})*+(\(){_BLANK}|{ATOM}|([(\[{{]){_BLANK}(for(?![\w-]))?+|(")|<<-?({NAME})\r?\n)'
+    rf"[-!]*+(?:{NAME}(?:::{NAME})*+(\()|{_ATOM}|(?:(\{{)|(\[)|(\()){_BLANK}(for(?![\w-]))?+"
+    rf'|(")|<<-?({NAME})\r?\n)'
 )
-_CALL, _BRACKET, _FOR, _QUOTE = 1, 2, 3, 4
-_AFTER_OPERAND = rf"(?:(\?)|(:)|(\[)|({_OPERATOR}))"
+_CALL, _OBJECT, _TUPLE, _PARENTHESIS, _FOR, _QUOTE, _HEREDOC = range(1, 8)
+_STEPS = rf"(?:\.{NAME}|\[(?:\d++|\*)\]|\.\d++(?!\w|\.+(?:\d|[eE][-+]?\d))|\.\*(?:\.{NAME})*+(?!\.))*+"
+_AFTER_OPERAND = r"(?:(\?)|(:)|(\[)|([=!<>]=|&&|\|\||[-+*%>]|<(?!<)|/(?![/*])))"
 _tail_on_line = SurePattern(rf"{_STEPS}(?:[ \t]*+{_AFTER_OPERAND}[ \t]*+)?")
-_tail = SurePattern(rf"{_STEPS}{_BLANK}(?:{_AFTER_OPERAND}{_BLANK})?")
+_tail_in_brackets = SurePattern(rf"{_STEPS}{_BLANK}(?:{_AFTER_OPERAND}{_BLANK})?")
 _QUESTION, _COLON, _INDEX = 1, 2, 3
 _loop = Pattern(rf"[ \t]++{NAME}(?:[ \t]*+,[ \t]*+{NAME})?+[ \t]++in(?![\w-]){_BLANK}")
 _filter = Pattern(rf"if(?![\w-]){_BLANK}")
-_simple_items = SurePattern(rf"{_BLANK}(?:{ATOM}(?:,{_BLANK}|(?=[)\]])))*+")
-_PAIR_END = rf"[ \t]*+(?:,{_BLANK}|{_NEXT_LINE}++|(?=\}}))"
-_simple_pairs = SurePattern(
-    rf"(?:(?:{KEY})[ \t]*+[=:][ \t]*+{ATOM}{_PAIR_END})*+(?:(\}})|((?:{KEY})[ \t]*+[=:][ \t]*+))?+"
-)
+_atomic_items = SurePattern(rf"{_BLANK}(?:{_ATOM}(?:,{_BLANK}|(?=[)\]])))*+")
+
+# Objects.
+_KEY = rf"{_WORD}[ \t]*+[=:][ \t]*+"
+_BEFORE_PAIR = rf"(?:(?<=\{{)|[ \t]*+(?:,|(?=[\n\r#}}]|//))){_BLANK}"
+_atomic_pairs = Pattern(rf"{_BEFORE_PAIR}(?:{_KEY}{_ATOM}{_BEFORE_PAIR})*+(?:(\}})|({_KEY}))?+")
 _OBJECT_END, _PLAIN_KEY = 1, 2
-_pair_end = Pattern(_PAIR_END)
 _equals = Pattern(r"[ \t]*+[=:][ \t]*+")
 
 
+def split_labels(labels: str) -> tuple[str, ...]:
+    """What LABELS matched. Few labels lack quotes."""
+    parts = labels.split('"')
+    if "".join(parts[::2]).strip():
+        return tuple([label.strip('"') for label in re.findall(_WORD, labels)])
+    return tuple(parts[1::2])
+
+
 class Recognizer:
-    def __init__(self, text: str) -> None:
+    """It notes in `ends` where these end, by their starts: each value that is more than an atom, and
+    what follows the opening brace of a block, or of an object whose keys are all words or plain strings.
+    """
+
+    def __init__(self, text: str, ends: dict[int, int]) -> None:
         self.text = text
-        # Where each of these ends, by its start: a value that is more than an ATOM, and what follows the
-        # opening brace of a block, or of an object whose keys are all a KEY.
-        self.ends: dict[int, int] = {}
+        self.ends = ends
 
     def block(self, start: int, depth: int = 0) -> int:
         """From just after the opening brace."""
         if depth > _MAX_DEPTH:
             raise Unsure
         text, position = self.text, start
-        names = set()
+        names = []
         while match := _next_line.match(text, position):
             kind, position = match.lastindex, match.end()
-            if kind in (_SIMPLE_ATTRIBUTE, _ATTRIBUTE):
-                if (name := match[1]) in names:
-                    break
-                names.add(name)
-                if kind == _ATTRIBUTE:
-                    position = self.value(position, depth)
+            if kind == _ATOMIC_ATTRIBUTE:
+                names.append(match[1])
+            elif kind == _ATTRIBUTE:
+                names.append(match[1])
+                position = self.value(position, depth)
             elif kind == _CLOSER:
+                if len(names) > 1 and len(set(names)) < len(names):
+                    break
                 self.ends[start] = position
                 return position
             elif kind == _BLOCK:
@@ -97,40 +114,21 @@ class Recognizer:
 
     def value(self, start: int, depth: int = 0) -> int:
         """The expression of an attribute or of an object's item."""
-        end = self.ends[start] = self._expression(start, depth, _tail_on_line)
+        end = self.ends[start] = self._expression(start, depth, on_line=True)
         return end
 
-    def _expression(self, position: int, depth: int, tail: SurePattern = _tail) -> int:
-        """Within brackets, the end includes the blanks after the expression."""
+    def _expression(self, position: int, depth: int, on_line: bool = False) -> int:
+        """Unless a line end would end it, the end includes the blanks after the expression."""
         if depth > _MAX_DEPTH:
             raise Unsure
         text, open_conditionals = self.text, 0
         while match := _operand.match(text, position):
-            kind, position = match.lastindex, match.end()
-            if kind is None:
-                pass
-            elif kind == _CALL:
-                position = self._items(")", position, depth + 1)
-            elif kind == _BRACKET:
-                opener = match[kind]
-                if opener == "{":
-                    position = self._object(match.end(kind), position, depth + 1)
-                elif opener == "[":
-                    position = self._items("]", position, depth + 1)
-                else:
-                    position = self._close(")", self._expression(position, depth + 1))
-            elif kind == _FOR:
-                position = self._for(match[_BRACKET], position, depth + 1)
-            else:
-                position = self.template(position, depth + 1, None if kind == _QUOTE else match[kind])
-            if not open_conditionals and text[position : position + 1] in (
-                ",)]}" if tail is _tail else "\n,"
-            ):
+            position = self._nested(match, depth + 1) if match.lastindex else match.end()
+            if not open_conditionals and text[position : position + 1] in ("\n," if on_line else ",)]}"):
                 return position
+            tail = _tail_on_line if on_line else _tail_in_brackets
             while (match := tail.match(text, position)).lastindex == _INDEX:
-                position = self._close(
-                    "]", self._expression(_blank.match(self.text, match.end()).end(), depth + 1)
-                )
+                position = self._close("]", self._after("[", match.start(_INDEX), depth + 1))
             kind, position = match.lastindex, match.end()
             if kind == _QUESTION:
                 open_conditionals += 1
@@ -141,6 +139,23 @@ class Recognizer:
                     break
                 open_conditionals -= 1
         raise Unsure
+
+    def _nested(self, operand: re.Match[str], depth: int) -> int:
+        """An operand that can hold others."""
+        kind, position = operand.lastindex, operand.end()
+        if kind == _CALL:
+            return self._items(")", position, depth)
+        if kind == _OBJECT:
+            return self._object(operand.end(_OBJECT), depth)
+        if kind == _TUPLE:
+            return self._items("]", position, depth)
+        if kind == _PARENTHESIS:
+            return self._close(")", self._expression(position, depth))
+        if kind != _FOR:
+            return self.template(position, depth, operand[_HEREDOC])
+        if operand[_PARENTHESIS]:
+            raise Unsure
+        return self._for("]" if operand[_TUPLE] else "}", position, depth)
 
     def template(self, position: int, depth: int, marker: str | None) -> int:
         """From just after the opening quote, or after the first line of a heredoc with this marker."""
@@ -159,7 +174,7 @@ class Recognizer:
     def _items(self, closer: str, position: int, depth: int) -> int:
         text = self.text
         while True:
-            position = _simple_items.match(text, position).end()
+            position = _atomic_items.match(text, position).end()
             if text[position : position + 1] == closer:
                 return position + 1
             position = self._expression(position, depth)
@@ -173,33 +188,31 @@ class Recognizer:
             raise Unsure
         return self._close(closer, _blank.match(text, self._close("...", position)).end())
 
-    def _object(self, start: int, position: int, depth: int) -> int:
-        """`start` is just after the brace, and `position` at the first key."""
-        keys_are_plain = True
-        while match := _simple_pairs.match(self.text, position):
+    def _object(self, start: int, depth: int) -> int:
+        """From just after the opening brace."""
+        position, keys_are_plain = start, True
+        while match := _atomic_pairs.match(self.text, position):
             kind, position = match.lastindex, match.end()
             if kind == _OBJECT_END:
-                break
+                if keys_are_plain:
+                    self.ends[start] = position
+                return position
             if kind != _PLAIN_KEY:
                 keys_are_plain = False
-                position = self._past(_equals, self._expression(position, depth, _tail_on_line))
-            position = self._past(_pair_end, self.value(position, depth))
-        if keys_are_plain:
-            self.ends[start] = position
-        return position
+                position = self._past(_equals, self._expression(position, depth, on_line=True))
+            position = self.value(position, depth)
+        raise Unsure
 
-    def _for(self, opener: str, position: int, depth: int) -> int:
+    def _for(self, closer: str, position: int, depth: int) -> int:
         """From just after the keyword."""
-        if opener == "(":
-            raise Unsure
         position = self._after(":", self._expression(self._past(_loop, position), depth), depth)
-        if opener == "{":
+        if closer == "}":
             position = self._after("=>", position, depth)
             if self.text.startswith("...", position):
                 position = _blank.match(self.text, position + 3).end()
         if match := _filter.match(self.text, position):
             position = self._expression(match.end(), depth)
-        return self._close("}" if opener == "{" else "]", position)
+        return self._close(closer, position)
 
     def _after(self, mark: str, position: int, depth: int) -> int:
         """A mark, and the expression that it leads to."""

@@ -9,7 +9,7 @@ CONSTANTS = {"true": True, "false": False, "null": None}
 BLANKS = "\t\v\f \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000"  # noqa: E501
 WHITESPACE = BLANKS + "\r\n"
 
-_ESCAPE = re.compile(r"\\(?:u.{4}|U.{8}|.)|\$\$\{|%%\{")
+_ESCAPE = r"\\(?:u.{4}|U.{8}|.)|\$\$\{|%%\{"
 _MEANINGS = {"\\n": "\n", "\\r": "\r", "\\t": "\t", '\\"': '"', "\\\\": "\\", "$${": "${", "%%{": "%{"}
 _ESCAPES = {meaning: escape for escape, meaning in _MEANINGS.items()}
 _NEEDS_ESCAPE = re.compile(r'[$%]\{|["\\]|[^ -~]')
@@ -23,7 +23,7 @@ def unescape(text: str) -> str:
     """The meaning of a piece of a quoted string that the lexer has accepted."""
     if "\\" not in text and "{" not in text:
         return text
-    return _ESCAPE.sub(lambda match: _MEANINGS.get(match[0]) or chr(int(match[0][2:], 16)), text)
+    return re.sub(_ESCAPE, lambda match: _MEANINGS.get(match[0]) or chr(int(match[0][2:], 16)), text)
 
 
 def quote(text: str) -> str:

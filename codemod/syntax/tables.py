@@ -1,15 +1,15 @@
 """The LALR tables that lark compiles from hcl.lark.
 
-They ship beside the grammar as plain JSON, so a run writes no cache and unpickles nothing.
+They ship beside the grammar as plain text, so a run writes no cache and unpickles nothing. After a checksum,
+each line is a state: its shifts, and after each `;` a token and the rule that it ends.
 """
 
-import json
 import zlib
 from pathlib import Path
 from typing import Any, TypedDict
 
 GRAMMAR = Path(__file__).with_name("hcl.lark")
-CACHE = Path(__file__).with_name("hcl.tables.json")
+CACHE = Path(__file__).with_name("hcl.tables.txt")
 
 # The symbol that a rule makes, its length, and the name of its builder.
 Rule = tuple[str, int, str]
@@ -25,11 +25,26 @@ def load() -> list[State]:
     """The cached tables, or fresh ones if the grammar has changed. The first state is the start."""
     grammar = GRAMMAR.read_text(encoding="utf-8")
     try:
-        cached = json.loads(CACHE.read_bytes())
+        checksum, rows = CACHE.read_text(encoding="utf-8").split("\n", 1)
     except (OSError, ValueError):
         return compile_grammar(grammar)
-    states: list[State] = cached["states"]
-    return states if cached["grammar"] == _checksum(grammar) else compile_grammar(grammar)
+    if checksum != _checksum(grammar, rows):
+        return compile_grammar(grammar)
+    return [_read_state(row) for row in rows.splitlines()]
+
+
+def _read_state(row: str) -> State:
+    shifts, *reductions = row.split(";")
+    words, rules = shifts.split(), [each.split(",") for each in reductions]
+    return {
+        "shift": dict(zip(words[::2], map(int, words[1::2]), strict=True)),
+        "reduce": {kind: (symbol, int(length), builder) for kind, symbol, length, builder in rules},
+    }
+
+
+def _row(state: State) -> str:
+    shifts = " ".join(f"{symbol} {target}" for symbol, target in state["shift"].items())
+    return shifts + "".join(f";{kind},{','.join(map(str, rule))}" for kind, rule in state["reduce"].items())
 
 
 def compile_grammar(grammar: str) -> list[State]:
@@ -65,8 +80,8 @@ def _chain_after(states: Any, number: int, symbol: str) -> tuple[int, ...]:
 
 def dump() -> str:
     grammar = GRAMMAR.read_text(encoding="utf-8")
-    rows = ",\n".join(json.dumps(state, separators=(",", ":")) for state in compile_grammar(grammar))
-    return f'{{"grammar":{_checksum(grammar)},"states":[\n{rows}\n]}}\n'
+    rows = "".join(f"{_row(state)}\n" for state in compile_grammar(grammar))
+    return f"{_checksum(grammar, rows)}\n{rows}"
 
 
 def _reductions(actions: dict[str, Any]) -> dict[str, Rule]:
@@ -82,8 +97,8 @@ def _reductions(actions: dict[str, Any]) -> dict[str, Rule]:
     }
 
 
-def _checksum(grammar: str) -> int:
-    return zlib.crc32(grammar.encode("utf-8"))
+def _checksum(grammar: str, rows: str) -> str:
+    return str(zlib.crc32((grammar + rows).encode("utf-8")))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["codemod.syntax"]):
-    import codemod.syntax.json_config
-    import codemod.syntax.outline  # noqa: F401
+    import codemod.syntax.json_config  # noqa: F401
     from tests.syntax.invariants import check_json, check_native
 
 

@@ -1,9 +1,10 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 
-from codemod.syntax import MAX_FILE_BYTES, Document, ParseError, Site, document, outline
+from codemod.syntax import MAX_FILE_BYTES, Document, ParseError, Site, document, on_demand, outline, walk
 
 PATH = Path("main.tf")
 EVERYDAY = """\
@@ -31,6 +32,34 @@ def test_everyday_code_is_outlined_and_checked_without_the_parser(monkeypatch):
         file = Document(PATH, text.encode())
         assert [entry[:3] for entry in file.outline] == [("resource", ("t", "n"), True), ("size", (), False)]
         file.check()
+
+
+def test_only_the_value_that_is_asked_for_is_parsed(monkeypatch):
+    monkeypatch.delattr(on_demand, "parse_item")
+    monkeypatch.delattr(on_demand, "read_expression")
+    file = Document(PATH, b'b {\n  a = f(1)\n  c "l" { m = { x = [1], "y" : { z = var.n } } }\n}\n')
+    body = file.item(file.outline[0]).body
+    (inner,) = body.blocks()
+    assert ([each.name for each in body.attributes], inner.labels) == (["a"], ("l",))
+    x, y = inner.body.attribute("m").value.items
+    assert (x.name, y.name, y.value.items[0].value.name) == ("x", "y", "n")
+
+
+def test_trees_are_freed_without_the_collector():
+    def read():
+        file = Document(PATH, EVERYDAY.encode())
+        file.check()
+        return sum(1 for entry in file.outline for _ in walk(file.item(entry)))
+
+    # The first reading also loads the parser's tables.
+    read()
+    gc.collect()
+    gc.disable()
+    try:
+        assert read() > 50
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_items_have_absolute_offsets_and_are_kept():
@@ -77,6 +106,13 @@ def test_sites_are_equal_by_place():
 def test_read_keeps_the_bytes(tmp_path):
     (tmp_path / "a.tf").write_bytes(b"# \xe9\r\n\x1a\n")
     assert Document.read(tmp_path / "a.tf").data == b"# \xe9\r\n\x1a\n"
+
+
+def test_read_takes_a_file_that_comes_in_pieces(tmp_path, monkeypatch):
+    (tmp_path / "a.tf").write_bytes(b"a = 1\n")
+    read = os.read
+    monkeypatch.setattr(os, "read", lambda descriptor, _: read(descriptor, 2))
+    assert Document.read(tmp_path / "a.tf").data == b"a = 1\n"
 
 
 def test_read_refuses_a_large_file(tmp_path):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from codemod import syntax
@@ -168,7 +170,8 @@ def test_nodes_own_their_punctuation_and_tokens_their_trivia():
 
 def test_nodes_are_immutable_and_compare_by_identity():
     tree = parse(SOURCE.encode())
-    for node in walk(tree):
+    document = syntax.Document(Path("a.tf"), b"b {\n  a = { c = d.e }\n}\n")
+    for node in (*walk(tree), *walk(document.item(document.outline[0]))):
         for name in ("start", "children", "value", "anything"):
             with pytest.raises(AttributeError):
                 setattr(node, name, 0)

@@ -104,13 +104,17 @@ def test_the_cached_tables_match_the_grammar():
     assert tables.CACHE.read_text(encoding="utf-8") == tables.dump(), "run python -m codemod.syntax.tables"
 
 
-@pytest.mark.parametrize("cache", [None, "{", '{"grammar": 0, "states": []}'])
+@pytest.mark.parametrize(
+    "cache",
+    [None, "1", "0\nNAME 0\n", tables.CACHE.read_text(encoding="utf-8")[:999]],
+    ids=["missing", "damaged", "stale", "cut short"],
+)
 def test_a_missing_damaged_or_stale_cache_is_compiled_afresh(cache, tmp_path, monkeypatch):
     shipped = tables.load()
-    monkeypatch.setattr(tables, "CACHE", tmp_path / "tables.json")
+    monkeypatch.setattr(tables, "CACHE", tmp_path / "tables.txt")
     if cache:
         tables.CACHE.write_text(cache, encoding="utf-8")
-    assert json.loads(json.dumps(tables.load())) == shipped
+    assert tables.load() == shipped
 
 
 def test_the_lexer_on_its_own_refuses_a_stray_closer():
