@@ -4,13 +4,18 @@ Only what was in order before an edit is put back in order, so a loose file is n
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from codemod.edit.lines import Line, net_brackets
-from codemod.edit.page import Page, Style
+from codemod.edit.errors import OutOfView
+from codemod.edit.lines import Line
+from codemod.edit.page import STAND_IN, Page, Style
 from codemod.edit.splices import Origins, Splice, identity, spliced, traced
 from codemod.syntax.values import display_width
+
+# What may be part of a line end, a bracket, a comment or a heredoc.
+_SHAPING = frozenset("\n()[]{}#/*<")
 
 
 class _Cell(NamedTuple):
@@ -28,18 +33,36 @@ class _Cell(NamedTuple):
 _Runs = Callable[[Page], Iterator[list[_Cell]]]
 
 
-def repairs(before: Page, splices: Sequence[Splice]) -> list[list[Splice]]:
+def repairs(before: Page, splices: Sequence[Splice]) -> Sequence[Sequence[Splice]]:
     """The rounds of splices to apply, one after another, after the given ones."""
-    if before.style.is_json:
-        return []
-    page = Page(spliced(before.text, splices), before.style)
+    if before.style.is_json or all(_keeps_shape(before, splice) for splice in splices):
+        return ()
+    if before.style.is_lone:
+        raise OutOfView("the edit may move the lines around it")
+    return _rounds(before, tuple(splices))
+
+
+def _keeps_shape(page: Page, splice: Splice) -> bool:
+    """Whether it only changes words after a line's `=`, where no comment follows."""
+    line = page.line(splice.start)
+    if not line.equals or splice.start <= line.tokens[line.equals].end or line.comment:
+        return False
+    return _SHAPING.isdisjoint(page.text[splice.start : splice.end] + splice.text)
+
+
+# `smallest` has often worked out those of its choice.
+@lru_cache(maxsize=2)
+def _rounds(before: Page, splices: tuple[Splice, ...]) -> list[list[Splice]]:
+    page = before.spliced(splices)
     origins = traced(identity(0, len(before.text)), splices)
     rounds = []
     for runs in (None, _equals_runs, _comment_runs):
         found = list(_realign(before, page, origins, runs) if runs else _reindent(before, page))
         if found:
             rounds.append(found)
-            page, origins = Page(spliced(page.text, found), page.style), traced(origins, found)
+            page, origins = page.spliced(found), traced(origins, found)
+    if before.holes and list(_ties(before, range(len(before.text)))) != list(_ties(page, origins)):
+        raise OutOfView("the edit changes a column that folded lines may share")
     return rounds
 
 
@@ -66,6 +89,8 @@ def smallest(page: Page, choices: Sequence[Splice]) -> Splice:
 def _reindent(before: Page, page: Page) -> Iterator[Splice]:
     wrong = list(_wrong_indents(page))
     if wrong and not any(_wrong_indents(before)):
+        if page.holes:
+            raise OutOfView("whether the indents were in order rests on folded lines")
         yield from wrong
 
 
@@ -73,13 +98,13 @@ def _wrong_indents(page: Page) -> Iterator[Splice]:
     """A line that opens brackets adds one level, which lasts until all of them are closed."""
     levels: list[int] = []
     for line in page.lines:
-        net = net_brackets(line.tokens)
+        net = line.net
         while net < 0 and levels:
             levels[-1], net = levels[-1] + net, min(levels[-1] + net, 0)
             if levels[-1] <= 0:
                 levels.pop()
         indent = page.style.margin + page.style.unit * len(levels)
-        if line.tokens and page.text[line.start : line.text_start] != indent:
+        if line.tokens and page.text[line.start : line.tokens[0].start] != indent:
             yield Splice(line.start, line.text_start, indent)
         if net > 0:
             levels.append(net)
@@ -103,35 +128,65 @@ def _realign(before: Page, page: Page, origins: Origins, runs: _Runs) -> Iterato
 
 
 def _fmt_column(run: list[_Cell]) -> int:
-    return max(cell.width for cell in run) + 1
+    return max([cell.width for cell in run]) + 1
 
 
 def _is_aligned(page: Page, run: list[_Cell]) -> bool:
     column = _fmt_column(run)
-    return all(page.text[cell.gap : cell.offset] == " " * (column - cell.width) for cell in run)
+    return all(page.text[gap:offset] == " " * (column - width) for gap, offset, width in run)
 
 
 def _equals_runs(page: Page) -> Iterator[list[_Cell]]:
     """Neighbouring lines whose brackets balance after the first `=`. Any other `=` stands alone."""
     run: list[_Cell] = []
     for line in page.lines:
-        index = next((i for i, token in enumerate(line.tokens) if i and token.kind == "EQUALS"), 0)
-        if index and not net_brackets(line.tokens[index:]):
-            run.append(_cell(page, line, index))
+        if line.equals and line.is_flat:
+            run.append(_cell(page, line, line.equals))
             continue
         if run:
             yield run
             run = []
-        if index:
-            yield [_cell(page, line, index)]
+        if line.equals:
+            yield [_cell(page, line, line.equals)]
     if run:
         yield run
 
 
 def _comment_runs(page: Page) -> Iterator[list[_Cell]]:
-    for commented, lines in groupby(page.lines, key=lambda line: line.comment is not None):
-        if commented:
-            yield [_cell(page, line, len(line.tokens) - 1) for line in lines]
+    run: list[_Cell] = []
+    for line in page.lines:
+        if line.comment:
+            run.append(_cell(page, line, len(line.tokens) - 1))
+        elif run:
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def _ties(page: Page, origins: Sequence[int]) -> Iterator[object]:
+    """The cells that would share a run with folded items, if each of those had a cell of either kind."""
+    found = (page.text.find(STAND_IN, *hole) for hole in page.holes)
+    rows = dict.fromkeys(page.row(offset) for offset in found if offset >= 0)
+    for row in rows:
+        yield origins[page.lines[row].text_start]
+        for index_in, step in product((_shared_equals_index, _comment_index), (-1, 1)):
+            for other in range(row, len(page.lines) if step > 0 else -1, step):
+                line = page.lines[other]
+                if index := index_in(line):
+                    cell = _cell(page, line, index)
+                    yield origins[cell.offset], cell.width, cell.column
+                elif other not in rows:
+                    break
+                yield other in rows
+
+
+def _shared_equals_index(line: Line) -> int:
+    return line.equals if line.is_flat else 0
+
+
+def _comment_index(line: Line) -> int:
+    return len(line.tokens) - 1 if line.comment else 0
 
 
 def _cell(page: Page, line: Line, index: int) -> _Cell:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from codemod.edit.alignment import smallest
 from codemod.edit.code import read_blocks, standalone
 from codemod.edit.errors import EditError
+from codemod.edit.focus import kind_of
 from codemod.edit.layout import make_room
 from codemod.edit.lines import CLOSERS, essence_of
 from codemod.edit.objects import nested, set_within
@@ -24,7 +25,7 @@ def set_attribute(piece: Piece, block: Block | None, keys: Sequence[str], code: 
         if isinstance(item, Attribute) and item.name == name:
             set_within(piece, item.value, keys, code)
             return
-        if isinstance(item, Block) and block and _kind(item) == name:
+        if isinstance(item, Block) and block and kind_of(item) == name:
             raise EditError(f"{name} is written as a block here, not as an attribute")
     if not is_identifier(name):
         raise EditError(f"{name!r} cannot be the name of an attribute")
@@ -40,7 +41,7 @@ def _attribute_places(page: Page, block: Block | None, code: str) -> list[Splice
     if not items:
         return [_paragraph(page, block, _end(page, block), code)]
     ends = [page.line(item.end).next for item in leading[-2:]]
-    if leading and _kind(leading[-1]) == "depends_on":
+    if leading and kind_of(leading[-1]) == "depends_on":
         leading.pop()
     elif len(ends) > 1:
         del ends[0]
@@ -63,18 +64,18 @@ def _stands_apart(page: Page, item: _Item) -> bool:
 def insert_block(piece: Piece, block: Block, code: str) -> None:
     if _has(piece.page, block, code):
         return
-    kind = _kind(read_blocks(code)[0])
+    kind = kind_of(read_blocks(code)[0])
     for item in block.body.items:
-        if _kind(item) == kind and (kind == "lifecycle" or isinstance(item, Attribute)):
+        if kind_of(item) == kind and (kind == "lifecycle" or isinstance(item, Attribute)):
             piece.require_untouched(item)
             raise EditError(f"the block has {kind} already, and cannot have it twice")
     block = make_room(piece, block)
     page, items = piece.page, list(block.body.items)
     ends = [_end(page, block)]
-    if own := [item for item in items if _kind(item) == kind]:
+    if own := [item for item in items if kind_of(item) == kind]:
         ends = [page.line(own[-1].end).next]
     elif kind != "lifecycle":
-        while items and _kind(items[-1]) in ("lifecycle", "depends_on"):
+        while items and kind_of(items[-1]) in ("lifecycle", "depends_on"):
             ends.insert(0, page.comments_start(items.pop().start))
     piece.splice([smallest(page, [_block_paragraph(page, block, end, code) for end in ends])])
 
@@ -127,9 +128,3 @@ def _indent(page: Page, block: Block | None) -> str:
     if block:
         return page.inner_indent(block.opener.start, block.body.items)
     return page.indent(page.items[-1].start) if page.items else ""
-
-
-def _kind(item: _Item) -> str:
-    if isinstance(item, Attribute):
-        return item.name
-    return item.labels[0] if item.type == "dynamic" and item.labels else item.type

@@ -16,15 +16,15 @@ def check(before: Page, after: Page, is_target: Callable[[Attribute | Block], bo
         raise EditError(f"the result would not parse: {error.message}") from None
     if before.text.endswith("\n") and after.text[-1:] not in ("\n", ""):
         raise EditError("the edit would join two lines")
-    if _comments(before) - _comments(after):
+    if (comments := _comments(before)) and comments - _comments(after):
         raise EditError("the edit would lose a comment")
-    others = Counter(_signature(before, item) for item in before.items if not is_target(item))
-    if others and others - Counter(_signature(after, item) for item in items):
+    others = [_signature(before, item) for item in before.items if not is_target(item)]
+    if others and Counter(others) - Counter(_signature(after, item) for item in items):
         raise EditError("the edit would change code outside its target")
 
 
 def _comments(page: Page) -> Counter[str]:
-    return Counter(token.text for token in page.tokens if token.kind == "COMMENT")
+    return Counter([token.text for token in page.tokens if token.kind == "COMMENT"])
 
 
 def _signature(page: Page, item: Attribute | Block) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
 """The code that an edit brings: is it what it claims to be, and does it need parentheses?"""
 
 from codemod.edit.errors import EditError
-from codemod.edit.lines import net_brackets, split_lines
+from codemod.edit.lines import split_lines
+from codemod.edit.memo import by_text
 from codemod.syntax import (
     Binary,
     Block,
@@ -21,6 +22,7 @@ def operand(code: str) -> str:
     return parenthesized(code) if loose else code
 
 
+@by_text
 def standalone(code: str) -> str:
     """Code for one expression that can follow an `=`: its line breaks are all within brackets."""
     code = code.strip()
@@ -28,8 +30,8 @@ def standalone(code: str) -> str:
     if (expression.start, expression.end) != (0, len(code)):
         raise EditError("the new code has a comment outside its expression")
     depth = 0
-    for line in split_lines(code + "\n")[:-2]:
-        depth += net_brackets(line.tokens)
+    for line in split_lines(code + "\n")[:-2] if "\n" in code else ():
+        depth += line.net
         if not depth:
             return parenthesized(code)
     return code
@@ -48,6 +50,7 @@ def ends_in_heredoc(code: str) -> bool:
     return "<<" in code and split_lines(code + "\n")[-2].tokens[-1].kind == "HEREDOC_END"
 
 
+@by_text
 def read_expression(code: str) -> Expression:
     try:
         return parse_expression(code)
@@ -55,11 +58,12 @@ def read_expression(code: str) -> Expression:
         raise EditError(f"the new code is not an expression: {error.message}") from None
 
 
-def read_blocks(code: str) -> list[Block]:
+@by_text
+def read_blocks(code: str) -> tuple[Block, ...]:
     try:
         body = parse_text(code + "\n").body
     except ParseError as error:
         raise EditError(f"the new code is not a block: {error.message}") from None
     if body.attributes or not body.blocks():
         raise EditError("the new code is not a block")
-    return list(body.blocks())
+    return body.blocks()

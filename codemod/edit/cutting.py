@@ -1,12 +1,12 @@
 """Cuts from a document the piece that holds a top-level item, reading only the text near it."""
 
 import re
+from functools import lru_cache
 from itertools import chain, zip_longest
 
-from codemod.edit.page import Page, Style
-from codemod.edit.piece import Piece
-from codemod.edit.splices import identity
-from codemod.syntax import Document
+from codemod.edit.page import Style
+from codemod.records import entity
+from codemod.syntax import Document, Entry
 from codemod.syntax.patterns import COMMENT, portable
 from codemod.syntax.strings import BOM
 
@@ -19,8 +19,37 @@ _JSON_INDENT = re.compile(r"\n([ \t]+)\S")
 _NEIGHBOURS = 20
 
 
-def piece_span(document: Document, index: int) -> tuple[int, int]:
-    """An item with the comments above it and the blank lines below, and any items aligned with it."""
+@entity
+class Cut:
+    """A piece: an item, the comments above and the blank lines below it, and any items aligned with it."""
+
+    document: Document
+    start: int
+    end: int
+    items: tuple[Entry, ...]
+    style: Style
+
+
+def cut(document: Document, index: int) -> Cut:
+    """The piece that holds the item with this index in the outline."""
+    known = _cuts(document)
+    if index not in known:
+        first, last = _tied(document, index)
+        start = _rest_of_line(document, first - 1).end() if first else int(document.text.startswith(BOM))
+        end = _rest_of_line(document, last).end() if last < len(document.outline) - 1 else len(document.text)
+        known |= dict.fromkeys(
+            (index, *range(first, last + 1)), (start, end, document.outline[first : last + 1])
+        )
+    return Cut(document, *known[index], style_near(document, index))
+
+
+@lru_cache(maxsize=4)
+def _cuts(document: Document) -> dict[int, tuple[int, int, tuple[Entry, ...]]]:
+    """Filled by `cut`, since a var-file may be one piece of thousands of items."""
+    return {}
+
+
+def _tied(document: Document, index: int) -> tuple[int, int]:
     first = last = index
     count = len(document.outline)
     if document.is_json or not count:
@@ -29,13 +58,7 @@ def piece_span(document: Document, index: int) -> tuple[int, int]:
         first -= 1
     while last < count - 1 and _is_tied(document, last):
         last += 1
-    start = _rest_of_line(document, first - 1).end() if first else int(document.text.startswith(BOM))
-    return start, _rest_of_line(document, last).end() if last < count - 1 else len(document.text)
-
-
-def cut(document: Document, index: int, start: int, end: int) -> Piece:
-    page = Page(document.text[start:end], style_near(document, index))
-    return Piece(document.text, start, end, page, identity(start, end), page.text)
+    return first, last
 
 
 def _rest_of_line(document: Document, index: int) -> re.Match[str]:

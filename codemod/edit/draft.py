@@ -29,8 +29,10 @@ class Draft:
     """Edits name places in the original documents, and apply one after another. Nothing is written."""
 
     def __init__(self) -> None:
-        # By real path, so that a file that is reached twice is edited once.
-        self._sheets: dict[str, Sheet] = {}
+        self._sheets: dict[Path, Sheet] = {}
+        # The first name under which each file was met, so that one that is reached twice is edited once.
+        self._names: dict[Path, Path] = {}
+        self._real_names: dict[str, Path] = {}
 
     def apply(self, edits: Sequence[Edit]) -> tuple[Path, ...]:
         """Apply one fix, and return the files that it changed.
@@ -38,7 +40,7 @@ class Draft:
         Raises Conflict if an earlier edit is in the way, and EditError if an edit cannot be made or
         fails its checks. The draft is then as it was.
         """
-        touched: dict[str, Sheet] = {}
+        touched: dict[Path, Sheet] = {}
         try:
             for edit in edits:
                 self._apply(edit, edits, touched)
@@ -64,11 +66,11 @@ class Draft:
                 changes.append(Change(document.path, None if sheet.is_new else document.data, after))
         return changes
 
-    def _apply(self, edit: Edit, fix: Sequence[Edit], touched: dict[str, Sheet]) -> None:
+    def _apply(self, edit: Edit, fix: Sequence[Edit], touched: dict[Path, Sheet]) -> None:
         source = _source(edit)
         path = source if isinstance(source, Path) else source.path
         try:
-            key = os.path.realpath(path)
+            key = self._first_name(path)
             sheet = touched[key] = touched.get(key) or self._sheets.get(key) or _open(source, fix)
             if isinstance(source, Path) and not sheet.is_new:
                 raise EditError("the file exists already")
@@ -79,6 +81,15 @@ class Draft:
             kind = type(error) if isinstance(error, EditError) else EditError
             line = edit.target.line if isinstance(edit.target, Site) else None
             raise kind(error.message, path, line) from None
+
+    def _first_name(self, path: Path) -> Path:
+        """Most drafts know one name only, and need not ask the disk."""
+        if not self._names:
+            self._names[path] = path
+        elif path not in self._names:
+            for name in (path,) if self._real_names else (*self._names, path):
+                self._names[name] = self._real_names.setdefault(os.path.realpath(name), name)
+        return self._names[path]
 
 
 def _source(edit: Edit) -> Document | Path:

@@ -1,5 +1,6 @@
 """Turns a static block into a `dynamic` one."""
 
+from dataclasses import replace
 from itertools import count
 
 from codemod.edit.code import read_expression, standalone
@@ -23,7 +24,8 @@ def wrap_dynamic(piece: Piece, site: Site[Block], for_each: str) -> None:
     block = make_room(piece, block)
     page, indent = piece.page, piece.page.inner_indent(block.opener.start, block.body.items)
     first, last = page.line(block.opener.start).next, page.line(block.closer.start).start
-    piece.iterators |= {(site.node.start, site.node.end, iterator)}
+    iterators = piece.history.iterators | {(site.node.start, site.node.end, iterator)}
+    piece.history = replace(piece.history, iterators=iterators)
     piece.splice(
         [
             Splice(block.start, block.start + len(kind), f"dynamic {quote(kind)}"),
@@ -47,7 +49,7 @@ def _names(node: Node) -> set[str]:
 
 def refuse_capture(piece: Piece, offset: int, code: str) -> None:
     """New code in a block that was just wrapped must not have a name taken over by its iterator."""
-    for start, end, iterator in piece.iterators:
+    for start, end, iterator in piece.history.iterators:
         if start <= offset < end and iterator in code and iterator in _names(read_expression(code)):
             raise Conflict(f"an earlier edit has given the name {iterator} another meaning here")
 

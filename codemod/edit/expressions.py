@@ -11,7 +11,7 @@ from codemod.edit.layout import hoisted, make_room
 from codemod.edit.lines import essence_of, split_lines
 from codemod.edit.page import Page
 from codemod.edit.piece import Piece
-from codemod.edit.splices import Splice, spliced
+from codemod.edit.splices import Splice
 from codemod.syntax import Expression, ObjectItem, ParseError, Token, Variable
 
 _HOLE = "tfmend_surrounded_expression"
@@ -66,9 +66,11 @@ def _becomes_name(page: Page, node: Expression, code: str) -> bool:
 
 
 def _displaced(page: Page, node: Expression, code: str) -> Iterator[Token]:
+    if not (comments := page.comments_in(node.start, node.end)):
+        return
     lines = split_lines(code + "\n", page.style.is_json)
     copied = Counter(token.text for line in lines for token in line.tokens if token.kind == "COMMENT")
-    for comment in page.comments_in(node.start, node.end):
+    for comment in comments:
         copied[comment.text] -= 1
         if copied[comment.text] < 0:
             yield comment
@@ -100,7 +102,7 @@ def surround(piece: Piece, node: Expression, before: str, after: str) -> None:
 
 def _holds(page: Page, splices: list[Splice], *spans: tuple[int, int]) -> bool:
     """Whether the result parses, with an expression at each (start, length)."""
-    trial = Page(spliced(page.text, splices), page.style)
+    trial = page.spliced(splices)
     try:
         return all(
             any(

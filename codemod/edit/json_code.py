@@ -2,33 +2,63 @@
 
 import json
 import re
+import sys
 
 from codemod.edit.code import read_expression
 from codemod.edit.errors import EditError
 from codemod.edit.page import Page
 from codemod.syntax import Expression, Literal, Object, Parenthesized, Template, Tuple, Unary, render
+from codemod.syntax.patterns import portable
 
-_NUMBER = re.compile(r"(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?")
+_NUMBER = r"(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?"
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_FIRST_COLON = rf'(?:[^": \t]++|[ \t]++(?!:)|{_STRING})*+([ \t]*:[ \t]*+)(?=[\s\S])'
+# The blanks after the opener of the first list that starts with a plain value.
+_FIRST_PLAIN_LIST = rf'(?:[^"\[]++|{_STRING}|\[(?=\s*+[\[\]{{]))*+\[(\s*+)(?=\S)'
 
 
 class JsonStyle:
     def __init__(self, page: Page) -> None:
-        tokens, text = page.tokens, page.text
-        colon = next((token for token in tokens if token.text == ":"), None)
-        self.colon = text[page.blanks_before(colon.start) : page.blanks_after(colon.end)] if colon else ": "
-        self.comma = "," if self.colon == ":" else ", "
-        self.one_line = len(tokens) > 2 and page.same_line(tokens[0].start, tokens[-1].start)
-        self._ascii = text.isascii() and "\\u" in text
-        # The first list of plain values shows whether such lists are written one item a line.
-        pairs = (tokens[i : i + 2] for i, token in enumerate(tokens) if token.kind == "LBRACKET")
-        first = next(((opener, item) for opener, item in pairs if item.kind == "JSON"), None)
-        self.tall_lists = first is not None and not page.same_line(first[0].start, first[1].start)
+        self._page = page
+
+    @property
+    def colon(self) -> str:
+        return self._first(_FIRST_COLON, ":") or ": "
+
+    @property
+    def comma(self) -> str:
+        return "," if self.colon == ":" else ", "
+
+    @property
+    def tall_lists(self) -> bool:
+        """Whether lists of plain values are written one item a line."""
+        return "\n" in self._first(_FIRST_PLAIN_LIST, "[")
 
     def string(self, value: str) -> str:
-        return json.dumps(value, ensure_ascii=self._ascii)
+        plain, escaped = json.dumps(value, ensure_ascii=False), json.dumps(value)
+        if plain == escaped:
+            return plain
+        text, _ = self._opening(sys.maxsize)
+        return escaped if text.isascii() and "\\u" in text else plain
+
+    def _first(self, pattern: str, clue: str) -> str:
+        """What a pattern finds, in no more of the file than it takes."""
+        length, is_all = 256, False
+        while not is_all:
+            text, is_all = self._opening(length)
+            if clue in text and (match := re.match(portable(pattern), text)):
+                return match[1]
+            length *= 4
+        return ""
+
+    def _opening(self, length: int) -> tuple[str, bool]:
+        opening = self._page.style.opening
+        return opening(length) if opening else (self._page.text, True)
 
     def convert(self, code: str, inline: bool = False) -> str:
-        return self._convert(read_expression(code), inline or self.one_line)
+        tokens = self._page.tokens
+        one_line = len(tokens) > 2 and self._page.same_line(tokens[0].start, tokens[-1].start)
+        return self._convert(read_expression(code), inline or one_line)
 
     def _convert(self, node: Expression, inline: bool) -> str:
         match node:
@@ -39,7 +69,7 @@ class JsonStyle:
             case Literal():
                 # A number keeps its digits, which a float could not always hold.
                 text = render(node).decode("ascii")
-                return text if _NUMBER.fullmatch(text) else json.dumps(node.value)
+                return text if re.fullmatch(_NUMBER, text) else json.dumps(node.value)
             case Unary(operator="-", operand=Literal(value=value)) if type(value) in (int, float):
                 return "-" + self._convert(node.operand, inline)
             case Tuple():

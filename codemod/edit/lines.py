@@ -2,26 +2,34 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
 
+from codemod.edit.memo import by_text
+from codemod.records import entity
 from codemod.syntax import Token, trivia
 from codemod.syntax.lexer import Lexer
 
 OPENERS = frozenset(("LBRACE", "LBRACKET", "LPAREN", "INTERPOLATION", "DIRECTIVE"))
 CLOSERS = frozenset(("RBRACE", "RBRACKET", "RPAREN", "SEQUENCE_END"))
 
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|\r?\n|[][{},:]|[^][{},:"\s]+')
+_STEPS = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
+
+_JSON_TOKEN = r'"(?:[^"\\]++|\\.)*+"|\r?\n|[][{},:]|[^][{},:"\s]+'
 _JSON_KINDS = {"{": "LBRACE", "}": "RBRACE", "[": "LBRACKET", "]": "RBRACKET", ",": "COMMA", "\n": "NEWLINE"}
 
 
-class Line(NamedTuple):
+@entity
+class Line:
     """`end` is where the line end starts, and `next` where the next line does."""
 
     start: int
     end: int
     next: int
-    tokens: tuple[Token, ...]
+    tokens: list[Token]
+    # How many more brackets it opens than it closes.
+    net: int
+    # The index of the first `=` that follows a token, or 0; and whether the brackets after it balance.
+    equals: int
+    is_flat: bool
 
     @property
     def is_blank(self) -> bool:
@@ -44,40 +52,45 @@ class Line(NamedTuple):
         return last if self.end == self.next or not last.text.startswith("/*") else None
 
 
-@lru_cache(maxsize=8)
+@by_text
 def split_lines(text: str, is_json: bool = False) -> tuple[Line, ...]:
     """The last line has no line end, and may be empty. Raises Fault."""
     lines, start = [], 0
     held: list[Token] = []
+    net = equals = net_at_equals = 0
     for token in _json_tokens(text) if is_json else _hcl_tokens(text):
-        if token.kind == "NEWLINE":
-            lines.append(Line(start, token.start, token.end, tuple(held)))
-            start, held = token.end, []
-        elif token.kind != "END":
-            held.append(token)
-    return (*lines, Line(start, len(text), len(text), tuple(held)))
+        kind = token.kind
+        if kind in ("NEWLINE", "END"):
+            lines.append(Line(start, token.start, token.end, held, net, equals, net == net_at_equals))
+            start, held, net, equals = token.end, [], 0, 0
+            continue
+        if kind in _STEPS:
+            net += _STEPS[kind]
+        elif kind == "EQUALS" and not equals:
+            equals, net_at_equals = len(held), net
+        held.append(token)
+    return tuple(lines)
 
 
-@lru_cache(maxsize=4)
+@by_text
 def lexed(text: str) -> tuple[Token, ...]:
     """Both the lines and the tree of a text are made of these. Raises Fault."""
     return tuple(Lexer(text).tokens())
 
 
-def _hcl_tokens(text: str) -> Iterator[Token]:
+def _hcl_tokens(text: str) -> list[Token]:
+    found: list[Token] = []
     for token in lexed(text):
         if token.leading.strip(" \t"):
-            yield from trivia(token)
-        yield token
+            found += trivia(token)
+        found.append(token)
+    return found
 
 
 def _json_tokens(text: str) -> Iterator[Token]:
-    for match in _JSON_TOKEN.finditer(text):
+    for match in re.finditer(_JSON_TOKEN, text):
         yield Token(_JSON_KINDS.get(match[0][-1], "JSON"), match[0], *match.span())
-
-
-def net_brackets(tokens: Iterable[Token]) -> int:
-    return sum((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens)
+    yield Token("END", "", len(text), len(text))
 
 
 def essence(tokens: Iterable[Token]) -> tuple[str, ...]:
@@ -91,5 +104,6 @@ def essence(tokens: Iterable[Token]) -> tuple[str, ...]:
     return tuple(words)
 
 
+@by_text
 def essence_of(code: str, is_json: bool = False) -> tuple[str, ...]:
     return essence(token for line in split_lines(code + "\n", is_json) for token in line.tokens)

@@ -1,5 +1,7 @@
 """Edits of a list's items. Positions are those of the original list."""
 
+from dataclasses import replace
+
 from codemod.edit.code import read_expression
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.expressions import native
@@ -48,9 +50,9 @@ def reorder(piece: Piece, site: Site[Tuple], order: tuple[int, ...]) -> None:
     """Items that were removed since are skipped, and items that were added keep their places."""
     if sorted(order) != list(range(len(site.node.items))):
         raise EditError(f"the new order must name each of the list's {len(site.node.items)} positions once")
-    if ("order", site.node.start) in piece.done:
+    if site.node.start in piece.history.ordered:
         raise Conflict("an earlier edit has given this list another order")
-    piece.done |= {("order", site.node.start)}
+    piece.history = replace(piece.history, ordered=piece.history.ordered | {site.node.start})
     node = piece.find(site)
     present = _present_positions(piece, site, node)
     moves = dict(

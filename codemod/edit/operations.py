@@ -9,6 +9,7 @@ from codemod.edit.bodies import insert_after, insert_block, set_attribute
 from codemod.edit.dynamic import content_of, refuse_capture, wrap_dynamic
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.expressions import native, replace_expression, surround
+from codemod.edit.focus import members
 from codemod.edit.layout import erased
 from codemod.edit.lifecycle import ignore_changes
 from codemod.edit.lines import essence_of
@@ -21,16 +22,12 @@ _Node = TypeVar("_Node", bound=Node)
 
 
 def perform(piece: Piece, edit: intents.Edit) -> None:
-    key = _identity(edit)
-    if key in piece.done:
-        return
     if isinstance(edit, intents.Replace | intents.Append | intents.SetKey | intents.SetAttribute):
         refuse_capture(piece, edit.target.node.start if isinstance(edit.target, Site) else -1, edit.code)
     _dispatch(piece, edit)
-    piece.done |= {key}
 
 
-def _identity(edit: intents.Edit) -> object:
+def identity_of(edit: intents.Edit) -> object:
     """Equal for equal edits, by whatever path they reach the file."""
     node = edit.target.node if isinstance(edit.target, Site) else None
     details = (repr(getattr(edit, field.name)) for field in fields(edit) if field.name != "target")
@@ -81,25 +78,23 @@ def _set(piece: Piece, target: Site[Node] | Document, keys: tuple[str, ...], cod
         (set_key if target.is_json else set_attribute)(piece, None, keys, code)
     elif isinstance(target.node, Block):
         block = content_of(piece, target.at(target.node))
-        _refuse_return(target.node.body.attributes, block.body.attributes, keys[0])
+        _refuse_return(target.node.body.attribute(keys[0]) is not None, block.body.attributes, keys[0])
         set_attribute(piece, block, keys, code)
     else:
         site = _expect(target, Object, "object")
         node = piece.find(site)
-        _refuse_return(site.node.items, node.items, keys[0])
+        _refuse_return(keys[0] in members(site.node), node.items, keys[0])
         set_key(piece, node, keys, code)
 
 
-def _refuse_return(
-    original: Sequence[Attribute | ObjectItem], present: Sequence[Attribute | ObjectItem], name: str
-) -> None:
-    if any(item.name == name for item in original) and not any(item.name == name for item in present):
+def _refuse_return(was_there: bool, present: Sequence[Attribute | ObjectItem], name: str) -> None:
+    if was_there and not any(item.name == name for item in present):
         raise Conflict(f"an earlier edit has removed {name}")
 
 
 def _replace(piece: Piece, site: Site[Expression], code: str) -> None:
     value = essence_of(native(piece.page, code), piece.page.style.is_json)
-    if piece.claims.get((site.node.start, site.node.end)) != value:
+    if piece.history.claim_on(site.node.start, site.node.end) != value:
         replace_expression(piece, piece.find(site), code)
 
 

@@ -1,16 +1,24 @@
 """One version of a stretch of a file, with what an edit needs to know of its layout."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
+from codemod.caching import cached_property
+from codemod.edit.errors import OutOfView
 from codemod.edit.lines import OPENERS, Line, essence, lexed, split_lines
-from codemod.edit.splices import Splice
+from codemod.edit.memo import by_text
+from codemod.edit.splices import Splice, spliced
 from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, Node, Token
 from codemod.syntax.errors import Fault
 from codemod.syntax.parser import parse_text, parse_tokens
+
+# What the name of an item starts with if it stands in for others.
+STAND_IN = "tfmend_folded_"
+
+_START = attrgetter("start")
 
 
 @record
@@ -21,9 +29,13 @@ class Style:
     is_json: bool = False
     # The indent of a page that is cut from within an item.
     margin: str = ""
+    # Whether the page is one line, with none of those that it may be aligned with.
+    is_lone: bool = False
+    # In JSON: reads about so many characters from the start, unfolded, and tells whether that is all.
+    opening: Callable[[int], tuple[str, bool]] | None = None
 
 
-@lru_cache(maxsize=3)
+@by_text
 def _parse(text: str, is_json: bool) -> tuple[Attribute | Block, ...]:
     if not is_json:
         try:
@@ -36,11 +48,27 @@ def _parse(text: str, is_json: bool) -> tuple[Attribute | Block, ...]:
 
 
 class Page:
-    """Whole lines that hold whole top-level items. Offsets count from the start of the page."""
+    """Whole lines that hold whole top-level items. Offsets count from the start of the page.
 
-    def __init__(self, text: str, style: Style) -> None:
+    `holes` are the ranges that stand in for folded code.
+    """
+
+    def __init__(self, text: str, style: Style, holes: tuple[tuple[int, int], ...] = ()) -> None:
         self.text = text
         self.style = style
+        self.holes = holes
+
+    def spliced(self, splices: Sequence[Splice]) -> "Page":
+        """Raises OutOfView if a splice touches a hole, other than at its end."""
+        text, holes, shift, index = spliced(self.text, splices), [], 0, 0
+        for start, end in self.holes:
+            while index < len(splices) and (splice := splices[index]).start < end:
+                if splice.end >= start:
+                    raise OutOfView("the edit reaches folded code")
+                shift += len(splice.text) - (splice.end - splice.start)
+                index += 1
+            holes.append((start + shift, end + shift))
+        return Page(text, self.style, tuple(holes))
 
     @cached_property
     def items(self) -> tuple[Attribute | Block, ...]:
@@ -59,7 +87,7 @@ class Page:
     def nodes_at(self, offset: int) -> Iterator[Node]:
         """The nodes that hold a character, outermost first."""
         nodes: Sequence[Node] = self.items
-        while (index := bisect_right(nodes, offset, key=lambda node: node.start)) > 0:
+        while (index := bisect_right(nodes, offset, key=_START)) > 0:
             node = nodes[index - 1]
             if node.end <= offset:
                 return
@@ -81,7 +109,7 @@ class Page:
 
     def row(self, offset: int) -> int:
         """The index in `lines` of the line that holds an offset."""
-        return bisect_right(self.lines, offset, key=lambda line: line.start) - 1
+        return bisect_right(self.lines, offset, key=_START) - 1
 
     def line(self, offset: int) -> Line:
         return self.lines[self.row(offset)]
@@ -156,7 +184,7 @@ class Page:
         return Splice(offset, offset, newline + text if unfinished else text + newline)
 
     def _token_index(self, offset: int) -> int:
-        return bisect_left(self.tokens, offset, key=lambda token: token.start)
+        return bisect_left(self.tokens, offset, key=_START)
 
 
 def lay(code: str, indent: str, unit: str, newline: str, is_json: bool = False) -> str:

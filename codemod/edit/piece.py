@@ -1,44 +1,58 @@
-"""A top-level item under edit, and where the nodes of its original text have gone."""
+"""The text under edit, and where the nodes of the original text have gone."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import TypeVar, cast
 
 from codemod.edit.alignment import repairs
 from codemod.edit.errors import Conflict
 from codemod.edit.page import Page
-from codemod.edit.splices import Origins, Splice, in_order, predecessor, spliced, traced
+from codemod.edit.splices import Origins, Splice, in_order, predecessor, traced
+from codemod.records import entity, record
 from codemod.syntax import Attribute, Block, Node, Object, Site, Tuple, walk
 
 _Node = TypeVar("_Node", bound=Node)
+_Words = tuple[str, ...]
 
 
-@dataclass(slots=True)
-class Piece:
-    """Stands for original[start:end]. Fields are replaced and never changed, so a copy is cheap."""
+@record
+class History:
+    """What earlier edits have done that the text does not show. Spans are those of the original."""
 
-    original: str
-    start: int
-    end: int
-    page: Page
-    origins: Origins
-    # The page's text before any edit.
-    as_cut: str
-    # The value that an edit has given to an original span, even if it is the value that the span had.
-    claims: Mapping[tuple[int, int], tuple[str, ...]] = field(default_factory=dict)
-    # What has been done, to know it when it comes again.
-    done: frozenset[object] = frozenset()
-    # The original span of each block that was made dynamic, and the name of its iterator.
+    # In order: the value that an edit has given to a span, even if it is the value that the span had.
+    claims: tuple[tuple[int, int, _Words], ...] = ()
+    # The start of each list that was given an order.
+    ordered: frozenset[int] = frozenset()
+    # The span of each block that was made dynamic, and the name of its iterator.
     iterators: frozenset[tuple[int, int, str]] = frozenset()
 
-    def copy(self) -> "Piece":
-        """The copy holds no tree and no tokens until it is asked for them."""
-        return replace(self, page=Page(self.page.text, self.page.style))
+    def claim_on(self, start: int, end: int) -> _Words | None:
+        index = bisect_left(self.claims, (start, end))
+        return next((value for *span, value in self.claims[index : index + 1] if span == [start, end]), None)
+
+    def has_claim_within(self, start: int, end: int) -> bool:
+        claims = self.claims[bisect_left(self.claims, (start,)) : bisect_left(self.claims, (end,))]
+        return any(last <= end for _, last, _ in claims)
+
+    def claiming(self, start: int, end: int, value: _Words) -> "History":
+        first, stop = bisect_left(self.claims, (start, end)), bisect_left(self.claims, (start, end + 1))
+        return replace(self, claims=self.claims[:first] + ((start, end, value),) + self.claims[stop:])  # noqa: RUF005
+
+
+@entity
+class Piece:
+    """`origins` has an entry for each character of the page."""
+
+    original: str
+    page: Page
+    origins: Origins
+    history: History
 
     def splice(self, splices: Iterable[Splice]) -> None:
         ordered = in_order(splices)
         for batch in (ordered, *repairs(self.page, ordered)):
-            self.page = Page(spliced(self.page.text, batch), self.page.style)
+            self.page = self.page.spliced(batch)
             self.origins = traced(self.origins, batch)
 
     def rearrange(self, splices: Iterable[Splice], node: _Node) -> _Node:
@@ -69,7 +83,7 @@ class Piece:
         start, end = self._span(node)
         return (
             0 <= start < end
-            and not any(start <= first and last <= end for first, last in self.claims)
+            and not self.history.has_claim_within(start, end)
             and "".join(self.original[start:end].split()) == "".join(self.text_of(node).split())
         )
 
@@ -78,13 +92,13 @@ class Piece:
         if not self.is_untouched(node):
             raise Conflict("an earlier edit has given this code another value")
 
-    def claim(self, node: Node, value: tuple[str, ...] = ()) -> None:
+    def claim(self, node: Node, value: _Words = ()) -> None:
         start, end = self._span(node)
         if 0 <= start < end:
-            self.claims = {**self.claims, (start, end): value}
+            self.history = self.history.claiming(start, end, value)
 
-    def claim_on(self, node: Node) -> tuple[str, ...] | None:
-        return self.claims.get(self._span(node))
+    def claim_on(self, node: Node) -> _Words | None:
+        return self.history.claim_on(*self._span(node))
 
     def is_new(self, node: Node) -> bool:
         return self.origins[node.start] < 0 and self.origins[node.end - 1] < 0

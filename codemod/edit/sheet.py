@@ -5,17 +5,16 @@ from collections import ChainMap
 from functools import lru_cache
 from typing import Any
 
-from codemod.edit import intents, narrowing
+from codemod.edit import intents
 from codemod.edit.alignment import aligned
-from codemod.edit.checks import check
 from codemod.edit.code import read_blocks
-from codemod.edit.cutting import cut, piece_span, style_near
+from codemod.edit.cutting import cut, style_near
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.lines import essence_of
-from codemod.edit.operations import perform
+from codemod.edit.operations import identity_of
 from codemod.edit.page import lay
-from codemod.edit.piece import Piece
-from codemod.edit.splices import Replacement, replacements
+from codemod.edit.splices import Replacement
+from codemod.edit.workpiece import Workpiece
 from codemod.syntax import Attribute, Block, Document, Entry, Site
 from codemod.syntax.strings import BOM
 
@@ -37,9 +36,11 @@ class Sheet:
         self.document = document
         self.is_new = is_new
         self._newline = newline
-        self._pieces: ChainMap[int, Piece] = ChainMap({}, {})
-        # For the start of a piece: the starts of the entries that have been cut from it.
-        self._entries: dict[int, set[int]] = {}
+        self._pieces: ChainMap[int, Workpiece] = ChainMap({}, {})
+        # For the start of a piece: the range of the original within which the present fix has changed it.
+        self._changed: dict[int, tuple[int, int]] = {}
+        # What has been done, to know it when it comes again.
+        self._done: ChainMap[object, None] = ChainMap({}, {})
         self._declared: ChainMap[_Name, tuple[str, ...]] = ChainMap({}, {})
         self._appended: ChainMap[tuple[str, ...], str] = ChainMap({}, {})
 
@@ -56,19 +57,19 @@ class Sheet:
             at_top = self.document.outline[index].start == edit.target.node.start
             if at_top and not self._declare(edit.code):
                 return
-        entry = self._entry(index, edit)
-        piece = entry or self._piece(index)
-        before = piece.page
-        perform(piece, edit)
-        check(before, piece.page, lambda item: entry is not None or _name(item) == name)
-        self._pieces[piece.start] = piece.copy()
+        if (key := identity_of(edit)) in self._done:
+            return
+        piece, spans = self._piece(index).edited(edit, lambda item: _name(item) == name)
+        self._pieces[piece.cut.start], self._done[key] = piece, None
+        if spans:
+            start, end = self._changed.get(piece.cut.start, (spans[0].start, spans[-1].end))
+            self._changed[piece.cut.start] = min(start, spans[0].start), max(end, spans[-1].end)
 
     def settle(self, keep: bool) -> bool:
         """End a fix, and tell whether it changed the text."""
-        changed = bool(self._appended.maps[0]) or any(
-            piece.page.text != self._settled_text(piece) for piece in self._pieces.maps[0].values()
-        )
-        chains: list[ChainMap[Any, Any]] = [self._pieces, self._declared, self._appended]
+        changed = bool(self._appended.maps[0]) or any(map(self._differs, self._changed))
+        self._changed.clear()
+        chains: list[ChainMap[Any, Any]] = [self._pieces, self._done, self._declared, self._appended]
         for chain in chains:
             if keep:
                 chain.maps[1].update(chain.maps[0])
@@ -78,12 +79,8 @@ class Sheet:
     def replacements(self) -> list[Replacement]:
         text = self.document.text
         found: list[Replacement] = []
-        reached = 0
-        for start, piece in sorted(self._pieces.items()):
-            if start < reached:  # An entry whose edits the piece around it has taken over.
-                continue
-            reached = piece.end
-            for new in replacements(text, piece.start, piece.end, piece.page.text, piece.origins):
+        for _, piece in sorted(self._pieces.items()):
+            for new in piece.overlay.replacements():
                 _add(found, new)
         if found and found[-1].end == len(text) and not found[-1].text:
             found[-1] = _with_blank_lines_before(text, found[-1], found[-2].end if len(found) > 1 else 0)
@@ -91,28 +88,15 @@ class Sheet:
             _add(found, Replacement(len(text), len(text), self._appendix(_tail(text, found))))
         return found
 
-    def _piece(self, index: int) -> Piece:
-        """A working copy."""
-        start, end = piece_span(self.document, index)
-        if start in self._pieces:
-            return self._pieces[start].copy()
-        entries = (self._pieces[each] for each in self._entries.get(start, ()) if each in self._pieces)
-        return narrowing.widened(cut(self.document, index, start, end), entries)
+    def _piece(self, index: int) -> Workpiece:
+        found = cut(self.document, index)
+        return self._pieces.get(found.start) or Workpiece.of(found)
 
-    def _entry(self, index: int, edit: intents.Edit) -> Piece | None:
-        """A working copy of as little of a large piece as the edit needs."""
-        start, end = piece_span(self.document, index)
-        if end - start <= narrowing.LARGE or start in self._pieces:
-            return None
-        entry = narrowing.narrowed(self.document, index, edit)
-        if entry is None:
-            return None
-        self._entries.setdefault(start, set()).add(entry.start)
-        return self._pieces[entry.start].copy() if entry.start in self._pieces else entry
-
-    def _settled_text(self, piece: Piece) -> str:
-        settled = self._pieces.maps[1].get(piece.start)
-        return settled.page.text if settled else piece.as_cut
+    def _differs(self, piece: int) -> bool:
+        start, end = self._changed[piece]
+        settled = self._pieces.maps[1].get(piece)
+        before = settled.overlay.text(start, end) if settled else self.document.text[start:end]
+        return self._pieces[piece].overlay.text(start, end) != before
 
     def _locate(self, edit: intents.Edit) -> tuple[int, _Name]:
         """The index of the item whose piece takes an edit, and the name of the item that may change."""

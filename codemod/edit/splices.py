@@ -1,8 +1,7 @@
 """Range edits, and the record of where each character of their result came from."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from codemod.edit.errors import EditError
@@ -39,7 +38,8 @@ def predecessor(origin: int) -> int:
 
 
 def identity(start: int, end: int) -> Origins:
-    return array("i", range(start, end))
+    # A list is converted three times as fast as a range, but takes ten times the room.
+    return array("i", list(range(start, end)) if end - start < 10_000 else range(start, end))
 
 
 def spliced(text: str, splices: Iterable[Splice] | Iterable[Replacement]) -> str:
@@ -69,16 +69,3 @@ def traced(origins: Origins, splices: Sequence[Splice]) -> Origins:
 
 def in_order(splices: Iterable[Splice]) -> list[Splice]:
     return sorted(splices, key=lambda splice: (splice.start, splice.end))
-
-
-def replacements(original: str, start: int, end: int, text: str, origins: Origins) -> Iterator[Replacement]:
-    """What turns original[start:end] into `text`."""
-    expected, written = start, 0
-    for position, origin in enumerate(chain(origins, [end])):
-        if origin < expected:
-            continue
-        if origin > expected or position > written:
-            old, new = original[expected:origin], text[written:position]
-            if old != new:
-                yield Replacement(expected, origin, new)
-        expected, written = origin + 1, position + 1

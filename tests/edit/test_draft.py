@@ -21,7 +21,7 @@ from codemod.edit import (
     Surround,
     WrapDynamic,
     page,
-    sheet,
+    workpiece,
 )
 from codemod.edit.splices import Splice
 from codemod.syntax import Document
@@ -153,7 +153,7 @@ def test_the_checks_stop_a_faulty_edit(monkeypatch, old, new, message):
     source = document("a = 1 # why\nb = 2\n", "terraform.tfvars")
     start = source.text.index(old)
     monkeypatch.setattr(
-        sheet, "perform", lambda piece, _: piece.splice([Splice(start, start + len(old), new)])
+        workpiece, "perform", lambda piece, _: piece.splice([Splice(start, start + len(old), new)])
     )
     draft = Draft()
     with pytest.raises(EditError, match=message):
@@ -184,6 +184,6 @@ def test_only_the_touched_item_is_parsed(monkeypatch):
     )
     target, lex, parsed = at(source, "250"), page.lexed, []
     monkeypatch.setattr(page, "lexed", lambda text: parsed.append(text) or lex(text))
-    assert edited(source, Replace(target, "-1")) == source.text.replace("= 250", "= -1")
+    assert edited(source, Replace(target, "[-1]")) == source.text.replace("= 250", "= [-1]")
     assert parsed
-    assert all(text.count("resource") == 1 for text in parsed)
+    assert all(text.count("resource") <= 1 for text in parsed)

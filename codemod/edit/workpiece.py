@@ -1,0 +1,109 @@
+"""One piece of a file with the edits that it has had. Each edit sees as little of it as will do."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import field, replace
+
+from codemod.edit import intents
+from codemod.edit.checks import check
+from codemod.edit.cutting import Cut
+from codemod.edit.errors import EditError
+from codemod.edit.excerpt import Excerpt, Scope
+from codemod.edit.focus import Focus, focus_of
+from codemod.edit.folding import Fold, Folder, Holder
+from codemod.edit.narrowing import entry_scope, line_scope
+from codemod.edit.operations import perform
+from codemod.edit.overlay import Overlay, Span
+from codemod.edit.page import STAND_IN, Page
+from codemod.edit.piece import History
+from codemod.edit.tails import Tail, key_of, next_tail, tail_folds
+from codemod.records import record
+from codemod.syntax import Attribute, Block, ParseError, Site
+from codemod.syntax.errors import Fault
+
+
+@record
+class Workpiece:
+    cut: Cut
+    overlay: Overlay
+    history: History = History()
+    # By the start of the list or object.
+    tails: Mapping[int, Tail] = field(default_factory=dict)
+    # Whether every edit so far has kept within one entry of a map.
+    is_narrow: bool = True
+
+    @classmethod
+    def of(cls, cut: Cut) -> "Workpiece":
+        return cls(cut, Overlay(cut.document.text, cut.start, cut.end))
+
+    @property
+    def page(self) -> Page:
+        return Page(self.overlay.text(self.cut.start, self.cut.end), self.cut.style)
+
+    def edited(
+        self, edit: intents.Edit, is_target: Callable[[Attribute | Block], bool]
+    ) -> tuple["Workpiece", list[Span]]:
+        """The piece after an edit, and the spans that changed. Only a view with no folds may refuse it."""
+        focus = focus_of(self.cut, edit)
+        entry = entry_scope(self.cut, focus.path, edit) if self.is_narrow else None
+        scope = entry or Scope(self.cut.start, self.cut.end, self.cut.style)
+        if scope.style.is_json:
+            scope = replace(scope, style=replace(scope.style, opening=self._opening(scope)))
+
+        def attempt(part: Scope, folds: Sequence[Fold]) -> tuple[Workpiece, list[Span]]:
+            excerpt = Excerpt(self.overlay, self.history, part, folds)
+            perform(excerpt.piece, edit)
+            is_inner = entry is not None or part is not scope
+            check(excerpt.before, excerpt.piece.page, lambda item: is_inner or is_target(item))
+            return self._after(excerpt, focus, is_narrow=entry is not None)
+
+        for view in self._views(edit, focus, scope):
+            with suppress(EditError, ParseError, Fault):
+                return attempt(*view)
+        return attempt(scope, ())
+
+    def _views(self, edit: intents.Edit, focus: Focus, scope: Scope) -> Iterator[tuple[Scope, list[Fold]]]:
+        """The ways to see less than the whole scope, the tightest first."""
+        if line := line_scope(self.cut, self.overlay, focus.path, edit):
+            yield line, []
+        key = key_of(focus, scope.style.is_json)
+        if _may_name_stand_in(edit, key):
+            return
+        tried: list[Fold] = []
+        for tight in (True, False):
+            folder = Folder(self.cut, self.overlay, tight)
+            folds = list(folder.around(focus, scope.depth))
+            if tight and focus.adds is not None:
+                folds += tail_folds(folder, self.overlay, focus, self.tails.get(_place(focus)), key)
+            folds.sort(key=lambda fold: fold.start)
+            if folds and folds != tried:
+                tried = folds
+                yield scope, folds
+
+    def _after(self, excerpt: Excerpt, focus: Focus, is_narrow: bool) -> tuple["Workpiece", list[Span]]:
+        overlay, changed = excerpt.result()
+        node, tails = focus.path[-1] if focus.path else None, self.tails
+        if focus.rebuilds:
+            bounds = (node.start, node.end) if node else (overlay.start - 1, overlay.end + 1)
+            overlay = overlay.rebuilding(*bounds)
+        if focus.adds is not None and (holder := Holder.of(node, self.cut)):
+            site = Site(self.cut.document, node) if node else None
+            if tail := next_tail(excerpt, overlay, holder, site, tails.get(_place(focus))):
+                tails = {**tails, _place(focus): tail}
+        return Workpiece(self.cut, overlay, excerpt.piece.history, tails, is_narrow), changed
+
+    def _opening(self, scope: Scope) -> Callable[[int], tuple[str, bool]]:
+        def read(length: int) -> tuple[str, bool]:
+            end = min(scope.start + length, scope.end)
+            return self.overlay.text(scope.start, end), end == scope.end
+
+        return read
+
+
+def _place(focus: Focus) -> int:
+    return focus.path[-1].start if focus.path else -1
+
+
+def _may_name_stand_in(edit: intents.Edit, key: Hashable) -> bool:
+    names = getattr(edit, "keys", None) or getattr(edit, "name", None)
+    return STAND_IN in f"{names}{key}"
