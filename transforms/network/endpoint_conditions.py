@@ -2,11 +2,24 @@
 
 import re
 
-from codemod import Body, Instance, Layers, Refusal, Site, Value, operand, record, syntax, to_hcl, walk
+from codemod import (
+    Body,
+    Declaration,
+    Instance,
+    Layers,
+    Refusal,
+    Site,
+    Value,
+    operand,
+    record,
+    syntax,
+    to_hcl,
+    walk,
+)
 from transforms.kubernetes.clusters import CLUSTER
 from transforms.network.subnet_users import DRIVER
 
-_PLAIN_NAME = re.compile(r"(?:var|local)\.[\w-]+")
+_PLAIN_NAME = r"(?:var|local)\.[\w-]+"
 _ELEMENT = "profile"
 
 
@@ -35,7 +48,7 @@ def driver_condition(user: Instance, body: Body) -> str | None:
         switch = own if user.scope is body.instance.scope else _seen_from(body, own)
         if switch is None and own.value.boolean and not own.value.is_open:
             continue
-        if switch is None or not _is_portable(switch.code):
+        if switch is None or not _is_portable(switch.code) or _depends_on(switch.code, body.instance.block):
             return None
         tests.append(_test(switch, body))
     return " && ".join(dict.fromkeys(tests)) or None
@@ -84,7 +97,7 @@ def _seen_from(body: Body, switch: _Switch) -> _Switch | None:
 
 def _test(switch: _Switch, body: Body) -> str:
     # Terraform evaluates both sides of `&&`, so a test to the left protects nothing.
-    if switch.is_guarded and not _PLAIN_NAME.fullmatch(switch.code):
+    if switch.is_guarded and not re.fullmatch(_PLAIN_NAME, switch.code):
         return f"try({switch.code}, false){'' if switch.is_condition else ' == true'}"
     siblings = body.instance.scope.workspace.siblings(body.instance)
     values = (sibling.evaluate_code(switch.code) for sibling in siblings)
@@ -99,6 +112,20 @@ def _is_portable(code: str) -> bool:
         for node in walk(syntax.parse_expression(code))
         if isinstance(node, syntax.Variable)
     )
+
+
+def _depends_on(code: str, block: Declaration) -> bool:
+    """Whether the code would make a cycle in the block. A local waits for all that any part of it names."""
+    if "local." not in code:
+        return False
+    module, dependents = block.module, [block.address]
+    for name in dependents:
+        for holder in module.holders(name):
+            found = [holder.address.removeprefix("data.")]
+            if holder.kind == "locals":
+                found = [f"local.{local}" for local in module.locals_holding(holder, name)]
+            dependents += [each for each in found if each not in dependents]
+    return any(name in dependents for name in re.findall(_PLAIN_NAME, code))
 
 
 def _repeat_alike(one: Instance, other: Instance) -> bool:
