@@ -8,22 +8,37 @@ from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.refusal import Refusal
 from codemod.engine.plans.evidence import Evidence
 from codemod.syntax import AttributePath, Document, Site, Tuple, to_hcl
-from codemod.terraform import Consumer, Instance, Role, Unknown, Value, Workspace
+from codemod.terraform import Consumer, Declaration, Instance, Role, Unknown, Value, Workspace
 
 Serves = Callable[[Consumer], bool]
 
 
 def serving(instances: Iterable[Instance], *paths: AttributePath) -> Serves:
-    """Accept the consumers that are these arguments of these instances, or of a block that is off."""
+    """Accept the consumers that are these arguments of these instances, or of a stand-in that is off."""
     wanted = set(instances)
-    types = {instance.type for instance in wanted}
 
     def serves(consumer: Consumer) -> bool:
-        switched_off = consumer.instance.dormant and consumer.instance.type in types
-        on_path = any(path[: len(consumer.path)] == consumer.path for path in paths)
-        return on_path and (consumer.instance in wanted or switched_off)
+        instance = consumer.instance
+        if not any(path[: len(consumer.path)] == consumer.path for path in paths):
+            return False
+        return instance in wanted or (instance.dormant and any(stands_for(instance, each) for each in wanted))
 
     return serves
+
+
+def stands_for(dormant: Instance, other: Instance) -> bool:
+    """Whether a block that is off would make the same thing: in another run, or as its alternative."""
+    if _route(dormant) == _route(other):
+        return True
+    if dormant.scope is not other.scope or dormant.type != other.type:
+        return False
+    return dormant["name"].string is not None and dormant["name"].string == other["name"].string
+
+
+def _route(instance: Instance) -> list[Declaration]:
+    """Its block, after the module calls that lead there."""
+    call = instance.scope.call
+    return [*(_route(call) if call else ()), instance.declaration]
 
 
 class Definitions:

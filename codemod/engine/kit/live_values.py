@@ -7,7 +7,7 @@ from functools import partial
 from codemod.edit import Edit, InsertBlock, Remove
 from codemod.engine.kit.block_switches import switch_on
 from codemod.engine.kit.context import Context
-from codemod.engine.kit.definitions import Serves
+from codemod.engine.kit.definitions import Serves, stands_for
 from codemod.engine.kit.ignoring import describe
 from codemod.engine.kit.key_edits import key_edits
 from codemod.engine.kit.list_edits import list_edits
@@ -173,7 +173,7 @@ class _Writer:
 
         def serves(consumer: Consumer) -> bool:
             if consumer.body.dormant:
-                return consumer.instance.type == wish.instance.type and consumer.name == self._name
+                return consumer.name == self._name and self._stands_in(consumer.instance)
             entries = [] if removes_key else _entries_using(consumer.value, value)
             return all(
                 self._is_agreed(consumer.instance, (*consumer.path, *rest)) for rest in entries or [keys]
@@ -217,7 +217,14 @@ class _Writer:
         stem = self._wish.path[:-1]
         if consumer.path[: len(stem)] != stem or consumer.instance.type != self._wish.instance.type:
             return False
-        return consumer.instance.dormant or self._is_agreed(consumer.instance, self._wish.path)
+        if consumer.instance.dormant:
+            return self._stands_in(consumer.instance)
+        return self._is_agreed(consumer.instance, self._wish.path)
+
+    def _stands_in(self, instance: Instance) -> bool:
+        """Whether it would want the value too, if the block of it that is off were on."""
+        others = (self._wish.instance, *self._context.workspace.siblings(instance))
+        return any(stands_for(instance, each) and self._is_agreed(each, self._wish.path) for each in others)
 
     def _in_block(self, edit: Edit, tail: AttributePath) -> Statement:
         """An edit of the block's own text hits every block that is made from that text."""
