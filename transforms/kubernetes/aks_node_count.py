@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from codemod import (
@@ -36,7 +35,6 @@ SWITCHES = ("auto_scaling_enabled", "enable_auto_scaling")
 PROBLEM = "node_count is set while the autoscaler owns it, so each plan after a scaling sets it back."
 UNSET = "Nothing to apply. A new pool starts at min_count."
 IGNORED = "node_count is only the starting size: changes of it will be ignored, even with autoscaling off."
-_READS_COUNT = re.compile(r"node_pool\S*\.node_count")
 
 
 class AksNodeCount(Transform):
@@ -164,8 +162,4 @@ def _gate(context: Context, pool: Body, switch: str) -> Edit:
 
 def _reader(context: Context, pools: list[Body]) -> Consumer | None:
     """Something that uses the pool's count, other than an output."""
-    texts = (document.text for module in context.workspace.modules() for document in module.documents)
-    if not any(map(_READS_COUNT.search, texts)):
-        return None
-    found = (reader for pool in pools for reader in readers(context, pool, COUNT))
-    return next((reader for reader in found if reader.role is not Role.OUTPUT), None)
+    return next((reader for reader in readers(context, pools, COUNT) if reader.role is not Role.OUTPUT), None)

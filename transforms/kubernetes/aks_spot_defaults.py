@@ -24,6 +24,7 @@ from codemod import (
 from transforms.declaring import by_hand, grant, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
+from transforms.readers import require_unshared
 
 POLICY, TAINTS, LABELS = "eviction_policy", "node_taints", "node_labels"
 LABEL = "kubernetes.azure.com/scalesetpriority"
@@ -155,6 +156,8 @@ def _doubt(context: Context, wish: Wish) -> str | None:
 def _edits(context: Context, wishes: list[Wish], fellows: list[Wish]) -> list[Edit]:
     """At the definition if only Spot pools use it, and else in the block, for whatever reaches it."""
     pool, name = wishes[0].instance, str(wishes[0].path[0])
+    alike = {wish.instance for wish in fellows if wish.path[0] == name}
+    require_unshared(context, [wish.instance for wish in wishes], name, alike)
     refusal = Refusal("the module's callers choose its priority or its value")
     if not any(wish.instance["priority"].is_open or wish.instance[name].is_open for wish in wishes):
         outcome = grant(context, wishes, fellows)

@@ -82,7 +82,7 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     app, apps = resource.instances[0], context.workspace.siblings(resource.instances[0])
     if app.provider.newest_is("< 3.1") and len(INSIGHTS.intersection(keys)) == 1:
         raise Refusal("azurerm 3.0 wants the key and the connection string together")
-    if reader := next((found for each in apps for found in readers(context, each, SETTINGS)), None):
+    if reader := next(readers(context, apps, SETTINGS), None):
         raise Refusal(f"{reader} reads app_settings, and would lose the key")
     removal = take_out(apps, keys)
     edits: list[Edit] = list(removal.edits)

@@ -1,0 +1,14 @@
+resource "azurerm_kubernetes_cluster_node_pool" "work" {
+  name                  = "work"
+  kubernetes_cluster_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.ContainerService/managedClusters/main"
+  vm_size               = "Standard_D2s_v5"
+  priority              = "Spot"
+  node_taints           = ["team=a:NoSchedule"]
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" "regular" {
+  name                  = "regular"
+  kubernetes_cluster_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/main/providers/Microsoft.ContainerService/managedClusters/main"
+  vm_size               = "Standard_D2s_v5"
+  node_taints           = azurerm_kubernetes_cluster_node_pool.work.node_taints
+}
