@@ -1,14 +1,13 @@
 """Turns `"1.25.6"` into `"1.25"` wherever it is defined, for a cluster and its pools together."""
 
+import re
 from collections.abc import Container
 
-from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, quote, syntax
+from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, quote
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.version_pins import Pin, Pinned, alias, channel_of, is_written_out, version_parts
-from transforms.kubernetes.written_uses import Hop, hops, written_uses
 
 _VERSION_ARGUMENTS = ("kubernetes_version", "orchestrator_version")
-_TAKING_APART = ("split", "regex", "regexall", "substr")
 
 
 def shorten(context: Context, clusters: list[Pinned]) -> dict[Pinned, list[Edit] | Refusal]:
@@ -33,18 +32,31 @@ def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[
         if consumer.role is Role.OUTPUT:
             return _is_passed_on(consumer.value)
         is_version = consumer.name in _VERSION_ARGUMENTS and consumer.instance.type in (CLUSTER, NODE_POOL)
-        if is_version and consumer.body.dormant:
+        if is_version and (consumer.body.dormant or _is_left_out(consumer.value)):
             return True
         return (consumer.instance, consumer.path) in served and is_written_out(consumer.value)
 
     edits: list[Edit] = []
     # Files are written last edit first, and a pool must not get ahead of its cluster even in between.
     for pin in reversed(pinned.pins):
+        if pin.patch_versions and _reads_itself(pin):
+            raise Refusal(f"a condition or a provisioner of {pin.instance.address} reads its {pin.name}")
         if pin.body is pinned.cluster and edits and not all(map(_ends_as_alias, pin.value.options())):
             raise Refusal("the cluster's own version is computed, and a pool must not get ahead of it")
         edits += [_shortened(context, version, serves) for version in pin.patch_versions]
         edits += _shadowed(context, pinned, pin, serves) if pin.patch_versions else ()
     return edits
+
+
+def _is_left_out(version: Value) -> bool:
+    """As by `var.pinned ? var.version : null`, where no version has a say in that."""
+    return version.is_null and not _takes_a_version(version)
+
+
+def _reads_itself(pin: Pin) -> bool:
+    """The evaluator does not follow `self`."""
+    text = pin.instance.declaration.text
+    return "self." in text and re.search(rf"\bself\.\S*{pin.name}", text) is not None
 
 
 def _ends_as_alias(version: Value) -> bool:
@@ -57,18 +69,7 @@ def _shortened(context: Context, version: Value, serves: Serves) -> Edit:
     place = Place(version.literal)
     edit = place.set(quote(alias(version)))
     context.definitions.vet(place, [edit], serves)
-    passed = [found.value for found in context.definitions.consumers(place)]
-    for hop in dict.fromkeys(hop for value in (version, *passed) for hop in hops(context.workspace, value)):
-        _require_whole(hop)
     return edit
-
-
-def _require_whole(hop: Hop) -> None:
-    """A validation has been tried on the new value already."""
-    for use in written_uses(hop):
-        is_parsed = isinstance(use.parent, syntax.Call) and use.parent.name in _TAKING_APART
-        if is_parsed and use.holder.kind != "variable":
-            raise Refusal(f"{use} may need its three parts")
 
 
 def _shadowed(context: Context, pinned: Pinned, pin: Pin, serves: Serves) -> list[Edit]:
@@ -91,5 +92,8 @@ def _is_passed_on(output: Value) -> bool:
     """Whether an output only reports the version, and takes nothing from its parts."""
     if isinstance(output.data, list | dict):
         return all(_is_passed_on(element) for element in output.elements())
-    takes_a_version = any(version_parts(part.data) for part in output.parts(elements=False))
-    return output.literal is not None or not takes_a_version
+    return output.literal is not None or not _takes_a_version(output)
+
+
+def _takes_a_version(value: Value) -> bool:
+    return any(version_parts(part.data) for part in value.parts(elements=False))

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from codemod.edit import Append, Draft, Edit, EditError
+from codemod.engine.kit.latent_uses import LatentUse, LatentUses
 from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.refusal import Refusal
 from codemod.engine.plans.evidence import Evidence
 from codemod.syntax import AttributePath, Document, Site, Tuple, to_hcl
-from codemod.terraform import Consumer, Declaration, Instance, Role, Unknown, Value, Workspace
+from codemod.terraform import Consumer, Declaration, Instance, Role, Scope, Unknown, Value, Workspace
 
 Serves = Callable[[Consumer], bool]
 
@@ -46,6 +47,8 @@ class Definitions:
         self._workspace = workspace
         self._evidence = evidence
         self._consumers: dict[Place, list[Consumer]] = {}
+        self._latent = LatentUses(workspace)
+        self._latent_at: dict[Place, list[tuple[LatentUse, Scope]]] = {}
         # The consumers of one definition all ask for the same trial.
         self.tried = lru_cache(maxsize=8)(partial(trial, workspace))
 
@@ -110,6 +113,7 @@ class Definitions:
         for consumer in consumers:
             if consumer.role is not Role.CONDITION and not serves(consumer):
                 raise Refusal(f"its definition at {place} is also used by {consumer}")
+        self._vet_latent_uses(place, serves)
         if conditions:
             edited = self.tried(tuple(edits))
             for condition in conditions:
@@ -118,6 +122,15 @@ class Definitions:
                     where = f"{condition.site.path.name}:{condition.site.line}"
                     verdict = "would" if after.known or after.failed else "might"
                     raise Refusal(f"the condition at {where} {verdict} reject the new value")
+
+    def _vet_latent_uses(self, place: Place, serves: Serves) -> None:
+        if place not in self._latent_at:
+            self._latent_at[place] = list(self._latent.find(self.consumers(place), place.affects))
+        for use, scope in self._latent_at[place]:
+            if use.is_fragile:
+                raise Refusal(f"another value could break {use}")
+            if use.switch and not all(map(serves, self._latent.consumers(use.switch, scope))):
+                raise Refusal(f"its definition at {place} also serves {use}, in an arm that is off")
 
     def _belongs_to_one_run(self, place: Place) -> bool:
         path = place.document.path

@@ -42,10 +42,10 @@ class Place:
         is_expression = isinstance(self.anchor, Site) and isinstance(self.anchor.node, Expression)
         anchors = _anchors if is_expression and not self.vanishes else None
         return workspace.flow.consumers(
-            self.anchor, self._affects, self.keys[0] if self.keys else None, anchors
+            self.anchor, self.affects, self.keys[0] if self.keys else None, anchors
         )
 
-    def _affects(self, value: Value) -> bool:
+    def affects(self, value: Value) -> bool:
         """Whether a value would change if this place did."""
         if value.origin is not None and value.origin == self.anchor:
             return True

@@ -1,0 +1,172 @@
+"""The uses of a value that reach no consumer today, and that a change of it would still harm.
+
+One is the arm of a conditional that no run takes. The other is an expression whose result nothing reads,
+such as an unused local, which Terraform computes all the same.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from codemod.records import record
+from codemod.syntax import (
+    Call,
+    Conditional,
+    Expression,
+    GetAttr,
+    Index,
+    Literal,
+    Node,
+    Site,
+    Template,
+    Variable,
+)
+from codemod.terraform import Consumer, Module, Role, Scope, Value, Workspace
+
+Affects = Callable[[Value], bool]
+
+# These fail on a value of another length or form.
+_FRAGILE = ("one", "regex", "regexall", "split", "substr", "zipmap")
+_CATCHING = ("can", "try")
+
+
+@record
+class LatentUse:
+    reference: Site[Expression]
+    # The outermost conditional in whose arm it lies.
+    switch: Site[Conditional] | None = None
+    # It is an index, or goes into a function that is particular about it.
+    is_fragile: bool = False
+
+    def __str__(self) -> str:
+        return f"the use of {self.reference.text} at {self.reference.path.name}:{self.reference.line}"
+
+
+class LatentUses:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._written = cache(_written_uses)
+        self._decided_by: dict[Site[Conditional], list[Consumer]] = {}
+
+    def find(self, consumers: Sequence[Consumer], affects: Affects) -> Iterator[tuple[LatentUse, Scope]]:
+        """Those of a definition with these consumers, in the modules on the way to them."""
+        for scope, names in _names_by_scope(consumers).items():
+            for name in _with_aliases(scope, names, affects):
+                for use in self._written(scope.module, name):
+                    if _comes_from(scope.evaluate(use.reference), affects) and (
+                        use.is_fragile or not _is_taken(use, consumers)
+                    ):
+                        yield use, scope
+
+    def consumers(self, switch: Site[Conditional], scope: Scope) -> list[Consumer]:
+        """What would get the other arm: whatever the condition has a say in."""
+        if switch not in self._decided_by:
+            condition = switch.at(switch.node.condition)
+            self._decided_by[switch] = self._workspace.flow.consumers(
+                switch, lambda value: _is_written_in(value, condition)
+            )
+        found = (each for each in self._decided_by[switch] if each.role is not Role.CONDITION)
+        return [each for each in found if scope.contains(each.instance)]
+
+
+def _names_by_scope(consumers: Sequence[Consumer]) -> dict[Scope, list[str]]:
+    """The variables and locals through which the consumers get the value. A model has no other uses."""
+    found: dict[Scope, dict[str, None]] = {}
+    for consumer in consumers:
+        values = (consumer.value, *consumer.value.inputs)
+        references = [_name(step.label) for value in values for step in value.trail]
+        if names := dict.fromkeys(name for name in references if name.startswith(("var.", "local."))):
+            for scope in _scopes_on_the_way(consumer.instance.owner.scope, references):
+                found.setdefault(scope, {}).update(names)
+    return {scope: list(names) for scope, names in found.items()}
+
+
+def _scopes_on_the_way(scope: Scope, references: list[str]) -> Iterator[Scope]:
+    """A scope, its callers, and the modules whose outputs those pass on."""
+    yield scope
+    for name in references:
+        if name.startswith("module.") and (call := scope.module.declaration(*name.split("."))):
+            yield from (child for child in scope.children(call) if child.release is None)
+    if scope.call:
+        yield from _scopes_on_the_way(scope.call.scope, references)
+
+
+def _name(reference: str) -> str:
+    return ".".join(reference.partition("[")[0].split(".")[:2])
+
+
+def _with_aliases(scope: Scope, names: list[str], affects: Affects) -> Iterator[str]:
+    module, seen = scope.module, set(names)
+    for name in names:
+        yield name
+        blocks = (holder for holder in module.holders(name) if holder.kind == "locals")
+        for local in (local for block in blocks for local in module.locals_holding(block, name)):
+            if f"local.{local}" not in seen and _comes_from(scope.resolve(("local", local))[0], affects):
+                seen.add(f"local.{local}")
+                names.append(f"local.{local}")
+
+
+def _comes_from(value: Value, affects: Affects) -> bool:
+    """A collection that merely holds the value does not count, as most uses want other parts of it."""
+    return any(map(affects, (value, *value.inputs)))
+
+
+def _is_taken(use: LatentUse, consumers: Sequence[Consumer]) -> bool:
+    return any(_is_written_in(part, use.reference) for each in consumers for part in each.value.parts())
+
+
+def _is_written_in(value: Value, outer: Site[Expression]) -> bool:
+    sites = (value.origin, *(step.site for step in value.trail))
+    return any(
+        site and outer.node.start <= site.node.start < outer.node.end and site.path == outer.path
+        for site in sites
+    )
+
+
+def _written_uses(module: Module, name: str) -> list[LatentUse]:
+    """A variable's validations are left out: they are tried on the new value."""
+    sites: list[Site[Node]] = []
+    for holder in module.holders(name):
+        if holder.kind == "locals":
+            sites += filter(None, map(module.local, module.locals_holding(holder, name)))
+        elif holder.kind != "variable":
+            sites += holder.sites
+    return [use for site in sites for use in _search(site, name)]
+
+
+def _search(site: Site[Node], name: str) -> Iterator[LatentUse]:
+    text = site.document.text
+    # Each node comes with its conditional, whether it is fragile, and whether a failure of it is caught.
+    waiting: list[tuple[Node, Site[Conditional] | None, bool, bool]] = [(site.node, None, False, False)]
+    for node, switch, is_fragile, is_caught in waiting:
+        if text.find(name, node.start, node.end) < 0:
+            continue
+        if isinstance(node, Expression) and _is_reference(node):
+            if switch or is_fragile:
+                yield LatentUse(site.at(node), switch, is_fragile)
+        elif switch or is_fragile or _may_hide_a_use(text[node.start : node.end]):
+            is_caught |= isinstance(node, Call) and node.name in _CATCHING
+            for child in node.children:
+                own = site.at(node) if isinstance(node, Conditional) and child is not node.condition else None
+                fragile = is_fragile or (not is_caught and _is_particular_about(node, child))
+                waiting.append((child, switch or own, fragile, is_caught))
+
+
+def _may_hide_a_use(code: str) -> bool:
+    """Most code has no such sign, and need not be parsed."""
+    return any(sign in code for sign in "?([")
+
+
+def _is_reference(node: Node) -> bool:
+    while isinstance(node, GetAttr) or (isinstance(node, Index) and _is_constant(node.key)):
+        node = node.target
+    return isinstance(node, Variable)
+
+
+def _is_constant(node: Node) -> bool:
+    return isinstance(node, Literal) or (isinstance(node, Template) and node.literal is not None)
+
+
+def _is_particular_about(node: Node, operand: Node) -> bool:
+    if isinstance(node, Index):
+        return operand is node.key
+    return isinstance(node, Call) and node.name in _FRAGILE

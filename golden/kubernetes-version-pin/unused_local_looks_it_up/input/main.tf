@@ -1,0 +1,27 @@
+variable "v" {
+  type    = string
+  default = "1.25.6"
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                      = "main"
+  location                  = "westeurope"
+  resource_group_name       = "apps"
+  dns_prefix                = "main"
+  kubernetes_version        = var.v
+  automatic_upgrade_channel = "patch"
+
+  default_node_pool {
+    name    = "system"
+    vm_size = "Standard_D2s_v5"
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+}
+
+locals {
+  images = { "1.25.6" = "old" }
+  image  = local.images[var.v]
+}
