@@ -84,7 +84,7 @@ def places(value: Value, sample: object = None) -> list[Place]:
     """Best first. `sample` is plain data of the shape that is to go there, which the types must admit."""
     literal = (
         [Place(value.literal, vanishes=sample is None)]
-        if value.literal and not in_model(value.literal)
+        if value.literal and not in_model(value.literal) and not _has_fixed_length(value)
         else []
     )
     gaps = list(_gap_places(value.gap, sample)) if value.gap else []
@@ -92,6 +92,10 @@ def places(value: Value, sample: object = None) -> list[Place]:
     if value.is_empty:
         return gaps + literal if not all(isinstance(gap.anchor, Document) for gap in gaps) else literal + gaps
     return literal + gaps
+
+
+def _has_fixed_length(value: Value) -> bool:
+    return value.type is not None and value.type.kind == "tuple"
 
 
 def _gap_places(gap: Gap, sample: object = None, keys: tuple[str, ...] = ()) -> Iterator[Place]:
