@@ -1,5 +1,7 @@
 """Makes a profile absent while nothing is on, as it is in Azure on a cluster that never had one."""
 
+import re
+
 from codemod import (
     Body,
     Consumer,
@@ -21,14 +23,17 @@ from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, for_ea
 from transforms.kubernetes.clusters import CLUSTER
 from transforms.kubernetes.null_safety import require_null_safe, require_same_outcome
 
+# By an index, or by `one(...)`, `element(..., 0)` and the like.
+_READS_THE_BLOCK = rf"\.{PROFILE}(?:\[0\]|\.0|\s*(?:,\s*0\s*)?\)\s*[.\[])"
+
 
 def arguments(profile: Body) -> dict[str, Site[syntax.Expression]]:
     return {name: site for name in (KEDA, VPA) if (site := profile.expression(name))}
 
 
 def require_unread(context: Context) -> None:
-    reads = (f".{PROFILE}[0]", f".{PROFILE}.0")
-    if any(module.mentions(read) for module in context.workspace.modules() for read in reads):
+    modules = (module for module in context.workspace.modules() if module.mentions(f".{PROFILE}"))
+    if any(re.search(_READS_THE_BLOCK, document.text) for module in modules for document in module.documents):
         raise Refusal(f"the code reads {PROFILE}[0], which fails where there is no block")
 
 
