@@ -21,8 +21,8 @@ CALL = "timestamp("
 CLOCKS = ("timestamp()", "plantimestamp()")
 KEPT = "The clock will no longer change {paths}."
 START_DATE = ("time_period", 0, "start_date")
-_CREATED = re.compile(r"creat|provisioned|first", re.IGNORECASE)
-_CHANGED = re.compile(r"last|latest|updat|modif|chang", re.IGNORECASE)
+_CREATED = r"(?i)creat|provisioned|first"
+_CHANGED = r"(?i)last|latest|updat|modif|chang|(?<![a-z])re[-_]?(?:creat|provision)"
 
 
 def _is_a_clock(value: Value) -> bool:
@@ -60,7 +60,7 @@ def _reads_the_clock(value: Value) -> bool:
 def _stamped_tags(instance: Instance, *, created: bool) -> Iterator[AttributePath]:
     for key in instance["tags"].entries:
         path = ("tags", Key(key))
-        means_created = bool(_CREATED.search(key)) and not _CHANGED.search(key)
+        means_created = bool(re.search(_CREATED, key)) and not re.search(_CHANGED, key)
         if means_created == created and _reads_the_clock(instance.at(path)):
             yield path
 
