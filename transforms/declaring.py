@@ -1,7 +1,7 @@
 """Rules that state in the code what Azure holds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from codemod import (
     AttributeChange,
@@ -19,6 +19,7 @@ from codemod import (
     Wish,
     declare,
     describe,
+    entity,
     format_path,
     holds_hidden,
     live_wish,
@@ -28,7 +29,7 @@ from codemod import (
 NOTHING_TO_APPLY = "Nothing to apply: the code states the live value."
 
 
-@dataclass(slots=True)
+@entity
 class Outcome:
     """What comes of the wishes for one block."""
 

@@ -8,7 +8,7 @@ STACK = ("site_config", 0, "application_stack", 0)
 # The last two are the spellings before azurerm 3.63.
 STACK_IMAGES = ("docker_image_name", "docker_image_tag", "docker_container_tag")
 # The images that Azure itself starts a new app with.
-_PLACEHOLDER = re.compile(r"k8se/quickstart|azuredocs/containerapps-helloworld|appsvc/staticsite")
+_PLACEHOLDER = r"k8se/quickstart|azuredocs/containerapps-helloworld|appsvc/staticsite"
 HIDDEN = "Terraform will no longer deploy an image, and a rebuilt app runs the one in the code."
 DOUBT = "only you know whether a pipeline owns the image"
 
@@ -21,7 +21,7 @@ def _images(app: Instance) -> list[AttributePath]:
 
 def _is_placeholder(app: Instance, path: AttributePath) -> bool:
     image = app.at(path)
-    return bool(_PLACEHOLDER.search(image.string or "")) and not image.is_open
+    return bool(re.search(_PLACEHOLDER, image.string or "")) and not image.is_open
 
 
 def _placeholders(app: Instance) -> list[AttributePath]:
@@ -33,7 +33,7 @@ def _placeholders(app: Instance) -> list[AttributePath]:
 def _was_deployed(change: AttributeChange) -> bool:
     """Any other new image in a plan is Terraform's own deployment."""
     image = str(change.planned)
-    is_stand_in = bool(_PLACEHOLDER.search(image)) or image.rpartition(":")[2] == "latest"
+    is_stand_in = bool(re.search(_PLACEHOLDER, image)) or image.rpartition(":")[2] == "latest"
     return is_stand_in or symptoms.from_outside(change)
 
 

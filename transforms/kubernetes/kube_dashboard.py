@@ -24,7 +24,7 @@ from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 
 DASHBOARD = ("addon_profile", 0, "kube_dashboard", 0)
 RELEASES = ">= 1.34, < 3.0"
-_SOVEREIGN = re.compile(r"china|us ?gov|us ?dod", re.IGNORECASE)
+_SOVEREIGN = r"(?i)china|us ?gov|us ?dod"
 PROBLEM = "addon_profile has no kube_dashboard, so while Azure reports that add-on every plan removes it."
 
 
@@ -87,7 +87,7 @@ def _why_unsupported(cluster: Instance) -> str | None:
     root = cluster.scope.root
     providers = (block for block in root.module.declarations("provider") if block.name == "azurerm")
     clouds = [found["environment"] for block in providers for found in root.instances(block)]
-    if any(_SOVEREIGN.match(value.string or "") for value in (cluster["location"], *clouds)):
+    if any(re.match(_SOVEREIGN, value.string or "") for value in (cluster["location"], *clouds)):
         return "this cloud has no dashboard add-on"
     return None
 

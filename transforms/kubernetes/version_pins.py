@@ -1,12 +1,11 @@
 """Where a cluster and its pools pin their Kubernetes versions, and what moves them."""
 
 import re
-from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Context, Instance, Value, in_model, record
+from codemod import AttributePath, Body, Context, Instance, Value, entity, in_model, record
 from transforms.kubernetes.clusters import Pools
 
-_VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?", re.ASCII)
+_VERSION = r"(?a)(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?"
 UPGRADING = ("patch", "stable", "rapid")
 
 
@@ -38,7 +37,7 @@ class Pin:
         return [v for v in options if len(version_parts(v.data)) == 3 and not in_model(v.literal)]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Pinned:
     """One cluster, with the versions that it and its pools set."""
 
@@ -59,7 +58,7 @@ class Pinned:
 
 
 def version_parts(version: object) -> tuple[int, ...]:
-    match = _VERSION.fullmatch(version) if isinstance(version, str) else None
+    match = re.fullmatch(_VERSION, version) if isinstance(version, str) else None
     return tuple(int(part) for part in match.groups() if part) if match else ()
 
 

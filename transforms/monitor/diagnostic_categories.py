@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from codemod import (
     Body,
@@ -21,6 +21,7 @@ from codemod import (
     holds_hidden,
     left_out,
     listed,
+    record,
 )
 from transforms.declaring import NOTHING_TO_APPLY
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
@@ -34,7 +35,7 @@ SUCCESSORS = {"log": ("enabled_log", ">= 3.39"), "metric": ("enabled_metric", ">
 GONE = {"log": ">= 4.0", "metric": ">= 5.0"}
 
 
-@dataclass(slots=True)
+@record
 class Difference:
     """What Azure returns for one block type, beyond what the code has."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from codemod import (
     Body,
@@ -15,6 +15,7 @@ from codemod import (
     SetAttribute,
     Surround,
     describe,
+    entity,
     places,
     quote,
     serving,
@@ -41,7 +42,7 @@ from transforms.readers import require_unshared
 BY_SUBNET_NAME = "subnet_service_endpoints"
 
 
-@dataclass(slots=True)
+@entity
 class Addition:
     edits: list[Edit] = field(default_factory=list)
     # Every subnet that gains the endpoint by them.

@@ -2,20 +2,20 @@ import re
 
 from codemod import AttributeChange, Documentation, Harm, IgnoreRule, Instance, Row, conditions, symptoms
 
-_BY_POLICY = re.compile(r"by[-_]?(azure[-_]?)?policy", re.IGNORECASE)
+_BY_POLICY = r"(?i)by[-_]?(azure[-_]?)?policy"
 # A zone, an input for one, or a group, also in a comment; but not an item of ignore_changes.
-_LINKS_ZONES = re.compile(r'private_dns_zone(?!_group)|private_dns_zone_group"?\s*[{=:]')
+_LINKS_ZONES = r'private_dns_zone(?!_group)|private_dns_zone_group"?\s*[{=:]'
 
 
 def _is_from_a_policy(change: AttributeChange) -> bool:
     name = change.live.get("name") if isinstance(change.live, dict) else None
-    named_so = isinstance(name, str) and _BY_POLICY.search(name) is not None
+    named_so = isinstance(name, str) and re.search(_BY_POLICY, name) is not None
     return symptoms.removed(change) and (named_so or symptoms.from_outside(change))
 
 
 def _leaves_dns_to_others(endpoint: Instance) -> bool:
     documents = (document for module in endpoint.scope.workspace.modules() for document in module.documents)
-    return not any(_LINKS_ZONES.search(document.text) for document in documents)
+    return not any(re.search(_LINKS_ZONES, document.text) for document in documents)
 
 
 ELSEWHERE = conditions.satisfies(_leaves_dns_to_others, "the code deals with private DNS zones itself")

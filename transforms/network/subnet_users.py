@@ -1,9 +1,8 @@
 """The resources that make Azure add the storage endpoint to a subnet, and the subnets that they use."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from codemod import Body, Context, Instance, Step, Value
+from codemod import Body, Context, Instance, Step, Value, entity
 from transforms.kubernetes.clusters import CLUSTER, Pools
 
 SUBNET = "azurerm_subnet"
@@ -11,7 +10,7 @@ POSTGRESQL = "azurerm_postgresql_flexible_server"
 DRIVER = "blob_driver_enabled"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@entity
 class Use:
     """An argument that names a subnet."""
 

@@ -11,10 +11,10 @@ from codemod import (
     Instance,
     Key,
     Row,
+    Site,
     Value,
     conditions,
     syntax,
-    walk,
 )
 
 CALL = "timestamp("
@@ -34,12 +34,22 @@ def _reached_by_the_clock(context: Context) -> Iterator[Instance]:
     modules = (module for module in context.workspace.modules() if module.mentions(CALL))
     blocks = (block for module in modules for block in module.declarations() if CALL in block.text)
     for site in (site for block in blocks for site in block.sites):
-        for node in walk(site.node):
+        for node in _nodes_with_a_call(site):
             if isinstance(node, syntax.Call) and f"{node.name}()" in CLOCKS:
                 consumers = context.workspace.flow.first_consumers(site.at(node), _is_a_clock)
                 yield from (
                     each.instance for each in consumers if each.path == ("tags",) and not each.body.dormant
                 )
+
+
+def _nodes_with_a_call(block: Site[syntax.Block]) -> Iterator[syntax.Node]:
+    """As `walk`, but the rest of the block stays unparsed."""
+    waiting: list[syntax.Node] = [block.node]
+    while waiting:
+        node = waiting.pop()
+        if block.document.text.find(CALL, node.start, node.end) >= 0:
+            yield node
+            waiting += reversed(node.children)
 
 
 def _reads_the_clock(value: Value) -> bool:
