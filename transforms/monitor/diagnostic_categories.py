@@ -23,6 +23,7 @@ from codemod import (
     listed,
     record,
 )
+from transforms.comments import may_hold_a_comment
 from transforms.declaring import NOTHING_TO_APPLY
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
@@ -176,7 +177,7 @@ def _is_plain(block: Body) -> bool:
     is_fixed = switch is None or block["enabled"].literal == switch
     sites = [site for name in NAMES if (site := block.expression(name))]
     has_one_name = len(sites) == 1 and "\n" not in sites[0].text
-    has_comment = any(mark in block.site.text for mark in ("#", "//", "/*"))
+    has_comment = may_hold_a_comment(block.site.text)
     return is_fixed and has_one_name and not (block.generator or block.block_types() or has_comment)
 
 

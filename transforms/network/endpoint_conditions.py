@@ -62,9 +62,8 @@ def _switches(user: Instance, body: Body) -> list[_Switch]:
     exists = _condition_of(user, count) if count and not _repeat_alike(user, body.instance) else None
     found = [exists] if exists else []
     argument = profile.expression(DRIVER)
-    header = Layers([profile.generator] if profile.generator else [])
-    if for_each := header.expression("for_each"):
-        iterator = header.expression("iterator")
+    if profile.generator and (for_each := profile.dynamic_for_each):
+        iterator = Layers([profile.generator]).expression("iterator")
         element = f"{iterator.text if iterator else 'storage_profile'}.value"
         if argument and element in argument.text:
             test = f"{operand(argument.text.replace(element, _ELEMENT))} == true"

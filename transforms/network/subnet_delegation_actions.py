@@ -17,6 +17,7 @@ from codemod import (
     live_wish,
 )
 from transforms.declaring import NOTHING_TO_APPLY, by_hand, grant, subject_of
+from transforms.network.subnet_users import SUBNET
 
 _SUBNETS = "Microsoft.Network/virtualNetworks/subnets"
 _JOIN = f"{_SUBNETS}/join/action"
@@ -57,7 +58,7 @@ class SubnetDelegationActions(Transform):
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
-        resources = list(context.resources("azurerm_subnet"))
+        resources = list(context.resources(SUBNET))
         wishes: dict[Body, Wish] = {}
         services = (found for each in resources for subnet in each.instances for found in _services(subnet))
         for service in services:

@@ -19,8 +19,10 @@ from codemod import (
     list_edits,
     serving,
 )
+from transforms.comments import may_hold_a_comment
 from transforms.declaring import Outcome, grant, subject_of
 from transforms.network.endpoint_lists import ARGUMENT, BLOCK, endpoint_list, uses_blocks
+from transforms.network.subnet_users import SUBNET
 
 PROBLEM = "Azure returns the service endpoints in another order, and each plan swaps them."
 
@@ -44,7 +46,7 @@ class SubnetEndpointOrder(Transform):
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
-        resources = list(context.resources("azurerm_subnet"))
+        resources = list(context.resources(SUBNET))
         wishes = [wish for each in resources for subnet in each.instances if (wish := _wish(context, subnet))]
         for resource in resources:
             own = [wish for wish in wishes if wish.instance in resource.instances]
@@ -128,7 +130,7 @@ def _block_edits(context: Context, wish: Wish, alike: list[Instance]) -> list[Ed
     if any(block.generator or block.attribute_names() != ["service"] for block in blocks):
         raise Refusal("its blocks hold more than the name of a service")
     text = subnet.site.document.text[subnet.site.node.body.start : blocks[-1].site.node.end]
-    if len(sites) != len(blocks) or any(mark in text for mark in ("#", "//", "/*")):
+    if len(sites) != len(blocks) or may_hold_a_comment(text):
         raise Refusal("a comment might end up beside the wrong endpoint")
     moves = zip(sites.values(), (sites[str(name)] for name in live), strict=True)
     return [Replace(old, new.text) for old, new in moves if old != new]

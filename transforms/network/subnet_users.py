@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codemod import Body, Context, Instance, Step, Value, entity
+from codemod import Body, Context, Instance, Step, Value, conditions, entity
 from transforms.kubernetes.clusters import CLUSTER, Pools
 
 SUBNET = "azurerm_subnet"
@@ -78,10 +78,4 @@ def blob_driver(cluster: Instance) -> bool | None:
     if profile is None or not profile.attribute(DRIVER):
         return False
     on = profile[DRIVER].truth
-    return None if on and profile.generator and not _exists(profile) else on
-
-
-def _exists(profile: Body) -> bool:
-    """Whether a dynamic block is there whenever its resource is."""
-    for_each = profile.dynamic_for_each
-    return for_each is None or profile.instance.evaluate(for_each).known
+    return None if on and not conditions.switch_of(profile).known else on

@@ -1,2 +1,5 @@
+"""How the kit, and any rule, says no."""
+
+
 class Refusal(Exception):
     """No edit can be justified. Its text says why, as a clause that a message can end with."""
