@@ -93,7 +93,8 @@ def _from_objects(apps: Sequence[Instance], site: Expression, keys: Sequence[str
 
 def _lacks(app: Instance, layer: Expression, keys: Sequence[str]) -> bool:
     value = app.evaluate(layer)
-    if value.is_open:
+    # The key may stand in an arm that is off today.
+    if value.is_open or any(key in layer.text for key in keys):
         return False
     return all(
         option.is_null or (isinstance(option.data, dict) and not option.data.keys() & set(keys))
