@@ -20,6 +20,7 @@ from transforms.kubernetes.clusters import CLUSTER
 from transforms.network.subnet_users import DRIVER
 
 _PLAIN_NAME = r"(?:var|local)\.[\w-]+"
+_NAME = r"(?<![\w.-])(?:data\.)?([\w-]+\.[\w-]+)"
 _ELEMENT = "profile"
 
 
@@ -48,7 +49,7 @@ def driver_condition(user: Instance, body: Body) -> str | None:
         switch = own if user.scope is body.instance.scope else _seen_from(body, own)
         if switch is None and own.value.boolean and not own.value.is_open:
             continue
-        if switch is None or not _is_portable(switch.code) or _depends_on(switch.code, body.instance.block):
+        if switch is None or not _is_portable(switch.code) or _makes_a_cycle(switch.code, body.instance):
             return None
         tests.append(_test(switch, body))
     return " && ".join(dict.fromkeys(tests)) or None
@@ -113,18 +114,32 @@ def _is_portable(code: str) -> bool:
     )
 
 
-def _depends_on(code: str, block: Declaration) -> bool:
-    """Whether the code would make a cycle in the block. A local waits for all that any part of it names."""
-    if "local." not in code:
+def _makes_a_cycle(code: str, instance: Instance) -> bool:
+    """Terraform orders a local or a variable as a whole, so it waits for all that any part of it names."""
+    names = set(re.findall(_NAME, code))
+    variables = {name for name in names if name.startswith("var.")}
+    if names > variables and names & _dependents(instance.block):
+        return True
+    call = instance.owner.scope.call
+    if call is None:
         return False
-    module, dependents = block.module, [block.address]
-    for name in dependents:
+    inputs = (call.expression(name.removeprefix("var.")) for name in variables)
+    return any(_makes_a_cycle(site.text, call) for site in inputs if site)
+
+
+def _dependents(block: Declaration) -> set[str]:
+    """The block, and the locals and blocks of its module that may wait for it."""
+    module, found, waiting = block.module, set(), [block.address]
+    while waiting:
+        if (name := waiting.pop()) in found:
+            continue
+        found.add(name)
         for holder in module.holders(name):
-            found = [holder.address.removeprefix("data.")]
             if holder.kind == "locals":
-                found = [f"local.{local}" for local in module.locals_holding(holder, name)]
-            dependents += [each for each in found if each not in dependents]
-    return any(name in dependents for name in re.findall(_PLAIN_NAME, code))
+                waiting += (f"local.{local}" for local in module.locals_holding(holder, name))
+            else:
+                waiting.append(holder.address.removeprefix("data."))
+    return found
 
 
 def _repeat_alike(one: Instance, other: Instance) -> bool:

@@ -1,0 +1,35 @@
+variable "settings" {
+  type = any
+}
+
+resource "azurerm_subnet" "nodes" {
+  name                 = "nodes"
+  resource_group_name  = "network"
+  virtual_network_name = "nodes"
+  address_prefixes     = ["10.0.1.0/24"]
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  name                = "main"
+  location            = "westeurope"
+  resource_group_name = "apps"
+  dns_prefix          = "main"
+
+  default_node_pool {
+    name           = "system"
+    vm_size        = "Standard_D2s_v5"
+    vnet_subnet_id = var.settings.subnet
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+
+  storage_profile {
+    blob_driver_enabled = var.settings.blob
+  }
+}
+
+output "subnet" {
+  value = azurerm_subnet.nodes.id
+}
