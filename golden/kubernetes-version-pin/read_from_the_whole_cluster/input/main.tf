@@ -1,0 +1,25 @@
+resource "azurerm_kubernetes_cluster" "main" {
+  name                      = "main"
+  location                  = "westeurope"
+  resource_group_name       = "apps"
+  dns_prefix                = "main"
+  kubernetes_version        = "1.25.6"
+  automatic_upgrade_channel = "patch"
+
+  default_node_pool {
+    name    = "system"
+    vm_size = "Standard_D2s_v5"
+  }
+
+  identity {
+    type = "SystemAssigned"
+  }
+}
+
+locals {
+  cluster = azurerm_kubernetes_cluster.main
+}
+
+resource "terraform_data" "other" {
+  input = "kubectl:v${local.cluster.kubernetes_version}"
+}
