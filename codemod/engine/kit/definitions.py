@@ -130,7 +130,7 @@ class Definitions:
             if use.is_fragile:
                 raise Refusal(f"another value could break {use}")
             if use.switch and not all(map(serves, self._latent.consumers(use.switch, scope))):
-                raise Refusal(f"its definition at {place} also serves {use}, in an arm that is off")
+                raise Refusal(f"its definition at {place} also serves {use}, which is switched off")
 
     def _belongs_to_one_run(self, place: Place) -> bool:
         path = place.document.path

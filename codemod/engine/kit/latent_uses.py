@@ -1,6 +1,6 @@
 """The uses of a value that reach no consumer today, and that a change of it would still harm.
 
-One is the arm of a conditional that no run takes. The other is an expression whose result nothing reads,
+One is an arm or a fallback that no run takes. The other is an expression whose result nothing reads,
 such as an unused local, which Terraform computes all the same.
 """
 
@@ -27,13 +27,14 @@ Affects = Callable[[Value], bool]
 # These fail on a value of another length or form.
 _FRAGILE = ("one", "regex", "regexall", "split", "substr", "zipmap")
 _CATCHING = ("can", "try")
+_FIRST_FALLBACK = {"coalesce": 1, "coalescelist": 1, "lookup": 2, "try": 1}
 
 
 @record
 class LatentUse:
     reference: Site[Expression]
-    # The outermost conditional in whose arm it lies.
-    switch: Site[Conditional] | None = None
+    # What decides whether it counts: a condition, or the first choice of a `try` or the like.
+    switch: Site[Expression] | None = None
     # It is an index, or goes into a function that is particular about it.
     is_fragile: bool = False
 
@@ -45,7 +46,7 @@ class LatentUses:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._written = cache(_written_uses)
-        self._decided_by: dict[Site[Conditional], list[Consumer]] = {}
+        self._decided_by: dict[Site[Expression], list[Consumer]] = {}
 
     def find(self, consumers: Sequence[Consumer], affects: Affects) -> Iterator[tuple[LatentUse, Scope]]:
         """Those of a definition with these consumers, in the modules on the way to them."""
@@ -57,12 +58,11 @@ class LatentUses:
                     ):
                         yield use, scope
 
-    def consumers(self, switch: Site[Conditional], scope: Scope) -> list[Consumer]:
-        """What would get the other arm: whatever the condition has a say in."""
+    def consumers(self, switch: Site[Expression], scope: Scope) -> list[Consumer]:
+        """What would get the other choice: whatever the switch has a say in."""
         if switch not in self._decided_by:
-            condition = switch.at(switch.node.condition)
             self._decided_by[switch] = self._workspace.flow.consumers(
-                switch, lambda value: _is_written_in(value, condition)
+                switch, lambda value: _is_written_in(value, switch)
             )
         found = (each for each in self._decided_by[switch] if each.role is not Role.CONDITION)
         return [each for each in found if scope.contains(each.instance)]
@@ -135,8 +135,8 @@ def _written_uses(module: Module, name: str) -> list[LatentUse]:
 
 def _search(site: Site[Node], name: str) -> Iterator[LatentUse]:
     text = site.document.text
-    # Each node comes with its conditional, whether it is fragile, and whether a failure of it is caught.
-    waiting: list[tuple[Node, Site[Conditional] | None, bool, bool]] = [(site.node, None, False, False)]
+    # Each node comes with its switch, whether it is fragile, and whether a failure of it is caught.
+    waiting: list[tuple[Node, Site[Expression] | None, bool, bool]] = [(site.node, None, False, False)]
     for node, switch, is_fragile, is_caught in waiting:
         if text.find(name, node.start, node.end) < 0:
             continue
@@ -146,7 +146,7 @@ def _search(site: Site[Node], name: str) -> Iterator[LatentUse]:
         elif switch or is_fragile or _may_hide_a_use(text[node.start : node.end]):
             is_caught |= isinstance(node, Call) and node.name in _CATCHING
             for child in node.children:
-                own = site.at(node) if isinstance(node, Conditional) and child is not node.condition else None
+                own = site.at(found) if (found := _switch_of(node, child)) else None
                 fragile = is_fragile or (not is_caught and _is_particular_about(node, child))
                 waiting.append((child, switch or own, fragile, is_caught))
 
@@ -154,6 +154,14 @@ def _search(site: Site[Node], name: str) -> Iterator[LatentUse]:
 def _may_hide_a_use(code: str) -> bool:
     """Most code has no such sign, and need not be parsed."""
     return any(sign in code for sign in "?([")
+
+
+def _switch_of(node: Node, operand: Node) -> Expression | None:
+    if isinstance(node, Conditional):
+        return None if operand is node.condition else node.condition
+    if isinstance(node, Call) and node.name in _FIRST_FALLBACK:
+        return node.arguments[0] if operand in node.arguments[_FIRST_FALLBACK[node.name] :] else None
+    return None
 
 
 def _is_reference(node: Node) -> bool:
