@@ -13,6 +13,7 @@ UNNEEDED = {
     "codemod.adopt",
     "codemod.bot",
     "codemod.cli.verifying",
+    "codemod.edit.writer",
     "codemod.engine.custom",
     "codemod.engine.plans.account",
     "codemod.terraform.library.strings",
@@ -27,7 +28,6 @@ UNNEEDED = {
     "pydantic",
     "re2",
     "rich",
-    "tomllib",
 }
 
 
