@@ -25,11 +25,9 @@ class _List:
         self._definitions, self._wish, self._agrees = context.definitions, wish, agrees
         self._value = wish.instance.at(wish.path)
         # The live items that the code lacks, and the code's items that are not live.
-        self._missing = change.removed_items
-        self._surplus = [
-            item for item in self._value.elements() if any(holds(item, data) for data in change.added_items)
-        ]
-        self._only_grows = not change.added_items
+        self._missing, added = change.removed_items, change.added_items
+        self._surplus = [item for item in self._value.elements() if any(holds(item, data) for data in added)]
+        self._only_grows = not added
         sites = dict.fromkeys(part.literal for part in self._value.parts(elements=False))
         self._parts = [s.at(s.node) for s in sites if s and isinstance(s.node, Tuple) and not in_model(s)]
 

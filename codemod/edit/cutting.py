@@ -14,7 +14,7 @@ _REST_OF_LINE = re.compile(portable(rf"(?P<rest>(?:[ \t]|{COMMENT})*+)(?:\r?\n)?
 _FIRST_INDENT = re.compile(
     portable(rf"[^\n]*?[{{\[(][ \t]*(?:{COMMENT})?\r?\n(?:[ \t]*\r?\n)*([ \t]+)[^\s}}\])]")
 )
-_JSON_INDENT = re.compile(r"\n([ \t]+)\S")
+_JSON_INDENT = r"\n([ \t]+)\S"
 # How many items to either side may lend their style.
 _NEIGHBOURS = 20
 
@@ -82,7 +82,7 @@ def style_near(document: Document, index: int) -> Style:
     position = text.rfind("\n") if position < 0 else position
     newline = "\r\n" if position > 0 and text[position - 1] == "\r" else "\n"
     if document.is_json:
-        match = _JSON_INDENT.search(text)
+        match = re.search(_JSON_INDENT, text)
         return Style(newline, match[1] if match else "  ", is_json=True)
     above, below = outline[max(index - _NEIGHBOURS, 0) : index + 1], outline[index + 1 : index + _NEIGHBOURS]
     for entry in filter(None, chain(*zip_longest(reversed(above), below))):

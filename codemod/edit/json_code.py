@@ -1,6 +1,5 @@
 """Constant HCL code as JSON, in the style of the file where it lands."""
 
-import json
 import re
 import sys
 
@@ -35,7 +34,7 @@ class JsonStyle:
         return "\n" in self._first(_FIRST_PLAIN_LIST, "[")
 
     def string(self, value: str) -> str:
-        plain, escaped = json.dumps(value, ensure_ascii=False), json.dumps(value)
+        plain, escaped = _dumped(value, ensure_ascii=False), _dumped(value)
         if plain == escaped:
             return plain
         text, _ = self._opening(sys.maxsize)
@@ -69,7 +68,7 @@ class JsonStyle:
             case Literal():
                 # A number keeps its digits, which a float could not always hold.
                 text = render(node).decode("ascii")
-                return text if re.fullmatch(_NUMBER, text) else json.dumps(node.value)
+                return text if re.fullmatch(_NUMBER, text) else _dumped(node.value)
             case Unary(operator="-", operand=Literal(value=value)) if type(value) in (int, float):
                 return "-" + self._convert(node.operand, inline)
             case Tuple():
@@ -86,3 +85,10 @@ class JsonStyle:
         if inline or not items:
             return opener + self.comma.join(items) + closer
         return (opener + "\n" + ",\n".join(items)).replace("\n", "\n  ") + "\n" + closer
+
+
+def _dumped(value: object, ensure_ascii: bool = True) -> str:
+    # Imported late, since most runs edit only HCL.
+    import json
+
+    return json.dumps(value, ensure_ascii=ensure_ascii)

@@ -2,19 +2,22 @@
 
 from bisect import bisect_right
 from collections import ChainMap
+from dataclasses import field, replace
 from functools import lru_cache
 from typing import Any
 
 from codemod.edit import intents
 from codemod.edit.alignment import aligned
 from codemod.edit.code import read_blocks
-from codemod.edit.cutting import cut, style_near
+from codemod.edit.cutting import Cut, cut, style_near
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.lines import essence_of
 from codemod.edit.operations import identity_of
+from codemod.edit.overlay import Span
 from codemod.edit.page import lay
 from codemod.edit.splices import Replacement
 from codemod.edit.workpiece import Workpiece
+from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, Entry, Site
 from codemod.syntax.strings import BOM
 
@@ -27,6 +30,28 @@ _NAMED_ONCE = ("resource", "data", "ephemeral", "module", "variable", "output", 
 @lru_cache(maxsize=4)
 def _indexes(document: Document) -> dict[_Name, int]:
     return {_name(entry): index for index, entry in enumerate(document.outline)}
+
+
+@record
+class _Request:
+    document: Document
+    identity: object
+    edit: intents.Edit = field(compare=False)
+    cut: Cut = field(compare=False)
+    # Of the top-level item that may change.
+    name: _Name
+
+    def made_on(self, piece: Workpiece) -> tuple[Workpiece, list[Span]]:
+        if piece.is_narrow and piece.cut.style != self.cut.style:
+            # Each entry follows the style of its own item.
+            piece = replace(piece, cut=self.cut)
+        return piece.edited(self.edit, lambda item: _name(item) == self.name)
+
+
+@lru_cache(maxsize=32)
+def _made_first(request: _Request) -> tuple[Workpiece, list[Span]]:
+    """A rule's trial, the preview and the batch all make the same edit of the same untouched piece."""
+    return request.made_on(Workpiece.of(request.cut))
 
 
 class Sheet:
@@ -59,11 +84,14 @@ class Sheet:
                 return
         if (key := identity_of(edit)) in self._done:
             return
-        piece, spans = self._piece(index).edited(edit, lambda item: _name(item) == name)
-        self._pieces[piece.cut.start], self._done[key] = piece, None
+        found = cut(self.document, index)
+        request = _Request(self.document, key, edit, found, name)
+        present = self._pieces.get(found.start)
+        piece, spans = request.made_on(present) if present else _made_first(request)
+        self._pieces[found.start], self._done[key] = piece, None
         if spans:
-            start, end = self._changed.get(piece.cut.start, (spans[0].start, spans[-1].end))
-            self._changed[piece.cut.start] = min(start, spans[0].start), max(end, spans[-1].end)
+            start, end = self._changed.get(found.start, (spans[0].start, spans[-1].end))
+            self._changed[found.start] = min(start, spans[0].start), max(end, spans[-1].end)
 
     def settle(self, keep: bool) -> bool:
         """End a fix, and tell whether it changed the text."""

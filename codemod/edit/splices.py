@@ -10,6 +10,10 @@ from codemod.edit.errors import EditError
 Origins: TypeAlias = "array[int]"
 NEW = -1
 
+# 0, 1, 2 and so on, as far as has been needed: a slice of it is many times quicker than counting anew.
+_COUNTED = array("i")
+_MOST_COUNTED = 50_000
+
 
 class Splice(NamedTuple):
     """Put `text` in the place of a range. If the text is moved rather than new, `source` is where it was."""
@@ -38,8 +42,10 @@ def predecessor(origin: int) -> int:
 
 
 def identity(start: int, end: int) -> Origins:
-    # A list is converted three times as fast as a range, but takes ten times the room.
-    return array("i", list(range(start, end)) if end - start < 10_000 else range(start, end))
+    if end > _MOST_COUNTED:
+        return array("i", range(start, end))
+    _COUNTED.extend(range(len(_COUNTED), end))
+    return _COUNTED[start:end]
 
 
 def spliced(text: str, splices: Iterable[Splice] | Iterable[Replacement]) -> str:

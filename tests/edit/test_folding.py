@@ -5,7 +5,7 @@ import json
 import pytest
 
 from codemod import edit
-from codemod.edit import folding, tails, workpiece
+from codemod.edit import folding, sheet, tails, workpiece
 from codemod.edit.alignment import aligned
 from codemod.syntax import Attribute, Block, Expression, Object, Site, Tuple, walk
 from tests.edit.layouts import Generator, Printer
@@ -71,6 +71,11 @@ def random_edits(rng, source):
     return [random_edit(rng, source, rng.choice(pool)) for pool in chosen]
 
 
+def see_all(monkeypatch):
+    monkeypatch.setattr(workpiece.Workpiece, "_views", lambda *_: ())
+    monkeypatch.setattr(sheet, "_made_first", sheet._made_first.__wrapped__)
+
+
 def story(edits):
     """What the draft says to each edit, and what it holds afterwards."""
     draft, told = edit.Draft(), []
@@ -91,7 +96,7 @@ def test_folds_change_no_result_and_no_refusal(monkeypatch, make_source):
         edits = random_edits(generator.rng, make_source(generator))
         folded = story(edits)
         with monkeypatch.context() as patch:
-            patch.setattr(workpiece.Workpiece, "_views", lambda *_: ())
+            see_all(patch)
             assert folded == story(edits), seed
 
 
@@ -146,7 +151,7 @@ def test_no_edit_sees_much_of_a_large_piece(monkeypatch, shape):
     )
     result = edited(source, *edits)
     assert max(map(len, seen)) < 300
-    monkeypatch.setattr(workpiece.Workpiece, "_views", lambda *_: ())
+    see_all(monkeypatch)
     assert result == edited(source, *edits) != source.text
 
 
@@ -161,3 +166,10 @@ def test_an_item_may_have_the_name_of_a_stand_in():
     source, [first, *_] = appends(str(list(range(300))))
     name = f"{folding.STAND_IN}0"
     assert edited(source, edit.Append(first.target, name)) == source.text.replace("]", f", {name}]")
+
+
+def test_a_second_draft_makes_the_same_edit_without_the_work(monkeypatch):
+    source, [first, second, *_] = appends("[]")
+    assert edited(source, first, second) == source.text.replace("[]", '["new0", "new1"]')
+    monkeypatch.delattr(workpiece, "perform")
+    assert edited(source, first) == source.text.replace("[]", '["new0"]')

@@ -54,7 +54,8 @@ def test_the_result_is_that_of_the_whole_item(monkeypatch, key, comma, newline, 
     edits = edits_of(source)[:count]
     narrow = edited(source, *edits)
     monkeypatch.setattr(narrowing, "LARGE", len(source.text))
-    assert narrow == edited(source, *edits) != source.text
+    source = large_map(key, comma, newline)
+    assert narrow == edited(source, *edits_of(source)[:count]) != source.text
 
 
 def test_only_the_entry_is_parsed(monkeypatch):
