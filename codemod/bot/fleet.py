@@ -23,6 +23,7 @@ from codemod.bot.tokens import Secrets
 from codemod.bot.visit import NO_TERRAFORM, visit
 from codemod.bot.workers import Workers
 from codemod.engine import ExitCode, UsageError
+from codemod.engine.loop.pool import cores
 
 Progress = Callable[[int, int], None]
 
@@ -94,7 +95,7 @@ def _run(
             return forge
 
         targets = find_targets(selection, environ, connect_once)
-        jobs = options.overrides.jobs or os.cpu_count() or 1
+        jobs = options.overrides.jobs or cores()
         if jobs == 1 or len(targets) <= 1:
             return _in_turn(targets, partial(_visit, policy, partial(scan, options), clock), progress)
         single = replace(options, overrides=replace(options.overrides, jobs=1))

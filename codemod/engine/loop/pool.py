@@ -20,7 +20,7 @@ def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]
     if callable(job.accept):
         return (_clear_and_judge(job, task) for task in tasks)
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
-    workers = min(job.settings.jobs or _cores(), len(tasks), worth, _MOST_WORKERS)
+    workers = min(job.settings.jobs or cores(), len(tasks), worth, _MOST_WORKERS)
     return _judge_by_size(job, sorted(tasks, key=lambda task: task.project.size), workers)
 
 
@@ -41,5 +41,5 @@ def _clear_and_judge(job: Job, task: Task) -> Outcome:
     return judge(job, task)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
