@@ -128,6 +128,8 @@ class Search:
         self._followed: dict[tuple[Scope, Declaration], set[str]] = {}
         self._waiting: list[tuple[Scope, str]] = []
         self._unaffected: set[Value] = set()
+        # The blocks with an argument that holds the value. It can be read wherever one is passed whole.
+        self._carriers: set[tuple[Scope, Declaration]] = set()
 
     def start_in(self, scope: Scope, holder: Declaration) -> None:
         if holder.kind == "variable":
@@ -148,7 +150,7 @@ class Search:
             is_used = any(map(self._matches, self._index.parts(value, self._place)))
         else:
             is_used = self._uses(value)
-        if is_used:
+        if is_used or self._holds_carrier(value):
             self.reach(scope, name)
 
     def reach(self, scope: Scope, name: str) -> None:
@@ -173,6 +175,15 @@ class Search:
 
     def _uses(self, value: Value) -> bool:
         return value.has_part(self._matches, self._unaffected)
+
+    def _passes_on(self, value: Value) -> bool:
+        return self._uses(value) or self._holds_carrier(value)
+
+    def _holds_carrier(self, value: Value) -> bool:
+        if not self._carriers:
+            return False
+        held = (part.data.instance for part in value.contents() if isinstance(part.data, Body))
+        return any((instance.scope, instance.declaration) in self._carriers for instance in held)
 
     def _visit(self, scope: Scope, holder: Declaration, name: str | None) -> None:
         if holder.kind != "module" and name in self._followed.get((scope, holder), ()):
@@ -212,6 +223,7 @@ class Search:
         elif self._body(instance, iterators, leads) and (
             self._through_resources or holder.kind != "resource"
         ):
+            self._carriers.add((instance.scope, holder))
             self.reach(instance.scope, name_of(holder))
 
     def _repetition(self, instance: Instance, leads: _Lead) -> Collection[str]:
@@ -228,7 +240,7 @@ class Search:
     def _call(self, call: Instance, name: str | None, iterators: Collection[str], leads: _Lead) -> None:
         if self._absent and self._place == call.site and (child := call.scope.child(call)):
             self.offer(child, f"var.{self._absent}")
-        through_each = "each" in iterators and self._uses(call.names["each"])
+        through_each = "each" in iterators and self._passes_on(call.names["each"])
         for argument, site in call.arguments():
             if argument in _NOT_VALUES or argument in _REPETITIONS:
                 continue
@@ -236,7 +248,9 @@ class Search:
                 mentioned = leads(site, iterators)
             else:
                 mentioned = name in call.scope.module.references_in(site)
-            if not (mentioned or (through_each and "each" in site.text)) or not self._uses(call[argument]):
+            if not (mentioned or (through_each and "each" in site.text)):
+                continue
+            if not self._passes_on(call[argument]):
                 continue
             child = call.scope.child(call)
             if child and child.module.declaration("variable", argument):
@@ -249,7 +263,7 @@ class Search:
         call = output.scope.call
         if call is None and output.attribute("value"):
             self._consider_argument(output, "value", Role.OUTPUT)
-        elif call and self._uses(output["value"]):
+        elif call and self._passes_on(output["value"]):
             self.reach(call.scope, name_of(call.declaration))
 
     def _body(self, body: Body, iterators: Collection[str], leads: _Lead) -> bool:

@@ -281,6 +281,17 @@ class Value:
                     seen.add(part)
                     waiting.append(part)
 
+    def contents(self) -> Iterator[Value]:
+        """This value and all that can be taken out of it."""
+        seen = {self}
+        waiting = [self]
+        while waiting:
+            value = waiting.pop()
+            yield value
+            if isinstance(value.data, _HOLDERS):
+                waiting += [part for part in _held(value.data) if part not in seen]
+                seen.update(_held(value.data))
+
     def has_part(self, test: Callable[[Value], bool], without: set[Value]) -> bool:
         """Whether one of its parts passes a test. `without` gathers the values that are seen to have none."""
         if self in without:

@@ -73,6 +73,25 @@ def test_follows_a_definition_into_a_module_and_out_again(tmp_path):
     ]
 
 
+def test_follows_an_argument_where_its_resource_is_passed_whole(tmp_path):
+    files = {
+        "main.tf": SHARED
+        + block("locals", whole="{ it = demo.it }")
+        + block("module m", source='"./m"', v="local.whole")
+        + resource("o", "other", x="module.m.it.x", y="module.m.it.y"),
+        "m/main.tf": block("variable v")
+        + block("output it", value="var.v.it")
+        + resource("in", "other", x="var.v.it.x"),
+    }
+    workspace = workspace_of(tmp_path, files)
+    [it] = instances(workspace)
+    assert consumers(workspace, Place(it["x"].literal)) == [
+        "demo.it:x:argument",
+        "module.m.other.in:x:argument",
+        "other.o:x:argument",
+    ]
+
+
 def test_an_absent_argument_reaches_every_instance_of_its_block(tmp_path):
     workspace = workspace_of(tmp_path, {"main.tf": resource(count="2")})
     [place] = places(instances(workspace)[0]["x"])
