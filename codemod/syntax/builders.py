@@ -137,7 +137,7 @@ BUILDERS: dict[str, Callable[[Matched], object]] = {
     "string": build_string,
     "template": lambda matched: build_template(*matched),
     "parenthesized": ex.Parenthesized,
-    "call": lambda matched: ex.Call(matched[0], _flatten(matched[1:])),
+    "call": lambda matched: ex.Call(_flatten(matched)),
     "tuple": lambda matched: ex.Tuple(_flatten(matched)),
     "object": lambda matched: ex.Object(_flatten(matched)),
     "for": lambda matched: ex.For(_flatten(matched)),

@@ -102,17 +102,12 @@ class Document:
     def _line_starts(self) -> list[int]:
         return [int(self.text.startswith(BOM)), *(match.end() for match in re.finditer("\n", self.text))]
 
-    @cached_property
-    def _path_hash(self) -> int:
-        return hash(self.path)
-
     def _scan(self, validate: bool) -> tuple[Entry, ...]:
         if self._error is None:
             try:
                 check_encoding(self.data)
-                outline = (
-                    None if self.is_json else scan(Recognizer(self.text, self._ends), validate, self._items)
-                )
+                recognizer = Recognizer(self.text, self._ends)
+                outline = None if self.is_json else scan(recognizer, validate, self._items)
                 self._outline = self._parse() if outline is None else outline
                 self._checked = validate or outline is None
                 return self._outline
@@ -174,7 +169,7 @@ class Site(Generic[_Node_co]):
         return self.document is other.document or self.document.path == other.document.path
 
     def __hash__(self) -> int:
-        return hash((self.document._path_hash, self.node._start, self.node._end))
+        return hash((self.document.path, self.node._start, self.node._end))
 
     def __repr__(self) -> str:
         return f"<Site {type(self.node).__name__} at {self.path}:{self.line}:{self.column}>"

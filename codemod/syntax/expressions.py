@@ -1,6 +1,6 @@
 """The nodes of expressions, other than templates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from codemod.syntax.nodes import Deferrable, Expression, Node, Pair, Token
@@ -99,12 +99,15 @@ class _Bracketed(Expression):
 class Call(_Bracketed):
     __slots__ = ("_arguments", "_name", "_opener")
 
-    def __init__(self, name: Sequence[Token], rest: Sequence[Node | Token]) -> None:
-        """`rest` runs from one parenthesis to the other."""
-        super().__init__((*name, *rest))
-        self._name = "".join([token.text for token in name])
-        self._opener = cast(Token, rest[0])
-        self._arguments = cast("tuple[Expression, ...]", tuple(rest[1:-1:2]))
+    def __init__(self, elements: Iterable[Any]) -> None:
+        super().__init__(own := tuple(elements))
+        # Each `::` adds two tokens to the name.
+        opener = 1
+        while own[opener].kind != "LPAREN":
+            opener += 2
+        self._name = "".join([token.text for token in own[:opener]])
+        self._opener: Token = own[opener]
+        self._arguments: tuple[Expression, ...] = own[opener + 1 : -1 : 2]
 
     @property
     def name(self) -> str:

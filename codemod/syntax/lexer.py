@@ -65,7 +65,10 @@ _new = tuple.__new__
 
 
 class Lexer:
-    """Reads tokens on demand, so that the first fault in the text is the one reported."""
+    """Reads tokens on demand, so that the first fault in the text is the one reported.
+
+    With `end`, the text is taken to stop there, which must be between two tokens outside any template.
+    """
 
     def __init__(self, text: str, end: int | None = None) -> None:
         self.text = text

@@ -79,6 +79,7 @@ class Deferrable(Node):
 
     @property
     def elements(self) -> tuple[Node | Token, ...]:
+        # The slot is unset until it is filled in.
         try:
             return self._elements
         except AttributeError:

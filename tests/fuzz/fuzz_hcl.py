@@ -1,4 +1,7 @@
-"""Fuzzes the parsers: `python -m tests.fuzz.fuzz_hcl CORPUS_FOLDER -max_total_time=600`. Needs atheris."""
+"""Fuzzes the parsers: `python -m tests.fuzz.fuzz_hcl CORPUS_FOLDER -max_total_time=600`. Needs atheris.
+
+Each input is held to tests/syntax/invariants.py, which also compares the on-demand tree with the parser's.
+"""
 
 import sys
 
