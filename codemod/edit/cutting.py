@@ -37,9 +37,8 @@ def cut(document: Document, index: int) -> Cut:
         first, last = _tied(document, index)
         start = _rest_of_line(document, first - 1).end() if first else int(document.text.startswith(BOM))
         end = _rest_of_line(document, last).end() if last < len(document.outline) - 1 else len(document.text)
-        known |= dict.fromkeys(
-            (index, *range(first, last + 1)), (start, end, document.outline[first : last + 1])
-        )
+        items = document.outline[first : last + 1]
+        known |= dict.fromkeys((index, *range(first, last + 1)), (start, end, items))
     return Cut(document, *known[index], style_near(document, index))
 
 

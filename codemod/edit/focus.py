@@ -42,6 +42,10 @@ class Focus:
     # Whether the original tree may cease to describe the node.
     rebuilds: bool = True
 
+    @property
+    def node(self) -> Node | None:
+        return self.path[-1] if self.path else None
+
 
 def focus_of(cut: Cut, edit: intents.Edit) -> Focus:
     if not isinstance(edit.target, Site):
@@ -60,9 +64,9 @@ def focus_of(cut: Cut, edit: intents.Edit) -> Focus:
         case intents.IgnoreChanges() if isinstance(node, Block):
             return _on_lifecycle(path, node)
         case intents.InsertBlock(code=code) if isinstance(node, Block):
-            return Focus(path, lambda item: _block_type(item) in code, _attribute_runs(node, code))
+            return Focus(path, lambda item: _is_named_in(item, code), _attribute_runs(node, code))
         case intents.InsertAfter(code=code):
-            return Focus(path[:-1], opens=lambda item: item.start == node.start or _block_type(item) in code)
+            return Focus(path[:-1], opens=lambda item: item.start == node.start or _is_named_in(item, code))
         case intents.Remove():
             return Focus(path[:-1], opens=lambda item: item.start == node.start)
     is_key = len(path) > 2 and isinstance(path[-2], ObjectItem) and path[-2].start == node.start
@@ -116,9 +120,11 @@ def _inner(node: Node, offset: int) -> Sequence[Node]:
     return node.items if isinstance(node, Tuple | Object) else node.children
 
 
-def _block_type(item: Item) -> str:
-    """For an attribute, a text that no code holds."""
-    return item.type if isinstance(item, Block) or (isinstance(item, Entry) and item.is_block) else "\0"
+def _is_named_in(item: Item, code: str) -> bool:
+    """Whether it may be one of the blocks in some code."""
+    if isinstance(item, Entry):
+        return item.is_block and item.type in code
+    return isinstance(item, Block) and item.type in code
 
 
 def _on_lifecycle(path: NodePath, block: Block) -> Focus:
@@ -126,7 +132,7 @@ def _on_lifecycle(path: NodePath, block: Block) -> Focus:
     if len(found) == 1:
         return Focus((*path, *found), rebuilds=False)
     skips = _attribute_runs(block, "lifecycle")
-    return Focus(path, lambda item: _block_type(item) == "lifecycle", skips, rebuilds=False)
+    return Focus(path, lambda item: _is_named_in(item, "lifecycle"), skips, rebuilds=False)
 
 
 def _attribute_runs(block: Block, code: str) -> list[range]:

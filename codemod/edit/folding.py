@@ -89,7 +89,7 @@ class Folder:
                 assert index is not None
                 yield from self.items(holder, 0, index)
                 yield from self.items(holder, index + 1, len(holder.items))
-        if focus.opens and (holder := self.holder(nodes[-1])):
+        if focus.opens and (holder := self.holder(focus.node)):
             runs = [
                 (run, self.run(holder, run.start, run.stop)) for run in focus.skips if run and self._tight
             ]

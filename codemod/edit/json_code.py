@@ -18,7 +18,9 @@ _FIRST_PLAIN_LIST = rf'(?:[^"\[]++|{_STRING}|\[(?=\s*+[\[\]{{]))*+\[(\s*+)(?=\S)
 
 class JsonStyle:
     def __init__(self, page: Page) -> None:
+        assert page.style.opening
         self._page = page
+        self._opening = page.style.opening
 
     @property
     def colon(self) -> str:
@@ -45,14 +47,12 @@ class JsonStyle:
         length, is_all = 256, False
         while not is_all:
             text, is_all = self._opening(length)
-            if clue in text and (match := re.match(portable(pattern), text)):
+            # No string runs over a line end, so the search can start on the line of the first clue.
+            start = text.rfind("\n", 0, text.index(clue)) + 1 if clue in text else len(text)
+            if match := re.compile(portable(pattern)).match(text, start):
                 return match[1]
             length *= 4
         return ""
-
-    def _opening(self, length: int) -> tuple[str, bool]:
-        opening = self._page.style.opening
-        return opening(length) if opening else (self._page.text, True)
 
     def convert(self, code: str, inline: bool = False) -> str:
         tokens = self._page.tokens

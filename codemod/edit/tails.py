@@ -44,7 +44,7 @@ def key_of(focus: Focus, is_json: bool) -> Hashable | None:
 def tail_folds(
     folder: Folder, overlay: Overlay, focus: Focus, tail: Tail | None, key: Hashable | None
 ) -> list[Fold]:
-    node = focus.path[-1] if focus.path else None
+    node = focus.node
     holder = folder.holder(node)
     if holder is None or key is None:
         return []

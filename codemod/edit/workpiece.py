@@ -1,6 +1,10 @@
-"""One piece of a file with the edits that it has had. Each edit sees as little of it as will do."""
+"""One piece of a file with the edits that it has had. Each edit sees as little of it as will do.
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+`focus` says what an edit must see, `folding` and `tails` hide the rest, `excerpt` makes a page of what
+is left, and the result goes into the `overlay`. The operations and the checks know only the page.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import field, replace
 
@@ -12,7 +16,7 @@ from codemod.edit.excerpt import Excerpt, Scope
 from codemod.edit.focus import Focus, focus_of
 from codemod.edit.folding import Fold, Folder, Holder
 from codemod.edit.narrowing import entry_scope, line_scope
-from codemod.edit.operations import perform
+from codemod.edit.operations import identity_of, perform
 from codemod.edit.overlay import Overlay, Span
 from codemod.edit.page import STAND_IN, Page
 from codemod.edit.piece import History
@@ -46,9 +50,7 @@ class Workpiece:
         """The piece after an edit, and the spans that changed. Only a view with no folds may refuse it."""
         focus = focus_of(self.cut, edit)
         entry = entry_scope(self.cut, focus.path, edit) if self.is_narrow else None
-        scope = entry or Scope(self.cut.start, self.cut.end, self.cut.style)
-        if scope.style.is_json:
-            scope = replace(scope, style=replace(scope.style, opening=self._opening(scope)))
+        scope = self._with_opening(entry or Scope(self.cut.start, self.cut.end, self.cut.style))
 
         def attempt(part: Scope, folds: Sequence[Fold]) -> tuple[Workpiece, list[Span]]:
             excerpt = Excerpt(self.overlay, self.history, part, folds)
@@ -67,7 +69,8 @@ class Workpiece:
         if line := line_scope(self.cut, self.overlay, focus.path, edit):
             yield line, []
         key = key_of(focus, scope.style.is_json)
-        if _may_name_stand_in(edit, key):
+        # An edit that names a stand-in would take it for real.
+        if STAND_IN in f"{identity_of(edit)}{key}":
             return
         tried: list[Fold] = []
         for tight in (True, False):
@@ -82,7 +85,7 @@ class Workpiece:
 
     def _after(self, excerpt: Excerpt, focus: Focus, is_narrow: bool) -> tuple["Workpiece", list[Span]]:
         overlay, changed = excerpt.result()
-        node, tails = focus.path[-1] if focus.path else None, self.tails
+        node, tails = focus.node, self.tails
         if focus.rebuilds:
             bounds = (node.start, node.end) if node else (overlay.start - 1, overlay.end + 1)
             overlay = overlay.rebuilding(*bounds)
@@ -92,18 +95,15 @@ class Workpiece:
                 tails = {**tails, _place(focus): tail}
         return Workpiece(self.cut, overlay, excerpt.piece.history, tails, is_narrow), changed
 
-    def _opening(self, scope: Scope) -> Callable[[int], tuple[str, bool]]:
+    def _with_opening(self, scope: Scope) -> Scope:
+        """New JSON follows the habits of the whole scope, whatever is folded."""
+
         def read(length: int) -> tuple[str, bool]:
             end = min(scope.start + length, scope.end)
             return self.overlay.text(scope.start, end), end == scope.end
 
-        return read
+        return replace(scope, style=replace(scope.style, opening=read)) if scope.style.is_json else scope
 
 
 def _place(focus: Focus) -> int:
-    return focus.path[-1].start if focus.path else -1
-
-
-def _may_name_stand_in(edit: intents.Edit, key: Hashable) -> bool:
-    names = getattr(edit, "keys", None) or getattr(edit, "name", None)
-    return STAND_IN in f"{names}{key}"
+    return focus.node.start if focus.node else -1
