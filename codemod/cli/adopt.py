@@ -16,8 +16,7 @@ from codemod.cli.options import (
     VarFiles,
 )
 from codemod.cli.presenter import Presenter
-from codemod.engine import UsageError
-from codemod.engine.writer import write
+from codemod.engine import UsageError, write
 
 Only = Annotated[
     list[str] | None,

@@ -7,8 +7,7 @@ from codemod.cli.interactive import Prompter
 from codemod.cli.options import Option, Paths, ReportOptions, RunOptions
 from codemod.cli.presenter import Presenter
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, run_verified, verify_options
-from codemod.engine import UsageError
-from codemod.engine.writer import write
+from codemod.engine import UsageError, write
 
 Interactive = Annotated[
     bool, Option("--interactive", "-i", help="Show each fix, and ask before applying it.")

@@ -1,4 +1,6 @@
-"""Rules, findings and fixes; the run loop and its checks. `writer` is loaded by the commands that write."""
+"""Rules, findings and fixes; the run loop and its checks; the writer."""
+
+from typing import TYPE_CHECKING
 
 from codemod.engine.config import load_settings
 from codemod.engine.finding import Finding, Fix, Harm, Safety
@@ -25,6 +27,19 @@ from codemod.engine.results import (
 from codemod.engine.runner import run
 from codemod.engine.settings import ALL, Overrides, Patterns, Settings, UsageError, did_you_mean
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
+
+if TYPE_CHECKING:
+    from codemod.engine.writer import write
+else:
+
+    def __getattr__(name):
+        # The writer is slow to load, and a check does not need it.
+        if name != "write":
+            raise AttributeError(f"module 'codemod.engine' has no attribute {name!r}")
+        from codemod.engine.writer import write
+
+        return write
+
 
 __all__ = [
     "ALL",
@@ -66,4 +81,5 @@ __all__ = [
     "relative",
     "run",
     "select_rules",
+    "write",
 ]

@@ -28,6 +28,7 @@ UNNEEDED = {
     "pydantic",
     "re2",
     "rich",
+    "tomllib",
 }
 
 

@@ -2,8 +2,7 @@ from pathlib import Path
 
 from codemod.edit import SetAttribute
 from codemod.engine import FileChange, Finding, FindingKey, Fix, Safety, load_settings, run
-from codemod.engine.loop.grouping import Footprint, group_changes
-from codemod.engine.writer import write
+from codemod.engine.loop.grouping import Footprint, group_changes, write
 from tests.support.toy_rules import BARE, GROWN, SMALL, VM, Toy, setting, text_of
 
 
