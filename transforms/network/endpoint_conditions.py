@@ -4,7 +4,7 @@ import re
 
 from codemod import (
     Body,
-    Declaration,
+    Context,
     Instance,
     Layers,
     Refusal,
@@ -20,7 +20,6 @@ from transforms.kubernetes.clusters import CLUSTER
 from transforms.network.subnet_users import DRIVER
 
 _PLAIN_NAME = r"(?:var|local)\.[\w-]+"
-_NAME = r"(?<![\w.-])(?:data\.)?([\w-]+\.[\w-]+)"
 _ELEMENT = "profile"
 
 
@@ -42,14 +41,16 @@ def is_optional(user: Instance, body: Body) -> bool:
     return any(switch.value.is_open for switch in _switches(user, body))
 
 
-def driver_condition(user: Instance, body: Body) -> str | None:
+def driver_condition(context: Context, user: Instance, body: Body) -> str | None:
     """The driver's switches as a condition that can be written in another block, if there is one."""
     tests = []
     for own in _switches(user, body):
         switch = own if user.scope is body.instance.scope else _seen_from(body, own)
         if switch is None and own.value.boolean and not own.value.is_open:
             continue
-        if switch is None or not _is_portable(switch.code) or _makes_a_cycle(switch.code, body.instance):
+        if switch is None or not _is_portable(switch.code):
+            return None
+        if context.definitions.makes_a_cycle(switch.code, body.instance):
             return None
         tests.append(_test(switch, body))
     return " && ".join(dict.fromkeys(tests)) or None
@@ -112,34 +113,6 @@ def _is_portable(code: str) -> bool:
         for node in walk(syntax.parse_expression(code))
         if isinstance(node, syntax.Variable)
     )
-
-
-def _makes_a_cycle(code: str, instance: Instance) -> bool:
-    """Terraform orders a local or a variable as a whole, so it waits for all that any part of it names."""
-    names = set(re.findall(_NAME, code))
-    variables = {name for name in names if name.startswith("var.")}
-    if names > variables and names & _dependents(instance.block):
-        return True
-    call = instance.owner.scope.call
-    if call is None:
-        return False
-    inputs = (call.expression(name.removeprefix("var.")) for name in variables)
-    return any(_makes_a_cycle(site.text, call) for site in inputs if site)
-
-
-def _dependents(block: Declaration) -> set[str]:
-    """The block, and the locals and blocks of its module that may wait for it."""
-    module, found, waiting = block.module, set(), [block.address]
-    while waiting:
-        if (name := waiting.pop()) in found:
-            continue
-        found.add(name)
-        for holder in module.holders(name):
-            if holder.kind == "locals":
-                waiting += (f"local.{local}" for local in module.locals_holding(holder, name))
-            else:
-                waiting.append(holder.address.removeprefix("data."))
-    return found
 
 
 def _repeat_alike(one: Instance, other: Instance) -> bool:

@@ -84,7 +84,7 @@ class Endpoints:
         if is_optional(user, subnet) or may_multiply(subnet, user):
             return True
         undecided = blob_driver(user) is None and subnet in self._undecided and not subnet.modelled
-        return undecided and driver_condition(user, subnet) is not None
+        return undecided and driver_condition(self._context, user, subnet) is not None
 
     def _at_definitions(self, subnets: list[Instance]) -> Addition:
         result = Addition()
@@ -165,7 +165,7 @@ class Endpoints:
     def _condition(self, siblings: list[Instance], user: Instance, *, by_key: bool) -> str | None:
         """The simplest condition that holds for the wanted instances of a block, and for no others."""
         optional = is_optional(user, siblings[0])
-        driver = driver_condition(user, siblings[0].owner)
+        driver = driver_condition(self._context, user, siblings[0].owner)
         keys = key_condition([s for s in siblings if s in self._wanted], user) if by_key else None
         by_key_only = may_multiply(siblings[0], user)
         if by_key_only and keys is None:

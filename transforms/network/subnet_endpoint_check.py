@@ -148,7 +148,7 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
     subnet = lookup or f"data.{SUBNET}.{name}"
     condition = f"length(setintersection({subnet}.{endpoints}, [{quote(STORAGE)}, {quote(GLOBAL)}])) > 0"
     if is_optional(use.user, owner) or not all(map(blob_driver, context.workspace.siblings(use.user))):
-        driver = driver_condition(use.user, owner)
+        driver = driver_condition(context, use.user, owner)
         if driver is None:
             raise Refusal("the driver is not always on, and its switch is out of reach")
         condition = f"!{operand(driver)} || {condition}"

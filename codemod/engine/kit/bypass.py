@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from codemod.edit import SetAttribute
+from codemod.engine.kit.cycles import makes_a_cycle
 from codemod.engine.kit.definitions import reevaluated, trial
 from codemod.engine.kit.places import Place
 from codemod.engine.kit.refusal import Refusal
@@ -71,6 +72,8 @@ def _code(call: Instance, lookups: list[Instance], attribute: str) -> str:
     for code in _spellings(call, twin, attribute):
         reads = (caller.evaluate_code(code).target(attribute=attribute) is found for caller, found in wanted)
         if all(reads) and not any(other.evaluate_code(code).failed for other in others):
+            if makes_a_cycle(code, call):
+                raise Refusal(f"{code} waits for the module, so passing it would make a cycle")
             return code
     raise Refusal(f"the {attribute} of {twin.address} is not within reach of the call")
 

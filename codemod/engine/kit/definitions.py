@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from codemod.edit import Append, Draft, Edit, EditError
+from codemod.engine.kit.cycles import makes_a_cycle
 from codemod.engine.kit.latent_uses import LatentUse, LatentUses
 from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.refusal import Refusal
@@ -122,6 +123,10 @@ class Definitions:
                     where = f"{condition.site.path.name}:{condition.site.line}"
                     verdict = "would" if after.known or after.failed else "might"
                     raise Refusal(f"the condition at {where} {verdict} reject the new value")
+
+    def makes_a_cycle(self, code: str, instance: Instance) -> bool:
+        """Whether an argument of the instance that is defined by this code would wait for itself."""
+        return makes_a_cycle(code, instance)
 
     def _vet_latent_uses(self, place: Place, serves: Serves) -> None:
         if place not in self._latent_at:
