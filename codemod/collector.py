@@ -6,8 +6,6 @@ from contextlib import contextmanager
 
 # Imports, trees and values stay alive for as long as their project, so frequent searches find nothing.
 THRESHOLDS = (2_000_000, 10, 10)
-# About 70 MB.
-CLUTTER = 400_000
 
 
 @contextmanager
@@ -20,6 +18,6 @@ def rare_collections() -> Iterator[None]:
         gc.set_threshold(*saved)
 
 
-def is_cluttered() -> bool:
-    """Whether so many objects have been made since the last search that a process should not keep them."""
-    return gc.get_count()[0] > CLUTTER
+def clear_recent_garbage() -> None:
+    """Call it after each piece of work, whose objects are then still in the processor's cache."""
+    gc.collect(1)

@@ -46,7 +46,7 @@ def run(
         exclude=settings.exclude,
         var_files=settings.var_files,
         root_var_files=settings.root_var_files,
-        keywords={word for rule in job.rules for word in rule.keywords},
+        keywords=job.sought,
         boundary=settings.boundary,
     )
     tasks, misfits = bind_plans(job, found.projects)

@@ -1,6 +1,6 @@
 """Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import field, replace
 from pathlib import Path
 
@@ -57,3 +57,12 @@ class Project:
     keywords: frozenset[str] = frozenset()
     # The same for each module.
     module_keywords: Mapping[Path, frozenset[str]] = field(default_factory=dict)
+    # All of the survey's keywords.
+    sought: frozenset[str] = frozenset()
+    # The bytes of the files, as far as the survey has kept them.
+    contents: Mapping[Path, bytes] = field(default_factory=dict, compare=False, repr=False)
+
+    def lacks(self, folder: Path) -> Callable[[str], bool]:
+        """Tells the words that the survey has looked for in a module, and not found."""
+        sought, found = self.sought, self.module_keywords.get(folder, self.sought)
+        return lambda word: word in sought and word not in found

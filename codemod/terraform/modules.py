@@ -25,15 +25,23 @@ def is_override(path: Path) -> bool:
 
 class Module:
     def __init__(
-        self, folder: Path, documents: Sequence[Document], report: Report, *, complete: bool = True
+        self,
+        folder: Path,
+        documents: Sequence[Document],
+        report: Report,
+        *,
+        complete: bool = True,
+        lacks: Callable[[str], bool] | None = None,
     ) -> None:
+        """`lacks` is true of some of the words that its text does not hold."""
         self.folder = folder
         self.documents = documents
-        self.size = sum(len(document.data) for document in documents)
+        self.size = sum([len(document.data) for document in documents])
         # It has been checked, and has no error to report.
         self.is_known_sound = False
         self._report = report
         self._complete = complete
+        self._lacks = lacks
         self._mentions: dict[str, bool] = {}
         # These three are filled kind by kind.
         self._by_kind: dict[str, list[Declaration]] = {}
@@ -48,12 +56,12 @@ class Module:
     def mentions(self, word: str) -> bool:
         """A quick test that needs no parsing."""
         if word not in self._mentions:
-            self._mentions[word] = word in self._text
+            self._mentions[word] = not (self._lacks and self._lacks(word)) and word in self._text
         return self._mentions[word]
 
     @cached_property
     def _text(self) -> str:
-        return "\n".join(document.text for document in self.documents)
+        return "\n".join([document.text for document in self.documents])
 
     def check(self) -> bool:
         """Whether every file reads and parses. A module that fails declares nothing."""

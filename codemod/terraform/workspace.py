@@ -46,34 +46,37 @@ class Workspace:
         knowledge: Knowledge,
         read: Callable[[Path], Document] = Document.read,
         provider_versions: Mapping[str, str] | None = None,
-        earlier: Workspace | None = None,
     ) -> None:
-        """`earlier` is another version of the project. Its modules are used again where they are the same."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * FRAMES_PER_LEVEL))
         self.project = project
         self.knowledge = knowledge
         self.errors: dict[Path, ParseError | OSError] = {}
-        self.formulas: Formulas = Formulas(earlier.formulas if earlier else {})
+        self.formulas = Formulas()
         self.calls = Calls(self)
         self.requirements = Requirements(self, provider_versions or {})
         self.flow = Flow(self)
         self._read = read
         self._provider_versions = provider_versions
-        self._documents: dict[Path, Document | None] = {}
+        self._documents: dict[Path, Document] = {}
         self._modules: dict[Path, Module] = {}
-        self._earlier_modules: Mapping[Path, Module] = earlier._modules if earlier else {}
+        # The folders whose text is no longer what the survey saw.
+        self._edited: frozenset[Path] = frozenset()
         self._by_declaration: dict[Declaration, Resource] = {}
         self._reach = Reach(self)
         self._roots: dict[Run, Scope] = {}
         self._resources: dict[tuple[str, str], list[Resource]] = {}
 
-    def with_files(self, changed: Mapping[Path, Document]) -> Workspace:
-        """The project as it would be with other text in some files."""
-
-        def read(path: Path) -> Document:
-            return changed.get(path) or self._documents.get(path) or self._read(path)
-
-        return Workspace(self.project, self.knowledge, read, self._provider_versions, self)
+    def with_files(self, changed: Mapping[Path, Document], project: Project | None = None) -> Workspace:
+        """The project as it would be with other text in some files. `project` lists any that are new."""
+        later = Workspace(project or self.project, self.knowledge, self._read, self._provider_versions)
+        folders = {path.parent for path in changed if path in later.project.modules.get(path.parent, ())}
+        later.formulas.update(self.formulas)
+        later._documents = {**self._documents, **changed}
+        later._modules = self._modules.copy()
+        later._edited = self._edited | folders
+        for folder in folders:
+            later._modules.pop(folder, None)
+        return later
 
     def take_over_runs(self, earlier: Workspace) -> None:
         """Keep the values of the runs that no change reaches. `earlier` is not to be evaluated again."""
@@ -81,33 +84,36 @@ class Workspace:
         earlier._roots = {}
 
     def document(self, path: Path) -> Document | None:
-        if path not in self._documents:
+        document = self._documents.get(path)
+        if document is None and path not in self.errors:
             try:
-                self._documents[path] = self._read(path)
+                document = self._documents[path] = self._read(path)
             except (OSError, ParseError) as error:
                 self.errors[path] = error
-                self._documents[path] = None
-        return self._documents[path]
+        return document
 
     def checked_document(self, path: Path) -> Document | None:
-        document = self.document(path)
-        if document and path not in self.errors:
+        if document := self.document(path):
             try:
                 document.check()
             except ParseError as error:
                 self.errors[path] = error
-        return None if path in self.errors else document
+                return None
+        return document
 
     def module(self, folder: Path) -> Module:
-        if folder not in self._modules:
-            found = [self.document(path) for path in self.project.modules[folder]]
-            documents = [document for document in found if document]
-            complete = len(documents) == len(found)
-            module = self._earlier_modules.get(folder)
-            if not (module and module.is_known_sound and module.documents == found):
-                module = Module(folder, documents, self.errors.__setitem__, complete=complete)
-            self._modules[folder] = module
-        return self._modules[folder]
+        if module := self._modules.get(folder):
+            return module
+        files = self.project.modules[folder]
+        documents = list(filter(None, map(self.document, files)))
+        module = self._modules[folder] = Module(
+            folder,
+            documents,
+            self.errors.__setitem__,
+            complete=len(documents) == len(files),
+            lacks=None if folder in self._edited else self.project.lacks(folder),
+        )
+        return module
 
     def modules(self) -> Iterator[Module]:
         return iter(self._all_modules)
@@ -117,9 +123,9 @@ class Workspace:
         return [self.module(folder) for folder in self.project.modules]
 
     def root_scope(self, run: Run) -> Scope:
-        if run not in self._roots:
-            self._roots[run] = Scope(self, run, self.module(run.root))
-        return self._roots[run]
+        if (root := self._roots.get(run)) is None:
+            root = self._roots[run] = Scope(self, run, self.module(run.root))
+        return root
 
     @cached_property
     def scopes(self) -> list[Scope]:
@@ -128,8 +134,10 @@ class Workspace:
     @cached_property
     def can_defer(self) -> bool:
         """A quick test of whether any data source could be made to wait."""
-        texts = (document.text for module in self.modules() for document in module.documents)
-        return any("depends_on" in text or _DATA_BLOCK.search(text) for text in texts)
+        return any(
+            module.mentions("depends_on") or any(_DATA_BLOCK.search(each.text) for each in module.documents)
+            for module in self.modules()
+        )
 
     def scopes_of(self, module: Module) -> list[Scope]:
         """Every instance of a module, in every run."""

@@ -3,7 +3,6 @@
 import pytest
 
 from codemod.syntax import Document
-from codemod.terraform import Workspace
 from tests.support.workspaces import block, instances, resource, workspace_of
 
 FILES = {
@@ -23,13 +22,7 @@ def sizes(workspace):
 
 
 def edited(earlier, path, old, new):
-    changed = {path: Document(path, earlier.document(path).data.replace(old, new))}
-    return Workspace(
-        earlier.project,
-        earlier.knowledge,
-        lambda at: changed.get(at) or earlier.document(at),
-        earlier=earlier,
-    )
+    return earlier.with_files({path: Document(path, earlier.document(path).data.replace(old, new))})
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,8 @@ import pickle
 
 import pytest
 
-from codemod import collector
 from codemod.engine import Finding, Overrides, load_settings, run
-from codemod.engine.loop import pool
+from codemod.engine.loop import pool, workers
 from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
 
 forked = pytest.mark.skipif(
@@ -54,9 +53,9 @@ def test_a_worker_that_dies_is_an_error(projects):
 
 
 @forked
-def test_a_cluttered_process_gives_way_to_a_new_one(projects, monkeypatch):
+def test_each_large_project_gets_a_new_process(projects, monkeypatch):
     usual = process_ids(projects, "--jobs", "2")
-    monkeypatch.setattr(collector, "CLUTTER", -1)
+    monkeypatch.setattr(workers, "LARGE_PROJECT_BYTES", 1)
     assert (len(usual), len(process_ids(projects, "--jobs", "2"))) == (2, 11)
 
 

@@ -71,6 +71,7 @@ def _may_be_mixed(context: Context, family: Family) -> bool:
     return any(
         inline.search(document.text[entry.start : entry.end])
         for module in modules
+        if module.mentions(family.parent) and module.mentions(family.inline)
         for document in module.documents
         if family.parent in document.text and inline.search(document.text)
         for entry in document.outline

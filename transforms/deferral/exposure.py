@@ -62,6 +62,8 @@ def _roots(workspace: Workspace, modules: set[Module]) -> Iterator[Scope]:
 
 
 def _may_wait(module: Module) -> list[Declaration]:
+    if not module.mentions("depends_on"):
+        return []
     kinds = (kind for kind in ("data", "module") if _has(module, kind, "depends_on"))
     return [block for kind in kinds for block in module.declarations(kind) if "depends_on" in block.text]
 

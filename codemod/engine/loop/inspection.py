@@ -28,12 +28,12 @@ class Inspection:
     ) -> None:
         """What an earlier pass worked out is used again for the files that are the same."""
         self.sources = sources
-        self.workspace: Workspace = Workspace(
-            sources.project,
-            job.registry.knowledge,
-            sources.read,
-            job.settings.provider_versions,
-            earlier.workspace if earlier else None,
+        self.workspace: Workspace = (
+            earlier.workspace.with_files(sources.changed_since(earlier.sources), sources.project)
+            if earlier
+            else Workspace(
+                sources.project, job.registry.knowledge, sources.disk.read, job.settings.provider_versions
+            )
         )
         # The account of a plan evaluates the first pass again.
         if earlier and not task.plans:
@@ -48,7 +48,8 @@ class Inspection:
         is_mentioned = sources.keywords(job.keywords).__contains__
         rules = (rule for rule in job.rules if rule.applies(is_mentioned, has_plan=bool(task.plans)))
         found = [candidate for rule in rules for candidate in self._run(rule)]
-        self._check_encodings()
+        if not earlier:
+            self._check_encodings()
         self.candidates: dict[FindingKey, Candidate] = keys.assign(settle_shared(found, sources.disk, job))
 
     def _check_encodings(self) -> None:

@@ -12,7 +12,7 @@ from codemod.engine.settings import ALL, Settings
 from codemod.engine.transform import Transform
 from codemod.plan import Plan
 from codemod.records import record
-from codemod.terraform import Project
+from codemod.terraform import Model, Project
 from codemod.terraform.discovery import PathPatterns
 from codemod.terraform.discovery.keywords import Keywords
 
@@ -55,8 +55,14 @@ class Job:
         return tuple(rule for rule in self.selected if self.plans or not rule.transform.needs_plan)
 
     @cached_property
+    def sought(self) -> set[str]:
+        """The words that tell which rules apply, and which modules call a known registry module."""
+        holders: list[Rule | Model] = [*self.rules, *self.registry.knowledge.models]
+        return {word for holder in holders for word in holder.keywords}
+
+    @cached_property
     def keywords(self) -> Keywords:
-        return Keywords({word for rule in self.rules for word in rule.keywords})
+        return Keywords(self.sought)
 
     def ignores(self, rule: str, path: Path) -> bool:
         return any(

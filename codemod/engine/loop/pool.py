@@ -1,10 +1,9 @@
 """Spreads projects over processes. Each process holds one project at a time."""
 
-import gc
 import os
 from collections.abc import Generator, Sequence
 
-from codemod.collector import is_cluttered
+from codemod.collector import clear_recent_garbage
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import judge
 from codemod.engine.results import Outcome
@@ -18,7 +17,7 @@ _MOST_WORKERS = 61
 def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
     """One outcome for each project, in no set order."""
     if callable(job.accept):
-        return (_clear_and_judge(job, task) for task in tasks)
+        return _judge_here(job, tasks)
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
     workers = min(job.settings.jobs or cores(), len(tasks), worth, _MOST_WORKERS)
     return _judge_by_size(job, sorted(tasks, key=lambda task: task.project.size), workers)
@@ -31,14 +30,15 @@ def _judge_by_size(job: Job, waiting: list[Task], workers: int) -> Generator[Out
 
         yield from share_out(job, waiting, workers)
     # Also what is left where no process can be started.
-    yield from (_clear_and_judge(job, task) for task in waiting)
+    yield from _judge_here(job, waiting)
 
 
-def _clear_and_judge(job: Job, task: Task) -> Outcome:
+def _judge_here(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
     """What a project leaves is cleared only for the next one, so the last costs nothing."""
-    if is_cluttered():
-        gc.collect()
-    return judge(job, task)
+    for position, task in enumerate(tasks):
+        if position:
+            clear_recent_garbage()
+        yield judge(job, task)
 
 
 def cores() -> int:

@@ -22,9 +22,10 @@ class Disk:
         self._documents: dict[Path, Document] = {}
 
     def read(self, path: Path) -> Document:
-        if path not in self._documents:
-            self._documents[path] = Document.read(path)
-        return self._documents[path]
+        if (document := self._documents.get(path)) is None:
+            data = self.project.contents.get(path)
+            document = self._documents[path] = Document(path, data) if data else Document.read(path)
+        return document
 
     def holds(self, document: Document) -> bool:
         """Whether this is a file as it was read, and not an edited version."""
@@ -54,15 +55,15 @@ class Sources:
         self.disk = disk
         self.edited = edited or {}
 
-    def read(self, path: Path) -> Document:
-        return self.edited.get(path) or self.disk.read(path)
-
     def with_documents(self, documents: Iterable[Document]) -> "Sources":
         edited = dict(self.edited)
         for document in documents:
             edited |= {name: Document(name, document.data) for name in self.disk.names(document.path)}
             edited[document.path] = document
         return Sources(self.disk, edited)
+
+    def changed_since(self, earlier: "Sources") -> dict[Path, Document]:
+        return {path: now for path, now in self.edited.items() if now is not earlier.edited.get(path)}
 
     @cached_property
     def project(self) -> Project:

@@ -8,11 +8,14 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from codemod.collector import THRESHOLDS, is_cluttered
+from codemod.collector import THRESHOLDS, clear_recent_garbage
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import failed, judge
 from codemod.engine.results import Outcome
 from codemod.orphans import end_with_parent
+
+# What such a project leaves is slow to clear, so it stays until its process ends. A process takes only one.
+LARGE_PROJECT_BYTES = 1_000_000
 
 
 class _Worker:
@@ -32,15 +35,12 @@ class _Worker:
         with suppress(OSError):  # If it has died, `result` says so.
             self.connection.send(position if self._inherits else task)
 
-    def result(self) -> tuple[Outcome, bool]:
-        """The outcome, and whether the process can take another project."""
+    def result(self) -> Outcome | None:
         try:
-            answer: tuple[Outcome, bool] = self.connection.recv()
+            outcome: Outcome = self.connection.recv()
         except (EOFError, OSError):
-            return failed(
-                self.task.project, "A worker process was killed, perhaps for lack of memory."
-            ), False
-        return answer
+            return None
+        return outcome
 
     def stop(self) -> None:
         self._process.kill()
@@ -61,12 +61,12 @@ def share_out(job: Job, waiting: list[Task], count: int) -> Generator[Outcome, N
             if not busy:
                 return
             for worker in [busy[connection] for connection in wait(busy)]:
-                outcome, goes_on = worker.result()
-                if goes_on and waiting:
+                project, outcome = worker.task.project, worker.result()
+                if outcome and waiting and waiting[-1].project.size < LARGE_PROJECT_BYTES:
                     worker.give(len(waiting) - 1, waiting.pop())
                 else:
                     busy.pop(worker.connection).stop()
-                yield outcome
+                yield outcome or failed(project, "A worker process was killed, perhaps for lack of memory.")
     finally:
         for worker in busy.values():
             worker.stop()
@@ -81,6 +81,9 @@ def _serve(job: Job, inherited: Sequence[Task], connection: Connection) -> None:
     with suppress(EOFError, OSError):
         while True:
             given = connection.recv()
-            outcome = judge(job, inherited[given] if inherited else given)
-            # A new process is quicker than the clearing of this one's garbage.
-            connection.send((outcome, not is_cluttered()))
+            task = inherited[given] if inherited else given
+            connection.send(judge(job, task))
+            if task.project.size < LARGE_PROJECT_BYTES:
+                clear_recent_garbage()
+            else:
+                gc.freeze()

@@ -51,8 +51,8 @@ class ModuleGraph:
     def __init__(self, tree: Tree, keywords: Collection[str]) -> None:
         self.modules: dict[Path, ModuleSketch] = {}
         self._tree = tree
-        self._wanted = frozenset(keywords)
-        self._keywords = Keywords(self._wanted | _CLUES)
+        self.sought = frozenset(keywords)
+        self._keywords = Keywords(self.sought | _CLUES)
         self._unlinked: list[tuple[ModuleSketch, list[str]]] = []
         self._variables: dict[ModuleSketch, frozenset[str]] = {}
 
@@ -84,11 +84,9 @@ class ModuleGraph:
         return among
 
     def _declaring_files(self, module: ModuleSketch) -> Iterator[Document]:
-        files = module.declaring_files
-        return map(Document, files, self._read(module.folder, [file.name for file in files]))
-
-    def _read(self, folder: Folder, names: Iterable[str]) -> list[bytes]:
-        return list(map(probes.as_utf8, self._tree.read_listed(folder, names)))
+        for file in module.declaring_files:
+            data = self._tree.contents.get(file) or self._tree.read(file) or b""
+            yield Document(file, probes.as_utf8(data))
 
     def _sketch(self, folder: Folder) -> ModuleSketch | None:
         if module := self.modules.get(folder.path):
@@ -98,7 +96,7 @@ class ModuleGraph:
         files = tuple([folder.path / name for name in names])
         automatic = tuple([folder.path / name for name in auto_var_files(folder.var_files)])
         module = self.modules[folder.path] = ModuleSketch(folder, files, automatic)
-        self._take_marks(module, self._read(folder, names))
+        self._take_marks(module, list(map(probes.as_utf8, self._tree.read_listed(folder, files))))
         return module
 
     def _take_marks(self, module: ModuleSketch, texts: list[bytes]) -> None:
@@ -118,7 +116,7 @@ class ModuleGraph:
             elif "module" in words:
                 calls += probes.local_calls(file, data)
         module.size = sum(map(len, texts))
-        module.keywords = self._wanted.intersection(found)
+        module.keywords = self.sought.intersection(found)
         if sources := [as_file_name(source) for _, source in calls if probes.is_local(source)]:
             self._unlinked.append((module, sources))
 

@@ -58,7 +58,9 @@ def survey(
     planner = RunPlanner(graph, keys, unit_runs, named.configured(root_var_files))
     runs = named.apply(var_files, planner, planner.plan(walked, tree.links))
 
-    found = (_project(modules, runs, tree, selection) for modules in _components(graph, runs, tree))
+    found = (
+        _project(modules, runs, tree, selection, graph.sought) for modules in _components(graph, runs, tree)
+    )
     projects = sorted((project for project in found if project.in_scope), key=lambda p: next(iter(p.modules)))
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
@@ -112,7 +114,9 @@ def _components(graph: ModuleGraph, runs: _Runs, tree: Tree) -> Iterator[list[Mo
             yield sorted(component, key=lambda module: module.path.parts)
 
 
-def _project(modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Selection) -> Project:
+def _project(
+    modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Selection, sought: frozenset[str]
+) -> Project:
     own_runs = tuple(run for module in modules for run in runs.get(module, ()))
     inputs = set(_run_files(own_runs))
     files = [*(file for module in modules for file in module.files), *inputs]
@@ -134,6 +138,8 @@ def _project(modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Se
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
         module_keywords={module.path: module.keywords for module in modules},
+        sought=sought,
+        contents={file: data for file in files if (data := tree.contents.get(file))},
     )
 
 

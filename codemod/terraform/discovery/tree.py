@@ -18,6 +18,8 @@ _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
 # Without O_NONBLOCK, opening a file that has just become a named pipe would wait for a writer.
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _SMALL_FILE_BYTES = 1 << 16
+# So much of what is read stays in memory, for the rules to use.
+KEPT_BYTES = 1 << 24
 
 
 class Problem(NamedTuple):
@@ -80,6 +82,8 @@ class Tree:
         self.links: dict[Path, Path] = {}
         self.unlisted: dict[Path, str] = {}
         self.unread: dict[Path, str] = {}
+        self.contents: dict[Path, bytes] = {}
+        self._room = KEPT_BYTES
         self._resolved: dict[str, Folder | None] = {}
 
     def admits(self, path: Path) -> bool:
@@ -134,13 +138,19 @@ class Tree:
             self.unread[file] = f"cannot be read: {error.message}"
         return None
 
-    def read_listed(self, folder: Folder, names: Iterable[str]) -> list[bytes]:
+    def read_listed(self, folder: Folder, files: Iterable[Path]) -> list[bytes]:
         """The bytes of each of these `files` of a folder. One that cannot be read counts as empty."""
         prefix = str(folder.path).removesuffix(os.sep) + os.sep
         contents = []
-        for name in names:
+        for file in files:
+            name = file.name
             data = None if name in folder.special_files else _read_small(prefix + name)
-            contents.append((self.read(folder.path / name) or b"") if data is None else data)
+            if data is None:
+                data = self.read(file)
+            if data and len(data) <= self._room:
+                self.contents[file] = data
+                self._room -= len(data)
+            contents.append(data or b"")
         return contents
 
     def _list(self, path: Path) -> Folder:

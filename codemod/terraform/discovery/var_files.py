@@ -33,7 +33,7 @@ class VarFileKeys(dict[Path, frozenset[str]]):
 
     def read_listed(self, folder: Folder, files: Sequence[Path]) -> None:
         """A quicker way to read those of one folder."""
-        contents = self._tree.read_listed(folder, [file.name for file in files])
+        contents = self._tree.read_listed(folder, files)
         self.update(zip(files, map(var_file_keys, files, contents), strict=True))
 
     def of(self, files: Iterable[Path]) -> frozenset[str]:
