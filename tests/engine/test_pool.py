@@ -53,9 +53,10 @@ def test_a_worker_that_dies_is_an_error(projects):
 
 
 @forked
-def test_each_large_project_gets_a_new_process(projects, monkeypatch):
+@pytest.mark.parametrize("limit", ["LARGE_PROJECT_BYTES", "MOST_OBJECTS"])
+def test_a_large_project_or_a_full_process_calls_for_a_new_one(projects, monkeypatch, limit):
     usual = process_ids(projects, "--jobs", "2")
-    monkeypatch.setattr(workers, "LARGE_PROJECT_BYTES", 1)
+    monkeypatch.setattr(workers, limit, 0)
     assert (len(usual), len(process_ids(projects, "--jobs", "2"))) == (2, 11)
 
 

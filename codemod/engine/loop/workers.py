@@ -8,14 +8,16 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from codemod.collector import THRESHOLDS, clear_recent_garbage
+from codemod.collector import THRESHOLDS
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import failed, judge
 from codemod.engine.results import Outcome
 from codemod.orphans import end_with_parent
 
-# What such a project leaves is slow to clear, so it stays until its process ends. A process takes only one.
+# A worker never clears its garbage, as a new process is quicker. It takes only one project of so many bytes,
 LARGE_PROJECT_BYTES = 1_000_000
+# and none once it holds so many objects, which is about 130 MB.
+MOST_OBJECTS = 800_000
 
 
 class _Worker:
@@ -35,12 +37,14 @@ class _Worker:
         with suppress(OSError):  # If it has died, `result` says so.
             self.connection.send(position if self._inherits else task)
 
-    def result(self) -> Outcome | None:
+    def result(self) -> tuple[Outcome, bool]:
+        """The outcome, and whether the process can take another project."""
         try:
-            outcome: Outcome = self.connection.recv()
+            answer: tuple[Outcome, bool] = self.connection.recv()
         except (EOFError, OSError):
-            return None
-        return outcome
+            cause = "A worker process was killed, perhaps for lack of memory."
+            return failed(self.task.project, cause), False
+        return answer
 
     def stop(self) -> None:
         self._process.kill()
@@ -61,12 +65,12 @@ def share_out(job: Job, waiting: list[Task], count: int) -> Generator[Outcome, N
             if not busy:
                 return
             for worker in [busy[connection] for connection in wait(busy)]:
-                project, outcome = worker.task.project, worker.result()
-                if outcome and waiting and waiting[-1].project.size < LARGE_PROJECT_BYTES:
+                outcome, has_room = worker.result()
+                if has_room and waiting and waiting[-1].project.size < LARGE_PROJECT_BYTES:
                     worker.give(len(waiting) - 1, waiting.pop())
                 else:
                     busy.pop(worker.connection).stop()
-                yield outcome or failed(project, "A worker process was killed, perhaps for lack of memory.")
+                yield outcome
     finally:
         for worker in busy.values():
             worker.stop()
@@ -81,9 +85,5 @@ def _serve(job: Job, inherited: Sequence[Task], connection: Connection) -> None:
     with suppress(EOFError, OSError):
         while True:
             given = connection.recv()
-            task = inherited[given] if inherited else given
-            connection.send(judge(job, task))
-            if task.project.size < LARGE_PROJECT_BYTES:
-                clear_recent_garbage()
-            else:
-                gc.freeze()
+            outcome = judge(job, inherited[given] if inherited else given)
+            connection.send((outcome, gc.get_count()[0] < MOST_OBJECTS))
