@@ -1,9 +1,9 @@
 """Text to tokens. A stack of open brackets settles which line ends count, and where templates end."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from codemod.syntax.errors import MAX_NESTING, TOO_DEEP, Fault
-from codemod.syntax.nodes import Token
+from codemod.syntax.nodes import Expression, Token
 from codemod.syntax.patterns import COMMENT, GAP, Pattern, SurePattern
 from codemod.syntax.strings import BLANKS, is_identifier
 
@@ -64,15 +64,26 @@ _heredoc_lines = SurePattern(
 _new = tuple.__new__
 
 
+class KnownObject(Token):
+    """A whole object, as one terminal."""
+
+    node: Expression
+
+
+ObjectFinder = Callable[[Token], KnownObject | None]
+
+
 class Lexer:
     """Reads tokens on demand, so that the first fault in the text is the one reported.
 
     With `end`, the text is taken to stop there, which must be between two tokens outside any template.
+    `object_at` gives the node of a valid object by its opening brace, and the lexer then steps over it.
     """
 
-    def __init__(self, text: str, end: int | None = None) -> None:
+    def __init__(self, text: str, end: int | None = None, object_at: ObjectFinder | None = None) -> None:
         self.text = text
         self._end = len(text) if end is None else end
+        self._object_at = object_at
         # Each open bracket or template, and whether line ends counted outside it.
         self.open: list[tuple[Token, bool]] = []
 
@@ -104,6 +115,8 @@ class Lexer:
             if kind == "RBRACE" and floor and len(stack) == floor:
                 kind = "SEQUENCE_END"
             token = _new(Token, (kind, word, start, position, leading))
+            if kind == "LBRACE" and self._object_at and (known := self._object_at(token)):
+                token, kind, position = known, known.kind, known.end
             yield token
             line_can_end = lines_count
             if kind in _STRUCTURAL:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from codemod.syntax.builders import build_string, build_word
 from codemod.syntax.expressions import GetAttr, Object, ObjectItem
-from codemod.syntax.lexer import KEYWORDS, Lexer
+from codemod.syntax.lexer import KEYWORDS, KnownObject, Lexer
 from codemod.syntax.nodes import Attribute, Block, Body, Entry, Expression, Node, Token
 from codemod.syntax.outline import recognizes
 from codemod.syntax.parser import parse_item, read_expression
@@ -90,8 +90,15 @@ class Reader:
                 return build_string([_new(Token, ("STRING", word, start, end, text[lead:start]))])
             if kind == _BRACE and self.ends.get(start + 1) == end:
                 return Object._deferred(self, lead, start, end)
-        lexer = Lexer(text, end)
+        lexer = Lexer(text, end, self._object_at)
         return read_expression(lexer, lexer.tokens(lead))
+
+    def _object_at(self, brace: Token) -> KnownObject | None:
+        if (end := self.ends.get(brace.end)) is None:
+            return None
+        token = KnownObject("KNOWN_OBJECT", "", brace.start, end)
+        token.node = Object._deferred(self, brace.start - len(brace.leading), brace.start, end)
+        return token
 
     def key(self, lead: int, end: int) -> tuple[Expression, Token]:
         """An object's key, and the sign after it."""

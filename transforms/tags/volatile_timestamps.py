@@ -49,7 +49,7 @@ def _nodes_with_a_call(block: Site[syntax.Block]) -> Iterator[syntax.Node]:
         node = waiting.pop()
         if block.document.text.find(CALL, node.start, node.end) >= 0:
             yield node
-            waiting += reversed(node.children)
+            waiting += reversed(node.body.items if isinstance(node, syntax.Block) else node.children)
 
 
 def _reads_the_clock(value: Value) -> bool:
