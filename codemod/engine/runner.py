@@ -8,7 +8,7 @@ from pathlib import Path
 from codemod.collector import rare_collections
 from codemod.engine.config import unread_files
 from codemod.engine.loop.job import Ask, Job, Task
-from codemod.engine.loop.pool import judge_all
+from codemod.engine.loop.pool import judge_all, looking_ahead
 from codemod.engine.paths import is_file
 from codemod.engine.plans.binding import bind_plans
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
@@ -41,16 +41,19 @@ def run(
         named_files=frozenset(_named_files(paths)),
         base=settings.boundary or Path.cwd(),
     )
-    found = survey(
-        paths,
-        exclude=settings.exclude,
-        var_files=settings.var_files,
-        root_var_files=settings.root_var_files,
-        keywords=job.sought,
-        boundary=settings.boundary,
-    )
-    tasks, misfits = bind_plans(job, found.projects)
-    tasks = [task for task in tasks if _is_of_interest(task, job)]
+    proofs: dict[int, bytes] = {}
+    with looking_ahead(job, proofs) as on_listed:
+        found = survey(
+            paths,
+            exclude=settings.exclude,
+            var_files=settings.var_files,
+            root_var_files=settings.root_var_files,
+            keywords=job.sought,
+            boundary=settings.boundary,
+            on_listed=on_listed,
+        )
+        tasks, misfits = bind_plans(job, found.projects)
+        tasks = [Task(task.project, task.plans, proofs) for task in tasks if _is_of_interest(task, job)]
     parts = []
     with closing(judge_all(job, tasks)) as outcomes:
         for part in outcomes:

@@ -1,6 +1,7 @@
 """A file that is parsed only as far as someone asks, and places within it."""
 
 import errno
+import marshal
 import os
 import re
 import stat
@@ -25,7 +26,8 @@ _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 class Document:
     """Creating one never fails; `outline`, `item` and `check` raise ParseError."""
 
-    def __init__(self, path: Path, data: bytes) -> None:
+    def __init__(self, path: Path, data: bytes, proof: bytes | None = None) -> None:
+        """`proof` is what `prove` gave for the same bytes in native syntax."""
         self.path = path
         self.data = data
         self.is_json = path.name.endswith(".json")
@@ -36,6 +38,7 @@ class Document:
         self._outline: tuple[Entry, ...] | None = None
         self._error: ParseError | None = None
         self._checked = False
+        self._proof = None if self.is_json else proof
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -85,6 +88,11 @@ class Document:
         if not self._checked:
             self._scan(validate=True)
 
+    def prove(self) -> bytes:
+        """Check the file, and give what spares another process the same work. Raises ParseError."""
+        self.check()
+        return marshal.dumps((list(map(tuple, self.outline)), self._ends))
+
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1. A column counts characters; a byte order mark is not one."""
         line = max(bisect_right(self._line_starts, offset), 1)
@@ -103,6 +111,10 @@ class Document:
         return [int(self.text.startswith(BOM)), *(match.end() for match in re.finditer("\n", self.text))]
 
     def _scan(self, validate: bool) -> tuple[Entry, ...]:
+        if self._proof:
+            entries, self._ends = marshal.loads(self._proof)
+            self._outline, self._checked = tuple([tuple.__new__(Entry, entry) for entry in entries]), True
+            return self._outline
         if self._error is None:
             try:
                 check_encoding(self.data)

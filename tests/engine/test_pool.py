@@ -5,7 +5,10 @@ import pickle
 import pytest
 
 from codemod.engine import Finding, Overrides, load_settings, run
-from codemod.engine.loop import pool, workers
+from codemod.engine.loop import lookahead, pool, workers
+from codemod.engine.loop.lookahead import Lookahead
+from codemod.syntax import Document, render
+from codemod.terraform.discovery import survey
 from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
 
 forked = pytest.mark.skipif(
@@ -76,3 +79,54 @@ def test_a_job_reaches_workers_that_are_spawned(projects, monkeypatch):
     outcome = run(paths, settings, transforms=[Grow()], progress=lambda *step: steps.append(step))
     assert (len(outcome.applied), steps[0], steps[-1]) == (11, (1, 12), (12, 12))
     assert pickle.loads(pickle.dumps(outcome)) == outcome
+
+
+def folders_of(repo):
+    listed = []
+    survey([repo.root], on_listed=listed.extend)
+    return listed
+
+
+def proofs_of(folders):
+    started = Lookahead(folders)
+    for child in multiprocessing.active_children():
+        child.join()
+    return started.stop()
+
+
+@forked
+def test_the_lookahead_vouches_for_valid_files_only(repo):
+    valid = {"a.tf": SMALL, "b.tfvars": "n = [1, {x = 2}]\n", "m/c.tf": 'x {\n  y = "%{if a}b%{endif}"\n}\n'}
+    repo.write({**valid, "broken.tf": "x {\n  y = = 1\n}\n", "d.tf.json": "{}"})
+    proofs = proofs_of(folders_of(repo))
+    assert proofs.keys() == {hash((repo.root / name).read_bytes()) for name in valid}
+    for name in valid:
+        plain = Document.read(repo.root / name)
+        proved = Document(plain.path, plain.data, proofs[hash(plain.data)])
+        assert proved.outline == plain.outline
+        assert [render(proved.item(entry)) for entry in proved.outline] == [
+            render(plain.item(entry)) for entry in plain.outline
+        ]
+
+
+@forked
+def test_the_lookahead_stops_when_its_buffer_is_full(projects, monkeypatch):
+    everything = proofs_of(folders_of(projects))
+    monkeypatch.setattr(lookahead, "_BUFFER_BYTES", 3 * max(map(len, everything.values())))
+    assert {}.items() < proofs_of(folders_of(projects)).items() < everything.items()
+
+
+@forked
+def test_the_lookahead_changes_no_result(projects, monkeypatch):
+    def stop_when_done(self, stop=Lookahead.stop):
+        for child in multiprocessing.active_children():
+            child.join()
+        given.update(stop(self))
+        return given
+
+    given = {}
+    alone = projects.run("diff", "--verbose", "--jobs", "1")
+    monkeypatch.setattr(pool, "FILES_WORTH_LOOKAHEAD", 1)
+    monkeypatch.setattr(Lookahead, "stop", stop_when_done)
+    assert projects.run("diff", "--verbose", "--jobs", "2") == alone
+    assert given and "broken.tf" in alone.stderr

@@ -1,7 +1,7 @@
 """All that judging a project takes, but for the project."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from codemod.caching import cached_property
@@ -24,6 +24,8 @@ class Task:
     project: Project
     # Those of the job's plans that came from it, by position.
     plans: tuple[int, ...] = ()
+    # Of the files that are known to be valid, by the hash of their bytes.
+    proofs: Mapping[int, bytes] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False)

@@ -1,17 +1,40 @@
 """Spreads projects over processes. Each process holds one project at a time."""
 
 import os
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 from codemod.collector import clear_recent_garbage
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import judge
 from codemod.engine.results import Outcome
+from codemod.terraform.discovery.tree import Folder
 
 # A process is worth starting for this many bytes of code.
 BYTES_PER_WORKER = 200_000
+FILES_WORTH_LOOKAHEAD = 1_000
 # Windows can wait for no more.
 _MOST_WORKERS = 61
+
+
+@contextmanager
+def looking_ahead(job: Job, proofs: dict[int, bytes]) -> Iterator[Callable[[Sequence[Folder]], None]]:
+    """Gives what the survey is to call with its folders. `proofs` is filled in at the end."""
+    with ExitStack() as stack:
+
+        def start(folders: Sequence[Folder]) -> None:
+            if _most_workers(job) < 2 or sum(len(folder.files) for folder in folders) < FILES_WORTH_LOOKAHEAD:
+                return
+            from multiprocessing import get_start_method
+
+            from codemod.engine.loop.lookahead import Lookahead
+
+            if get_start_method() == "fork":
+                with suppress(OSError):
+                    lookahead = Lookahead(folders)
+                    stack.callback(lambda: proofs.update(lookahead.stop()))
+
+        yield start
 
 
 def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
@@ -19,7 +42,7 @@ def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]
     if callable(job.accept):
         return _judge_here(job, tasks)
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
-    workers = min(job.settings.jobs or cores(), len(tasks), worth, _MOST_WORKERS)
+    workers = min(_most_workers(job), len(tasks), worth)
     return _judge_by_size(job, sorted(tasks, key=lambda task: task.project.size), workers)
 
 
@@ -39,6 +62,10 @@ def _judge_here(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, Non
         if position:
             clear_recent_garbage()
         yield judge(job, task)
+
+
+def _most_workers(job: Job) -> int:
+    return min(job.settings.jobs or cores(), _MOST_WORKERS)
 
 
 def cores() -> int:

@@ -1,7 +1,7 @@
 """The survey: from PATH to the projects that can be judged apart."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
@@ -39,17 +39,20 @@ def survey(
     root_var_files: Mapping[Path, Sequence[Sequence[Path]]] = MappingProxyType({}),
     keywords: Collection[str] = (),
     boundary: Path | None = None,
+    on_listed: Callable[[list[Folder]], None] | None = None,
 ) -> Survey:
     """Find the projects that PATH is part of. It never raises for what it finds on disk.
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
     unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
-    followed out of `boundary`.
+    followed out of `boundary`. `on_listed` hears of the folders under PATH, before their files are read.
     """
     tree = Tree(boundary and real_path(boundary))
     selection = Selection(tree, paths, exclude)
     graph = ModuleGraph(tree, keywords)
     walked = selection.walked()
+    if on_listed:
+        on_listed([folder for folder in walked if selection.covers(folder.path)])
     for folder in walked:
         graph.add(folder)
     unit_runs, unit_notes = _follow_units(tree, graph, walked)
