@@ -14,6 +14,7 @@ from codemod.records import record
 from codemod.syntax import Tuple
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration, name_of
+from codemod.terraform.modules import Module
 from codemod.terraform.references import names_in
 from codemod.terraform.scopes import Scope
 from codemod.terraform.search import Consumer
@@ -79,16 +80,21 @@ def _downstream(scope: Scope, name: str, *, contained: bool) -> Iterator[tuple[t
             yield (scope, name_of(holder)), False
         elif holder.kind == "module":
             yield (scope, name_of(holder)), True
-            for child in scope.children(holder):
+            callee, _ = scope.workspace.calls.callee(holder)
+            for child in scope.children(holder) if callee and _may_hold_a_wait(callee) else ():
                 yield from _inside(child, holder, name)
         elif holder.kind == "provider":
             yield from _served_by(scope, holder)
 
 
+def _may_hold_a_wait(module: Module) -> bool:
+    return (
+        module.mentions("depends_on") or module.mentions("condition") or bool(module.declarations("module"))
+    )
+
+
 def _inside(child: Scope, call: Declaration, name: str) -> Iterator[tuple[tuple[Scope, str], bool]]:
     module = child.module
-    if not (module.mentions("depends_on") or module.mentions("condition") or module.declarations("module")):
-        return
     using = [argument for argument, site in call.arguments() if name in call.module.references_in(site)]
     if "count" in using or "for_each" in using:
         for kind in ("variable", "module", "resource"):

@@ -103,7 +103,7 @@ def _definition(value: Value) -> Instance | None:
 
 def _is_misscoped(context: Context, assignment: Instance) -> bool:
     value, scope = assignment[ID], assignment["scope"]
-    if assignment.ignores((ID,)) or not _lies_in_subscription(scope):
+    if value.is_null or assignment.ignores((ID,)) or not _lies_in_subscription(scope):
         return False
     if value.string is None:
         definition = _definition(value)

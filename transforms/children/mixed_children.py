@@ -54,7 +54,9 @@ class MixedChildren(Transform):
                 mixed = {
                     parent: own
                     for parent in resource.instances
-                    if _has_inline(family, parent) and (own := _standalone(family, parent))
+                    if parent.has(family.inline)
+                    and (own := _standalone(family, parent))
+                    and _has_inline(family, parent)
                 }
                 if mixed:
                     yield _finding(context, family, resource, mixed)

@@ -44,8 +44,8 @@ def waiting_instances(workspace: Workspace) -> dict[Declaration, list[Instance]]
         scope = scopes.popleft()
         for block in blocks.get(scope.module, ()):
             callee = workspace.calls.callee(block)[0] if block.kind == "module" else None
-            instances = scope.instances(block) if callee or block.kind == "data" else ()
-            if instances and (callee is None or holds_data(callee)) and awaited(block):
+            reads = holds_data(callee) if callee else block.kind == "data"
+            if reads and awaited(block) and (instances := scope.instances(block)):
                 found.setdefault(block, []).extend(instances)
         for callee, calls in workspace.calls.made_by(scope.module).items():
             if callee in on_the_way:
