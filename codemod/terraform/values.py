@@ -29,6 +29,7 @@ Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | B
 _Arguments = TypeVarTuple("_Arguments")
 
 _BOOLEANS = {"true": True, "false": False}
+_FIELDS = ("data", "gap", "inputs", "origin", "rigid", "trail", "type", "unordered")
 _blank = object.__new__
 
 
@@ -81,7 +82,8 @@ class Gap:
 
 
 class Value:
-    __slots__ = ("data", "gap", "inputs", "origin", "rigid", "trail", "type", "unordered")
+    # The last two are for Lazy, which turns into a plain Value.
+    __slots__ = (*_FIELDS, "_arguments", "_compute")
 
     def __init__(
         self,
@@ -339,22 +341,14 @@ def _held(data: Unknown | dict[str, Value] | list[Value]) -> Iterable[Value]:
     return data.values() if isinstance(data, dict) else data
 
 
-class _Computed(Value):
-    """What a Lazy becomes, so that its attributes are plain slots."""
-
-    __slots__ = ("_arguments", "_compute")
-    _compute: Callable[..., Value] | None
-    _arguments: tuple[object, ...]
-
-
-class Lazy(_Computed):
+class Lazy(Value):
     """The result of a call that is made when the value is first looked at."""
 
     __slots__ = ()
 
     def __init__(self, compute: Callable[[*_Arguments], Value], *arguments: *_Arguments) -> None:
-        self._compute = compute
-        self._arguments = arguments
+        self._compute: Callable[..., Value] | None = compute
+        self._arguments: tuple[object, ...] = arguments
 
     def _force(self) -> Value:
         compute, self._compute = self._compute, None
@@ -366,7 +360,7 @@ class Lazy(_Computed):
         except BaseException:
             self._compute = compute
             raise
-        self.__class__ = _Computed  # type: ignore[assignment]
+        self.__class__ = Value  # type: ignore[assignment]
         self._arguments = ()
         self.data = data
         self.origin = result.origin
@@ -383,7 +377,7 @@ def _forcing(name: str) -> property:
     return property(lambda value: getattr(value._force(), name))
 
 
-for _name in Value.__slots__:
+for _name in _FIELDS:
     setattr(Lazy, _name, _forcing(_name))
 
 
