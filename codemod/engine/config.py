@@ -54,8 +54,13 @@ def load_settings(paths: Sequence[Path], overrides: Overrides | None = None) -> 
 def unread_files(paths: Sequence[Path], folders: Iterable[Path], settings: Settings) -> set[Path]:
     """The settings files below PATH that lie over these folders. Their authors may expect them to count."""
     starts = set(map(real_path, paths))
-    over = {above for folder in folders for above in (folder, *folder.parents)}
-    files = {folder / FILE_NAME for folder in over if not starts.isdisjoint(folder.parents)}
+    over: set[Path] = set()
+    for folder in folders:
+        while folder not in over:
+            over.add(folder)
+            folder = folder.parent
+    found = {folder / FILE_NAME for folder in over if os.path.lexists(f"{folder}{os.sep}{FILE_NAME}")}
+    files = {file for file in found if not starts.isdisjoint(file.parent.parents)}
     return set(filter(is_file, files - {settings.source}))
 
 

@@ -5,6 +5,7 @@ It never calls anything invalid: on whatever it does not know it raises Unsure, 
 """
 
 import re
+from functools import lru_cache
 
 from codemod.syntax.lexer import heredoc_text, quoted_text
 from codemod.syntax.patterns import BLOCK_COMMENT, Pattern, SurePattern
@@ -62,6 +63,7 @@ _OBJECT_END, _PLAIN_KEY = 1, 2
 _equals = Pattern(r"[ \t]*+[=:][ \t]*+")
 
 
+@lru_cache(maxsize=4096)
 def split_labels(labels: str) -> tuple[str, ...]:
     """What LABELS matched. Few labels lack quotes."""
     parts = labels.split('"')

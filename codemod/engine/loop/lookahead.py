@@ -7,13 +7,13 @@ import mmap
 import multiprocessing
 import signal
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from codemod.syntax import Document, ParseError
-from codemod.terraform.discovery.names import MODULE_SUFFIXES, VAR_SUFFIXES
 from codemod.terraform.discovery.tree import Folder
 
+_SUFFIXES = (".tf", ".tofu", ".tfvars")
 # Only the pages that are written take up memory.
 _BUFFER_BYTES = 1 << 24
 # Before each proof: the hash of the file's bytes and the proof's length. Then a mark that both are whole.
@@ -43,17 +43,23 @@ class Lookahead:
 def _check(folders: Sequence[Folder], buffer: mmap.mmap) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     position = 0
+    for key, proof in _proofs(folders):
+        start = position + _HEADER.size
+        if start + len(proof) + _HEADER.size > len(buffer):
+            return
+        buffer[start : start + len(proof)] = proof
+        _HEADER.pack_into(buffer, position, key, len(proof), False)
+        buffer[start - 1] = True
+        position = start + len(proof)
+
+
+def _proofs(folders: Sequence[Folder]) -> Iterator[tuple[int, bytes]]:
+    seen = set()
     for folder in folders:
         for name in folder.files - folder.special_files:
-            if not name.endswith(MODULE_SUFFIXES + VAR_SUFFIXES) or name.endswith(".json"):
-                continue
-            with suppress(OSError, ParseError):
-                document = Document.read(folder.path / name)
-                proof = document.prove()
-                start = position + _HEADER.size
-                if start + len(proof) + _HEADER.size > len(buffer):
-                    return
-                buffer[start : start + len(proof)] = proof
-                _HEADER.pack_into(buffer, position, hash(document.data), len(proof), False)
-                buffer[start - 1] = True
-                position = start + len(proof)
+            if name.endswith(_SUFFIXES):
+                with suppress(OSError, ParseError):
+                    document = Document.read(folder.path / name)
+                    if (key := hash(document.data)) not in seen:
+                        seen.add(key)
+                        yield key, document.prove()

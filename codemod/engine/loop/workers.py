@@ -47,8 +47,8 @@ class _Worker:
         return answer
 
     def stop(self) -> None:
+        """It takes the system a moment to free its memory. `multiprocessing` waits for that at exit."""
         self._process.kill()
-        self._process.join()
         self.connection.close()
 
 
