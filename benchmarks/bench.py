@@ -4,6 +4,7 @@ import compileall
 import os
 import platform
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Mapping
 from enum import StrEnum
@@ -19,6 +20,7 @@ from benchmarks.processes import CORES, Command, Failure, Measurement
 class Verdict(StrEnum):
     MET = "met"
     MISSED = "**missed**"
+    NO_TARGET = ""
     SKIPPED = "skipped"
     FAILED = "**failed**"
 
@@ -84,7 +86,9 @@ def megabytes(files: list[Path]) -> float:
 
 
 def describe_machine() -> str:
+    is_optimised = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
     return (
-        f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, "
+        f"Python {platform.python_version()}, built {'with' if is_optimised else 'without'} "
+        f"--enable-optimizations, on {platform.system()} {platform.machine()}, "
         f"{min(CORES, os.cpu_count() or 1)} cores, load {os.getloadavg()[0]:.1f} at the start."
     )

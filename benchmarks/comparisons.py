@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import peers
 from benchmarks.bench import Bench, Row, Verdict, megabytes, require_findings, tfmend
 from benchmarks.corpus import SMALL_MODULE
-from benchmarks.processes import Command, race
+from benchmarks.processes import Command, Measurement, race
 
 # The folder of Azure/terraform, and of its generated likeness.
 _SAMPLES = ("Azure[-+_]terraform", "Azure[-+_]terraform@*", "Azure/terraform", "samples")
@@ -56,15 +56,15 @@ def parsing(bench: Bench) -> Iterator[Row]:
 def start_up(bench: Bench) -> Iterator[Row]:
     folder = bench.folder_with(SMALL_MODULE)
     baseline = Command([sys.executable, "-c", "import typer, lark"], folder)
-    ours, theirs = race([tfmend(folder, "check", exits=(1,)), baseline], bench.repeats * _SHORT_RUNS)
-    ratio = ours.wall / theirs.wall
-    yield Row(
-        "`tfmend check` on a small module with fixes, against `import typer, lark`",
-        "at most 1.5x the time",
-        f"{ratio:.2f}x",
-        f"{ours.wall * 1000:.0f} and {theirs.wall * 1000:.0f} ms",
-        Verdict.of(ratio <= 1.5),
-    )
+    commands = [tfmend(folder, "check", *more, exits=(1,)) for more in ((), ("--output-format", "json"))]
+    plain, with_option, theirs = race([*commands, baseline], bench.repeats * _SHORT_RUNS)
+
+    def figures(ours: Measurement) -> tuple[str, str]:
+        return f"{ours.wall / theirs.wall:.2f}x", f"{ours.wall * 1000:.0f} and {theirs.wall * 1000:.0f} ms"
+
+    work = "`tfmend check` on a small module with fixes, against `import typer, lark`"
+    yield Row(work, "at most 1.5x the time", *figures(plain), Verdict.of(plain.wall <= 1.5 * theirs.wall))
+    yield Row("The same with an option, which loads typer", "", *figures(with_option), Verdict.NO_TARGET)
 
 
 def any_jobs(bench: Bench) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """Loads the installed rules, and picks those that the settings select."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -41,11 +41,11 @@ class Rule:
     def name(self) -> str:
         return self.transform.name
 
-    def applies(self, is_mentioned: Callable[[str], bool], *, has_plan: bool) -> bool:
+    def applies(self, mentioned: frozenset[str], *, has_plan: bool) -> bool:
         """Whether it can have anything to say of a project."""
         if self.transform.needs_plan and not has_plan:
             return False
-        return not self.keywords or any(map(is_mentioned, self.keywords))
+        return not self.keywords or not mentioned.isdisjoint(self.keywords)
 
     @property
     def info(self) -> RuleInfo:

@@ -73,8 +73,7 @@ def _named_files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _is_of_interest(task: Task, job: Job) -> bool:
-    is_mentioned = task.project.keywords.__contains__
-    return bool(task.plans) or any(rule.applies(is_mentioned, has_plan=False) for rule in job.rules)
+    return bool(task.plans) or any(rule.applies(task.project.keywords, has_plan=False) for rule in job.rules)
 
 
 def _combine(parts: Sequence[Outcome], found: Survey, job: Job) -> Outcome:

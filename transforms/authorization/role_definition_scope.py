@@ -27,12 +27,11 @@ from transforms.declaring import grant, subject_of
 ASSIGNMENT, DEFINITION = "azurerm_role_assignment", "azurerm_role_definition"
 ID, NAME = "role_definition_id", "role_definition_name"
 ID_ATTRIBUTES = ("id", ID, "role_definition_resource_id")
-_DEFINITION_ID = re.compile(
-    r"(?:/subscriptions/(?P<subscription>[^/]+))?"
-    r"(?P<role>/providers/Microsoft\.Authorization/roleDefinitions/[0-9a-f-]{36})",
-    re.IGNORECASE,
+_DEFINITION_ID = (
+    r"(?i)(?:/subscriptions/(?P<subscription>[^/]+))?"
+    r"(?P<role>/providers/Microsoft\.Authorization/roleDefinitions/[0-9a-f-]{36})"
 )
-_SUBSCRIPTION = re.compile(r"/subscriptions/([^/]+)", re.IGNORECASE)
+_SUBSCRIPTION = r"(?i)/subscriptions/([^/]+)"
 # The id of any other azurerm resource lies in a subscription.
 _ABOVE_SUBSCRIPTIONS = ("management_group", "billing", "client_config", "role_", "subscription_")
 PROBLEM = (
@@ -108,17 +107,17 @@ def _is_misscoped(context: Context, assignment: Instance) -> bool:
     if value.string is None:
         definition = _definition(value)
         return definition is not None and definition.is_data and definition["scope"].is_null
-    written = _DEFINITION_ID.fullmatch(value.string)
+    written = re.fullmatch(_DEFINITION_ID, value.string)
     if written is None or str(context.evidence.live(assignment, (ID,))).lower() == value.string.lower():
         return False
-    own = _SUBSCRIPTION.match(scope.string or "")
+    own = re.match(_SUBSCRIPTION, scope.string or "")
     theirs = written["subscription"]
     return theirs is None or (own is not None and own[1].lower() != theirs.lower())
 
 
 def _lies_in_subscription(scope: Value) -> bool:
     if scope.string is not None:
-        return _SUBSCRIPTION.match(scope.string) is not None
+        return re.match(_SUBSCRIPTION, scope.string) is not None
     target = scope.target()
     if target is None or not target.type.startswith("azurerm_"):
         return False
@@ -177,10 +176,10 @@ def _without_plan(resource: Resource, assignments: list[Instance]) -> Finding:
 def _scoped(assignments: list[Instance]) -> Edit:
     first = assignments[0]
     site, scope = first.expression(ID), first.expression("scope")
-    written = _DEFINITION_ID.fullmatch(first[ID].string or "")
+    written = re.fullmatch(_DEFINITION_ID, first[ID].string or "")
     if site is None or scope is None or written is None or not _is_written_here(assignments):
         raise Refusal("the id is defined elsewhere, or serves other scopes too")
-    if own := _SUBSCRIPTION.match(first.constant("scope") or ""):
+    if own := re.match(_SUBSCRIPTION, first.constant("scope") or ""):
         return Replace(site, quote(own[0] + written["role"]))
     if "\n" in scope.text:
         raise Refusal("scope spans several lines")

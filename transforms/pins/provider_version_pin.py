@@ -21,11 +21,10 @@ from codemod import (
 )
 
 _PIN = r"\s*=?\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?\s*"
-_EXACT = re.compile(_PIN, re.ASCII)
 # Most blocks hold no pin, and this spares them the parser.
 _QUOTED_PIN = re.compile(f'"{_PIN}"')
-_VERSION_PIN = re.compile(f'version"?[^"\\n]*"{_PIN}"')
-_REGISTRY_SOURCE = re.compile(r"(?:[\w.:-]+/)?[\w-]+/[\w-]+/\w+(?://.*)?")
+_VERSION_PIN = f'version"?[^"\\n]*"{_PIN}"'
+_REGISTRY_SOURCE = r"(?:[\w.:-]+/)?[\w-]+/[\w-]+/\w+(?://.*)?"
 
 
 class ProviderVersionPin(Transform):
@@ -66,7 +65,7 @@ def _providers(context: Context, module: Module) -> Iterator[Finding]:
 
 def _modules(context: Context, module: Module) -> Iterator[Finding]:
     for call in module.declarations("module"):
-        if _VERSION_PIN.search(call.text) and _REGISTRY_SOURCE.fullmatch(source := source_of(call)):
+        if re.search(_VERSION_PIN, call.text) and re.fullmatch(_REGISTRY_SOURCE, source := source_of(call)):
             site, text = call.expression("version"), call.constant("version")
             if site and text:
                 picks = "Modules are not locked: a fresh `init`"
@@ -76,7 +75,7 @@ def _modules(context: Context, module: Module) -> Iterator[Finding]:
 def _relaxed(
     context: Context, block: Declaration, what: str, text: str, site: Site[syntax.Expression], picks: str
 ) -> Iterator[Finding]:
-    exact = _EXACT.fullmatch(text)
+    exact = re.fullmatch(_PIN, text, re.ASCII)
     if exact is None:
         return
     major, minor, patch = exact.groups("0")

@@ -45,8 +45,8 @@ class Inspection:
         self.failures: dict[str, str] = {}
         self.skipped: list[tuple[Rule, Declaration, str]] = []
         self.suppressed = 0
-        is_mentioned = sources.keywords(job.keywords).__contains__
-        rules = (rule for rule in job.rules if rule.applies(is_mentioned, has_plan=bool(task.plans)))
+        mentioned = sources.keywords(job.keywords)
+        rules = (rule for rule in job.rules if rule.applies(mentioned, has_plan=bool(task.plans)))
         found = [candidate for rule in rules for candidate in self._run(rule)]
         if not earlier:
             self._check_encodings()
