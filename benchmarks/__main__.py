@@ -37,7 +37,7 @@ def main(arguments: list[str] | None = None) -> int:
             for row in _rows(name, bench):
                 print(f"| {' | '.join(row)} |", flush=True)
                 verdicts.add(row.verdict)
-    return int(not verdicts <= {Verdict.MET, Verdict.SKIPPED})
+    return int(not verdicts <= {Verdict.MET, Verdict.NO_TARGET, Verdict.SKIPPED})
 
 
 def _rows(name: str, bench: Bench) -> Iterator[Row]:

@@ -4,7 +4,6 @@ import compileall
 import os
 import platform
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Mapping
 from enum import StrEnum
@@ -20,7 +19,7 @@ from benchmarks.processes import CORES, Command, Failure, Measurement
 class Verdict(StrEnum):
     MET = "met"
     MISSED = "**missed**"
-    NO_TARGET = ""
+    NO_TARGET = "no target"
     SKIPPED = "skipped"
     FAILED = "**failed**"
 
@@ -86,9 +85,7 @@ def megabytes(files: list[Path]) -> float:
 
 
 def describe_machine() -> str:
-    is_optimised = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
     return (
-        f"Python {platform.python_version()}, built {'with' if is_optimised else 'without'} "
-        f"--enable-optimizations, on {platform.system()} {platform.machine()}, "
+        f"Python {sys.version} on {platform.system()} {platform.machine()}, "
         f"{min(CORES, os.cpu_count() or 1)} cores, load {os.getloadavg()[0]:.1f} at the start."
     )

@@ -20,8 +20,9 @@ def test_rows_are_measured_and_a_missing_peer_is_named(capsys, monkeypatch):
     benchmarks.main([*rows, "--scale=0.002", "--repeats=1"])
 
     table = [line.strip("| ").split(" | ") for line in capsys.readouterr().out.splitlines()[4:]]
-    fmt, start, *jobs, check, fix = table
+    fmt, start, with_option, *jobs, check, fix = table
     assert fmt[-2:] == ["terraform is missing", "skipped"]
+    assert with_option[-1] == "no target"
     assert [row[-1] for row in jobs] == ["met", "met"]
     assert {start[-1], check[-1], fix[-1]} <= {"met", "**missed**"}
 
