@@ -199,7 +199,11 @@ def _yields(configured: Value, planned: PlanValue) -> bool:
         return data.keys() == entries.keys() and all(_yields(data[key], entries[key]) for key in data)
     if isinstance(data, list):
         items = planned if isinstance(planned, list) else []
-        return len(data) == len(items) and all(any(_yields(a, b) for b in items) for a in data)
+        # A set may come in any order, but most items are in their own place.
+        return len(data) == len(items) and all(
+            _yields(ours, theirs) or any(_yields(ours, other) for other in items)
+            for ours, theirs in zip(data, items, strict=True)
+        )
     if isinstance(planned, bool):
         return configured.boolean is planned
     if isinstance(planned, int | float):
