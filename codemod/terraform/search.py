@@ -128,8 +128,6 @@ class Search:
         self._followed: dict[tuple[Scope, Declaration], set[str]] = {}
         self._waiting: list[tuple[Scope, str]] = []
         self._unaffected: set[Value] = set()
-        # The blocks with an argument that holds the value. It can be read wherever one is passed whole.
-        self._carriers: set[tuple[Scope, Declaration]] = set()
 
     def start_in(self, scope: Scope, holder: Declaration) -> None:
         if holder.kind == "variable":
@@ -150,7 +148,7 @@ class Search:
             is_used = any(map(self._matches, self._index.parts(value, self._place)))
         else:
             is_used = self._uses(value)
-        if is_used or self._holds_carrier(value):
+        if is_used or _holds_a_block(value):
             self.reach(scope, name)
 
     def reach(self, scope: Scope, name: str) -> None:
@@ -177,13 +175,7 @@ class Search:
         return value.has_part(self._matches, self._unaffected)
 
     def _passes_on(self, value: Value) -> bool:
-        return self._uses(value) or self._holds_carrier(value)
-
-    def _holds_carrier(self, value: Value) -> bool:
-        if not self._carriers:
-            return False
-        held = (part.data.instance for part in value.contents() if isinstance(part.data, Body))
-        return any((instance.scope, instance.declaration) in self._carriers for instance in held)
+        return self._uses(value) or _holds_a_block(value)
 
     def _visit(self, scope: Scope, holder: Declaration, name: str | None) -> None:
         if holder.kind != "module" and name in self._followed.get((scope, holder), ()):
@@ -223,7 +215,6 @@ class Search:
         elif self._body(instance, iterators, leads) and (
             self._through_resources or holder.kind != "resource"
         ):
-            self._carriers.add((instance.scope, holder))
             self.reach(instance.scope, name_of(holder))
 
     def _repetition(self, instance: Instance, leads: _Lead) -> Collection[str]:
@@ -302,6 +293,11 @@ class Search:
         if is_used := self._uses(value):
             self._latest.append(Consumer(body, name, site, value, role))
         return is_used
+
+
+def _holds_a_block(value: Value) -> bool:
+    """An argument of the block may hold what is sought, and can be read wherever the value goes."""
+    return any(isinstance(part.data, Body) for part in value.contents())
 
 
 def _keys_of(collection: Value) -> Value:

@@ -92,6 +92,31 @@ def test_follows_an_argument_where_its_resource_is_passed_whole(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("names", ["az", "za"])
+def test_follows_a_whole_resource_that_travels_beside_the_definition(tmp_path, names):
+    direct, beside = names
+    files = {
+        "main.tf": block("locals", source='"here"')
+        + "".join(
+            sorted(
+                [
+                    block("locals", **{direct: "local.source"}),
+                    block("locals", **{beside: "{ own = local.source, it = demo.it }"}),
+                ]
+            )
+        )
+        + resource(x=f"local.{direct}")
+        + block("module m", source='"./m"', v=f"local.{beside}.it"),
+        "m/main.tf": block("variable v") + resource("in", "other", x="var.v.x"),
+    }
+    workspace = workspace_of(tmp_path, files)
+    [it] = instances(workspace)
+    assert consumers(workspace, Place(it["x"].literal)) == [
+        "demo.it:x:argument",
+        "module.m.other.in:x:argument",
+    ]
+
+
 def test_an_absent_argument_reaches_every_instance_of_its_block(tmp_path):
     workspace = workspace_of(tmp_path, {"main.tf": resource(count="2")})
     [place] = places(instances(workspace)[0]["x"])

@@ -3,26 +3,9 @@
 import re
 from collections.abc import Container
 
-from codemod import (
-    AttributePath,
-    Body,
-    Consumer,
-    Context,
-    Declaration,
-    Edit,
-    Instance,
-    Place,
-    Refusal,
-    Role,
-    Serves,
-    Value,
-    quote,
-)
+from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, quote
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.version_pins import Pin, Pinned, alias, channel_of, is_written_out, version_parts
-from transforms.readers import readers
-
-Readers = dict[tuple[Instance | None, AttributePath], list[Consumer]]
 
 _VERSION_ARGUMENTS = ("kubernetes_version", "orchestrator_version")
 
@@ -31,12 +14,11 @@ def shorten(context: Context, clusters: list[Pinned]) -> dict[Pinned, list[Edit]
     """A definition may change only if every cluster that uses it can, so one refusal may bring others."""
     outcomes: dict[Pinned, list[Edit] | Refusal] = {}
     remaining = clusters
-    read_by = _readers(context, [pin for pinned in clusters for pin in pinned.pins])
     while True:
         served = {(pin.instance, pin.path) for pinned in remaining for pin in pinned.all_pins}
         for pinned in remaining:
             try:
-                outcomes[pinned] = _edits(context, pinned, served, read_by)
+                outcomes[pinned] = _edits(context, pinned, served)
             except Refusal as refusal:
                 outcomes[pinned] = refusal
         able = [pinned for pinned in remaining if not isinstance(outcomes[pinned], Refusal)]
@@ -45,7 +27,7 @@ def shorten(context: Context, clusters: list[Pinned]) -> dict[Pinned, list[Edit]
         remaining = able
 
 
-def _edits(context: Context, pinned: Pinned, served: Container[object], read_by: Readers) -> list[Edit]:
+def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[Edit]:
     def serves(consumer: Consumer) -> bool:
         if consumer.role is Role.OUTPUT:
             return _is_passed_on(consumer.value)
@@ -63,24 +45,7 @@ def _edits(context: Context, pinned: Pinned, served: Container[object], read_by:
             raise Refusal("the cluster's own version is computed, and a pool must not get ahead of it")
         edits += [_shortened(context, version, serves) for version in pin.patch_versions]
         edits += _shadowed(context, pinned, pin, serves) if pin.patch_versions else ()
-        for reader in read_by.get((pin.instance, pin.path), ()):
-            if reader.role is not Role.CONDITION and not serves(reader):
-                raise Refusal(f"it is passed on to {reader}")
     return edits
-
-
-def _readers(context: Context, pins: list[Pin]) -> Readers:
-    """Following a definition misses what is read from a whole resource, held in a local or a variable."""
-    blocks: dict[tuple[Declaration, str], list[Body]] = {}
-    for pin in pins:
-        if pin.patch_versions:
-            blocks.setdefault((pin.instance.declaration, pin.name), []).append(pin.body)
-    found: Readers = {}
-    for (_, name), bodies in blocks.items():
-        for reader in readers(context, bodies, name):
-            for step in (step for part in reader.value.parts() for step in part.trail if step.instance):
-                found.setdefault((step.instance, step.path), []).append(reader)
-    return found
 
 
 def _is_left_out(version: Value) -> bool:
