@@ -127,6 +127,7 @@ class Search:
         self._reached: dict[Scope, set[str]] = {}
         self._followed: dict[tuple[Scope, Declaration], set[str]] = {}
         self._waiting: list[tuple[Scope, str]] = []
+        # The values that are seen to have no part that matches.
         self._unaffected: set[Value] = set()
 
     def start_in(self, scope: Scope, holder: Declaration) -> None:
@@ -172,7 +173,13 @@ class Search:
         return list(distinct.values())
 
     def _uses(self, value: Value) -> bool:
-        return value.has_part(self._matches, self._unaffected)
+        cleared = []
+        for part in value.parts(but=self._unaffected):
+            if self._matches(part):
+                return True
+            cleared.append(part)
+        self._unaffected.update(cleared)
+        return False
 
     def _passes_on(self, value: Value) -> bool:
         return self._uses(value) or _holds_a_block(value)
@@ -297,7 +304,7 @@ class Search:
 
 def _holds_a_block(value: Value) -> bool:
     """An argument of the block may hold what is sought, and can be read wherever the value goes."""
-    return any(isinstance(part.data, Body) for part in value.contents())
+    return any(isinstance(part.data, Body) for part in value.parts(inputs=False))
 
 
 def _keys_of(collection: Value) -> Value:

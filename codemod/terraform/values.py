@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import field
 from typing import TYPE_CHECKING, TypeAlias, TypeVarTuple
@@ -268,51 +268,22 @@ class Value:
         else:
             yield self
 
-    def parts(self, *, elements: bool = True) -> Iterator[Value]:
-        """This value and all that went into it."""
+    def parts(
+        self, *, elements: bool = True, inputs: bool = True, but: Container[Value] = ()
+    ) -> Iterator[Value]:
+        """This value and all that went into it, other than by way of the values in `but`."""
         seen = {self}
-        waiting = [self]
+        waiting = [] if self in but else [self]
         while waiting:
             value = waiting.pop()
             yield value
-            inner = value.inputs
+            inner = value.inputs if inputs else ()
             if elements and isinstance(value.data, _HOLDERS):
                 inner = (*inner, *_held(value.data))
             for part in inner:
-                if part not in seen:
+                if part not in seen and part not in but:
                     seen.add(part)
                     waiting.append(part)
-
-    def contents(self) -> Iterator[Value]:
-        """This value and all that can be taken out of it."""
-        seen = {self}
-        waiting = [self]
-        while waiting:
-            value = waiting.pop()
-            yield value
-            if isinstance(value.data, _HOLDERS):
-                waiting += [part for part in _held(value.data) if part not in seen]
-                seen.update(_held(value.data))
-
-    def has_part(self, test: Callable[[Value], bool], without: set[Value]) -> bool:
-        """Whether one of its parts passes a test. `without` gathers the values that are seen to have none."""
-        if self in without:
-            return False
-        seen = {self}
-        waiting = [self]
-        while waiting:
-            value = waiting.pop()
-            if test(value):
-                return True
-            inner = value.inputs
-            if isinstance(value.data, _HOLDERS):
-                inner = (*inner, *_held(value.data))
-            for part in inner:
-                if part not in seen and part not in without:
-                    seen.add(part)
-                    waiting.append(part)
-        without |= seen
-        return False
 
     def target(self, *types: str, attribute: str = "id") -> Instance | None:
         """The resource or data source whose attribute this value is."""
