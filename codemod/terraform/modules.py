@@ -14,7 +14,6 @@ from codemod.terraform.discovery import names
 from codemod.terraform.references import names_in
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
-_SEARCHES_WORTH_AN_INDEX = 30
 
 _Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
@@ -48,7 +47,6 @@ class Module:
         self._by_kind: dict[str, list[Declaration]] = {}
         self._by_type: dict[tuple[str, str], list[Declaration]] = {}
         self._by_name: dict[tuple[str, tuple[str, ...]], Declaration] = {}
-        self._searches = 0
         self._names_in: dict[Node, set[str]] = {}
         self._local_references: dict[Declaration, dict[str, list[str]]] = {}
 
@@ -115,11 +113,7 @@ class Module:
 
     def holders(self, name: str) -> Sequence[Declaration]:
         """The blocks that may refer to a name such as `var.x`."""
-        self._searches += 1
-        if self._searches > _SEARCHES_WORTH_AN_INDEX:
-            return self._references.get(name, ())
-        word = name.rpartition(".")[2]
-        return [block for block in self._declared if word in block.text and name in block.references]
+        return self._references.get(name, ())
 
     def locals_holding(self, block: Declaration, name: str) -> Sequence[str]:
         if block not in self._local_references:
