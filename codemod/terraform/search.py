@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from enum import StrEnum
+from functools import cache
 
 from codemod.records import record
 from codemod.syntax import AttributePath, Block, Document, Expression, Node, Site
@@ -71,7 +72,9 @@ class Index:
     def __init__(self, anchors: Anchors) -> None:
         self._anchors = anchors
         self._parts: dict[Value, dict[Anchor, list[Value]]] = {}
-        self._instances: dict[tuple[Instance, str | None], dict[Anchor, list[Instance]]] = {}
+        # None is a key if some instance passes a whole block on. Then any search has to examine them all.
+        self._instances: dict[tuple[Instance, str | None], dict[Anchor | None, list[Instance]]] = {}
+        self.holds_a_block = cache(_holds_a_block)
 
     def parts(self, value: Value, place: Anchor) -> Iterable[Value]:
         if value not in self._parts:
@@ -85,23 +88,25 @@ class Index:
     def instances(self, instances: list[Instance], name: str | None, place: Anchor) -> Iterable[Instance]:
         key = (instances[0], name if instances[0].declaration.kind == "module" else None)
         if key not in self._instances:
-            found: dict[Anchor, list[Instance]] = {}
+            found: dict[Anchor | None, list[Instance]] = {}
             for instance in instances:
                 for anchor in self._anchors_in(instance, name):
                     found.setdefault(anchor, []).append(instance)
             self._instances[key] = found
-        return self._instances[key].get(place, ())
+        by_anchor = self._instances[key]
+        return instances if None in by_anchor else by_anchor.get(place, ())
 
-    def _anchors_in(self, instance: Instance, name: str | None) -> set[Anchor]:
+    def _anchors_in(self, instance: Instance, name: str | None) -> set[Anchor | None]:
         """A search that finds nothing looks at all that any other would look at first."""
-        seen: set[Anchor] = set()
+        seen: set[Anchor | None] = set()
 
         def note(value: Value) -> bool:
             seen.update(self._anchors(value))
             return False
 
-        Search(note).examine(instance, name, lambda site, iterators: True)
-        return seen
+        search = Search(note)
+        search.examine(instance, name, lambda site, iterators: True)
+        return seen | {None} if search.goes_on else seen
 
 
 class Search:
@@ -130,6 +135,11 @@ class Search:
         # The values that are seen to have no part that matches.
         self._unaffected: set[Value] = set()
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether it has reached a name that is still to be followed."""
+        return bool(self._waiting)
+
     def start_in(self, scope: Scope, holder: Declaration) -> None:
         if holder.kind == "variable":
             self.offer(scope, name_of(holder))
@@ -146,10 +156,11 @@ class Search:
             return
         value = scope.resolve(name.split(".", 1))[0]
         if self._index and self._place and isinstance(value.data, (list, dict)) and len(value.data) >= MANY:
-            is_used = any(map(self._matches, self._index.parts(value, self._place)))
+            parts = self._index.parts(value, self._place)
+            passes_on = any(map(self._matches, parts)) or self._index.holds_a_block(value)
         else:
-            is_used = self._uses(value)
-        if is_used or _holds_a_block(value):
+            passes_on = self._passes_on(value)
+        if passes_on:
             self.reach(scope, name)
 
     def reach(self, scope: Scope, name: str) -> None:

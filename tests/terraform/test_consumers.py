@@ -117,6 +117,18 @@ def test_follows_a_whole_resource_that_travels_beside_the_definition(tmp_path, n
     ]
 
 
+@pytest.mark.parametrize("count", [2, 20])
+def test_follows_a_whole_resource_into_every_instance_of_a_call(tmp_path, count):
+    files = {
+        "main.tf": resource(x='"here"') + block("module m", source='"./m"', count=count, v="demo.it"),
+        "m/main.tf": block("variable v") + resource("in", "other", x="var.v.x"),
+    }
+    workspace = workspace_of(tmp_path, files)
+    [it] = instances(workspace)
+    readers = [f"module.m[{index}].other.in:x:argument" for index in range(count)]
+    assert consumers(workspace, Place(it["x"].literal)) == sorted(["demo.it:x:argument", *readers])
+
+
 def test_an_absent_argument_reaches_every_instance_of_its_block(tmp_path):
     workspace = workspace_of(tmp_path, {"main.tf": resource(count="2")})
     [place] = places(instances(workspace)[0]["x"])
