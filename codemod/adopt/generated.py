@@ -9,7 +9,6 @@ from itertools import islice
 from codemod.edit import Append, Edit, RemoveItem, SetKey
 from codemod.engine import Context
 from codemod.engine.kit.block_switches import MOST_ATTEMPTS
-from codemod.engine.kit.definitions import trial
 from codemod.engine.kit.live_values import Agrees, Wish
 from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.plain_data import holds
@@ -82,7 +81,7 @@ class Generated:
 
     def _after(self, edit: Edit) -> list[Value] | None:
         try:
-            twin = trial(self._context.workspace, [edit]).counterpart(self._wish.instance)
+            twin = self._context.definitions.tried((edit,)).counterpart(self._wish.instance)
         except Refusal:
             return None
         blocks = blocks_at(twin, self._stem) if twin else None

@@ -88,7 +88,7 @@ def to_null(context: Context, value: Value, only: list[Instance] | None) -> Edit
     for reached in (value, *(found.value for found in profiles if found.value.literal == literal)):
         require_null_safe(context.workspace, reached, harmless)
     edit = place.set("null")
-    require_same_outcome(context.workspace, edit, consumers)
+    require_same_outcome(context, edit, consumers)
     if not is_default(context, value):
         context.definitions.vet(
             place,

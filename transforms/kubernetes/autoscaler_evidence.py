@@ -16,7 +16,6 @@ from codemod import (
     describe,
     left_out,
     to_hcl,
-    trial,
 )
 from transforms.kubernetes.autoscaler_absent import arguments, false_elsewhere, require_unread, to_null, wrap
 from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, dynamic_block, new_variable
@@ -65,7 +64,7 @@ def _first_that_works(
     for attempt in attempts:
         try:
             edits = list(dict.fromkeys(attempt()))
-            edited = trial(context.workspace, edits)
+            edited = context.definitions.tried(tuple(edits))
         except Refusal as refusal:
             refusals.append(refusal)
             continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from codemod import Consumer, Edit, Refusal, Role, Value, Workspace, syntax, trial
+from codemod import Consumer, Context, Edit, Refusal, Role, Value, Workspace, syntax
 from transforms.kubernetes.written_uses import hops, written_uses
 
 
@@ -24,9 +24,9 @@ def require_null_safe(workspace: Workspace, value: Value, harmless: Container[ob
                 raise Refusal(f"null could break {use}")
 
 
-def require_same_outcome(workspace: Workspace, edit: Edit, consumers: Iterable[Consumer]) -> None:
+def require_same_outcome(context: Context, edit: Edit, consumers: Iterable[Consumer]) -> None:
     """Null may bring a default of `true` into play, or reach a use through a `for` expression."""
-    edited = trial(workspace, [edit])
+    edited = context.definitions.tried((edit,))
     for consumer in consumers:
         twin = edited.counterpart(consumer.instance)
         if twin is None:

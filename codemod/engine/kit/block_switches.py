@@ -5,7 +5,7 @@ from itertools import islice
 
 from codemod.edit import Edit
 from codemod.engine.kit.context import Context
-from codemod.engine.kit.definitions import Serves, trial
+from codemod.engine.kit.definitions import Serves
 from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.plain_data import holds
 from codemod.engine.kit.refusal import Refusal
@@ -78,7 +78,7 @@ def _attempts(collection: Value, data: Mapping[str, PlanValue]) -> Iterator[tupl
 
 def _result(context: Context, dormant: Body, edits: list[Edit]) -> Body | None:
     """The one block that there is after the edits."""
-    twin = trial(context.workspace, edits).counterpart(dormant.instance)
+    twin = context.definitions.tried(tuple(edits)).counterpart(dormant.instance)
     if twin is None:
         return None
     block, rest = twin.locate(dormant.path)
