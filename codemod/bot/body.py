@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from codemod.bot.errors import BotError
 from codemod.bot.marker import Marker, without_marker
@@ -26,6 +26,7 @@ def render_body(proposal: Proposal, marker: Marker, limit: int) -> str:
     """Lists shrink first, then the detail goes. Every section stays."""
     longest = max(len(proposal.fixed), len(proposal.left), len(proposal.checks))
 
+    @cache
     def render(most: int, *, brief: bool) -> str:
         return "\n\n".join([str(marker), *_Body(proposal, most, brief).blocks()])
 

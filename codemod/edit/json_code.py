@@ -3,6 +3,7 @@
 import re
 import sys
 
+from codemod.caching import cached_property
 from codemod.edit.code import read_expression
 from codemod.edit.errors import EditError
 from codemod.edit.page import Page
@@ -22,7 +23,7 @@ class JsonStyle:
         self._page = page
         self._opening = page.style.opening
 
-    @property
+    @cached_property
     def colon(self) -> str:
         return self._first(_FIRST_COLON, ":") or ": "
 
@@ -30,7 +31,7 @@ class JsonStyle:
     def comma(self) -> str:
         return "," if self.colon == ":" else ", "
 
-    @property
+    @cached_property
     def tall_lists(self) -> bool:
         """Whether lists of plain values are written one item a line."""
         return "\n" in self._first(_FIRST_PLAIN_LIST, "[")

@@ -218,7 +218,7 @@ def _rest_of_network(
 
 def _without_a_user(context: Context, drifting: list[Instance]) -> Iterator[Finding]:
     """What uses these subnets lies elsewhere, so only Terraform's own record tells drift from intent."""
-    endpoints = Endpoints(context, drifting, ())
+    endpoints, shown = Endpoints(context, drifting, ()), _shown(context, drifting)
     for subnet in drifting:
         message = (
             f"The plan removes {STORAGE} from {subnet.label}, which a cluster or a database may have added."
@@ -228,7 +228,7 @@ def _without_a_user(context: Context, drifting: list[Instance]) -> Iterator[Find
         )
         try:
             safety = Safety.SAFE if confirmed else Safety.UNSAFE
-            fix = _fix(endpoints.add([subnet], subnet), _shown(context, drifting), safety)
+            fix = _fix(endpoints.add([subnet], subnet), shown, safety)
         except Refusal as refusal:
             yield Finding(subnet.block, f"{message} Add it by hand: {refusal}.", subject=subnet.label)
         else:

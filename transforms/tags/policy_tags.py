@@ -52,9 +52,8 @@ def _records_added_tags(context: Context, resource: Instance) -> bool:
 
 def _is_written(context: Context, key: str) -> bool:
     entry = re.compile(rf'(?<![\w-]){re.escape(key)}"?\s*[=:]')
-    return any(
-        entry.search(document.text) for module in context.workspace.modules() for document in module.documents
-    )
+    modules = (module for module in context.workspace.modules() if module.mentions(key))
+    return any(entry.search(document.text) for module in modules for document in module.documents)
 
 
 def _is_inherited(context: Context, resource: Instance, key: str) -> bool:

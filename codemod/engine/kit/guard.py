@@ -6,6 +6,7 @@ they feed is unknown in the plan, and an unknown argument of the wrong kind repl
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from codemod.engine.finding import Fix, Safety
 from codemod.engine.kit.bypass import Bypass, attribute_read, bypass
@@ -57,8 +58,12 @@ def guard(fix: Fix, workspace: Workspace) -> Fix:
         for changed in fix.pending
         for instance in triggered_by(changed)
     ]
+    # The consumers of one lookup all ask for the same input.
+    bypass_of = cache(_bypass)
     for hazard in _hazards(fix.pending, workspace):
-        if found := _bypass(hazard):
+        data = hazard.deferral.instance
+        attribute = hazard.consumer and attribute_read(hazard.consumer, data)
+        if attribute and (found := bypass_of(data, attribute)):
             bypasses.setdefault(found.edit, found)
         else:
             remaining.append(str(hazard))
@@ -126,10 +131,8 @@ def _is_hazard(consumer: Consumer) -> bool:
     return not instance.ignores(consumer.path) and knowledge.may_replace(instance.type, consumer.path)
 
 
-def _bypass(hazard: Hazard) -> Bypass | None:
-    data = hazard.deferral.instance
-    attribute = hazard.consumer and attribute_read(hazard.consumer, data)
+def _bypass(data: Instance, attribute: str) -> Bypass | None:
     try:
-        return bypass(data, attribute) if attribute else None
+        return bypass(data, attribute)
     except Refusal:
         return None

@@ -113,12 +113,13 @@ def _name(block: Value) -> str | None:
 
 
 def _is_named(block: Value, shown: Shown) -> bool:
-    return _name(block) is not None and _name(block) == shown.get("name")
+    own = _name(block)
+    return own is not None and own == shown.get("name")
 
 
 def _is_named_otherwise(block: Value, live: Shown, planned: Shown) -> bool:
-    names = [side.get("name") for side in (live, planned)]
-    return _name(block) is not None and all(isinstance(name, str) and name != _name(block) for name in names)
+    own, names = _name(block), [side.get("name") for side in (live, planned)]
+    return own is not None and all(isinstance(name, str) and name != own for name in names)
 
 
 def _contradicts(block: Value, shown: Shown) -> bool:

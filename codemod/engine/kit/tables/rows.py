@@ -81,7 +81,14 @@ class Match(NamedTuple):
 class Matcher:
     def __init__(self, context: Context) -> None:
         self._context = context
+        # By identity, as a link or a function need not be hashable.
         self._links: dict[int, dict[Instance, Verdict]] = {}
+        self._among: dict[int, list[Instance]] = {}
+
+    def among(self, find: Callable[[Context], Iterable[Instance]]) -> list[Instance]:
+        if id(find) not in self._among:
+            self._among[id(find)] = list(find(self._context))
+        return self._among[id(find)]
 
     def linked(self, link: Link) -> dict[Instance, Verdict]:
         if id(link) not in self._links:

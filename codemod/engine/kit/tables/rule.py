@@ -49,7 +49,7 @@ def _one_of_each_block(context: Context, matcher: Matcher, rows: Sequence[Row]) 
         if row.needs_plan:
             found = list(context.evidence.instances())
         elif row.among:
-            found = list(row.among(context))
+            found = matcher.among(row.among)
         elif row.pointed_to_by:
             found = list(matcher.linked(row.pointed_to_by))
         else:
