@@ -16,7 +16,7 @@ def readers(context: Context, blocks: Collection[Body], name: str) -> Iterator[C
         return any((step.instance, step.path) in arguments for step in value.trail)
 
     def leads_on(value: Value) -> bool:
-        """A local or a variable may hold the whole resource, to be read from later."""
+        """Another resource may take it whole as an argument, to be read from later."""
         return is_read(value) or (isinstance(value.data, Body) and value.data.instance in instances)
 
     for instance in {block.instance.scope: block.instance for block in blocks}.values():

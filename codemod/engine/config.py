@@ -59,9 +59,8 @@ def unread_files(paths: Sequence[Path], folders: Iterable[Path], settings: Setti
         while folder not in over:
             over.add(folder)
             folder = folder.parent
-    found = {folder / FILE_NAME for folder in over if os.path.lexists(f"{folder}{os.sep}{FILE_NAME}")}
-    files = {file for file in found if not starts.isdisjoint(file.parent.parents)}
-    return set(filter(is_file, files - {settings.source}))
+    found = {folder / FILE_NAME for folder in over if is_file(f"{folder}{os.sep}{FILE_NAME}")}
+    return {file for file in found if file != settings.source and not starts.isdisjoint(file.parent.parents)}
 
 
 def _find_shared(paths: Sequence[Path], boundary: Path | None) -> Path | None:

@@ -20,7 +20,7 @@ from codemod.syntax.recognizer import Recognizer
 from codemod.syntax.strings import BOM
 
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
-_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Document:
@@ -43,7 +43,7 @@ class Document:
     @classmethod
     def read(cls, path: Path) -> "Document":
         """Raises OSError for anything but a readable regular file, and ParseError for one too large."""
-        descriptor = os.open(path, _READ_FLAGS)
+        descriptor = os.open(path, READ_FLAGS)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-from codemod.syntax import Document, Expression, Site
+from codemod.syntax import Document, Expression
 from codemod.terraform.limits import MAX_DEPTH, Budget
 from codemod.terraform.values import Lazy, Value, unknown
 
@@ -57,9 +57,6 @@ class Environment:
 
     def later(self, node: Expression) -> Value:
         return Lazy(Environment.evaluate, self, node)
-
-    def site(self, node: Expression) -> Site[Expression]:
-        return Site(self.document, node)
 
     def binding(self, names: Mapping[str, Value]) -> Environment:
         return Environment(self.namespace, self.document, {**self.names, **names})

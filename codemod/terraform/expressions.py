@@ -111,8 +111,7 @@ def _reference(first: str, steps: list[str | Expression], site: Site[Expression]
 
     def formula(env: Environment) -> Value:
         value, taken = (env.names[first], 1) if first in env.names else env.namespace.resolve(names)
-        for step in steps[taken - 1 :]:
-            value = member(value, step) if isinstance(step, str) else select(value, env.evaluate(step))
+        value = _follow(value, steps[taken - 1 :], env)
         return value.via(hop) if hop else value
 
     return formula

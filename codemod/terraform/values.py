@@ -243,7 +243,7 @@ class Value:
         """The keys and elements of a known collection, in the order in which Terraform walks them."""
         data = self.data
         if isinstance(data, dict):
-            return [(self._key(key), Lazy(Value.inside, data[key], self)) for key in sorted(data)]
+            return list(zip(map(self._key, sorted(data)), self.elements(), strict=True))
         if not isinstance(data, list):
             return []
         is_set = self.is_set

@@ -9,7 +9,6 @@ from functools import lru_cache
 
 from codemod import (
     AttributePath,
-    Declaration,
     Module,
     Site,
     Step,
@@ -34,7 +33,6 @@ class Hop:
 @record
 class WrittenUse:
     site: Site[syntax.Expression]
-    holder: Declaration
     # The expression that it is an operand or an argument of.
     parent: syntax.Node | None
 
@@ -74,7 +72,7 @@ def _search(module: Module, path: AttributePath) -> Iterator[WrittenUse]:
                     found = _path(node)
                     shared = min(len(found), len(path))
                     if shared > 1 and found[:shared] == path[:shared]:
-                        yield WrittenUse(block.at(node), holder, parent)
+                        yield WrittenUse(block.at(node), parent)
 
 
 def _path(node: syntax.Node) -> AttributePath:

@@ -14,7 +14,7 @@ from codemod.engine.loop.project import failed, judge
 from codemod.engine.results import Outcome
 from codemod.orphans import end_with_parent
 
-# A worker never clears its garbage, as a new process is quicker. It takes only one project of so many bytes,
+# A new process is quicker than a search for garbage. So a worker takes only one project of so many bytes,
 LARGE_PROJECT_BYTES = 1_000_000
 # and none once it holds so many objects, which is about 130 MB.
 MOST_OBJECTS = 800_000

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codemod.records import entity
 from codemod.syntax import Document, ParseError
+from codemod.syntax.document import READ_FLAGS
 from codemod.terraform.discovery.names import (
     LOCK_FILE,
     MODULE_SUFFIXES,
@@ -15,11 +16,9 @@ from codemod.terraform.discovery.names import (
 )
 
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
-# Without O_NONBLOCK, opening a file that has just become a named pipe would wait for a writer.
-_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _SMALL_FILE_BYTES = 1 << 16
 # So much of what is read stays in memory, for the rules to use.
-KEPT_BYTES = 1 << 24
+_KEPT_BYTES = 1 << 24
 
 
 class Problem(NamedTuple):
@@ -83,7 +82,7 @@ class Tree:
         self.unlisted: dict[Path, str] = {}
         self.unread: dict[Path, str] = {}
         self.contents: dict[Path, bytes] = {}
-        self._room = KEPT_BYTES
+        self._room = _KEPT_BYTES
         self._resolved: dict[str, Folder | None] = {}
 
     def admits(self, path: Path) -> bool:
@@ -184,7 +183,7 @@ class Tree:
 def _read_small(path: str) -> bytes | None:
     """A regular file, without asking for its status. None if it is not small, or on any failure."""
     try:
-        descriptor = os.open(path, _READ_FLAGS)
+        descriptor = os.open(path, READ_FLAGS)
         try:
             data = os.read(descriptor, _SMALL_FILE_BYTES)
             return None if os.read(descriptor, 1) else data
