@@ -15,11 +15,13 @@ from codemod.syntax.parser import parse_item, read_expression
 from codemod.syntax.patterns import GAP, LINE_COMMENT, Pattern, SurePattern
 from codemod.syntax.recognizer import LABELS, Recognizer, split_labels
 
+# Where the recognizer has noted no end, a value is flat, and this finds its end.
+_FLAT = r'"[^"]*+"|\{\}|[-\w.]*+(?:[(\[](?:[-\w., \n]++|"[^"\n]*+"|\{\}|\[\])*+[)\]][-\w.]*+)*+'
 # The separator after one member of a body or an object, and then the closing brace or the next member:
-# a block up to its body, or a pair up to its end if the value is an atom.
+# a block up to its body, or a pair up to its end if the value is flat.
 _member = SurePattern(
     rf'(?:[ \t]*+(?:{LINE_COMMENT})?+(\r?\n|,))?+{GAP}(?:\}}|("[^"]*+"|[-\w]++)[ \t]*+'
-    rf'(?:[=:]([ \t]*+)(?:"[^"]*+"|[-\w.]*+)|({LABELS})\{{))'
+    rf"(?:[=:]([ \t]*+)(?:{_FLAT})|({LABELS})\{{))"
 )
 _SEPARATOR, _NAME, _BEFORE_VALUE, _LABELS = 1, 2, 3, 4
 _common_value = Pattern(r'[ \t]*+(?:("[^"]*+")\Z|((?:\.?+[A-Za-z_][-\w]*+)++)\Z|(\{))')

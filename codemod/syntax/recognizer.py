@@ -24,18 +24,28 @@ _TEXT = r"[ !#&-\[\]-~]*+"
 _WORD = rf'(?:"{_TEXT}"|{NAME})'
 LABELS = rf"(?:{_WORD}[ \t]*+)*+"
 _DOTTED = rf"{NAME}(?:\.{NAME})*+"
+_STRING = rf'"{_TEXT}(?:\$\{{{_DOTTED}\}}{_TEXT})*+"'
+_NUMBER = r"\d++(?:\.\d++)?+(?![\w.])"
 # A dotted name, a number, or a string whose only interpolations are dotted names.
-_ATOM = rf'(?:"{_TEXT}(?:\$\{{{_DOTTED}\}}{_TEXT})*+"|{_DOTTED}|\d++(?:\.\d++)?+(?![\w.]))'
+_ATOM = rf"(?:{_STRING}|{_DOTTED}|{_NUMBER})"
 _LINE_END = r"(?:(?:\n|\r\n|#[^\n]*+|//[^\n]*+)[ \t\n]*+)"
 _BLANK = rf"[ \t]*+{_LINE_END}*+"
 _blank = SurePattern(_BLANK)
+_FLAT_ITEMS = rf"[ \n]*+(?:(?:{_ATOM}|\{{\}}|\[\])[ \n]*+(?:,[ \n]*+|(?=[)\]])))*+"
+# A flat value: an atom, a call or a list of atoms, an empty object, or a name with plain indexes.
+_FLAT = (
+    rf"(?:{NAME}\({_FLAT_ITEMS}\)|{_DOTTED}(?:\[(?:\d++|{_DOTTED})\](?:\.{NAME})*+)*+"
+    rf"|{_STRING}|{_NUMBER}|\[(?![ \n]*+for){_FLAT_ITEMS}\]|\{{\}})"
+)
+# The start of an object that has lines of its own, and is not a loop.
+_OPEN_OBJECT = r"\{(?=\r?\n[ \t]*+(?!for)[\w\"])"
 
 # Blocks. Which group of a pattern matched last tells what was found.
 _next_line = Pattern(
     rf"[ \t]*+{_LINE_END}++"
-    rf"(?:({NAME})[ \t]*+(?:=[ \t]*+(?:{_ATOM}(?=[ \t]*+[\n\r#])()|())|{LABELS}(\{{))|(\}})|(/\*))"
+    rf"(?:({NAME})[ \t]*+(?:=[ \t]*+(?:{_FLAT}(?=[ \t]*+[\n\r#])()|())|{LABELS}(\{{))|(\}})|(/\*))"
 )
-_ATOMIC_ATTRIBUTE, _ATTRIBUTE, _BLOCK, _CLOSER, _COMMENT = 2, 3, 4, 5, 6
+_FLAT_ATTRIBUTE, _ATTRIBUTE, _BLOCK, _CLOSER, _COMMENT = 2, 3, 4, 5, 6
 _block_comment = Pattern(BLOCK_COMMENT)
 _one_line_body = Pattern(rf"[ \t]*+(?:({NAME}[ \t]*+=[ \t]*+)|\}})")
 _closer_on_line = Pattern(r"[ \t]*+\}")
@@ -58,8 +68,10 @@ _atomic_items = SurePattern(rf"{_BLANK}(?:{_ATOM}(?:,{_BLANK}|(?=[)\]])))*+")
 # Objects.
 _KEY = rf"{_WORD}[ \t]*+[=:][ \t]*+"
 _BEFORE_PAIR = rf"(?:(?<=\{{)|[ \t]*+(?:,|(?=[\n\r#}}]|//))){_BLANK}"
-_atomic_pairs = Pattern(rf"{_BEFORE_PAIR}(?:{_KEY}{_ATOM}{_BEFORE_PAIR})*+(?:(\}})|({_KEY}))?+")
-_OBJECT_END, _PLAIN_KEY = 1, 2
+_flat_pairs = Pattern(
+    rf"{_BEFORE_PAIR}(?:{_KEY}{_FLAT}{_BEFORE_PAIR})*+(?:(\}})|({_KEY})({_OPEN_OBJECT})?+)?+"
+)
+_OBJECT_END, _PLAIN_KEY, _INNER_OBJECT = 1, 2, 3
 _equals = Pattern(r"[ \t]*+[=:][ \t]*+")
 
 
@@ -73,7 +85,7 @@ def split_labels(labels: str) -> tuple[str, ...]:
 
 
 class Recognizer:
-    """It notes in `ends` where these end, by their starts: each value that is more than an atom, and
+    """It notes in `ends` where these end, by their starts: each value that is not flat, and
     what follows the opening brace of a block, or of an object whose keys are all words or plain strings.
     """
 
@@ -89,7 +101,7 @@ class Recognizer:
         names = []
         while match := _next_line.match(text, position):
             kind, position = match.lastindex, match.end()
-            if kind == _ATOMIC_ATTRIBUTE:
+            if kind == _FLAT_ATTRIBUTE:
                 names.append(match[1])
             elif kind == _ATTRIBUTE:
                 names.append(match[1])
@@ -192,13 +204,19 @@ class Recognizer:
 
     def _object(self, start: int, depth: int) -> int:
         """From just after the opening brace."""
+        if depth > _MAX_DEPTH:
+            raise Unsure
         position, keys_are_plain = start, True
-        while match := _atomic_pairs.match(self.text, position):
+        while match := _flat_pairs.match(self.text, position):
             kind, position = match.lastindex, match.end()
             if kind == _OBJECT_END:
                 if keys_are_plain:
                     self.ends[start] = position
                 return position
+            if kind == _INNER_OBJECT:
+                brace = position - 1
+                position = self.ends[brace] = self._object(position, depth + 1)
+                continue
             if kind != _PLAIN_KEY:
                 keys_are_plain = False
                 position = self._past(_equals, self._expression(position, depth, on_line=True))
