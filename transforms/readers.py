@@ -7,7 +7,7 @@ from codemod import Body, Consumer, Context, Instance, Refusal, Role, Value
 
 def readers(context: Context, blocks: Collection[Body], name: str) -> Iterator[Consumer]:
     """`blocks` come from one block of the code."""
-    if not any(module.mentions(f".{name}") for module in context.workspace.modules()):
+    if not context.workspace.mentioning(f".{name}"):
         return
     arguments = {(block.instance, (*block.path, name)) for block in blocks}
     instances = {block.instance for block in blocks}

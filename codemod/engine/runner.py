@@ -48,7 +48,7 @@ def run(
             exclude=settings.exclude,
             var_files=settings.var_files,
             root_var_files=settings.root_var_files,
-            keywords=job.sought,
+            keywords=job.sought(),
             boundary=settings.boundary,
             on_listed=on_listed,
         )

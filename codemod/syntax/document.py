@@ -6,6 +6,7 @@ import os
 import re
 import stat
 from bisect import bisect_right
+from functools import partial
 from pathlib import Path
 from typing import Final, Generic, TypeVar
 
@@ -22,6 +23,9 @@ from codemod.syntax.strings import BOM
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
+_as_entry = partial(tuple.__new__, Entry)
+_line_ends = re.compile("\n").finditer
+
 
 class Document:
     """Creating one never fails; `outline`, `item` and `check` raise ParseError."""
@@ -37,8 +41,8 @@ class Document:
         self._items: dict[Entry, Attribute | Block] = {}
         self._outline: tuple[Entry, ...] | None = None
         self._error: ParseError | None = None
-        self._checked = False
         self._proof = None if self.is_json else proof
+        self._checked = self._proof is not None
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -77,7 +81,7 @@ class Document:
         item = self._items.get(entry)
         if item is None:
             try:
-                item = self._items[entry] = Reader(self.text, self._ends).item(entry)
+                item = self._items[entry] = self._reader.item(entry)
             except ParseError as error:
                 error.path = self.path
                 raise
@@ -91,7 +95,8 @@ class Document:
     def prove(self) -> bytes:
         """Check the file, and give what spares another process the same work. Raises ParseError."""
         self.check()
-        return marshal.dumps((list(map(tuple, self.outline)), self._ends))
+        # Most files are asked for their outline alone, so the ends are packed apart.
+        return marshal.dumps((list(map(tuple, self.outline)), marshal.dumps(self._ends)))
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1. A column counts characters; a byte order mark is not one."""
@@ -107,13 +112,16 @@ class Document:
         return self.text[starts[line - 1] : end].removesuffix("\r")
 
     @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.text, marshal.loads(marshal.loads(self._proof)[1]) if self._proof else self._ends)
+
+    @cached_property
     def _line_starts(self) -> list[int]:
-        return [int(self.text.startswith(BOM)), *(match.end() for match in re.finditer("\n", self.text))]
+        return [int(self.text.startswith(BOM)), *map(re.Match.end, _line_ends(self.text))]
 
     def _scan(self, validate: bool) -> tuple[Entry, ...]:
         if self._proof:
-            entries, self._ends = marshal.loads(self._proof)
-            self._outline, self._checked = tuple([tuple.__new__(Entry, entry) for entry in entries]), True
+            self._outline = tuple(map(_as_entry, marshal.loads(self._proof)[0]))
             return self._outline
         if self._error is None:
             try:

@@ -1,6 +1,6 @@
 """Tokens, the base of all nodes, and the nodes that give a file its structure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from codemod.syntax.strings import unescape
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from codemod.syntax.on_demand import Reader
 
 _new = object.__new__
+_NO_BLOCKS: "Mapping[str, Sequence[Block]]" = {}
 
 
 class Token(NamedTuple):
@@ -219,7 +220,7 @@ class Block(Deferrable):
 class Body(Deferrable):
     """Attributes and blocks, with the line ends between them. An empty body lies at `offset`."""
 
-    __slots__ = ("_attributes", "_blocks", "_items")
+    __slots__ = ("_attributes", "_blocks", "_blocks_by_kind", "_items")
 
     def __init__(
         self, elements: Iterable[Node | Token], attributes: dict[str, Attribute], offset: int
@@ -248,6 +249,7 @@ class Body(Deferrable):
         self._attributes = attributes
         has_blocks = len(items) > len(attributes)
         self._blocks = tuple([each for each in items if type(each) is Block]) if has_blocks else ()
+        self._blocks_by_kind: Mapping[str, Sequence[Block]] | None = None if has_blocks else _NO_BLOCKS
 
     @property
     def items(self) -> tuple[Attribute | Block, ...]:
@@ -264,6 +266,16 @@ class Body(Deferrable):
         if type is None or not self._blocks:
             return self._blocks
         return tuple([block for block in self._blocks if block._type == type])
+
+    def blocks_by_kind(self) -> Mapping[str, Sequence[Block]]:
+        """By type, or for a `dynamic` block by the type that it makes."""
+        if self._blocks_by_kind is None:
+            found: dict[str, list[Block]] = {}
+            for block in self._blocks:
+                kind = block._labels[0] if block._type == "dynamic" and block._labels else block._type
+                found.setdefault(kind, []).append(block)
+            self._blocks_by_kind = found
+        return self._blocks_by_kind
 
     def _read_elements(self) -> tuple[Node | Token, ...]:
         return (*self._reader.separator(self._lead), *self._reader.separated(self._items))

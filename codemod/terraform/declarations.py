@@ -43,7 +43,7 @@ class Layers:
     def attribute(self, name: str) -> Site[Attribute] | None:
         for site in reversed(self.sites):
             if attribute := site.node.body.attribute(name):
-                return site.at(attribute)
+                return Site(site.document, attribute)
         return None
 
     def layer_for(self, name: str) -> Site[Block]:
@@ -53,7 +53,7 @@ class Layers:
     def expression(self, name: str) -> Site[Expression] | None:
         for site in reversed(self.sites):
             if attribute := site.node.body.attribute(name):
-                return site.at(attribute.value)
+                return Site(site.document, attribute.value)
         return None
 
     def constant(self, name: str) -> str | None:
@@ -69,19 +69,14 @@ class Layers:
         return {item.name: site.at(item) for site in self.sites for item in site.node.body.attributes}.items()
 
     def block_types(self) -> list[str]:
-        blocks = (block for site in self.sites for block in site.node.body.blocks())
-        return list(dict.fromkeys(map(block_type, blocks)))
+        return list(dict.fromkeys(kind for site in self.sites for kind in site.node.body.blocks_by_kind()))
 
     def block_sites(self, wanted: str) -> list[Site[Block]]:
         """Static and dynamic blocks of a type. An override that has any replaces them all."""
         for site in reversed(self.sites):
-            if found := [block for block in site.node.body.blocks() if block_type(block) == wanted]:
-                return [site.at(block) for block in found]
+            if found := site.node.body.blocks_by_kind().get(wanted):
+                return [Site(site.document, block) for block in found]
         return []
-
-
-def block_type(block: Block) -> str:
-    return block.labels[0] if block.type == "dynamic" and block.labels else block.type
 
 
 @record
@@ -149,7 +144,8 @@ class Declaration(Layers):
     @cached_property
     def references(self) -> set[str]:
         """At least all the names such as `var.x` that it refers to."""
-        return names_in(self.text)
+        text = self.text
+        return set() if self.kind == "variable" and "validation" not in text else names_in(text)
 
     @cached_property
     def ignored(self) -> IgnoreList:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from codemod.records import record
@@ -64,5 +65,8 @@ class Project:
 
     def lacks(self, folder: Path) -> Callable[[str], bool]:
         """Tells the words that the survey has looked for in a module, and not found."""
-        sought, found = self.sought, self.module_keywords.get(folder, self.sought)
-        return lambda word: word in sought and word not in found
+        return _without(self.sought, self.module_keywords.get(folder, self.sought)).__contains__
+
+
+# Most modules hold one of a few sets of words.
+_without = lru_cache(maxsize=256)(frozenset[str].difference)

@@ -37,15 +37,13 @@ class Module:
         self.folder = folder
         self.documents = documents
         self.size = sum([len(document.data) for document in documents])
-        # It has been checked, and has no error to report.
-        self.is_known_sound = False
         self._report = report
         self._complete = complete
         self._lacks = lacks
         self._mentions: dict[str, bool] = {}
         # These three are filled kind by kind.
         self._by_kind: dict[str, list[Declaration]] = {}
-        self._by_type: dict[tuple[str, str], list[Declaration]] = {}
+        self._by_type: dict[str, dict[str, list[Declaration]]] = {}
         self._by_name: dict[tuple[str, tuple[str, ...]], Declaration] = {}
         self._names_in: dict[Node, set[str]] = {}
         self._local_references: dict[Declaration, dict[str, list[str]]] = {}
@@ -55,13 +53,18 @@ class Module:
 
     def mentions(self, word: str) -> bool:
         """A quick test that needs no parsing."""
+        if self._lacks and self._lacks(word):
+            return False
         if word not in self._mentions:
-            self._mentions[word] = not (self._lacks and self._lacks(word)) and word in self._text
+            self._mentions[word] = self._holds(word.encode("utf-8", "surrogatepass"))
         return self._mentions[word]
 
-    @cached_property
-    def _text(self) -> str:
-        return "\n".join([document.text for document in self.documents])
+    def _holds(self, needle: bytes) -> bool:
+        for document in self.documents:  # noqa: SIM110
+            # Before Python 3.12, `in` first fails to read the bytes as a number.
+            if document.data.find(needle) >= 0:
+                return True
+        return False
 
     def check(self) -> bool:
         """Whether every file reads and parses. A module that fails declares nothing."""
@@ -76,7 +79,6 @@ class Module:
             except ParseError as error:
                 self._report(document.path, error)
                 sound = False
-        self.is_known_sound = sound
         return sound
 
     def declarations(self, kind: str | None = None) -> Sequence[Declaration]:
@@ -92,11 +94,11 @@ class Module:
         return self._by_name.get((kind, labels))
 
     def of_type(self, kind: str, type_: str) -> Sequence[Declaration]:
-        if not (self.is_known_sound or self.mentions(type_)):
+        if not self.mentions(type_):
             return ()
-        if kind not in self._by_kind:
-            self.declarations(kind)
-        return self._by_type.get((kind, type_), ())
+        if kind not in self._by_type:
+            self._by_type[kind] = _index((found, (found.type,)) for found in self.declarations(kind))
+        return self._by_type[kind].get(type_, ())
 
     def local(self, name: str) -> Site[Attribute] | None:
         return self.locals.get(name)
@@ -119,7 +121,7 @@ class Module:
         if block not in self._local_references:
             site = block.site
             sources = ((item.name, self.references_in(site.at(item))) for item in site.node.body.attributes)
-            self._local_references[block] = _holders_by_name(sources)
+            self._local_references[block] = _index(sources)
         return self._local_references[block].get(name, ())
 
     def references_in(self, site: Site[Node]) -> set[str]:
@@ -130,7 +132,7 @@ class Module:
 
     @cached_property
     def _references(self) -> dict[str, list[Declaration]]:
-        return _holders_by_name((declaration, declaration.references) for declaration in self._declared)
+        return _index((declaration, declaration.references) for declaration in self._declared)
 
     def admits(self, declaration: Declaration) -> bool:
         return True
@@ -167,7 +169,6 @@ class Module:
                 continue
             declared.append(declaration)
             self._by_name[kind, entry.labels] = base or declaration
-            self._by_type.setdefault((kind, declaration.type), []).append(declaration)
         return declared
 
     @cached_property
@@ -178,7 +179,7 @@ class Module:
         return sorted(every, key=lambda found: (order[found.spans[0][0]], found.spans[0][1].start))
 
 
-def _holders_by_name(holders: Iterable[tuple[_Holder, set[str]]]) -> dict[str, list[_Holder]]:
+def _index(holders: Iterable[tuple[_Holder, Iterable[str]]]) -> dict[str, list[_Holder]]:
     index: dict[str, list[_Holder]] = {}
     for holder, referred in holders:
         for name in referred:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import field
-from typing import TYPE_CHECKING, TypeAlias, TypeVarTuple
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, TypeVarTuple
 
 from codemod.records import entity, record
 from codemod.syntax import (
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from codemod.terraform.types import Type
 
 Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Body | Unknown | None"
+_Given = TypeVar("_Given")
 _Arguments = TypeVarTuple("_Arguments")
 
 _BOOLEANS = {"true": True, "false": False}
@@ -320,6 +321,17 @@ class Lazy(Value):
     def __init__(self, compute: Callable[[*_Arguments], Value], *arguments: *_Arguments) -> None:
         self._compute: Callable[..., Value] | None = compute
         self._arguments: tuple[object, ...] = arguments
+
+    @staticmethod
+    def each(computes: Mapping[str, Callable[[_Given], Value]], argument: _Given) -> dict[str, Value]:
+        """`Lazy(compute, argument)` for each, at half the cost. Of a large object, few entries are read."""
+        arguments = (argument,)
+        values: dict[str, Value] = {}
+        for name, compute in computes.items():
+            value = values[name] = _blank(Lazy)
+            value._compute = compute
+            value._arguments = arguments
+        return values
 
     def _force(self) -> Value:
         compute, self._compute = self._compute, None

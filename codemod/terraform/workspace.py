@@ -61,6 +61,7 @@ class Workspace:
         self._modules: dict[Path, Module] = {}
         # The folders whose text is no longer what the survey saw.
         self._edited: frozenset[Path] = frozenset()
+        self._mentioning: dict[str, list[Module]] = {}
         self._by_declaration: dict[Declaration, Resource] = {}
         self._reach = Reach(self)
         self._roots: dict[Run, Scope] = {}
@@ -118,6 +119,12 @@ class Workspace:
     def modules(self) -> Iterator[Module]:
         return iter(self._all_modules)
 
+    def mentioning(self, word: str) -> list[Module]:
+        """The modules whose text holds a word."""
+        if word not in self._mentioning:
+            self._mentioning[word] = [module for module in self._all_modules if module.mentions(word)]
+        return self._mentioning[word]
+
     @cached_property
     def _all_modules(self) -> list[Module]:
         return [self.module(folder) for folder in self.project.modules]
@@ -151,7 +158,7 @@ class Workspace:
         return self._resources[kind, type_]
 
     def _declared(self, kind: str, type_: str) -> Iterator[Resource]:
-        for module in self.modules():
+        for module in self.mentioning(type_):
             yield from map(self.resource, module.of_type(kind, type_))
 
     def _modelled(self, kind: str, type_: str) -> Iterator[Resource]:

@@ -66,14 +66,13 @@ class MixedChildren(Transform):
 
 def _may_be_mixed(context: Context, family: Family) -> bool:
     """Goes by the text, as nearly every project has a network and subnets and need not be evaluated."""
-    modules = list(context.workspace.modules())
-    if not any(module.mentions(family.child) for module in modules):
+    if not context.workspace.mentioning(family.child):
         return False
     inline = re.compile(rf'{family.inline}(?<!\w{family.inline})"?\s*[={{:]')
     return any(
         inline.search(document.text[entry.start : entry.end])
-        for module in modules
-        if module.mentions(family.parent) and module.mentions(family.inline)
+        for module in context.workspace.mentioning(family.parent)
+        if module.mentions(family.inline)
         for document in module.documents
         if family.parent in document.text and inline.search(document.text)
         for entry in document.outline

@@ -32,7 +32,7 @@ def arguments(profile: Body) -> dict[str, Site[syntax.Expression]]:
 
 
 def require_unread(context: Context) -> None:
-    modules = (module for module in context.workspace.modules() if module.mentions(f".{PROFILE}"))
+    modules = context.workspace.mentioning(f".{PROFILE}")
     if any(re.search(_READS_THE_BLOCK, document.text) for module in modules for document in module.documents):
         raise Refusal(f"the code reads {PROFILE}[0], which fails where there is no block")
 

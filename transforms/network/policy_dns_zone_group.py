@@ -14,7 +14,7 @@ def _is_from_a_policy(change: AttributeChange) -> bool:
 
 
 def _leaves_dns_to_others(endpoint: Instance) -> bool:
-    modules = (module for module in endpoint.scope.workspace.modules() if module.mentions("private_dns_zone"))
+    modules = endpoint.scope.workspace.mentioning("private_dns_zone")
     documents = (document for module in modules for document in module.documents)
     return not any(re.search(_LINKS_ZONES, document.text) for document in documents)
 

@@ -52,7 +52,7 @@ def _records_added_tags(context: Context, resource: Instance) -> bool:
 
 def _is_written(context: Context, key: str) -> bool:
     entry = re.compile(rf'(?<![\w-]){re.escape(key)}"?\s*[=:]')
-    modules = (module for module in context.workspace.modules() if module.mentions(key))
+    modules = context.workspace.mentioning(key)
     return any(entry.search(document.text) for module in modules for document in module.documents)
 
 

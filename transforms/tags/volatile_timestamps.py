@@ -31,7 +31,7 @@ def _is_a_clock(value: Value) -> bool:
 
 def _reached_by_the_clock(context: Context) -> Iterator[Instance]:
     """Calls are few and resources many, so follow the calls."""
-    modules = (module for module in context.workspace.modules() if module.mentions(CALL))
+    modules = context.workspace.mentioning(CALL)
     blocks = (block for module in modules for block in module.declarations() if CALL in block.text)
     for site in (site for block in blocks for site in block.sites):
         for node in _nodes_with_a_call(site):

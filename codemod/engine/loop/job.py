@@ -1,6 +1,6 @@
 """All that judging a project takes, but for the project."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,15 +56,17 @@ class Job:
         """The selected rules that can have something to say."""
         return tuple(rule for rule in self.selected if self.plans or not rule.transform.needs_plan)
 
-    @cached_property
-    def sought(self) -> set[str]:
-        """The words that tell which rules apply, and which modules call a known registry module."""
+    def sought(self) -> Iterator[str]:
+        """The words that tell which rules apply, and which modules call a known registry module.
+
+        The rules are loaded when the first is asked for, and by then the lookahead is at work.
+        """
         holders: list[Rule | Model] = [*self.rules, *self.registry.knowledge.models]
-        return {word for holder in holders for word in holder.keywords}
+        yield from {word for holder in holders for word in holder.keywords}
 
     @cached_property
     def keywords(self) -> Keywords:
-        return Keywords(self.sought)
+        return Keywords(self.sought())
 
     def ignores(self, rule: str, path: Path) -> bool:
         return any(

@@ -9,11 +9,14 @@ import signal
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from codemod.syntax import Document, ParseError
-from codemod.terraform.discovery.tree import Folder
+from codemod.terraform.discovery.tree import Folder, read_small
 
 _SUFFIXES = (".tf", ".tofu", ".tfvars")
+# A proof holds for any name that is not that of JSON.
+_NATIVE = Path("main.tf")
 # Only the pages that are written take up memory.
 _BUFFER_BYTES = 1 << 24
 # Before each proof: the hash of the file's bytes and the proof's length. Then a mark that both are whole.
@@ -55,11 +58,19 @@ def _check(folders: Sequence[Folder], buffer: mmap.mmap) -> None:
 
 def _proofs(folders: Sequence[Folder]) -> Iterator[tuple[int, bytes]]:
     seen = set()
+    for data in _contents(folders):
+        if (key := hash(data)) not in seen:
+            seen.add(key)
+            with suppress(ParseError):
+                yield key, Document(_NATIVE, data).prove()
+
+
+def _contents(folders: Sequence[Folder]) -> Iterator[bytes]:
     for folder in folders:
+        prefix = f"{folder.path}/"
         for name in folder.files - folder.special_files:
             if name.endswith(_SUFFIXES):
-                with suppress(OSError, ParseError):
-                    document = Document.read(folder.path / name)
-                    if (key := hash(document.data)) not in seen:
-                        seen.add(key)
-                        yield key, document.prove()
+                try:
+                    yield read_small(prefix + name) or Document.read(folder.path / name).data
+                except (OSError, ParseError):
+                    continue

@@ -1,6 +1,6 @@
 """The modules that the walk found, those that they call, and the graph between them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import field
 from pathlib import Path
 
@@ -48,7 +48,7 @@ class ModuleSketch:
 
 
 class ModuleGraph:
-    def __init__(self, tree: Tree, keywords: Collection[str]) -> None:
+    def __init__(self, tree: Tree, keywords: Iterable[str]) -> None:
         self.modules: dict[Path, ModuleSketch] = {}
         self._tree = tree
         self.sought = frozenset(keywords)

@@ -1,7 +1,7 @@
 """The survey: from PATH to the projects that can be judged apart."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
@@ -37,7 +37,7 @@ def survey(
     exclude: Iterable[Exclusions] = (),
     var_files: Sequence[Path] = (),
     root_var_files: Mapping[Path, Sequence[Sequence[Path]]] = MappingProxyType({}),
-    keywords: Collection[str] = (),
+    keywords: Iterable[str] = (),
     boundary: Path | None = None,
     on_listed: Callable[[list[Folder]], None] | None = None,
 ) -> Survey:
@@ -45,14 +45,15 @@ def survey(
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
     unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
-    followed out of `boundary`. `on_listed` hears of the folders under PATH, before their files are read.
+    followed out of `boundary`. `on_listed` hears of the folders under PATH, before their files or
+    `keywords` are read.
     """
     tree = Tree(boundary and real_path(boundary))
     selection = Selection(tree, paths, exclude)
-    graph = ModuleGraph(tree, keywords)
     walked = selection.walked()
     if on_listed:
         on_listed([folder for folder in walked if selection.covers(folder.path)])
+    graph = ModuleGraph(tree, keywords)
     for folder in walked:
         graph.add(folder)
     unit_runs, unit_notes = _follow_units(tree, graph, walked)

@@ -143,7 +143,7 @@ class Tree:
         contents = []
         for file in files:
             name = file.name
-            data = None if name in folder.special_files else _read_small(prefix + name)
+            data = None if name in folder.special_files else read_small(prefix + name)
             if data is None:
                 data = self.read(file)
             if data and len(data) <= self._room:
@@ -180,7 +180,7 @@ class Tree:
         )
 
 
-def _read_small(path: str) -> bytes | None:
+def read_small(path: str) -> bytes | None:
     """A regular file, without asking for its status. None if it is not small, or on any failure."""
     try:
         descriptor = os.open(path, READ_FLAGS)

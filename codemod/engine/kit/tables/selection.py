@@ -27,7 +27,7 @@ def resources_like(context: Context, patterns: Iterable[str]) -> Iterator[Resour
 def _types(context: Context, pattern: str) -> list[str]:
     if not is_pattern(pattern):
         return [pattern]
-    modules = (module for module in context.workspace.modules() if module.mentions(_longest_word(pattern)))
+    modules = context.workspace.mentioning(_longest_word(pattern))
     declared = {block.type for module in modules for block in module.declarations("resource")}
     return sorted(found for found in declared if fnmatchcase(found, pattern))
 
