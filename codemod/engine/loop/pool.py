@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 
 from codemod.collector import clear_recent_garbage
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import judge
 from codemod.engine.results import Outcome
+from codemod.terraform import library
 from codemod.terraform.discovery.tree import Folder
 
 # A process is worth starting for this many bytes of code.
@@ -33,8 +35,16 @@ def looking_ahead(job: Job, proofs: dict[int, bytes]) -> Iterator[Callable[[Sequ
                 with suppress(OSError):
                     lookahead = Lookahead(folders)
                     stack.callback(lambda: proofs.update(lookahead.stop()))
+                    stack.callback(_load_for_workers)
 
         yield start
+
+
+def _load_for_workers() -> None:
+    """What each worker would otherwise load for itself. Meanwhile the lookahead goes on."""
+    for name in ("codemod.engine.loop.workers", "codemod.edit.sheet"):
+        import_module(name)
+    library.by_name()
 
 
 def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
