@@ -1,4 +1,4 @@
-"""Finds a part of a piece that can be edited as if it were a file: an entry of a large map, or one line."""
+"""Finds a part of a piece that can be edited by itself: an entry of a large map, a line or a string."""
 
 import re
 from dataclasses import replace
@@ -9,17 +9,33 @@ from codemod.edit.excerpt import Scope
 from codemod.edit.focus import NodePath, is_same
 from codemod.edit.overlay import Overlay
 from codemod.edit.page import Style
-from codemod.syntax import Attribute, Node, Object, ObjectItem, Site
+from codemod.edit.piece import History
+from codemod.edit.splices import Replacement
+from codemod.syntax import Attribute, Node, Object, ObjectItem, Site, Template
 from codemod.syntax.patterns import Pattern
 
 # In characters: a piece is narrowed if it is large, to an entry that is small.
 LARGE = 2_000
 SMALL = 4_000
 
+_LAST_STRING = Pattern(r'("[ !#&-\[\]-~]*+")\r?\n')
 _PAIR = Pattern(r"[A-Za-z_][\w-]*+ ++= ([^\r\n]++)\r?\n")
 # With these around it, an entry shares no column with its neighbours.
 _HEAD = r'([ \t]*)([\w-]+|"[^"\n]*") = \{\r?\n'
 _FEET = ("}\n", "}\r\n", "},\n", "},\r\n")
+
+
+def plain_swap(cut: Cut, overlay: Overlay, history: History, edit: intents.Edit) -> Replacement | None:
+    """One plain string for another at the end of a line. It can neither move nor break anything."""
+    if cut.document.is_json or not isinstance(edit, intents.Replace):
+        return None
+    node, text = edit.target.node, overlay.original
+    old, new = _LAST_STRING.match(text, node.start), _LAST_STRING.match(edit.code + "\n")
+    if not (old and new and isinstance(node, Template)) or new[1] != edit.code or new[1] == old[1]:
+        return None
+    if node.start in overlay.rebuilt or not overlay.is_intact(node.start - 1, old.end()):
+        return None
+    return None if history.has_claim_within(*old.span(1)) else Replacement(*old.span(1), edit.code)
 
 
 def line_scope(cut: Cut, overlay: Overlay, path: NodePath, edit: intents.Edit) -> Scope | None:

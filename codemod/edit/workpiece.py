@@ -15,11 +15,12 @@ from codemod.edit.errors import EditError
 from codemod.edit.excerpt import Excerpt, Scope
 from codemod.edit.focus import Focus, focus_of
 from codemod.edit.folding import Fold, Folder, Holder
-from codemod.edit.narrowing import entry_scope, line_scope
+from codemod.edit.narrowing import entry_scope, line_scope, plain_swap
 from codemod.edit.operations import identity_of, perform
 from codemod.edit.overlay import Overlay, Span
 from codemod.edit.page import STAND_IN, Page
 from codemod.edit.piece import History
+from codemod.edit.splices import Replacement, Splice, identity, traced
 from codemod.edit.tails import Tail, key_of, next_tail, tail_folds
 from codemod.records import record
 from codemod.syntax import Attribute, Block, ParseError, Site
@@ -50,6 +51,8 @@ class Workpiece:
         """The piece after an edit, and the spans that changed. Only a view with no folds may refuse it."""
         focus = focus_of(self.cut, edit)
         entry = entry_scope(self.cut, focus.path, edit) if self.is_narrow else None
+        if swap := plain_swap(self.cut, self.overlay, self.history, edit):
+            return self._swapped(swap, is_narrow=entry is not None)
         scope = self._with_opening(entry or Scope(self.cut.start, self.cut.end, self.cut.style))
 
         def attempt(part: Scope, folds: Sequence[Fold]) -> tuple[Workpiece, list[Span]]:
@@ -63,6 +66,14 @@ class Workpiece:
             with suppress(EditError, ParseError, Fault):
                 return attempt(*view)
         return attempt(scope, ())
+
+    def _swapped(self, swap: Replacement, is_narrow: bool) -> tuple["Workpiece", list[Span]]:
+        start, end, text = swap
+        span = Span(start, end)
+        origins = traced(identity(start, end), [Splice(0, end - start, text)])
+        overlay = self.overlay.written(span, text, origins).rebuilding(start, end)
+        history = self.history.claiming(start, end, (text,))
+        return Workpiece(self.cut, overlay, history, self.tails, is_narrow), [span]
 
     def _views(self, edit: intents.Edit, focus: Focus, scope: Scope) -> Iterator[tuple[Scope, list[Fold]]]:
         """The ways to see less than the whole scope, the tightest first."""

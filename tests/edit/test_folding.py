@@ -7,7 +7,7 @@ import pytest
 from codemod import edit
 from codemod.edit import folding, sheet, tails, workpiece
 from codemod.edit.alignment import aligned
-from codemod.syntax import Attribute, Block, Expression, Object, Site, Tuple, walk
+from codemod.syntax import Attribute, Block, Expression, Object, Site, Template, Tuple, walk
 from tests.edit.layouts import Generator, Printer
 from tests.support.editing import at, document, edited
 
@@ -73,6 +73,7 @@ def random_edits(rng, source):
 
 def see_all(monkeypatch):
     monkeypatch.setattr(workpiece.Workpiece, "_views", lambda *_: ())
+    monkeypatch.setattr(workpiece, "plain_swap", lambda *_: None)
     monkeypatch.setattr(sheet, "_made_first", sheet._made_first.__wrapped__)
 
 
@@ -98,6 +99,26 @@ def test_folds_change_no_result_and_no_refusal(monkeypatch, make_source):
         with monkeypatch.context() as patch:
             see_all(patch)
             assert folded == story(edits), seed
+
+
+def test_a_swap_of_strings_gives_what_the_long_way_gives(monkeypatch):
+    swapped, swaps = workpiece.Workpiece._swapped, []
+    monkeypatch.setattr(
+        workpiece.Workpiece, "_swapped", lambda *given, **named: swaps.append(1) or swapped(*given, **named)
+    )
+    for seed in range(60):
+        generator = Generator(seed)
+        rng, source = generator.rng, hcl_source(generator)
+        nodes = [node for entry in source.outline for node in walk(source.item(entry))]
+        strings = [Site(source, node) for node in nodes if isinstance(node, Template)] * 2
+        edits = random_edits(rng, source)[:5]
+        edits += [edit.Replace(site, rng.choice(['""', '"a b"', site.text])) for site in strings]
+        rng.shuffle(edits)
+        quick = story(edits)
+        with monkeypatch.context() as patch:
+            see_all(patch)
+            assert quick == story(edits), seed
+    assert len(swaps) > 20
 
 
 def lines(pattern):
