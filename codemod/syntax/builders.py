@@ -57,7 +57,7 @@ def build_word(matched: Matched) -> Expression:
     return ex.Literal(token, CONSTANTS[token.text]) if token.text in CONSTANTS else ex.Variable(matched)
 
 
-def _number(matched: Matched) -> ex.Literal:
+def build_number(matched: Matched) -> ex.Literal:
     token = matched[0]
     if not (token.text.isdigit() or re.fullmatch(_NUMBER, token.text)):
         raise Fault(token.start, "invalid number: expected a form such as 1, 1.5 or 1e3; quote a version")
@@ -119,7 +119,7 @@ def _splat_end(steps: Matched, index: int) -> int:
 def _legacy_index(token: Token) -> ex.Literal:
     if "." in token.text:
         raise Fault(token.start, "indexes after a dot cannot be chained: expected brackets, as in [0][1]")
-    return _number([token])
+    return build_number([token])
 
 
 BUILDERS: dict[str, Callable[[Matched], object]] = {
@@ -133,7 +133,7 @@ BUILDERS: dict[str, Callable[[Matched], object]] = {
     "traversal": _traversal,
     "unary": ex.Unary,
     "word": build_word,
-    "number": _number,
+    "number": build_number,
     "string": build_string,
     "template": lambda matched: build_template(*matched),
     "parenthesized": ex.Parenthesized,

@@ -23,6 +23,8 @@ from codemod.syntax.strings import BOM
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
+# The last version of `marshal` that does not look for shared objects, which takes time.
+_PLAIN = 2
 _as_entry = partial(tuple.__new__, Entry)
 _line_ends = re.compile("\n").finditer
 
@@ -96,7 +98,7 @@ class Document:
         """Check the file, and give what spares another process the same work. Raises ParseError."""
         self.check()
         # Most files are asked for their outline alone, so the ends are packed apart.
-        return marshal.dumps((list(map(tuple, self.outline)), marshal.dumps(self._ends)))
+        return marshal.dumps((list(map(tuple, self.outline)), marshal.dumps(self._ends, _PLAIN)), _PLAIN)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1. A column counts characters; a byte order mark is not one."""

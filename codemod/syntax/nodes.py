@@ -154,14 +154,13 @@ class Attribute(Pair):
 class Block(Deferrable):
     __slots__ = ("_body", "_inside", "_labels", "_type")
     _body: "Body | None"
-    # Just after the opening brace.
-    _inside: int
 
     def __init__(self, elements: Iterable[Node | Token], type: str, labels: tuple[str, ...]) -> None:
         super().__init__(elements)
         self._type = type
         self._labels = labels
         self._body = cast(Body, self._elements[-2])
+        self._inside = self._elements[-3].end
 
     @classmethod
     def _deferred(
@@ -201,6 +200,11 @@ class Block(Deferrable):
     @property
     def opener(self) -> Token:
         return self._token(-3)
+
+    @property
+    def inside(self) -> int:
+        """The offset just after the opening brace."""
+        return self._inside
 
     @property
     def body(self) -> "Body":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,8 @@ from codemod.terraform.discovery import names
 from codemod.terraform.references import names_in
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
+# To search the text for a name is about so many times quicker than to list all the names in it.
+SEARCHES_WORTH_AN_INDEX = 40
 
 _Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
@@ -33,7 +36,7 @@ class Module:
         complete: bool = True,
         lacks: Callable[[str], bool] | None = None,
     ) -> None:
-        """`lacks` is true of some of the words that its text does not hold."""
+        """Override files come last. `lacks` is true of some of the words that its text does not hold."""
         self.folder = folder
         self.documents = documents
         self.size = sum([len(document.data) for document in documents])
@@ -45,6 +48,7 @@ class Module:
         self._by_kind: dict[str, list[Declaration]] = {}
         self._by_type: dict[str, dict[str, list[Declaration]]] = {}
         self._by_name: dict[tuple[str, tuple[str, ...]], Declaration] = {}
+        self._holders: dict[str, list[Declaration]] = {}
         self._names_in: dict[Node, set[str]] = {}
         self._local_references: dict[Declaration, dict[str, list[str]]] = {}
 
@@ -115,7 +119,13 @@ class Module:
 
     def holders(self, name: str) -> Sequence[Declaration]:
         """The blocks that may refer to a name such as `var.x`."""
-        return self._references.get(name, ())
+        if name not in self._holders:
+            if len(self._holders) >= SEARCHES_WORTH_AN_INDEX:
+                return self._references.get(name, ())
+            first, _, second = name.partition(".")
+            likely = [each for each in self._declared if second in each.text and first in each.text]
+            self._holders[name] = [each for each in likely if name in each.references]
+        return self._holders[name]
 
     def locals_holding(self, block: Declaration, name: str) -> Sequence[str]:
         if block not in self._local_references:
@@ -142,7 +152,7 @@ class Module:
 
     @cached_property
     def _override_files(self) -> set[Document]:
-        return {document for document in self.documents if is_override(document.path)}
+        return set(takewhile(lambda document: is_override(document.path), reversed(self.documents)))
 
     @cached_property
     def _blocks(self) -> dict[str, list[tuple[Document, Entry]]]:

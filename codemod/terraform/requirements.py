@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, reduce
 from typing import TYPE_CHECKING
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 
     from codemod.terraform.scopes import Scope
     from codemod.terraform.workspace import Workspace
+
+# A path in a resource, and the releases that accept it.
+_Spelling = tuple[tuple[str, ...], Versions]
 
 
 @record
@@ -66,7 +70,6 @@ class Requirements:
         self._workspace = workspace
         self._given = given
         self._constraints = cache(provider_constraints)
-        self._telling = cache(self._telling_spellings)
         self._provider = cache(self._provider_versions)
         self._terraform = cache(self._terraform_versions)
 
@@ -88,18 +91,19 @@ class Requirements:
             admitted = admitted.narrowed(locked)
         if admitted.oldest == admitted.newest:
             return admitted
+        spellings = self._workspace.knowledge.spellings
         # A model spans the spellings of several releases.
         local = (module for module in modules if not isinstance(module, ModelModule))
         for resource in (resource for module in local for resource in module.declarations("resource")):
-            if not resource.type.startswith(f"{provider}_"):
+            if resource.type not in spellings or not resource.type.startswith(f"{provider}_"):
                 continue
-            for path, versions in self._telling(resource.type, admitted):
+            for path, versions in _telling(tuple(spellings[resource.type].items()), admitted):
                 if (not path or path[-1] in resource.text) and _holds(resource, path):
                     admitted = admitted.narrowed(versions)
         return admitted
 
     def _locked(self, path: Path, provider: str) -> Versions | None:
-        lock = self._workspace.checked_document(path) if path.is_file() else None
+        lock = self._workspace.checked_document(path) if os.path.isfile(path) else None  # noqa: PTH113
         if lock is None:
             return None
         for entry in lock.outline:
@@ -108,16 +112,6 @@ class Requirements:
                 if isinstance(block, Block) and (version := Layers([Site(lock, block)]).constant("version")):
                     return Versions.parse(version)
         return None
-
-    def _telling_spellings(self, type_: str, admitted: Versions) -> list[tuple[tuple[str, ...], Versions]]:
-        """Those of a resource type whose use would rule out some of the admitted releases."""
-        spellings = self._workspace.knowledge.spellings.get(type_, {})
-        narrowing = {text for text in set(spellings.values()) if _narrows(text, admitted)}
-        return [
-            (() if dotted == THE_TYPE_ITSELF else tuple(dotted.split(".")), Versions.parse(text))
-            for dotted, text in spellings.items()
-            if text in narrowing
-        ]
 
     def _terraform_versions(self, root: Module) -> Versions:
         admitted = Versions()
@@ -130,8 +124,15 @@ class Requirements:
 
 
 @lru_cache(maxsize=4096)
-def _narrows(constraint: str, admitted: Versions) -> bool:
-    return admitted.narrowed(Versions.parse(constraint)) != admitted
+def _telling(spellings: tuple[tuple[str, str], ...], admitted: Versions) -> list[_Spelling]:
+    """Those whose use would rule out some of the admitted releases."""
+    texts = {text for _, text in spellings}
+    narrowing = {text for text in texts if admitted.narrowed(Versions.parse(text)) != admitted}
+    return [
+        (() if dotted == THE_TYPE_ITSELF else tuple(dotted.split(".")), Versions.parse(text))
+        for dotted, text in spellings
+        if text in narrowing
+    ]
 
 
 def _holds(block: Layers, path: tuple[str, ...]) -> bool:

@@ -40,7 +40,7 @@ class Describer:
     def finding(self, candidate: Candidate, *, applied: bool = False) -> ReportedFinding:
         finding = candidate.finding
         site = self._original(finding.block)
-        end_line, end_column = site.document.position(site.node.opener.end)
+        end_line, end_column = site.document.position(site.node.inside)
         folders = (finding.block.module.folder, *candidate.also_in)
         return ReportedFinding(
             rule=candidate.rule.name,
