@@ -7,8 +7,9 @@ from pathlib import Path
 
 from codemod.collector import rare_collections
 from codemod.engine.config import unread_files
+from codemod.engine.loop.head_start import HeadStart
 from codemod.engine.loop.job import Ask, Job, Task
-from codemod.engine.loop.pool import judge_all, looking_ahead
+from codemod.engine.loop.pool import judge_all
 from codemod.engine.paths import is_file
 from codemod.engine.plans.binding import bind_plans
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
@@ -41,8 +42,7 @@ def run(
         named_files=frozenset(_named_files(paths)),
         base=settings.boundary or Path.cwd(),
     )
-    proofs: dict[int, bytes] = {}
-    with looking_ahead(job, proofs) as on_listed:
+    with HeadStart(job) as head_start:
         found = survey(
             paths,
             exclude=settings.exclude,
@@ -50,10 +50,11 @@ def run(
             root_var_files=settings.root_var_files,
             keywords=job.sought(),
             boundary=settings.boundary,
-            on_listed=on_listed,
+            listener=head_start,
         )
         tasks, misfits = bind_plans(job, found.projects)
-        tasks = [Task(task.project, task.plans, proofs) for task in tasks if _is_of_interest(task, job)]
+        tasks = [task for task in tasks if _is_of_interest(task, job)]
+    tasks = [Task(task.project, task.plans, head_start.proofs) for task in tasks]
     parts = []
     with closing(judge_all(job, tasks)) as outcomes:
         for part in outcomes:

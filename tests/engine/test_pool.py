@@ -1,11 +1,12 @@
 import multiprocessing
 import os
 import pickle
+from types import SimpleNamespace
 
 import pytest
 
 from codemod.engine import Finding, Overrides, load_settings, run
-from codemod.engine.loop import lookahead, pool, workers
+from codemod.engine.loop import head_start, lookahead, pool, workers
 from codemod.engine.loop.lookahead import Lookahead
 from codemod.syntax import Document, render
 from codemod.terraform.discovery import survey
@@ -56,6 +57,20 @@ def test_a_worker_that_dies_is_an_error(projects):
 
 
 @forked
+def test_a_worker_that_dies_takes_only_one_project_of_its_bundle_along(projects, monkeypatch):
+    def judge(block, _):
+        if block.module.folder.name == "m7":
+            os._exit(1)
+        return [Finding(block, "seen")]
+
+    monkeypatch.setattr(workers, "_BUNDLES_IN_RESERVE", 1)
+    projects.install(Toy("die", judge))
+    result = projects.run("check", "--jobs", "2", "--select", "die")
+    assert result.stderr.count("worker process was killed") == 1 and "m7: A worker" in result.stderr
+    assert {n for n in range(12) if f"m{n}/main.tf".encode() not in result.stdout} == {3, 7}
+
+
+@forked
 @pytest.mark.parametrize("limit", ["LARGE_PROJECT_BYTES", "MOST_OBJECTS"])
 def test_a_large_project_or_a_full_process_calls_for_a_new_one(projects, monkeypatch, limit):
     usual = process_ids(projects, "--jobs", "2")
@@ -83,12 +98,13 @@ def test_a_job_reaches_workers_that_are_spawned(projects, monkeypatch):
 
 def folders_of(repo):
     listed = []
-    survey([repo.root], on_listed=listed.extend)
+    survey([repo.root], listener=SimpleNamespace(listed=listed.append, walked=lambda: None))
     return listed
 
 
 def proofs_of(folders):
-    started = Lookahead(folders)
+    started = Lookahead(folders[:1])
+    started.finish_with(folders[1:])
     for child in multiprocessing.active_children():
         child.join()
     return started.stop()
@@ -117,6 +133,16 @@ def test_the_lookahead_stops_when_its_buffer_is_full(projects, monkeypatch):
 
 
 @forked
+def test_the_lookahead_ends_if_it_is_left_waiting(projects):
+    started = Lookahead(folders_of(projects))
+    # As when the first process is killed.
+    os.close(started._tells)
+    for child in multiprocessing.active_children():
+        child.join(30)
+    assert not multiprocessing.active_children()
+
+
+@forked
 def test_the_lookahead_changes_no_result(projects, monkeypatch):
     def stop_when_done(self, stop=Lookahead.stop):
         for child in multiprocessing.active_children():
@@ -126,7 +152,7 @@ def test_the_lookahead_changes_no_result(projects, monkeypatch):
 
     given = {}
     alone = projects.run("diff", "--verbose", "--jobs", "1")
-    monkeypatch.setattr(pool, "FILES_WORTH_LOOKAHEAD", 1)
+    monkeypatch.setattr(head_start, "FILES_WORTH_LOOKAHEAD", 1)
     monkeypatch.setattr(Lookahead, "stop", stop_when_done)
     assert projects.run("diff", "--verbose", "--jobs", "2") == alone
     assert given and "broken.tf" in alone.stderr

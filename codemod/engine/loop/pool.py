@@ -1,50 +1,17 @@
 """Spreads projects over processes. Each process holds one project at a time."""
 
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from importlib import import_module
+from collections.abc import Generator, Sequence
 
 from codemod.collector import clear_recent_garbage
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import judge
 from codemod.engine.results import Outcome
-from codemod.terraform import library
-from codemod.terraform.discovery.tree import Folder
 
 # A process is worth starting for this many bytes of code.
 BYTES_PER_WORKER = 200_000
-FILES_WORTH_LOOKAHEAD = 1_000
 # Windows can wait for no more.
 _MOST_WORKERS = 61
-
-
-@contextmanager
-def looking_ahead(job: Job, proofs: dict[int, bytes]) -> Iterator[Callable[[Sequence[Folder]], None]]:
-    """Gives what the survey is to call with its folders. `proofs` is filled in at the end."""
-    with ExitStack() as stack:
-
-        def start(folders: Sequence[Folder]) -> None:
-            if _most_workers(job) < 2 or sum(len(folder.files) for folder in folders) < FILES_WORTH_LOOKAHEAD:
-                return
-            from multiprocessing import get_start_method
-
-            from codemod.engine.loop.lookahead import Lookahead
-
-            if get_start_method() == "fork":
-                with suppress(OSError):
-                    lookahead = Lookahead(folders)
-                    stack.callback(lambda: proofs.update(lookahead.stop()))
-                    stack.callback(_load_for_workers)
-
-        yield start
-
-
-def _load_for_workers() -> None:
-    """What each worker would otherwise load for itself. Meanwhile the lookahead goes on."""
-    for name in ("codemod.engine.loop.workers", "codemod.edit.sheet"):
-        import_module(name)
-    library.by_name()
 
 
 def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
@@ -52,7 +19,7 @@ def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]
     if callable(job.accept):
         return _judge_here(job, tasks)
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
-    workers = min(_most_workers(job), len(tasks), worth)
+    workers = min(most_workers(job), len(tasks), worth)
     return _judge_by_size(job, sorted(tasks, key=lambda task: task.project.size), workers)
 
 
@@ -74,7 +41,7 @@ def _judge_here(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, Non
         yield judge(job, task)
 
 
-def _most_workers(job: Job) -> int:
+def most_workers(job: Job) -> int:
     return min(job.settings.jobs or cores(), _MOST_WORKERS)
 
 

@@ -1,7 +1,7 @@
 """The survey: from PATH to the projects that can be judged apart."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
@@ -10,7 +10,7 @@ from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.terraform.discovery.named_var_files import NamedVarFiles
 from codemod.terraform.discovery.names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
 from codemod.terraform.discovery.runs import RunPlanner
-from codemod.terraform.discovery.selection import Exclusions, Selection
+from codemod.terraform.discovery.selection import Exclusions, Listener, Selection
 from codemod.terraform.discovery.tree import Folder, Problem, Tree, real_path
 from codemod.terraform.discovery.var_files import VarFileKeys
 from codemod.terraform.layout import Project, Run
@@ -39,20 +39,17 @@ def survey(
     root_var_files: Mapping[Path, Sequence[Sequence[Path]]] = MappingProxyType({}),
     keywords: Iterable[str] = (),
     boundary: Path | None = None,
-    on_listed: Callable[[list[Folder]], None] | None = None,
+    listener: Listener | None = None,
 ) -> Survey:
     """Find the projects that PATH is part of. It never raises for what it finds on disk.
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
     unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
-    followed out of `boundary`. `on_listed` hears of the folders under PATH, before their files or
-    `keywords` are read.
+    followed out of `boundary`. `keywords` are read only after the walk.
     """
     tree = Tree(boundary and real_path(boundary))
-    selection = Selection(tree, paths, exclude)
+    selection = Selection(tree, paths, exclude, listener)
     walked = selection.walked()
-    if on_listed:
-        on_listed([folder for folder in walked if selection.covers(folder.path)])
     graph = ModuleGraph(tree, keywords)
     for folder in walked:
         graph.add(folder)
