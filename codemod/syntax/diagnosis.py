@@ -49,7 +49,7 @@ def check_encoding(source: bytes) -> None:
     """Refuse a file that is too large or in a wide encoding. Stray bytes may yet lie in comments."""
     if len(source) > MAX_FILE_BYTES:
         raise ParseError(TOO_LARGE)
-    if b"\0" in source[:4] or source.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if 0 in source[:4] or source.startswith((b"\xff\xfe", b"\xfe\xff")):
         for name, pattern in _WIDE_ENCODINGS:
             if re.match(pattern, source):
                 raise ParseError(f"the file is encoded as {name}: expected UTF-8")

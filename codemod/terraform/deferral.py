@@ -15,7 +15,6 @@ from codemod.syntax import Tuple
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration, name_of
 from codemod.terraform.modules import Module
-from codemod.terraform.references import names_in
 from codemod.terraform.scopes import Scope
 from codemod.terraform.search import Consumer
 from codemod.terraform.values import Unknown, Value
@@ -65,7 +64,7 @@ def depends_on(block: Declaration) -> set[str]:
     site = block.expression("depends_on") if "depends_on" in block.text else None
     if site is None or not isinstance(site.node, Tuple):
         return set()
-    return {name for item in site.node.items for name in names_in(site.at(item).text)}
+    return {name for item in site.node.items for name in block.module.references_in(site.at(item))}
 
 
 def _downstream(scope: Scope, name: str, *, contained: bool) -> Iterator[tuple[tuple[Scope, str], bool]]:

@@ -118,7 +118,7 @@ def _traversal(node: Expression, site: Site[Expression]) -> Formula:
 
 def _reference(first: str, steps: list[str | Expression], site: Site[Expression]) -> Formula:
     names: tuple[str, ...] = (first,)
-    for step in steps[:3]:
+    for step in steps[: 1 if first in _HOPS else 3]:
         if not isinstance(step, str):
             break
         names += (step,)
@@ -126,7 +126,8 @@ def _reference(first: str, steps: list[str | Expression], site: Site[Expression]
 
     def formula(env: Environment) -> Value:
         value, taken = (env.names[first], 1) if first in env.names else env.namespace.resolve(names)
-        value = _follow(value, steps[taken - 1 :], env)
+        if taken <= len(steps):
+            value = _follow(value, steps[taken - 1 :], env)
         return value.via(hop) if hop else value
 
     return formula

@@ -28,7 +28,7 @@ class Reach:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._scopes: dict[Module, list[Scope]] = {}
-        self._setting: dict[Path, dict[str, set[Run]]] = {}
+        self._setting: dict[Path, dict[str, list[int]]] = {}
 
     def scopes_of(self, module: Module) -> list[Scope]:
         if module not in self._scopes:
@@ -53,8 +53,9 @@ class Reach:
         def within(root: Scope) -> Iterator[Found]:
             return (found for scope in _descend(root, module, routes) for found in take(scope))
 
-        runs = [run for root in routes for run in self._runs_that_may_yield(root, within)]
-        for run in (*sorted(runs, key=self._order.__getitem__), *unseen):
+        runs = self._workspace.project.runs
+        numbers = sorted([number for root in routes for number in self._runs_that_may_yield(root, within)])
+        for run in (*map(runs.__getitem__, numbers), *unseen):
             if among is None or run in among:
                 yield from within(self._workspace.root_scope(run))
 
@@ -75,39 +76,36 @@ class Reach:
                     routes.setdefault(caller, []).extend(made)
         return routes, unseen
 
-    def _runs_that_may_yield(self, root: Module, within: Callable[[Scope], Iterator[object]]) -> list[Run]:
+    def _runs_that_may_yield(
+        self, root: Module, within: Callable[[Scope], Iterator[object]]
+    ) -> Iterable[int]:
         """If the defaults alone yield nothing, only a run that sets a variable on the way can."""
-        runs = self._runs.get(root.folder, [])
-        if len(runs) < MANY_RUNS or any(run.terragrunt or run.unseen_inputs for run in runs):
+        runs = self._runs.get(root.folder, {})
+        if len(runs) < MANY_RUNS or any([run.terragrunt or run.unseen_inputs for run in runs.values()]):
             return runs
         probe = Scope(self._workspace, Run(root.folder), root)
         if next(within(probe), None):
             return runs
         setting = self._runs_setting(root.folder)
-        candidates = {run for name in probe.variables_read() for run in setting.get(name, ())}
-        candidates |= setting.get("", set())
-        return [run for run in runs if run in candidates]
+        return {number for name in (*probe.variables_read(), "") for number in setting.get(name, ())}
 
-    def _runs_setting(self, root: Path) -> dict[str, set[Run]]:
+    def _runs_setting(self, root: Path) -> dict[str, list[int]]:
         """By variable. Under the empty name: the runs with a var-file that cannot be read."""
         if root not in self._setting:
-            self._setting[root] = {}
-            for run in self._runs[root]:
+            setting = self._setting[root] = {}
+            for number, run in self._runs[root].items():
                 for document in map(self._workspace.checked_document, run.var_files):
                     for name in [entry.type for entry in document.outline] if document else [""]:
-                        self._setting[root].setdefault(name, set()).add(run)
+                        setting.setdefault(name, []).append(number)
         return self._setting[root]
 
     @cached_property
-    def _runs(self) -> dict[Path, list[Run]]:
-        runs: dict[Path, list[Run]] = {}
-        for run in self._workspace.project.runs:
-            runs.setdefault(run.root, []).append(run)
+    def _runs(self) -> dict[Path, dict[int, Run]]:
+        """Those of each root, by their numbers in the project, which are quicker to hash."""
+        runs: dict[Path, dict[int, Run]] = {}
+        for number, run in enumerate(self._workspace.project.runs):
+            runs.setdefault(run.root, {})[number] = run
         return runs
-
-    @cached_property
-    def _order(self) -> dict[Run, int]:
-        return {run: position for position, run in enumerate(self._workspace.project.runs)}
 
 
 def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:

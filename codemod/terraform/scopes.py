@@ -168,6 +168,8 @@ class Scope:
         return found if found and found.key == key else None
 
     def resolve(self, names: Sequence[str]) -> tuple[Value, int]:
+        if type(names) is tuple and (value := self._values.get(names)):
+            return value, len(names)
         first = names[0]
         if first == "resource" and len(names) > 2:
             return self.resolve(names[1:3])[0], 3

@@ -31,6 +31,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 _BOOLEANS = {"true": True, "false": False}
 _FIELDS = ("data", "gap", "inputs", "origin", "rigid", "trail", "type", "unordered")
+_REFERS_TO_ITSELF = "its definition refers to itself"
 _blank = object.__new__
 
 
@@ -333,10 +334,10 @@ class Lazy(Value):
             value._arguments = arguments
         return values
 
-    def _force(self) -> Value:
+    def _force(self) -> Data:
         compute, self._compute = self._compute, None
         if compute is None:
-            return unknown("its definition refers to itself")
+            return Unknown(_REFERS_TO_ITSELF)
         try:
             result = compute(*self._arguments)
             data = result.data
@@ -353,11 +354,16 @@ class Lazy(Value):
         self.type = result.type
         self.rigid = result.rigid
         self.unordered = result.unordered
-        return self
+        return data
 
 
 def _forcing(name: str) -> property:
-    return property(lambda value: getattr(value._force(), name))
+    def read(value: Lazy) -> object:
+        value._force()
+        return getattr(unknown(_REFERS_TO_ITSELF) if type(value) is Lazy else value, name)
+
+    # Nearly always it is `data` that is asked for first.
+    return property(Lazy._force if name == "data" else read)
 
 
 for _name in _FIELDS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from codemod import edit
@@ -139,6 +140,7 @@ def read_error(path: Path, error: ParseError | OSError) -> ReportedError:
     return ReportedError(message, path, error.line, error.column, line)
 
 
+@lru_cache(maxsize=256)
 def showable(line: str) -> str:
     """The line, or nothing if it may hold a credential."""
     return "" if looks_secret(line) or any(map(names_secret, _ASSIGNED.findall(line))) else line

@@ -55,7 +55,7 @@ class Inspection:
     def _check_encodings(self) -> None:
         """In UTF-16 no word is found, so no rule would read the module and have it reported."""
         for module in self.workspace.modules():
-            if any(b"\0" in document.data[:4] for document in module.documents):
+            if any(0 in document.data[:4] for document in module.documents):
                 module.check()
 
     def _run(self, rule: Rule) -> list[Candidate]:

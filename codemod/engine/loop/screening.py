@@ -62,6 +62,8 @@ class Screen:
 
     def notes(self) -> Iterator[str]:
         """On the comments that were read and name no rule."""
+        if not any(self._suppressions.values()):
+            return
         known = {ALL, *self._job.registry.transforms, *(rule.name for rule in self._job.selected)}
         for document, found in self._suppressions.items():
             for each in found:
@@ -83,7 +85,8 @@ class Screen:
             return "where per-path-ignores turns this rule off"
         if document is None and (os.path.lexists(path) or path in self._sources.edited):
             return "which exists already"
-        if path.parent in self._workspace.project.modules and not self._workspace.module(path.parent).check():
+        folder = path.parent
+        if folder in self._workspace.project.modules and not self._workspace.module(folder).check():
             return "whose module has a file that cannot be read"
         if document and not self._workspace.checked_document(path):
             return "which cannot be read"
@@ -101,7 +104,7 @@ class Screen:
         return path in self._project.editable
 
     def _is_new(self, path: Path) -> bool:
-        return not self._sources.disk.names(path)
+        return path not in self._project.in_scope and not self._sources.disk.names(path)
 
     def _names_link(self, path: Path) -> bool:
         """A link that leaves PATH is not in scope, but the module that it is part of may be."""
