@@ -9,8 +9,10 @@ from codemod.syntax.patterns import COMMENT, GAP, Pattern, SurePattern
 from codemod.syntax.recognizer import LABELS, NAME, Recognizer, Unsure, split_labels
 from codemod.syntax.strings import BOM
 
-# A gap, and the start of an item if it has a common form.
-_header = SurePattern(rf"{GAP}(?:({NAME})[ \t]*+(?:=[ \t]*+|({LABELS})\{{))?+")
+# A gap, and the start of an item if it has a common form. The usual labels come apart in the same match.
+_header = SurePattern(
+    rf'{GAP}(?:({NAME})(?: "([-\w]++)"(?: "([-\w]++)")?+ \{{|[ \t]*+(?:=[ \t]*+|({LABELS})\{{)))?+'
+)
 _line_end = Pattern(r"[ \t]*+(?:\n|\r\n|#|//|\Z)")
 # Everything that holds no brace of its own, then the brace or the template that comes next.
 _to_next_brace = Pattern(
@@ -60,10 +62,11 @@ def recognizes(recognizer: Recognizer, entry: Entry) -> bool:
 
 
 def _entry(recognizer: Recognizer, header: re.Match[str], validate: bool) -> Entry:
-    name, labels = header.groups()
-    if labels is not None:
+    name, first, second, others = header.groups()
+    if first or others is not None:
+        labels = (first, second) if second else (first,) if first else split_labels(others)
         end = recognizer.block(header.end()) if validate else _matching_brace(recognizer, header.end())
-        entry = (name, split_labels(labels), True, header.start(1), end)
+        entry = (name, labels, True, header.start(1), end)
     elif name is not None:
         end = recognizer.value(header.end())
         entry = (name, (), False, header.start(1), end)

@@ -41,11 +41,12 @@ _FLAT = (
 _OPEN_OBJECT = r"\{(?=\r?\n[ \t]*+(?!for)[\w\"])"
 
 # Blocks. Which group of a pattern matched last tells what was found.
+_FLAT_LINE = rf"{_FLAT}(?:(\n *+\}})|(?=[ \t]*+[\n\r#])())"
 _next_line = Pattern(
-    rf"[ \t]*+{_LINE_END}++"
-    rf"(?:({NAME})[ \t]*+(?:=[ \t]*+(?:{_FLAT}(?=[ \t]*+[\n\r#])()|())|{LABELS}(\{{))|(\}})|(/\*))"
+    rf"[ \t]*+{_LINE_END}++(?:({NAME})[ \t]*+(?:=[ \t]*+(?:{_FLAT_LINE}|())|{LABELS}(\{{))|(\}})|(/\*))"
 )
-_FLAT_ATTRIBUTE, _ATTRIBUTE, _BLOCK, _CLOSER, _COMMENT = 2, 3, 4, 5, 6
+_LAST_ATTRIBUTE, _FLAT_ATTRIBUTE, _ATTRIBUTE, _BLOCK, _CLOSER, _COMMENT = range(2, 8)
+_ENDINGS = (_LAST_ATTRIBUTE, _CLOSER)
 _block_comment = Pattern(BLOCK_COMMENT)
 _one_line_body = Pattern(rf"[ \t]*+(?:({NAME}[ \t]*+=[ \t]*+)|\}})")
 _closer_on_line = Pattern(r"[ \t]*+\}")
@@ -106,7 +107,9 @@ class Recognizer:
             elif kind == _ATTRIBUTE:
                 names.append(match[1])
                 position = self.value(position, depth)
-            elif kind == _CLOSER:
+            elif kind in _ENDINGS:
+                if kind == _LAST_ATTRIBUTE:
+                    names.append(match[1])
                 if len(names) > 1 and len(set(names)) < len(names):
                     break
                 self.ends[start] = position

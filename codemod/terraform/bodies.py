@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from codemod.caching import cached_property
@@ -212,6 +212,9 @@ class Instance(Body):
 
     def expression(self, name: str) -> Site[Expression] | None:
         return self.declaration.expression(name)
+
+    def arguments(self) -> Iterable[tuple[str, Site[Attribute]]]:
+        return self.declaration.arguments()
 
     @property
     def type(self) -> str:

@@ -21,6 +21,7 @@ from codemod.syntax import (
     static_path,
 )
 from codemod.terraform.references import names_in
+from codemod.terraform.types import ANY, Type, read_type
 
 if TYPE_CHECKING:
     from codemod.terraform.modules import Module
@@ -127,6 +128,19 @@ class Declaration(Layers):
         if name not in self._expressions:
             self._expressions[name] = super().expression(name)
         return self._expressions[name]
+
+    def arguments(self) -> Iterable[tuple[str, Site[Attribute]]]:
+        return self._arguments
+
+    @cached_property
+    def _arguments(self) -> Iterable[tuple[str, Site[Attribute]]]:
+        return super().arguments()
+
+    @cached_property
+    def value_type(self) -> Type:
+        """That of a variable."""
+        site = self.expression("type")
+        return read_type(site) if site else ANY
 
     @cached_property
     def address(self) -> str:

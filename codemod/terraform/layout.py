@@ -1,6 +1,6 @@
 """Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -63,9 +63,9 @@ class Project:
     # The bytes of the files, as far as the survey has kept them.
     contents: Mapping[Path, bytes] = field(default_factory=dict, compare=False, repr=False)
 
-    def lacks(self, folder: Path) -> Callable[[str], bool]:
-        """Tells the words that the survey has looked for in a module, and not found."""
-        return _without(self.sought, self.module_keywords.get(folder, self.sought)).__contains__
+    def lacks(self, folder: Path) -> frozenset[str]:
+        """The words that the survey has looked for in a module, and not found."""
+        return _without(self.sought, self.module_keywords.get(folder, self.sought))
 
 
 # Most modules hold one of a few sets of words.

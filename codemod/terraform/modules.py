@@ -34,15 +34,15 @@ class Module:
         report: Report,
         *,
         complete: bool = True,
-        lacks: Callable[[str], bool] | None = None,
+        lacks: frozenset[str] = frozenset(),
     ) -> None:
-        """Override files come last. `lacks` is true of some of the words that its text does not hold."""
+        """Override files come last. `lacks` are some of the words that its text does not hold."""
         self.folder = folder
         self.documents = documents
         self.size = sum([len(document.data) for document in documents])
         self._report = report
         self._complete = complete
-        self._lacks = lacks
+        self.lacks = lacks
         self._mentions: dict[str, bool] = {}
         # These three are filled kind by kind.
         self._by_kind: dict[str, list[Declaration]] = {}
@@ -57,7 +57,7 @@ class Module:
 
     def mentions(self, word: str) -> bool:
         """A quick test that needs no parsing."""
-        if self._lacks and self._lacks(word):
+        if word in self.lacks:
             return False
         if word not in self._mentions:
             self._mentions[word] = self._holds(word.encode("utf-8", "surrogatepass"))

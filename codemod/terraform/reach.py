@@ -81,7 +81,7 @@ class Reach:
     ) -> Iterable[int]:
         """If the defaults alone yield nothing, only a run that sets a variable on the way can."""
         runs = self._runs.get(root.folder, {})
-        if len(runs) < MANY_RUNS or any([run.terragrunt or run.unseen_inputs for run in runs.values()]):
+        if len(runs) < MANY_RUNS or any(run.terragrunt or run.unseen_inputs for run in runs.values()):
             return runs
         probe = Scope(self._workspace, Run(root.folder), root)
         if next(within(probe), None):

@@ -113,7 +113,7 @@ class Scope:
         repetition = self.repetition(declaration)
         if repetition is None:
             return [Repeat(None, {})]
-        if declaration.attribute("count"):
+        if declaration.expression("count"):
             return count_repeats(repetition, self.budget)
         return each_repeats(repetition, "each", self.budget)
 

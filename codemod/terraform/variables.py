@@ -8,7 +8,7 @@ from codemod.syntax import Literal
 from codemod.terraform.conversion import Converter
 from codemod.terraform.declarations import Declaration, top_level_attribute
 from codemod.terraform.terragrunt import unit_input
-from codemod.terraform.types import ANY, Type, read_type
+from codemod.terraform.types import Type
 from codemod.terraform.values import Gap, Step, Unknown, Value, unknown
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def variable_value(scope: Scope, variable: Declaration) -> Value:
-    declared = declared_type(variable)
+    declared = variable.value_type
     given = _given(scope, variable)
     if given is None:
         value = _default(scope, variable, declared)
@@ -25,18 +25,14 @@ def variable_value(scope: Scope, variable: Declaration) -> Value:
         value.gap = given.gap
     else:
         value = given
-    value = Converter(scope.budget, scope.evaluate).convert(value, declared)
+    if declared.kind != "any":
+        value = Converter(scope.budget, scope.evaluate).convert(value, declared)
     is_open = scope.call is None and scope.run.library
     sensitive = _flag(variable, "sensitive") is True
     if is_open or sensitive:
         mark = Step(f"var.{variable.name}", variable.site, open=is_open, sensitive=sensitive, silent=True)
         return value.via((mark,))
     return value
-
-
-def declared_type(variable: Declaration) -> Type:
-    site = variable.expression("type")
-    return read_type(site) if site else ANY
 
 
 def is_nullable(variable: Declaration) -> bool:

@@ -113,7 +113,7 @@ class Workspace:
             documents,
             self.errors.__setitem__,
             complete=len(documents) == len(files),
-            lacks=None if folder in self._edited else self.project.lacks(folder),
+            lacks=frozenset() if folder in self._edited else self.project.lacks(folder),
         )
         return module
 
@@ -123,7 +123,9 @@ class Workspace:
     def mentioning(self, word: str) -> list[Module]:
         """The modules whose text holds a word."""
         if word not in self._mentioning:
-            self._mentioning[word] = [module for module in self._all_modules if module.mentions(word)]
+            self._mentioning[word] = [
+                module for module in self._all_modules if word not in module.lacks and module.mentions(word)
+            ]
         return self._mentioning[word]
 
     @cached_property
@@ -180,7 +182,7 @@ class Workspace:
     @cached_property
     def _calling_models(self) -> list[Module]:
         words = {word for model in self.knowledge.models for word in model.keywords}
-        return [module for module in self.modules() if any(map(module.mentions, words))]
+        return [module for module in self.modules() if any(map(module.mentions, words - module.lacks))]
 
     def _inside(self, call: Declaration, declaration: Declaration) -> tuple[Instance, ...]:
         scopes = [child for scope in self.scopes_of(call.module) for child in scope.children(call)]

@@ -34,7 +34,7 @@ class Disk:
         return self._documents.get(document.path) is document
 
     def real(self, path: Path) -> Path:
-        return self.project.links.get(path, path)
+        return self.project.links.get(path, path) if self.project.links else path
 
     def names(self, path: Path) -> list[Path]:
         """All the names under which the project loads this file. Empty if it does not load it."""
