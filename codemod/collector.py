@@ -18,6 +18,12 @@ def rare_collections() -> Iterator[None]:
         gc.set_threshold(*saved)
 
 
+def leave_for_later(*objects: object) -> None:
+    """Have them freed by the next search and not at once. A command that ends first is spared the work."""
+    cycle: list[object] = [objects]
+    cycle.append(cycle)
+
+
 def clear_recent_garbage() -> None:
     """Call it after each piece of work, whose objects are then still in the processor's cache."""
     gc.collect(1)

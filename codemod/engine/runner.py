@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from codemod.collector import rare_collections
+from codemod.collector import leave_for_later, rare_collections
 from codemod.engine.config import unread_files
 from codemod.engine.loop.head_start import HeadStart
 from codemod.engine.loop.job import Ask, Job, Task
@@ -61,6 +61,7 @@ def run(
             parts.append(part)
             if progress:
                 progress(len(parts), len(tasks))
+    leave_for_later(found, tasks)
     outcome = _combine(parts, found, job)
     unread = sorted(unread_files(paths, {finding.module for finding in outcome.findings}, settings))
     notes = (f"{job.name(file)} is below PATH, so it was not read." for file in unread)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
@@ -133,6 +133,14 @@ class Module:
             sources = ((item.name, self.references_in(site.at(item))) for item in site.node.body.attributes)
             self._local_references[block] = _index(sources)
         return self._local_references[block].get(name, ())
+
+    def refers_to(self, site: Site[Node], wanted: Collection[str]) -> bool:
+        """Whether a piece of its text may refer to one of some names."""
+        if len(wanted) == 1 and site.node not in self._names_in:
+            [name] = wanted
+            if name.partition(".")[2] not in site.text:
+                return False
+        return not self.references_in(site).isdisjoint(wanted)
 
     def references_in(self, site: Site[Node]) -> set[str]:
         """At least all the names that a piece of its text refers to."""

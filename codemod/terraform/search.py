@@ -205,7 +205,7 @@ class Search:
             likely = self._index.instances(instances, name, self._place)
 
         def leads(site: Site[Node], iterators: Collection[str]) -> bool:
-            if names and not names.isdisjoint(scope.module.references_in(site)):
+            if names and scope.module.refers_to(site, names):
                 return True
             return self._touches_place(site) or any(iterator in site.text for iterator in iterators)
 
@@ -256,7 +256,7 @@ class Search:
             if name is None:
                 mentioned = leads(site, iterators)
             else:
-                mentioned = name in call.scope.module.references_in(site)
+                mentioned = call.scope.module.refers_to(site, (name,))
             if not (mentioned or (through_each and "each" in site.text)):
                 continue
             if not self._passes_on(call[argument]):

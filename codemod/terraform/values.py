@@ -91,7 +91,6 @@ class Value:
         self,
         data: Data,
         origin: Site[Expression] | None = None,
-        *,
         trail: tuple[Step, ...] = (),
         inputs: tuple[Value, ...] = (),
         gap: Gap | None = None,
