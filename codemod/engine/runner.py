@@ -75,7 +75,7 @@ def _named_files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _is_of_interest(task: Task, job: Job) -> bool:
-    return bool(task.plans) or any(rule.applies(task.project.keywords, has_plan=False) for rule in job.rules)
+    return bool(task.plans or job.applying(task.project.keywords, has_plan=False))
 
 
 def _combine(parts: Sequence[Outcome], found: Survey, job: Job) -> Outcome:

@@ -1,6 +1,7 @@
 """Tokens, the base of all nodes, and the nodes that give a file its structure."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from codemod.syntax.strings import unescape
@@ -10,6 +11,11 @@ if TYPE_CHECKING:
 
 _new = object.__new__
 _NO_BLOCKS: "Mapping[str, Sequence[Block]]" = {}
+
+
+def _read_only(slot: str) -> Any:
+    """A property that runs no Python code."""
+    return property(attrgetter(slot))
 
 
 class Token(NamedTuple):
@@ -35,13 +41,15 @@ class Node:
         self._start: int = own[0].start
         self._end: int = own[-1].end
 
-    @property
-    def start(self) -> int:
-        return self._start
+    @classmethod
+    def _spanning(cls, elements: "tuple[Node | Token, ...]", start: int, end: int) -> Self:
+        """Quicker, for a node that has nothing to work out."""
+        node = _new(cls)
+        node._elements, node._start, node._end = elements, start, end
+        return node
 
-    @property
-    def end(self) -> int:
-        return self._end
+    start: int = _read_only("_start")
+    end: int = _read_only("_end")
 
     @property
     def elements(self) -> "tuple[Node | Token, ...]":
@@ -143,9 +151,7 @@ class Attribute(Pair):
         self._elements = name, _, value = tuple(elements)
         self._start, self._end, self._name, self._value = name.start, value._end, spelling(name), value
 
-    @property
-    def name(self) -> str:
-        return self._name
+    name: str = _read_only("_name")
 
     def _read_elements(self) -> tuple[Node | Token, ...]:
         return (*self._reader.tokens(self._lead, self._value_lead), self.value)

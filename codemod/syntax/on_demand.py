@@ -170,5 +170,6 @@ def _dotted(code: str, start: int, leading: str) -> Expression:
     for name in names:
         dot = _new(Token, ("DOT", ".", end, start := end + 1, ""))
         end = start + len(name)
-        node = GetAttr((node, dot, _new(Token, (KEYWORDS.get(name, "NAME"), name, start, end, ""))))
+        word = _new(Token, (KEYWORDS.get(name, "NAME"), name, start, end, ""))
+        node = GetAttr._spanning((node, dot, word), node._start, end)
     return node

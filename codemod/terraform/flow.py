@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codemod.caching import cached_property
 from codemod.syntax import Document, Expression, Site
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration, name_of
+from codemod.terraform.layout import Run
 from codemod.terraform.scopes import Scope
 from codemod.terraform.search import Anchor, Anchors, Consumer, Index, Search, Test, Written
 
@@ -37,12 +39,20 @@ class Flow:
         if holder := None if isinstance(place, Document) else self.holder(place):
             for scope in self._workspace.scopes_of(holder.module):
                 search.start_in(scope, holder)
-        for run in self._workspace.project.runs:
-            if document.path in run.var_files or document.path in run.terragrunt:
-                scope = self._workspace.root_scope(run)
-                for name in _variables_set(place, scope):
-                    search.offer(scope, f"var.{name}")
+        for run in self._readers.get(document.path, ()):
+            scope = self._workspace.root_scope(run)
+            for name in _variables_set(place, scope):
+                search.offer(scope, f"var.{name}")
         return search.finish()
+
+    @cached_property
+    def _readers(self) -> dict[Path, list[Run]]:
+        """The runs that take their inputs from each file."""
+        readers: dict[Path, list[Run]] = {}
+        for run in self._workspace.project.runs:
+            for path in {*run.var_files, *run.terragrunt}:
+                readers.setdefault(path, []).append(run)
+        return readers
 
     def first_consumers(self, site: Site[Expression], matches: Test) -> list[Consumer]:
         """Those that get the value of an expression in a module without a resource passing it on."""
@@ -69,9 +79,11 @@ class Flow:
 
     def _spans(self, path: Path) -> Iterator[tuple[int, Declaration]]:
         if path in self._workspace.project.modules.get(path.parent, ()):
-            for declaration in self._workspace.module(path.parent).declarations():
+            module = self._workspace.module(path.parent)
+            documents = {document for document in module.documents if document.path == path}
+            for declaration in module.declarations():
                 yield from (
-                    (span.start, declaration) for file, span in declaration.spans if file.path == path
+                    (span.start, declaration) for file, span in declaration.spans if file in documents
                 )
 
 

@@ -179,14 +179,14 @@ class Module:
             declaration = Declaration(self, document, entry)
             if label_count not in (None, len(entry.labels)) or not self.admits(declaration):
                 continue
-            base = self._by_name.get((kind, entry.labels))
+            base = self._by_name.get(key := (kind, entry.labels))
             if label_count and self.overrides(declaration, base is not None):
                 # Terraform rejects an override that has no base.
                 if base:
                     base.add_override(declaration)
                 continue
             declared.append(declaration)
-            self._by_name[kind, entry.labels] = base or declaration
+            self._by_name[key] = base or declaration
         return declared
 
     @cached_property

@@ -253,10 +253,7 @@ class Search:
         for argument, site in call.arguments():
             if argument in _NOT_VALUES or argument in _REPETITIONS:
                 continue
-            if name is None:
-                mentioned = leads(site, iterators)
-            else:
-                mentioned = call.scope.module.refers_to(site, (name,))
+            mentioned = leads(site, iterators) if name is None else call.scope.module.refers_to(site, (name,))
             if not (mentioned or (through_each and "each" in site.text)):
                 continue
             if not self._passes_on(call[argument]):

@@ -87,7 +87,7 @@ class Workspace:
 
     def document(self, path: Path) -> Document | None:
         document = self._documents.get(path)
-        if document is None and path not in self.errors:
+        if document is None and not (self.errors and path in self.errors):
             try:
                 document = self._documents[path] = self._read(path)
             except (OSError, ParseError) as error:

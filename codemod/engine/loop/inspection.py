@@ -46,7 +46,7 @@ class Inspection:
         self.skipped: list[tuple[Rule, Declaration, str]] = []
         self.suppressed = 0
         mentioned = sources.keywords(job.keywords)
-        rules = (rule for rule in job.rules if rule.applies(mentioned, has_plan=bool(task.plans)))
+        rules = job.applying(mentioned, has_plan=bool(task.plans))
         found = [candidate for rule in rules for candidate in self._run(rule)]
         if not earlier:
             self._check_encodings()

@@ -56,6 +56,16 @@ class Job:
         """The selected rules that can have something to say."""
         return tuple(rule for rule in self.selected if self.plans or not rule.transform.needs_plan)
 
+    def applying(self, mentioned: frozenset[str], *, has_plan: bool) -> list[Rule]:
+        """The rules that can have something to say of a project. Many projects mention the same words."""
+        if (key := (mentioned, has_plan)) not in self._applying:
+            self._applying[key] = [rule for rule in self.rules if rule.applies(mentioned, has_plan=has_plan)]
+        return self._applying[key]
+
+    @cached_property
+    def _applying(self) -> dict[tuple[frozenset[str], bool], list[Rule]]:
+        return {}
+
     def sought(self) -> Iterator[str]:
         """The words that tell which rules apply, and which modules call a known registry module.
 
