@@ -54,13 +54,14 @@ def run(
         )
         tasks, misfits = bind_plans(job, found.projects)
         tasks = [task for task in tasks if _is_of_interest(task, job)]
+        total = len(tasks)
+        parts = head_start.warm_up(tasks)
     tasks = [Task(task.project, task.plans, head_start.proofs) for task in tasks]
-    parts = []
     with closing(judge_all(job, tasks)) as outcomes:
         for part in outcomes:
             parts.append(part)
             if progress:
-                progress(len(parts), len(tasks))
+                progress(len(parts), total)
     leave_for_later(found, tasks)
     outcome = _combine(parts, found, job)
     unread = sorted(unread_files(paths, {finding.module for finding in outcome.findings}, settings))

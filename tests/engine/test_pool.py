@@ -143,6 +143,14 @@ def test_the_lookahead_ends_if_it_is_left_waiting(projects):
 
 
 @forked
+def test_a_large_run_judges_a_few_projects_before_its_workers_start(projects, monkeypatch):
+    monkeypatch.setattr(head_start, "FILES_WORTH_LOOKAHEAD", 1)
+    projects.install(Toy("pid", lambda block, _: [Finding(block, str(os.getpid()))]))
+    judges = {found["path"]: int(found["message"]) for found in projects.findings("--jobs", "2")}
+    assert len(judges) == 11 and 0 < list(judges.values()).count(os.getpid()) <= 4
+
+
+@forked
 def test_the_lookahead_changes_no_result(projects, monkeypatch):
     def stop_when_done(self, stop=Lookahead.stop):
         for child in multiprocessing.active_children():

@@ -1,4 +1,4 @@
-"""Decides whether a second core is to check syntax during the survey."""
+"""What a large run does before its workers start: it checks syntax on a second core, and warms up."""
 
 from __future__ import annotations
 
@@ -6,15 +6,18 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Self
 
-from codemod.engine.loop.job import Job
+from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.pool import most_workers
-from codemod.terraform import library
+from codemod.engine.loop.project import judge
+from codemod.engine.results import Outcome
 from codemod.terraform.discovery.tree import Folder
 
 if TYPE_CHECKING:
     from codemod.engine.loop.lookahead import Lookahead
 
 FILES_WORTH_LOOKAHEAD = 1_000
+_SMALL_PROJECT_BYTES = 12_000
+_WARM_UPS = 4
 
 
 class HeadStart:
@@ -23,6 +26,7 @@ class HeadStart:
     def __init__(self, job: Job) -> None:
         # Filled in at the exit.
         self.proofs: dict[int, bytes] = {}
+        self._job = job
         self._is_waiting = most_workers(job) > 1
         self._folders: list[Folder] = []
         self._files = 0
@@ -42,13 +46,25 @@ class HeadStart:
         if self._lookahead:
             self._lookahead.finish_with(self._folders)
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def warm_up(self, tasks: list[Task]) -> list[Outcome]:
+        """Take out a few small projects and judge them. What they load and compile, the workers inherit."""
+        if not self._lookahead or callable(self._job.accept):
+            return []
+        import_module("codemod.engine.loop.workers")
+        small = [task for task in tasks if task.project.size < _SMALL_PROJECT_BYTES and not task.plans]
+        outcomes: list[Outcome] = []
+        met: set[str] = set()
+        while small and len(outcomes) < _WARM_UPS:
+            task = max(small, key=lambda each: len(each.project.keywords - met))
+            met |= task.project.keywords
+            small[:] = [each for each in small if each is not task]
+            tasks[:] = [each for each in tasks if each is not task]
+            outcomes.append(judge(self._job, task))
+        return outcomes
+
+    def __exit__(self, *_: object) -> None:
         if self._lookahead:
-            try:
-                if kind is None:
-                    _load_for_workers()
-            finally:
-                self.proofs |= self._lookahead.stop()
+            self.proofs |= self._lookahead.stop()
 
     def _start(self) -> None:
         from multiprocessing import get_start_method
@@ -58,10 +74,3 @@ class HeadStart:
         if get_start_method() == "fork":
             with suppress(OSError):
                 self._lookahead, self._folders = Lookahead(self._folders), []
-
-
-def _load_for_workers() -> None:
-    """What each worker would otherwise load for itself. Meanwhile the lookahead goes on."""
-    for name in ("codemod.engine.loop.workers", "codemod.edit.sheet"):
-        import_module(name)
-    library.by_name()
