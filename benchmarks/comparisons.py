@@ -89,4 +89,6 @@ def _parse(bench: Bench, parser: str, files: list[Path]) -> Command:
 
 
 def _faster(work: str, target: int, ratio: float, measured: str) -> Row:
-    return Row(work, f"at least {target}x as fast", f"{ratio:.1f}x", measured, Verdict.of(ratio >= target))
+    # Rounded down, so that a miss never shows as the target.
+    figure = f"{math.floor(ratio * 10) / 10:.1f}x"
+    return Row(work, f"at least {target}x as fast", figure, measured, Verdict.of(ratio >= target))

@@ -16,7 +16,7 @@ from codemod.terraform.references import names_in
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
 # To search the text for a name is about so many times quicker than to list all the names in it.
-SEARCHES_WORTH_AN_INDEX = 40
+SEARCHES_WORTH_AN_INDEX = 16
 
 _Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
