@@ -85,9 +85,7 @@ class _List:
             yield tuple(removals)
 
     def _arrives(self, edits: tuple[Edit, ...]) -> bool:
-        wish = self._wish
-        twin = self._definitions.tried(edits).counterpart(wish.instance)
-        return twin is not None and holds(twin.at(wish.path), wish.data, ordered=wish.ordered)
+        return self._wish.is_met_in(self._definitions.tried(edits))
 
     def _serves(self, consumer: Consumer) -> bool:
         keys = self._wish.instance.locate(self._wish.path)[1][1:]

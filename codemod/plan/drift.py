@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from codemod.plan.model import value_at
 from codemod.plan.raw import Raw, fingerprint
 from codemod.syntax import AttributePath
 
@@ -22,12 +23,12 @@ class Drift:
             removed, added = _lost_and_gained(live, planned)
             lost, gained = self._item_changes(path)
             return bool(removed or added) and _within(removed, gained) and _within(added, lost)
-        recorded, refreshed = (_at(state, path) for state in self._states)
+        recorded, refreshed = (value_at(state, path) for state in self._states)
         return fingerprint(recorded) != fingerprint(refreshed) == fingerprint(live)
 
     def _item_changes(self, path: AttributePath) -> tuple[Counter[object], Counter[object]]:
         if path not in self._items:
-            self._items[path] = _lost_and_gained(*(_at(state, path) for state in self._states))
+            self._items[path] = _lost_and_gained(*(value_at(state, path) for state in self._states))
         return self._items[path]
 
 
@@ -47,14 +48,3 @@ def _listed(block: Raw) -> list[Raw]:
 
 def _counted(items: Raw) -> Counter[object]:
     return Counter(map(fingerprint, items if isinstance(items, list) else ()))
-
-
-def _at(value: Raw, path: AttributePath) -> Raw:
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
-            value = value[step]
-        else:
-            return None
-    return value

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from enum import Enum, StrEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from codemod.records import record
 from codemod.syntax import AttributePath, Key, quote
@@ -23,6 +23,17 @@ class Approximate(str):
     """A string that plan text shows as a heredoc or as jsonencode(...), which lose some of its whitespace."""
 
     __slots__ = ()
+
+
+def value_at(value: Any, path: AttributePath) -> Any:
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
 
 
 def holds_hidden(value: PlanValue) -> bool:

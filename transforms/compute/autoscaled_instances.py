@@ -1,4 +1,4 @@
-from codemod import Context, Documentation, Harm, IgnoreRule, Instance, Key, Link, Row, conditions, symptoms
+from codemod import Documentation, Harm, IgnoreRule, Key, Link, Row, conditions, symptoms
 from transforms.compute.os_disk_storage_type import SCALE_SETS
 
 AUTOSCALE = Link(
@@ -18,11 +18,6 @@ HIDDEN = "{paths} is now only the starting size: changing it in the code will no
 AGENT_POOL_TAG = ("tags", Key("__AzureDevOpsElasticPool"))
 
 
-def _is_agent_pool(context: Context, scale_set: Instance) -> conditions.Verdict:
-    tagged = context.evidence.live(scale_set, AGENT_POOL_TAG) is not None
-    return conditions.Verdict(tagged, "" if tagged else "it is not an Azure DevOps agent pool")
-
-
 def _rows(resource_type: str, count: str, computed: bool) -> tuple[Row, ...]:
     return (
         Row(
@@ -36,7 +31,7 @@ def _rows(resource_type: str, count: str, computed: bool) -> tuple[Row, ...]:
         Row(
             types=[resource_type],
             needs_plan=True,
-            when=[_is_agent_pool],
+            when=[conditions.is_live(AGENT_POOL_TAG, "it is not an Azure DevOps agent pool")],
             ignore=[count],
             problem="Azure DevOps scales this agent pool, and the plan puts {paths} back.",
             effect=HIDDEN,

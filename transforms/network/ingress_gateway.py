@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from codemod import Context, Documentation, Harm, IgnoreRule, Instance, Key, Link, Row, conditions
+from codemod import Documentation, Harm, IgnoreRule, Instance, Key, Link, Row, conditions
 from transforms.kubernetes.clusters import CLUSTER
 
 GATEWAY = "azurerm_application_gateway"
@@ -26,6 +26,7 @@ ADD_ONS = (
     Link(CLUSTER, "ingress_application_gateway[0].gateway_id"),
     Link(CLUSTER, f"{OLD_ADD_ON}.gateway_id", [conditions.is_on(f"{OLD_ADD_ON}.enabled")]),
 )
+_TAGGED = conditions.is_live(("tags", Key(MANAGED_TAG)), "no plan shows the controller's tag")
 
 
 def _gateways_of_chart(release: Instance) -> Iterator[Instance]:
@@ -41,11 +42,6 @@ def _holds_only_placeholders(gateway: Instance) -> bool:
     routes = gateway.nested("request_routing_rule")
     has_more = any(gateway.has(name) for name in ("ssl_certificate", "rewrite_rule_set"))
     return len(routes) <= 1 and not has_more and not any(route.generator for route in routes)
-
-
-def _bears_the_tag(context: Context, gateway: Instance) -> conditions.Verdict:
-    tagged = context.evidence.live(gateway, ("tags", Key(MANAGED_TAG))) is not None
-    return conditions.Verdict(tagged, "" if tagged else "no plan shows the controller's tag")
 
 
 def _row(link: Link | None, when: Sequence[conditions.Condition] = (), doubt: str = "") -> Row:
@@ -91,5 +87,5 @@ class IngressGateway(IgnoreRule):
         *(_row(add_on, [PLACEHOLDERS]) for add_on in ADD_ONS),
         *(_row(add_on, doubt="the code gives it routes or certificates of its own") for add_on in ADD_ONS),
         _row(Link("helm_release", _gateways_of_chart), doubt=MAY_BE_SHARED),
-        _row(None, [_bears_the_tag], MAY_BE_SHARED),
+        _row(None, [_TAGGED], MAY_BE_SHARED),
     )

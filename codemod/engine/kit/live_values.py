@@ -17,7 +17,7 @@ from codemod.engine.kit.refusal import Refusal
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.records import record
 from codemod.syntax import AttributePath, format_path, to_hcl
-from codemod.terraform import Body, Consumer, Instance, Value
+from codemod.terraform import Body, Consumer, Instance, Value, Workspace
 
 # Whether this path of this instance is to have the same value.
 Agrees = Callable[[Instance, AttributePath], bool]
@@ -34,6 +34,10 @@ class Wish:
     ordered: bool = True
     # The value is a live one, so it goes only into a var-file that the plan is known to be from.
     from_plan: bool = False
+
+    def is_met_in(self, edited: Workspace) -> bool:
+        twin = edited.counterpart(self.instance)
+        return twin is not None and holds(twin.at(self.path), self.data, ordered=self.ordered)
 
 
 @record
@@ -205,10 +209,9 @@ class _Writer:
         return None
 
     def _require_arrival(self, edits: tuple[Edit, ...]) -> None:
-        wish = self._wish
-        twin = self._context.definitions.tried(edits).counterpart(wish.instance)
-        if twin is None or not holds(twin.at(wish.path), wish.data, ordered=wish.ordered):
-            raise Refusal(f"a new value at its definition would not reach {format_path(wish.path)} unchanged")
+        if not self._wish.is_met_in(self._context.definitions.tried(edits)):
+            path = format_path(self._wish.path)
+            raise Refusal(f"a new value at its definition would not reach {path} unchanged")
 
     def _is_agreed(self, instance: Instance, path: AttributePath) -> bool:
         return (instance, path) == (self._wish.instance, self._wish.path) or self._agrees(instance, path)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange
+from codemod.plan.model import value_at
 from codemod.syntax import AttributePath
 from codemod.terraform import Body, Instance, Run, Scope, Value, Workspace
 
@@ -80,12 +81,7 @@ class Evidence:
 
 def shown_at(resource: ResourceChange, path: AttributePath) -> PlanValue:
     """As much of the live value as the plan shows."""
-    value: PlanValue = resource.live
-    for step in path:
-        if isinstance(step, int):
-            value = value[step] if isinstance(value, list) and step < len(value) else None
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
+    value: PlanValue = value_at(resource.live, path)
     return value
 
 

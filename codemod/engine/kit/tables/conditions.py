@@ -100,6 +100,15 @@ def is_set(path: str) -> Condition:
     return judge
 
 
+def is_live(path: AttributePath, otherwise: str) -> Condition:
+    """A plan shows that the resource has a value there."""
+
+    def judge(context: Context, instance: Instance) -> Verdict:
+        return Verdict(False, otherwise) if context.evidence.live(instance, path) is None else Verdict(True)
+
+    return judge
+
+
 def is_unset(path: str) -> Condition:
     return lambda _, instance: leaves_out(instance, path_of(path))
 
