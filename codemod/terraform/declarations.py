@@ -113,7 +113,7 @@ class Declaration(Layers):
     def add_override(self, override: Declaration) -> None:
         self.spans += override.spans
         self._expressions.clear()
-        for cached in ("sites", "text"):
+        for cached in ("sites", "text", "_arguments", "value_type"):
             vars(self).pop(cached, None)
 
     @cached_property
@@ -153,13 +153,15 @@ class Declaration(Layers):
 
     @cached_property
     def text(self) -> str:
+        if len(self.spans) == 1:
+            document, entry = self.spans[0]
+            return document.text[entry.start : entry.end]
         return "\n".join([document.text[entry.start : entry.end] for document, entry in self.spans])
 
     @cached_property
     def references(self) -> set[str]:
         """At least all the names such as `var.x` that it refers to."""
-        text = self.text
-        return set() if self.kind == "variable" and "validation" not in text else names_in(text)
+        return names_in(self.text)
 
     @cached_property
     def ignored(self) -> IgnoreList:

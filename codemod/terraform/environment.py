@@ -45,7 +45,7 @@ class Environment:
 
     def evaluate(self, node: Expression) -> Value:
         budget, formulas = self.budget, self.namespace.formulas
-        # `spend`, but for the call.
+        # `spend(1)`, inlined.
         budget.left -= 1
         if budget.left < 0:
             budget.spend(0)

@@ -17,6 +17,7 @@ from codemod.terraform.references import names_in
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
 # To search the text for a name is about so many times quicker than to list all the names in it.
 SEARCHES_WORTH_AN_INDEX = 16
+_SHORT_TEXT = 2_000
 
 _Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
@@ -48,6 +49,7 @@ class Module:
         self._by_kind: dict[str, list[Declaration]] = {}
         self._by_type: dict[str, dict[str, list[Declaration]]] = {}
         self._by_name: dict[tuple[str, tuple[str, ...]], Declaration] = {}
+
         self._holders: dict[str, list[Declaration]] = {}
         self._names_in: dict[Node, set[str]] = {}
         self._local_references: dict[Declaration, dict[str, list[str]]] = {}
@@ -136,7 +138,12 @@ class Module:
 
     def refers_to(self, site: Site[Node], wanted: Collection[str]) -> bool:
         """Whether a piece of its text may refer to one of some names."""
-        if len(wanted) == 1 and site.node not in self._names_in:
+        # A long text is listed once, and not searched again and again.
+        if (
+            len(wanted) == 1
+            and site.node.end - site.node.start < _SHORT_TEXT
+            and site.node not in self._names_in
+        ):
             [name] = wanted
             if name.partition(".")[2] not in site.text:
                 return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -32,32 +32,25 @@ class Reach:
 
     def scopes_of(self, module: Module) -> list[Scope]:
         if module not in self._scopes:
-            self._scopes[module] = list(self._search(module, lambda scope: [scope]))
+            self._scopes[module] = self._search(module, lambda scope: [scope])
         return self._scopes[module]
 
-    def instances_of(
-        self, declaration: Declaration, among: Container[Run] | None = None
-    ) -> Iterator[Instance]:
-        """With many runs, each is evaluated only when its turn comes."""
-        module = declaration.module
-        if len(self._workspace.project.runs) >= MANY_RUNS and (declaration.repetition or among is not None):
-            return self._search(module, lambda scope: scope.instances(declaration), among)
-        scopes = (scope for scope in self.scopes_of(module) if among is None or scope.run in among)
-        return (found for scope in scopes for found in scope.instances(declaration))
+    def instances_of(self, declaration: Declaration) -> list[Instance]:
+        if len(self._workspace.project.runs) >= MANY_RUNS and declaration.repetition:
+            return self._search(declaration.module, lambda scope: scope.instances(declaration))
+        return [
+            found for scope in self.scopes_of(declaration.module) for found in scope.instances(declaration)
+        ]
 
-    def _search(
-        self, module: Module, take: Callable[[Scope], Iterable[Found]], among: Container[Run] | None = None
-    ) -> Iterator[Found]:
+    def _search(self, module: Module, take: Callable[[Scope], Iterable[Found]]) -> list[Found]:
         routes, unseen = self._routes(module)
 
         def within(root: Scope) -> Iterator[Found]:
             return (found for scope in _descend(root, module, routes) for found in take(scope))
 
-        runs = self._workspace.project.runs
         numbers = sorted([number for root in routes for number in self._runs_that_may_yield(root, within)])
-        for run in (*map(runs.__getitem__, numbers), *unseen):
-            if among is None or run in among:
-                yield from within(self._workspace.root_scope(run))
+        runs = (*map(self._workspace.project.runs.__getitem__, numbers), *unseen)
+        return [found for root in map(self._workspace.root_scope, runs) for found in within(root)]
 
     def _routes(self, module: Module) -> tuple[Routes, list[Run]]:
         """Also a run with unknown inputs for each call from a module that does not parse."""

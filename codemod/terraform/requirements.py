@@ -47,7 +47,7 @@ def provider_constraints(module: Module) -> list[Constraint]:
 
 
 def _may_constrain(module: Module, provider: str) -> bool:
-    """Without parsing. In a large tree, many modules do not name it."""
+    """By the text of its blocks. In a large tree, many modules do not name it."""
     blocks = (*module.declarations("terraform"), *module.declarations("provider"))
     return any(provider in block.text.lower() for block in blocks)
 

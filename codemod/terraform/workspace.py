@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Container, Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from codemod.caching import cached_property
@@ -160,13 +159,6 @@ class Workspace:
             self._resources[kind, type_] = [resource for resource in found if resource.instances]
         return self._resources[kind, type_]
 
-    def samples(self, type_: str, kind: str = "resource") -> Iterator[Instance]:
-        """The first instance of each of those blocks in a run that is to be judged. Later runs are spared."""
-        blocks = (block for module in self.mentioning(type_) for block in module.of_type(kind, type_))
-        modelled = (resource.instances for resource in self._modelled(kind, type_))
-        for instances in chain(map(self._reach.instances_of, blocks), modelled):
-            yield from islice((found for found in instances if found.scope.run.selected), 1)
-
     def _declared(self, kind: str, type_: str) -> Iterator[Resource]:
         for module in self.mentioning(type_):
             yield from map(self.resource, module.of_type(kind, type_))
@@ -207,11 +199,8 @@ class Workspace:
         candidates = scope.instances_or_dormant(declaration) if declaration else ()
         return next((found for found in candidates if found.key == instance.key), None)
 
-    def siblings(self, instance: Instance, among: Container[Run] | None = None) -> tuple[Instance, ...]:
-        """All the instances, in every run or in these, that come from the same text as this one."""
+    def siblings(self, instance: Instance) -> tuple[Instance, ...]:
+        """All the instances, in every run, that come from the same text as this one."""
         if instance.modelled:
-            inside = self._inside(instance.block, instance.declaration)
-            return tuple(found for found in inside if among is None or found.scope.run in among)
-        if among is None:
-            return self.resource(instance.declaration).instances
-        return tuple(self._reach.instances_of(instance.declaration, among))
+            return self._inside(instance.block, instance.declaration)
+        return self.resource(instance.declaration).instances

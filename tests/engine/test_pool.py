@@ -1,6 +1,8 @@
 import multiprocessing
 import os
 import pickle
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -133,6 +135,12 @@ def test_the_lookahead_stops_when_its_buffer_is_full(projects, monkeypatch):
 
 
 @forked
+def test_a_lookahead_that_nobody_stops_does_not_hold_up_the_exit():
+    code = "from codemod.engine.loop.lookahead import Lookahead; kept = Lookahead([])"
+    assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0
+
+
+@forked
 def test_the_lookahead_ends_if_it_is_left_waiting(projects):
     started = Lookahead(folders_of(projects))
     # As when the first process is killed.
@@ -148,6 +156,8 @@ def test_a_large_run_judges_a_few_projects_before_its_workers_start(projects, mo
     projects.install(Toy("pid", lambda block, _: [Finding(block, str(os.getpid()))]))
     judges = {found["path"]: int(found["message"]) for found in projects.findings("--jobs", "2")}
     assert len(judges) == 11 and 0 < list(judges.values()).count(os.getpid()) <= 4
+    projects.write({f"m{n}/terraform.tfvars": "a = 1\n" for n in range(12)})
+    assert os.getpid() not in process_ids(projects, "--jobs", "2")
 
 
 @forked

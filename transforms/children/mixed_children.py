@@ -3,7 +3,6 @@ from collections.abc import Iterator
 
 from codemod import (
     Context,
-    Declaration,
     Documentation,
     Finding,
     Fix,
@@ -12,6 +11,7 @@ from codemod import (
     Instance,
     Option,
     Refusal,
+    Resource,
     Safety,
     Transform,
     listed,
@@ -50,20 +50,18 @@ class MixedChildren(Transform):
         for family in FAMILIES:
             if not _may_be_mixed(context, family):
                 continue
-            children = [child for each in context.resources(family.child) for child in each.instances]
-            runs = {child.scope.run for child in children}
-            for sample in context.workspace.samples(family.parent):
+            for resource in context.resources(family.parent):
                 mixed = {
                     parent: own
-                    for parent in context.workspace.siblings(sample, among=runs)
+                    for parent in resource.instances
                     if parent.has(family.inline)
-                    and (own := _standalone(family, parent, children))
+                    and (own := _standalone(family, parent))
                     and _has_inline(family, parent)
                 }
                 if mixed:
-                    yield _finding(context, family, sample.block, mixed)
+                    yield _finding(context, family, resource, mixed)
                 else:
-                    context.skip(sample.block, f"{family.inline} is not mixed with {family.child}")
+                    context.skip(resource.block, f"{family.inline} is not mixed with {family.child}")
 
 
 def _may_be_mixed(context: Context, family: Family) -> bool:
@@ -90,13 +88,14 @@ def _has_inline(family: Family, parent: Instance) -> bool:
     return any(block.certain or not parent.certain for block in parent.nested(family.inline))
 
 
-def _standalone(family: Family, parent: Instance, children: list[Instance]) -> list[Instance]:
-    run = parent.scope.run
-    return [child for child in children if child.scope.run is run and family.belongs(child, parent)]
+def _standalone(family: Family, parent: Instance) -> list[Instance]:
+    scope = parent.scope
+    children = (child for each in scope.workspace.resources(family.child) for child in each.instances)
+    return [child for child in children if child.scope.run is scope.run and family.belongs(child, parent)]
 
 
 def _finding(
-    context: Context, family: Family, block: Declaration, mixed: dict[Instance, list[Instance]]
+    context: Context, family: Family, resource: Resource, mixed: dict[Instance, list[Instance]]
 ) -> Finding:
     parent = next(iter(mixed))
     children = [child for own in mixed.values() for child in own]
@@ -106,14 +105,16 @@ def _finding(
     try:
         edits = extract(family, parent, children)
     except Refusal as refusal:
-        return Finding(block, f"{problem} {advice} There is no fix, as {refusal}.", subject=family.inline)
+        return Finding(
+            resource.block, f"{problem} {advice} There is no fix, as {refusal}.", subject=family.inline
+        )
     if context.options.get("strategy") != "extract":
         advice += ' The setting strategy = "extract" offers that as an unsafe fix.'
-        return Finding(block, f"{problem} {advice}", subject=family.inline)
+        return Finding(resource.block, f"{problem} {advice}", subject=family.inline)
     effect = IMPORTS if any(isinstance(edit, InsertAfter) for edit in edits) else UNSET
     resolves = tuple((each, (family.inline,)) for each in mixed)
     return Finding(
-        block,
+        resource.block,
         problem,
         Fix(tuple(edits), Safety.UNSAFE, effect, resolves=resolves),
         subject=family.inline,

@@ -38,17 +38,19 @@ def waiting_instances(workspace: Workspace) -> dict[Declaration, list[Instance]]
     on_the_way = list(blocks)
     for module in on_the_way:
         on_the_way += set(workspace.calls.probable_callers(module)).difference(on_the_way)
+    leading = set(on_the_way)
     holds_data = cache(lambda module: any(_has(inner, "data") for inner in workspace.calls.tree(module)))
-    scopes = deque(_roots(workspace, set(on_the_way)))
+    awaits = cache(awaited)
+    scopes = deque(_roots(workspace, leading))
     while scopes:
         scope = scopes.popleft()
         for block in blocks.get(scope.module, ()):
             callee = workspace.calls.callee(block)[0] if block.kind == "module" else None
             reads = holds_data(callee) if callee else block.kind == "data"
-            if reads and awaited(block) and (instances := scope.instances(block)):
+            if reads and awaits(block) and (instances := scope.instances(block)):
                 found.setdefault(block, []).extend(instances)
         for callee, calls in workspace.calls.made_by(scope.module).items():
-            if callee in on_the_way:
+            if callee in leading:
                 scopes += (child for call in calls for child in scope.children(call))
     return found
 

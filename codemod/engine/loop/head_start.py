@@ -51,7 +51,7 @@ class HeadStart:
         if not self._lookahead or callable(self._job.accept):
             return []
         import_module("codemod.engine.loop.workers")
-        small = [task for task in tasks if task.project.size < _SMALL_PROJECT_BYTES and not task.plans]
+        small = list(filter(_is_small, tasks))
         outcomes: list[Outcome] = []
         met: set[str] = set()
         while small and len(outcomes) < _WARM_UPS:
@@ -74,3 +74,9 @@ class HeadStart:
         if get_start_method() == "fork":
             with suppress(OSError):
                 self._lookahead, self._folders = Lookahead(self._folders), []
+
+
+def _is_small(task: Task) -> bool:
+    """This process must not run out of memory, and `size` counts neither var-files nor plans."""
+    has_inputs = task.plans or any(run.var_files or run.terragrunt for run in task.project.runs)
+    return task.project.size < _SMALL_PROJECT_BYTES and not has_inputs

@@ -36,7 +36,8 @@ class Lookahead:
         self._rest = mmap.mmap(-1, _BUFFER_BYTES)
         # The end of this pipe tells the second process that the rest is there, or never will be.
         self._waits, self._tells = os.pipe()
-        self._process = multiprocessing.Process(target=self._check, args=(_listings(first),))
+        # As a daemon it is ended at exit, even if an interrupt has come before anyone could stop it.
+        self._process = multiprocessing.Process(target=self._check, args=(_listings(first),), daemon=True)
         try:
             self._process.start()
         except OSError:
