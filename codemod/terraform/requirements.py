@@ -46,12 +46,6 @@ def provider_constraints(module: Module) -> list[Constraint]:
     return constraints
 
 
-def _may_constrain(module: Module, provider: str) -> bool:
-    """By the text of its blocks. In a large tree, many modules do not name it."""
-    blocks = (*module.declarations("terraform"), *module.declarations("provider"))
-    return any(provider in block.text.lower() for block in blocks)
-
-
 def _written_constraints(module: Module) -> Iterator[Constraint]:
     for settings in module.declarations("terraform"):
         if "required_providers" not in settings.text:
@@ -89,12 +83,7 @@ class Requirements:
 
     def _provider_versions(self, root: Module, folder: Path, provider: str) -> Versions:
         modules = list(self._workspace.calls.tree(root))
-        written = (
-            found
-            for module in modules
-            if _may_constrain(module, provider)
-            for found in self._constraints(module)
-        )
+        written = (found for module in modules for found in self._constraints(module))
         ranges = (Versions.parse(found.text) for found in written if found.provider == provider)
         admitted = reduce(Versions.narrowed, ranges, Versions())
         # A lock that the constraints rule out is stale.

@@ -60,3 +60,15 @@ def test_a_version_that_is_given_outranks_the_files(tmp_path):
     files = {"main.tf": requires("~> 3.0") + resource("it", "demo_use"), ".terraform.lock.hcl": lock("3.5.0")}
     [it] = instances(workspace_of(tmp_path, files, provider_versions={"demo": "5.1.0"}), "demo_use")
     assert str(it.provider) == "5.1.0"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p.tf.json": '{"provider": {"demo": [{"version": "2.50.0"}, {"alias": "b"}]}}'},
+        {"p.tf": 'provider "d\\u0065mo" {\n  version = "2.50.0"\n}\n'},
+    ],
+)
+def test_a_constraint_holds_though_its_block_does_not_spell_the_provider(tmp_path, files):
+    [root] = workspace_of(tmp_path, files).scopes
+    assert str(root.provider_versions("demo")) == "2.50.0"
