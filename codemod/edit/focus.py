@@ -106,9 +106,7 @@ def members(holder: Block | Object | Document) -> Mapping[str, Item]:
 
 
 def kind_of(item: Attribute | Block) -> str:
-    if isinstance(item, Attribute):
-        return item.name
-    return item.labels[0] if item.type == "dynamic" and item.labels else item.type
+    return item.name if isinstance(item, Attribute) else item.kind
 
 
 def _inner(node: Node, offset: int) -> Sequence[Node]:

@@ -199,6 +199,11 @@ class Block(Deferrable):
         return self._labels
 
     @property
+    def kind(self) -> str:
+        """Its type, or for a `dynamic` block the type that it makes."""
+        return self._labels[0] if self._type == "dynamic" and self._labels else self._type
+
+    @property
     def header(self) -> tuple[Token, ...]:
         """The tokens of the type and the labels."""
         return cast("tuple[Token, ...]", self.elements[:-3])
@@ -278,12 +283,10 @@ class Body(Deferrable):
         return tuple([block for block in self._blocks if block._type == type])
 
     def blocks_by_kind(self) -> Mapping[str, Sequence[Block]]:
-        """By type, or for a `dynamic` block by the type that it makes."""
         if self._blocks_by_kind is None:
             found: dict[str, list[Block]] = {}
             for block in self._blocks:
-                kind = block._labels[0] if block._type == "dynamic" and block._labels else block._type
-                found.setdefault(kind, []).append(block)
+                found.setdefault(block.kind, []).append(block)
             self._blocks_by_kind = found
         return self._blocks_by_kind
 

@@ -42,7 +42,7 @@ class Body(Layers):
         generator: Site[Block] | None = None,
         parent: Body | None = None,
     ) -> None:
-        self._sites = sites
+        super().__init__(sites)
         self.instance = instance
         # From the resource to here, as `ignore_changes` would spell it.
         self.path = path
@@ -66,7 +66,7 @@ class Body(Layers):
         return Environment(self.instance.scope, site.document, self.names)
 
     def evaluate(self, site: Site[Expression]) -> Value:
-        return Environment(self.instance.scope, site.document, self.names).evaluate(site.node)
+        return self.environment(site).evaluate(site.node)
 
     def evaluate_code(self, code: str) -> Value:
         """The value that an expression would have if it were written in this block."""

@@ -51,13 +51,11 @@ class HeadStart:
         if not self._lookahead or callable(self._job.accept):
             return []
         import_module("codemod.engine.loop.workers")
-        small = list(filter(_is_small, tasks))
         outcomes: list[Outcome] = []
         met: set[str] = set()
-        while small and len(outcomes) < _WARM_UPS:
+        while len(outcomes) < _WARM_UPS and (small := list(filter(_is_small, tasks))):
             task = max(small, key=lambda each: len(each.project.keywords - met))
             met |= task.project.keywords
-            small[:] = [each for each in small if each is not task]
             tasks[:] = [each for each in tasks if each is not task]
             outcomes.append(judge(self._job, task))
         return outcomes
