@@ -36,6 +36,8 @@ class Fix:
     resolves: tuple[tuple[Instance, AttributePath], ...] = ()
     # Those of the edits without which the others are harmful or invalid. Their files are written first.
     groundwork: tuple[Edit, ...] = ()
+    # The changes that it resolves are what Azure is known to do given this very code, so nobody asked.
+    expected: bool = False
 
 
 @record

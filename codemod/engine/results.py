@@ -74,6 +74,8 @@ class ReportedFix:
     leaves_change: bool = False
     # The fix is part of the outcome's changes.
     applied: bool = False
+    # It is unsafe only until --applied, or naming its rule, shows that it swallows no pending edit.
+    is_unconfirmed: bool = False
 
 
 @record

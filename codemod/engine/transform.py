@@ -46,6 +46,8 @@ class Transform(ABC):
     keywords: tuple[str, ...] = ()
     # The rule has nothing to say without `--plan`.
     needs_plan: bool = False
+    # A few words for the comment beside each path that the rule ignores. By default the summary serves.
+    why_ignored: str = ""
 
     @abstractmethod
     def check(self, context: Context) -> Iterable[Finding]:

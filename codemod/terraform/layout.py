@@ -52,6 +52,11 @@ class Project:
     calls: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # A file is listed by the name that decides how it loads. If that is a symlink, this is its real path.
     links: Mapping[Path, Path] = field(default_factory=dict)
+    # For a module: the `*.tftest.hcl` and `*.tofutest.hcl` files that run it.
+    tests: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
+    # For a root: the outputs that another root or unit may read, each with a reader's "file:line".
+    # Under "*" stands a reader of them all.
+    output_readers: Mapping[Path, Mapping[str, str]] = field(default_factory=dict)
     # The bytes in the modules' files.
     size: int = 0
     # Those of the survey's keywords that the modules' files hold, in any case.

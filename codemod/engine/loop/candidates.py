@@ -12,6 +12,8 @@ from codemod.engine.finding import Finding, Fix, Safety
 from codemod.engine.loop.targets import target_path
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey
+from codemod.engine.safety.review import demoted
+from codemod.engine.safety.trial import Objection, Weight
 from codemod.records import entity
 
 _Identity = tuple[FindingKey, str, Safety | None]
@@ -34,6 +36,8 @@ class Candidate:
     impossible: Impossible | None = None
     # The other modules that have this finding in the same shared file.
     also_in: list[Path] = field(default_factory=list)
+    # Only the lack of --applied, or of the rule's name, keeps its fix from being safe.
+    is_unconfirmed: bool = False
 
     @property
     def fix(self) -> Fix | None:
@@ -52,6 +56,17 @@ class Candidate:
         """Make it a finding without a fix, and say why."""
         message = f"{self.finding.message.rstrip()} Not fixed, because {reason}."
         self.finding, self.preview = replace(self.finding, fix=None, message=message), {}
+
+    def heed(self, objections: Sequence[Objection]) -> None:
+        """The weightiest comes first, and decides."""
+        if not objections or self.fix is None:
+            return
+        first, is_safe = objections[0], self.fix.safety is Safety.SAFE
+        if first.weight is Weight.FATAL:
+            self.withhold(first.reason)
+        elif is_safe or first.weight is Weight.UNSAFE:
+            self.is_unconfirmed = first.weight is Weight.UNCONFIRMED
+            self.finding = demoted(self.finding, first)
 
 
 def merge_repeats(findings: Iterable[Finding]) -> list[Finding]:

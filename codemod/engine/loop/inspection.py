@@ -14,8 +14,10 @@ from codemod.engine.loop.sharing import settle_shared
 from codemod.engine.loop.sources import Sources
 from codemod.engine.loop.targets import target_document
 from codemod.engine.plans.evidence import Evidence
+from codemod.engine.plans.releases import narrow_releases
 from codemod.engine.registry import Rule, describe_exception
 from codemod.engine.results import FindingKey
+from codemod.engine.safety.review import objections_to
 from codemod.syntax import ParseError
 from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
 
@@ -40,6 +42,7 @@ class Inspection:
             self.workspace.take_over_runs(earlier.workspace)
         self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
+        narrow_releases(self.workspace, self.evidence)
         self.screen = Screen(job, sources, self.workspace)
         # Why a rule could not judge the project, by the rule's name.
         self.failures: dict[str, str] = {}
@@ -64,6 +67,9 @@ class Inspection:
             context = Context(self.workspace, self.evidence, rule.options, rule.selected_by_name)
             findings = merge_repeats(map(_checked, rule.transform.check(context) or ()))
             candidates = [self._candidate(rule, finding) for finding in self._screened(rule, findings)]
+            for candidate in candidates:
+                if candidate.fix:
+                    candidate.heed(objections_to(context, candidate.finding, candidate.preview))
             self.skipped += [(rule, block, str(reason)) for block, reason in context.skipped]
         except EvaluationLimit as limit:
             self.failures[rule.name] = f"{limit}."

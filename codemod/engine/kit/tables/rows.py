@@ -39,6 +39,8 @@ class Row:
     symptom: Symptom | None = None
     # A planned change that someone may intend, and that the ignore would swallow. The block is then left.
     intended: Symptom | None = None
+    # The symptom is what Azure is known to do given this very code, and no edit of the code can look like it.
+    expected: bool = False
     needs_plan: bool = False
     # Ignore just what the plan changes under the paths, such as single keys of a map.
     narrow: bool = False

@@ -1,0 +1,1 @@
+"""The checks that every fix passes, whichever rule made it."""

@@ -1,0 +1,44 @@
+"""One fix, tried on a copy of the project, and what a check may hold against it."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from pathlib import Path
+
+from codemod.caching import cached_property
+from codemod.edit import Replacement
+from codemod.engine.finding import Finding, Fix
+from codemod.engine.kit.context import Context
+from codemod.records import record
+from codemod.terraform import Workspace
+
+
+class Weight(Enum):
+    # The fix is unsafe until --applied, or naming the rule, shows that it swallows no pending edit.
+    UNCONFIRMED = auto()
+    UNSAFE = auto()
+    # The result would be invalid or would leak, so not even --unsafe-fixes makes the edit.
+    FATAL = auto()
+
+
+@record
+class Objection:
+    # A clause that can follow "because".
+    reason: str
+    weight: Weight = Weight.UNSAFE
+
+
+class Trial:
+    def __init__(
+        self, context: Context, finding: Finding, fix: Fix, replacements: Mapping[Path, Sequence[Replacement]]
+    ) -> None:
+        self.context = context
+        self.finding = finding
+        self.fix = fix
+        # The ranges of each file that the fix changes.
+        self.replacements = replacements
+        self.before = context.workspace
+
+    @cached_property
+    def after(self) -> Workspace:
+        """The project as the fix leaves it."""
+        return self.context.definitions.tried(self.fix.edits)
