@@ -11,11 +11,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from codemod.caching import cached_property
-from codemod.syntax import ParseError
+from codemod.syntax import Block, Expression, ParseError, Template, Tuple
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.modules import Module
 from codemod.terraform.values import ModelDocument
-from codemod.terraform.versions import Versions
+from codemod.terraform.versions import Version, Versions
 
 _REGISTRY_HOST = r"^registry\.(?:terraform\.io|opentofu\.org)/"
 _GITHUB = r"(?:git::)?(?:\w+://)?(?:git@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
@@ -46,14 +46,28 @@ class Model:
 
     @cached_property
     def _header(self) -> dict[str, list[str]]:
-        # Every run reads the headers, and most need no more of a model: spare them the parser.
-        header = self.text.partition("model {")[2].partition("}")[0]
-        lines = (line.partition("=") for line in header.splitlines())
-        return {name.strip(): re.findall(r'"([^"]*)"', values) for name, _, values in lines}
+        header = next((entry for entry in self.document.outline if entry.type == "model"), None)
+        block = self.document.item(header) if header else None
+        if not isinstance(block, Block):
+            raise ValueError(f"{self._path} has no model block")
+        return {attribute.name: _strings(attribute.value) for attribute in block.body.attributes}
 
     @property
     def source(self) -> str:
         return self._header["source"][0]
+
+    @property
+    def repository(self) -> str:
+        """On GitHub, as OWNER/NAME."""
+        return f"{self.source.partition('/')[0]}/{self._header['repository'][0]}"
+
+    @property
+    def folders(self) -> list[str]:
+        return self._header.get("folders", [""])
+
+    @property
+    def newest(self) -> Version:
+        return Versions.parse(self._header["newest"][0]).newest
 
     @cached_property
     def keywords(self) -> tuple[str, ...]:
@@ -63,17 +77,17 @@ class Model:
         address = source.partition("?")[0].lower()
         scheme, separator, rest = address.rpartition("://")
         package, _, folder = rest.partition("//")
-        if folder.strip("/") not in self._header.get("folders", [""]):
+        if folder.strip("/") not in self.folders:
             return False
         if github := re.fullmatch(_GITHUB, scheme + separator + package):
-            return github[1] == f"{self.source.partition('/')[0]}/{self._header['repository'][0]}".lower()
+            return github[1] == self.repository.lower()
         return re.sub(_REGISTRY_HOST, "", package) == self.source.lower()
 
     def releases(self, call: Declaration) -> Versions | None:
         """The releases that a call may get, by its pin and by its inputs. None for one that is too new."""
         tag = re.search(_TAG, call.constant("source") or "")
         pinned = Versions.parse(tag[1] if tag else call.constant("version") or "")
-        newest = Versions.parse(self._header["newest"][0]).newest
+        newest = self.newest
         if pinned.oldest > newest:
             compatible = 1 if newest[0] else 2
             return Versions(newest, newest) if pinned.oldest[:compatible] == newest[:compatible] else None
@@ -117,6 +131,11 @@ class ModelModule(Module):
 
     def admits(self, declaration: Declaration) -> bool:
         return "versions" not in declaration.text or bool(_versions(declaration) & self.release)
+
+
+def _strings(node: Expression) -> list[str]:
+    items = node.items if isinstance(node, Tuple) else [node]
+    return [item.literal for item in items if isinstance(item, Template) and item.literal is not None]
 
 
 def _versions(declaration: Declaration) -> Versions:

@@ -493,9 +493,9 @@ variable "node_pools" {
     node_taints           = optional(list(string))
     create_before_destroy = optional(bool, true)
     upgrade_settings = optional(object({
-      max_surge                     = optional(string)
-      drain_timeout_in_minutes      = optional(number)
-      node_soak_duration_in_minutes = optional(number)
+      max_surge                     = string
+      drain_timeout_in_minutes      = number
+      node_soak_duration_in_minutes = number
     }))
   }))
   default  = {}
@@ -517,9 +517,9 @@ variable "node_pools" {
     node_taints           = optional(list(string))
     create_before_destroy = optional(bool, true)
     upgrade_settings = optional(object({
-      max_surge                     = optional(string)
-      drain_timeout_in_minutes      = optional(number)
-      node_soak_duration_in_minutes = optional(number)
+      max_surge                     = string
+      drain_timeout_in_minutes      = number
+      node_soak_duration_in_minutes = number
     }))
   }))
   default  = {}
@@ -527,7 +527,31 @@ variable "node_pools" {
 }
 
 variable "node_pools" {
-  versions = ">= 11.0.0"
+  versions = ">= 11.0.0, < 11.5.0"
+  type = map(object({
+    name                  = string
+    orchestrator_version  = optional(string)
+    vnet_subnet           = optional(object({ id = string }))
+    pod_subnet            = optional(object({ id = string }))
+    auto_scaling_enabled  = optional(bool)
+    node_count            = optional(number)
+    priority              = optional(string, "Regular")
+    eviction_policy       = optional(string)
+    node_labels           = optional(map(string))
+    node_taints           = optional(list(string))
+    create_before_destroy = optional(bool, true)
+    upgrade_settings = optional(object({
+      max_surge                     = string
+      drain_timeout_in_minutes      = number
+      node_soak_duration_in_minutes = number
+    }))
+  }))
+  default  = {}
+  nullable = false
+}
+
+variable "node_pools" {
+  versions = ">= 11.5.0"
   type = map(object({
     name                  = string
     orchestrator_version  = optional(string)
