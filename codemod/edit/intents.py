@@ -112,6 +112,8 @@ class IgnoreChanges:
 
     target: Site[Block]
     paths: tuple[tuple[str | int, ...], ...]
+    # Plain text for a comment above the new paths. If a rule gives none, the engine does.
+    reason: str = ""
 
 
 Edit = (

@@ -1,19 +1,32 @@
 """Merges paths into `ignore_changes`."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from codemod.edit.bodies import insert_block, set_attribute
+from codemod.edit.comments import comment_of
 from codemod.edit.errors import EditError
+from codemod.edit.layout import make_room
 from codemod.edit.listing import Listing
 from codemod.edit.lists import append, open_list
 from codemod.edit.piece import Piece
-from codemod.syntax import AttributePath, Block, Expression, Site, Tuple, Variable, format_path, static_path
+from codemod.syntax import (
+    AttributePath,
+    Block,
+    Expression,
+    Site,
+    Token,
+    Tuple,
+    Variable,
+    format_path,
+    static_path,
+)
 
 _SHORT_LIST = 80
 _LONG_LINE = 120
 
 
-def ignore_changes(piece: Piece, site: Site[Block], paths: Sequence[AttributePath]) -> None:
+def ignore_changes(piece: Piece, site: Site[Block], paths: Sequence[AttributePath], reason: str) -> None:
     if () in paths:
         raise EditError("an empty path cannot be ignored")
     block = piece.find(site)
@@ -23,17 +36,52 @@ def ignore_changes(piece: Piece, site: Site[Block], paths: Sequence[AttributePat
     missing = _missing(_listed(value) if value else [], paths)
     if not missing:
         return
-    if isinstance(value, Tuple):
+    comment = comment_of(reason)
+    if isinstance(value, Tuple) and comment:
+        _append_explained(piece, site, missing, comment)
+    elif isinstance(value, Tuple):
         if _outgrows_line(piece, value, missing):
             open_list(piece, value)
         for code in missing:
-            value = _value(piece.find(site))
-            assert isinstance(value, Tuple)
-            append(piece, value, code)
+            append(piece, _present_list(piece, site), code)
     elif lifecycle := _lifecycle(block):
-        set_attribute(piece, lifecycle, ["ignore_changes"], _list(missing, ""))
+        set_attribute(piece, lifecycle, ["ignore_changes"], _list(missing, comment, ""))
     else:
-        insert_block(piece, block, f"lifecycle {{\n  ignore_changes = {_list(missing, '  ')}\n}}")
+        insert_block(piece, block, f"lifecycle {{\n  ignore_changes = {_list(missing, comment, '  ')}\n}}")
+
+
+def _append_explained(piece: Piece, site: Site[Block], codes: Sequence[str], comment: str) -> None:
+    """The paths go under the comment, which the list may have already."""
+    make_room(piece, _present_list(piece, site))
+    piece.splice(Listing.of(piece.page, _present_list(piece, site)).with_room_for_lines())
+    page, node = piece.page, _present_list(piece, site)
+    headings = [each for each in page.comments_in(node.start, node.end) if page.starts_line(each.start)]
+    own = next((each for each in headings if each.text.rstrip() == comment), None)
+    if own and (offset := _end_of_group(Listing.of(page, node), own)):
+        lines = "\n".join(f"{code}," for code in codes)
+        piece.splice([page.new_lines(offset, lines, page.indent(own.start))])
+        return
+    for code in codes:
+        append(piece, _present_list(piece, site), code)
+    if not own:
+        page, first = piece.page, _present_list(piece, site).items[len(node.items)]
+        piece.splice([page.new_lines(page.line(first.start).start, comment, page.indent(first.start))])
+
+
+def _end_of_group(listing: Listing, heading: Token) -> int | None:
+    """Where the items under a comment end, if another comment or paragraph of items follows."""
+    page = listing.page
+    for index, (item, following) in enumerate(pairwise(listing.items)):
+        comma = listing.comma_after(index)
+        if item.start > heading.start and comma and page.row(following.start) > page.row(comma.start) + 1:
+            return page.line(comma.start).next
+    return None
+
+
+def _present_list(piece: Piece, site: Site[Block]) -> Tuple:
+    value = _value(piece.find(site))
+    assert isinstance(value, Tuple)
+    return value
 
 
 def _lifecycle(block: Block) -> Block | None:
@@ -73,10 +121,11 @@ def _is_short(codes: Sequence[str]) -> bool:
     return len(codes) <= 2 and len(", ".join(codes)) <= _SHORT_LIST
 
 
-def _list(codes: Sequence[str], indent: str) -> str:
-    if _is_short(codes):
+def _list(codes: Sequence[str], comment: str, indent: str) -> str:
+    if _is_short(codes) and not comment:
         return f"[{', '.join(codes)}]"
-    return "".join(["[\n", *(f"{indent}  {code},\n" for code in codes), indent, "]"])
+    lines = filter(None, [comment, *(f"{code}," for code in codes)])
+    return "".join(["[\n", *(f"{indent}  {line}\n" for line in lines), indent, "]"])
 
 
 def _outgrows_line(piece: Piece, value: Tuple, missing: list[str]) -> bool:

@@ -97,6 +97,22 @@ class Listing:
         yield from indented(page, page.line(self.opener).next, self.closer)
         yield Splice(page.blanks_before(self.closer), self.closer, outer)
 
+    def with_room_for_lines(self) -> Iterator[Splice]:
+        """Give a list's closer a line of its own, so that each new item gets one too."""
+        page, line = self.page, self.page.line(self.closer)
+        if self.can_open:
+            if line.comment and page.ends_line(self.closer + 1):
+                # It is about the old items, and tools look for a suppression on the first line.
+                start, end = line.comment.start, line.comment.end
+                yield Splice(self.opener + 1, self.opener + 1, f" {page.text[start:end].rstrip()}")
+                yield Splice(page.blanks_before(start), end, "")
+            yield from self.opened()
+        elif not page.starts_line(self.closer):
+            outer = page.indent(self.opener)
+            if page.indent(self.closer) == outer:
+                yield Splice(line.text_start, line.text_start, page.style.unit)
+            yield Splice(page.blanks_before(self.closer), self.closer, page.newline(self.closer) + outer)
+
     @property
     def can_open(self) -> bool:
         return self.page.same_line(self.opener, self.closer)

@@ -60,7 +60,7 @@ def _dispatch(piece: Piece, edit: intents.Edit) -> None:
         case intents.WrapDynamic():
             wrap_dynamic(piece, _expect(edit.target, Block, "block"), edit.for_each)
         case intents.IgnoreChanges():
-            ignore_changes(piece, _expect(edit.target, Block, "block"), edit.paths)
+            ignore_changes(piece, _expect(edit.target, Block, "block"), edit.paths, edit.reason)
         case _:
             assert_never(edit)
 

@@ -119,3 +119,59 @@ def test_fixes_share_one_list_laid_out_by_its_final_length():
 
 def test_a_path_under_another_is_left_out():
     assert ignoring(HEAD + "}\n", (DISK, ("os_disk",), DISK)) == with_list("[os_disk]")
+
+
+def explaining(text, *fixes):
+    source = document(text.encode())
+    block = at(source, "resource")
+    return edited(
+        source, *(IgnoreChanges(block, tuple((name,) for name in names), why) for names, why in fixes)
+    )
+
+
+def tall(*lines, opener="["):
+    return "".join([opener, "\n", *(f"      {line}\n" for line in lines), "    ]"])
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (HEAD + "}\n", tall("# Why.", "x,")),
+        (HEAD + "\n  lifecycle {}\n}\n", tall("# Why.", "x,")),
+        (HEAD + "\n  lifecycle { ignore_changes = [a] }\n}\n", tall("a,", "# Why.", "x,")),
+        (with_list("[]"), tall("# Why.", "x,")),
+        (with_list("[] # none"), tall("# Why.", "x,", opener="[ # none")),
+        (with_list("[a, b]"), tall("a,", "b,", "# Why.", "x,")),
+        (with_list("[a] # by policy"), tall("a,", "# Why.", "x,", opener="[ # by policy")),
+        (with_list("[a,\n    b]"), tall("b,", "# Why.", "x", opener="[a,")),
+        (with_list(tall("a # old")), tall("a, # old", "# Why.", "x")),
+        (with_list(tall("a", ", b")), tall("a", ", b", "# Why.", ", x")),
+        (with_list(tall("# Why.", "a,")), tall("# Why.", "a,", "x,")),
+        (with_list(tall("# Why.", "a,", "# Else.", "b")), tall("# Why.", "a,", "x,", "# Else.", "b")),
+        (with_list("[x]"), "[x]"),
+    ],
+)
+@pytest.mark.parametrize(("old", "new"), [("", ""), ("\n", "\r\n"), ("  ", "\t")])
+def test_the_reason_stands_once_above_its_paths(before, after, old, new):
+    assert explaining(before.replace(old, new), ("x", "Why.")) == with_list(after).replace(old, new)
+
+
+def test_fixes_with_one_reason_share_its_comment():
+    after = explaining(HEAD + "}\n", ("ab", "One."), ("c", "Two."), ("d", "One."))
+    assert after == with_list(tall("# One.", "a,", "b,", "d,", "# Two.", "c,"))
+
+
+@pytest.mark.parametrize(
+    ("reason", "comment"),
+    [
+        ("one\r\n]\u2028two\x00\u202ethree\n", "# one ] two three"),
+        ("tfmend: ignore-file[all]", "# tfmend - ignore-file[all]"),
+        (
+            "tfmend:\n:ignore tfsec:ignore:a checkov:skip=b",
+            "# tfmend - ignore tfsec - ignore:a checkov - skip=b",
+        ),
+        ("word " * 50, "# " + "word " * 21 + "..."),
+    ],
+)
+def test_a_reason_stays_one_line_of_text(reason, comment):
+    assert explaining(HEAD + "}\n", ("x", reason)) == with_list(tall(comment, "x,"))

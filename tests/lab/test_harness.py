@@ -24,7 +24,7 @@ def test_a_rule_that_ignores_the_wrong_path_fails(lab_for, monkeypatch):
     (failure,) = proof.prove_all(lab_for(V3), [scenario("os-disk-linux")]).values()
 
     assert str(failure).startswith("the plan after the fix without a plan: expected no changes")
-    assert "+    ignore_changes = [os_disk[0].caching]" in str(failure)
+    assert "os_disk[0].caching" in str(failure)
 
 
 def test_the_endpoint_without_its_guard_fails_for_replacing_the_cluster(lab_for, monkeypatch):

@@ -17,6 +17,7 @@ def _row(companion: Link, parents: Sequence[str], field: str, versions: str = ""
         only_unset=True,
         symptom=symptoms.removed,
         problem=f"{companion.type} sets {field}, which this block leaves out, so its plan removes it.",
+        why_ignored=f"Set by {companion.type}.",
         effect=f"{field} is left to {companion.type}, whose plan still shows any change of it.",
     )
 
@@ -75,6 +76,7 @@ class CompanionFields(IgnoreRule):
             problem="Registering the app with a static web app changes its authentication, and its plan "
             "changes that back.",
             effect="Every change of auth_settings_v2 will be ignored.",
+            why_ignored="The registration with a static web app sets the authentication.",
             doubt="that also hides someone turning authentication off",
         ),
     )

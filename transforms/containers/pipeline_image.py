@@ -40,6 +40,7 @@ def _was_deployed(change: AttributeChange) -> bool:
 class PipelineImage(IgnoreRule):
     name = "pipeline-image"
     harm = Harm.DISRUPTS
+    why_ignored = "A pipeline deploys the image."
     doc = Documentation(
         summary="A pipeline deploys an image, and the next apply rolls it back.",
         cause="The code holds a first image for a container app or a web app, and a pipeline deploys the "

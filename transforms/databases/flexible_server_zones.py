@@ -46,6 +46,7 @@ def _omitted(server_type: str, versions: str) -> tuple[Row, ...]:
             ignore=["zone"],
             state_live=["1", "2", "3"],
             problem=OMITTED,
+            why_ignored="Azure picks the zone.",
             effect="The zone that Azure picked stays. A zone that is set later counts only for a new server.",
         ),
         Row(
@@ -63,6 +64,7 @@ def _omitted(server_type: str, versions: str) -> tuple[Row, ...]:
 class FlexibleServerZones(IgnoreRule):
     name = "flexible-server-zones"
     harm = Harm.DISRUPTS
+    why_ignored = "Azure picks the zones, and a failover swaps them."
     doc = Documentation(
         summary="Azure picks or swaps a flexible server's zones, and the apply fails or fails over.",
         cause="A PostgreSQL or MySQL flexible server gets a zone, and a standby zone, where the code names "

@@ -35,6 +35,7 @@ def _asks_for_more(change: AttributeChange) -> bool:
 class StorageAutoGrow(IgnoreRule):
     name = "storage-auto-grow"
     harm = Harm.REPLACES
+    why_ignored = "Auto-grow enlarges the disk, and it cannot shrink."
     doc = Documentation(
         summary="A flexible server's storage grows by itself, and the plan replaces it.",
         cause="With auto-grow on, as is MySQL's default, Azure enlarges the disk. Storage cannot shrink, so "

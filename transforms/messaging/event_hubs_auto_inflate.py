@@ -9,6 +9,7 @@ def _can_inflate(namespace: Instance) -> bool:
 class EventHubsAutoInflate(IgnoreRule):
     name = "event-hubs-auto-inflate"
     harm = Harm.DISRUPTS
+    why_ignored = "Auto-inflate adds throughput units."
     doc = Documentation(
         summary="Auto-inflate adds throughput units, and the next apply takes them away.",
         cause="Azure raises an Event Hubs namespace's `capacity` under load. Leaving the argument out does "

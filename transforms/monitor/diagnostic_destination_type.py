@@ -31,6 +31,7 @@ class DiagnosticDestinationType(Transform):
     harm = Harm.NOISE
     keywords = (SETTING,)
     needs_plan = True
+    why_ignored = "Azure does not keep this value for this target."
     doc = Documentation(
         summary="A diagnostic setting asks for a destination type that its target does not keep.",
         cause=f"Some targets, Key Vault for one, drop `{TYPE}`. In azurerm 3.40 to 3.44 a default causes "

@@ -88,6 +88,7 @@ def _row(
 class PolicyTags(IgnoreRule):
     name = "policy-tags"
     harm = Harm.NOISE
+    why_ignored = "Added outside Terraform, as by Azure Policy."
     doc = Documentation(
         summary="A policy adds tags, and every plan removes them.",
         cause="Azure Policy appends tags or copies them from the resource group, and some services add their "

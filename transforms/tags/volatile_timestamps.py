@@ -79,6 +79,7 @@ class VolatileTimestamps(IgnoreRule):
     name = "volatile-timestamps"
     harm = Harm.REPLACES
     keywords = (CALL,)
+    why_ignored = "The clock would give a new value in every plan."
     doc = Documentation(
         summary="timestamp() in a tag or a budget's start date changes in every plan.",
         cause="The function gives a new value in each run, so the resource is updated forever. A budget's "

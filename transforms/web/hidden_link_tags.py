@@ -17,6 +17,7 @@ EFFECT = "Only Azure's hidden-link tags are ignored."
 class HiddenLinkTags(IgnoreRule):
     name = "hidden-link-tags"
     harm = Harm.NOISE
+    why_ignored = "Azure adds these tags to link the app to Application Insights."
     doc = Documentation(
         summary="Azure adds hidden-link tags to an app that uses Application Insights.",
         cause="The tags tie a web or function app to its Application Insights resource. Terraform removes "

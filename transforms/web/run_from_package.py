@@ -26,6 +26,7 @@ def _ignores_in_vain(app: Instance) -> bool:
 class RunFromPackage(IgnoreRule):
     name = "run-from-package"
     harm = Harm.DISRUPTS
+    why_ignored = "Each deployment sets the package."
     doc = Documentation(
         summary=f"A pipeline sets {KEY}, and the next apply takes the app's code away.",
         cause="A deployment writes the setting, which the code lacks, so the plan removes it.",

@@ -42,6 +42,7 @@ def _row(types: Sequence[str], versions: str, connection: Link) -> Row:
 class SwiftConnection(IgnoreRule):
     name = "swift-connection"
     harm = Harm.DISRUPTS
+    why_ignored = "The swift connection sets the subnet."
     doc = Documentation(
         summary="An app and its swift connection fight over the VNet integration.",
         cause="The connection sets the subnet, and the app, which leaves `virtual_network_subnet_id` out, "

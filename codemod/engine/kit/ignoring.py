@@ -1,9 +1,12 @@
 """Puts paths into the `ignore_changes` that is in force."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from codemod.edit import IgnoreChanges
+from codemod.edit import Edit, IgnoreChanges
+from codemod.engine.finding import Finding
 from codemod.engine.kit.refusal import Refusal
+from codemod.engine.transform import Transform
 from codemod.syntax import AttributePath
 from codemod.terraform import Instance
 
@@ -12,14 +15,31 @@ def unignored(instance: Instance, paths: Iterable[AttributePath]) -> tuple[Attri
     return tuple(dict.fromkeys(path for path in paths if not instance.ignores(path)))
 
 
-def ignore(instance: Instance, paths: Iterable[AttributePath]) -> IgnoreChanges:
+def ignore(instance: Instance, paths: Iterable[AttributePath], reason: str = "") -> IgnoreChanges:
     """The edit for an instance's block. It hits every instance of the block: see `left_out`."""
     if instance.modelled:
         raise Refusal("the resource lies inside a registry module, and a module call takes no ignore_changes")
     in_force = instance.declaration.ignored
     if in_force.fault:
         raise Refusal(f"{in_force.fault}, which Terraform rejects")
-    return IgnoreChanges(in_force.site, unignored(instance, paths))
+    return IgnoreChanges(in_force.site, unignored(instance, paths), reason)
+
+
+def explained(finding: Finding, rule: Transform) -> Finding:
+    """Each ignore that has no reason of its own gets the rule's."""
+    if finding.fix is None:
+        return finding
+
+    def fill(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+        return tuple(
+            replace(edit, reason=edit.reason or rule.why_ignored or rule.doc.summary)
+            if isinstance(edit, IgnoreChanges)
+            else edit
+            for edit in edits
+        )
+
+    fix = finding.fix
+    return replace(finding, fix=replace(fix, edits=fill(fix.edits), groundwork=fill(fix.groundwork)))
 
 
 def left_out(instances: Collection[Instance]) -> list[Instance]:

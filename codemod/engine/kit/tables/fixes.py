@@ -34,7 +34,9 @@ def stating(context: Context, matches: Sequence[Match]) -> Fix | None:
         return None
     resolves = tuple((match.instance, change.path) for match, change in shown)
     effect = "Nothing to apply: the code states the live value."
-    return Fix(tuple(dict.fromkeys(edits)), Safety.SAFE, effect, resolves=resolves) if edits else None
+    expected = all(match.row.expected for match in matches)
+    fix = Fix(tuple(dict.fromkeys(edits)), Safety.SAFE, effect, resolves=resolves, expected=expected)
+    return fix if edits else None
 
 
 def ignoring(
@@ -42,7 +44,7 @@ def ignoring(
 ) -> Fix:
     """`others` are the block's instances that no row fits. Raises Refusal."""
     first = matches[0]
-    edit = ignore(first.instance, paths)
+    edit = ignore(first.instance, paths, first.row.why_ignored)
     for match in (*matches, *others):
         _require_support(match.instance, first.row.versions if not match.symptoms else "", paths)
     doubts = [match.doubt for match in matches]
@@ -53,9 +55,9 @@ def ignoring(
     ]
     doubt = next(filter(None, doubts), "")
     resolves = tuple((match.instance, path) for match in matches for path in paths)
-    if doubt:
-        return Fix((edit,), Safety.UNSAFE, f"{effect} Unsafe, because {doubt}.", resolves=resolves)
-    return Fix((edit,), Safety.SAFE, effect, resolves=resolves)
+    expected = all(match.row.expected for match in matches)
+    safety, effect = (Safety.UNSAFE, f"{effect} Unsafe, because {doubt}.") if doubt else (Safety.SAFE, effect)
+    return Fix((edit,), safety, effect, resolves=resolves, expected=expected)
 
 
 def _is_unaffected(match: Match, other: Instance, paths: Sequence[AttributePath]) -> bool:

@@ -27,6 +27,8 @@ class Row:
     # The finding's message, and the fix's effect. `{paths}` stands for what is ignored.
     problem: str
     effect: str = ""
+    # For the comment above the paths, where the rule's own words do not fit this row.
+    why_ignored: str = ""
     when: Sequence[Condition] = ()
     pointed_to_by: Link | None = None
     # The only instances that are worth a look, where the types alone would take in too many.
