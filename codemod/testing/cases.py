@@ -1,4 +1,4 @@
-"""The layout of golden cases: ROOT/RULE/CASE/{input/, options, expected.patch, expected.txt}."""
+"""The layout of golden cases: ROOT/RULE/CASE/{input/, applied/, options, expected.patch, expected.txt}."""
 
 import shlex
 from collections.abc import Iterable
@@ -32,8 +32,20 @@ class Case:
         """The words of `options`, for a run in input/. Unless they hold a --select, the rule is selected."""
         options = self.folder / "options"
         words = shlex.split(options.read_text("utf-8"), comments=True) if options.exists() else []
-        selects = any(word.partition("=")[0] == "--select" for word in words)
-        return words if selects else ["--select", self.rule, *words]
+        return words if _has_option(words, "--select") else ["--select", self.rule, *words]
+
+    @property
+    def applied(self) -> Path:
+        """If it exists, its files take the place of those of input/ in HEAD."""
+        return self.folder / "applied"
+
+    @property
+    def has_history(self) -> bool:
+        return self.applied.is_dir() or _has_option(self.arguments, "--applied")
+
+
+def _has_option(words: Iterable[str], option: str) -> bool:
+    return any(word.partition("=")[0] == option for word in words)
 
 
 def find_cases(root: Path) -> list[Case]:

@@ -9,6 +9,7 @@ from codemod.edit import unified_diff
 from codemod.engine import ExitCode
 from codemod.testing.cases import Case
 from codemod.testing.command import Result, run_tfmend
+from codemod.testing.git import commit_all
 from codemod.testing.oracles import Tree, git_apply, spoiled_formatting, unreadable
 
 _CODE = (".tf", ".tofu", ".tfvars", ".hcl", ".tf.json", ".tofu.json", ".tfvars.json")
@@ -108,9 +109,21 @@ def _copy(case: Case, destination: Path) -> Path:
     """Copy the whole case, so that `options` can name a plan beside input/."""
     _require((case.folder / "input").is_dir(), f"{case.folder} has no input folder")
     shutil.copytree(case.folder, destination, symlinks=True, ignore=shutil.ignore_patterns("expected.*"))
-    # Marks the repository's root: nothing around the scratch folder may reach into the case.
-    (destination / "input" / ".git").mkdir(exist_ok=True)
-    return destination / "input"
+    folder = destination / "input"
+    if case.has_history:
+        _applied_repository(case, destination / "applied-revision").rename(folder / ".git")
+    else:
+        # Marks the repository's root: nothing around the scratch folder may reach into the case.
+        (folder / ".git").mkdir(exist_ok=True)
+    return folder
+
+
+def _applied_repository(case: Case, scratch: Path) -> Path:
+    shutil.copytree(case.folder / "input", scratch, symlinks=True)
+    if case.applied.is_dir():
+        shutil.copytree(case.applied, scratch, dirs_exist_ok=True)
+    commit_all(scratch)
+    return scratch / ".git"
 
 
 def _read_tree(folder: Path) -> Tree:
@@ -120,7 +133,7 @@ def _read_tree(folder: Path) -> Tree:
         if path.is_symlink()
         else path.read_bytes()
         for path in folder.rglob("*")
-        if path.is_symlink() or path.is_file()
+        if (path.is_symlink() or path.is_file()) and not path.is_relative_to(folder / ".git")
     }
 
 

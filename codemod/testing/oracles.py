@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from codemod.edit import unified_diff
+from codemod.testing.git import git
 
 # A folder's files, by relative name.
 Tree = Mapping[str, bytes]
@@ -17,23 +18,7 @@ _TIMEOUT_SECONDS = 120
 
 
 def git_apply(patch: bytes, folder: Path) -> None:
-    # Neither a surrounding repository nor the user's settings may have a say.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment |= {
-        "GIT_CEILING_DIRECTORIES": str(folder.parent),
-        "GIT_CONFIG_GLOBAL": os.devnull,
-        "GIT_CONFIG_NOSYSTEM": "1",
-    }
-    result = subprocess.run(
-        ["git", "apply"],
-        input=patch,
-        cwd=folder,
-        env=environment,
-        capture_output=True,
-        timeout=_TIMEOUT_SECONDS,
-    )
-    if result.returncode:
-        raise AssertionError(f"`git apply` rejects the patch:\n{result.stderr.decode('utf-8', 'replace')}")
+    git(folder, "apply", stdin=patch)
 
 
 def unreadable(before: Tree, after: Tree) -> list[str]:
