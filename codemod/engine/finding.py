@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from codemod.edit import Edit
+from codemod.edit import Edit, IgnoreChanges
 from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform import Declaration, Instance, Step
@@ -38,6 +38,10 @@ class Fix:
     groundwork: tuple[Edit, ...] = ()
     # The changes that it resolves are what Azure is known to do given this very code, so nobody asked.
     expected: bool = False
+
+    @property
+    def only_ignores(self) -> bool:
+        return all(isinstance(edit, IgnoreChanges) for edit in self.edits)
 
 
 @record

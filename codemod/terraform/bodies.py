@@ -178,7 +178,7 @@ class Body(Layers):
         if configured and not configured.is_null and not instance.ignores(path):
             return configured.via(trail)
         reason = f"{instance.label}.{name} is known only to the provider"
-        computed = Unknown(reason, instance=instance, path=path, not_null=name == "id")
+        computed = Unknown(reason, instance=instance, path=path, sound=True, not_null=name == "id")
         return Value(computed, trail=trail, inputs=(configured,) if configured else ())
 
 

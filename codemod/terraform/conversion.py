@@ -45,7 +45,7 @@ class Converter:
         assert isinstance(data, Unknown)
         if data.options:
             return one_of(data.reason, (self.convert(option, wanted) for option in value.options()), value)
-        if wanted.kind != "object" or not data.sound or data.entries:
+        if wanted.kind != "object" or not data.sound or data.instance or data.entries:
             return value
         # Its keys are known from the type, which is enough for a for_each.
         entries: dict[str, Value] = {

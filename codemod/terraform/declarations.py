@@ -20,7 +20,6 @@ from codemod.syntax import (
     Variable,
     static_path,
 )
-from codemod.terraform.references import names_in
 from codemod.terraform.types import ANY, Type, read_type
 
 if TYPE_CHECKING:
@@ -157,11 +156,6 @@ class Declaration(Layers):
             document, entry = self.spans[0]
             return document.text[entry.start : entry.end]
         return "\n".join([document.text[entry.start : entry.end] for document, entry in self.spans])
-
-    @cached_property
-    def references(self) -> set[str]:
-        """At least all the names such as `var.x` that it refers to."""
-        return names_in(self.text)
 
     @cached_property
     def ignored(self) -> IgnoreList:

@@ -7,7 +7,6 @@ module's `depends_on` always reaches that far.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from codemod.records import record
@@ -15,11 +14,10 @@ from codemod.syntax import Tuple
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration, name_of
 from codemod.terraform.modules import Module
+from codemod.terraform.references import names_in
 from codemod.terraform.scopes import Scope
 from codemod.terraform.search import Consumer
 from codemod.terraform.values import Unknown, Value
-
-_CONDITIONS = re.compile(r"\b(?:pre|post)condition\b")
 
 
 @record
@@ -57,14 +55,15 @@ def _waits(holder: Declaration, name: str, awaited: bool, changed: Instance) -> 
         return False
     direct = holder.module is changed.declaration.module and name == name_of(changed.declaration)
     # With conditions of its own, a data source waits for all that it depends on, however indirectly.
-    return direct or _CONDITIONS.search(holder.text) is not None
+    lifecycles = holder.block_sites("lifecycle")
+    return direct or any(site.node.body.blocks() for site in lifecycles)
 
 
 def depends_on(block: Declaration) -> set[str]:
     site = block.expression("depends_on") if "depends_on" in block.text else None
     if site is None or not isinstance(site.node, Tuple):
         return set()
-    return {name for item in site.node.items for name in block.module.references_in(site.at(item))}
+    return {name for item in site.node.items for name in names_in(item)}
 
 
 def _downstream(scope: Scope, name: str, *, contained: bool) -> Iterator[tuple[tuple[Scope, str], bool]]:
@@ -94,7 +93,7 @@ def _may_hold_a_wait(module: Module) -> bool:
 
 def _inside(child: Scope, call: Declaration, name: str) -> Iterator[tuple[tuple[Scope, str], bool]]:
     module = child.module
-    using = [argument for argument, site in call.arguments() if name in call.module.references_in(site)]
+    using = [argument for argument, site in call.arguments() if call.module.refers_to(site, (name,))]
     if "count" in using or "for_each" in using:
         for kind in ("variable", "module", "resource"):
             yield from (((child, name_of(block)), kind != "resource") for block in module.declarations(kind))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,15 +39,18 @@ class Flow:
         if holder := None if isinstance(place, Document) else self.holder(place):
             for scope in self._workspace.scopes_of(holder.module):
                 search.start_in(scope, holder)
-        for run in self._readers.get(document.path, ()):
+        for run in self.runs_reading(document.path):
             scope = self._workspace.root_scope(run)
             for name in _variables_set(place, scope):
                 search.offer(scope, f"var.{name}")
         return search.finish()
 
+    def runs_reading(self, path: Path) -> Sequence[Run]:
+        """Those that take inputs from a file."""
+        return self._readers.get(path, ())
+
     @cached_property
     def _readers(self) -> dict[Path, list[Run]]:
-        """The runs that take their inputs from each file."""
         readers: dict[Path, list[Run]] = {}
         for run in self._workspace.project.runs:
             for path in {*run.var_files, *run.terragrunt}:

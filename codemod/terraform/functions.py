@@ -82,7 +82,7 @@ def _spoiled(arguments: Arguments) -> Value:
 
 def _cannot_fail(value: Value) -> bool:
     data = value.data
-    return not isinstance(data, Unknown) or data.sound or data.not_null or data.instance is not None
+    return not isinstance(data, Unknown) or data.sound or data.not_null
 
 
 def _first(arguments: Arguments, skip: Callable[[Value], bool], sure: Callable[[Value], bool]) -> Value:

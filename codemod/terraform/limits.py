@@ -25,11 +25,6 @@ class Budget:
         self.depth = 0
         self._granted: set[object] = set()
 
-    @property
-    def is_strained(self) -> bool:
-        """Whether a second round of the same questions might exhaust it."""
-        return self.left < BASE_STEPS // 2
-
     def grant(self, source: object, size: int) -> None:
         if source not in self._granted:
             self._granted.add(source)

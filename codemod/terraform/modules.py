@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
@@ -12,12 +13,12 @@ from codemod.caching import cached_property
 from codemod.syntax import Attribute, Document, Entry, Node, ParseError, Site
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.discovery import names
-from codemod.terraform.references import names_in
+from codemod.terraform.references import Reference, find
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
-# To search the text for a name is about so many times quicker than to list all the names in it.
+# To search the text for a name is about so many times quicker than to list all the words in it.
 SEARCHES_WORTH_AN_INDEX = 16
-_SHORT_TEXT = 2_000
+_WORD = re.compile(r"[\w-]+")
 
 _Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
@@ -50,9 +51,8 @@ class Module:
         self._by_type: dict[str, dict[str, list[Declaration]]] = {}
         self._by_name: dict[tuple[str, tuple[str, ...]], Declaration] = {}
 
-        self._holders: dict[str, list[Declaration]] = {}
-        self._names_in: dict[Node, set[str]] = {}
-        self._local_references: dict[Declaration, dict[str, list[str]]] = {}
+        self._references: dict[str, dict[Declaration, list[Reference]]] = {}
+        self._enclosing_nodes: dict[str, set[Node]] = {}
 
     def __repr__(self) -> str:
         return f"Module({self.folder})"
@@ -119,45 +119,47 @@ class Module:
         """Those that have a value."""
         return [output for output in self.declarations("output") if output.attribute("value")]
 
+    def references(self, name: str) -> Mapping[Declaration, Sequence[Reference]]:
+        """The references to a name such as `var.x`, by the block that holds them."""
+        if name not in self._references:
+            found = (
+                (holder, [each for site in holder.sites for each in find(Reference(site), name)])
+                for holder in self._spelling(name)
+            )
+            self._references[name] = {holder: references for holder, references in found if references}
+        return self._references[name]
+
     def holders(self, name: str) -> Sequence[Declaration]:
-        """The blocks that may refer to a name such as `var.x`."""
-        if name not in self._holders:
-            if len(self._holders) >= SEARCHES_WORTH_AN_INDEX:
-                return self._references.get(name, ())
-            first, _, second = name.partition(".")
-            likely = [each for each in self._declared if second in each.text and first in each.text]
-            self._holders[name] = [each for each in likely if name in each.references]
-        return self._holders[name]
+        return list(self.references(name))
 
     def locals_holding(self, block: Declaration, name: str) -> Sequence[str]:
-        if block not in self._local_references:
-            site = block.site
-            sources = ((item.name, self.references_in(site.at(item))) for item in site.node.body.attributes)
-            self._local_references[block] = _index(sources)
-        return self._local_references[block].get(name, ())
+        enclosing = (
+            outer.node for each in self.references(name).get(block, ()) for outer in each.ancestors()
+        )
+        return list(dict.fromkeys(node.name for node in enclosing if isinstance(node, Attribute)))
 
-    def refers_to(self, site: Site[Node], wanted: Collection[str]) -> bool:
-        """Whether a piece of its text may refer to one of some names."""
-        # A long text is listed once, and not searched again and again.
-        if (
-            len(wanted) == 1
-            and site.node.end - site.node.start < _SHORT_TEXT
-            and site.node not in self._names_in
-        ):
-            [name] = wanted
-            if name.partition(".")[2] not in site.text:
-                return False
-        return not self.references_in(site).isdisjoint(wanted)
+    def refers_to(self, site: Site[Node], wanted: Iterable[str]) -> bool:
+        """Whether an argument or a block of it, or an argument's value, refers to one of some names."""
+        return any(site.node in self._enclosing(name) for name in wanted)
 
-    def references_in(self, site: Site[Node]) -> set[str]:
-        """At least all the names that a piece of its text refers to."""
-        if site.node not in self._names_in:
-            self._names_in[site.node] = names_in(site.text)
-        return self._names_in[site.node]
+    def _enclosing(self, name: str) -> set[Node]:
+        if name not in self._enclosing_nodes:
+            found = (each for references in self.references(name).values() for each in references)
+            self._enclosing_nodes[name] = {
+                outer.node for each in found for outer in (each, *each.ancestors())
+            }
+        return self._enclosing_nodes[name]
+
+    def _spelling(self, name: str) -> Iterable[Declaration]:
+        """The blocks that hold the bare words of a name."""
+        first, _, last = name.rpartition(".")
+        if len(self._references) < SEARCHES_WORTH_AN_INDEX:
+            return (each for each in self._declared if last in each.text and first in each.text)
+        return (each for each in self._by_word.get(last, ()) if first in each.text)
 
     @cached_property
-    def _references(self) -> dict[str, list[Declaration]]:
-        return _index((declaration, declaration.references) for declaration in self._declared)
+    def _by_word(self) -> dict[str, list[Declaration]]:
+        return _index((each, set(_WORD.findall(each.text))) for each in self._declared)
 
     def admits(self, declaration: Declaration) -> bool:
         return True

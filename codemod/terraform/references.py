@@ -1,15 +1,128 @@
-"""The names that a piece of code may refer to. It goes by the text: too many, but never too few."""
+"""Finds the references to a name in the syntax tree, however they are spaced or spelt."""
 
-import re
+from __future__ import annotations
 
-# The word after each dot. In the reversed text, the same pattern gives the word before it.
-_BESIDE_A_DOT = re.compile(r"\.(?=\s*+(?:/\*[^*]{0,200}\*/\s*+)?([\w-]*+))").findall
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codemod.syntax import (
+    Attribute,
+    Block,
+    Expression,
+    For,
+    GetAttr,
+    Index,
+    Node,
+    Object,
+    ObjectItem,
+    Site,
+    Template,
+    TemplateFor,
+    Variable,
+    static_path,
+    walk,
+)
+
+# `data.t.n` and `resource.t.n` both go by the name `t.n`.
+_PREFIXES = ("data", "ephemeral", "resource")
+# Terraform reads their items as addresses, even in quotes.
+ADDRESS_LISTS = ("depends_on", "replace_triggered_by")
 
 
-def names_in(text: str) -> set[str]:
-    """Every `a.b` in the text. `data.t.n` and `resource.t.n` both give `t.n`."""
-    if "." not in text:
-        return set()
-    pairs = set(zip(reversed(_BESIDE_A_DOT(text[::-1])), _BESIDE_A_DOT(text), strict=True))
-    # In `-var.n` and `1-var.n`, the name starts after the operator.
-    return {f"{first[::-1].lstrip('-0123456789')}.{second}" for first, second in pairs if first and second}
+class Reference(NamedTuple):
+    """An expression, with all that encloses it."""
+
+    site: Site[Node]
+    # None at the top of the search.
+    parent: Reference | None = None
+
+    @property
+    def node(self) -> Node:
+        return self.site.node
+
+    def ancestors(self) -> Iterator[Reference]:
+        """Innermost first."""
+        outer = self.parent
+        while outer:
+            yield outer
+            outer = outer.parent
+
+    def child(self, node: Node) -> Reference:
+        return Reference(self.site.at(node), self)
+
+    @property
+    def prefix(self) -> str:
+        """The `data` of `data.t.n`. Empty if it has none."""
+        steps = _steps(self.node)
+        return steps[0] if len(steps) == 3 else ""
+
+
+def find(within: Reference, name: str) -> Iterator[Reference]:
+    """The references to `var.x`, `type.name` or a bare `self`, in the order of the text."""
+    wanted, text = tuple(name.split(".")), within.site.document.text
+    waiting = [within]
+    while waiting:
+        place = waiting.pop()
+        node = place.node
+        if _name(_steps(node)) == wanted or _name(_quoted_address(place))[:2] == wanted:
+            yield place
+            continue
+        # Only what holds the bare word is looked into, so most of a block is never parsed.
+        parts = (part for part in _parts(node, wanted[0]) if text.find(wanted[-1], part.start, part.end) >= 0)
+        waiting += reversed([place.child(part) for part in parts])
+
+
+def names_in(node: Node) -> set[str]:
+    """Every name such as `var.x` that an expression refers to. A quoted address counts."""
+    addresses = (
+        static_path(part) or () if isinstance(part, Template) else _steps(part) for part in walk(node)
+    )
+    names = (_name(tuple(map(str, address)))[:2] for address in addresses)
+    return {".".join(name) for name in names if len(name) == 2}
+
+
+def constant_step(node: Node) -> str | None:
+    """The `b` of `a.b` or `a["b"]`."""
+    if isinstance(node, GetAttr):
+        return node.name
+    return node.key.literal if isinstance(node, Index) and isinstance(node.key, Template) else None
+
+
+def _steps(node: Node) -> tuple[str, ...]:
+    """Those of a short reference that is written out. Empty for any other node."""
+    steps: list[str] = []
+    while isinstance(node, GetAttr | Index) and len(steps) < 2:
+        if (step := constant_step(node)) is None:
+            return ()
+        steps.append(step)
+        node = node.target
+    if not isinstance(node, Variable) or (len(steps) == 2 and node.name not in _PREFIXES):
+        return ()
+    return (node.name, *reversed(steps))
+
+
+def _name(steps: tuple[str, ...]) -> tuple[str, ...]:
+    return steps[1:] if len(steps) > 2 and steps[0] in _PREFIXES else steps
+
+
+def _quoted_address(place: Reference) -> tuple[str, ...]:
+    holder = place.parent and place.parent.parent
+    if isinstance(place.node, Template) and holder and getattr(holder.node, "name", "") in ADDRESS_LISTS:
+        return tuple(map(str, static_path(place.node) or ()))
+    return ()
+
+
+def _parts(node: Node, root: str) -> Sequence[Node]:
+    """Its children in which a word means what it does outside."""
+    if isinstance(node, Block):
+        return node.body.items
+    if isinstance(node, Attribute):
+        return (node.value,)
+    if isinstance(node, Object):
+        return node.items
+    if isinstance(node, ObjectItem):
+        key: Expression = node.key
+        return (node.value,) if isinstance(key, Variable) else (key, node.value)
+    if isinstance(node, For | TemplateFor) and root in (node.key_name, node.value_name):
+        return (node.collection,)
+    return node.children

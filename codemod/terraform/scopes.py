@@ -36,7 +36,7 @@ class Scope:
         call: Instance | None = None,
         release: Versions | None = None,
     ) -> None:
-        self._workspace = workspace
+        self.workspace = workspace
         self.run = run
         self.module = module
         # The instance of the `module` block that this is the inside of.
@@ -49,8 +49,6 @@ class Scope:
         self.dormant: bool = call.dormant if call else False
         self.budget: Budget = self.root.budget if call else Budget(run.root.name)
         self.formulas = workspace.formulas
-        # Those whose text has a say in the values of this run so far.
-        self._entered: set[Module] = self.root._entered if call else {module}
         self.budget.grant(module, module.size)
         self.budget.spend(STEPS_PER_SCOPE)
         self._values: dict[tuple[str, ...], Value] = {}
@@ -59,21 +57,6 @@ class Scope:
         self._dormant: dict[Declaration, Instance] = {}
         self._children: dict[Instance, Scope | None] = {}
         self._by_key: dict[Declaration, dict[str | int | None, Instance]] = {}
-
-    @property
-    def workspace(self) -> Workspace:
-        return self.root._workspace
-
-    def move_to(self, workspace: Workspace) -> bool:
-        """Make this root part of a later version of the project, if all that it has read is unchanged."""
-        inputs = (*self.run.var_files, *self.run.terragrunt)
-        if any(workspace.document(path) is not self._workspace.document(path) for path in inputs):
-            return False
-        local = (module for module in self._entered if not isinstance(module, ModelModule))
-        if self.budget.is_strained or any(workspace.module(module.folder) is not module for module in local):
-            return False
-        self._workspace = workspace
-        return True
 
     def evaluate(self, site: Site[Expression]) -> Value:
         return Environment(self, site.document).evaluate(site.node)
@@ -121,7 +104,6 @@ class Scope:
         """The inside of a module call, if it can be read."""
         if call not in self._children:
             module, release = self.workspace.calls.callee(call.declaration)
-            self._entered.update([module] if module else ())
             followed = module is not None and module.check() and not self._within(module)
             self._children[call] = (
                 Scope(self.workspace, self.run, module, call, release) if module and followed else None

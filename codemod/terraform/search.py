@@ -129,6 +129,8 @@ class Search:
         # A block is examined again when a new name leads to it. Its consumers keep their place in the result.
         self._found: dict[tuple[Instance, str | None], list[Consumer]] = {}
         self._latest: list[Consumer] = []
+        # The names that have been reached and that a block refers to.
+        self._leading_to: dict[tuple[Scope, Declaration], list[str]] = {}
         self._reached: dict[Scope, set[str]] = {}
         self._followed: dict[tuple[Scope, Declaration], set[str]] = {}
         self._waiting: list[tuple[Scope, str]] = []
@@ -167,6 +169,8 @@ class Search:
         if name not in (reached := self._reached.setdefault(scope, set())):
             reached.add(name)
             self._waiting.append((scope, name))
+            for holder in scope.module.references(name):
+                self._leading_to.setdefault((scope, holder), []).append(name)
 
     def finish(self) -> list[Consumer]:
         while self._waiting:
@@ -198,14 +202,14 @@ class Search:
     def _visit(self, scope: Scope, holder: Declaration, name: str | None) -> None:
         if holder.kind != "module" and name in self._followed.get((scope, holder), ()):
             return
-        names = self._followed[scope, holder] = holder.references & self._reached.get(scope, set())
+        names = self._followed[scope, holder] = set(self._leading_to.get((scope, holder), ()))
         instances = scope.instances_or_dormant(holder)
         likely: Iterable[Instance] = instances
         if self._index and self._place and len(instances) >= MANY:
             likely = self._index.instances(instances, name, self._place)
 
         def leads(site: Site[Node], iterators: Collection[str]) -> bool:
-            if names and scope.module.refers_to(site, names):
+            if scope.module.refers_to(site, names):
                 return True
             return self._touches_place(site) or any(iterator in site.text for iterator in iterators)
 

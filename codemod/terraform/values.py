@@ -14,6 +14,7 @@ from codemod.syntax import (
     Document,
     Expression,
     Literal,
+    Node,
     Object,
     Site,
     Template,
@@ -398,5 +399,5 @@ class ModelDocument(Document):
     """The text of a module's model. It is none of the user's files, so it is never shown or edited."""
 
 
-def in_model(site: Site[Expression] | Site[Block] | None) -> bool:
+def in_model(site: Site[Node] | None) -> bool:
     return site is not None and isinstance(site.document, ModelDocument)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -20,11 +19,10 @@ from codemod.terraform.layout import Project, Run
 from codemod.terraform.limits import FRAMES_PER_LEVEL, MAX_DEPTH
 from codemod.terraform.models import ModelModule
 from codemod.terraform.modules import Module
+from codemod.terraform.new_files import with_new_file
 from codemod.terraform.reach import Reach
 from codemod.terraform.requirements import Requirements
 from codemod.terraform.scopes import Scope
-
-_DATA_BLOCK = re.compile(r'data[\s"/]')
 
 
 @entity
@@ -65,24 +63,42 @@ class Workspace:
         self._by_declaration: dict[Declaration, Resource] = {}
         self._reach = Reach(self)
         self._roots: dict[Run, Scope] = {}
+        self._later_runs: dict[Run, Run] = {}
         self._resources: dict[tuple[str, str], list[Resource]] = {}
 
-    def with_files(self, changed: Mapping[Path, Document], project: Project | None = None) -> Workspace:
-        """The project as it would be with other text in some files. `project` lists any that are new."""
-        later = Workspace(project or self.project, self.knowledge, self._read, self._provider_versions)
-        folders = {path.parent for path in changed if path in later.project.modules.get(path.parent, ())}
+    def with_files(self, changed: Mapping[Path, Document]) -> Workspace:
+        """The project as it would be with other text in some files, which may be new."""
+        project = self.project
+        for path in changed:
+            if not self.loads(path):
+                project = with_new_file(project, path)
+        later = Workspace(project, self.knowledge, self._read, self._provider_versions)
+        changed = {name: _named(name, text) for path, text in changed.items() for name in self.names(path)}
+        folders = {path.parent for path in changed if path in project.modules.get(path.parent, ())}
         later.formulas.update(self.formulas)
         later._documents = {**self._documents, **changed}
-        later._modules = self._modules.copy()
+        later._modules = {folder: each for folder, each in self._modules.items() if folder not in folders}
         later._edited = self._edited | folders
-        for folder in folders:
-            later._modules.pop(folder, None)
+        later._later_runs = self._later_runs
+        if project.runs is not self.project.runs:
+            step = dict(zip(self.project.runs, project.runs, strict=True))
+            later._later_runs = {old: step[new] for old, new in self._later_runs.items()} | step
         return later
 
-    def take_over_runs(self, earlier: Workspace) -> None:
-        """Keep the values of the runs that no change reaches. `earlier` is not to be evaluated again."""
-        self._roots = {run: root for run, root in earlier._roots.items() if root.move_to(self)}
-        earlier._roots = {}
+    def loads(self, path: Path) -> bool:
+        """Whether the file belongs to a module, or gives a run its inputs."""
+        return path in self.project.modules.get(path.parent, ()) or bool(self.flow.runs_reading(path))
+
+    def names(self, path: Path) -> list[Path]:
+        """All those under which the project loads a file: several modules may link to one."""
+        links = self.project.links
+        real = links.get(path, path)
+        others = [real, *(name for name, target in links.items() if target == real)]
+        return list(dict.fromkeys([path, *filter(self.loads, others)]))
+
+    def later_run(self, run: Run) -> Run:
+        """A run of an earlier version of the project, with the var-files that fixes have created since."""
+        return self._later_runs.get(run, run) if self._later_runs else run
 
     def document(self, path: Path) -> Document | None:
         document = self._documents.get(path)
@@ -132,6 +148,7 @@ class Workspace:
         return [self.module(folder) for folder in self.project.modules]
 
     def root_scope(self, run: Run) -> Scope:
+        run = self.later_run(run)
         if (root := self._roots.get(run)) is None:
             root = self._roots[run] = Scope(self, run, self.module(run.root))
         return root
@@ -143,10 +160,7 @@ class Workspace:
     @cached_property
     def can_defer(self) -> bool:
         """A quick test of whether any data source could be made to wait."""
-        return any(
-            module.mentions("depends_on") or any(_DATA_BLOCK.search(each.text) for each in module.documents)
-            for module in self.modules()
-        )
+        return any(module.mentions("depends_on") or module.mentions("data") for module in self.modules())
 
     def scopes_of(self, module: Module) -> list[Scope]:
         """Every instance of a module, in every run."""
@@ -204,3 +218,7 @@ class Workspace:
         if instance.modelled:
             return self._inside(instance.block, instance.declaration)
         return self.resource(instance.declaration).instances
+
+
+def _named(name: Path, document: Document) -> Document:
+    return document if document.path == name else Document(name, document.data)

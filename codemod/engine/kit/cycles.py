@@ -1,12 +1,17 @@
-"""Whether new code in a block would make it wait for itself. It goes by the text."""
+"""Whether new code in a block would make it wait for itself."""
 
+from codemod.syntax import Expression, parse_expression
 from codemod.terraform import Declaration, Instance
 from codemod.terraform.references import names_in
 
 
 def makes_a_cycle(code: str, instance: Instance) -> bool:
     """Terraform orders a local or a variable as a whole, so it waits for all that any part of it names."""
-    names = names_in(code)
+    return _waits_for(parse_expression(code), instance)
+
+
+def _waits_for(expression: Expression, instance: Instance) -> bool:
+    names = names_in(expression)
     variables = {name for name in names if name.startswith("var.")}
     if names > variables and names & _dependents(instance.block):
         return True
@@ -14,7 +19,7 @@ def makes_a_cycle(code: str, instance: Instance) -> bool:
     if call is None:
         return False
     inputs = (call.expression(name.removeprefix("var.")) for name in variables)
-    return any(makes_a_cycle(site.text, call) for site in inputs if site)
+    return any(_waits_for(site.node, call) for site in inputs if site)
 
 
 def _dependents(block: Declaration) -> set[str]:

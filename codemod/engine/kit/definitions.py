@@ -1,6 +1,6 @@
 """Changes a value where it is defined, provided that every consumer of the definition is served."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 from codemod.edit import Append, Draft, Edit, EditError
@@ -50,6 +50,9 @@ class Definitions:
         self._consumers: dict[Place, list[Consumer]] = {}
         self._latent = LatentUses(workspace)
         self._latent_at: dict[Place, list[tuple[LatentUse, Scope]]] = {}
+        # The consumers that each edit was accepted for, and why the engine has since turned some down.
+        self._served: dict[Edit, dict[tuple[Instance, AttributePath], None]] = {}
+        self._banned: dict[Edit, str] = {}
         # The consumers of one definition all ask for the same trial.
         self.tried = lru_cache(maxsize=8)(partial(trial, workspace))
 
@@ -107,6 +110,9 @@ class Definitions:
         self, place: Place, edits: Sequence[Edit], serves: Serves, *, live_in: Instance | None = None
     ) -> None:
         """Raises Refusal unless every consumer of the place is served, and its conditions hold afterwards."""
+        for edit in edits:
+            if reason := self._banned.get(edit):
+                raise Refusal(reason)
         if live_in and self._belongs_to_one_run(place) and self._evidence.is_ambiguous(live_in):
             raise Refusal(f"the plan may not be from a run with {place}; name its file with --var-file")
         consumers = self.consumers(place)
@@ -123,6 +129,19 @@ class Definitions:
                     where = f"{condition.site.path.name}:{condition.site.line}"
                     verdict = "would" if after.known or after.failed else "might"
                     raise Refusal(f"the condition at {where} {verdict} reject the new value")
+        served = dict.fromkeys((each.instance, each.path) for each in consumers)
+        for edit in edits:
+            self._served.setdefault(edit, served)
+
+    def served_by(self, edits: Iterable[Edit]) -> Iterator[tuple[Instance, AttributePath]]:
+        """The arguments for which `vet` has accepted some edits."""
+        return (each for edit in edits for each in self._served.get(edit, ()))
+
+    def ban(self, edits: Iterable[Edit], reason: str) -> bool:
+        """Make `vet` refuse those of some edits that it has accepted. False if there are none."""
+        fresh = {edit: reason for edit in edits if edit in self._served and edit not in self._banned}
+        self._banned |= fresh
+        return bool(fresh)
 
     def makes_a_cycle(self, code: str, instance: Instance) -> bool:
         """Whether an argument of the instance that is defined by this code would wait for itself."""

@@ -4,7 +4,7 @@ While a resource has a change pending, the data sources that wait for it are rea
 they feed is unknown in the plan, and an unknown argument of the wrong kind replaces its resource.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -53,11 +53,7 @@ class Hazard:
 def guard(fix: Fix, workspace: Workspace) -> Fix:
     """Add the edits that remove a hazard. Where one remains, the fix is unsafe and says why."""
     bypasses: dict[object, Bypass] = {}
-    remaining = [
-        f"{instance.address} is replaced, as its replace_triggered_by asks"
-        for changed in fix.pending
-        for instance in triggered_by(changed)
-    ]
+    remaining = _triggered(fix.pending)
     # The consumers of one lookup all ask for the same input.
     bypass_of = cache(_bypass)
     for hazard in _hazards(fix.pending, workspace):
@@ -84,6 +80,16 @@ def guard(fix: Fix, workspace: Workspace) -> Fix:
         effect=effect,
         safety=Safety.UNSAFE if remaining else fix.safety,
     )
+
+
+def hazards(pending: Collection[Instance], workspace: Workspace) -> list[str]:
+    """What may be replaced, or fail, while these instances have a change to apply."""
+    return [*_triggered(pending), *map(str, _hazards(pending, workspace))] if pending else []
+
+
+def _triggered(pending: Iterable[Instance]) -> list[str]:
+    replaced = (instance for changed in pending for instance in triggered_by(changed))
+    return [f"{instance.address} is replaced, as its replace_triggered_by asks" for instance in replaced]
 
 
 def _hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Hazard]:

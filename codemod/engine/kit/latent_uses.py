@@ -6,6 +6,7 @@ such as an unused local, which Terraform computes all the same.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from codemod.records import record
 from codemod.syntax import (
@@ -21,6 +22,7 @@ from codemod.syntax import (
     Variable,
 )
 from codemod.terraform import Consumer, Module, Role, Scope, Value, Workspace
+from codemod.terraform.references import Reference
 
 Affects = Callable[[Value], bool]
 
@@ -124,36 +126,22 @@ def _is_written_in(value: Value, outer: Site[Expression]) -> bool:
 
 def _written_uses(module: Module, name: str) -> list[LatentUse]:
     """A variable's validations are left out: they are tried on the new value."""
-    sites: list[Site[Node]] = []
-    for holder in module.holders(name):
-        if holder.kind == "locals":
-            sites += filter(None, map(module.local, module.locals_holding(holder, name)))
-        elif holder.kind != "variable":
-            sites += holder.sites
-    return [use for site in sites for use in _search(site, name)]
+    holders = module.references(name).items()
+    found = (each for holder, references in holders if holder.kind != "variable" for each in references)
+    return [use for use in map(_use, found) if use.switch or use.is_fragile]
 
 
-def _search(site: Site[Node], name: str) -> Iterator[LatentUse]:
-    text = site.document.text
-    # Each node comes with its switch, whether it is fragile, and whether a failure of it is caught.
-    waiting: list[tuple[Node, Site[Expression] | None, bool, bool]] = [(site.node, None, False, False)]
-    for node, switch, is_fragile, is_caught in waiting:
-        if text.find(name, node.start, node.end) < 0:
-            continue
-        if isinstance(node, Expression) and _is_reference(node):
-            if switch or is_fragile:
-                yield LatentUse(site.at(node), switch, is_fragile)
-        elif switch or is_fragile or _may_hide_a_use(text[node.start : node.end]):
-            is_caught |= isinstance(node, Call) and node.name in _CATCHING
-            for child in node.children:
-                own = site.at(found) if (found := _switch_of(node, child)) else None
-                fragile = is_fragile or (not is_caught and _is_particular_about(node, child))
-                waiting.append((child, switch or own, fragile, is_caught))
-
-
-def _may_hide_a_use(code: str) -> bool:
-    """Most code has no such sign, and need not be parsed."""
-    return any(sign in code for sign in "?([")
+def _use(reference: Reference) -> LatentUse:
+    while reference.parent and _is_reference(reference.parent.node):
+        reference = reference.parent
+    assert isinstance(reference.node, Expression)
+    switch, is_fragile, is_caught = None, False, False
+    for outer, inner in pairwise(reversed([reference, *reference.ancestors()])):
+        is_caught |= isinstance(outer.node, Call) and outer.node.name in _CATCHING
+        is_fragile |= not is_caught and _is_particular_about(outer.node, inner.node)
+        switch = switch or _switch_of(outer.node, inner.node)
+    site = reference.site
+    return LatentUse(site.at(reference.node), site.at(switch) if switch else None, is_fragile)
 
 
 def _switch_of(node: Node, operand: Node) -> Expression | None:

@@ -1,6 +1,6 @@
 """One pass: every rule over one version of a project's text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from codemod.edit import Draft, Edit, EditError
@@ -17,11 +17,14 @@ from codemod.engine.plans.evidence import Evidence
 from codemod.engine.plans.releases import narrow_releases
 from codemod.engine.registry import Rule, describe_exception
 from codemod.engine.results import FindingKey
-from codemod.engine.safety.review import objections_to
+from codemod.engine.safety.review import review
+from codemod.engine.safety.trial import Trial
 from codemod.syntax import ParseError
 from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
 
 RULE_FAULT = "This is a fault in the rule."
+# How often a rule is asked for another form of a fix.
+MAX_FALLBACKS = 3
 
 
 class Inspection:
@@ -31,15 +34,15 @@ class Inspection:
         """What an earlier pass worked out is used again for the files that are the same."""
         self.sources = sources
         self.workspace: Workspace = (
-            earlier.workspace.with_files(sources.changed_since(earlier.sources), sources.project)
+            earlier.workspace.with_files(sources.changed_since(earlier.sources))
             if earlier
             else Workspace(
-                sources.project, job.registry.knowledge, sources.disk.read, job.settings.provider_versions
+                sources.disk.project,
+                job.registry.knowledge,
+                sources.disk.read,
+                job.settings.provider_versions,
             )
         )
-        # The account of a plan evaluates the first pass again.
-        if earlier and not task.plans:
-            self.workspace.take_over_runs(earlier.workspace)
         self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
         narrow_releases(self.workspace, self.evidence)
@@ -65,12 +68,11 @@ class Inspection:
         """A rule that raises is trusted with none of its findings here, and stops no other."""
         try:
             context = Context(self.workspace, self.evidence, rule.options, rule.selected_by_name)
-            findings = merge_repeats(map(_checked, rule.transform.check(context) or ()))
-            candidates = [self._candidate(rule, finding) for finding in self._screened(rule, findings)]
-            for candidate in candidates:
-                if candidate.fix:
-                    candidate.heed(objections_to(context, candidate.finding, candidate.preview))
+            findings = self._findings(rule, context)
+            heard = [finding for finding in findings if not self.screen.silences(rule.name, finding)]
+            self.suppressed += len(findings) - len(heard)
             self.skipped += [(rule, block, str(reason)) for block, reason in context.skipped]
+            candidates = self._reviewed(rule, context, heard)
         except EvaluationLimit as limit:
             self.failures[rule.name] = f"{limit}."
         except ParseError as error:
@@ -84,16 +86,38 @@ class Inspection:
             return candidates
         return []
 
-    def _screened(self, rule: Rule, findings: Iterable[Finding]) -> Iterable[Finding]:
-        for finding in filter(self.screen.reports, findings):
-            if self.screen.silences(rule.name, finding):
-                self.suppressed += 1
-            elif finding.fix and finding.fix.pending:
-                yield replace(finding, fix=guard(finding.fix, self.workspace))
-            else:
-                yield finding
+    def _findings(self, rule: Rule, context: Context) -> list[Finding]:
+        findings = merge_repeats(map(_checked, rule.transform.check(context) or ()))
+        return list(filter(self.screen.reports, findings))
+
+    def _reviewed(self, rule: Rule, context: Context, findings: Sequence[Finding]) -> list[Candidate]:
+        """Where an edit would do harm, the rule is asked again without it, as another place may do."""
+        best: dict[object, list[Candidate]] = {}
+        for retries_left in reversed(range(MAX_FALLBACKS + 1)):
+            candidates = [self._candidate(rule, finding) for finding in findings]
+            fixes = [
+                (each, Trial(context, each.finding, each.fix, each.preview))
+                for each in candidates
+                if each.fix
+            ]
+            doubtful = set()
+            for (candidate, trial), objections in zip(
+                fixes, review([trial for _, trial in fixes]), strict=True
+            ):
+                candidate.heed(objections)
+                worst = objections[0] if objections else None
+                if worst and worst.is_avoidable and context.definitions.ban(trial.fix.edits, worst.reason):
+                    doubtful.add(_topic(trial.finding))
+            _keep_the_better(best, candidates)
+            if not (doubtful and retries_left):
+                break
+            again = (each for each in self._findings(rule, context) if _topic(each) in doubtful)
+            findings = [each for each in again if not self.screen.silences(rule.name, each)]
+        return [candidate for group in best.values() for candidate in group]
 
     def _candidate(self, rule: Rule, finding: Finding) -> Candidate:
+        if finding.fix and finding.fix.pending:
+            finding = replace(finding, fix=guard(finding.fix, self.workspace))
         path = self.sources.disk.real(finding.block.site.path)
         candidate = Candidate(
             rule, finding, FindingKey(rule.name, path, finding.block.address, finding.subject)
@@ -116,6 +140,24 @@ class Inspection:
         else:
             candidate.preview = draft.replacements()
         return candidate
+
+
+def _topic(finding: Finding) -> object:
+    return finding.block, finding.subject
+
+
+def _keep_the_better(best: dict[object, list[Candidate]], candidates: Iterable[Candidate]) -> None:
+    groups: dict[object, list[Candidate]] = {}
+    for candidate in candidates:
+        groups.setdefault(_topic(candidate.finding), []).append(candidate)
+    for topic, group in groups.items():
+        if topic not in best or _worth(group) > _worth(best[topic]):
+            best[topic] = group
+
+
+def _worth(candidates: Iterable[Candidate]) -> tuple[int, int]:
+    tiers = [each.fix.safety for each in candidates if each.fix]
+    return tiers.count(Safety.SAFE), len(tiers)
 
 
 def _same_edits(before: Fix | None, now: Fix) -> bool:

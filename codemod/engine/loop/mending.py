@@ -5,6 +5,7 @@ from dataclasses import field
 from functools import partial
 from pathlib import Path
 
+from codemod.engine.finding import Safety
 from codemod.engine.loop.batch import Batch
 from codemod.engine.loop.candidates import Candidate, Keys
 from codemod.engine.loop.grouping import Footprint
@@ -13,7 +14,11 @@ from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.sources import Disk, Sources
 from codemod.engine.loop.targets import target_path
 from codemod.engine.results import FindingKey
+from codemod.engine.safety.impact import breakage
+from codemod.engine.safety.trial import Weight
 from codemod.records import entity
+from codemod.terraform import Workspace
+from codemod.terraform.comparison import Comparison
 
 # How many passes may bring new fixes. Passes that only finish deferred ones end by themselves.
 MAX_GENERATIONS = 10
@@ -73,6 +78,9 @@ class Mender:
         batch = Batch(self.disk, due.values())
         if faults := batch.faults():
             return {candidate.key: reason for candidate, reason in faults.items()}
+        # Each fix passed its check alone. Those that fail only together are checked again in a later pass.
+        while _fail_together(batch, attempt.last.workspace):
+            batch = Batch(self.disk, batch.applied[: len(batch.applied) // 2])
         after = attempt.last = self._inspect(
             attempt.last.sources.with_documents(batch.documents), earlier=attempt.last
         )
@@ -88,6 +96,16 @@ class Mender:
                 [*map(real, candidate.paths)], attempt.groundwork[candidate.key]
             )
         return _unfinished(attempt)
+
+
+def _fail_together(batch: Batch, before: Workspace) -> bool:
+    fixes = [candidate.fix for candidate in batch.applied if candidate.fix]
+    if sum(not fix.only_ignores for fix in fixes) < 2:
+        return False
+    edited = {document.path: document for document in batch.documents}
+    are_safe = all(fix.safety is Safety.SAFE for fix in fixes)
+    errors = breakage(Comparison(before, before.with_files(edited), edited))
+    return any(are_safe or error.weight is Weight.FATAL for error in errors)
 
 
 def _unfinished(attempt: Attempt) -> Faults:

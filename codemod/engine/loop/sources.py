@@ -1,7 +1,6 @@
 """The files of one project, as they were read and as fixes have since changed them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from codemod.caching import cached_property
@@ -67,31 +66,7 @@ class Sources:
     def changed_since(self, earlier: "Sources") -> dict[Path, Document]:
         return {path: now for path, now in self.edited.items() if now is not earlier.edited.get(path)}
 
-    @cached_property
-    def project(self) -> Project:
-        """With the files that fixes have created."""
-        project = self.disk.project
-        for path in self.edited:
-            if not self.disk.names(path):
-                project = _with_file(project, path)
-        return project
-
     def keywords(self, sought: Keywords) -> frozenset[str]:
         """Those that the project holds, or that an edit has brought in."""
         found = (sought.found_in(document.data) for document in self.edited.values())
         return self.disk.project.keywords.union(*found)
-
-
-def _with_file(project: Project, path: Path) -> Project:
-    """The new file goes first: before any override, and weaker than any var-file."""
-    folder = path.parent
-    if path.suffix in (".tf", ".tofu") and folder in project.modules:
-        return replace(project, modules={**project.modules, folder: (path, *project.modules[folder])})
-    name = path.name.removesuffix(".json")
-    if name == "terraform.tfvars" or name.endswith(".auto.tfvars"):
-        runs = (
-            replace(run, var_files=(path, *run.var_files)) if run.root == folder else run
-            for run in project.runs
-        )
-        return replace(project, runs=tuple(runs))
-    return project

@@ -1,26 +1,33 @@
 """Puts a fix through every check, and gives it the tier that it has earned."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from codemod.edit import Replacement
 from codemod.engine.finding import Finding, Safety
-from codemod.engine.kit.context import Context
 from codemod.engine.safety import impact, intent, secrets, unseen, validity
+from codemod.engine.safety.together import harmless_together
 from codemod.engine.safety.trial import Objection, Trial, Weight
+from codemod.terraform import EvaluationLimit
 
 CHECKS = (validity, secrets, impact, unseen, intent)
 
 
-def objections_to(
-    context: Context, finding: Finding, replacements: Mapping[Path, Sequence[Replacement]]
-) -> list[Objection]:
+def review(trials: Sequence[Trial]) -> Iterator[list[Objection]]:
+    """What stands against each of one rule's fixes."""
+    harmless = set(harmless_together(trials))
+    for trial in trials:
+        checks = [check.objections for check in CHECKS if not (check is impact and trial in harmless)]
+        try:
+            yield _weighed(objection for check in checks for objection in check(trial))
+        except EvaluationLimit:
+            yield [Objection("the result is too large to evaluate")]
+        trial.forget()
+
+
+def _weighed(objections: Iterable[Objection]) -> list[Objection]:
     """The weightiest first. It stops at a fatal one."""
-    assert finding.fix
-    trial = Trial(context, finding, finding.fix, replacements)
     found = []
-    for objection in (objection for check in CHECKS for objection in check.objections(trial)):
+    for objection in objections:
         if objection.weight is Weight.FATAL:
             return [objection]
         found.append(objection)

@@ -10,6 +10,7 @@ from codemod.engine.finding import Finding, Fix
 from codemod.engine.kit.context import Context
 from codemod.records import record
 from codemod.terraform import Workspace
+from codemod.terraform.comparison import Comparison, Difference
 
 
 class Weight(Enum):
@@ -25,6 +26,8 @@ class Objection:
     # A clause that can follow "because".
     reason: str
     weight: Weight = Weight.UNSAFE
+    # An edit at another place may do no such harm.
+    is_avoidable: bool = False
 
 
 class Trial:
@@ -37,8 +40,24 @@ class Trial:
         # The ranges of each file that the fix changes.
         self.replacements = replacements
         self.before = context.workspace
+        # Those that the fix is for.
+        self.blocks = {finding.block}
 
     @cached_property
     def after(self) -> Workspace:
         """The project as the fix leaves it."""
         return self.context.definitions.tried(self.fix.edits)
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        """None if the fix only ignores, which changes no value in the code."""
+        return None if self.fix.only_ignores else Comparison(self.before, self.after, self.replacements)
+
+    @property
+    def differences(self) -> Sequence[Difference]:
+        return self.comparison.differences if self.comparison else ()
+
+    def forget(self) -> None:
+        """Free the copy of the project, as a rule may have thousands of fixes."""
+        for name in ("after", "comparison"):
+            vars(self).pop(name, None)
