@@ -26,6 +26,8 @@ from codemod.terraform.versions import Versions
 if TYPE_CHECKING:
     from codemod.terraform.scopes import Scope
 
+_READING_SELF = ("lifecycle", "provisioner", "connection")
+
 
 class Body(Layers):
     """A block whose arguments have values: `body["name"]`."""
@@ -110,7 +112,7 @@ class Body(Layers):
                     self.instance,
                     (*self.path, wanted, len(bodies) + index),
                     [site.at(content)],
-                    {**self.names, **repeat.names},
+                    {**self.names, **repeat.names, **self._self_in(wanted)},
                     certain=self.certain and repeat.certain,
                     dormant=self.dormant or repeat.dormant,
                     generator=site if is_dynamic else None,
@@ -120,6 +122,9 @@ class Body(Layers):
                 for index, repeat in enumerate(repeats)
             ]
         return bodies
+
+    def _self_in(self, wanted: str) -> dict[str, Value]:
+        return {"self": Value(self)} if self.parent is None and wanted in _READING_SELF else {}
 
     def _json_blocks(self, wanted: str) -> list[Site[Block]]:
         """JSON does not tell a nested block from an argument: only who asks does."""

@@ -147,8 +147,14 @@ class Declaration(Layers):
 
     @cached_property
     def repetition(self) -> Site[Expression] | None:
-        """Its count or for_each."""
-        return self.expression("count") or self.expression("for_each")
+        """Its count, its for_each or its `enabled`."""
+        return self.expression("count") or self.expression("for_each") or self.enabled
+
+    @cached_property
+    def enabled(self) -> Site[Expression] | None:
+        """OpenTofu's `lifecycle { enabled = ... }`."""
+        lifecycles = [site.at(block) for site in self.sites for block in site.node.body.blocks("lifecycle")]
+        return Layers(lifecycles).expression("enabled")
 
     @cached_property
     def text(self) -> str:

@@ -33,6 +33,11 @@ def count_repeats(count: Value, budget: Budget) -> list[Repeat]:
     ]
 
 
+def enabled_repeats(enabled: Value) -> list[Repeat]:
+    switches = {option.boolean for option in enabled.options()}
+    return [] if switches == {False} else [Repeat(None, {}, certain=switches == {True})]
+
+
 def each_repeats(collection: Value, name: str, budget: Budget) -> list[Repeat]:
     if isinstance(collection.data, Unknown) and collection.data.complete:
         collection = Value(collection.data.entries, trail=collection.trail, inputs=collection.inputs)

@@ -14,8 +14,8 @@ from codemod.terraform.layout import Run
 from codemod.terraform.limits import MAX_MODULE_DEPTH, Budget
 from codemod.terraform.models import ModelModule
 from codemod.terraform.modules import Module
-from codemod.terraform.repetition import Repeat, count_repeats, dormant_repeat, each_repeats
-from codemod.terraform.values import Lazy, Unknown, Value, failure, unknown
+from codemod.terraform.repetition import Repeat, count_repeats, dormant_repeat, each_repeats, enabled_repeats
+from codemod.terraform.values import Lazy, Unknown, Value, failure, one_of, unknown
 from codemod.terraform.variables import variable_value
 from codemod.terraform.versions import Versions
 
@@ -81,11 +81,13 @@ class Scope:
         if declaration not in self._dormant:
             name = "count" if declaration.attribute("count") else "each"
             repeat = dormant_repeat(self.repetition(declaration) or Value(None), name)
+            if declaration.enabled:
+                repeat = Repeat(None, {}, certain=False, dormant=True)
             self._dormant[declaration] = Instance(self, declaration, repeat)
         return [self._dormant[declaration]]
 
     def repetition(self, declaration: Declaration) -> Value | None:
-        """The value of its count or for_each."""
+        """The value of its count, its for_each or its `enabled`."""
         if (site := declaration.repetition) is None:
             return None
         if declaration not in self._repetitions:
@@ -98,7 +100,9 @@ class Scope:
             return [Repeat(None, {})]
         if declaration.expression("count"):
             return count_repeats(repetition, self.budget)
-        return each_repeats(repetition, "each", self.budget)
+        if declaration.expression("for_each"):
+            return each_repeats(repetition, "each", self.budget)
+        return enabled_repeats(repetition)
 
     def child(self, call: Instance) -> Scope | None:
         """The inside of a module call, if it can be read."""
@@ -190,6 +194,12 @@ class Scope:
         repetition = self.repetition(declaration)
         if repetition is None:
             return values[0]
+        if declaration.enabled:
+            # What is switched off reads as null.
+            if instances and not repetition.known:
+                reason = f"{declaration.address} may not exist: {repetition.why_unknown}"
+                return one_of(reason, (values[0], Value(None)), repetition)
+            return (values[0] if instances else Value(None)).via(inputs=(repetition,))
         shape = (repetition.shape,)
         if any(instance.wildcard for instance in instances):
             reason = f"the instances of {declaration.address} are unknown: {repetition.why_unknown}"

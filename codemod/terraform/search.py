@@ -248,6 +248,8 @@ class Search:
                 assert value is not None
                 self._consider(instance, name, site, _keys_of(value), Role.REPETITION)
                 iterators = instance.names
+        if (site := instance.declaration.enabled) and leads(site, ()):
+            self._consider(instance, "enabled", site, instance.evaluate(site), Role.REPETITION)
         return iterators
 
     def _call(self, call: Instance, name: str | None, iterators: Collection[str], leads: _Lead) -> None:

@@ -15,7 +15,7 @@ def refer_directly(data: Instance, attribute: str) -> tuple[str, list[Edit]]:
     address = twins[0].local_address
     if any(twin.scope is not found.scope for twin, found in zip(twins, siblings, strict=True)):
         raise Refusal("the resource that it looks up is managed in another module")
-    if data.has("count") or data.has("for_each") or twins[0].has("count") or twins[0].has("for_each"):
+    if data.declaration.repetition or twins[0].declaration.repetition:
         raise Refusal("it or the resource that it looks up has a count or a for_each")
     if any(twin.local_address != address for twin in twins):
         raise Refusal("it looks up another resource in some runs")

@@ -100,7 +100,7 @@ def exposures(waiting: Instance) -> Iterator[Exposure]:
     knowledge = waiting.scope.workspace.knowledge
     for data in reads_within(waiting):
         # A count that the files do not settle mostly asks whether the value was passed in.
-        if not data.is_data or (not data.certain and data.has("count")):
+        if not data.is_data or (not data.certain and (data.has("count") or data.declaration.enabled)):
             continue
         for consumer in consumers_of_result(data):
             target = consumer.instance

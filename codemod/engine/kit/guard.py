@@ -126,7 +126,7 @@ def _is_hazard(consumer: Consumer) -> bool:
     if (
         consumer.role is Role.REPETITION
         and consumer.body is instance
-        and consumer.name in ("count", "for_each")
+        and consumer.name in ("count", "for_each", "enabled")
     ):
         return not instance.scope.dormant
     if consumer.body.dormant or instance.is_data:

@@ -1,0 +1,56 @@
+import pytest
+
+from tests.support.workspaces import workspace_of
+
+
+def scope_of(tmp_path, code):
+    [scope] = workspace_of(tmp_path, {"main.tf": code}).scopes
+    return scope
+
+
+def switched(enabled):
+    return f"""
+variable "unset" {{}}
+resource "x_y" "a" {{
+  name = "a"
+  lifecycle {{ enabled = {enabled} }}
+}}
+locals {{
+  name = try(x_y.a.name, "off")
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("enabled", "certain", "names"),
+    [("true", [True], ["a"]), ('"false"', [], ["off"]), ("var.unset", [False], ["a", "off"])],
+)
+def test_enabled_decides_whether_a_block_exists(tmp_path, enabled, certain, names):
+    scope = scope_of(tmp_path, switched(enabled))
+    instances = scope.instances(scope.module.declaration("resource", "x_y", "a"))
+    assert [(each.address, each.certain) for each in instances] == [("x_y.a", each) for each in certain]
+    assert [each.data for each in scope.resolve(["local", "name"])[0].options()] == names
+
+
+def test_self_is_the_instance(tmp_path):
+    scope = scope_of(
+        tmp_path,
+        """
+resource "x_y" "a" {
+  count = 2
+  name  = "a${count.index}"
+  lifecycle {
+    postcondition { condition = self.name == "a1" }
+  }
+  provisioner "remote-exec" {
+    connection { host = self.address }
+  }
+}
+""",
+    )
+    both = scope.instances(scope.module.declaration("resource", "x_y", "a"))
+    assert [each.first("lifecycle").first("postcondition")["condition"].data for each in both] == [
+        False,
+        True,
+    ]
+    assert both[1].first("provisioner").first("connection")["host"].target(attribute="address") is both[1]
