@@ -32,7 +32,7 @@ def explained(finding: Finding, rule: Transform) -> Finding:
 
     def fill(edits: Iterable[Edit]) -> tuple[Edit, ...]:
         return tuple(
-            replace(edit, reason=edit.reason or rule.why_ignored or rule.doc.summary)
+            replace(edit, reason=edit.reason or rule.why_ignored)
             if isinstance(edit, IgnoreChanges)
             else edit
             for edit in edits

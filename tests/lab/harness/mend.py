@@ -2,9 +2,13 @@
 
 import json
 from dataclasses import dataclass
+from itertools import product
 
 from codemod.testing import run_tfmend
+from codemod.testing.git import commit_all
 from tests.lab.harness.modules import read_files, write_files
+
+APPLIED = []
 
 
 @dataclass(frozen=True)
@@ -25,18 +29,18 @@ def provider_file(lab):
 
 
 def mend(lab, scenario, files, plan):
-    rule = scenario.rule
-    if rule == "adopt" and plan is None:
+    """The scenario's rule alone. With a plan, the code is said to be applied."""
+    if scenario.rule == "adopt" and plan is None:
         return Mended(files, None)
-    folder = lab.scratch("mend")
-    root = folder / "root"
-    write_files(root, files | provider_file(lab))
-    (root / ".git").mkdir()
-    command = ["adopt", "--write"] if rule == "adopt" else ["fix", "--select", rule, "--jobs", "1"]
-    command += ["--output-format", "json", *scenario.options]
-    if plan is not None:
-        (folder / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
-        command += ["--plan", str(folder / "plan.json")]
+    root = _root(lab, files)
+    command = _command(scenario, root, plan)
+    if scenario.rule != "adopt":
+        command += ["--select", scenario.rule]
+    if plan is None:
+        (root / ".git").mkdir()
+    else:
+        commit_all(root)
+        command += APPLIED
 
     for tier, flags in (("safe", []), ("unsafe", ["--unsafe-fixes"])):
         output, mended = _run([*command, *flags], root)
@@ -45,6 +49,37 @@ def mend(lab, scenario, files, plan):
             fixes = (finding["fix"] for finding in json.loads(output)["findings"])
             return Mended(mended, tier, tuple(fix["effect"] for fix in fixes if fix), output)
     return Mended(files, None, output=output)
+
+
+def default_runs(lab, scenario, applied, files, plan):
+    """The files after each way to run all rules, by the way's description."""
+    results = {}
+    for shown, is_told in product((None, plan), (False, True)):
+        if scenario.rule == "adopt" and shown is None:
+            continue
+        # Without the option the edit is committed, so that nothing gives it away.
+        root = _root(lab, applied if is_told else files)
+        commit_all(root)
+        write_files(root, files)
+        how = f"{'with' if shown else 'without'} a plan, {'with' if is_told else 'without'} --applied"
+        results[how] = _run(_command(scenario, root, shown) + (APPLIED if is_told else []), root)[1]
+    return results
+
+
+def _root(lab, files):
+    root = lab.scratch("mend") / "root"
+    write_files(root, files | provider_file(lab))
+    return root
+
+
+def _command(scenario, root, plan):
+    command = ["adopt", "--write"] if scenario.rule == "adopt" else ["fix", "--jobs", "1"]
+    command += ["--output-format", "json", *scenario.options]
+    if plan is not None:
+        path = root.with_name("plan.json")
+        path.write_text(json.dumps(plan), encoding="utf-8")
+        command += ["--plan", str(path)]
+    return command
 
 
 def _run(arguments, root):

@@ -18,7 +18,11 @@ def write_files(folder, files):
 
 
 def read_files(folder):
-    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    paths = (
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not path.is_relative_to(folder / ".git")
+    )
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 

@@ -5,8 +5,8 @@ import uuid
 
 from tests.lab.azure.identity import SUBSCRIPTION
 from tests.lab.harness.batch import Job, run_jobs
-from tests.lab.harness.mend import mend
-from tests.lab.harness.plans import destructive, differences, summarize
+from tests.lab.harness.mend import default_runs, mend
+from tests.lab.harness.plans import asked_for, destructive, differences, lost, new_harm, replanned, summarize
 
 
 def prove_all(lab, scenarios):
@@ -53,6 +53,38 @@ class _Proof:
         scenario = self.scenario
         self._azure_does(scenario.given)
         self.state = yield from self._apply("the first apply", self.files)
+        yield from self._does_no_harm() if scenario.harmless or scenario.pending else self._converges()
+
+    def _does_no_harm(self):
+        scenario, applied = self.scenario, self.files
+        self._azure_does(scenario.azure)
+        self.files = applied | scenario.edited_files(self.lab.version)
+        unedited, start = yield from self._plan(applied, self.files)
+        self._expect("the plan before tfmend runs", self.files, start, scenario.drift)
+        # Where only the edit makes the plan pass, all of the plan is the author's.
+        wishes = asked_for(unedited.plan, start.plan)
+        self._require(wishes or not scenario.pending, "the pending edit", self.files, "it plans nothing")
+
+        runs = default_runs(self.lab, scenario, applied, self.files, start.plan)
+        ways = {}
+        for how, files in runs.items():
+            if files != self.files and files not in ways.values():
+                ways[f"the default run {how}"] = files
+        results = yield from self._plan(*ways.values())
+        for (step, files), result in zip(ways.items(), results, strict=True):
+            self._require(not result.error, step, files, result.error)
+            harm, gone = new_harm(start.plan, result.plan), lost(wishes, result.plan)
+            self._require(not harm, step, files, f"it plans {harm}\n{differences(result.plan)}")
+            self._require(not gone, step, files, f"the plan no longer has the author's {gone}")
+            moved = replanned(start.plan, result.plan, scenario.spares)
+            self._require(not moved, step, files, f"it changes {moved}\n{differences(result.plan)}")
+        for step, files in ways.items() if scenario.applies else ():
+            drifted = self.lab.azure.store.snapshot(self.group_id)
+            yield from self._apply(f"the apply after {step}", files)
+            self.lab.azure.store.restore(drifted)
+
+    def _converges(self):
+        scenario = self.scenario
         blind = self._mend("without a plan", scenario.without_plan, None)
 
         yield from self._check_before_drift(blind if scenario.without_plan.tier == "safe" else self.files)
@@ -119,6 +151,8 @@ class _Proof:
 
     def _expect(self, step, files, result, lines):
         self._require(not result.error, step, files, result.error)
+        if lines is None:
+            return
         actual = summarize(result.plan)
         detail = f"expected {sorted(lines) or 'no changes'}\nbut got {actual or 'no changes'}"
         self._require(actual == sorted(lines), step, files, f"{detail}\n{differences(result.plan)}")

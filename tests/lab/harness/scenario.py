@@ -61,8 +61,16 @@ class Scenario:
     # What Azure holds before the first apply, and what it changes after it.
     given: Sequence[Callable] = ()
     azure: Sequence[Callable] = ()
-    # The plan after Azure's change. With no change, the plan right after the apply.
-    drift: Sequence[str]
+    # The code after an edit that its author has not applied yet. A dict need hold only the edited files.
+    pending: str | dict[str, str] | None = None
+    # Prove that default runs do no harm, and not that the drift goes. A pending edit implies it.
+    harmless: bool = False
+    # There, what each run leaves must also apply.
+    applies: bool = False
+    # There, the addresses that must be planned as they were: with the same change, or with none.
+    spares: Sequence[str] = ()
+    # The plan after Azure's change and the pending edit. Only a proof of no harm may leave it open, as None.
+    drift: Sequence[str] | None
     # The plan before Azure's change, where that is not empty either.
     drift_at_first: Sequence[str] = ()
     without_plan: Expected = SAFE
@@ -70,9 +78,15 @@ class Scenario:
     # Run as a real root, as `import` blocks need. It costs several runs of its own.
     alone: bool = False
 
+    def __post_init__(self):
+        if self.drift is None and not (self.harmless or self.pending):
+            raise ValueError("A scenario that converges must state its drift.")
+
     def files(self, version):
-        texts = {"main.tf": self.config} if isinstance(self.config, str) else self.config
-        return {name: _respelled(dedent(text).lstrip(), version).encode() for name, text in texts.items()}
+        return _files(self.config, version)
+
+    def edited_files(self, version):
+        return _files(self.pending or {}, version)
 
 
 def change(resource, values):
@@ -106,6 +120,11 @@ def all_scenarios():
     files = sorted((Path(__file__).parent.parent / "scenarios").glob("*.py"))
     modules = [importlib.import_module(f"tests.lab.scenarios.{file.stem}") for file in files]
     return [scenario for module in modules for scenario in module.SCENARIOS]
+
+
+def _files(config, version):
+    texts = {"main.tf": config} if isinstance(config, str) else config
+    return {name: _respelled(dedent(text).lstrip(), version).encode() for name, text in texts.items()}
 
 
 def _respelled(text, version):
