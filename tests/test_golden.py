@@ -1,5 +1,6 @@
 """Every case under golden/. To regenerate: pytest tests/test_golden.py --update-golden -k NAME."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,13 @@ def test_formatting_was_checked():
 
 def test_every_rule_has_a_case_that_changes_and_one_that_must_not():
     assert missing_cases(CASES, [rule.name for rule in transforms.plugin.transforms]) == []
+
+
+def test_every_ignore_that_a_rule_writes_says_why():
+    patches = {str(case): case.expected_patch.read_bytes() for case in CASES if case.expected_patch.exists()}
+    ignoring = {name: patch for name, patch in patches.items() if re.search(rb"\n\+ *ignore_changes", patch)}
+    assert ignoring
+    assert [name for name, patch in ignoring.items() if not re.search(rb"\n\+\s*(#|//) ", patch)] == []
 
 
 def test_rule_reference_is_current(tmp_path, update_golden):

@@ -46,7 +46,7 @@ class Transform(ABC):
     keywords: tuple[str, ...] = ()
     # The rule has nothing to say without `--plan`.
     needs_plan: bool = False
-    # A few words for the comment beside each path that the rule ignores. By default the summary serves.
+    # A few words for the comment beside each path that the rule ignores. Without them, no comment.
     why_ignored: str = ""
 
     @abstractmethod

@@ -59,6 +59,7 @@ def _rows(resource_type: str, count: str, computed: bool) -> tuple[Row, ...]:
 class AutoscaledInstances(IgnoreRule):
     name = "autoscaled-instances"
     harm = Harm.DISRUPTS
+    why_ignored = "A scaler owns the count."
     doc = Documentation(
         summary="Autoscale resizes a scale set or a service plan, and the next apply resizes it back.",
         cause="An autoscale setting, or a scaler such as an Azure DevOps agent pool, owns the count that the "

@@ -33,6 +33,7 @@ class OsDiskStorageType(Transform):
     name = "os-disk-storage-type"
     harm = Harm.REPLACES
     keywords = (*SCALE_SETS, *MACHINES)
+    why_ignored = "The disk can change outside Terraform, and changing it back replaces the set."
     doc = Documentation(
         summary="An OS disk comes back as another type, and the plan replaces the scale set.",
         cause="After an image update Azure may give a scale set's OS disk another type and size. The type "

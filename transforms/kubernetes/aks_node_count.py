@@ -44,6 +44,7 @@ class AksNodeCount(Transform):
     options = {  # noqa: RUF012
         "strategy": Option("`ignore` keeps the count as the pool's starting size.", ("unset", "ignore"))
     }
+    why_ignored = "The cluster autoscaler owns the count."
     doc = Documentation(
         summary="A node_count beside autoscaling scales the pool back, or fails the apply.",
         cause="The autoscaler changes the number of nodes, and the plan restores the configured one. On the "

@@ -35,6 +35,7 @@ class AksPolicyAddons(DeclareLive):
     options = {  # noqa: RUF012
         "strategy": Option("`ignore` leaves the add-ons to the team that owns them.", ("declare", "ignore"))
     }
+    why_ignored = "Turned on outside Terraform, as by Azure Policy."
     doc = Documentation(
         summary="Azure Policy turns on Defender, monitoring or the policy add-on, and the plan turns it off.",
         cause="A policy assignment enables the add-on on each cluster. The code does not have it, so every "

@@ -42,6 +42,7 @@ class KubernetesVersionPin(Transform):
             ("relax", "ignore", "unset", "azapi"),
         )
     }
+    why_ignored = "The upgrade channel owns the version."
     doc = Documentation(
         summary="An upgrade channel moves a pinned Kubernetes version, and the plan downgrades the cluster.",
         cause="Under the `patch`, `stable` and `rapid` channels Azure upgrades the cluster and its pools, "

@@ -70,6 +70,7 @@ class IngressGateway(IgnoreRule):
     harm = Harm.DISRUPTS
     # Gateways are far rarer than the clusters and releases that may point to them.
     keywords = (GATEWAY,)
+    why_ignored = "AKS's ingress controller writes these."
     doc = Documentation(
         summary="An apply wipes the routes that AKS's ingress controller wrote to an Application Gateway.",
         cause="The Application Gateway Ingress Controller replaces the gateway's pools, listeners, rules and "

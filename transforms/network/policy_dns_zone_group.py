@@ -25,6 +25,7 @@ ELSEWHERE = conditions.satisfies(_leaves_dns_to_others, "the code deals with pri
 class PolicyDnsZoneGroup(IgnoreRule):
     name = "policy-dns-zone-group"
     harm = Harm.DISRUPTS
+    why_ignored = "A policy links the endpoint to DNS."
     doc = Documentation(
         summary="A policy links a private endpoint to DNS, and the next apply removes the link.",
         cause="Landing zones deploy a private DNS zone group to each endpoint by policy. The code has none, "

@@ -17,6 +17,7 @@ class CustomIgnore(IgnoreRule):
     def __init__(self, spec: Spec, paths: Sequence[AttributePath]) -> None:
         codes = list(map(format_path, paths))
         self.name = spec.name
+        self.why_ignored = spec.summary or f"By the rule {spec.name} in tfmend.toml."
         self.doc = spec.documentation(
             f"Ignores {listed(codes)}",
             "Changes of those paths plan nothing, whoever makes them.",

@@ -27,14 +27,12 @@ def ignore(instance: Instance, paths: Iterable[AttributePath], reason: str = "")
 
 def explained(finding: Finding, rule: Transform) -> Finding:
     """Each ignore that has no reason of its own gets the rule's."""
-    if finding.fix is None:
+    if finding.fix is None or not rule.why_ignored:
         return finding
 
     def fill(edits: Iterable[Edit]) -> tuple[Edit, ...]:
         return tuple(
-            replace(edit, reason=edit.reason or rule.why_ignored)
-            if isinstance(edit, IgnoreChanges)
-            else edit
+            replace(edit, reason=edit.reason or rule.why_ignored) if isinstance(edit, IgnoreChanges) else edit
             for edit in edits
         )
 

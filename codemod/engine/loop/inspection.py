@@ -7,6 +7,7 @@ from codemod.edit import Draft, Edit, EditError
 from codemod.engine.finding import Finding, Fix, Safety
 from codemod.engine.kit.context import Context
 from codemod.engine.kit.guard import guard
+from codemod.engine.kit.ignoring import explained
 from codemod.engine.loop.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.screening import Screen
@@ -88,7 +89,7 @@ class Inspection:
 
     def _findings(self, rule: Rule, context: Context) -> list[Finding]:
         findings = merge_repeats(map(_checked, rule.transform.check(context) or ()))
-        return list(filter(self.screen.reports, findings))
+        return [explained(finding, rule.transform) for finding in findings if self.screen.reports(finding)]
 
     def _reviewed(self, rule: Rule, context: Context, findings: Sequence[Finding]) -> list[Candidate]:
         """Where an edit would do harm, the rule is asked again without it, as another place may do."""

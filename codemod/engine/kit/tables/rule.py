@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from codemod.engine.finding import Finding
 from codemod.engine.kit.context import Context
-from codemod.engine.kit.ignoring import explained, unignored
+from codemod.engine.kit.ignoring import unignored
 from codemod.engine.kit.refusal import Refusal
 from codemod.engine.kit.tables.fixes import ignoring, stating
 from codemod.engine.kit.tables.rows import Match, Matcher, Row
@@ -39,7 +39,7 @@ class IgnoreRule(Transform):
                 if reason := _why_left(matches):
                     context.skip(instance.block, reason)
                 else:
-                    yield explained(_finding(context, matches), self)
+                    yield _finding(context, matches)
 
 
 def _one_of_each_block(context: Context, matcher: Matcher, rows: Sequence[Row]) -> list[Instance]:
