@@ -46,13 +46,16 @@ class Calls:
         return self._callees[call]
 
     def _callee(self, call: Declaration) -> Callee:
-        source = source_of(call)
+        source = self._source(call)
         if is_local(source):
             folder = self._folder(call.module, source)
             return self._workspace.module(folder) if folder else None, None
         model = self.model(call)
         releases = model and model.releases(call)
         return (model.module(releases), releases) if model and releases else (None, None)
+
+    def _source(self, call: Declaration) -> str:
+        return source_of(call) or self._workspace.project.sources.get((call.module.folder, call.name), "")
 
     def model(self, call: Declaration) -> Model | None:
         source = source_of(call)
@@ -64,7 +67,7 @@ class Calls:
     def why_unread(self, call: Declaration) -> str:
         module, _ = self.callee(call)
         if module is None:
-            missing = is_local(source_of(call))
+            missing = is_local(self._source(call))
             return f"the folder of {call.address} is missing" if missing else f"{call.address} is not local"
         return f"{call.address} calls itself" if module.check() else f"{call.address} does not parse"
 

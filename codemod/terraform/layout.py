@@ -19,6 +19,9 @@ class Run:
     terragrunt: tuple[Path, ...] = ()
     # The unit may get inputs from a file that could not be followed.
     unseen_inputs: bool = False
+    # For a call that is not followed: the only inputs that it passes, if those are known, and why it is not.
+    may_set: frozenset[str] | None = None
+    doubt: str = ""
     # Outsiders may pass any input.
     library: bool = False
     # Tells this run from the root's others in a message, such as "prod.tfvars". Empty for the plain run.
@@ -31,6 +34,10 @@ class Run:
     def __hash__(self) -> int:
         # Runs are keys on hot paths, and each Path is slow to hash.
         return hash((self.root, self.label or self.var_files))
+
+    def hides(self, variable: str) -> bool:
+        """Whether something that is not followed may set a variable."""
+        return self.unseen_inputs and (self.may_set is None or variable in self.may_set)
 
     def without(self, var_file: Path) -> "Run":
         """The run whose values show through where this var-file is silent."""
@@ -57,6 +64,12 @@ class Project:
     # For a root: the outputs that another root or unit may read, each with a reader's "file:line".
     # Under "*" stands a reader of them all.
     output_readers: Mapping[Path, Mapping[str, str]] = field(default_factory=dict)
+    # For a module: a run with unknown inputs for each call that may lead to it, but is not followed.
+    unseen_runs: Mapping[Path, tuple[Run, ...]] = field(default_factory=dict)
+    # The computed sources that the files decide, by the calling module and the name of the call.
+    sources: Mapping[tuple[Path, str], str] = field(default_factory=dict)
+    # For a module: what var-files and units nearby set. A new variable of such a name might get a value.
+    names_set_elsewhere: Mapping[Path, frozenset[str]] = field(default_factory=dict)
     # The bytes in the modules' files.
     size: int = 0
     # Those of the survey's keywords that the modules' files hold, in any case.

@@ -53,13 +53,14 @@ class Reach:
         return [found for root in map(self._workspace.root_scope, runs) for found in within(root)]
 
     def _routes(self, module: Module) -> tuple[Routes, list[Run]]:
-        """Also a run with unknown inputs for each call from a module that does not parse."""
+        """Also a run with unknown inputs for each call that is not followed, or that does not parse."""
         calls = self._workspace.calls
         routes: Routes = {module: []}
-        unseen = []
+        unseen: list[Run] = []
         waiting = [module]
         while waiting:
             callee = waiting.pop()
+            unseen += self._workspace.project.unseen_runs.get(callee.folder, ())
             for caller in calls.probable_callers(callee):
                 if not caller.check():
                     unseen.append(Run(callee.folder, unseen_inputs=True, label=caller.folder.name))

@@ -56,7 +56,7 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
         if setting := top_level_attribute(var_file, name):
             return scope.evaluate(setting.at(setting.node.value))
     given = unit_input(scope, name)
-    if given is None and scope.run.unseen_inputs:
+    if given is None and scope.run.hides(name):
         return unknown(f"var.{name} may be set in a file that is not followed")
     return given
 

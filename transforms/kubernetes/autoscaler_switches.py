@@ -46,7 +46,8 @@ def new_variable(
         declared = module.declaration("variable", name)
         if declared and declared.text.split() == block.split() and not module.holders(f"var.{name}"):
             return name, []
-        if not declared and not any(file and name in file.text for file in files):
+        is_taken = declared or name in context.workspace.project.names_set_elsewhere.get(module.folder, ())
+        if not is_taken and not any(file and name in file.text for file in files):
             return name, [InsertBlock(_variables_file(module, cluster.site.document), block)]
     raise Refusal(f"the variable name {own} is taken")
 

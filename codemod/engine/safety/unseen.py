@@ -1,9 +1,86 @@
-"""No fix edits a definition that has a user whom the files do not show."""
+"""No fix edits a definition that has a user whom the files do not show.
 
-from collections.abc import Iterator
+Such a user is a run whose inputs are unknown, and the other checks see what it makes of them. They cannot
+see that an unknown input may be no input at all, so that a default or a weaker var-file shows through.
+"""
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from codemod.edit import Replacement
 from codemod.engine.safety.trial import Objection, Trial
+from codemod.syntax import Object
+from codemod.terraform import Declaration, Run, Scope, Workspace
+from codemod.terraform.declarations import top_level_attribute
+from codemod.terraform.variables import is_nullable
 
 
 def objections(trial: Trial) -> Iterator[Objection]:
-    yield from ()
+    if trial.fix.only_ignores:
+        return
+    workspace = trial.before
+    for edited, parts in trial.replacements.items():
+        for path in workspace.names(edited):
+            yield from _of_var_file(workspace, path)
+            if path in workspace.project.modules.get(path.parent, ()):
+                yield from _of_defaults(workspace, path, parts)
+        if edited.parent in workspace.project.modules and any("variable" in part.text for part in parts):
+            yield from _of_new_variables(trial, edited.parent)
+
+
+def _of_var_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
+    for run in workspace.flow.runs_reading(path):
+        stronger = run.var_files[run.var_files.index(path) + 1 :] if path in run.var_files else run.var_files
+        if doubt := _unreadable(workspace, stronger):
+            yield Objection(f"{path.name} is also used with {doubt}", is_avoidable=True)
+
+
+def _of_defaults(workspace: Workspace, path: Path, parts: Sequence[Replacement]) -> Iterator[Objection]:
+    module = workspace.module(path.parent)
+    for variable in module.declarations("variable"):
+        spans = [entry for document, entry in variable.spans if document.path == path]
+        if inside := [part for part in parts for span in spans if span.start < part.start < span.end]:
+            for scope in workspace.scopes_of(module):
+                if not scope.call and (doubt := _doubt(scope, variable, inside)):
+                    reason = f"the default of var.{variable.name} may also be used with {doubt}"
+                    yield Objection(reason, is_avoidable=True)
+
+
+def _doubt(scope: Scope, variable: Declaration, parts: Sequence[Replacement]) -> str | None:
+    """What may or may not give a root's variable its value, and what would decide that."""
+    run, workspace = scope.run, scope.workspace
+    if scope.resolve(("var", variable.name))[0].known:
+        return None
+    if doubt := _unreadable(workspace, (*run.var_files, *run.terragrunt)):
+        return doubt
+    if run.unseen_inputs:
+        is_overridden = run.may_set is not None and is_nullable(variable) and _in_default(variable, parts)
+        return None if is_overridden else _unfollowed(run)
+    for document in filter(None, map(workspace.checked_document, run.terragrunt)):
+        if (inputs := top_level_attribute(document, "inputs")) and not isinstance(inputs.node.value, Object):
+            return f"the unit {run.label or '.'}, whose inputs are computed; set {variable.name} in each unit"
+    return None
+
+
+def _in_default(variable: Declaration, parts: Sequence[Replacement]) -> bool:
+    """The defaults in its type also apply to a value that is passed."""
+    default = variable.attribute("default")
+    return default is not None and all(default.node.start <= part.start < default.node.end for part in parts)
+
+
+def _unfollowed(run: Run) -> str:
+    why = f", as {run.doubt}" if run.doubt else ""
+    return f"{run.label or 'this unit'}, whose inputs are not known{why}; set the value in each caller"
+
+
+def _unreadable(workspace: Workspace, files: Sequence[Path]) -> str | None:
+    broken = next((file for file in files if workspace.checked_document(file) is None), None)
+    return f"{broken.name}, which cannot be read; correct that file first" if broken else None
+
+
+def _of_new_variables(trial: Trial, folder: Path) -> Iterator[Objection]:
+    workspace = trial.before
+    for variable in trial.after.module(folder).declarations("variable"):
+        is_new = not workspace.module(folder).declaration("variable", variable.name)
+        if is_new and variable.name in workspace.project.names_set_elsewhere.get(folder, ()):
+            yield Objection(f"a var-file or a unit nearby already sets {variable.name}; choose another name")

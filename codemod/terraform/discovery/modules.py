@@ -11,8 +11,9 @@ from codemod.terraform.discovery.keywords import Keywords
 from codemod.terraform.discovery.names import LOCK_FILE, auto_var_files, is_override, module_files
 from codemod.terraform.discovery.tree import Folder, Tree, as_file_name
 
+STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 # A probe is spent only on a file that holds its word.
-_CLUES = frozenset({"backend", "cloud", "module", "provider", "variable"})
+_CLUES = frozenset({"backend", "cloud", "module", "provider", "variable", *STATE_READERS})
 
 
 @entity
@@ -27,6 +28,11 @@ class ModuleSketch:
     keywords: frozenset[str] = frozenset()
     has_provider: bool = False
     has_backend: bool = False
+    reads_state: bool = False
+    computes_a_source: bool = False
+    # The computed sources that the files decide, by the name of the call.
+    sources: dict[str, str] = field(default_factory=dict)
+    names_set_elsewhere: frozenset[str] = frozenset()
     # The files that may declare a variable.
     declaring_files: list[Path] = field(default_factory=list)
     # The other var-files that are written for it.
@@ -50,7 +56,9 @@ class ModuleSketch:
 class ModuleGraph:
     def __init__(self, tree: Tree, keywords: Iterable[str]) -> None:
         self.modules: dict[Path, ModuleSketch] = {}
-        self._tree = tree
+        # Those that may have a call with a computed source.
+        self.computing: list[ModuleSketch] = []
+        self.tree = tree
         self.sought = frozenset(keywords)
         self._keywords = Keywords(self.sought | _CLUES)
         self._unlinked: list[tuple[ModuleSketch, list[str]]] = []
@@ -61,12 +69,20 @@ class ModuleGraph:
         module = self._sketch(folder)
         while self._unlinked:
             caller, sources = self._unlinked.pop()
-            targets = filter(None, (self._tree.follow(caller.path, source) for source in sources))
+            targets = filter(None, (self.tree.follow(caller.path, source) for source in sources))
             for callee in filter(None, dict.fromkeys(map(self._sketch, targets))):
+                if caller.sources and callee in caller.callees:
+                    continue
                 caller.callees.append(callee)
                 if callee is not caller:
                     callee.callers.append(caller)
         return module
+
+    def link(self, caller: ModuleSketch, call: str, source: str) -> None:
+        """Take in a call whose source has been worked out."""
+        caller.sources[call] = source
+        self._unlinked.append((caller, [as_file_name(source)]))
+        self.add(caller.folder)
 
     def variables(self, module: ModuleSketch) -> frozenset[str]:
         if module not in self._variables:
@@ -85,7 +101,7 @@ class ModuleGraph:
 
     def _declaring_files(self, module: ModuleSketch) -> Iterator[Document]:
         for file in module.declaring_files:
-            data = self._tree.contents.get(file) or self._tree.read(file) or b""
+            data = self.tree.contents.get(file) or self.tree.read(file) or b""
             yield Document(file, probes.as_utf8(data))
 
     def _sketch(self, folder: Folder) -> ModuleSketch | None:
@@ -96,7 +112,7 @@ class ModuleGraph:
         files = tuple([folder.path / name for name in names])
         automatic = tuple([folder.path / name for name in auto_var_files(folder.var_files)])
         module = self.modules[folder.path] = ModuleSketch(folder, files, automatic)
-        self._take_marks(module, list(map(probes.as_utf8, self._tree.read_listed(folder, files))))
+        self._take_marks(module, list(map(probes.as_utf8, self.tree.read_listed(folder, files))))
         return module
 
     def _take_marks(self, module: ModuleSketch, texts: list[bytes]) -> None:
@@ -111,10 +127,14 @@ class ModuleGraph:
                 module.has_provider = probes.has_provider(file, data)
             if ("backend" in words or "cloud" in words) and not module.has_backend:
                 module.has_backend = probes.has_backend(file, data)
+            if "module" in words and not module.computes_a_source and probes.may_compute_a_source(data):
+                module.computes_a_source = True
+                self.computing.append(module)
             if calls and is_override(file.name):
                 calls = _overridden(calls, probes.module_sources(Document(file, data)))
             elif "module" in words:
                 calls += probes.local_calls(file, data)
+        module.reads_state = any(word in found for word in STATE_READERS)
         module.size = sum(map(len, texts))
         module.keywords = self.sought.intersection(found)
         if sources := [as_file_name(source) for _, source in calls if probes.is_local(source)]:

@@ -9,12 +9,34 @@ LOCK_FILE = ".terraform.lock.hcl"
 UNIT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json")
 MODULE_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 VAR_SUFFIXES = (".tfvars", ".tfvars.json")
+TEST_SUFFIXES = (".tftest.hcl", ".tofutest.hcl", ".tftest.json", ".tofutest.json")
+STACK_SUFFIXES = (".tfcomponent.hcl", ".tfstack.hcl")
+SCRIPT_SUFFIXES = (
+    "akefile",
+    ".mk",
+    "ustfile",
+    "Taskfile.yml",
+    "Taskfile.yaml",
+    ".sh",
+    ".ps1",
+    ".cmd",
+    ".bat",
+)
+# In a path or a name, it stands for a part that the files do not decide.
+ANY_TEXT = "\0"
 SKIPPED_FOLDERS = frozenset({".git", ".terraform", ".terragrunt-cache"})
 
 _DEFAULT_VAR_FILES = ("terraform.tfvars", "terraform.tfvars.json")
 _OVERRIDES = tuple(f"_override{suffix}" for suffix in MODULE_SUFFIXES)
 _EXAMPLE_WORDS = frozenset({"example", "sample", "template", "tmpl", "tpl", "dist"})
 _TRIAL_FOLDERS = frozenset({"example", "examples", "sample", "samples", "test", "tests"})
+
+
+def fits(pattern: str, text: str) -> bool:
+    """Only what comes before the first ANY_TEXT and after the last is compared."""
+    if ANY_TEXT not in pattern:
+        return pattern == text
+    return text.startswith(pattern.partition(ANY_TEXT)[0]) and text.endswith(pattern.rpartition(ANY_TEXT)[2])
 
 
 def is_override(name: str) -> bool:

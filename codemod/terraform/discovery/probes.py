@@ -16,6 +16,8 @@ Call = tuple[str, str]
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LOCAL_PREFIXES = ("./", "../", ".\\", "..\\")
 _LOCAL_SOURCE = re.compile(rb'source(?:"?\s*[=:]\s*"\.|\s*(?:/\*|=\s*[(</]))')
+# A value that is no plain string. `var.x` and the like in an argument of another block cost only a parse.
+_COMPUTED_SOURCE = re.compile(rb'source(?<![\w.-]source)"?\s*[=:]\s*(?:[^"\s=]|"[^"\n]*?[$%]\{)')
 _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
 # As one pattern, these two would have no fixed start, and the search would take ten times as long.
 _BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)')
@@ -60,6 +62,10 @@ def local_calls(path: Path, data: bytes) -> list[Call]:
     if is_plain(data) and len(usual := re.findall(_USUAL_CALL, b"\n" + data)) == mentions:
         return [(name.decode("ascii"), source.decode("utf-8", "surrogateescape")) for name, source in usual]
     return module_sources(Document(path, data))
+
+
+def may_compute_a_source(data: bytes) -> bool:
+    return _COMPUTED_SOURCE.search(data) is not None
 
 
 def module_sources(document: Document) -> list[Call]:

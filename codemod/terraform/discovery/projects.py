@@ -9,6 +9,7 @@ from codemod.records import record
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.terraform.discovery.named_var_files import NamedVarFiles
 from codemod.terraform.discovery.names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
+from codemod.terraform.discovery.outsiders import Outsiders
 from codemod.terraform.discovery.runs import RunPlanner
 from codemod.terraform.discovery.selection import Exclusions, Listener, Selection
 from codemod.terraform.discovery.tree import Folder, Problem, Tree, real_path
@@ -53,36 +54,44 @@ def survey(
     graph = ModuleGraph(tree, keywords)
     for folder in walked:
         graph.add(folder)
-    unit_runs, unit_notes = _follow_units(tree, graph, walked)
     keys = VarFileKeys(tree)
+    outsiders = Outsiders(tree, graph, walked)
+    unit_runs, unit_notes = _follow_calls(tree, graph, keys, walked, outsiders)
     named = NamedVarFiles(tree, graph, keys, selection)
     planner = RunPlanner(graph, keys, unit_runs, named.configured(root_var_files))
     runs = named.apply(var_files, planner, planner.plan(walked, tree.links))
+    outsiders.find_readers(runs)
 
     found = (
         _project(modules, runs, tree, selection, graph.sought) for modules in _components(graph, runs, tree)
     )
-    projects = sorted((project for project in found if project.in_scope), key=lambda p: next(iter(p.modules)))
+    projects = sorted(
+        (outsiders.into(project) for project in found if project.in_scope),
+        key=lambda p: next(iter(p.modules)),
+    )
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
-    notes = {
-        *(note for note in unit_notes if selection.names(note.path)),
-        *_notes(tree, selection, in_scope),
-    }
+    notes = {note for note in unit_notes if selection.names(note.path)}
+    notes |= {*outsiders.notes(in_scope, {note.path for note in notes}), *_notes(tree, selection, in_scope)}
     modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
     roots = {run.root for project in projects for run in project.runs if run.selected} & modules
     usable = () if named.errors else tuple(projects)
     return Survey(usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots))
 
 
-def _follow_units(
-    tree: Tree, graph: ModuleGraph, walked: Iterable[Folder]
+def _follow_calls(
+    tree: Tree, graph: ModuleGraph, keys: VarFileKeys, walked: Iterable[Folder], outsiders: Outsiders
 ) -> tuple[list[Run], list[Problem]]:
+    """Those that no literal source in a module shows. Gives the runs of Terragrunt's units, and notes."""
     if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):
+        outsiders.find_calls(keys, (), ())
         return [], []
     from codemod.terraform.discovery.terragrunt import Units
 
     units = Units(tree, graph, folders)
+    outsiders.find_calls(keys, units.runs, units.unfollowed)
+    for roots, found in units.dependencies():
+        outsiders.add_reads(roots, found)
     return units.runs, units.notes
 
 
@@ -136,6 +145,8 @@ def _project(
         editable=frozenset(editable),
         calls={module.path: tuple(callee.path for callee in module.callees) for module in modules},
         links=links,
+        sources={(m.path, call): source for m in modules for call, source in m.sources.items()},
+        names_set_elsewhere={m.path: m.names_set_elsewhere for m in modules if m.names_set_elsewhere},
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
         module_keywords={module.path: module.keywords for module in modules},

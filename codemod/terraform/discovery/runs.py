@@ -52,13 +52,17 @@ class RunPlanner:
         modules = self._graph.modules
         holders = (folder for folder in walked if folder.var_files)
         found = {folder: passed_var_files(folder.var_files, folder.path in modules) for folder in holders}
-        if not (var_files := {folder: names for folder, names in found.items() if names}):
+        var_files = {folder: names for folder, names in found.items() if names}
+        if not var_files and not (found and any(module.folder.other_files for module in modules.values())):
             return
+        from codemod.terraform.discovery.borrowing import lend_var_files
         from codemod.terraform.discovery.ownership import Ownership
 
         ownership = Ownership(self._graph, self._keys, walked)
         taken = {file for runs in self._units.values() for run in runs for file in run.var_files}
-        ownership.guess(var_files, filter(self._stands_alone, modules.values()), taken)
+        roots = list(filter(self._stands_alone, modules.values()))
+        ownership.guess(var_files, roots, taken)
+        lend_var_files(self._graph, self._keys, roots, var_files)
         ownership.drop_linked(links)
 
     def _stands_alone(self, module: ModuleSketch) -> bool:

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from codemod.syntax import Block, Body, Expression, ParseError, Template, Tuple
+from codemod.syntax import Block, Body, Document, Expression, ParseError, Site, Template, Tuple
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
-from codemod.terraform.discovery.names import UNIT_FILES, auto_var_files
+from codemod.terraform.discovery.names import ANY_TEXT, UNIT_FILES, auto_var_files
+from codemod.terraform.discovery.output_reads import Read, probable_reads, reads
 from codemod.terraform.discovery.terragrunt_paths import Config, ConfigReader, NotFollowed, PathEvaluator
 from codemod.terraform.discovery.tree import Folder, Problem, Tree, relative_name
+from codemod.terraform.discovery.unseen_calls import UnseenCall, probable_calls
 from codemod.terraform.layout import Run
 
 _REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
@@ -27,15 +31,63 @@ class Units:
         self._reader = ConfigReader(tree)
         self._included: set[Path] = set()
         self.notes: list[Problem] = []
+        self.unfollowed: list[UnseenCall] = []
+        self._configs: dict[Path, list[Config]] = {}
         for folder in folders:
             self._follow(folder, folder.path / next(name for name in UNIT_FILES if name in folder.files))
         # A terragrunt.hcl that others include is no unit, unless it has code of its own.
         parents = {file.parent for file in self._included if file.name in UNIT_FILES} - graph.modules.keys()
         self.runs = [run for run in self.runs if run.unit not in parents]
         self.notes = [note for note in self.notes if note.path.parent not in parents]
+        self.unfollowed = [call for call in self.unfollowed if call.file.parent not in parents]
+        self._configs = {file: each for file, each in self._configs.items() if file.parent not in parents}
+
+    def dependencies(self) -> Iterator[tuple[list[Path], list[Read]]]:
+        """For each `dependency` of a unit: the modules that it may stand for, and what is read from it."""
+        roots = {run.unit: run.root for run in self.runs}
+        every = list(dict.fromkeys(roots.values()))
+        for file, configs in self._configs.items():
+            documents = [config.document for config in configs] or [self._document(file)]
+            if not any("dependency" in document.text for document in documents):
+                continue
+            if not configs or not all(map(_parses, documents)):
+                yield every, [read for document in documents for read in probable_reads(document)]
+                continue
+            for config, block in ((each, block) for each in configs for block in each.blocks("dependency")):
+                path = _value(block.body, "config_path")
+                text = self._evaluator(config, configs).pattern(path) if path else ANY_TEXT
+                folder = self._tree.follow(file.parent, text.removesuffix("/terragrunt.hcl"))
+                found = list(reads(documents, ".".join(("dependency", *block.labels)), ["outputs"]))
+                if folder is None:
+                    yield every if ANY_TEXT in text else [], found
+                elif folder.path in roots:
+                    yield [roots[folder.path]], found
+                else:
+                    calls = (call for call in self.unfollowed if call.file.parent == folder.path)
+                    yield [m.path for c in calls for m in c.callees(self._tree, self._graph, every)], found
+
+    def _document(self, file: Path) -> Document:
+        return Document(file, self._tree.read(file) or b"")
+
+    def _probable_calls(self, file: Path, configs: list[Config], unseen: list[str]) -> list[UnseenCall]:
+        """What a unit that is not followed may run."""
+        documents = [config.document for config in configs] or [self._document(file)]
+        call = UnseenCall(file, 1, ANY_TEXT, "its source is not known", words=_words(documents))
+        if not configs or not _parses(documents[0]):
+            return [replace(each, words=call.words) for each in probable_calls(documents[0])] or [call]
+        with suppress(ParseError):
+            for config in configs:
+                for block in config.blocks("terraform"):
+                    if source := _value(block.body, "source"):
+                        line = Site(config.document, source).line if config is configs[0] else 1
+                        pattern = self._evaluator(config, configs).pattern(source)
+                        return [replace(call, line=line, source=pattern)] if ANY_TEXT in pattern else []
+            # An include that is not followed may hold the source.
+            return [call] if unseen else []
+        return [call]
 
     def _follow(self, folder: Folder, file: Path) -> None:
-        configs: list[Config] = []
+        configs = self._configs[file] = []
         unseen: list[str] = []
         try:
             configs.append(self._reader.read(file))
@@ -45,6 +97,8 @@ class Units:
             self.notes.append(Problem(file, f"is not followed: {_explain(reason)}"))
             if beside := self._graph.add(folder):
                 self.runs.append(self._run(beside, folder, (), (), unseen=True))
+            else:
+                self.unfollowed += self._probable_calls(file, configs, unseen)
             return
         passed = tuple(self._passed_var_files(configs, unseen))
         self.notes += [Problem(file, f"may get other inputs: {why}") for why in unseen]
@@ -66,7 +120,7 @@ class Units:
 
     def _includes(self, unit: Config, unseen: list[str]) -> Iterator[Config]:
         """Strongest first: a later include outranks an earlier one."""
-        paths = PathEvaluator(self._tree, unit, unit)
+        paths = PathEvaluator(self._reader, unit, unit)
         for block in reversed(unit.blocks("include")):
             try:
                 path = _value(block.body, "path")
@@ -118,7 +172,7 @@ class Units:
 
     def _evaluator(self, config: Config, configs: list[Config]) -> PathEvaluator:
         parents = configs[1:] if config is configs[0] else [config]
-        return PathEvaluator(self._tree, configs[0], config, parents)
+        return PathEvaluator(self._reader, configs[0], config, parents)
 
 
 def _var_files_of(extra: Block, paths: PathEvaluator) -> Iterator[Path]:
@@ -137,6 +191,18 @@ def _var_files_of(extra: Block, paths: PathEvaluator) -> Iterator[Path]:
             yield file
     if (variables := _value(extra.body, "env_vars")) and "TF_VAR_" in paths.code(variables):
         raise NotFollowed("they set TF_VAR_ variables")
+
+
+def _parses(document: Document) -> bool:
+    try:
+        document.check()
+    except ParseError:
+        return False
+    return True
+
+
+def _words(documents: Iterable[Document]) -> frozenset[str]:
+    return frozenset(word for document in documents for word in re.findall(r"[\w-]+", document.text))
 
 
 def _items(expression: Expression | None) -> tuple[Expression, ...]:

@@ -12,9 +12,12 @@ from codemod.syntax import (
     GetAttr,
     Interpolation,
     Parenthesized,
+    ParseError,
     Template,
     Variable,
+    static_path,
 )
+from codemod.terraform.discovery.names import ANY_TEXT
 from codemod.terraform.discovery.tree import Tree, as_file_name, relative_name
 
 # Locals may refer to one another in a ring, or double at each step.
@@ -41,15 +44,15 @@ class ConfigReader:
     """Reads a file once, however many units include it."""
 
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+        self.tree = tree
         self._configs: dict[Path, Config] = {}
 
     def read(self, file: Path) -> Config:
         if file not in self._configs:
             if file.suffix == ".json":
                 raise NotFollowed(f"{file.name} is in JSON")
-            if (data := self._tree.read(file)) is None:
-                raise NotFollowed(f"{file.name} {self._tree.unread[file]}")
+            if (data := self.tree.read(file)) is None:
+                raise NotFollowed(f"{file.name} {self.tree.unread[file]}")
             self._configs[file] = Config(Document(file, data))
         return self._configs[file]
 
@@ -57,12 +60,17 @@ class ConfigReader:
 class PathEvaluator:
     """Evaluates the text of `config` on behalf of `unit`. `parents` are the includes that it may speak of."""
 
-    def __init__(self, tree: Tree, unit: Config, config: Config, parents: Sequence[Config] = ()) -> None:
-        self._tree = tree
+    def __init__(
+        self, reader: ConfigReader, unit: Config, config: Config, parents: Sequence[Config] = ()
+    ) -> None:
+        self._reader = reader
+        self._tree = reader.tree
+        self._unit = unit
         self._folder = unit.path.parent
         self._config = config
         self._parents = parents
         self._steps = 0
+        self._is_lenient = False
 
     def code(self, expression: Expression) -> str:
         return self._config.document.text[expression.start : expression.end]
@@ -82,10 +90,29 @@ class PathEvaluator:
         self._steps = 0
         return self._text(expression)
 
+    def pattern(self, expression: Expression) -> str:
+        """The text, with ANY_TEXT for each part that cannot be worked out."""
+        self._is_lenient = True
+        try:
+            return self.text(expression)
+        finally:
+            self._is_lenient = False
+
     def _text(self, part: object) -> str:
+        try:
+            return self._work_out(part)
+        except (NotFollowed, ParseError):
+            if self._is_lenient:
+                return ANY_TEXT
+            raise
+
+    def _step(self) -> None:
         self._steps += 1
         if self._steps > _MAX_STEPS:
             raise NotFollowed("a path refers to itself or takes too many steps")
+
+    def _work_out(self, part: object) -> str:
+        self._step()
         match part:
             case str():
                 return as_file_name(part)
@@ -95,8 +122,36 @@ class PathEvaluator:
                 return self._text(part.expression)
             case GetAttr() if isinstance(part.target, Variable) and part.target.name == "local":
                 return self._text(self._local(part.name))
+            case GetAttr() if isinstance(part.target, GetAttr) and part.target.name == "locals":
+                return self._foreign_local(part.target.target, part.name)
             case Call():
-                return self._call(part.name, [self._text(argument) for argument in part.arguments])
+                arguments = [self._text(argument) for argument in part.arguments]
+                if part.name == "format" or ANY_TEXT not in "".join(arguments):
+                    return self._call(part.name, arguments)
+        raise NotFollowed("a path is computed")
+
+    def _foreign_local(self, holder: Expression, name: str) -> str:
+        other = self._other_file(holder)
+        other._steps, other._is_lenient = self._steps, self._is_lenient
+        try:
+            return other._text(other._local(name))
+        finally:
+            self._steps = other._steps
+
+    def _other_file(self, holder: Expression) -> "PathEvaluator":
+        """That of an exposed include, or of `read_terragrunt_config`."""
+        self._step()
+        if isinstance(holder, Call) and holder.name == "read_terragrunt_config" and holder.arguments:
+            config = self._reader.read(self.existing(self._text(holder.arguments[0])))
+            return PathEvaluator(self._reader, config, config)
+        match static_path(holder):
+            case ("local", str(name)):
+                return self._other_file(self._local(name))
+            case ("include", *labels):
+                for block in self._config.blocks("include"):
+                    if list(block.labels) == labels and (path := block.body.attribute("path")):
+                        config = self._reader.read(self.existing(self._text(path.value)))
+                        return PathEvaluator(self._reader, self._unit, config, [config])
         raise NotFollowed("a path is computed")
 
     def _local(self, name: str) -> Expression:
@@ -127,6 +182,16 @@ class PathEvaluator:
                 return posixpath.dirname(path) or "."
             case "basename", [path]:
                 return posixpath.basename(path.rstrip("/"))
+            case "abspath", [path]:
+                return posixpath.normpath((self._folder / path).as_posix())
+            case "lower", [text]:
+                return text.lower()
+            case "trimprefix", [text, prefix]:
+                return text.removeprefix(prefix)
+            case "trimsuffix", [text, suffix]:
+                return text.removesuffix(suffix)
+            case "format", [form, *values] if form.count("%") == form.count("%s") == len(values):
+                return form % tuple(values)
         raise NotFollowed(f"a path depends on {name}()")
 
     def _repository(self) -> Path:

@@ -11,11 +11,15 @@ from codemod.syntax.document import READ_FLAGS
 from codemod.terraform.discovery.names import (
     LOCK_FILE,
     MODULE_SUFFIXES,
+    SCRIPT_SUFFIXES,
+    STACK_SUFFIXES,
+    TEST_SUFFIXES,
     UNIT_FILES,
     VAR_SUFFIXES,
 )
 
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
+_OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, *SCRIPT_SUFFIXES)
 _SMALL_FILE_BYTES = 1 << 16
 # So much of what is read stays in memory, for the rules to use.
 _KEPT_BYTES = 1 << 24
@@ -38,6 +42,8 @@ class Folder:
     subfolders: Sequence[str]
     linked_folders: Sequence[str]
     is_repository: bool
+    # Tests, stacks and scripts, which use a module from outside.
+    other_files: Sequence[str] = ()
 
 
 def real_path(path: Path | str) -> Path:
@@ -159,15 +165,19 @@ class Tree:
         except OSError as error:
             self.unlisted[path] = f"cannot be listed: {error.strerror}"
             entries = []
-        files, special, subfolders, linked = [], [], [], []
+        files, special, subfolders, linked, others = [], [], [], [], []
         for entry in entries:
             if entry.is_file(follow_symlinks=False):
                 if entry.name.endswith(_KEPT):
                     files.append(entry.name)
+                elif entry.name.endswith(_OTHERS):
+                    others.append(entry.name)
             elif entry.is_dir(follow_symlinks=False):
                 subfolders.append(entry.name)
             elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
                 linked.append(entry.name)
+            elif entry.name.endswith(_OTHERS) and os.path.isfile(entry):  # noqa: PTH113
+                others += [entry.name] if self.admits(real_path(entry.path)) else []
             elif entry.name.endswith(_KEPT):
                 special.append(entry.name)
                 if entry.is_symlink():
@@ -176,7 +186,14 @@ class Tree:
         var_files = sorted([name for name in files if name.endswith(VAR_SUFFIXES)])
         is_repository = ".git" in [entry.name for entry in entries]
         return Folder(
-            path, frozenset(files), var_files, frozenset(special), sorted(subfolders), linked, is_repository
+            path,
+            frozenset(files),
+            var_files,
+            frozenset(special),
+            sorted(subfolders),
+            linked,
+            is_repository,
+            sorted(others),
         )
 
 
