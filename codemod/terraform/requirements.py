@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache, reduce
+from functools import cache, reduce
 from typing import TYPE_CHECKING
 
 from codemod.records import record
-from codemod.syntax import Block, Expression, Object, Site, Template
-from codemod.terraform.declarations import Declaration, Layers
+from codemod.syntax import Expression, Object, Site, Template
+from codemod.terraform.dating import dated
+from codemod.terraform.declarations import Declaration
 from codemod.terraform.discovery.names import LOCK_FILE
-from codemod.terraform.knowledge import THE_TYPE_ITSELF
+from codemod.terraform.generated import with_generated_files
+from codemod.terraform.installed import installed_releases, locked_release
 from codemod.terraform.models import ModelModule
 from codemod.terraform.modules import Module, is_override
 from codemod.terraform.versions import Versions
@@ -21,9 +23,6 @@ if TYPE_CHECKING:
 
     from codemod.terraform.scopes import Scope
     from codemod.terraform.workspace import Workspace
-
-# A path in a resource, and the releases that accept it.
-_Spelling = tuple[tuple[str, ...], Versions]
 
 
 @record
@@ -48,8 +47,6 @@ def provider_constraints(module: Module) -> list[Constraint]:
 
 def _written_constraints(module: Module) -> Iterator[Constraint]:
     for settings in module.declarations("terraform"):
-        if "required_providers" not in settings.text:
-            continue
         for block in settings.block_sites("required_providers"):
             for item in block.node.body.attributes:
                 fields = item.value.items if isinstance(item.value, Object) else ()
@@ -60,8 +57,7 @@ def _written_constraints(module: Module) -> Iterator[Constraint]:
                     provider = (name or item.name).rpartition("/")[2].lower()
                     yield Constraint(provider, version.literal, block.at(version), settings)
     for configured in module.declarations("provider"):
-        site = configured.expression("version") if "version" in configured.text else None
-        if site and (text := configured.constant("version")):
+        if (site := configured.expression("version")) and (text := configured.constant("version")):
             yield Constraint(configured.name, text, site, configured)
 
 
@@ -70,76 +66,58 @@ class Requirements:
         self._workspace = workspace
         self._given = given
         self._constraints = cache(provider_constraints)
-        self._provider = cache(self._provider_versions)
         self._terraform = cache(self._terraform_versions)
+        # Both by the folder in which `init` runs, and the provider.
+        self._providers: dict[tuple[Path, str], Versions] = {}
+        self._planned: dict[tuple[Path, str], list[Versions]] = {}
 
     def provider(self, root: Scope, provider: str) -> Versions:
+        """The releases that may be in use. Where there are several, a fresh `init` picks the newest."""
         if provider in self._given:
             return Versions.parse(self._given[provider])
-        return self._provider(root.module, root.run.unit or root.run.root, provider)
+        key = (root.run.unit or root.run.root, provider)
+        if key not in self._providers:
+            self._providers[key] = self._provider_versions(root, *key)
+        return self._providers[key]
+
+    def note_planned(self, folder: Path, provider: str, releases: Versions) -> None:
+        """A plan shows that the root or unit in this folder is run with one of these releases."""
+        self._planned.setdefault((folder, provider), []).append(releases)
+        self._providers.pop((folder, provider), None)
 
     def terraform(self, root: Scope) -> Versions:
         return self._terraform(root.module)
 
-    def _provider_versions(self, root: Module, folder: Path, provider: str) -> Versions:
-        modules = list(self._workspace.calls.tree(root))
+    def _provider_versions(self, root: Scope, folder: Path, provider: str) -> Versions:
+        _, *called = self._workspace.calls.tree(root.module)
+        modules = [with_generated_files(root), *called]
         written = (found for module in modules for found in self._constraints(module))
         ranges = (Versions.parse(found.text) for found in written if found.provider == provider)
         admitted = reduce(Versions.narrowed, ranges, Versions())
-        # A lock that the constraints rule out is stale.
-        if locked := self._locked(folder / LOCK_FILE, provider):
-            admitted = admitted.narrowed(locked)
+        admitted = self._initialised(folder, provider, admitted) or admitted
+        admitted = reduce(Versions.narrowed, self._planned.get((folder, provider), ()), admitted)
         if admitted.oldest == admitted.newest:
             return admitted
-        spellings = self._workspace.knowledge.spellings
         # A model spans the spellings of several releases.
         local = (module for module in modules if not isinstance(module, ModelModule))
-        for resource in (resource for module in local for resource in module.declarations("resource")):
-            if resource.type not in spellings or not resource.type.startswith(f"{provider}_"):
-                continue
-            for path, versions in _telling(tuple(spellings[resource.type].items()), admitted):
-                if (not path or path[-1] in resource.text) and _holds(resource, path):
-                    admitted = admitted.narrowed(versions)
-        return admitted
+        return dated(admitted, local, provider, self._workspace.knowledge.spellings)
 
-    def _locked(self, path: Path, provider: str) -> Versions | None:
+    def _initialised(self, folder: Path, provider: str, admitted: Versions) -> Versions | None:
+        """What `init` has left is stale if the constraints rule it out."""
+        path = folder / LOCK_FILE
         lock = self._workspace.checked_document(path) if os.path.isfile(path) else None  # noqa: PTH113
-        if lock is None:
-            return None
-        for entry in lock.outline:
-            if entry.type == "provider" and entry.labels and entry.labels[0].endswith(f"/{provider}"):
-                block = lock.item(entry)
-                if isinstance(block, Block) and (version := Layers([Site(lock, block)]).constant("version")):
-                    return Versions.parse(version)
-        return None
+        if lock and (locked := locked_release(lock, provider)):
+            return locked & admitted
+        installed = [release.oldest for release in installed_releases(folder, provider) if release & admitted]
+        return Versions(min(installed), max(installed)) if installed else None
 
     def _terraform_versions(self, root: Module) -> Versions:
         admitted = Versions()
         for module in self._workspace.calls.tree(root):
-            blocks = [found for found in module.declarations("terraform") if "required_version" in found.text]
+            blocks = [
+                found for found in module.declarations("terraform") if found.attribute("required_version")
+            ]
             overrides = [block for block in blocks if is_override(block.site.path)]
             for block in overrides[-1:] or blocks:
                 admitted = admitted.narrowed(Versions.parse(block.constant("required_version") or ""))
         return admitted
-
-
-@lru_cache(maxsize=4096)
-def _telling(spellings: tuple[tuple[str, str], ...], admitted: Versions) -> list[_Spelling]:
-    """Those whose use would rule out some of the admitted releases."""
-    texts = {text for _, text in spellings}
-    narrowing = {text for text in texts if admitted.narrowed(Versions.parse(text)) != admitted}
-    return [
-        (() if dotted == THE_TYPE_ITSELF else tuple(dotted.split(".")), Versions.parse(text))
-        for dotted, text in spellings
-        if text in narrowing
-    ]
-
-
-def _holds(block: Layers, path: tuple[str, ...]) -> bool:
-    if not path:
-        return True
-    nested = block.block_sites(path[0])
-    if len(path) == 1:
-        return bool(nested) or block.attribute(path[0]) is not None
-    bodies = ([site.at(content) for content in site.node.body.blocks("content")] or [site] for site in nested)
-    return any(_holds(Layers(sites), path[1:]) for sites in bodies)

@@ -69,6 +69,10 @@ class Versions:
         """Whether the release that a fresh `init` picks meets the constraint."""
         return Versions(self.newest, self.newest).may_be(constraint)
 
+    def straddles(self, constraint: str) -> bool:
+        """Whether some of the releases meet the constraint and some do not, so that it is not settled."""
+        return self.may_be(constraint) and not self.must_be(constraint)
+
 
 def _clause(operator: str, parts: list[int]) -> Versions:
     major, minor, patch = (*parts, 0, 0)[:3]

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from codemod.terraform import Versions, Workspace
+from codemod.terraform.dating import LACK_OF
 from codemod.terraform.discovery import survey
 from codemod.terraform.knowledge import THE_TYPE_ITSELF
 from tests.support.programs import AZURERM_SOURCE, AZURERM_VERSIONS, require, require_azurerm
@@ -25,12 +26,20 @@ def keys_of(type_):
         yield from keys_of(type_[1])
 
 
-def settable(block):
+def accepted_in(block):
+    """Read-only attributes count, as a plan's attributes date its provider too. `name =` can be set."""
     for name, attribute in block.get("attributes", {}).items():
-        if attribute.get("optional") or attribute.get("required"):
-            yield from (name, *(f"{name}.{key}" for key in keys_of(attribute.get("type"))))
+        yield from (name, *(f"{name}.{key}" for key in keys_of(attribute.get("type"))))
+        if not attribute.get("required"):
+            yield f"{LACK_OF}{name}"
+        if attribute.get("required") or attribute.get("optional"):
+            yield f"{name} ="
     for name, nested in block.get("block_types", {}).items():
-        yield from (name, *(f"{name}.{path}" for path in settable(nested["block"])))
+        yield name
+        if not nested.get("min_items"):
+            yield f"{LACK_OF}{name}"
+        for path in accepted_in(nested["block"]):
+            yield f"{LACK_OF * path.startswith(LACK_OF)}{name}.{path.removeprefix(LACK_OF)}"
 
 
 def read_schema(version, folder):
@@ -39,11 +48,16 @@ def read_schema(version, folder):
     for arguments in (("init", "-plugin-dir", require_azurerm(version)), ("providers", "schema", "-json")):
         command = [require("tofu"), *arguments]
         output = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True).stdout
-    resources = json.loads(output)["provider_schemas"][AZURERM_SOURCE]["resource_schemas"]
+    schema = json.loads(output)["provider_schemas"][AZURERM_SOURCE]
+    types = {
+        **schema["resource_schemas"],
+        **{f"data.{type_}": each for type_, each in schema["data_source_schemas"].items()},
+        "provider.azurerm": schema["provider"],
+    }
     return {
         (type_, path)
-        for type_, resource in resources.items()
-        for path in (THE_TYPE_ITSELF, *settable(resource["block"]))
+        for type_, each in types.items()
+        for path in (THE_TYPE_ITSELF, *accepted_in(each["block"]))
     }
 
 
@@ -72,11 +86,12 @@ def test_every_spelling_dates_the_code():
 def test_a_spelling_that_spans_a_major_release_exists_in_it(accepted):
     real = set().union(*accepted.values())
     spanning = {key for key, versions in spellings() if versions.may_be("3.0.0") and versions.may_be(NEWEST)}
-    assert spanning - real == set()
+    # What a later major requires need not exist yet.
+    assert sorted(key for key in spanning - real if not key[1].startswith(LACK_OF)) == []
 
 
 def test_what_always_replaces_includes_each_type_s_place(accepted):
-    placed = [type_ for type_ in KNOWLEDGE.replacing if (type_, "location") in accepted[NEWEST]]
+    placed = [type_ for type_ in KNOWLEDGE.replacing if (type_, "location =") in accepted[NEWEST]]
     assert len(placed) > 40
     assert [type_ for type_ in placed if not KNOWLEDGE.replaces(type_, ("location",))] == []
 
@@ -111,8 +126,12 @@ def test_what_may_replace_and_what_does(type_, path, may, does):
         ("subnet", '# address_prefix\nname = "address_prefix"', "of any version"),
         ("subnet", 'service_endpoint { service = "Microsoft.Sql" }', "5.0.0 or later"),
         ("key_vault", "enable_rbac_authorization = true", "2.21.0 to 4.x"),
-        ("kubernetes_cluster", "default_node_pool { auto_scaling_enabled = true }", "4.0.0 or later"),
-        ("kubernetes_cluster", "auto_scaling_enabled = true", "of any version"),
+        ("kubernetes_cluster", "default_node_pool { auto_scaling_enabled = true }", "4.0.0 to 4.x"),
+        ("kubernetes_cluster", "auto_scaling_enabled = true", "up to 4.x"),
+        ("kubernetes_cluster", 'node_provisioning_profile { mode = "Manual" }', "4.51.0 or later"),
+        ("kubernetes_cluster", 'windows_profile { admin_username = "a" }', "up to 3.x"),
+        ("storage_account", "", "of any version"),
+        ("storage_account", 'dynamic "customer_managed_key" {\nfor_each = []\ncontent {}\n}', "up to 4.x"),
         ("monitor_diagnostic_setting", 'dynamic "log" {\nfor_each = []\ncontent {}\n}', "up to 3.x"),
     ],
 )
