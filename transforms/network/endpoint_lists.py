@@ -9,6 +9,7 @@ GLOBAL = "Microsoft.Storage.Global"
 ARGUMENT = "service_endpoints"
 # azurerm 5 has one block for each endpoint.
 BLOCK = "service_endpoint"
+HAS_BLOCKS = ">= 5.0"
 # Some releases of the AVM virtual network take objects.
 WITH_LOCATION = "service_endpoints_with_location"
 PATHS: tuple[AttributePath, ...] = ((ARGUMENT,), (BLOCK,), (WITH_LOCATION,))
@@ -29,7 +30,12 @@ class EndpointList:
 def uses_blocks(subnet: Instance) -> bool:
     if subnet.modelled or subnet.attribute(ARGUMENT):
         return False
-    return subnet.has(BLOCK) or subnet.provider.must_be(">= 5.0")
+    return subnet.has(BLOCK) or subnet.provider.newest_is(HAS_BLOCKS)
+
+
+def spelling_is_in_doubt(subnet: Instance) -> bool:
+    is_spelt = subnet.modelled or subnet.has(ARGUMENT) or subnet.has(BLOCK)
+    return not is_spelt and subnet.provider.straddles(HAS_BLOCKS)
 
 
 def endpoint_list(subnet: Instance) -> EndpointList | None:

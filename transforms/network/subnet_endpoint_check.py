@@ -22,7 +22,7 @@ from codemod import (
 )
 from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 from transforms.network.endpoint_conditions import driver_condition, is_optional
-from transforms.network.endpoint_lists import GLOBAL, STORAGE
+from transforms.network.endpoint_lists import GLOBAL, HAS_BLOCKS, STORAGE
 from transforms.network.subnet_users import SUBNET, Use, blob_driver, cluster_uses
 
 Expression = Site[syntax.Expression]
@@ -144,7 +144,9 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
     if unset := next((sibling for sibling in siblings if sibling.evaluate(site).is_null), None):
         raise Refusal(f"{describe(unset)} has no subnet")
     lookup = _lookup(site)
-    endpoints = "service_endpoint[*].service" if use.user.provider.must_be(">= 5.0") else "service_endpoints"
+    endpoints = (
+        "service_endpoint[*].service" if use.user.provider.newest_is(HAS_BLOCKS) else "service_endpoints"
+    )
     subnet = lookup or f"data.{SUBNET}.{name}"
     condition = f"length(setintersection({subnet}.{endpoints}, [{quote(STORAGE)}, {quote(GLOBAL)}])) > 0"
     if is_optional(use.user, owner) or not all(map(blob_driver, context.workspace.siblings(use.user))):

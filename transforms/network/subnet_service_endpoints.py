@@ -17,7 +17,7 @@ from codemod import (
 from transforms.kubernetes.clusters import CLUSTER, in_doubt
 from transforms.network.endpoint_conditions import is_optional
 from transforms.network.endpoint_edits import Addition, Endpoints
-from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, uses_blocks
+from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, spelling_is_in_doubt
 from transforms.network.neighbours import Neighbours
 from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, cluster_uses, server_uses
 
@@ -170,8 +170,12 @@ def _fix(addition: Addition, shown: set[Instance], safety: Safety) -> Fix:
         effect = "The next apply adds the endpoint in place, unless Azure has already."
     else:
         effect = "Nothing to apply: the code states the endpoint that the subnet has."
-    if any(not s.modelled and not uses_blocks(s) and s.provider.may_be(">= 5.0") for s in reached):
-        effect += " This assumes azurerm 4.x or older: 5.0 has service_endpoint blocks instead."
+    if any(map(spelling_is_in_doubt, reached)):
+        safety = Safety.UNSAFE
+        effect += (
+            " Unsafe, because the edit is for azurerm 5, and 4.x, which rejects it, may be in use."
+            " A lock file, `terraform init`, --plan or --azurerm-version would decide it."
+        )
     resolves = tuple((subnet, path) for subnet in reached for path in PATHS)
     return Fix(tuple(dict.fromkeys(addition.edits)), safety, effect, pending, resolves)
 
