@@ -1,17 +1,19 @@
 """Adoption as a rule, so that its fixes pass the same checks as any other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from codemod.adopt.agreement import Agreement
+from codemod.adopt.consent import refusals
 from codemod.adopt.drift import Drift
 from codemod.adopt.ignoring import ignore_change
 from codemod.adopt.selection import Selector, is_selected
 from codemod.adopt.stating import state
-from codemod.engine import Context, Documentation, Finding, Fix, Transform
+from codemod.engine import Context, Documentation, Finding, Fix, Origin, Transform
 from codemod.engine.kit.refusal import Refusal
 from codemod.engine.plans.evidence import locate
+from codemod.engine.plans.origins import origin
 from codemod.engine.plans.planned import is_asked, is_incidental, real_changes
 from codemod.plan import Hidden, looks_secret
 from codemod.syntax import AttributePath, format_path
@@ -27,6 +29,8 @@ def subject(plan: str, address: str, path: AttributePath) -> str:
 class Adoption(Transform):
     only: Sequence[Selector] = ()
     ignore_changes: bool = False
+    # For --only-drift: the origin of each change, by its subject.
+    origins: Mapping[str, Origin] | None = None
 
     name = "adopt"
     needs_plan = True
@@ -41,10 +45,22 @@ class Adoption(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         drifts = list(self._drifts(context))
-        agreement = Agreement(context.evidence, drifts)
-        for drift in drifts:
+        origins = [self._origin(context, drift) for drift in drifts]
+        reasons = refusals(
+            drifts, origins, self.only, context.history.revision, only_drift=self.origins is not None
+        )
+        taken = [drift for drift, reason in zip(drifts, reasons, strict=True) if not reason]
+        context.chosen.update((drift.instance, drift.change.path) for drift in taken)
+        agreement = Agreement(context.evidence, taken)
+        for drift, reason in zip(drifts, reasons, strict=True):
             if is_asked(drift.instance, drift.resource, drift.change):
-                yield self._finding(context, agreement, drift)
+                yield self._finding(context, agreement, drift, reason)
+
+    def _origin(self, context: Context, drift: Drift) -> Origin:
+        if self.origins is None:
+            return origin(context.history, [drift.instance], drift.resource, drift.change)
+        key = subject(drift.plan.name, str(drift.resource.address), drift.change.path)
+        return self.origins.get(key, Origin.UNDECIDED)
 
     def _drifts(self, context: Context) -> Iterator[Drift]:
         for plan in context.evidence.plans:
@@ -55,12 +71,14 @@ class Adoption(Transform):
                             if is_selected(self.only, resource.address, change.path):
                                 yield Drift(plan, resource, instance, change)
 
-    def _finding(self, context: Context, agreement: Agreement, drift: Drift) -> Finding:
+    def _finding(self, context: Context, agreement: Agreement, drift: Drift, reason: str | None) -> Finding:
         instance, path = drift.instance, drift.change.path
         message = f"The plan changes {format_path(path)}."
         fix: Fix | None = None
         try:
             self._require_drift(drift)
+            if reason:
+                raise Refusal(reason)
             fix = ignore_change(drift) if self.ignore_changes else state(context, agreement, drift)
             fix = replace(fix, resolves=((instance, path),))
         except Refusal as refusal:

@@ -22,12 +22,23 @@ def adopt(
     plans: Sequence[tuple[Path | None, Plan]],
     *,
     only: Sequence[str] = (),
+    only_drift: bool = False,
     ignore_changes: bool = False,
 ) -> Outcome:
     """Writes nothing. Raises UsageError."""
     selectors = tuple(map(parse_selector, only))
     require_matches(selectors, [plan for _, plan in plans])
-    outcome = run(paths, settings, plans=plans, transforms=[Adoption(selectors, ignore_changes)])
+    # The rules know of changes that the code brings about as it stands.
+    known = run(paths, settings, plans=plans, accept=()).planned if only_drift else ()
+    origins = {subject(each.plan, each.address, each.path): each.origin for each in known}
+    adoption = Adoption(selectors, ignore_changes, origins if only_drift else None)
+    outcome = run(paths, settings, plans=plans, transforms=[adoption])
+    if only_drift:
+        judged = (
+            replace(each, origin=origins.get(subject(each.plan, each.address, each.path), each.origin))
+            for each in outcome.planned
+        )
+        outcome = replace(outcome, planned=tuple(judged))
     findings = {finding.subject: finding for finding in outcome.findings}
     planned = (
         replace(change, note=_note(change, findings.get(subject(change.plan, change.address, change.path))))

@@ -5,6 +5,7 @@ from typing import Annotated
 from codemod import adopt as adoption
 from codemod.cli.inputs import load_inputs
 from codemod.cli.options import (
+    Applied,
     AzurermVersion,
     Config,
     Exclude,
@@ -22,6 +23,9 @@ Only = Annotated[
     list[str] | None,
     Option("--only", metavar="ADDRESS[:PATH]", help="Adopt only this module, resource or value. Repeatable."),
 ]
+OnlyDrift = Annotated[
+    bool, Option("--only-drift", help="Adopt only the changes that no edit of the code has asked for.")
+]
 IgnoreChanges = Annotated[
     bool, Option("--ignore-changes", help="Write ignore_changes in place of the live values.")
 ]
@@ -35,7 +39,9 @@ def adopt(
     *,
     paths: Paths = None,
     plans: Plans = None,
+    applied: Applied = None,
     only: Only = None,
+    only_drift: OnlyDrift = False,
     ignore_changes: IgnoreChanges = False,
     writing: Write = False,
     unsafe_fixes: Unsafe = False,
@@ -52,6 +58,7 @@ def adopt(
     options = RunOptions(
         unsafe_fixes=unsafe_fixes or None,
         plans=plans,
+        applied=applied,
         var_files=var_files,
         azurerm_version=azurerm_version,
         exclude=exclude,
@@ -59,7 +66,12 @@ def adopt(
     )
     inputs = load_inputs(paths, options)
     outcome = adoption.adopt(
-        inputs.paths, inputs.settings, inputs.plans, only=only or (), ignore_changes=ignore_changes
+        inputs.paths,
+        inputs.settings,
+        inputs.plans,
+        only=only or (),
+        only_drift=only_drift,
+        ignore_changes=ignore_changes,
     )
     if writing:
         return presenter.adopted(write(outcome), inputs.settings)

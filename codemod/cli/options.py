@@ -49,6 +49,10 @@ Plans = Annotated[
         "--plan", metavar="[ROOT=]FILE", help="A plan, as JSON or text, for evidence; - is stdin. Repeatable."
     ),
 ]
+Applied = Annotated[
+    str | None,
+    Option("--applied", metavar="REV", help="The git revision that was last applied, such as HEAD."),
+]
 VarFiles = Annotated[
     list[Path] | None,
     Option("--var-file", metavar="FILE", help="A file of variables, as for terraform plan. Repeatable."),
@@ -97,6 +101,7 @@ class RunOptions:
     ignore: Ignore = None
     unsafe_fixes: UnsafeFixes = None
     plans: Plans = None
+    applied: Applied = None
     var_files: VarFiles = None
     azurerm_version: AzurermVersion = None
     exclude: Exclude = None
@@ -107,7 +112,10 @@ class RunOptions:
         # An unset shell variable must not select every rule.
         if self.select and not _names(self.select):
             raise UsageError("--select needs the name of a rule. `tfmend rules` lists them.")
+        if self.applied is not None and not self.applied.strip():
+            raise UsageError("--applied needs a git revision, such as HEAD.")
         return Overrides(
+            applied=self.applied,
             config=self.config,
             select=_names(self.select),
             ignore=_names(self.ignore),

@@ -46,6 +46,7 @@ def load_settings(paths: Sequence[Path], overrides: Overrides | None = None) -> 
         var_files=tuple(_var_file(path) for path in overrides.var_files),
         unsafe_fixes=stored.unsafe_fixes if overrides.unsafe_fixes is None else overrides.unsafe_fixes,
         provider_versions=versions,
+        applied=overrides.applied,
         jobs=overrides.jobs,
         boundary=boundary,
     )

@@ -6,7 +6,7 @@ lies just past the last character, and all of them refer to the files as they we
 
 from collections.abc import Mapping
 from dataclasses import field
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,23 @@ class ExitCode(IntEnum):
     CLEAN = 0
     CHANGES = 1
     ERROR = 2
+
+
+class Origin(StrEnum):
+    """Who asked for a planned change."""
+
+    MEANT = "meant"
+    OUTSIDE = "outside"
+    UNASKED = "unasked"
+    UNDECIDED = "undecided"
+
+
+class Remedy(StrEnum):
+    """The option that admits an unsafe fix, the mildest first."""
+
+    APPLIED = "--applied"
+    SELECT = "--select"
+    UNSAFE_FIXES = "--unsafe-fixes"
 
 
 class FindingKey(NamedTuple):
@@ -74,8 +91,8 @@ class ReportedFix:
     leaves_change: bool = False
     # The fix is part of the outcome's changes.
     applied: bool = False
-    # It is unsafe only until --applied, or naming its rule, shows that it swallows no pending edit.
-    is_unconfirmed: bool = False
+    # What would admit it, if it is unsafe.
+    remedy: Remedy = Remedy.UNSAFE_FIXES
 
 
 @record
@@ -195,6 +212,7 @@ class PlannedChange:
     selected: bool = True
     causes: tuple[Cause, ...] = ()
     note: str = ""
+    origin: Origin = Origin.UNDECIDED
 
 
 @record

@@ -52,6 +52,7 @@ def run(
             boundary=settings.boundary,
             listener=head_start,
         )
+        _require_applied(job, found)
         tasks, misfits = bind_plans(job, found.projects)
         tasks = [task for task in tasks if _is_of_interest(task, job)]
         total = len(tasks)
@@ -68,6 +69,12 @@ def run(
     notes = (f"{job.name(file)} is below PATH, so it was not read." for file in unread)
     errors = (*outcome.errors, *misfits, *_no_files(paths, found, job))
     return replace(outcome, errors=errors, notes=(*notes, *outcome.notes))
+
+
+def _require_applied(job: Job, found: Survey) -> None:
+    if job.revisions.is_declared:
+        for root in sorted({run.root for each in found.projects for run in each.runs if run.selected}):
+            job.revisions.require(root, job.name(root))
 
 
 def _named_files(paths: Iterable[Path]) -> Iterator[Path]:

@@ -35,6 +35,7 @@ class Overrides:
     var_files: tuple[Path, ...] = ()
     unsafe_fixes: bool | None = None
     azurerm_version: str | None = None
+    applied: str | None = None
     jobs: int | None = None
     # For a repository that is not trusted: its files cannot make the run read outside this folder.
     boundary: Path | None = None
@@ -67,6 +68,8 @@ class Settings:
     custom_rules: tuple[Mapping[str, Any], ...] = ()
     unsafe_fixes: bool = False
     provider_versions: Mapping[str, str] = field(default_factory=dict)
+    # The git revision that was last applied.
+    applied: str | None = None
     # None uses every core.
     jobs: int | None = None
     boundary: Path | None = None

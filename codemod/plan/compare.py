@@ -94,6 +94,7 @@ class _Comparison:
                 partial=is_partial(live) or is_partial(planned),
                 exact_position=place.exact,
                 confirmed_drift=drift is not None and drift.confirms(path, live, planned),
+                restores=drift is not None and drift.restores(path, live, planned),
                 recomputed=self._raw.action is Action.REPLACE and not forces and _is_unknown(planned),
             )
         )

@@ -4,7 +4,7 @@ from collections import Counter
 
 from codemod.plan.model import value_at
 from codemod.plan.raw import Raw, fingerprint
-from codemod.syntax import AttributePath
+from codemod.syntax import AttributePath, Key
 
 
 class Drift:
@@ -25,6 +25,16 @@ class Drift:
             return bool(removed or added) and _within(removed, gained) and _within(added, lost)
         recorded, refreshed = (value_at(state, path) for state in self._states)
         return fingerprint(recorded) != fingerprint(refreshed) == fingerprint(live)
+
+    def restores(self, path: AttributePath, live: Raw, planned: Raw) -> bool:
+        """Whether the plan does no more than to take back what the refresh found."""
+        if not self.confirms(path, live, planned):
+            return False
+        if isinstance(path[-1], int) or (isinstance(live, list) and isinstance(planned, list)):
+            return True
+        recorded = value_at(self._states[0], path)
+        is_unset = planned is None and not recorded and not isinstance(path[-1], Key)
+        return is_unset or fingerprint(recorded) == fingerprint(planned)
 
     def _item_changes(self, path: AttributePath) -> tuple[Counter[object], Counter[object]]:
         if path not in self._items:

@@ -94,6 +94,8 @@ class AttributeChange:
     confirmed_drift: bool = False
     # Unknown only because the resource is replaced: an effect of the replacement, not its cause.
     recomputed: bool = False
+    # Besides the confirmed drift, the planned value is the stored one: the plan only takes the drift back.
+    restores: bool = False
 
     @property
     def is_noise(self) -> bool:

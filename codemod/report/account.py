@@ -110,6 +110,7 @@ def account_data(outcome: Outcome) -> list[dict[str, object]]:
             "action": entry.change.action,
             "attribute": _shown(format_path(entry.change.path)) if entry.change.path else None,
             "status": entry.fate,
+            "origin": entry.change.origin,
             "forces_replacement": entry.change.forces_replacement,
             "confirmed_drift": entry.change.confirmed,
             "rules": _rules(entry),

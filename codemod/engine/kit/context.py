@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from codemod.caching import cached_property
+from codemod.engine.applied.git import Revisions
+from codemod.engine.applied.history import History
 from codemod.engine.kit.definitions import Definitions
 from codemod.engine.plans.evidence import Evidence
-from codemod.terraform import Declaration, Resource, Workspace
+from codemod.syntax import AttributePath
+from codemod.terraform import Declaration, Instance, Resource, Workspace
 
 
 class Context:
@@ -15,11 +18,15 @@ class Context:
         evidence: Evidence,
         options: Mapping[str, str],
         selected_by_name: bool = False,
+        history: History | None = None,
     ) -> None:
         self.workspace = workspace
         self.evidence = evidence
         self.options = options
         self.selected_by_name = selected_by_name
+        self.history = history or History(workspace, Revisions(None))
+        # The planned changes that the user has chosen to undo, whoever asked for them.
+        self.chosen: set[tuple[Instance, AttributePath]] = set()
         self.skipped: list[tuple[Declaration, str]] = []
 
     @cached_property

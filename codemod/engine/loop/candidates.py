@@ -11,7 +11,7 @@ from codemod.edit import Replacement
 from codemod.engine.finding import Finding, Fix, Safety
 from codemod.engine.loop.targets import target_path
 from codemod.engine.registry import Rule
-from codemod.engine.results import FindingKey
+from codemod.engine.results import FindingKey, Remedy
 from codemod.engine.safety.review import demoted
 from codemod.engine.safety.trial import Objection, Weight
 from codemod.records import entity
@@ -36,8 +36,8 @@ class Candidate:
     impossible: Impossible | None = None
     # The other modules that have this finding in the same shared file.
     also_in: list[Path] = field(default_factory=list)
-    # Only the lack of --applied, or of the rule's name, keeps its fix from being safe.
-    is_unconfirmed: bool = False
+    # What would admit its fix, if that is unsafe.
+    remedy: Remedy = Remedy.UNSAFE_FIXES
 
     @property
     def fix(self) -> Fix | None:
@@ -65,7 +65,7 @@ class Candidate:
         if first.weight is Weight.FATAL:
             self.withhold(first.reason)
         elif is_safe or first.weight is Weight.UNSAFE:
-            self.is_unconfirmed = first.weight is Weight.UNCONFIRMED
+            self.remedy = first.remedy
             self.finding = demoted(self.finding, first)
 
 
@@ -88,6 +88,7 @@ def _merged(findings: Sequence[Finding]) -> Finding:
         groundwork=tuple(edit for fix in fixes for edit in fix.groundwork),
         pending=tuple(dict.fromkeys(instance for fix in fixes for instance in fix.pending)),
         resolves=tuple(dict.fromkeys(change for fix in fixes for change in fix.resolves)),
+        expected=all(fix.expected for fix in fixes),
     )
     return replace(findings[0], fix=fix)
 

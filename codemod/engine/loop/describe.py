@@ -93,7 +93,7 @@ class Describer:
             resolves=tuple(dict.fromkeys(self._resolved(fix))),
             leaves_change=bool(fix.pending),
             applied=applied,
-            is_unconfirmed=candidate.is_unconfirmed,
+            remedy=candidate.remedy,
         )
 
     def _replacements(self, preview: Mapping[Path, Sequence[edit.Replacement]]) -> Iterator[Replacement]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from codemod.edit import Draft, Edit, EditError
+from codemod.engine.applied.history import History
 from codemod.engine.finding import Finding, Fix, Safety
 from codemod.engine.kit.context import Context
 from codemod.engine.kit.guard import guard
@@ -44,6 +45,7 @@ class Inspection:
                 job.settings.provider_versions,
             )
         )
+        self.history: History = earlier.history if earlier else History(self.workspace, job.revisions)
         self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
         narrow_releases(self.workspace, self.evidence)
@@ -68,7 +70,9 @@ class Inspection:
     def _run(self, rule: Rule) -> list[Candidate]:
         """A rule that raises is trusted with none of its findings here, and stops no other."""
         try:
-            context = Context(self.workspace, self.evidence, rule.options, rule.selected_by_name)
+            context = Context(
+                self.workspace, self.evidence, rule.options, rule.selected_by_name, self.history
+            )
             findings = self._findings(rule, context)
             heard = [finding for finding in findings if not self.screen.silences(rule.name, finding)]
             self.suppressed += len(findings) - len(heard)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from codemod.caching import cached_property
+from codemod.engine.applied.git import Revisions
 from codemod.engine.paths import relative
 from codemod.engine.registry import Registry, Rule, available, select_rules
 from codemod.engine.results import FileChange, FindingKey, ReportedFinding
@@ -46,6 +47,10 @@ class Job:
     @cached_property
     def registry(self) -> Registry:
         return available(self.settings)
+
+    @cached_property
+    def revisions(self) -> Revisions:
+        return Revisions(self.settings.applied)
 
     @cached_property
     def selected(self) -> tuple[Rule, ...]:

@@ -71,6 +71,7 @@ class _Judge:
             skipped=tuple(self._describer.skipped()),
             notes=(
                 *self._first.screen.notes(),
+                *self._unread_history(),
                 *(self._note(each) for each in unread if not self._is_ours(each)),
             ),
             planned=self._planned(attempt),
@@ -85,7 +86,15 @@ class _Judge:
             return ()
         from codemod.engine.plans.planned import planned_changes
 
-        return tuple(planned_changes(self._first.evidence, attempt.last.workspace))
+        first = self._first
+        fixes = (candidate.fix for candidate in first.candidates.values() if candidate.fix)
+        expected = {place for fix in fixes if fix.expected for place in fix.resolves}
+        return tuple(planned_changes(first.evidence, attempt.last.workspace, first.history, expected))
+
+    def _unread_history(self) -> Iterator[str]:
+        history = self._first.history
+        if history.failure:
+            yield f"{history.revision} could not be read, so edits since then are not seen: {history.failure}."
 
     def _admits(self, safety: Safety) -> bool:
         return safety is Safety.SAFE or self._job.settings.unsafe_fixes

@@ -43,6 +43,12 @@ class Evidence:
         """Those that some plan would change."""
         return iter(self._changes)
 
+    def covers(self, instance: Instance) -> bool:
+        """Whether a plan would show it if the instance had a change to apply."""
+        return instance in self._changes or any(
+            plan.complete and self.bound[plan.name] == (instance.scope.root,) for plan in self.plans
+        )
+
     def change(self, instance: Instance) -> ResourceChange | None:
         return next((resource for _, resource in self._changes.get(instance, ())), None)
 

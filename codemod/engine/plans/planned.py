@@ -1,13 +1,15 @@
 """Lists what each plan would change, and what the code has to do with it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from codemod.engine.applied.history import History
 from codemod.engine.kit.plain_data import holds
 from codemod.engine.kit.refusal import Refusal
 from codemod.engine.plans.echoes import Echoes
 from codemod.engine.plans.evidence import Evidence, locate, still_planned
+from codemod.engine.plans.origins import origin, origin_of_whole, origin_out_of_sight
 from codemod.engine.plans.positions import blocks_at, fitting, placed
 from codemod.engine.results import PlannedChange
 from codemod.plan import Action, AttributeChange, Plan, ResourceChange, holds_hidden
@@ -21,18 +23,29 @@ _WHOLE_REASONS = {
 }
 
 
-def planned_changes(evidence: Evidence, fixed: Workspace) -> Iterator[PlannedChange]:
-    """`fixed` is the project as the fixes leave it."""
+Places = Container[tuple[Instance, AttributePath]]
+
+
+def planned_changes(
+    evidence: Evidence, fixed: Workspace, history: History, expected: Places
+) -> Iterator[PlannedChange]:
+    """`fixed` is the project as the fixes leave it. Rules know what brings about the `expected` changes."""
     for plan in evidence.plans:
         if scopes := evidence.bound[plan.name]:
             echoes = Echoes(plan, scopes[0])
             for resource in plan.resources:
                 if resource.action is not Action.READ:
-                    yield from _of_resource(plan, resource, scopes, echoes, fixed)
+                    yield from _of_resource(plan, resource, scopes, echoes, fixed, history, expected)
 
 
 def _of_resource(
-    plan: Plan, resource: ResourceChange, scopes: tuple[Scope, ...], echoes: Echoes, fixed: Workspace
+    plan: Plan,
+    resource: ResourceChange,
+    scopes: tuple[Scope, ...],
+    echoes: Echoes,
+    fixed: Workspace,
+    history: History,
+    expected: Places,
 ) -> Iterator[PlannedChange]:
     instances = [found for scope in scopes if (found := locate(scope, resource))]
     twins = [twin for instance in instances if (twin := fixed.counterpart(instance))]
@@ -40,11 +53,21 @@ def _of_resource(
     changes = real_changes(resource, fixed.knowledge, next(iter(instances), None))
     replaces = resource.action is Action.REPLACE
     if not changes or (replaces and not any(change.forces_replacement for change in changes)):
-        yield replace(whole, forces_replacement=replaces, note=_WHOLE_REASONS.get(resource.reason or "", ""))
-    for change in changes:
-        asking = [instance for instance in instances if is_asked(instance, resource, change)]
         yield replace(
             whole,
+            forces_replacement=replaces,
+            note=_WHOLE_REASONS.get(resource.reason or "", ""),
+            origin=origin_of_whole(history, scopes, resource),
+        )
+    for change in changes:
+        asking = [instance for instance in instances if is_asked(instance, resource, change)]
+        stems = (change.path[:end] for end in range(len(change.path) + 1))
+        is_expected = any((instance, stem) in expected for stem in stems for instance in instances)
+        yield replace(
+            whole,
+            origin=origin(history, instances, resource, change, expected=is_expected)
+            if instances
+            else origin_out_of_sight(history, scopes, resource, change),
             path=change.path,
             forces_replacement=change.forces_replacement,
             confirmed=change.confirmed_drift,

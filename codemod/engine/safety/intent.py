@@ -2,8 +2,115 @@
 
 from collections.abc import Iterator
 
-from codemod.engine.safety.trial import Objection, Trial
+from codemod.edit import IgnoreChanges
+from codemod.engine.applied.values import Verdict, is_set, may_lack
+from codemod.engine.kit.ignoring import describe
+from codemod.engine.plans.evidence import still_planned
+from codemod.engine.plans.origins import origin, verdict_on
+from codemod.engine.results import Origin, Remedy
+from codemod.engine.safety.trial import Objection, Trial, Weight
+from codemod.plan import AttributeChange, Hidden, looks_secret
+from codemod.syntax import AttributePath, format_path
+from codemod.terraform import Instance
+
+_Place = tuple[Instance, AttributePath]
 
 
 def objections(trial: Trial) -> Iterator[Objection]:
-    yield from ()
+    """Only the one that is hardest to lift, so that its remedy is the fix's."""
+    ignored = list(_ignored(trial))
+    planned = [_of_planned(trial, *each) for each in _removed_changes(trial, ignored)]
+    found = list(filter(None, (*planned, *(_of_unplanned(trial, *each) for each in ignored))))
+    if any(planned) and any(each.remedy is Remedy.SELECT for each in found):
+        # Each needs an option of its own.
+        found = [Objection(each.reason) for each in found]
+    if found:
+        yield max(found, key=lambda each: list(Remedy).index(each.remedy))
+
+
+def _ignored(trial: Trial) -> Iterator[_Place]:
+    """An ignore hits every instance of its block, in every run."""
+    workspace = trial.before
+    for edit in trial.fix.edits:
+        if isinstance(edit, IgnoreChanges):
+            module = workspace.module(edit.target.path.parent)
+            if block := module.declaration("resource", *edit.target.node.labels):
+                for instance in workspace.resource(block).instances:
+                    yield from ((instance, path) for path in edit.paths if not instance.ignores(path))
+
+
+def _removed_changes(trial: Trial, ignored: list[_Place]) -> Iterator[tuple[Instance, AttributeChange]]:
+    """The planned changes that the fix takes out of the plan, whether or not it says so."""
+    evidence = trial.context.evidence
+    if not evidence.plans:
+        return
+    for instance, path in ignored:
+        yield from ((instance, change) for change in _changes_around(trial, instance, path))
+    for instance, path in trial.fix.resolves:
+        # To make a value known sooner takes nothing back.
+        changes = (each for each in evidence.drifts(instance, path) if each.planned is not Hidden.UNKNOWN)
+        yield from ((instance, change) for change in changes)
+    for difference in () if trial.fix.resolves else trial.differences:
+        for change in _changes_around(trial, difference.instance, difference.path):
+            later = trial.after.counterpart(difference.instance)
+            if later and change.planned is not Hidden.UNKNOWN and not still_planned(later, change):
+                yield difference.instance, change
+
+
+def _changes_around(trial: Trial, instance: Instance, path: AttributePath) -> list[AttributeChange]:
+    """Those at, under or above a path."""
+    changes = trial.context.evidence.drifts(instance, path[:1])
+    return [change for change in changes if change.path[: len(path)] == path[: len(change.path)]]
+
+
+def _of_planned(trial: Trial, instance: Instance, change: AttributeChange) -> Objection | None:
+    context, history = trial.context, trial.context.history
+    resource = context.evidence.change(instance)
+    if resource is None or (instance, change.path) in context.chosen:
+        return None
+    found = origin(history, [instance], resource, change, expected=trial.fix.expected)
+    if found is Origin.MEANT:
+        return _edited(trial, instance, change.path)
+    if found is not Origin.UNDECIDED:
+        return None
+    doubt = f"the planned change of {_shown(change.path)} may be an edit that someone meant"
+    if history.is_declared:
+        return Objection(f"{doubt}: {history.revision} does not show what the value was")
+    reason = f"{doubt}: --applied REV, or a JSON plan that records the drift, would decide that"
+    if verdict_on(history, instance, resource, change) is Verdict.SAME:
+        return Objection(reason, Weight.UNCONFIRMED, remedy=Remedy.APPLIED)
+    return Objection(reason)
+
+
+def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Objection | None:
+    """An ignore where no plan shows a change."""
+    context, history = trial.context, trial.context.history
+    if _changes_around(trial, instance, path):
+        return None
+    verdict = history.compare(instance, path)
+    if verdict is Verdict.EDITED:
+        return _edited(trial, instance, path)
+    if not is_set(instance, path) or (trial.fix.expected and may_lack(instance, path)):
+        return None
+    is_clear = verdict is not Verdict.UNDECIDED
+    if (is_clear and history.is_declared) or context.selected_by_name or context.chosen:
+        return None
+    if context.evidence.covers(instance):
+        return None
+    doubt = f"the code sets {_shown(path)}, and an edit that is not yet applied would be lost"
+    way = (
+        f"{history.revision} does not show what the value was, so name the rule in --select if there is none"
+        if history.is_declared
+        else "if there is none, pass --applied REV or name the rule in --select"
+    )
+    remedy = Remedy.APPLIED if is_clear else Remedy.SELECT
+    return Objection(f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy)
+
+
+def _edited(trial: Trial, instance: Instance, path: AttributePath) -> Objection:
+    place, revision = f"{_shown(path)} of {describe(instance)}", trial.context.history.revision
+    return Objection(f"{place} has been edited since {revision}, and that edit might never be applied")
+
+
+def _shown(path: AttributePath) -> str:
+    return str(path[0]) if looks_secret(text := format_path(path)) else text

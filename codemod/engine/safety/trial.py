@@ -8,6 +8,7 @@ from codemod.caching import cached_property
 from codemod.edit import Replacement
 from codemod.engine.finding import Finding, Fix
 from codemod.engine.kit.context import Context
+from codemod.engine.results import Remedy
 from codemod.records import record
 from codemod.terraform import Workspace
 from codemod.terraform.comparison import Comparison, Difference
@@ -28,6 +29,7 @@ class Objection:
     weight: Weight = Weight.UNSAFE
     # An edit at another place may do no such harm.
     is_avoidable: bool = False
+    remedy: Remedy = Remedy.UNSAFE_FIXES
 
 
 class Trial:

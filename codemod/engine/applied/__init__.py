@@ -1,0 +1,1 @@
+"""The revision that was last applied: read from git, evaluated, and compared with the code."""

@@ -1,0 +1,151 @@
+"""Reads the files of a revision from git's objects, with no checkout."""
+
+import hashlib
+import os
+from collections.abc import Collection, Mapping, Sequence
+from io import BytesIO
+from pathlib import Path
+
+from codemod.caching import cached_property
+from codemod.engine.settings import UsageError
+
+_TIMEOUT_SECONDS = 120
+# A commit hook sets these for its own repository.
+_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(Exception):
+    pass
+
+
+def _git(top: Path, *arguments: str, data: bytes = b"") -> bytes:
+    """Exit code 1 is git's "no", and gives no output."""
+    import shutil
+    import subprocess
+
+    if (program := shutil.which("git")) is None:
+        raise GitError("git is not on PATH")
+    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
+    # A partial clone would fetch what it lacks.
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+    environment |= {"GIT_CEILING_DIRECTORIES": str(top.parent), "LC_ALL": "C"}
+    try:
+        done = subprocess.run(
+            [os.path.abspath(program), "-c", "core.fsmonitor=false", *arguments],
+            cwd=top,
+            env=environment,
+            input=data,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            check=False,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"git could not be run: {error}") from None
+    if done.returncode not in (0, 1):
+        said = done.stderr.decode("utf-8", "replace").partition("\n")[0]
+        raise GitError(f"git says: {said.removeprefix('fatal: ').rstrip('.')}")
+    return done.stdout
+
+
+class Revision:
+    """One commit of one repository. Its methods raise GitError."""
+
+    def __init__(self, top: Path, name: str) -> None:
+        self.top = top
+        found = _git(top, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
+        self._commit = found.decode("ascii").strip()
+        if not self._commit.isalnum():
+            raise GitError("the repository has no such commit. A shallow clone must fetch it first")
+
+    def entries(self, folder: Path) -> Mapping[str, str]:
+        """The object of each file and submodule in a folder."""
+        return self._folders.get(self._name(folder), {})
+
+    def holds(self, path: Path, data: bytes) -> bool:
+        """Whether the file has these bytes, but for line ends. It starts no process."""
+        stored = self.entries(path.parent).get(path.name, "")
+        algorithm = "sha256" if len(stored) == 64 else "sha1"
+        blobs = (b"blob %d\0%b" % (len(each), each) for each in (data, data.replace(b"\r\n", b"\n")))
+        return any(hashlib.new(algorithm, b, usedforsecurity=False).hexdigest() == stored for b in blobs)
+
+    def read(self, paths: Sequence[Path]) -> dict[Path, bytes]:
+        """Without those that git cannot give, such as a symlink that leaves the repository."""
+        names = {path: name for path in paths if "\n" not in (name := self._name(path))}
+        asked = b"".join(os.fsencode(f"{self._commit}:{name}\n") for name in names.values())
+        answers = BytesIO(
+            _git(self.top, "cat-file", "--batch", "--follow-symlinks", data=asked) if asked else b""
+        )
+        found = {}
+        for path in names:
+            header = answers.readline().split()
+            if header and header[-1].isdigit():
+                content = answers.read(int(header[-1]) + 1)[:-1]
+                if header[1] == b"blob":
+                    found[path] = content
+        return found
+
+    def ignored(self, paths: Collection[Path]) -> set[Path]:
+        names = {os.fsencode(f"./{self._name(path)}"): path for path in paths}
+        listed = _git(self.top, "check-ignore", "-z", "--stdin", data=b"\0".join(names)) if names else b""
+        return {names[name] for name in listed.split(b"\0") if name in names}
+
+    def _name(self, path: Path) -> str:
+        return "/".join(path.parts[len(self.top.parts) :])
+
+    @cached_property
+    def _folders(self) -> dict[str, dict[str, str]]:
+        folders: dict[str, dict[str, str]] = {}
+        for line in os.fsdecode(_git(self.top, "ls-tree", "-r", "-z", self._commit)).split("\0")[:-1]:
+            facts, _, path = line.partition("\t")
+            folder, _, name = path.rpartition("/")
+            folders.setdefault(folder, {})[name] = facts.rpartition(" ")[2]
+        return folders
+
+
+class Revisions:
+    """The applied revision of each repository that a run meets. Without a name, HEAD stands in."""
+
+    def __init__(self, name: str | None) -> None:
+        self.name = name or "HEAD"
+        self.is_declared = name is not None
+        self._tops: dict[Path, Path | None] = {}
+        self._opened: dict[tuple[Path, str], Revision | GitError] = {}
+
+    def require(self, folder: Path, shown: str) -> None:
+        """Raises UsageError."""
+        top = self._top(folder)
+        found = self._open(top, self.name) if top else "it is not in a git repository"
+        if not isinstance(found, Revision):
+            place = "the current folder" if shown == "." else shown
+            raise UsageError(f"--applied {self.name} cannot be read for {place}: {found}.")
+
+    def of(self, folder: Path, homes: Collection[Path]) -> Revision | None:
+        """`homes` are the repositories that the name is meant for. Their submodules are as they pin them."""
+        top = self._top(folder)
+        if top is None:
+            return None
+        name: str | None = self.name
+        if top not in homes:
+            outer = self.of(top.parent, homes) if top != top.parent else None
+            name = outer.entries(top.parent).get(top.name) if outer else None
+        found = self._open(top, name) if name else None
+        return found if isinstance(found, Revision) else None
+
+    def homes(self, roots: Collection[Path]) -> set[Path]:
+        return {top for root in roots if (top := self._top(root))}
+
+    def _open(self, top: Path, name: str) -> Revision | GitError:
+        if (top, name) not in self._opened:
+            try:
+                self._opened[top, name] = Revision(top, name)
+            except GitError as error:
+                self._opened[top, name] = error
+        return self._opened[top, name]
+
+    def _top(self, folder: Path) -> Path | None:
+        if folder not in self._tops:
+            if os.path.lexists(folder / ".git"):
+                self._tops[folder] = folder
+            else:
+                self._tops[folder] = self._top(folder.parent) if folder != folder.parent else None
+        return self._tops[folder]

@@ -1,0 +1,108 @@
+"""Who asked for a planned change."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from codemod.engine.applied.history import History
+from codemod.engine.applied.values import Verdict, highest
+from codemod.engine.plans.evidence import call_out_of_sight, locate
+from codemod.engine.results import Origin
+from codemod.plan import Action, AttributeChange, PlanValue, ResourceChange
+from codemod.plan.model import value_at
+from codemod.syntax import AttributePath, Key
+from codemod.terraform import Instance, Scope
+
+
+def origin(
+    history: History,
+    instances: Iterable[Instance],
+    resource: ResourceChange,
+    change: AttributeChange,
+    *,
+    expected: bool = False,
+) -> Origin:
+    """`expected`: the code is known to bring the change about as it stands."""
+    verdicts = [verdict_on(history, instance, resource, change) for instance in instances]
+    return _decided(history, highest(verdicts) if verdicts else Verdict.UNDECIDED, change, expected)
+
+
+def verdict_on(
+    history: History, instance: Instance, resource: ResourceChange, change: AttributeChange
+) -> Verdict:
+    return history.compare(instance, change.path, _block_names(resource, change))
+
+
+def origin_out_of_sight(
+    history: History, scopes: Sequence[Scope], resource: ResourceChange, change: AttributeChange
+) -> Origin:
+    """In a module that cannot be read, an edit of the call may or may not be the cause."""
+    calls = [call_out_of_sight(scope, resource) for scope in scopes]
+    is_same = all(call and history.compare(call) is Verdict.SAME for call in calls)
+    return _decided(history, Verdict.SAME if is_same else Verdict.UNDECIDED, change, False)
+
+
+def origin_of_whole(history: History, scopes: Sequence[Scope], resource: ResourceChange) -> Origin:
+    """Of a resource that is created, destroyed, or replaced with no value to show for it."""
+    instances = [found for scope in scopes if (found := locate(scope, resource))]
+    if not instances:
+        was_there = any(history.had(scope.run, resource.address) for scope in scopes)
+        return Origin.MEANT if was_there and resource.action is Action.DELETE else Origin.UNDECIDED
+    if resource.action is not Action.CREATE:
+        return Origin.UNDECIDED
+    if any(history.compare(instance) is Verdict.NEW for instance in instances):
+        return Origin.MEANT
+    was_there = all(history.had(scope.run, resource.address) for scope in scopes)
+    is_certain = all(instance.certain for instance in instances)
+    return Origin.UNASKED if history.is_declared and was_there and is_certain else Origin.UNDECIDED
+
+
+def _decided(history: History, verdict: Verdict, change: AttributeChange, expected: bool) -> Origin:
+    if verdict is Verdict.EDITED:
+        return Origin.MEANT
+    if change.restores:
+        return Origin.OUTSIDE
+    if expected or (verdict is Verdict.SAME and history.is_declared) or _means_the_same(change):
+        return Origin.UNASKED
+    return Origin.UNDECIDED
+
+
+def _means_the_same(change: AttributeChange) -> bool:
+    """A map's values are free text."""
+    if change.is_noise:
+        # An explicit `false` or `0` is a value, where the provider's default is another.
+        return not isinstance(change.planned, int | float)
+    if any(isinstance(step, Key) for step in change.path):
+        return False
+    live, planned = (_meaning(side, change.path) for side in (change.live, change.planned))
+    return live is not None and live == planned
+
+
+def _meaning(value: PlanValue, path: AttributePath) -> object:
+    """None where only the very same value means the same."""
+    if isinstance(value, list):
+        items = [_meaning(item, path) for item in value]
+        return None if None in items else items
+    if not isinstance(value, str):
+        return None
+    if value.startswith("/") and str(path[-1]).rpartition("_")[2] in ("id", "ids", "scope", "scopes"):
+        return value.lower()
+    try:
+        return json.dumps(json.loads(value), sort_keys=True) if value.lstrip()[:1] in ("{", "[") else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _block_names(resource: ResourceChange, change: AttributeChange) -> dict[int, str]:
+    """A plan counts the live blocks, whose order need not be the code's."""
+    names = {}
+    for depth, step in enumerate(change.path):
+        if isinstance(step, int):
+            is_last = depth + 1 == len(change.path)
+            block = (
+                change.live or change.planned
+                if is_last
+                else value_at(resource.live, change.path[: depth + 1])
+            )
+            if isinstance(block, dict) and isinstance(name := block.get("name"), str):
+                names[depth] = name
+    return names
