@@ -31,7 +31,7 @@ def _git(top: Path, *arguments: str, data: bytes = b"") -> bytes:
     environment |= {"GIT_CEILING_DIRECTORIES": str(top.parent), "LC_ALL": "C"}
     try:
         done = subprocess.run(
-            [os.path.abspath(program), "-c", "core.fsmonitor=false", *arguments],
+            [Path(program).absolute(), "-c", "core.fsmonitor=false", *arguments],
             cwd=top,
             env=environment,
             input=data,

@@ -94,7 +94,7 @@ class _Judge:
     def _unread_history(self) -> Iterator[str]:
         history = self._first.history
         if history.failure:
-            yield f"{history.revision} could not be read, so edits since then are not seen: {history.failure}."
+            yield f"{history.revision} cannot be read, so no edit since then is seen: {history.failure}."
 
     def _admits(self, safety: Safety) -> bool:
         return safety is Safety.SAFE or self._job.settings.unsafe_fixes
