@@ -8,7 +8,7 @@ from codemod.testing import run_tfmend
 from codemod.testing.git import commit_all
 from tests.lab.harness.modules import read_files, write_files
 
-APPLIED = []
+APPLIED = ["--applied", "HEAD"]
 
 
 @dataclass(frozen=True)
