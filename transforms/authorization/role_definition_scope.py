@@ -156,7 +156,13 @@ def _with_plan(context: Context, resource: Resource, own: list[Wish], shown: lis
         edits = _by_name(first, quote(name))
     if edits:
         resolves = tuple((assignment, (ID,)) for assignment in assignments)
-        fix = Fix(edits, Safety.SAFE, "Nothing to apply: the assignment keeps its role.", resolves=resolves)
+        fix = Fix(
+            edits,
+            Safety.SAFE,
+            "Nothing to apply: the assignment keeps its role.",
+            resolves=resolves,
+            expected=True,
+        )
         yield Finding(resource.block, PROBLEM, fix, subject=subject_of(resource))
     else:
         outcome = grant(context, own, shown)
