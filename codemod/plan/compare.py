@@ -7,6 +7,7 @@ from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, Resou
 from codemod.plan.pairing import pair_blocks
 from codemod.plan.raw import Opaque, Raw, RawChange, ShownDict, ShownList, check_depth, is_partial, is_unset
 from codemod.plan.screen import Screen
+from codemod.plan.unvetted import Setting, mark, setting_of
 from codemod.syntax import AttributePath, Key
 
 
@@ -23,6 +24,8 @@ class _Place(NamedTuple):
     path: AttributePath
     exact: bool
     guarded: bool
+    # Set within a free-form map.
+    setting: Setting | None = None
 
 
 class _Comparison:
@@ -48,7 +51,8 @@ class _Comparison:
             )
             step = Key(name) if are_keys else name
             if old != new:
-                self._values(old, new, _Place((*place.path, step), place.exact, guarded))
+                setting = setting_of(name, live, place.setting, is_block=is_block)
+                self._values(old, new, _Place((*place.path, step), place.exact, guarded, setting))
 
     def _values(self, live: Raw, planned: Raw, place: _Place) -> None:
         old, new = _or_empty(live, like=planned), _or_empty(planned, like=live)
@@ -67,7 +71,7 @@ class _Comparison:
         pairs = pair_blocks(live, planned, alone=all_shown and len(live) == len(planned) == 1)
         exact = place.exact and all_shown
         for index, block in enumerate(live):
-            here = _Place((*place.path, index), exact and pairs.get(index, index) == index, place.guarded)
+            here = place._replace(path=(*place.path, index), exact=exact and pairs.get(index, index) == index)
             if index not in pairs:
                 self._record(block, None, here)
             elif self._has_secret_key(block, planned[pairs[index]]):
@@ -75,7 +79,7 @@ class _Comparison:
             elif block != planned[pairs[index]]:
                 self.entries(block, planned[pairs[index]], here, is_block=True)
         for index in sorted(set(range(len(planned))).difference(pairs.values())):
-            self._record(None, planned[index], _Place((*place.path, index), exact, place.guarded))
+            self._record(None, planned[index], place._replace(path=(*place.path, index), exact=exact))
         if len(self.changes) == count and any(old != new for old, new in pairs.items()):
             self._record(live, planned, place)  # only the order differs
 
@@ -88,7 +92,7 @@ class _Comparison:
         self.changes.append(
             AttributeChange(
                 path,
-                self._show(live, place),
+                mark(self._show(live, place), place.setting, path[-1]),
                 self._show(planned, place),
                 forces_replacement=forces,
                 partial=is_partial(live) or is_partial(planned),

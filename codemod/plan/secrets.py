@@ -62,9 +62,14 @@ def _any_hint() -> re.Pattern[str]:
     return re.compile("|".join(re.escape(hint) for hints, _ in _FORMS for hint in hints))
 
 
+def name_words(name: str) -> list[str]:
+    """The words of a name in any style, in lower case."""
+    return [word.lower() for word in re.findall(_WORDS, name)]
+
+
 def names_secret(name: str) -> bool:
     """Whether an argument or map key is named like one that holds a credential."""
-    words = [word.lower() for word in re.findall(_WORDS, name)]
+    words = name_words(name)
     while len(words) > 1 and words[-1] in _ENCODINGS:
         words.pop()
     if not words or words[-1].removesuffix("s") in _ABOUT.split():
