@@ -1,6 +1,7 @@
 """Why a repository cannot be handled."""
 
 from codemod.engine import describe_exception
+from codemod.memory import OUT_OF_MEMORY, is_out_of_memory
 
 
 class BotError(Exception):
@@ -17,6 +18,8 @@ class ForgeError(BotError):
 
 def explain(error: Exception) -> str:
     """A forge can answer anything, and that must not end the run with a traceback."""
+    if is_out_of_memory(error):
+        return OUT_OF_MEMORY
     if isinstance(error, BotError | OSError):
         return str(error)
     return f"Unexpected reply or fault: {describe_exception(error)}"

@@ -11,6 +11,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.proposal import Scan
 from codemod.bot.scan import scan
 from codemod.bot.settings import Location, ScanOptions
+from codemod.memory import silence_failed_cleanups
 from codemod.orphans import end_with_parent
 
 _SAFE_PATH = "PYTHONSAFEPATH"
@@ -50,6 +51,7 @@ def _worker() -> ProcessPoolExecutor:
 
 def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    silence_failed_cleanups()
     end_with_parent()
 
 

@@ -8,6 +8,7 @@ from codemod.cli.commands import load_command
 from codemod.cli.options import ReportOptions, RunOptions
 from codemod.cli.streams import OutputError, write_stderr
 from codemod.engine import ExitCode, UsageError, describe_exception
+from codemod.memory import is_out_of_memory
 from codemod.report import printable
 
 _COMPLETE_WITHOUT_OPTIONS = ("check", "diff", "fix")
@@ -22,6 +23,8 @@ def dispatch(arguments: Sequence[str]) -> int:
         write_stderr("".join(f"error: {printable(line)}\n" for line in str(error).split("\n")))
         return ExitCode.ERROR
     except Exception as error:
+        if is_out_of_memory(error):
+            raise
         # Python would exit with 1, which here means that there is something to change.
         write_stderr(f"error: Internal error: {printable(describe_exception(error))}\n")
         return ExitCode.ERROR

@@ -21,6 +21,7 @@ from codemod.engine.registry import Rule, describe_exception
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.review import review
 from codemod.engine.safety.trial import Trial
+from codemod.memory import is_out_of_memory
 from codemod.syntax import ParseError
 from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
 
@@ -86,6 +87,8 @@ class Inspection:
             else:
                 self.workspace.errors[error.path] = error
         except (Exception, SystemExit) as error:
+            if is_out_of_memory(error):
+                raise
             self.failures[rule.name] = _raised(rule, error)
         else:
             return candidates

@@ -103,3 +103,5 @@ def _proofs(listings: Iterable[_Listing]) -> Iterator[tuple[int, bytes]]:
                 yield key, Document(_NATIVE, data).prove()
         except (OSError, ParseError):
             continue
+        except MemoryError:  # The run itself will meet the file, and say so.
+            return

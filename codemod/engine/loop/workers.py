@@ -2,6 +2,7 @@
 
 import gc
 import multiprocessing
+import os
 import signal
 from collections.abc import Generator, Mapping
 from contextlib import suppress
@@ -12,6 +13,7 @@ from codemod.collector import THRESHOLDS
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.project import failed, judge
 from codemod.engine.results import Outcome
+from codemod.memory import is_out_of_memory, silence_failed_cleanups
 from codemod.orphans import end_with_parent
 
 # A new process is quicker than a search for garbage. So a worker takes only one project of so many bytes,
@@ -23,6 +25,7 @@ BUNDLE_BYTES = 60_000
 # Towards the end the bundles shrink, so that the workers finish together.
 _BUNDLES_IN_RESERVE = 4
 
+_EXIT_OUT_OF_MEMORY = 12
 _KILLED = "A worker process was killed, perhaps for lack of memory."
 
 
@@ -48,6 +51,9 @@ class _Worker:
         try:
             answer: tuple[list[Outcome], bool] = self.connection.recv()
         except (EOFError, OSError):
+            self._process.join(timeout=5)
+            if self._process.exitcode == _EXIT_OUT_OF_MEMORY:
+                raise MemoryError from None
             return [], False
         return answer
 
@@ -100,6 +106,19 @@ def _bundle(waiting: list[Task], room: int, workers: int) -> list[Task]:
 
 
 def _serve(job: Job, inherited: Mapping[int, Task], connection: Connection) -> None:
+    """To tell of a lack of memory by the exit code takes none."""
+    silence_failed_cleanups()
+    try:
+        _judge_bundles(job, inherited, connection)
+    except MemoryError:
+        os._exit(_EXIT_OUT_OF_MEMORY)
+    except Exception as error:
+        if is_out_of_memory(error):
+            os._exit(_EXIT_OUT_OF_MEMORY)
+        raise
+
+
+def _judge_bundles(job: Job, inherited: Mapping[int, Task], connection: Connection) -> None:
     gc.freeze()
     gc.set_threshold(*THRESHOLDS)
     # Ctrl-C reaches the whole process group. Workers end without a word, and the parent reports it.
