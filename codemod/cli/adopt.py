@@ -64,7 +64,7 @@ def adopt(
         exclude=exclude,
         config=config,
     )
-    inputs = load_inputs(paths, options)
+    inputs = load_inputs(paths, options, report.output_file)
     outcome = adoption.adopt(
         inputs.paths,
         inputs.settings,

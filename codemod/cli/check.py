@@ -8,12 +8,12 @@ from codemod.cli.presenter import Presenter
 def check(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
     """List the findings. Writes nothing."""
     presenter = Presenter(report)
-    inputs = load_inputs(paths, options)
+    inputs = load_inputs(paths, options, report.output_file)
     return presenter.findings(inputs.run(), inputs.settings)
 
 
 def diff(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
     """Print the fixes as a patch for `git apply`. Writes nothing."""
     presenter = Presenter(report)
-    inputs = load_inputs(paths, options)
+    inputs = load_inputs(paths, options, report.output_file)
     return presenter.patch(inputs.run(), inputs.settings)

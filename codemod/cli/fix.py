@@ -29,7 +29,7 @@ def fix(
         raise UsageError("--interactive reads its answers from stdin, so the plan must be in a file.")
     verifying = verify_options(verify, terraform, verify_timeout)
     presenter = Presenter(report)
-    inputs = load_inputs(paths, options)
+    inputs = load_inputs(paths, options, report.output_file)
     ask = Prompter() if interactive else None
     outcome = run_verified(inputs, verifying, ask) if verifying else inputs.run(ask)
     return presenter.findings(write(outcome), inputs.settings, written=True)

@@ -3,11 +3,13 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from codemod.cli.options import RunOptions
 from codemod.cli.progress import progress_bar
 from codemod.engine import Ask, Outcome, Settings, UsageError, is_folder, load_settings, run
+from codemod.engine.overwriting import refuse_inputs
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
 from codemod.records import record
 
@@ -27,11 +29,19 @@ class Inputs:
             return run(self.paths, self.settings, plans=self.plans, progress=progress)
 
 
-def load_inputs(paths: Sequence[Path] | None, options: RunOptions) -> Inputs:
+def load_inputs(paths: Sequence[Path] | None, options: RunOptions, output_file: Path | None) -> Inputs:
     """Raises UsageError."""
     paths = paths or [Path()]
-    settings = load_settings(paths, options.overrides())
+    settings = replace(load_settings(paths, options.overrides()), output_file=output_file)
+    refuse_inputs(output_file, [settings.source, *named_files(options)])
     return Inputs(paths, settings, load_plans(map(_with_local_root, options.plans or ())))
+
+
+def named_files(options: RunOptions) -> list[Path | None]:
+    """The files that the options name. Stdin may be a file too."""
+    sources = (split_plan_argument(plan)[1] for plan in options.plans or ())
+    plans = (Path("/dev/stdin" if source == STDIN else source) for source in sources)
+    return [options.config, *(options.var_files or ()), *plans]
 
 
 def load_plans(requests: Iterable[tuple[Path | None, str]]) -> list[tuple[Path | None, Plan]]:

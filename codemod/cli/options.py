@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from codemod.engine import Overrides, UsageError, is_folder
+from codemod.engine.overwriting import refuse_input_names
 from codemod.records import record
 from codemod.report import FORMATS
 
@@ -147,6 +148,8 @@ def check_output_format(name: str, formats: Collection[str]) -> None:
 def check_output_file(path: Path | None) -> None:
     if path and is_folder(path):
         raise UsageError(f"--output-file {path} is a folder.")
+    if path:
+        refuse_input_names(path)
 
 
 def _names(values: Sequence[str] | None) -> tuple[str, ...]:

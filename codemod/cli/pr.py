@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 from codemod.bot.options import DEFAULT_AUTHOR, DEFAULT_MAX_OPEN, ForgeKind, GroupBy, Policy, Selection
-from codemod.cli.inputs import STDIN, load_plans, split_plan_argument
+from codemod.cli.inputs import STDIN, load_plans, named_files, split_plan_argument
 from codemod.cli.options import (
     Argument,
     Option,
@@ -21,6 +21,7 @@ from codemod.cli.progress import progress_bar
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
 from codemod.engine import UsageError
+from codemod.engine.overwriting import refuse_inputs
 from codemod.records import record
 
 Repositories = Annotated[
@@ -139,6 +140,7 @@ def pr(
 
     check_output_format(output_format, summary.FORMATS)
     check_output_file(output_file)
+    refuse_inputs(output_file, [*named_files(options), Path(fleet.repos_from) if fleet.repos_from else None])
     selection, policy = fleet.selection(repositories or []), requests.policy()
     if options.plans and selection.is_fleet:
         raise UsageError("A plan belongs to one repository, so --plan cannot be used on several.")

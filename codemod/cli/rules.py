@@ -4,9 +4,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from codemod.cli.options import Argument, Config, Option, OutputFile, check_output_format
+from codemod.cli.options import Argument, Config, Option, OutputFile, check_output_file, check_output_format
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr, write_stdout
 from codemod.engine import ExitCode, Outcome, Overrides, Registry, available, find_transform, load_settings
+from codemod.engine.overwriting import refuse_inputs
 from codemod.report import render_diagnostics
 
 ListFormat = Annotated[str, Option("--output-format", metavar="FORMAT", help="text, json, markdown.")]
@@ -17,6 +18,8 @@ def rules(output_format: ListFormat = "text", output_file: OutputFile = None, co
     from codemod.report.reference import RULE_FORMATS
 
     check_output_format(output_format, RULE_FORMATS)
+    check_output_file(output_file)
+    refuse_inputs(output_file, [config])
     registry = _registry(config)
     view = view_for(results_stream(output_file))
     write_results(RULE_FORMATS[output_format](registry.transforms.values(), view), output_file)

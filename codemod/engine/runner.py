@@ -10,6 +10,7 @@ from codemod.engine.config import unread_files
 from codemod.engine.loop.head_start import HeadStart
 from codemod.engine.loop.job import Ask, Job, Task
 from codemod.engine.loop.pool import judge_all
+from codemod.engine.overwriting import refuse_inputs
 from codemod.engine.paths import is_file
 from codemod.engine.plans.binding import bind_plans
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
@@ -53,6 +54,7 @@ def run(
             listener=head_start,
         )
         _require_applied(job, found)
+        refuse_inputs(settings.output_file, (path for each in found.projects for path in each.files()))
         tasks, misfits = bind_plans(job, found.projects)
         tasks = [task for task in tasks if _is_of_interest(task, job)]
         total = len(tasks)

@@ -73,3 +73,5 @@ class Settings:
     # None uses every core.
     jobs: int | None = None
     boundary: Path | None = None
+    # Where the report will go. A run that reads this file is refused.
+    output_file: Path | None = None

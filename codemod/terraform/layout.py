@@ -1,6 +1,6 @@
 """Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -80,6 +80,13 @@ class Project:
     sought: frozenset[str] = frozenset()
     # The bytes of the files, as far as the survey has kept them.
     contents: Mapping[Path, bytes] = field(default_factory=dict, compare=False, repr=False)
+
+    def files(self) -> Iterator[Path]:
+        """All that it loads. A file may come more than once."""
+        for files in (*self.modules.values(), *self.tests.values()):
+            yield from files
+        for run in self.runs:
+            yield from (*run.var_files, *run.terragrunt)
 
     def lacks(self, folder: Path) -> frozenset[str]:
         """The words that the survey has looked for in a module, and not found."""

@@ -1,0 +1,38 @@
+"""Keeps `--output-file` off the files that a run reads."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from codemod.engine.settings import UsageError
+from codemod.terraform.discovery import real_path
+from codemod.terraform.discovery.names import MODULE_SUFFIXES, VAR_SUFFIXES
+
+_INPUT_SUFFIXES = (*MODULE_SUFFIXES, *VAR_SUFFIXES, ".hcl", ".hcl.json", ".tfstate")
+_INPUT_NAMES = ("tfmend.toml", ".gitignore", ".gitattributes")
+
+
+def refuse_input_names(output: Path) -> None:
+    """Raises UsageError for what is an input by its name, or may be one under another name."""
+    for name in (output.name.lower(), real_path(output).name.lower()):
+        if name.endswith(_INPUT_SUFFIXES) or name in _INPUT_NAMES:
+            raise _refusal(output, f"tfmend or Terraform reads a file named {name}")
+    with suppress(OSError):
+        if real_path(output).is_file() and real_path(output).stat().st_nlink > 1:
+            raise _refusal(output, "it is a hard link, so it may be an input under another name")
+
+
+def refuse_inputs(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Raises UsageError if the output is one of the inputs."""
+    if output is None:
+        return
+    # A folder on the way that is missing would be made, and `..` would lead back out of it.
+    target = real_path(output)
+    for path in filter(None, inputs):
+        with suppress(OSError):
+            if target.is_file() and target.samefile(path):
+                raise _refusal(output, "this run reads that file")
+
+
+def _refusal(output: Path, reason: str) -> UsageError:
+    return UsageError(f"--output-file {output}: {reason}. Choose another file.")
