@@ -7,6 +7,7 @@ from pathlib import Path
 from codemod.adopt.rule import Adoption, subject
 from codemod.adopt.selection import Selector, is_selected, parse_selector, require_matches
 from codemod.adopt.stating import STATED
+from codemod.adopt.vouching import with_named_keys
 from codemod.engine import Outcome, PlannedChange, ReportedFinding, Safety, Settings, run
 from codemod.plan import Action, Plan
 
@@ -28,6 +29,7 @@ def adopt(
     """Writes nothing. Raises UsageError."""
     selectors = tuple(map(parse_selector, only))
     require_matches(selectors, [plan for _, plan in plans])
+    plans = [(root, with_named_keys(plan, selectors)) for root, plan in plans]
     # The rules know of changes that the code brings about as it stands.
     known = run(paths, settings, plans=plans, accept=()).planned if only_drift else ()
     origins = {subject(each.plan, each.address, each.path): each.origin for each in known}

@@ -93,6 +93,8 @@ class ReportedFix:
     applied: bool = False
     # What would admit it, if it is unsafe.
     remedy: Remedy = Remedy.UNSAFE_FIXES
+    # The text of its replacements holds nothing that may be a secret.
+    is_quotable: bool = True
 
 
 @record

@@ -35,9 +35,9 @@ _QUANTITY = (
 )
 _GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _VAULT_URL = r"https://[\w-]+\.vault\.[a-z.]+/(?:secrets|keys|certificates)/[\w-]+(?:/[0-9a-f]{32})?/?"
+_SWITCH = r"(?i:|true|false|yes|no|on|off|enabled|disabled|none|null|[01])"
 _UNDER_ANY_NAME = (
-    r"(?i)|true|false|yes|no|on|off|enabled|disabled|none|null|[01]"
-    rf"|{_VAULT_URL}|@Microsoft\.KeyVault\((?:SecretUri={_VAULT_URL}"
+    rf"(?i){_SWITCH}|{_VAULT_URL}|@Microsoft\.KeyVault\((?:SecretUri={_VAULT_URL}"
     r"|VaultName=[\w-]+; ?SecretName=[\w-]+(?:; ?SecretVersion=[0-9a-f]{32})?;?)\)"
     rf"|/subscriptions/{_GUID}(?:/[\w.()-]+)*/?|/providers/Microsoft\.[\w.]+(?:/[\w.()-]+)+"
 )
@@ -85,6 +85,11 @@ def is_harmless(text: str, name: str = "", *, is_prose: bool = False) -> bool:
     return all(_is_plain_item(item, is_naming) for item in re.split(r", ?", text))
 
 
+def is_trivial(text: str) -> bool:
+    """A switch, a small number, a version or the like."""
+    return re.fullmatch(rf"{_SWITCH}|{_MEASURE}", text) is not None
+
+
 def json_document(text: str) -> object:
     """The object or array that the text holds, or None."""
     if not text.lstrip().startswith(("{", "[")):
@@ -118,7 +123,7 @@ def _is_harmless_data(document: object, name: str, is_prose: bool) -> bool:
 
 
 def inner_name(outer: str, key: str, label: object) -> str:
-    """The name that speaks for an entry: its key, the `name` beside a `value`, or a secret's name above it."""
+    """What speaks for an entry: its key, the `name` beside a `value`, or a secret's name above it."""
     if key.lower() in ("value", "values", "defaultvalue", "default_value"):
         key = label if isinstance(label, str) else outer
     last, is_suspect = _reading(outer)

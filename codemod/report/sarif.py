@@ -75,7 +75,7 @@ def _result(finding: ReportedFinding, rule_index: int, fingerprint: str, view: V
     if fix := finding.fix:
         result["properties"] = {"safety": fix.safety}
         # A consumer applies any fix that it is given, and positions are those of the files as they were read.
-        if fix.applied and fix.replacements and not view.written:
+        if fix.applied and fix.replacements and fix.is_quotable and not view.written:
             result["fixes"] = [_fix(fix, view)]
     return result
 

@@ -1,5 +1,6 @@
 """Syntax errors, and the limits past which input is refused."""
 
+import re
 from pathlib import Path
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
@@ -22,9 +23,18 @@ class ParseError(Exception):
         self.source_line = source_line
         self.path = path
 
+    @property
+    def cause(self) -> str:
+        """The message without the words of the file."""
+        return re.sub(r', found ".*|(?<=expected )\S+(?= on a line of its own)', _unquoted, self.message)
+
     def __str__(self) -> str:
         place = f"{self.line}:{self.column}: {self.message}"
         return place if self.path is None else f"{self.path}:{place}"
+
+
+def _unquoted(match: re.Match[str]) -> str:
+    return "" if match[0].startswith(",") else "its marker"
 
 
 class Fault(Exception):

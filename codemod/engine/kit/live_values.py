@@ -1,5 +1,6 @@
 """Makes the code state a value: where it is defined, or as the argument, key or block that is missing."""
 
+import shlex
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -15,6 +16,7 @@ from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.plain_data import block_code, holds
 from codemod.engine.kit.refusal import Refusal
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
+from codemod.plan.unvetted import holds_unvetted
 from codemod.records import record
 from codemod.syntax import AttributePath, format_path, to_hcl
 from codemod.terraform import Body, Consumer, Instance, Value, Workspace
@@ -71,6 +73,9 @@ def live_wish(instance: Instance, change: AttributeChange) -> Wish:
     """Raises Refusal if the plan does not give the live value in a form that is fit to be written."""
     if holds_hidden(change.live):
         raise Refusal("its live value is sensitive, or the plan does not show all of it")
+    if holds_unvetted(change.live):
+        key = shlex.quote(f"{instance.address}:{format_path(change.path)}")
+        raise Refusal(f"its live value may be a credential; if it is none, adopt it with --only {key}")
     if not change.verbatim:
         raise Refusal("plan text does not keep the whitespace of its live value; pass the JSON plan")
     _require_position(instance, change)

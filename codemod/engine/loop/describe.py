@@ -1,8 +1,6 @@
 """Turns what a pass holds into plain data."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from codemod import edit
@@ -11,6 +9,8 @@ from codemod.engine.finding import Fix
 from codemod.engine.loop.candidates import Candidate
 from codemod.engine.loop.inspection import Inspection
 from codemod.engine.loop.targets import target_document
+from codemod.engine.privacy.confidential import confidential
+from codemod.engine.privacy.quoting import Quoting
 from codemod.engine.results import (
     ChainStep,
     Replacement,
@@ -20,14 +20,8 @@ from codemod.engine.results import (
     ResolvedChange,
     Skipped,
 )
-from codemod.plan import looks_secret
-from codemod.plan.secrets import names_secret
 from codemod.syntax import Block, Document, ParseError, Site
 from codemod.terraform import Declaration, Run, Step, in_model
-
-_HIDDEN = "(not shown: it may hold a credential)"
-# A name before "=" or ":", or first on a line whose "=" may be what is missing.
-_ASSIGNED = re.compile(r"""(?<![\w.-])[\w.-]++(?=["']?[ \t]*+[=:])|^[ \t]*+[\w-]++""")
 
 
 class Describer:
@@ -36,6 +30,7 @@ class Describer:
     def __init__(self, first: Inspection) -> None:
         self._first = first
         self._disk = first.sources.disk
+        self.quoting = Quoting(confidential(self._disk.project))
         self._roots: dict[Path, set[Path]] = {}
 
     def finding(self, candidate: Candidate, *, applied: bool = False) -> ReportedFinding:
@@ -51,9 +46,9 @@ class Describer:
             column=site.column,
             end_line=end_line,
             end_column=end_column,
-            source_line=showable(site.document.line_text(site.line)),
+            source_line=self.quoting.line(site.path, site.document.line_text(site.line)),
             address=candidate.key.address,
-            message=finding.message,
+            message=self.quoting.message(finding.message),
             module=folders[0],
             roots=tuple(sorted({root for folder in folders for root in self._roots_of(folder)})),
             chain=tuple(self._step(step) for step in finding.chain if not step.silent),
@@ -66,7 +61,8 @@ class Describer:
             document, entry = block.spans[0]
             if self._first.screen.covers(document.path):
                 line, _ = document.position(entry.start)
-                yield Skipped(rule.name, self._disk.real(document.path), line, block.address, reason)
+                shown = self.quoting.message(reason)
+                yield Skipped(rule.name, self._disk.real(document.path), line, block.address, shown)
 
     def _original(self, block: Declaration) -> Site[Block]:
         if self._disk.holds(block.site.document):
@@ -75,7 +71,7 @@ class Describer:
         return (module.declaration(block.kind, *block.labels) or block).site
 
     def _step(self, step: Step) -> ChainStep:
-        label = _HIDDEN if looks_secret(step.label) else step.label
+        label = self.quoting.label(step)
         if step.site is None or in_model(step.site):
             return ChainStep(label)
         line = step.site.line if self._disk.holds(step.site.document) else None
@@ -87,13 +83,18 @@ class Describer:
         )
         return ReportedFix(
             safety=fix.safety,
-            effect=fix.effect,
+            effect=self.quoting.message(fix.effect),
             paths=tuple(sorted({self._disk.real(path) for path in candidate.paths})),
             replacements=tuple(self._replacements(candidate.preview)) if stands_alone else (),
             resolves=tuple(dict.fromkeys(self._resolved(fix))),
             leaves_change=bool(fix.pending),
             applied=applied,
             remedy=candidate.remedy,
+            is_quotable=all(
+                self.quoting.may_show_edit(path, part.text)
+                for path, parts in candidate.preview.items()
+                for part in parts
+            ),
         )
 
     def _replacements(self, preview: Mapping[Path, Sequence[edit.Replacement]]) -> Iterator[Replacement]:
@@ -132,16 +133,9 @@ class Describer:
         return {run.root for run in self._disk.project.runs if run.selected}
 
 
-def read_error(path: Path, error: ParseError | OSError) -> ReportedError:
+def read_error(path: Path, error: ParseError | OSError, quoting: Quoting) -> ReportedError:
+    """`path` is the name under which the file was read."""
     if isinstance(error, OSError):
         return ReportedError(f"cannot be read: {error.strerror or error}", path)
-    line = showable(error.source_line)
-    # The message ends by quoting what was found, which is part of the line.
-    message = error.message if line == error.source_line else error.message.partition(', found "')[0]
-    return ReportedError(message, path, error.line, error.column, line)
-
-
-@lru_cache(maxsize=256)
-def showable(line: str) -> str:
-    """The line, or nothing if it may hold a credential."""
-    return "" if looks_secret(line) or any(map(names_secret, _ASSIGNED.findall(line))) else line
+    line = quoting.faulty_line(path, error.source_line, error.line)
+    return ReportedError(error.message if line else error.cause, path, error.line, error.column, line)

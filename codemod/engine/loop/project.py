@@ -15,16 +15,19 @@ from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.mending import Attempt, Mender
 from codemod.engine.registry import describe_exception
 from codemod.engine.results import Counts, FileChange, FindingKey, Outcome, PlannedChange, ReportedError
+from codemod.memory import is_out_of_memory
 from codemod.terraform import EvaluationLimit, Project
 
 
 def judge(job: Job, task: Task) -> Outcome:
-    """Whatever goes wrong here is an error in the outcome, and leaves the other projects alone."""
+    """Any fault but a lack of memory is an error in the outcome, and leaves the other projects alone."""
     try:
         return _Judge(job, task).outcome()
     except EvaluationLimit as limit:
         return failed(task.project, f"{limit}.")
     except Exception as error:
+        if is_out_of_memory(error):
+            raise
         return failed(task.project, f"Internal error: {describe_exception(error)}.")
 
 
@@ -53,6 +56,7 @@ class _Judge:
         for candidate in self._reported(attempt):
             finding = self._describer.finding(candidate, applied=candidate.key in attempt.applied)
             if fault := self._fault(candidate):
+                fault = self._describer.quoting.message(fault)
                 message = (
                     f'The fix of rule "{finding.rule}" for {finding.address} was dropped, because {fault}.'
                 )
@@ -140,11 +144,11 @@ class _Judge:
 
     def _failures(self, attempt: Attempt) -> Iterator[ReportedError]:
         for failure in {**attempt.last.failures, **self._first.failures}.values():
-            yield ReportedError(failure, _home(self._project))
+            yield ReportedError(self._describer.quoting.message(failure), _home(self._project))
 
     def _unread(self, inspection: Inspection) -> Iterator[ReportedError]:
         for path, error in inspection.workspace.errors.items():
-            yield read_error(self._mender.disk.real(path), error)
+            yield replace(read_error(path, error, self._describer.quoting), path=self._mender.disk.real(path))
 
     def _is_ours(self, error: ReportedError) -> bool:
         """A broken module that the user left out of the run must not fail it."""

@@ -1,9 +1,35 @@
 """No fix moves what may be a secret into another file."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-from codemod.engine.safety.trial import Objection, Trial
+from codemod.engine.privacy.confidential import Confidential, Source, confidential
+from codemod.engine.privacy.literals import Literal, literals
+from codemod.engine.safety.trial import Objection, Trial, Weight
 
 
 def objections(trial: Trial) -> Iterator[Objection]:
-    yield from ()
+    if trial.fix.only_ignores:
+        return
+    known = confidential(trial.before.project)
+    for path, parts in trial.replacements.items():
+        for written in (found for part in parts for found in literals(part.text)):
+            if source := _secret_source(known, written, path):
+                line, _ = source.document.position(source.literal.offset)
+                place = f"{source.document.path.name}:{line}"
+                yield Objection(
+                    f"it would copy what may be a secret from {place} to {path.name}", Weight.FATAL
+                )
+
+
+def _secret_source(known: Confidential, written: Literal, target: Path) -> Source | None:
+    """Where the string, or a part of it, stands as a secret, unless the target has it already."""
+    sources = list(known.guarded.within(written.text))
+    if written.may_be_secret:
+        sources += known.public.within(written.text)
+    for source in sources:
+        text = source.literal.text
+        is_secret = source.is_secret or (text == written.text and written.is_credential)
+        if is_secret and not any(text in found.text for found in literals(known.text(target))):
+            return source
+    return None

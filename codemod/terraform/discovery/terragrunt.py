@@ -221,5 +221,5 @@ def _value(body: Body, name: str) -> Expression | None:
 def _explain(reason: NotFollowed | ParseError) -> str:
     if isinstance(reason, ParseError):
         name = reason.path.name if reason.path else "a file"
-        return f"line {reason.line} of {name} does not parse ({reason.message})"
+        return f"line {reason.line} of {name} does not parse ({reason.cause})"
     return str(reason)

@@ -1,0 +1,1 @@
+"""What the files hold that must stay where it is."""

@@ -1,0 +1,170 @@
+"""The files and the strings of one project that are neither to be quoted nor copied."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.caching import cached_property
+from codemod.engine.privacy.git_files import GitFiles
+from codemod.engine.privacy.literals import Literal, literals
+from codemod.plan.harmless import is_harmless, is_trivial
+from codemod.syntax import Block, Document, Entry, ParseError
+from codemod.terraform import Project
+from codemod.terraform.discovery.names import VAR_SUFFIXES
+
+# A shorter string is recognised only as a whole, or it would turn up inside everything.
+_SHORTEST_EMBEDDED = 6
+_MARKED = r'\b(?:sensitive|ephemeral)"?\s*[=:]\s*"?true'
+_CALL = r'\bsensitive\((?:"(?:[^"\\\n]|\\.)*+"|[^")])*+'
+
+
+class Level(IntEnum):
+    PUBLIC = 0
+    VAR_FILE = 1
+    # Git ignores or encrypts the file.
+    WITHHELD = 2
+    SENSITIVE = 3
+
+
+class Source(NamedTuple):
+    literal: Literal
+    document: Document
+    level: Level
+
+    @property
+    def is_secret(self) -> bool:
+        """The better a string is guarded, the less it takes."""
+        text, name, _ = self.literal
+        if self.level is Level.SENSITIVE:
+            return not is_trivial(text)
+        if self.level is Level.PUBLIC:
+            return self.literal.is_credential
+        return not is_harmless(text, name, is_prose=self.level is Level.VAR_FILE)
+
+
+class Index:
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self._by_word: dict[str, list[Source]] = defaultdict(list)
+        for source in sources:
+            self._by_word[max(_words(source.literal.text), key=len, default="")].append(source)
+
+    def within(self, text: str) -> Iterator[Source]:
+        """The strings that the text is or holds."""
+        for word in dict.fromkeys(["", *_words(text)]):
+            for source in self._by_word.get(word, ()):
+                known = source.literal.text
+                if known == text or (len(known) >= _SHORTEST_EMBEDDED and known in text):
+                    yield source
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text)
+
+
+class Confidential:
+    """It goes by the files as they were before any fix, and reads nothing until it is asked."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._git = GitFiles()
+        self._var_files = {path for run in project.runs for path in (*run.var_files, *run.terragrunt)}
+        self._levels: dict[Path, Level] = {}
+
+    def level(self, path: Path) -> Level:
+        if path not in self._levels:
+            if any(map(self._git.is_withheld, {path, self.project.links.get(path, path)})):
+                self._levels[path] = Level.WITHHELD
+            else:
+                is_var_file = path in self._var_files or path.name.endswith(VAR_SUFFIXES)
+                self._levels[path] = Level.VAR_FILE if is_var_file else Level.PUBLIC
+        return self._levels[path]
+
+    def text(self, path: Path) -> str:
+        """Empty for a file that is new, or cannot be read."""
+        document = self._documents.get(path)
+        return document.text if document else ""
+
+    @cached_property
+    def guarded(self) -> Index:
+        """The strings of sensitive values, var-files, and the files that git withholds."""
+        return Index(source for each in self._documents.values() for source in self._guarded_in(each))
+
+    @cached_property
+    def public(self) -> Index:
+        documents = (each for each in self._documents.values() if not self.level(each.path))
+        return Index(Source(found, each, Level.PUBLIC) for each in documents for found in literals(each.text))
+
+    @cached_property
+    def sensitive_names(self) -> set[str]:
+        """Those of the sensitive variables of any module."""
+        names: set[str] = set()
+        for document in self._documents.values():
+            if b"true" in document.data and (b"sensitive" in document.data or b"ephemeral" in document.data):
+                text = document.text
+                headers = list(re.finditer(r'(?m)^\W*?(\w+)[ \t]+"?([\w-]+)"?[ \t]*\{', text))
+                for header, after in zip(headers, [*headers[1:], None], strict=False):
+                    body = text[header.end() : after.start() if after else len(text)]
+                    if header[1] == "variable" and re.search(_MARKED, body):
+                        names.add(header[2])
+                if document.path.suffix == ".json":
+                    names.update(_marked_in_json(document))
+        return names
+
+    @cached_property
+    def _documents(self) -> dict[Path, Document]:
+        documents = {}
+        for path in dict.fromkeys(self.project.files()):
+            with suppress(OSError, ParseError):
+                data = self.project.contents.get(path)
+                documents[path] = Document(path, data) if data else Document.read(path)
+        return documents
+
+    def _guarded_in(self, document: Document) -> Iterator[Source]:
+        if level := self.level(document.path):
+            yield from (Source(found, document, level) for found in literals(document.text))
+        for start, end in self._sensitive_spans(document):
+            for found in literals(document.text[start:end]):
+                yield Source(found._replace(offset=start + found.offset), document, Level.SENSITIVE)
+
+    def _sensitive_spans(self, document: Document) -> Iterator[tuple[int, int]]:
+        if b"sensitive(" in document.data:
+            yield from (call.span() for call in re.finditer(_CALL, document.text))
+        names = self.sensitive_names
+        is_var_file = document.path in self._var_files
+        if not names or not (is_var_file or b"module" in document.data or b"default" in document.data):
+            return
+        with suppress(ParseError):
+            for entry in document.outline:
+                if is_var_file and entry.type in names:
+                    yield entry.start, entry.end
+                elif entry.type == "variable" and names.intersection(entry.labels):
+                    yield from _arguments(document, entry, {"default"})
+                elif entry.type == "module":
+                    yield from _arguments(document, entry, names)
+
+
+def _arguments(document: Document, entry: Entry, names: Set[str]) -> Iterator[tuple[int, int]]:
+    written = names & set(re.findall(r"[\w-]+", document.text[entry.start : entry.end]))
+    if written and isinstance(block := document.item(entry), Block):
+        yield from ((each.start, each.end) for each in map(block.body.attribute, written) if each)
+
+
+def _marked_in_json(document: Document) -> Iterator[str]:
+    with suppress(ParseError):
+        for entry in document.outline:
+            if entry.type == "variable" and re.search(_MARKED, document.text[entry.start : entry.end]):
+                yield from entry.labels
+
+
+_latest: list[Confidential] = []
+
+
+def confidential(project: Project) -> Confidential:
+    """Projects are judged one after the other, so only the latest is remembered."""
+    known = next((each for each in _latest if each.project is project), None) or Confidential(project)
+    _latest[:] = [known]
+    return known
