@@ -161,10 +161,10 @@ def _is_plain_item(text: str, is_naming: bool) -> bool:
 
 
 def _is_plain_part(part: str, *, numbered: bool) -> bool:
-    """Words, a small number, or with `numbered` also the likes of web01 and D2s."""
+    """Words, a small number, or with `numbered` also the likes of web01, D2s and 5G."""
     if re.fullmatch(r"\d{0,4}", part):
         return True
-    if numbered and re.fullmatch(r"[A-Za-z]{1,2}\d{1,2}(?:[a-z]{1,3}\d?)?", part):
+    if numbered and re.fullmatch(r"[A-Za-z]{1,2}\d{1,2}(?:[a-z]{1,3}\d?)?|\d{1,3}[A-Za-z]{1,2}", part):
         return True
     if numbered and (stem := re.fullmatch(r"([a-z]+|[A-Z]{1,4})\d{1,3}", part)):
         part = stem[1]
