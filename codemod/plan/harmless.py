@@ -171,14 +171,14 @@ def _is_plain_part(part: str, *, numbered: bool) -> bool:
     if not re.fullmatch(r"[A-Za-z]{1,40}", part):
         return False
     words = name_words(part)
-    is_choppy = len(words) > 2 and len(part) < 3.5 * len(words)
+    is_choppy = len(words) > 2 and 4 < len(part) < 3.5 * len(words)
     return not is_choppy and all(map(_is_word, words))
 
 
 def _is_word(word: str) -> bool:
     if len(word) <= 4:
         return True
-    word = re.sub("sql|json|jdbc", "a", word)
+    word = re.sub("sql|json|jdbc|https?", "a", word)
     vowels = len(re.findall("[aeiouy]", word))
     is_counting = word in "abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl"
     return len(word) <= 20 and vowels * 6 >= len(word) and not (is_counting or re.search(_UNSPEAKABLE, word))

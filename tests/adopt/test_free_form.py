@@ -82,6 +82,8 @@ def test_the_value_of_a_named_block_is_held_to_the_same(tmp_path):
         ("Jane Doe", True),
         ("jane.doe@example.com", True),
         ("CC-1234", True),
+        ("DDoS Protection", True),
+        ("https://github.com/example/platform", True),
         ("a1B2a1B2a1B2", False),
         ("P@ssw0rd1!", False),
     ],
