@@ -13,7 +13,7 @@ def check(before: Page, after: Page, is_target: Callable[[Attribute | Block], bo
     try:
         items = after.items
     except ParseError as error:
-        raise EditError(f"the result would not parse: {error.message}") from None
+        raise EditError(f"the result would not parse: {error.cause}") from None
     if before.text.endswith("\n") and after.text[-1:] not in ("\n", ""):
         raise EditError("the edit would join two lines")
     if (comments := _comments(before)) and comments - _comments(after):

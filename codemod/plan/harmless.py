@@ -180,7 +180,7 @@ def _is_word(word: str) -> bool:
         return True
     word = re.sub("sql|json|jdbc|https?", "a", word)
     vowels = len(re.findall("[aeiouy]", word))
-    is_counting = word in "abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl"
+    is_counting = len(word) > 4 and word in "abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl"
     return len(word) <= 20 and vowels * 6 >= len(word) and not (is_counting or re.search(_UNSPEAKABLE, word))
 
 

@@ -129,3 +129,8 @@ def test_a_message_loses_the_secrets_that_it_quotes(tmp_path):
     plan = [tags({"env": "b"}, {"env": "a"}, 'azurerm_network_security_group.main["one"]')]
     refusal = Project(tmp_path, files, plan).refusal()
     assert "(not shown)" in refusal and "Zq7" not in refusal
+
+
+def test_a_named_var_file_is_not_quoted_either(tmp_path):
+    shown = reports(tmp_path, {"main.tf": CLUSTER, "values": "k8s = a swordfish\n"}, "--var-file", "values")
+    assert "line 1, column 9" in shown and "swordfish" not in shown

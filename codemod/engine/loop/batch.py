@@ -35,7 +35,7 @@ class Batch:
                 document.check()
             except ParseError as error:
                 suspects = [each for each in self.applied if document.path in each.paths]
-                faults |= self._blame(suspects, f"the result does not parse: {error.message.rstrip('.')}")
+                faults |= self._blame(suspects, f"the result does not parse: {error.cause.rstrip('.')}")
         return faults
 
     def _add(self, candidate: Candidate) -> None:

@@ -76,6 +76,6 @@ class NamedVarFiles:
         try:
             Document(file, data).check()
         except ParseError as error:
-            self.errors.append(Problem(file, f"line {error.line}, column {error.column}: {error.message}"))
+            self.errors.append(Problem(file, f"line {error.line}, column {error.column}: {error.cause}"))
             return False
         return True
