@@ -17,7 +17,8 @@ class Drift:
     change: AttributeChange
 
     def member(self, path: AttributePath) -> Member | None:
-        return self.instance.scope.workspace.knowledge.member(self.instance.type, path)
+        instance = self.instance
+        return instance.scope.workspace.knowledge.member(instance.type, path, instance.provider)
 
     def siblings_change(self, stem: AttributePath) -> bool:
         """Whether the plan adds or removes a block of the type at this path."""

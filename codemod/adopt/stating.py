@@ -6,6 +6,7 @@ from codemod.adopt.agreement import Agreement
 from codemod.adopt.drift import Drift, unknown_repetition
 from codemod.adopt.generated import Generated
 from codemod.adopt.lists import item_edits
+from codemod.adopt.ownership import require_own_value
 from codemod.adopt.wishes import wish_for
 from codemod.edit import Edit, InsertAfter, InsertBlock
 from codemod.engine import Context, Fix, Safety
@@ -15,7 +16,7 @@ from codemod.engine.kit.refusal import Refusal
 from codemod.engine.plans.evidence import shown_at
 from codemod.engine.plans.positions import blocks_at, fitting, placed
 from codemod.plan import holds_hidden
-from codemod.terraform import Body, Role, Unknown, Value
+from codemod.terraform import Body
 
 STATED = "The code then says what is live, so the next apply leaves it alone."
 _UNSET = "The code no longer sets it. If the provider has a default for it, the next plan shows that."
@@ -24,6 +25,7 @@ _NOT_ALIKE = "which is not among those that drifted the same way"
 
 def state(context: Context, agreement: Agreement, drift: Drift) -> Fix:
     """Raises Refusal."""
+    require_own_value(drift)
     change = placed(drift.instance, drift.resource, drift.change)
     assert change
     wish = wish_for(drift, change)
@@ -36,7 +38,6 @@ def state(context: Context, agreement: Agreement, drift: Drift) -> Fix:
         raise Refusal("the plan does not show the value that the code gives it, which may be sensitive")
     else:
         edits = item_edits(context, change, wish, agrees) or _declared(context, wish, agrees)
-    _require_no_readers(wish, agrees)
     if wish.data is None and not isinstance(wish.path[-1], int) and drift.member(wish.path):
         return Fix(edits, Safety.SAFE, _UNSET, pending=(drift.instance,))
     return Fix(edits, Safety.SAFE, STATED)
@@ -93,19 +94,3 @@ def _after_previous(drift: Drift, wish: Wish, edit: Edit) -> Edit:
     if not isinstance(edit, InsertBlock) or not isinstance(block, Body) or block.generator:
         raise Refusal(f"the order of {stem[-1]} blocks counts, and it follows none that is written out")
     return InsertAfter(block.site, edit.code)
-
-
-def _require_no_readers(wish: Wish, agrees: Agrees) -> None:
-    """A block that reads an unset argument gets what the code will now set."""
-
-    def is_read(value: Value) -> bool:
-        data = value.data
-        if not isinstance(data, Unknown) or data.instance is not wish.instance or not data.path:
-            return False
-        return wish.path[: len(data.path)] == data.path
-
-    keys = wish.instance.locate(wish.path)[1][1:]
-    for reader in wish.instance.scope.workspace.flow.consumers_from(wish.instance, is_read):
-        is_argument = reader.role is Role.ARGUMENT and not reader.body.dormant and not reader.instance.is_data
-        if is_argument and not agrees(reader.instance, (*reader.path, *keys)):
-            raise Refusal(f"it is also read by {reader}, {_NOT_ALIKE}")

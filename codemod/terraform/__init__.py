@@ -13,6 +13,7 @@ from codemod.terraform.requirements import provider_constraints
 from codemod.terraform.schemas import Member, Schema
 from codemod.terraform.scopes import Scope
 from codemod.terraform.search import Anchor, Consumer, Role
+from codemod.terraform.tables import Table
 from codemod.terraform.triggers import triggered_by
 from codemod.terraform.values import Gap, Step, Unknown, Value, in_model
 from codemod.terraform.versions import Versions
@@ -39,6 +40,7 @@ __all__ = [
     "Schema",
     "Scope",
     "Step",
+    "Table",
     "Unknown",
     "Value",
     "Versions",

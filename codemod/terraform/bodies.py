@@ -230,6 +230,10 @@ class Instance(Body):
         return self.declaration.kind == "data"
 
     @property
+    def schema_type(self) -> str:
+        return f"data.{self.type}" if self.is_data else self.type
+
+    @property
     def modelled(self) -> bool:
         """It lies inside a registry module, so only the inputs of the call can be edited."""
         return self.scope.release is not None

@@ -9,6 +9,8 @@ from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform.models import Model
 from codemod.terraform.schemas import Member, Schema
+from codemod.terraform.tables import EVERY_RELEASE, Table
+from codemod.terraform.versions import Versions
 
 THE_TYPE_ITSELF = "."
 
@@ -31,6 +33,12 @@ class Knowledge:
     # For a provider: the arguments that always replace a type that `replacing` does not list.
     placing: Mapping[str, frozenset[str]] = field(default_factory=dict)
     schemas: tuple[Schema, ...] = ()
+    # Between the arguments of a type: ConflictsWith, RequiredWith, ExactlyOneOf and AtLeastOneOf.
+    constraints: tuple[Table, ...] = ()
+    # The arguments that a provider does not read back.
+    unread: tuple[Table, ...] = ()
+    # For an argument, the types that also manage it, each with its argument that names the parent.
+    second_owners: tuple[Table, ...] = ()
 
     def __or__(self, other: Knowledge) -> Knowledge:
         return Knowledge(
@@ -46,11 +54,19 @@ class Knowledge:
             },
             {**self.placing, **other.placing},
             self.schemas + other.schemas,
+            self.constraints + other.constraints,
+            self.unread + other.unread,
+            self.second_owners + other.second_owners,
         )
 
-    def member(self, resource_type: str, path: AttributePath) -> Member | None:
-        """What the provider's schema says of the last name on a path, if a plug-in knows it."""
-        return next(filter(None, (schema.member(resource_type, path) for schema in self.schemas)), None)
+    def schema_of(self, type_: str) -> Schema | None:
+        """The one that knows the members of a type. That of a data source starts with `data.`."""
+        return next((schema for schema in self.schemas if schema.blocks(type_)), None)
+
+    def member(self, type_: str, path: AttributePath, versions: Versions = EVERY_RELEASE) -> Member | None:
+        """What the provider's schema says of the last name on a path, in these releases or else in others."""
+        schema = self.schema_of(type_)
+        return (schema.member(type_, path, versions) or schema.member(type_, path)) if schema else None
 
     def may_replace(self, resource_type: str, path: AttributePath) -> bool:
         """True unless a change of this argument is known to be made in place."""

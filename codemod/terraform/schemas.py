@@ -1,45 +1,86 @@
-"""The little of a provider's schema that writing a live value needs.
+"""A provider's schema, by release.
 
-The file has a line for each resource type and each nested block: its dotted name, then `name:marks` for the
-members that are required (r), read-only (o) or sets (s). Lines that start with `#` are comments.
+The headings of its table are blocks, with `.` for the type itself and `?` for a type whose members are not
+known. Each word is `NAME:TYPE:MARKS`. A data source's type starts with `data.`.
 """
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.records import record
 from codemod.syntax import AttributePath
+from codemod.terraform.tables import EVERY_RELEASE, Table
+from codemod.terraform.types import Type
+from codemod.terraform.versions import Versions
 
 
 @record
 class Member:
-    """An argument or a type of nested block."""
+    """An argument, an attribute or a type of nested block."""
 
     required: bool = False
     read_only: bool = False
     is_set: bool = False
+    # It can be written as a block.
     is_block: bool = False
+    # The provider may give it a value.
+    computed: bool = False
+    sensitive: bool = False
+    # None for a collection of objects.
+    type: Type | None = None
 
 
-class Schema:
+# For the dotted path of each block, which is "" for the type itself, its members.
+Blocks = Mapping[str, Mapping[str, Member]]
+
+
+class Schema(Table):
     def __init__(self, path: Path) -> None:
-        self._path = path
+        super().__init__(path)
+        self._blocks: dict[tuple[str, Versions], Blocks] = {}
 
-    def __reduce__(self) -> tuple[type[Schema], tuple[Path]]:
-        return Schema, (self._path,)
+    def blocks(self, type_: str, versions: Versions = EVERY_RELEASE) -> Blocks:
+        """All that one of the releases has, each as the newest of them has it. Empty if it is not known."""
+        if (type_, versions) not in self._blocks:
+            blocks: dict[str, dict[str, Member]] = {}
+            for fact in sorted(self.facts(type_, versions), key=lambda fact: fact.span.start):
+                for word in fact.words:
+                    name, _, form = word.partition(":")
+                    blocks.setdefault(fact.heading.strip("."), {})[name] = _member(form)
+            if blocks:
+                blocks[""].setdefault("id", _member("string:c"))
+            self._blocks[type_, versions] = blocks
+        return self._blocks[type_, versions]
 
-    @cached_property
-    def _blocks(self) -> dict[str, str]:
-        lines = (line.partition(" ") for line in self._path.read_text(encoding="utf-8").splitlines())
-        return {block: members for block, _, members in lines if block != "#"}
+    def member(self, type_: str, path: AttributePath, versions: Versions = EVERY_RELEASE) -> Member | None:
+        """What the last name on a path is, if the schema has it."""
+        block, _, name = dotted(path).rpartition(".")
+        return self.blocks(type_, versions).get(block, {}).get(name)
 
-    def member(self, resource_type: str, path: AttributePath) -> Member | None:
-        """What the last name on a path is. None unless all before it are known blocks."""
-        *parents, name = [resource_type, *(step for step in path if isinstance(step, str))]
-        block = ".".join(parents)
-        if block not in self._blocks:
-            return None
-        marks = dict(word.split(":") for word in self._blocks[block].split()).get(name, "")
-        return Member("r" in marks, "o" in marks, "s" in marks, f"{block}.{name}" in self._blocks)
+
+def dotted(path: AttributePath) -> str:
+    return ".".join(step for step in path if isinstance(step, str))
+
+
+@cache
+def _member(form: str) -> Member:
+    spelling, _, marks = form.partition(":")
+    settable, has_members = "r" in marks or "o" in marks, spelling.endswith("(block)")
+    return Member(
+        required="r" in marks,
+        read_only=not settable,
+        is_set=spelling.startswith("set"),
+        is_block=has_members and settable,
+        computed="c" in marks,
+        sensitive="s" in marks,
+        type=None if "block" in spelling else _type(spelling),
+    )
+
+
+@cache
+def _type(spelling: str) -> Type:
+    kind, _, element = spelling.partition("(")
+    return Type(kind, _type(element[:-1]) if element else None)

@@ -69,7 +69,8 @@ def test_blocks_are_added_and_removed(tmp_path):
 
 
 def test_instances_that_gained_the_same_block_get_it_once(tmp_path):
-    plan = [rules([A], [], f"{GROUP}[{index}]") for index in (0, 1)]
+    whole = A | {"access": "Deny", "direction": "Inbound", "protocol": "Tcp"}
+    plan = [rules([whole], [], f"{GROUP}[{index}]") for index in (0, 1)]
     assert Project(tmp_path, resource("count = 2"), plan).adopt().count("+security_rule {") == 1
 
 

@@ -206,7 +206,9 @@ def test_an_output_that_shows_the_resource_is_no_obstacle(tmp_path):
 
 def test_a_resource_that_copies_the_unset_argument_is_one(tmp_path):
     code = resource('name = "n"') + resource(f"tags = {GROUP}.tags", OTHER)
-    assert f"also read by tags of {OTHER}" in Project(tmp_path, code, [tags({"new": "1"}, None)]).refusal()
+    result = Project(tmp_path, code, [tags({"new": "1"}, None)]).run("adopt")
+    assert result.text == ""
+    assert "Held back" in result.stderr and f"tags of {OTHER}" in result.stderr
 
 
 @pytest.mark.parametrize(

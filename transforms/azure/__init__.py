@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from codemod import Knowledge, Model, Schema
+from codemod import Knowledge, Model, Schema, Table
 from transforms.azure.replacing import IN_PLACE, PLACING, REPLACING
 from transforms.azure.tables import read_table
 from transforms.azure.taggable import TAGGABLE
@@ -27,4 +27,7 @@ KNOWLEDGE = Knowledge(
     lookups=LOOKUPS,
     named_in_ids=frozenset({"resource_group_name", "virtual_network_name"}),
     schemas=(Schema(Path(__file__).with_name("schema.txt")),),
+    constraints=(Table(Path(__file__).with_name("constraints.txt")),),
+    unread=(Table(Path(__file__).with_name("unread.txt")),),
+    second_owners=(Table(Path(__file__).with_name("second_owners.txt")),),
 )

@@ -8,7 +8,8 @@ from typing import Any, NoReturn
 
 from codemod.engine.custom.ensuring import CustomEnsure, Goal
 from codemod.engine.custom.ignoring import CustomIgnore
-from codemod.engine.custom.spec import Spec, shape_flaw
+from codemod.engine.custom.spec import Spec
+from codemod.engine.custom.spelling import misspelling, path_flaw, type_flaw
 from codemod.engine.kit.tables import conditions
 from codemod.engine.settings import UsageError, did_you_mean
 from codemod.engine.transform import Transform
@@ -58,9 +59,10 @@ class RuleReader:
         return CustomIgnore(spec, paths)
 
     def _check_shapes(self, spec: Spec, paths: Collection[AttributePath], key: str) -> None:
+        for path in paths:
+            if flaw := path_flaw(self._knowledge, spec.resources, path):
+                self._fail(f"{key}: {flaw}")
         for resource_type, path in product(spec.resources, paths):
-            if flaw := shape_flaw(self._knowledge, resource_type, path):
-                self._fail(f"{key}: {flaw}.")
             member = self._knowledge.member(resource_type, path)
             if key == "ensure" and member and member.is_block:
                 self._fail(f"ensure: {path[-1]} is a block on {resource_type}, so name an argument in it.")
@@ -82,10 +84,12 @@ class RuleReader:
                 self._fail(
                     f'resources: "{pattern}" is not a resource type, or a pattern of one with * and ?.'
                 )
+            if flaw := type_flaw(self._knowledge, pattern):
+                self._fail(f"resources: {flaw}")
         if not isinstance(safe := table.get("safe"), bool | None):
             self._fail("safe must be true or false, without quotes.")
         when = table.get("when", [])
-        tests = [self._condition(test) for test in (when if isinstance(when, list) else [when])]
+        tests = [self._condition(test, resources) for test in (when if isinstance(when, list) else [when])]
         return Spec(
             name, summary, resources, [test for test, _ in tests], [words for _, words in tests], safe, link
         )
@@ -101,7 +105,7 @@ class RuleReader:
             self._fail(f"{key} must be a list of one or more strings, such as [{example}].")
         return value
 
-    def _condition(self, table: object) -> tuple[conditions.Condition, str]:
+    def _condition(self, table: object, resources: Collection[str]) -> tuple[conditions.Condition, str]:
         if not isinstance(table, dict):
             self._fail(
                 'when must be a table, such as { path = "sku", equals = "Premium" }, or a list of them.'
@@ -110,7 +114,10 @@ class RuleReader:
         tests = [key for key in table if key != "path"]
         if len(tests) != 1:
             self._fail(f"when needs a path and exactly one of {', '.join(_TESTS)}.")
-        path, test = format_path(self._path(table.get("path"), "when.path")), tests[0]
+        steps = self._path(table.get("path"), "when.path")
+        if flaw := misspelling(self._knowledge, resources, steps):
+            self._fail(f"when.path: {flaw}")
+        path, test = format_path(steps), tests[0]
         data = self._data(table[test], f"when.{test}")
         if test == "set":
             if not isinstance(data, bool):

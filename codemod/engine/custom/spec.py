@@ -8,7 +8,7 @@ from codemod.engine.kit.wording import listed
 from codemod.engine.transform import Documentation
 from codemod.records import record
 from codemod.syntax import AttributePath, Key, format_path
-from codemod.terraform import Instance, Knowledge
+from codemod.terraform import Instance, Knowledge, Versions
 
 
 @record
@@ -40,7 +40,7 @@ class Spec:
     def takes(self, context: Context, instance: Instance, path: AttributePath) -> Verdict:
         """Whether the provider can be expected to accept a path on this resource.
 
-        There is no full schema. A type that is named in full is trusted, and one that a pattern matches
+        A type that is named in full is left to the engine's check of validity, and one that a pattern matches
         must be seen to have the argument. Plug-ins know the types that have some common maps.
         """
         name, provider = str(path[0]), instance.type.partition("_")[0]
@@ -53,7 +53,7 @@ class Spec:
                 instance.type in takers and instance.provider.newest_is(takers[instance.type])
             )
             return Verdict(taken, "" if taken else f"{instance.type} is not known to take a map of {name}")
-        if flaw := shape_flaw(context.workspace.knowledge, instance.type, path):
+        if flaw := shape_flaw(context.workspace.knowledge, instance.type, path, instance.provider):
             return Verdict(False, flaw)
         body, rest = instance.locate(path)
         is_keyed = len(rest) > 1 and isinstance(rest[1], Key)
@@ -67,12 +67,16 @@ class Spec:
         )
 
 
-def shape_flaw(knowledge: Knowledge, resource_type: str, path: AttributePath) -> str | None:
+def shape_flaw(
+    knowledge: Knowledge, resource_type: str, path: AttributePath, versions: Versions
+) -> str | None:
     """Why the provider would reject a path, as far as plug-ins know its schema."""
     for size, name in enumerate(path, 1):
-        member = None if isinstance(name, int | Key) else knowledge.member(resource_type, path[:size])
+        member = (
+            None if isinstance(name, int | Key) else knowledge.member(resource_type, path[:size], versions)
+        )
         following = path[size] if size < len(path) else None
-        if member and member.read_only:
+        if member and member.read_only and path != ("id",):
             return f"{name} is read-only on {resource_type}"
         if member and member.is_set and following is not None:
             return f"{name} is a set on {resource_type}, so it can be named only as a whole"

@@ -49,9 +49,18 @@ def switch_on(
         except Refusal as refusal:
             refusals.append(refusal)
         else:
-            if block and holds(Value(block), dict(data)):
+            if block and holds(Value(block), dict(data)) and not _makes_up(block, dormant, data, sample):
                 return tuple(edits)
     raise refusals[0] if refusals else Refusal(f"no input makes its dynamic {block_type} give those values")
+
+
+def _makes_up(block: Body, dormant: Body, data: Mapping[str, PlanValue], sample: object) -> bool:
+    """Whether `true`, which was meant as a switch, became the value of an argument that nobody asked for."""
+    return sample is True and any(
+        block[name].string == "true" and dormant[name].string != "true"
+        for name in block.attribute_names()
+        if name not in data
+    )
 
 
 def _lies_in(place: Place, body: Body) -> bool:

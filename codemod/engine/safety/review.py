@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codemod.engine.finding import Finding, Safety
 from codemod.engine.safety import impact, intent, secrets, unseen, validity
-from codemod.engine.safety.together import harmless_together
+from codemod.engine.safety.together import TOGETHER, harmless_together
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.terraform import EvaluationLimit
 
@@ -16,7 +16,7 @@ def review(trials: Sequence[Trial]) -> Iterator[list[Objection]]:
     """What stands against each of one rule's fixes."""
     harmless = set(harmless_together(trials))
     for trial in trials:
-        checks = [check.objections for check in CHECKS if not (check is impact and trial in harmless)]
+        checks = [check.objections for check in CHECKS if not (check in TOGETHER and trial in harmless)]
         try:
             yield _weighed(objection for check in checks for objection in check(trial))
         except EvaluationLimit:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codemod.engine.kit.refusal import Refusal
-from codemod.engine.safety import impact
+from codemod.engine.safety import impact, validity
 from codemod.engine.safety.trial import Trial
 from codemod.terraform import EvaluationLimit
 
 # Up to so many fixes are always tried alone.
 FEW = 16
+TOGETHER = (validity, impact)
 
 
 def harmless_together(trials: Sequence[Trial]) -> Iterator[Trial]:
@@ -40,7 +41,7 @@ def _joint(trials: Sequence[Trial]) -> Trial:
 
 def _is_harmless(joint: Trial) -> bool:
     try:
-        return next(impact.objections(joint), None) is None
+        return not any(next(check.objections(joint), None) for check in TOGETHER)
     except (Refusal, EvaluationLimit):
         # One edit is in another's way, or only some of them explode.
         return False
