@@ -43,6 +43,7 @@ def _rows(resource_type: str, count: str, computed: bool) -> tuple[Row, ...]:
             ignore=[count],
             problem="Something outside Terraform has changed {paths}, and the plan puts it back.",
             effect=HIDDEN,
+            doubt="nothing shows a scaler, and a change by hand may be one that the apply should undo",
         ),
         Row(
             types=[resource_type],
@@ -66,8 +67,8 @@ class AutoscaledInstances(IgnoreRule):
         "code also states.",
         edit="Ignores `instances`, `worker_count` or `sku[0].capacity` where an enabled autoscale setting "
         "points to the resource. The count is never removed: on a Linux scale set that means 0. For other "
-        "scalers it takes a plan: safe if that shows an agent pool or a change made outside Terraform, and "
-        "unsafe if it only shows a lower count.",
+        "scalers it takes a plan: safe if that shows an Azure DevOps agent pool, and unsafe if it only "
+        "shows a change made outside Terraform, or a lower count.",
         effect="The count in the code is only the starting size.",
         example="   instances = 2\n+\n+  lifecycle {\n+    ignore_changes = [instances]\n+  }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/14992",

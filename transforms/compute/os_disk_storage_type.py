@@ -12,6 +12,7 @@ from codemod import (
     Resource,
     Safety,
     Transform,
+    describe,
     ignore,
     unignored,
 )
@@ -40,9 +41,11 @@ class OsDiskStorageType(Transform):
         "forces a replacement. From azurerm 2.57 the provider causes no new flips, but a disk that has "
         "flipped stays so.",
         edit="Ignores `os_disk[0].storage_account_type`, and a configured `disk_size_gb` where the provider "
-        "may be older than 2.57 or a plan shows it drifting. Safe with a custom image, an older provider "
-        "or a plan; otherwise unsafe. Single virtual machines only with a plan. Ephemeral disks are left, "
-        "and so is a plan that asks for a better disk.",
+        "is older than 2.57 or a plan shows it drifting. A plain run fixes a flip that a plan shows and, "
+        "with `--applied`, such a provider's scale sets, unless the type is a library's input. Named in "
+        "`--select`, the rule fixes that provider's scale sets and those with a custom image, and offers "
+        "an unsafe fix for the rest. Single virtual machines only with a plan. Ephemeral disks are left, and "
+        "so is a plan that asks for a better disk.",
         effect="Deliberate changes of the ignored settings plan nothing.",
         example="+  lifecycle {\n+    ignore_changes = [os_disk[0].storage_account_type]\n+  }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/8273",
@@ -58,6 +61,8 @@ class OsDiskStorageType(Transform):
                 context.skip(resource.block, "the plan asks for a better disk, which someone may intend")
             elif resource.type in MACHINES and not flipped:
                 context.skip(resource.block, "no plan shows that the disk of this single machine has flipped")
+            elif not (flipped or context.selected_by_name or any(map(_resets_disk, managed))):
+                context.skip(resource.block, "its provider causes no flips, and no plan shows one")
             elif paths := unignored(managed[0], _paths(context, managed, flipped)):
                 yield _finding(context, resource, managed, flipped, paths)
             else:
@@ -67,6 +72,10 @@ class OsDiskStorageType(Transform):
 def _has_managed_disk(instance: Instance) -> bool:
     disk = instance.first("os_disk")
     return disk is not None and not any(block.certain for block in disk.nested("diff_disk_settings"))
+
+
+def _resets_disk(instance: Instance) -> bool:
+    return instance.type in SCALE_SETS and instance.provider.newest_is(RESETS_DISK)
 
 
 def _rank(disk_type: object) -> int:
@@ -91,9 +100,8 @@ def _has_flipped(context: Context, instance: Instance) -> bool:
 
 def _paths(context: Context, managed: list[Instance], flipped: list[Instance]) -> list[AttributePath]:
     sized = [instance for instance in managed if not instance.at(SIZE).is_null]
-    may_reset = any(found.type in SCALE_SETS and found.provider.may_be(RESETS_DISK) for found in sized)
     drifts = any(context.evidence.drift(instance, SIZE) for instance in flipped)
-    return [TYPE, SIZE] if may_reset or drifts else [TYPE]
+    return [TYPE, SIZE] if drifts or any(map(_resets_disk, sized)) else [TYPE]
 
 
 def _has_custom_image(instance: Instance) -> bool:
@@ -110,8 +118,6 @@ def _finding(
     flipped: list[Instance],
     paths: tuple[AttributePath, ...],
 ) -> Finding:
-    old_provider = any(instance.provider.may_be(RESETS_DISK) for instance in managed)
-    custom_image = all(map(_has_custom_image, context.workspace.siblings(managed[0])))
     if flipped:
         message = "The plan shows that the OS disk has changed behind Terraform's back"
     else:
@@ -126,8 +132,25 @@ def _finding(
         )
     ignored = " and ".join({TYPE: "type", SIZE: "size"}[path] for path in (TYPE, SIZE) if path in paths)
     effect = f"Deliberate changes of the OS disk's {ignored} will be ignored too."
-    if not old_provider:
+    if not any(instance.provider.newest_is(RESETS_DISK) for instance in managed):
         effect += " From azurerm 2.57 the provider no longer causes new flips."
-    safety = Safety.SAFE if flipped or old_provider or custom_image else Safety.UNSAFE
+    doubt = None if flipped else _doubt(context, managed[0], paths)
+    safety, effect = (Safety.UNSAFE, f"{effect} Unsafe, because {doubt}.") if doubt else (Safety.SAFE, effect)
     resolves = tuple((instance, path) for instance in resource.instances for path in paths)
-    return Finding(resource.block, f"{message}.", Fix((edit,), safety, effect, resolves=resolves))
+    expected = bool(flipped) and all(map(_resets_disk, flipped))
+    return Finding(
+        resource.block, f"{message}.", Fix((edit,), safety, effect, resolves=resolves, expected=expected)
+    )
+
+
+def _doubt(context: Context, scale_set: Instance, paths: tuple[AttributePath, ...]) -> str | None:
+    """Why a block should not be changed before any of its disks has flipped."""
+    siblings = context.workspace.siblings(scale_set)
+    if context.selected_by_name:
+        is_exposed = any(map(_resets_disk, siblings)) or all(map(_has_custom_image, siblings))
+        return None if is_exposed else "flips are known only with a custom image or an older provider"
+    if any(sibling.at(path).is_open for sibling in siblings for path in paths):
+        return "this module's callers could no longer change the disk through its input"
+    if other := next((sibling for sibling in siblings if not _resets_disk(sibling)), None):
+        return f"the block also serves {describe(other)}, whose provider causes no flips"
+    return None

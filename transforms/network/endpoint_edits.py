@@ -36,7 +36,6 @@ from transforms.network.endpoint_lists import (
 )
 from transforms.network.endpoint_merging import addition, guarded, merge
 from transforms.network.subnet_users import blob_driver
-from transforms.readers import require_unshared
 
 # The input of Azure/network and Azure/vnet: a map from a subnet's name to its endpoints.
 BY_SUBNET_NAME = "subnet_service_endpoints"
@@ -68,7 +67,6 @@ class Endpoints:
             raise Refusal("its endpoints have a switch of their own for it, which is off")
         if subnets[0].modelled and not (found and found.site):
             raise Refusal("this release of the module has no input for endpoints")
-        require_unshared(self._context, subnets, found.name if found else BLOCK, self._wanted)
         refusal = None
         if found and not self._needs_a_condition(subnets[0], user) and all(map(is_known, subnets)):
             try:

@@ -62,7 +62,11 @@ def _as_list(site: Site[syntax.Expression], body: Body, values: list[Value]) -> 
         return "", ""
     settled = all(value.known and not value.is_open for value in values)
     never_null = settled and all(value.not_null for value in values)
-    never_set = settled and not any(value.is_set for value in values)
+    # The provider may hand back as a set what the code gave it as a list.
+    read_back = any(
+        step.instance for value in values for part in value.parts(elements=False) for step in part.trail
+    )
+    never_set = settled and not read_back and not any(value.is_set for value in values)
     is_variable = isinstance(node, syntax.GetAttr) and site.at(node.target).text == "var"
     variable = body.instance.scope.module.declaration("variable", site.text[4:]) if is_variable else None
     if variable:

@@ -1,25 +1,14 @@
 import re
 
-from codemod import AttributeChange, Documentation, Harm, IgnoreRule, Instance, Row, conditions, symptoms
+from codemod import AttributeChange, Documentation, Harm, IgnoreRule, Row, symptoms
 
 _BY_POLICY = r"(?i)by[-_]?(azure[-_]?)?policy"
-# A zone, an input for one, or a group, also in a comment; but not an item of ignore_changes.
-_LINKS_ZONES = r'private_dns_zone(?!_group)|private_dns_zone_group"?\s*[{=:]'
 
 
 def _is_from_a_policy(change: AttributeChange) -> bool:
     name = change.live.get("name") if isinstance(change.live, dict) else None
     named_so = isinstance(name, str) and re.search(_BY_POLICY, name) is not None
-    return symptoms.removed(change) and (named_so or symptoms.from_outside(change))
-
-
-def _leaves_dns_to_others(endpoint: Instance) -> bool:
-    modules = endpoint.scope.workspace.mentioning("private_dns_zone")
-    documents = (document for module in modules for document in module.documents)
-    return not any(re.search(_LINKS_ZONES, document.text) for document in documents)
-
-
-ELSEWHERE = conditions.satisfies(_leaves_dns_to_others, "the code deals with private DNS zones itself")
+    return symptoms.removed(change) and named_so
 
 
 class PolicyDnsZoneGroup(IgnoreRule):
@@ -32,7 +21,7 @@ class PolicyDnsZoneGroup(IgnoreRule):
         "so the plan removes it, and the name stops resolving.",
         edit="Ignores `private_dns_zone_group`; declaring it would need rights on the central zones. Safe "
         "where the group's name says that a policy made it, as `deployedByPolicy` does, where the plan "
-        "records that it was added outside Terraform, or where the code has no private DNS zones at all. "
+        "records that it was added outside Terraform, or where the `--applied` revision lacks it too. "
         "Otherwise unsafe: someone may have deleted the group from the code.",
         effect="A missing or wrong DNS link no longer shows in a plan.",
         example="+  lifecycle {\n+    ignore_changes = [private_dns_zone_group]\n+  }",
@@ -44,18 +33,13 @@ class PolicyDnsZoneGroup(IgnoreRule):
             types=["azurerm_private_endpoint"],
             versions=">= 2.15",
             needs_plan=True,
-            when=when,
             ignore=["private_dns_zone_group"],
             only_unset=True,
             symptom=symptom,
             problem="The plan removes a DNS zone group that the code lacks, and the endpoint's name stops "
             "resolving.",
             effect="A missing or wrong DNS link will no longer show.",
-            doubt=doubt,
+            expected=symptom is _is_from_a_policy,
         )
-        for symptom, when, doubt in (
-            (_is_from_a_policy, (), ""),
-            (symptoms.removed, (ELSEWHERE,), ""),
-            (symptoms.removed, (), "the group may have been deleted from the code on purpose"),
-        )
+        for symptom in (_is_from_a_policy, symptoms.removed)
     )

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from codemod import (
     Body,
@@ -138,4 +139,5 @@ def _findings(
         doubt = "" if certain else " If its list is another, the drift stays."
         subject = subject_of(resource) + ("" if certain else " doubtful")
         fix = outcome.fix(effect + doubt, safe=certain)
+        fix = replace(fix, expected=True)
         yield from outcome.findings(resource.block, _problem(list(chosen)), fix, subject)

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from codemod import (
     AttributeChange,
@@ -55,7 +56,9 @@ class SubnetEndpointOrder(Transform):
                 continue
             by_blocks = own[0].path == (BLOCK,)
             outcome = _reorder_blocks(context, own, wishes) if by_blocks else grant(context, own, wishes)
-            yield from outcome.findings(resource.block, PROBLEM, outcome.fix(), subject_of(resource))
+            fix = outcome.fix()
+            fix = replace(fix, expected=True)
+            yield from outcome.findings(resource.block, PROBLEM, fix, subject_of(resource))
 
 
 def _configured(subnet: Instance) -> list[PlanValue]:

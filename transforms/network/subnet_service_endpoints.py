@@ -1,4 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 
 from codemod import (
@@ -12,6 +14,7 @@ from codemod import (
     Refusal,
     Safety,
     Transform,
+    describe,
     listed,
 )
 from transforms.kubernetes.clusters import CLUSTER, in_doubt
@@ -19,9 +22,15 @@ from transforms.network.endpoint_conditions import is_optional
 from transforms.network.endpoint_edits import Addition, Endpoints
 from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, spelling_is_in_doubt
 from transforms.network.neighbours import Neighbours
+from transforms.network.steering import Steering, egress_of
 from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, cluster_uses, server_uses
 
 Needs = dict[Instance, Use]
+
+TRAFFIC = (
+    " With the endpoint, traffic to Storage comes from private addresses and passes by any firewall or NAT"
+    " gateway, and turning it on closes open connections to Storage."
+)
 
 
 class SubnetServiceEndpoints(Transform):
@@ -35,11 +44,13 @@ class SubnetServiceEndpoints(Transform):
         edit="Appends the endpoint where the subnet's endpoints are defined: the resource, one key of a "
         "`for_each` map, or the input of a registry module. An expression is merged with, behind a guard for "
         "`Microsoft.Storage.Global` if its contents are unknown. Where callers differ, the endpoint is gated "
-        "on the driver's own switch. Unsafe if that switch is unknown. Other subnets of the network, and a "
-        "subnet that is owned elsewhere, are only reported.",
-        effect="Until Azure has added the endpoint, the edit is a change to apply. That could defer a data "
-        "source and so replace a cluster: the fix passes `location` to a module that needs it, and is unsafe "
-        "where such a hazard remains.",
+        "on the driver's own switch. Unsafe if that switch is unknown. Unless a plan shows the endpoint, the "
+        "driver's is also unsafe where a route table, a NAT gateway or the cluster's outbound type may "
+        "steer the subnet's traffic. Other subnets of the network, and a subnet that is owned elsewhere, are "
+        "only reported.",
+        effect=f"Until Azure has added the endpoint, the edit is a change to apply.{TRAFFIC} The change "
+        "could defer a data source and so replace a cluster: the fix passes `location` to a module that "
+        "needs it, and is unsafe where such a hazard remains.",
         example='   address_prefixes     = ["10.0.1.0/24"]\n+  service_endpoints    = ["Microsoft.Storage"]',
         link="https://github.com/Azure/terraform-azurerm-aks/issues/424",
     )
@@ -49,15 +60,20 @@ class SubnetServiceEndpoints(Transform):
         neighbours = Neighbours(context.workspace)
         drifting = _drifting(context, uses)
         certain, undecided = _needs(context, uses, drifting, neighbours)
-        safe = Endpoints(context, certain, undecided)
-        unsafe = Endpoints(context, {**certain, **undecided}, undecided)
-        shown = _shown(context, drifting)
+        needed, shown = certain | undecided, _shown(context, drifting)
+        steered = _steered(context, uses, needed.keys() - shown)
+        plain = {subnet: use for subnet, use in certain.items() if subnet not in steered}
+        safe = Endpoints(context, plain, undecided.keys() - steered.keys())
+        unsafe = Endpoints(context, needed, undecided)
+        steered |= _sharing_an_edit(plain, safe, unsafe, steered)
+        plain = {subnet: use for subnet, use in plain.items() if subnet not in steered}
+        held = {subnet: use for subnet, use in needed.items() if subnet not in plain}
         for block, own in _by_block(uses).items():
-            yield from _fixes(block, safe, _of(block, certain), shown, Safety.SAFE)
-            yield from _fixes(block, unsafe, _of(block, undecided), shown, Safety.UNSAFE)
+            yield from _fixes(block, safe, _of(block, plain), shown, steered, Safety.SAFE)
+            yield from _fixes(block, unsafe, _of(block, held), shown, steered, Safety.UNSAFE)
             active = [use for use in own if use.adds is not False]
             yield from _out_of_reach(block, active, neighbours)
-            yield from _rest_of_network(block, active, neighbours, certain.keys() | undecided.keys())
+            yield from _rest_of_network(block, active, neighbours, set(needed))
         yield from _without_a_user(context, [subnet for subnet in drifting if subnet not in certain])
 
 
@@ -121,6 +137,42 @@ def _needs(
     return certain, {subnet: use for subnet, use in undecided.items() if subnet not in certain}
 
 
+def _steered(context: Context, uses: list[Use], unconfirmed: set[Instance]) -> dict[Instance, str]:
+    """The driver adds the endpoint only for an NFS volume, so the code's route may hold for ever."""
+    steering, reasons = Steering(context.workspace), {}
+    # A server adds it as soon as it is made.
+    unconfirmed = unconfirmed - {use.subnet for use in uses if use.user.type == POSTGRESQL}
+    for use in uses:
+        if use.subnet and use.subnet in unconfirmed and (reason := egress_of(use.user)):
+            reasons[use.subnet] = reason
+    return reasons | {subnet: reason for subnet in unconfirmed if (reason := steering.of(subnet))}
+
+
+def _sharing_an_edit(
+    needs: Needs, safe: Endpoints, unsafe: Endpoints, steered: Mapping[Instance, str]
+) -> dict[Instance, str]:
+    """The subnets that can gain the endpoint only together with one whose traffic is steered."""
+    found: dict[Instance, str] = {}
+    for subnets in _groups(needs) if steered else ():
+        user = needs[subnets[0]].user
+        try:
+            safe.add(subnets, user)
+        except Refusal:
+            with suppress(Refusal):
+                for other in filter(steered.__contains__, unsafe.add(subnets, user).reached):
+                    found |= dict.fromkeys(
+                        subnets, f"the edit also reaches {describe(other)}, where {steered[other]}"
+                    )
+    return found
+
+
+def _groups(needs: Needs) -> list[list[Instance]]:
+    groups: dict[tuple[Declaration, Declaration], list[Instance]] = {}
+    for subnet in needs:
+        groups.setdefault((subnet.block, subnet.declaration), []).append(subnet)
+    return list(groups.values())
+
+
 def _by_block(uses: list[Use]) -> dict[Declaration, list[Use]]:
     return {block: list(own) for block, own in groupby(uses, key=lambda use: use.user.block)}
 
@@ -135,14 +187,16 @@ def _problem(use: Use, subnets: str) -> str:
 
 
 def _fixes(
-    block: Declaration, endpoints: Endpoints, needs: Needs, shown: set[Instance], safety: Safety
+    block: Declaration,
+    endpoints: Endpoints,
+    needs: Needs,
+    shown: set[Instance],
+    steered: Mapping[Instance, str],
+    safety: Safety,
 ) -> Iterator[Finding]:
-    groups: dict[tuple[Declaration, Declaration], list[Instance]] = {}
-    for subnet in needs:
-        groups.setdefault((subnet.block, subnet.declaration), []).append(subnet)
     total = Addition()
     fixed: list[Instance] = []
-    for subnets in groups.values():
+    for subnets in _groups(needs):
         use = needs[subnets[0]]
         try:
             addition = endpoints.add(subnets, use.user)
@@ -156,9 +210,12 @@ def _fixes(
             fixed += subnets
     if fixed:
         use = needs[fixed[0]]
-        fix = _fix(total, shown, safety)
+        fix = replace(_fix(total, shown, safety), expected=all(needs[subnet].adds for subnet in fixed))
+        if reason := next((steered[subnet] for subnet in fixed if subnet in steered), None):
+            doubt = f" Unsafe, because {reason}. A plan that shows the endpoint in Azure would decide it."
+            fix = replace(fix, effect=fix.effect + doubt)
         message = _problem(use, listed(subnet.label for subnet in fixed))
-        if safety is Safety.UNSAFE:
+        if safety is Safety.UNSAFE and not all(needs[subnet].is_certain for subnet in fixed):
             message += " The files do not settle whether the driver is on, or which subnet it uses."
         yield Finding(block, message, fix, use.chain(), "" if safety is Safety.SAFE else "undecided")
 
@@ -167,7 +224,7 @@ def _fix(addition: Addition, shown: set[Instance], safety: Safety) -> Fix:
     reached = list(dict.fromkeys(addition.reached))
     pending = tuple(subnet for subnet in reached if subnet not in shown)
     if pending:
-        effect = "The next apply adds the endpoint in place, unless Azure has already."
+        effect = f"The next apply adds the endpoint in place, unless Azure has already.{TRAFFIC}"
     else:
         effect = "Nothing to apply: the code states the endpoint that the subnet has."
     if any(map(spelling_is_in_doubt, reached)):

@@ -20,10 +20,8 @@ from codemod import (
     syntax,
 )
 
+AZURERM = "azurerm"
 _PIN = r"\s*=?\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?\s*"
-# Most blocks hold no pin, and this spares them the parser.
-_QUOTED_PIN = re.compile(f'"{_PIN}"')
-_VERSION_PIN = f'version"?[^"\\n]*"{_PIN}"'
 _REGISTRY_SOURCE = r"(?:[\w.:-]+/)?[\w-]+/[\w-]+/\w+(?://.*)?"
 
 
@@ -40,7 +38,8 @@ class ProviderVersionPin(Transform):
         summary="An exact pin keeps a provider or a registry module from getting its drift fixes.",
         cause="Many perpetual diffs are fixed in patch releases, which an exact pin never picks up.",
         edit='Turns `3.63.0` or `= 3.63.0` into `~> 3.63.0`, or `~> 3.63` with `level = "minor"`. Pinning is '
-        "a policy, so the fix is safe when the rule is selected by name, and unsafe otherwise. Ranges, "
+        "a policy, so a plain run reports only azurerm's own pin, with an unsafe fix. Named in `--select`, "
+        "the rule relaxes the pins of all providers and registry modules, as safe fixes. Ranges, "
         "pre-releases, git refs, lock files and `required_version` are left.",
         effect="Nothing changes until an `init` picks a newer release.",
         example='-      version = "3.63.0"\n+      version = "~> 3.63.0"',
@@ -49,23 +48,24 @@ class ProviderVersionPin(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         for module in context.workspace.modules():
-            if any(map(module.mentions, self.keywords)):
+            if context.selected_by_name:
                 yield from _providers(context, module)
                 yield from _modules(context, module)
+            elif module.mentions(AZURERM):
+                yield from _providers(context, module)
 
 
 def _providers(context: Context, module: Module) -> Iterator[Finding]:
-    blocks = (*module.declarations("terraform"), *module.declarations("provider"))
-    if any(_QUOTED_PIN.search(block.text) for block in blocks):
-        picks = "A lock file keeps the present release until `init -upgrade`; without one, a fresh `init`"
-        for constraint in provider_constraints(module):
+    picks = "A lock file keeps the present release until `init -upgrade`; without one, a fresh `init`"
+    for constraint in provider_constraints(module):
+        if context.selected_by_name or constraint.provider == AZURERM:
             what = f"provider {constraint.provider}"
             yield from _relaxed(context, constraint.block, what, constraint.text, constraint.site, picks)
 
 
 def _modules(context: Context, module: Module) -> Iterator[Finding]:
     for call in module.declarations("module"):
-        if re.search(_VERSION_PIN, call.text) and re.fullmatch(_REGISTRY_SOURCE, source := source_of(call)):
+        if re.fullmatch(_REGISTRY_SOURCE, source := source_of(call)):
             site, text = call.expression("version"), call.constant("version")
             if site and text:
                 picks = "Modules are not locked: a fresh `init`"

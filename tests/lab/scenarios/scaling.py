@@ -1,5 +1,5 @@
 from tests.lab.harness.resources import block, resource, scale_set
-from tests.lab.harness.scenario import NO_FIX, V4, Scenario, change
+from tests.lab.harness.scenario import NO_FIX, UNSAFE, V4, Scenario, change
 
 SCALE_SET = "azurerm_linux_virtual_machine_scale_set.main"
 SCALED_OUT = change("virtualMachineScaleSets/main", {"sku.capacity": 5})
@@ -26,6 +26,7 @@ SCENARIOS = [
         azure=[SCALED_OUT],
         drift=[f"update {SCALE_SET}: instances"],
         without_plan=NO_FIX,
+        with_plan=UNSAFE,
     ),
     Scenario(
         name="scaled-by-auto-inflate",

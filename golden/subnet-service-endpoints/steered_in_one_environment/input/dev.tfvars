@@ -1,0 +1,1 @@
+egress_id = null

@@ -1,0 +1,1 @@
+egress_id = "/subscriptions/0/resourceGroups/hub/providers/Microsoft.Network/routeTables/egress"
