@@ -17,6 +17,7 @@ from codemod.edit import (
     WrapDynamic,
     operand,
 )
+from codemod.engine.applied.values import Verdict
 from codemod.engine.finding import Finding, Fix, Harm, Safety
 from codemod.engine.kit.bypass import attribute_read, bypass, managed_twin
 from codemod.engine.kit.context import Context
@@ -130,6 +131,7 @@ __all__ = [
     "Transform",
     "Unknown",
     "Value",
+    "Verdict",
     "Versions",
     "Visitor",
     "Wish",

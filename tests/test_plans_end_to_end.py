@@ -1,11 +1,13 @@
 """Real plans on the configurations that they came from. To regenerate the patches: --update-golden."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 from codemod.testing import compare_with_file, run_tfmend
+from codemod.testing.git import commit_all
 from tests.plan.plans import CASES, DATA, saved
 from tests.plan.test_logs import PREFIXES, atlantis, prefixed
 
@@ -17,18 +19,26 @@ RULES = (
     "kube-dashboard,kubernetes-version-pin,os-disk-storage-type,"
     "subnet-service-endpoints,workload-autoscaler-profile"
 )
+# Only a JSON plan records drift.
+ORIGIN = re.compile(r", (confirmed drift|no edit asked for it)| \((confirmed drift|no edit asked for it)\)")
 COMMANDS = {"diff": ("diff", "--select", RULES), "adopt": ("adopt",)}
 
 
 def copy(case, tmp_path):
     shutil.copytree(DATA / case / "config", tmp_path / "config")
-    (tmp_path / "config" / ".git").mkdir()
+    commit_all(tmp_path / "config")
     return tmp_path / "config"
 
 
 def run(folder, plan, *arguments):
     return run_tfmend(
-        folder, *arguments, "--plan", "-", stdin=plan if isinstance(plan, bytes) else plan.encode()
+        folder,
+        *arguments,
+        "--applied",
+        "HEAD",
+        "--plan",
+        "-",
+        stdin=plan if isinstance(plan, bytes) else plan.encode(),
     )
 
 
@@ -45,15 +55,7 @@ def test_each_format_gives_the_same_patch_which_removes_every_change(case, comma
     ]
     compare_with_file(results[0].stdout, DATA / case / f"{command}.patch", update=update_golden)
     assert [(result.exit_code, result.text) for result in results] == [(1, results[0].text)] * 3
-    assert (
-        len(
-            {
-                result.stderr.replace(", confirmed drift", "").replace(" (confirmed drift)", "")
-                for result in results
-            }
-        )
-        == 1
-    )
+    assert len({ORIGIN.sub("", result.stderr) for result in results}) == 1
     assert {change["status"] for change in account(folder, saved(case), *arguments)} == {"removed"}
 
     writing = ("fix", *arguments[1:]) if command == "diff" else ("adopt", "--write")

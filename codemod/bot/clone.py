@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from codemod.bot.marker import BRANCH_PREFIX
 TREE_TRAILER = "Tfmend-Tree"
 
 _BASE = "refs/base"
+_APPLIED = "refs/applied"
 _BRANCHES = "refs/bot/"
 _SYMLINK = "120000"
 # A branch that is further behind than the last of these is made anew.
@@ -83,6 +85,30 @@ class Clone:
         for name in leaving:
             (self.tree / name).unlink()
         return leaving
+
+    def applied(self, revision: str) -> str:
+        """Fetch the commit that --applied names. HEAD is the base, and `~N` or `^` may follow any name."""
+        name = re.split("[~^]", revision)[0]
+        steps, name = revision.removeprefix(name), name.removeprefix("origin/")
+        if not re.fullmatch(r"[^\s:?*\[\\]+", name):
+            raise BotError(f"--applied {revision} is not the name of a revision.")
+        start = self.base
+        if name not in ("HEAD", "@", self.base_name):
+            try:
+                depth = f"--depth={_DEEPER[-1] if steps else 1}"
+                self._transfer("fetch", "--quiet", "--no-tags", depth, "--", self._url, f"+{name}:{_APPLIED}")
+                start = _APPLIED
+            except GitError:
+                # A short id cannot be fetched, and is sought among the base's ancestors.
+                start = name
+        for depth_wanted in (None, *_DEEPER):
+            if depth_wanted:
+                self._fetch(f"--depth={depth_wanted}")
+            with suppress(GitError):
+                return self._git.text(
+                    "rev-parse", "--verify", "--end-of-options", f"{start}{steps}^{{commit}}"
+                )
+        raise BotError(f"--applied {revision}: the repository has no such branch, tag or commit.")
 
     def branch(self, name: str) -> Branch | None:
         if name not in self.tips:

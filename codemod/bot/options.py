@@ -27,6 +27,8 @@ class Policy:
 
     # None takes each repository's default branch.
     base: str | None = None
+    # The revision that was last applied, as it was typed.
+    applied: str | None = None
     labels: tuple[str, ...] = ()
     draft: bool = False
     signoff: bool = False

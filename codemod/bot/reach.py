@@ -21,12 +21,16 @@ class Inputs:
     outcome: Outcome
     # The same scan with no plan.
     unplanned: Outcome
+    # The same scan without --applied.
+    unapplied: Outcome
 
     def offered(self) -> Reach:
         inputs = [*self._var_files(), *self._plans(self._planned_roots())]
         withheld = {finding.rule for finding in self.outcome.held_back}
         for rule in admitted_rules(self.operator, self.settings):
             inputs.append(f"rule {rule}")
+            if self.operator.applied or rule not in withheld:
+                inputs.append(f"applied {rule}")
             if self.operator.unsafe_fixes or rule not in withheld:
                 inputs += [f"unsafe {rule}", f"named {rule}"]
             elif rule in self.operator.select:
@@ -38,10 +42,13 @@ class Inputs:
         planned = self._planned_roots()
         without_plan = {finding.key: finding.fix for finding in self.unplanned.applied}
         with_plan = {finding.key: finding.fix for finding in self.outcome.applied}
+        without_applied = {finding.key for finding in self.unapplied.applied}
         for finding in fixed:
             inputs.append(f"rule {finding.rule}")
             if finding.fix and finding.fix.safety is Safety.UNSAFE:
                 inputs.append(f"unsafe {finding.rule}")
+            if self.operator.applied and finding.key not in without_applied:
+                inputs.append(f"applied {finding.rule}")
             # Naming a rule can make its fix safe.
             if finding.rule in self.operator.select:
                 inputs.append(f"named {finding.rule}")

@@ -44,7 +44,10 @@ class _Scanner:
     def scan(self) -> Scan:
         whole, whole_checks = self._run(None)
         unplanned = run([self._tree], self._settings) if whole.plan_roots else whole
-        inputs = Inputs(self._tree, self._operator, self._settings, whole, unplanned)
+        untold = replace(self._settings, applied=None, applied_commit=None)
+        needs_rerun = self._settings.applied and whole.applied
+        unapplied = run([self._tree], untold, plans=self._plans) if needs_rerun else whole
+        inputs = Inputs(self._tree, self._operator, self._settings, whole, unplanned, unapplied)
         if not whole.counts.files and not any(error.path for error in whole.errors):
             # A tree without Terraform files gives one error, which says so. Any other leaves a doubt.
             return Scan(reach=inputs.offered(), complete=len(whole.errors) == 1)

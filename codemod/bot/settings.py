@@ -31,6 +31,8 @@ class Location:
 
     tree: Path
     checkout: Path | None = None
+    # The commit that --applied names.
+    applied: str | None = None
 
     def twin(self, path: Path) -> Path | None:
         """The place in the clone of a path that exists in the checkout."""
@@ -66,7 +68,7 @@ def operator_settings(options: ScanOptions, location: Location) -> Settings:
     if options.overrides.exclude:
         typed = Patterns(location.twin(Path.cwd()) or location.tree, options.overrides.exclude)
         settings = replace(settings, exclude=(*settings.exclude, typed))
-    return settings
+    return replace(settings, applied_commit=location.applied)
 
 
 def _with_config(overrides: Overrides, config: Path, location: Location) -> Settings:

@@ -35,7 +35,8 @@ def visit(target: Target, policy: Policy, scan: Callable[[Location], Scan], cloc
         if not clone.fetch(policy.base or repository.default_branch):
             return Visit(target.name, skipped="it is empty")
         leaving = clone.check_out()
-        scanned = scan(Location(clone.tree, target.checkout))
+        applied = clone.applied(policy.applied) if policy.applied else None
+        scanned = scan(Location(clone.tree, target.checkout, applied))
         notes = [f"{name} is a symlink that leaves the repository, so it was not read." for name in leaving]
         has_terraform = scanned.files or scanned.errors
         life = Lifecycle(forge, repository, clone, scanned, policy)

@@ -17,6 +17,7 @@ from codemod.cli.options import (
     VarFiles,
 )
 from codemod.cli.presenter import Presenter
+from codemod.cli.rerun import Rerun, given
 from codemod.engine import UsageError, write
 
 Only = Annotated[
@@ -54,7 +55,6 @@ def adopt(
     """Put the live values of a plan into the code. Prints the patch, unless --write is given."""
     if not plans:
         raise UsageError("adopt needs a plan: --plan FILE, from `terraform plan` or `terraform show -json`.")
-    presenter = Presenter(report, adopting=True)
     options = RunOptions(
         unsafe_fixes=unsafe_fixes or None,
         plans=plans,
@@ -64,6 +64,9 @@ def adopt(
         exclude=exclude,
         config=config,
     )
+    more = ["--write", *given("--only", *only or ())]
+    more += ["--only-drift"] * only_drift + ["--ignore-changes"] * ignore_changes
+    presenter = Presenter(report, Rerun("adopt", paths, options, more))
     inputs = load_inputs(paths, options, report.output_file)
     outcome = adoption.adopt(
         inputs.paths,

@@ -142,6 +142,7 @@ def pr(
     check_output_file(output_file)
     refuse_inputs(output_file, [*named_files(options), Path(fleet.repos_from) if fleet.repos_from else None])
     selection, policy = fleet.selection(repositories or []), requests.policy()
+    policy = replace(policy, applied=options.applied)
     if options.plans and selection.is_fleet:
         raise UsageError("A plan belongs to one repository, so --plan cannot be used on several.")
     # ROOT is a folder of the repository, so it need not exist here.

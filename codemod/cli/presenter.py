@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TextIO
 
 from codemod.cli.options import ReportOptions, check_output_file
+from codemod.cli.rerun import Rerun
 from codemod.cli.streams import is_terminal, results_stream, view_for, write_results, write_stderr
 from codemod.engine import Outcome, Settings
 from codemod.report import (
@@ -12,6 +13,7 @@ from codemod.report import (
     patch_base,
     render_diagnostics,
     render_patch,
+    render_remedies,
     render_summary,
     renderer,
     show_patch,
@@ -21,8 +23,9 @@ from codemod.report import (
 class Presenter:
     """Make one before the run: it refuses wrong options while nothing has been done."""
 
-    def __init__(self, options: ReportOptions, *, adopting: bool = False) -> None:
-        self._adopting = adopting
+    def __init__(self, options: ReportOptions, rerun: Rerun) -> None:
+        self._rerun = rerun
+        self._adopting = rerun.command == "adopt"
         self._options = options
         self._render = renderer(options.output_format)
         self._stream = results_stream(options.output_file)
@@ -85,4 +88,6 @@ class Presenter:
 
             account = render_account(outcome, view, adopting=self._adopting)
             summary = account + (render_adoption_summary(outcome, view) if self._adopting else summary)
+        if not settings.unsafe_fixes:
+            summary += render_remedies(outcome, view, self._rerun.spelt)
         write_stderr(gap + render_diagnostics(outcome, view) + summary)

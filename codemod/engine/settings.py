@@ -70,6 +70,8 @@ class Settings:
     provider_versions: Mapping[str, str] = field(default_factory=dict)
     # The git revision that was last applied.
     applied: str | None = None
+    # Its commit, where git does not know it by that name.
+    applied_commit: str | None = None
     # None uses every core.
     jobs: int | None = None
     boundary: Path | None = None

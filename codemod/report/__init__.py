@@ -3,7 +3,7 @@
 from codemod.report.display import Style, View, join_lines, plural, printable
 from codemod.report.formats import FORMATS, renderer
 from codemod.report.patch import patch_base, render_patch, show_patch
-from codemod.report.summary import render_diagnostics, render_summary
+from codemod.report.summary import render_diagnostics, render_remedies, render_summary
 from codemod.report.text import render_finding
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "render_diagnostics",
     "render_finding",
     "render_patch",
+    "render_remedies",
     "render_summary",
     "renderer",
     "show_patch",

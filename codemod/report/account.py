@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from codemod.engine import Cause, Outcome, PlannedChange, Safety
+from codemod.engine import Cause, Origin, Outcome, PlannedChange
 from codemod.engine.plans.account import Entry, Fate, account
 from codemod.plan import Action, looks_secret
 from codemod.report.display import Style, View, join_lines, plural
@@ -18,6 +18,8 @@ _HEADINGS = {
     Fate.OUTDATED: "No longer asked for by the code",
     Fate.INCIDENTAL: "Not set in the code, so perhaps only reset by a replacement",
 }
+# A change made outside is confirmed drift, and has that mark.
+_ORIGINS = {Origin.MEANT: "edited in the code", Origin.UNASKED: "no edit asked for it"}
 _ADOPTION_HEADINGS = _HEADINGS | {
     Fate.REMAINS: "Refused",
     Fate.HELD_BACK: "Held back",
@@ -63,6 +65,7 @@ def _line(entry: Entry, adopting: bool) -> str:
         line += f": {_shown(format_path(change.path))}"
     marks = ["forces replacement"] * (change.forces_replacement and bool(change.path))
     marks += ["confirmed drift"] * change.confirmed
+    marks += [_ORIGINS[change.origin]] if change.origin in _ORIGINS else []
     rules = [] if adopting else _rules(entry)
     return line + f" ({', '.join(marks)})" * bool(marks) + f" [{', '.join(rules)}]" * bool(rules)
 
@@ -96,9 +99,11 @@ def render_adoption_summary(outcome: Outcome, view: View) -> str:
         lines = [view.paint(f"Wrote {files}. Plan again to see what is left.", Style.GREEN)]
     else:
         advice = "A plan also holds changes that were meant, so read the patch; --only narrows it."
-        lines = [advice, view.paint(f"Add --write to change {files}.", Style.BOLD)]
-    if any(finding.fix and finding.fix.safety is Safety.UNSAFE for finding in outcome.held_back):
-        lines.append(view.paint("Add --unsafe-fixes for what was held back.", Style.YELLOW))
+        is_in_doubt = any(
+            entry.fate is Fate.REMOVED and entry.change.origin is Origin.UNDECIDED
+            for entry in account(outcome)
+        )
+        lines = [*[advice] * is_in_doubt, view.paint(f"Add --write to change {files}.", Style.BOLD)]
     return join_lines(lines)
 
 

@@ -1,12 +1,17 @@
 """What goes to stderr after a run: errors, notes, and what was read, changed and held back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from codemod.engine import Outcome, Safety
+from codemod.engine import Outcome, Remedy, Safety
 from codemod.report.display import Style, View, join_lines, plural
 from codemod.report.text import render_error
 
 _MOST_NOTES = 5
+_REMEDIES = {
+    Remedy.APPLIED: "{fixes} held back for fear of hiding an edit. If HEAD is what you last applied, run:",
+    Remedy.SELECT: "{fixes} held back for fear of hiding an edit. If all edits have been applied, run:",
+    Remedy.UNSAFE_FIXES: "{unsafe} held back. If you accept each effect, run:",
+}
 
 
 def render_diagnostics(outcome: Outcome, view: View) -> str:
@@ -30,6 +35,20 @@ def render_summary(outcome: Outcome, view: View, *, unsafe_fixes: bool, findings
     lines = [_read(outcome), *_changed(outcome, view), *_left(outcome, view, unsafe_fixes, findings_shown)]
     if outcome.errors:
         lines.append(view.paint(f"{plural(len(outcome.errors), 'error')}.", Style.RED))
+    return join_lines(lines)
+
+
+def render_remedies(outcome: Outcome, view: View, command: Callable[[Remedy, Sequence[str]], str]) -> str:
+    """The commands that apply the unsafe fixes. `command` spells one, given the rules that need it."""
+    held = [(f.fix.remedy, f.rule) for f in outcome.held_back if f.fix and f.fix.safety is Safety.UNSAFE]
+    lines = []
+    for remedy, text in _REMEDIES.items():
+        if rules := [rule for needed, rule in held if needed is remedy]:
+            counted = text.format(fixes=plural(len(rules), "fix"), unsafe=plural(len(rules), "unsafe fix"))
+            lines += [
+                view.paint(counted, Style.YELLOW),
+                view.paint(f"  {command(remedy, sorted(set(rules)))}"),
+            ]
     return join_lines(lines)
 
 
@@ -57,8 +76,6 @@ def _changed(outcome: Outcome, view: View) -> Iterator[str]:
 def _left(outcome: Outcome, view: View, unsafe_fixes: bool, findings_shown: bool) -> Iterator[str]:
     held = [finding.fix for finding in outcome.held_back if finding.fix]
     unsafe = 0 if unsafe_fixes else sum(fix.safety is Safety.UNSAFE for fix in held)
-    if unsafe:
-        yield view.paint(f"{plural(unsafe, 'unsafe fix')} held back: add --unsafe-fixes.", Style.YELLOW)
     if len(held) > unsafe:
         yield f"{plural(len(held) - unsafe, 'fix')} not applied."
     if outcome.unfixable:

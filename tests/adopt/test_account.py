@@ -5,12 +5,21 @@ import json
 import pytest
 
 from codemod.testing import run_tfmend
-from tests.adopt.support import GROUP, Project, resource, tags, update
+from codemod.testing.git import commit_all
+from tests.adopt import support
+from tests.adopt.support import GROUP, resource, tags, update
 
 SCALE_SET = "azurerm_linux_virtual_machine_scale_set.main"
 DISK = "os_disk[0].storage_account_type"
 CODE = resource('source_image_id = "/i"\nos_disk {\n  storage_account_type = "Standard_LRS"\n}', SCALE_SET)
-RULE = ("--select", "os-disk-storage-type")
+APPLIED = ("--applied", "HEAD")
+RULE = ("--select", "os-disk-storage-type", *APPLIED)
+
+
+class Project(support.Project):
+    def __init__(self, folder, files, plan):
+        super().__init__(folder, files, plan)
+        commit_all(folder)
 
 
 def replacement(live, planned, address, *forcing, **change):
@@ -38,12 +47,12 @@ def test_what_remains_comes_first_and_in_it_the_replacements(tmp_path):
     assert Project(tmp_path, code, plan).run("check", *RULE).stderr.splitlines()[:8] == [
         "Plan plan: 5 changes.",
         "  Unexplained (4):",
-        "    replace other_thing.z: name (forces replacement)",
+        "    replace other_thing.z: name (forces replacement, no edit asked for it)",
         "    destroy b_thing.old",
-        f'    update {GROUP}: tags["a"]',
+        f'    update {GROUP}: tags["a"] (no edit asked for it)',
         "    create a_thing.new",
         "  Removed by the fixes (1):",
-        f"    replace {SCALE_SET}: {DISK} (forces replacement) [os-disk-storage-type]",
+        f"    replace {SCALE_SET}: {DISK} (forces replacement, no edit asked for it) [os-disk-storage-type]",
     ]
 
 
@@ -74,7 +83,7 @@ def test_echoes_of_a_replacement_follow_it_down_a_chain(tmp_path, rule, status):
         for name in "ab"
     ]
     project = Project(tmp_path, code, [*echoes, PREMIUM])
-    assert [fate for fate, _, _ in project.account("check", "--select", rule)] == [status] * 3
+    assert [fate for fate, _, _ in project.account("check", "--select", rule, *APPLIED)] == [status] * 3
     said = project.run("check", "--select", rule).stderr
     assert f"an echo of {SCALE_SET}, which is made anew" in said and "an echo of a_thing.b" in said
 

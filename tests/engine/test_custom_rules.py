@@ -54,7 +54,9 @@ def test_workers_give_the_same_findings(repo, monkeypatch):
 def test_conditions_and_tiers(repo, extra, size, tier):
     repo.write({"tfmend.toml": IGNORE + extra, "main.tf": BOX.replace("1", size)})
 
-    assert [finding["fix"]["safety"] for finding in repo.findings()] == ([tier] if tier else [])
+    assert [finding["fix"]["safety"] for finding in repo.findings("--select", "mine")] == (
+        [tier] if tier else []
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from codemod import Refusal, serving
 from codemod.edit import Remove, Replace, SetAttribute
-from codemod.engine import Finding, Fix, Safety, load_settings, run
+from codemod.engine import Finding, Fix, Overrides, Safety, load_settings, run
 from tests.support.toy_rules import Toy, ignoring, setting, text_of
 from tests.support.workspaces import block, resource
 
@@ -15,7 +15,7 @@ NAMED = block("variable v", default='"1.2.3"') + resource("a", "demo_disk", vers
 def tier(repo, rule, files):
     repo.install(rule)
     repo.write(files if isinstance(files, dict) else {"main.tf": files})
-    outcome = run([repo.root], load_settings([repo.root]))
+    outcome = run([repo.root], load_settings([repo.root], Overrides(select=(rule.name,))))
     assert not outcome.errors
     [finding] = outcome.findings
     return finding.fix and finding.fix.safety

@@ -105,8 +105,9 @@ class Revision:
 class Revisions:
     """The applied revision of each repository that a run meets. Without a name, HEAD stands in."""
 
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, commit: str | None = None) -> None:
         self.name = name or "HEAD"
+        self._wanted = commit or self.name
         self.is_declared = name is not None
         self._tops: dict[Path, Path | None] = {}
         self._opened: dict[tuple[Path, str], Revision | GitError] = {}
@@ -114,7 +115,7 @@ class Revisions:
     def require(self, folder: Path, shown: str) -> None:
         """Raises UsageError."""
         top = self._top(folder)
-        found = self._open(top, self.name) if top else "it is not in a git repository"
+        found = self._open(top, self._wanted) if top else "it is not in a git repository"
         if not isinstance(found, Revision):
             place = "the current folder" if shown == "." else shown
             raise UsageError(f"--applied {self.name} cannot be read for {place}: {found}.")
@@ -124,7 +125,7 @@ class Revisions:
         top = self._top(folder)
         if top is None:
             return None
-        name: str | None = self.name
+        name: str | None = self._wanted
         if top not in homes:
             outer = self.of(top.parent, homes) if top != top.parent else None
             name = outer.entries(top.parent).get(top.name) if outer else None

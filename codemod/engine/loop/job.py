@@ -50,7 +50,7 @@ class Job:
 
     @cached_property
     def revisions(self) -> Revisions:
-        return Revisions(self.settings.applied)
+        return Revisions(self.settings.applied, self.settings.applied_commit)
 
     @cached_property
     def selected(self) -> tuple[Rule, ...]:

@@ -12,6 +12,7 @@ from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.plan import AttributeChange, Hidden, looks_secret
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Instance
+from codemod.terraform.comparison import Change
 
 _Place = tuple[Instance, AttributePath]
 
@@ -21,6 +22,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
     ignored = list(_ignored(trial))
     planned = [_of_planned(trial, *each) for each in _removed_changes(trial, ignored)]
     found = list(filter(None, (*planned, *(_of_unplanned(trial, *each) for each in ignored))))
+    found += _overwritten(trial)
     if any(planned) and any(each.remedy is Remedy.SELECT for each in found):
         # Each needs an option of its own.
         found = [Objection(each.reason) for each in found]
@@ -105,6 +107,22 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
     )
     remedy = Remedy.APPLIED if is_clear else Remedy.SELECT
     return Objection(f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy)
+
+
+def _overwritten(trial: Trial) -> Iterator[Objection]:
+    """The values that the fix changes where the author has just done so, with a plan or without."""
+    history = trial.context.history
+    if trial.fix.only_ignores or trial.context.chosen or not history.has_edits:
+        return
+    for each in trial.differences:
+        if each.instance.declaration.kind != "resource" or each.is_dormant or not each.before.known:
+            continue
+        is_recounted = each.change is Change.BLOCKS and len(each.before.elements()) != len(
+            each.after.elements()
+        )
+        is_value = each.change is Change.ARGUMENT or is_recounted
+        if is_value and history.compare(each.instance, each.path) is Verdict.EDITED:
+            yield _edited(trial, each.instance, each.path)
 
 
 def _edited(trial: Trial, instance: Instance, path: AttributePath) -> Objection:

@@ -1,0 +1,3 @@
+from transforms.lifecycle.ignored_edit import IgnoredEdit
+
+RULES = (IgnoredEdit(),)
