@@ -70,6 +70,8 @@ class Project:
     sources: Mapping[tuple[Path, str], str] = field(default_factory=dict)
     # For a module: what var-files and units nearby set. A new variable of such a name might get a value.
     names_set_elsewhere: Mapping[Path, frozenset[str]] = field(default_factory=dict)
+    # The var-files that a unit which is not followed is run with too, each with that unit's file.
+    lent_var_files: Mapping[Path, str] = field(default_factory=dict)
     # The bytes in the modules' files.
     size: int = 0
     # Those of the survey's keywords that the modules' files hold, in any case.

@@ -265,6 +265,35 @@ def test_a_var_file_that_another_root_may_be_run_with(fix, tools, is_shared):
     assert ("aks/prod.tfvars" not in changed) is is_shared
 
 
+def test_a_var_file_that_a_script_above_passes_to_another_root(fix):
+    tools = {"tools/main.tf": ROOT + block("variable k8s", default=PIN) + PATCH}
+    script = {"Makefile": "plan:\n\tterraform -chdir=tools plan \\\n\t  -var-file=../aks/prod.tfvars\n"}
+    assert "aks/prod.tfvars" not in fix(OWN_FILE | tools | script)
+
+
+def test_a_var_file_between_the_roots_may_serve_one_that_has_none(fix):
+    files = {
+        "aks/main.tf": ROOT + block("variable k8s") + block("variable channel") + cluster(),
+        "env/prod.tfvars": f'k8s = {PIN}\nchannel = "patch"\n',
+    }
+    assert fix(files) == ["env/prod.tfvars"]
+    assert fix(files | {"tools/main.tf": ROOT + block("variable k8s", default=PIN) + PATCH}) == []
+
+
+def test_a_var_file_that_a_unit_with_a_remote_source_passes(fix):
+    def passing(source):
+        extra = block("extra_arguments v", required_var_files='["../common.tfvars"]')
+        return f"terraform {{\n  source = {source}\n{extra}}}\n"
+
+    files = {
+        "modules/aks/main.tf": block("variable k8s") + cluster(channel='"patch"'),
+        "live/common.tfvars": f"k8s = {PIN}\n",
+        "live/aks/terragrunt.hcl": passing('"../../modules/aks"'),
+    }
+    assert fix(files) == ["live/common.tfvars"]
+    assert fix(files | {"live/app/terragrunt.hcl": passing('"git::https://example.invalid/app"')}) == []
+
+
 @pytest.mark.parametrize("variable", [block("variable env"), block("variable env", default="1")])
 def test_a_new_variable_takes_no_name_that_a_var_file_nearby_sets(fix, tmp_path, variable):
     profile = "  workload_autoscaler_profile {\n    keda_enabled = false\n  }\n}\n"

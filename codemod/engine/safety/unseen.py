@@ -29,6 +29,9 @@ def objections(trial: Trial) -> Iterator[Objection]:
 
 
 def _of_var_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
+    if unit := workspace.project.lent_var_files.get(path):
+        reason = f"{path.name} is also used by {unit}, which is not followed; set the value in each unit"
+        yield Objection(reason, is_avoidable=True)
     for run in workspace.flow.runs_reading(path):
         stronger = run.var_files[run.var_files.index(path) + 1 :] if path in run.var_files else run.var_files
         if doubt := _unreadable(workspace, stronger):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +24,7 @@ _TESTED_SOURCE = rb'\bsource"?\s*[=:]\s*"(\.[^"\n]*)"'
 
 class Outsiders:
     def __init__(self, tree: Tree, graph: ModuleGraph, walked: Sequence[Folder]) -> None:
+        self.lent_var_files: Mapping[Path, Path] = {}
         self._tree = tree
         self._graph = graph
         self._walked = walked
@@ -71,11 +72,13 @@ class Outsiders:
             self._readers[root].update(places)
 
     def into(self, project: Project) -> Project:
-        if not (self._tests or self._readers or self._unseen):
+        if not (self._tests or self._readers or self._unseen or self.lent_var_files):
             return project
-        own = project.modules
+        own, top = project.modules, self._walked[0].path
+        lent = (file for run in project.runs for file in run.var_files if file in self.lent_var_files)
         return replace(
             project,
+            lent_var_files={file: relative_name(self.lent_var_files[file], top) for file in lent},
             tests={path: tuple(self._tests[path]) for path in own if path in self._tests},
             output_readers={path: self._readers[path] for path in own if path in self._readers},
             unseen_runs={path: tuple(self._unseen[path]) for path in own if path in self._unseen},

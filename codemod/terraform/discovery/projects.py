@@ -90,6 +90,7 @@ def _follow_calls(
 
     units = Units(tree, graph, folders)
     outsiders.find_calls(keys, units.runs, units.unfollowed)
+    outsiders.lent_var_files = units.lent_var_files
     for roots, found in units.dependencies():
         outsiders.add_reads(roots, found)
     return units.runs, units.notes

@@ -53,7 +53,7 @@ class RunPlanner:
         holders = (folder for folder in walked if folder.var_files)
         found = {folder: passed_var_files(folder.var_files, folder.path in modules) for folder in holders}
         var_files = {folder: names for folder, names in found.items() if names}
-        if not var_files and not (found and any(module.folder.other_files for module in modules.values())):
+        if not var_files and not (found and any(folder.other_files for folder in walked)):
             return
         from codemod.terraform.discovery.borrowing import lend_var_files
         from codemod.terraform.discovery.ownership import Ownership

@@ -32,6 +32,8 @@ class Units:
         self._included: set[Path] = set()
         self.notes: list[Problem] = []
         self.unfollowed: list[UnseenCall] = []
+        # The var-files of the units that are not followed, each with such a unit's file.
+        self.lent_var_files: dict[Path, Path] = {}
         self._configs: dict[Path, list[Config]] = {}
         for folder in folders:
             self._follow(folder, folder.path / next(name for name in UNIT_FILES if name in folder.files))
@@ -40,6 +42,9 @@ class Units:
         self.runs = [run for run in self.runs if run.unit not in parents]
         self.notes = [note for note in self.notes if note.path.parent not in parents]
         self.unfollowed = [call for call in self.unfollowed if call.file.parent not in parents]
+        self.lent_var_files = {
+            f: unit for f, unit in self.lent_var_files.items() if unit.parent not in parents
+        }
         self._configs = {file: each for file, each in self._configs.items() if file.parent not in parents}
 
     def dependencies(self) -> Iterator[tuple[list[Path], list[Read]]]:
@@ -95,6 +100,7 @@ class Units:
             module = self._module(folder, configs, unseen)
         except (NotFollowed, ParseError) as reason:
             self.notes.append(Problem(file, f"is not followed: {_explain(reason)}"))
+            self.lent_var_files |= dict.fromkeys(self._passed_var_files(configs, []), file)
             if beside := self._graph.add(folder):
                 self.runs.append(self._run(beside, folder, (), (), unseen=True))
             else:
