@@ -8,6 +8,7 @@ from pathlib import Path
 
 from codemod.syntax import Document, ParseError
 from codemod.terraform.discovery.patterns import PatternList, dropped
+from codemod.terraform.discovery.tree import as_file_name
 
 # A line of .gitattributes that passes files through a filter such as git-crypt, transcrypt or sops.
 _ENCRYPTING = r'\s*(?:"([^"]+)"|([^#\s]\S*))\s(?:.*\s)?filter=(?!lfs\b)\S'
@@ -65,5 +66,6 @@ def _git_folder(repository: Path) -> Path:
 
 def _lines(path: Path) -> list[str]:
     with suppress(OSError, ValueError, ParseError):
-        return Document.read(path).data.decode("utf-8-sig", "surrogateescape").splitlines()
+        text = Document.read(path).data.decode("utf-8-sig", "surrogateescape")
+        return list(map(as_file_name, text.splitlines()))
     return []
