@@ -77,6 +77,8 @@ from codemod.terraform import (
     reads_within,
     source_of,
 )
+from codemod.terraform.readers import readers
+from codemod.terraform.references import constant_step
 
 __all__ = [
     "Action",
@@ -141,6 +143,7 @@ __all__ = [
     "block_code",
     "bypass",
     "conditions",
+    "constant_step",
     "consumers_of_result",
     "declare",
     "depends_on",
@@ -162,6 +165,7 @@ __all__ = [
     "places",
     "provider_constraints",
     "quote",
+    "readers",
     "reads_within",
     "record",
     "render",

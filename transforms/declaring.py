@@ -39,7 +39,14 @@ class Outcome:
     # Instances that the edits reach, though they had no wish.
     others: list[Instance] = field(default_factory=list)
 
-    def fix(self, effect: str = NOTHING_TO_APPLY, *, safe: bool = True, changes: bool = False) -> Fix:
+    def fix(
+        self,
+        effect: str = NOTHING_TO_APPLY,
+        *,
+        safe: bool = True,
+        changes: bool = False,
+        expected: bool = False,
+    ) -> Fix:
         """`changes` says that the values may not be the live ones."""
         if self.others:
             effect = (
@@ -53,6 +60,7 @@ class Outcome:
             effect,
             pending=tuple(dict.fromkeys(pending)),
             resolves=tuple((wish.instance, wish.path) for wish in self.granted),
+            expected=expected,
         )
 
     def findings(self, block: Declaration, problem: str, fix: Fix, subject: str = "") -> Iterator[Finding]:

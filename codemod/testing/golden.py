@@ -24,11 +24,8 @@ def check_case(case: Case, scratch: Path, *, update: bool = False, formatter: Pa
     """
     folder = _copy(case, scratch / "fixed")
     before = _read_tree(folder)
-    check = run_tfmend(folder, "check", *case.arguments)
-    diff = run_tfmend(folder, "diff", *case.arguments)
+    check, diff = _expected_runs(case, folder, update=update)
     _require(_read_tree(folder) == before, "check or diff wrote to the files")
-    compare_with_file(_findings(check), case.expected_findings, update=update)
-    compare_with_file(diff.stdout or None, case.expected_patch, update=update)
     _require(check.exit_code == diff.exit_code, "check and diff disagree on the exit code")
 
     fix = run_tfmend(folder, "fix", *case.arguments)
@@ -50,6 +47,19 @@ def check_case(case: Case, scratch: Path, *, update: bool = False, formatter: Pa
     problems = unreadable(before, after)
     problems += spoiled_formatting(formatter, before, after, scratch / "formatted") if formatter else []
     _require(not problems, "\n".join(problems))
+
+
+def check_output(case: Case, scratch: Path) -> None:
+    """The quick part of `check_case`: only that the case gives its expected files."""
+    _expected_runs(case, _copy(case, scratch / "read"), update=False)
+
+
+def _expected_runs(case: Case, folder: Path, *, update: bool) -> tuple[Result, Result]:
+    check = run_tfmend(folder, "check", *case.arguments)
+    diff = run_tfmend(folder, "diff", *case.arguments)
+    compare_with_file(_findings(check), case.expected_findings, update=update)
+    compare_with_file(diff.stdout or None, case.expected_patch, update=update)
+    return check, diff
 
 
 def compare_with_file(actual: bytes | None, path: Path, *, update: bool = False) -> None:

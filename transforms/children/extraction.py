@@ -45,7 +45,9 @@ def _require_movable(family: Family, parent: Instance) -> None:
         raise Refusal(f"{family.inline} is a dynamic block")
     if not parent.scope.terraform_versions.may_be(">= 1.6"):
         raise Refusal("an import block whose id is an expression needs Terraform 1.6")
-    if family.parent == VAULT and any(map(parent.scope.module.mentions, _VAULT_CONTENTS)):
+    if family.parent == VAULT and any(
+        parent.scope.module.of_type("resource", each) for each in _VAULT_CONTENTS
+    ):
         raise Refusal("on a rebuild, the vault's contents would no longer wait for its policies")
 
 

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from codemod import (
@@ -65,18 +64,12 @@ class MixedChildren(Transform):
 
 
 def _may_be_mixed(context: Context, family: Family) -> bool:
-    """Goes by the text, as nearly every project has a network and subnets and need not be evaluated."""
-    if not context.workspace.mentioning(family.child):
-        return False
-    inline = re.compile(rf'{family.inline}(?<!\w{family.inline})"?\s*[={{:]')
-    return any(
-        inline.search(document.text[entry.start : entry.end])
-        for module in context.workspace.mentioning(family.parent)
-        if module.mentions(family.inline)
-        for document in module.documents
-        if family.parent in document.text and inline.search(document.text)
-        for entry in document.outline
-        if entry.labels[:1] == (family.parent,)
+    """Nearly every project has a network and subnets, and need not be evaluated for that."""
+    workspace = context.workspace
+    return bool(workspace.mentioning(family.child)) and any(
+        block.attribute(family.inline) or block.block_sites(family.inline)
+        for module in workspace.mentioning(family.parent)
+        for block in module.of_type("resource", family.parent)
     )
 
 

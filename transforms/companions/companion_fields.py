@@ -1,8 +1,10 @@
 from collections.abc import Sequence
+from dataclasses import replace
 
-from codemod import Documentation, Harm, IgnoreRule, Link, Row, conditions, symptoms
+from codemod import Context, Documentation, Harm, IgnoreRule, Instance, Link, Row, conditions, symptoms
 from transforms.web.apps import FUNCTION_APPS
 
+CIDR = Link("azurerm_ip_group_cidr", "ip_group_id")
 HAS_KEY = conditions.any_of(
     conditions.is_set("key_vault_key_id"), conditions.is_set("managed_hsm_key_id"), otherwise="it has no key"
 )
@@ -16,10 +18,33 @@ def _row(companion: Link, parents: Sequence[str], field: str, versions: str = ""
         ignore=[field],
         only_unset=True,
         symptom=symptoms.removed,
+        # The companion sets the whole field, whatever the parent's block once held.
+        expected=True,
         problem=f"{companion.type} sets {field}, which this block leaves out, so its plan removes it.",
         why_ignored=f"Set by {companion.type}.",
         effect=f"{field} is left to {companion.type}, whose plan still shows any change of it.",
     )
+
+
+def _item_row(companion: Link, parents: Sequence[str], field: str) -> Row:
+    """Each companion adds one item, so the parent's list may hold others too."""
+    effect = f"{field} is left to {companion.type}. Items that are added in any other way no longer show."
+    return replace(_row(companion, parents, field), expected=False, effect=effect)
+
+
+def _has_only_declared_cidrs(context: Context, group: Instance) -> conditions.Verdict:
+    declared = {
+        item["cidr"].string
+        for resource in context.workspace.resources(CIDR.type)
+        for item in resource.instances
+        if item["ip_group_id"].target() is group
+    }
+    live = context.evidence.live(group, ("cidrs",))
+    holds = isinstance(live, list) and all(isinstance(cidr, str) and cidr in declared for cidr in live)
+    return conditions.Verdict(holds, "" if holds else "no plan shows that all of its addresses are declared")
+
+
+CIDRS = _item_row(CIDR, ["azurerm_ip_group"], "cidrs")
 
 
 class CompanionFields(IgnoreRule):
@@ -31,10 +56,11 @@ class CompanionFields(IgnoreRule):
         "a storage account, a Service Bus namespace or a SQL server, an IP group's CIDRs, a machine's "
         "gallery applications, and a Stream Analytics job's storage account. The parent reads the setting "
         "back, and finds it missing from its own block.",
-        edit="Ignores the field on a parent that leaves it out, where such a resource points to it. For a "
-        "function app that is registered with a static web app, ignoring `auth_settings_v2` is unsafe.",
-        effect="Nothing is hidden, as the other resource watches the setting. `auth_settings_v2` is the "
-        "exception: every change of the app's authentication is then hidden.",
+        edit="Ignores the field on a parent that leaves it out, where such a resource points to it. For an "
+        "IP group that is safe only where a plan shows no address but the declared ones. For a function app "
+        "that is registered with a static web app, ignoring `auth_settings_v2` is unsafe.",
+        effect="The other resource watches the setting. CIDRs and gallery applications that are added in any "
+        "other way no longer show, nor does any change of `auth_settings_v2`.",
         example="+  lifecycle {\n+    ignore_changes = [customer_managed_key]\n+  }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/16085",
         versions="azurerm 3.0 or later for storage accounts, 3.56 or later for SQL servers, and any release "
@@ -58,8 +84,11 @@ class CompanionFields(IgnoreRule):
             "transparent_data_encryption_key_vault_key_id",
             ">= 3.56",
         ),
-        _row(Link("azurerm_ip_group_cidr", "ip_group_id"), ["azurerm_ip_group"], "cidrs"),
-        _row(
+        replace(CIDRS, when=[_has_only_declared_cidrs], expected=True),
+        replace(
+            CIDRS, doubt="the group may hold an address that the code lacks, which would keep its access"
+        ),
+        _item_row(
             Link("azurerm_virtual_machine_gallery_application_assignment", "virtual_machine_id"),
             ["azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine"],
             "gallery_application",

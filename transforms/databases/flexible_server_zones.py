@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from codemod import (
     AttributeChange,
     AttributePath,
@@ -16,6 +18,8 @@ MYSQL = "azurerm_mysql_flexible_server"
 NOT_COMPUTED = {POSTGRESQL: ">= 2.86", MYSQL: ">= 2.97, < 4.26"}
 STANDBY = "high_availability[0].standby_availability_zone"
 ZONE_REDUNDANT = conditions.equals("high_availability[0].mode", "ZoneRedundant")
+# The standby's zone of one mode is wrong for the other.
+SAME_MODE = conditions.is_steady("high_availability[0].mode")
 OMITTED = "Azure picks a zone where the code names none. Each plan then removes it, and the apply fails."
 HIDDEN = "Changes of {paths} will be ignored: a failover no longer shows, and cannot be made from the code."
 
@@ -35,9 +39,24 @@ def _may_be_a_wanted_move(change: AttributeChange) -> bool:
     return bool(change.live and change.planned) and not symptoms.from_outside(change)
 
 
+def _names_none(server: Instance) -> bool:
+    return all(conditions.leaves_out(server, path).holds for path in _zones(server))
+
+
 def _omitted(server_type: str, versions: str) -> tuple[Row, ...]:
+    """A server always has a zone, so the removal of one is nothing that an edit could get."""
     no_standby = conditions.all_of(conditions.is_set("high_availability"), conditions.is_unset(STANDBY))
     alone = conditions.satisfies(lambda server: not server.has("high_availability"), "it may have a standby")
+    one_left_out = Row(
+        types=[server_type],
+        versions=versions,
+        when=[conditions.any_of(conditions.is_unset("zone"), no_standby), SAME_MODE],
+        ignore=_zones,
+        symptom=symptoms.removed,
+        problem=OMITTED,
+        effect=HIDDEN,
+    )
+    all_left_out = [*one_left_out.when, conditions.satisfies(_names_none, "it names a zone")]
     return (
         Row(
             types=[server_type],
@@ -45,19 +64,13 @@ def _omitted(server_type: str, versions: str) -> tuple[Row, ...]:
             when=[conditions.is_unset("zone"), alone],
             ignore=["zone"],
             state_live=["1", "2", "3"],
+            expected=True,
             problem=OMITTED,
             why_ignored="Azure picks the zone.",
             effect="The zone that Azure picked stays. A zone that is set later counts only for a new server.",
         ),
-        Row(
-            types=[server_type],
-            versions=versions,
-            when=[conditions.any_of(conditions.is_unset("zone"), no_standby)],
-            ignore=_zones,
-            symptom=symptoms.removed,
-            problem=OMITTED,
-            effect=HIDDEN,
-        ),
+        replace(one_left_out, when=all_left_out, expected=True),
+        one_left_out,
     )
 
 

@@ -80,6 +80,8 @@ def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> 
             Safety.UNSAFE if Safety.UNSAFE in tiers else Safety.SAFE,
             " ".join(dict.fromkeys(effects)),
             resolves=tuple((found.consumer.instance, found.consumer.path) for found in cured),
+            # The value stays the same, and is only known sooner.
+            expected=True,
         )
         yield _finding(block, cured, fix)
     if held:

@@ -1,6 +1,6 @@
 """Refers to a managed resource in the place of a data source that merely looks it up."""
 
-from codemod import Edit, Instance, Refusal, Replace, depends_on, managed_twin, syntax, walk
+from codemod import Edit, Instance, Refusal, Replace, constant_step, managed_twin
 
 # On each type that can be looked up, these mean the same in the resource and in the data source.
 SHARED_ATTRIBUTES = frozenset(
@@ -20,18 +20,17 @@ def refer_directly(data: Instance, attribute: str) -> tuple[str, list[Edit]]:
     if any(twin.local_address != address for twin in twins):
         raise Refusal("it looks up another resource in some runs")
     # What uses the data source then comes after the resource already, so no cycle can arise.
-    if address not in depends_on(data.declaration) and f"{address}." not in data.declaration.text:
+    module = data.scope.module
+    if all(each.prefix == "data" for each in module.references(address).get(data.declaration, ())):
         raise Refusal(f"it does not wait for {address} itself")
     if attribute not in SHARED_ATTRIBUTES:
         raise Refusal(f"its {attribute} may differ from the resource's")
     edits: list[Edit] = [
-        Replace(site.at(node.target), address)
-        for holder in data.scope.module.holders(".".join(data.declaration.labels))
-        for site in holder.sites
-        for node in walk(site.node)
-        if isinstance(node, syntax.GetAttr)
-        and node.name == attribute
-        and site.at(node.target).text == data.local_address
+        Replace(reference.site, address)
+        for references in module.references(".".join(data.declaration.labels)).values()
+        for reference in references
+        if reference.prefix == "data" and reference.parent
+        if constant_step(reference.parent.node) == attribute
     ]
     if not edits:
         raise Refusal("it is passed on as a whole")

@@ -16,6 +16,7 @@ from codemod import (
     Value,
     Workspace,
     consumers_of_result,
+    format_path,
     reads_within,
     syntax,
 )
@@ -92,8 +93,8 @@ def awaited(block: Declaration) -> list[str]:
     site = block.expression("depends_on")
     if site is None or not isinstance(site.node, syntax.Tuple):
         return []
-    items = (" ".join(site.at(item).text.split()).strip('"') for item in site.node.items)
-    return [item for item in items if not item.startswith(("data.", "var.", "local."))]
+    addresses = (syntax.static_path(item) or () for item in site.node.items)
+    return [format_path(each) for each in addresses if each and each[0] not in ("data", "var", "local")]
 
 
 def exposures(waiting: Instance) -> Iterator[Exposure]:

@@ -144,12 +144,10 @@ def _finding(context: Context, kind: str, differences: dict[Instance, Difference
     except Refusal as refusal:
         return Finding(setting.block, f"{problem} Declare them by hand: {refusal}.", subject=kind)
     resolves = tuple((each, (kind,)) for each in differences)
-    return Finding(
-        setting.block,
-        problem,
-        Fix(tuple(edits), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves),
-        subject=kind,
-    )
+    # Someone who goes from a few metrics to AllMetrics gets the same plan as Azure's expansion gives.
+    expected = not any(each.expanded for each in differences.values())
+    fix = Fix(tuple(edits), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=expected)
+    return Finding(setting.block, problem, fix, subject=kind)
 
 
 def _as_successors(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> list[Edit]:

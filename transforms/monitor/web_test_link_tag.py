@@ -51,10 +51,16 @@ class WebTestLinkTag(Transform):
 
 def _has_the_tag(test: Instance) -> bool:
     tags = test["tags"]
-    # A key with an id in it is unknown, so it shows only in the text that the tags are made from.
+    # A key with an id in it is unknown, so it shows only in the strings that the tags are made from.
     sites = (test.expression("tags"), *(part.origin for part in tags.parts(elements=False)))
     ignored = (str(path[1]) for path in test.declaration.ignored.paths if path[0] == "tags" and path[1:])
-    texts = (*tags.entries, *ignored, *(site.text for site in sites if site))
+    strings = (
+        site.at(node).text
+        for site in filter(None, sites)
+        for node in syntax.walk(site.node)
+        if isinstance(node, syntax.Template)
+    )
+    texts = (*tags.entries, *ignored, *strings)
     return test.ignores(("tags",)) or any(PREFIX in text for text in texts)
 
 
@@ -65,7 +71,7 @@ def _fix(resource: Resource) -> Fix:
         effect += " Unsafe, because the drift stays if the provider spells the id with other capitals."
     resolves = tuple((test, ("tags",)) for test in resource.instances)
     safety = Safety.SAFE if is_exact else Safety.UNSAFE
-    return Fix((_edit(resource.instances[0]),), safety, effect, resolves=resolves)
+    return Fix((_edit(resource.instances[0]),), safety, effect, resolves=resolves, expected=True)
 
 
 def _edit(test: Instance) -> Edit:

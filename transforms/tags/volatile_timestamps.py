@@ -17,7 +17,7 @@ from codemod import (
     syntax,
 )
 
-CALL = "timestamp("
+CALL = "timestamp"
 CLOCKS = ("timestamp()", "plantimestamp()")
 KEPT = "The clock will no longer change {paths}."
 START_DATE = ("time_period", 0, "start_date")

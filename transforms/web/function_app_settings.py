@@ -18,8 +18,9 @@ from codemod import (
     Unknown,
     Value,
     listed,
+    readers,
+    syntax,
 )
-from transforms.readers import readers
 from transforms.web.apps import FUNCTION_APPS
 from transforms.web.setting_removal import SETTINGS, take_out
 
@@ -45,7 +46,7 @@ class FunctionAppSettings(Transform):
         edit="Moves each expression to its argument, in Linux and Windows function apps and their slots. A "
         "map that others share stays as it is, and the app filters it. Web apps have no such arguments and "
         "are left. No fix where the argument has another value already, or where something reads the "
-        "app's `app_settings`.",
+        "key from the app's `app_settings`.",
         effect="Nothing to apply: the app keeps the same settings.",
         example="-    APPINSIGHTS_INSTRUMENTATIONKEY = var.key\n   }\n   site_config {\n"
         "+    application_insights_key = var.key",
@@ -82,8 +83,9 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     app, apps = resource.instances[0], context.workspace.siblings(resource.instances[0])
     if app.provider.newest_is("< 3.1") and len(INSIGHTS.intersection(keys)) == 1:
         raise Refusal("azurerm 3.0 wants the key and the connection string together")
-    if reader := next(readers(context, apps, SETTINGS), None):
-        raise Refusal(f"{reader} reads app_settings, and would lose the key")
+    for key in keys:
+        for site in readers(context.workspace, app.declaration, (SETTINGS, Key(key))).found:
+            raise Refusal(f"{site.path.name}:{site.line} reads {key} from app_settings, which would lose it")
     removal = take_out(apps, keys)
     edits: list[Edit] = list(removal.edits)
     doubts = [removal.doubt]
@@ -99,7 +101,10 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     effect = "Nothing to apply: the app keeps the same settings." + (f" {doubt}" if doubt else "")
     paths = [path for key in keys for path in ((SETTINGS, Key(key)), OWNED[key])]
     resolves = tuple((each, path) for each in resource.instances for path in paths)
-    return Fix(tuple(edits), Safety.UNSAFE if doubt else Safety.SAFE, effect, resolves=resolves)
+    # The values only move, so an edit of one stays in the plan.
+    return Fix(
+        tuple(edits), Safety.UNSAFE if doubt else Safety.SAFE, effect, resolves=resolves, expected=True
+    )
 
 
 def _home(app: Instance, key: str) -> Body:
@@ -132,6 +137,11 @@ def _doubt(app: Instance, key: str, code: str) -> str | None:
     for option in options:
         data = option.data
         is_filled = data.instance is not None or data.not_null if isinstance(data, Unknown) else True
-        if option.is_open or not is_filled or '""' in code:
+        if option.is_open or not is_filled or _has_an_empty_string(code):
             return f"The plan fails if {key} is ever empty, which {name} rejects."
     return None
+
+
+def _has_an_empty_string(code: str) -> bool:
+    nodes = syntax.walk(syntax.parse_expression(code))
+    return any(isinstance(node, syntax.Template) and node.literal == "" for node in nodes)

@@ -44,25 +44,17 @@ def _layers(app: Instance, site: Expression) -> Iterator[Expression]:
     elif isinstance(node, syntax.Call) and node.name in ("merge", "tomap") and not node.expands:
         for argument in node.arguments:
             yield from _layers(app, site.at(argument))
-    elif isinstance(node, syntax.GetAttr) and (local := _private_local(app, site, node)):
+    elif isinstance(node, syntax.GetAttr) and (local := _private_local(app, node)):
         yield from _layers(app, local.at(local.node.value))
     else:
         yield site
 
 
-def _private_local(app: Instance, site: Expression, node: syntax.GetAttr) -> Site[syntax.Attribute] | None:
+def _private_local(app: Instance, node: syntax.GetAttr) -> Site[syntax.Attribute] | None:
     module = app.scope.module
-    if site.at(node.target).text != "local":
+    if syntax.static_path(node) != ("local", node.name):
         return None
-    uses = [
-        found
-        for holder in module.holders(f"local.{node.name}")
-        for block in holder.sites
-        for found in syntax.walk(block.node)
-        if isinstance(found, syntax.GetAttr)
-        and found.name == node.name
-        and block.at(found.target).text == "local"
-    ]
+    uses = [each for found in module.references(f"local.{node.name}").values() for each in found]
     return module.local(node.name) if len(uses) == 1 else None
 
 

@@ -34,6 +34,7 @@ def _row(types: Sequence[str], versions: str, connection: Link) -> Row:
         ignore=["virtual_network_subnet_id"],
         only_unset=True,
         symptom=symptoms.removed,
+        expected=True,
         problem="A swift connection joins this app to a subnet, and the app's own plan takes it out again.",
         effect="The app's subnet is left to the connection, whose plan still shows any change of it.",
     )

@@ -1,7 +1,7 @@
 """A policy, or another resource, sets a part of a resource."""
 
 from tests.lab.harness.resources import SUBNET_ID, block, resource
-from tests.lab.harness.scenario import NO_FIX, V4, Scenario, create
+from tests.lab.harness.scenario import NO_FIX, UNSAFE, V4, Scenario, create
 
 ENDPOINT = resource(
     "private_endpoint",
@@ -25,6 +25,7 @@ SCENARIOS = [
             'ip_group_id = azurerm_ip_group.main.id\ncidr = "10.0.0.0/24"',
         ),
         drift=["update azurerm_ip_group.main: cidrs"],
+        without_plan=UNSAFE,
     ),
     Scenario(
         name="owner-of-the-dns-zone-group",

@@ -109,6 +109,17 @@ def is_live(path: AttributePath, otherwise: str) -> Condition:
     return judge
 
 
+def is_steady(path: str) -> Condition:
+    """No change of this other argument waits to be applied, as far as can be seen."""
+
+    def judge(context: Context, instance: Instance) -> Verdict:
+        if context.evidence.drift(instance, path_of(path)):
+            return Verdict(False, f"a change of {path} is not applied yet")
+        return Verdict(True)
+
+    return judge
+
+
 def is_unset(path: str) -> Condition:
     return lambda _, instance: leaves_out(instance, path_of(path))
 
