@@ -23,7 +23,6 @@ DEFAULT = "AzureDiagnostics"
 # These releases plan the default when the argument is left out.
 HAS_DEFAULT = ">= 3.40, < 3.45"
 PROBLEM = f"Azure keeps no {TYPE} for this target, so each plan sets it again."
-DOUBT = " If the type has only just been chosen, for a target that supports it, this undoes that."
 
 
 class DiagnosticDestinationType(Transform):
@@ -37,8 +36,8 @@ class DiagnosticDestinationType(Transform):
         cause=f"Some targets, Key Vault for one, drop `{TYPE}`. In azurerm 3.40 to 3.44 a default causes "
         "the drift even when the argument is left out.",
         edit="Unsets the argument, or in those releases ignores it. Only with a plan. Safe for a Key "
-        f"Vault, for `{DEFAULT}`, or if the plan records that Azure dropped the value; otherwise someone "
-        "may be switching to `Dedicated`, and it is unsafe.",
+        f"Vault, for `{DEFAULT}`, if the plan records that Azure dropped the value, or with `--applied`. "
+        "Otherwise someone may be switching to `Dedicated`, and it is unsafe.",
         effect="Nothing to apply.",
         example=f'-  {TYPE} = "Dedicated"',
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/6676",
@@ -58,7 +57,7 @@ class DiagnosticDestinationType(Transform):
                 yield _ignored(resource, own, certain)
             else:
                 outcome = grant(context, [wishes[setting] for setting in own], list(wishes.values()))
-                fix = outcome.fix("Nothing to apply." + ("" if certain else DOUBT), safe=certain)
+                fix = outcome.fix("Nothing to apply.", expected=certain)
                 yield from outcome.findings(resource.block, PROBLEM, fix)
 
 
@@ -72,7 +71,7 @@ def _is_dropped(context: Context, setting: Instance) -> bool:
 
 def _is_certain(context: Context, setting: Instance) -> bool:
     change = context.evidence.drift(setting, (TYPE,))
-    if change and (change.confirmed_drift or change.planned == DEFAULT):
+    if change and change.planned == DEFAULT:
         return True
     return targets(context, setting, "Microsoft.KeyVault/vaults")
 
@@ -83,6 +82,6 @@ def _ignored(resource: Resource, settings: list[Instance], certain: bool) -> Fin
     except Refusal as refusal:
         return Finding(resource.block, f"{PROBLEM} Upgrade to azurerm 3.45, and leave it out: {refusal}.")
     effect = f"Changes of {TYPE} will be ignored. From azurerm 3.45 it can be left out instead."
-    safety = Safety.SAFE if certain and not left_out(settings) else Safety.UNSAFE
+    safety = Safety.UNSAFE if left_out(settings) else Safety.SAFE
     resolves = tuple((setting, (TYPE,)) for setting in settings)
-    return Finding(resource.block, PROBLEM, Fix((edit,), safety, effect, resolves=resolves))
+    return Finding(resource.block, PROBLEM, Fix((edit,), safety, effect, resolves=resolves, expected=certain))

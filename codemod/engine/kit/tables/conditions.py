@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from codemod.engine.applied.values import Verdict as Since
 from codemod.engine.kit.context import Context
 from codemod.engine.kit.plain_data import holds
 from codemod.plan import PlanValue
@@ -113,7 +114,11 @@ def is_steady(path: str) -> Condition:
     """No change of this other argument waits to be applied, as far as can be seen."""
 
     def judge(context: Context, instance: Instance) -> Verdict:
-        if context.evidence.drift(instance, path_of(path)):
+        steps = path_of(path)
+        if (
+            context.evidence.drift(instance, steps)
+            or context.history.compare(instance, steps) is Since.EDITED
+        ):
             return Verdict(False, f"a change of {path} is not applied yet")
         return Verdict(True)
 
