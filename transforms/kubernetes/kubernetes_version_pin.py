@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from codemod import (
     Context,
@@ -15,6 +16,7 @@ from codemod import (
     Safety,
     Transform,
     describe,
+    format_path,
     ignore,
     left_out,
 )
@@ -28,6 +30,7 @@ Shortened = dict[Pinned, list[Edit] | Refusal]
 NO_UPGRADES = (
     "A deliberate upgrade will then plan nothing, and a rebuild starts from the version in the code."
 )
+UNLISTED = "the provider refuses a pool's new version once Azure no longer lists that minor"
 
 
 class KubernetesVersionPin(Transform):
@@ -48,10 +51,13 @@ class KubernetesVersionPin(Transform):
         cause="Under the `patch`, `stable` and `rapid` channels Azure upgrades the cluster and its pools, "
         "while the code keeps asking for the old version.",
         edit='Under `patch`, on azurerm 3.12 or later, `"1.25.6"` becomes `"1.25"` wherever it is defined, '
-        "for the cluster and its pools together (safe), unless a validation or another consumer needs three "
-        "parts. Under `stable` and `rapid` the minor moves too, so the versions are ignored (unsafe). With a "
-        "plan that shows Azure rewriting the version, it does both (safe).",
-        effect="Shortening takes one apply. With the versions ignored, a deliberate upgrade plans nothing.",
+        "for the cluster and its default pool (safe), unless a validation or another consumer needs three "
+        f"parts. A separate pool's version is ignored instead, because {UNLISTED}. So is the default pool's "
+        "before azurerm 3.62. A pool that cannot ignore it, as in a registry module, is shortened (unsafe). "
+        "Under `stable` and `rapid` the minor moves too, so the versions are ignored (unsafe). With a plan "
+        "that shows Azure rewriting the version, it shortens and ignores (safe).",
+        effect="Shortening takes one apply, which starts no upgrade. Where a version is ignored, a "
+        "deliberate upgrade plans nothing.",
         example='-kubernetes_version = "1.25.6"\n+kubernetes_version = "1.25"',
         link="https://github.com/Azure/terraform-azurerm-aks/issues/335",
         versions="azurerm 2.48 or later",
@@ -61,12 +67,17 @@ class KubernetesVersionPin(Transform):
         pools = Pools(context.workspace)
         exposed = {resource: _exposed(context, pools, resource) for resource in context.resources(CLUSTER)}
         everywhere = [pinned for clusters in exposed.values() for pinned in clusters]
-        shortened = shorten(context, [pinned for pinned in everywhere if _is_shortened(context, pinned)])
+        short = [pinned for pinned in everywhere if _is_shortened(context, pinned)]
+        checked = [
+            pin for pinned in short for pin in pinned.pins if pin.must_be_listed and pin.patch_versions
+        ]
+        relaxed = {pin for pinned in short if _only_shortened(context, pinned) for pin in pinned.pins}
+        shortened = shorten(context, short, {pin for pin in checked if pin in relaxed and _can_ignore(pin)})
         for resource, clusters in exposed.items():
             if any(not _only_shortened(context, pinned) for pinned in clusters):
-                yield _stop_managing(context, resource, clusters, shortened)
+                yield _stop_managing(context, resource, clusters, shortened, checked)
             elif clusters:
-                yield from _shorten(resource, clusters, shortened)
+                yield from _shorten(resource, clusters, shortened, checked)
 
 
 def _exposed(context: Context, pools: Pools, resource: Resource) -> list[Pinned]:
@@ -85,7 +96,7 @@ def _why_left(context: Context, pinned: Pinned) -> str | None:
         return "no upgrade channel" if channel.is_null else "its channel does not move the version"
     if not pinned.pins:
         return "its versions are unset or ignored"
-    if pinned.upgrading and not _only_shortened(context, pinned):
+    if pinned.upgrading:
         return "the plan shows an upgrade, which someone may intend"
     if (
         channel.string == "patch"
@@ -124,25 +135,54 @@ def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: st
     )
 
 
-def _shorten(resource: Resource, clusters: list[Pinned], shortened: Shortened) -> Iterator[Finding]:
-    able = {pinned: edits for pinned in clusters if isinstance(edits := shortened[pinned], list)}
+def _shorten(
+    resource: Resource, clusters: list[Pinned], shortened: Shortened, checked: list[Pin]
+) -> Iterator[Finding]:
+    able = {pinned: found for pinned in clusters if isinstance(found := shortened[pinned], list)}
     if able:
-        effect = "It takes one apply, which moves to the newest patch of the same minor version."
+        edits = tuple(dict.fromkeys(edit for found in able.values() for edit in found))
+        effect = "It takes one apply, which starts no upgrade." if edits else "Nothing to apply."
         optional = any(pinned.channel.is_open for pinned in able)
         if optional:
             effect += " That holds too for callers who turn the channel off."
-        combined = tuple(dict.fromkeys(edit for found in able.values() for edit in found))
-        pending = tuple(pin.instance for pinned in able for pin in pinned.pins)
-        fix = Fix(combined, Safety.UNSAFE if optional else Safety.SAFE, effect, pending)
-        yield _finding(resource, next(iter(able)), fix)
+        own = [pin for pinned in able for pin in pinned.pins]
+        pending = tuple(pin.instance for pin in own if _is_reached(pin, edits))
+        fix = Fix(edits, Safety.UNSAFE if optional else Safety.SAFE, effect, pending)
+        pools = [pin for pin in checked if pin in own or _is_reached(pin, edits)]
+        yield _finding(resource, next(iter(able)), _sparing(fix, pools))
     for pinned in clusters:
         if isinstance(refusal := shortened[pinned], Refusal):
             yield _finding(resource, pinned, refusal, subject="held")
             break
 
 
+def _can_ignore(pin: Pin) -> bool:
+    return not pin.instance.modelled and not pin.instance.declaration.ignored.fault and not _bystanders([pin])
+
+
+def _sparing(fix: Fix, pools: list[Pin]) -> Fix:
+    """Keeps a shortened version from reaching pools for which it could fail every apply."""
+    spared = [pin for pin in pools if _can_ignore(pin)]
+    if spared:
+        ignores = tuple(dict.fromkeys(ignore(pin.instance, [pin.path]) for pin in spared))
+        whole = {pin.instance for pin in spared if pin.body is pin.instance}
+        fix = replace(
+            fix,
+            edits=tuple(dict.fromkeys((*fix.edits, *ignores))),
+            effect=f"{fix.effect} {format_path(spared[0].path)} of {describe(spared[0].instance)} is "
+            f"ignored, because {UNLISTED}. Only the channel will upgrade that pool.",
+            pending=tuple(instance for instance in fix.pending if instance not in whole),
+            resolves=(*fix.resolves, *((pin.instance, pin.path) for pin in spared)),
+            groundwork=ignores,
+        )
+    if stuck := next((pin for pin in pools if pin not in spared), None):
+        effect = f"{fix.effect} The apply may fail for {describe(stuck.instance)}: {UNLISTED}."
+        fix = replace(fix, safety=Safety.UNSAFE, effect=effect)
+    return fix
+
+
 def _stop_managing(
-    context: Context, resource: Resource, clusters: list[Pinned], shortened: Shortened
+    context: Context, resource: Resource, clusters: list[Pinned], shortened: Shortened, checked: list[Pin]
 ) -> Finding:
     """Every cure but shortening is written on the block, so it reaches all of the block's clusters."""
     first = max(clusters, key=lambda pinned: (pinned.rewritten, not _only_shortened(context, pinned)))
@@ -162,10 +202,18 @@ def _stop_managing(
     safe = (first.rewritten or chosen) and not others and strategy != "azapi"
     # A shortened definition may also reach clusters of other blocks, which do not ignore it.
     reached = (pin for pinned, found in shortened.items() if pinned not in clusters for pin in pinned.pins)
-    pending = tuple(pin.instance for pin in reached if any(_replaces(edit, pin) for edit in edits))
+    pending = tuple(pin.instance for pin in reached if _is_reached(pin, edits))
     resolves = tuple((pin.instance, pin.path) for pin in pins)
-    fix = Fix(tuple(dict.fromkeys(edits)), Safety.SAFE if safe else Safety.UNSAFE, effect, pending, resolves)
-    return _finding(resource, first, fix)
+    fix = Fix(
+        tuple(dict.fromkeys(edits)),
+        Safety.SAFE if safe else Safety.UNSAFE,
+        effect,
+        pending,
+        resolves,
+        expected=first.rewritten and all(pinned.by_channel for pinned in clusters),
+    )
+    pools = [pin for pin in checked if pin not in pins and _is_reached(pin, edits)]
+    return _finding(resource, first, _sparing(fix, pools))
 
 
 def _bystanders(pins: list[Pin]) -> list[Instance]:
@@ -180,8 +228,8 @@ def _bystanders(pins: list[Pin]) -> list[Instance]:
     ]
 
 
-def _replaces(edit: Edit, pin: Pin) -> bool:
-    return any(edit.target == version.literal for version in pin.patch_versions)
+def _is_reached(pin: Pin, edits: Iterable[Edit]) -> bool:
+    return any(edit.target == version.literal for edit in edits for version in pin.patch_versions)
 
 
 def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -> tuple[list[Edit], str]:

@@ -7,6 +7,8 @@ from transforms.kubernetes.clusters import Pools
 
 _VERSION = r"(?a)(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?"
 UPGRADING = ("patch", "stable", "rapid")
+# The oldest release that was seen to change a default pool's version without asking Azure's list.
+_TRUSTS_DEFAULT_POOL = ">= 3.62"
 
 
 @record
@@ -31,6 +33,13 @@ class Pin:
         return self.instance.ignores(self.path)
 
     @property
+    def must_be_listed(self) -> bool:
+        """Whether the provider refuses a new value that Azure does not list, as with a retired minor."""
+        if self.name != "orchestrator_version":
+            return False
+        return self.body is self.instance or not self.instance.provider.newest_is(_TRUSTS_DEFAULT_POOL)
+
+    @property
     def patch_versions(self) -> list[Value]:
         """Each `"1.25.6"` that it may be, as written out in the user's files."""
         options = self.value.options() if is_written_out(self.value) else ()
@@ -47,6 +56,8 @@ class Pinned:
     # A plan shows that Azure has moved one of them, or that someone is moving one.
     rewritten: bool
     upgrading: bool
+    # Each move is one that the channel makes.
+    by_channel: bool
 
     @property
     def pins(self) -> list[Pin]:
@@ -88,4 +99,7 @@ def read_pins(context: Context, pools: Pools, cluster: Instance) -> Pinned:
     # As tuples 1.25.11 is above 1.25, which is right: Azure has rewritten the alias.
     rewritten = any(live > planned > () for live, planned in moves)
     upgrading = any(() < live < planned for live, planned in moves)
-    return Pinned(cluster, channel_of(cluster), pins, rewritten and not upgrading, upgrading)
+    channel = channel_of(cluster)
+    same_minor = all(live[:2] == planned[:2] for live, planned in moves)
+    by_channel = channel.string in UPGRADING and (same_minor or channel.string != "patch")
+    return Pinned(cluster, channel, pins, rewritten and not upgrading, upgrading, by_channel)

@@ -1,6 +1,5 @@
 """Turns `"1.25.6"` into `"1.25"` wherever it is defined, for a cluster and its pools together."""
 
-import re
 from collections.abc import Container
 
 from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, quote
@@ -10,15 +9,20 @@ from transforms.kubernetes.version_pins import Pin, Pinned, alias, channel_of, i
 _VERSION_ARGUMENTS = ("kubernetes_version", "orchestrator_version")
 
 
-def shorten(context: Context, clusters: list[Pinned]) -> dict[Pinned, list[Edit] | Refusal]:
-    """A definition may change only if every cluster that uses it can, so one refusal may bring others."""
+def shorten(
+    context: Context, clusters: list[Pinned], spared: Container[Pin]
+) -> dict[Pinned, list[Edit] | Refusal]:
+    """A definition may change only if every cluster that uses it can, so one refusal may bring others.
+
+    A `spared` pin changes only if it shares its definition with another.
+    """
     outcomes: dict[Pinned, list[Edit] | Refusal] = {}
     remaining = clusters
     while True:
         served = {(pin.instance, pin.path) for pinned in remaining for pin in pinned.all_pins}
         for pinned in remaining:
             try:
-                outcomes[pinned] = _edits(context, pinned, served)
+                outcomes[pinned] = _edits(context, pinned, served, spared)
             except Refusal as refusal:
                 outcomes[pinned] = refusal
         able = [pinned for pinned in remaining if not isinstance(outcomes[pinned], Refusal)]
@@ -27,7 +31,7 @@ def shorten(context: Context, clusters: list[Pinned]) -> dict[Pinned, list[Edit]
         remaining = able
 
 
-def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[Edit]:
+def _edits(context: Context, pinned: Pinned, served: Container[object], spared: Container[Pin]) -> list[Edit]:
     def serves(consumer: Consumer) -> bool:
         if consumer.role is Role.OUTPUT:
             return _is_passed_on(consumer.value)
@@ -39,8 +43,8 @@ def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[
     edits: list[Edit] = []
     # Files are written last edit first, and a pool must not get ahead of its cluster even in between.
     for pin in reversed(pinned.pins):
-        if pin.patch_versions and _reads_itself(pin):
-            raise Refusal(f"a condition or a provisioner of {pin.instance.address} reads its {pin.name}")
+        if pin in spared:
+            continue
         if pin.body is pinned.cluster and edits and not all(map(_ends_as_alias, pin.value.options())):
             raise Refusal("the cluster's own version is computed, and a pool must not get ahead of it")
         edits += [_shortened(context, version, serves) for version in pin.patch_versions]
@@ -51,12 +55,6 @@ def _edits(context: Context, pinned: Pinned, served: Container[object]) -> list[
 def _is_left_out(version: Value) -> bool:
     """As by `var.pinned ? var.version : null`, where no version has a say in that."""
     return version.is_null and not _takes_a_version(version)
-
-
-def _reads_itself(pin: Pin) -> bool:
-    """The evaluator does not follow `self`."""
-    text = pin.instance.declaration.text
-    return "self." in text and re.search(rf"\bself\.\S*{pin.name}", text) is not None
 
 
 def _ends_as_alias(version: Value) -> bool:

@@ -1,3 +1,4 @@
+from tests.lab.azure.services.kubernetes import RETIRED
 from tests.lab.harness.resources import cluster, node_pool, variable
 from tests.lab.harness.scenario import NO_FIX, UNSAFE, V3, V4, Scenario, change, safe
 
@@ -7,6 +8,7 @@ CLUSTER_AND_POOLS = [
     "update azurerm_kubernetes_cluster.main: default_node_pool, kubernetes_version",
     "update azurerm_kubernetes_cluster_node_pool.extra: orchestrator_version",
 ]
+MINOR_RETIRES = change("managedClusters/main", {f"properties.{RETIRED}": True})
 
 
 def upgrade(version, *pools):
@@ -50,7 +52,17 @@ SCENARIOS = [
         config=pinned_with_pools("patch"),
         azure=upgrade("1.25.11", "extra"),
         drift=CLUSTER_AND_POOLS,
-        without_plan=safe(leaves=CLUSTER_AND_POOLS, effect="apply"),
+        without_plan=safe(leaves=CLUSTER_AND_POOLS[:1], effect="apply"),
+    ),
+    Scenario(
+        name="version-minor-retired",
+        rule=RULE,
+        versions=(V3, V4),
+        config=pinned_with_pools("patch"),
+        azure=[MINOR_RETIRES],
+        drift=[],
+        without_plan=safe(leaves=CLUSTER_AND_POOLS[:1], effect="no longer lists"),
+        with_plan=safe(leaves=CLUSTER_AND_POOLS[:1], effect="no longer lists"),
     ),
     Scenario(
         name="version-alias-rewritten",
