@@ -77,6 +77,7 @@ from codemod.terraform import (
     reads_within,
     source_of,
 )
+from codemod.terraform.readers import Kind as UseKind
 from codemod.terraform.readers import readers
 from codemod.terraform.references import constant_step
 
@@ -132,6 +133,7 @@ __all__ = [
     "Table",
     "Transform",
     "Unknown",
+    "UseKind",
     "Value",
     "Verdict",
     "Versions",

@@ -271,6 +271,8 @@ class Comparison:
             self._check(where, new.site, *switches, certain=new.certain)
         is_unsettled = is_switched and not all(each.known for side in switches for each in side.elements())
         is_wrapped = [bool(block.generator) for block in before] != [bool(block.generator) for block in after]
+        # A wrapped block is still there for certain, unless a library's callers have a say.
+        is_wrapped &= any(each.is_open for side in switches for each in side.elements())
         is_alike = [*map(_state, before)] == [*map(_state, after)]
         if kind not in _READING_SELF and (is_unsettled or is_wrapped or not is_alike):
             had, has = (Value([Value(block) for block in body.nested(kind)]) for body in (old, new))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from codemod import (
-    Body,
     Context,
     Edit,
     InsertBlock,
@@ -11,30 +10,60 @@ from codemod import (
     Layers,
     Place,
     Refusal,
-    Serves,
     Value,
     describe,
     left_out,
     to_hcl,
 )
-from transforms.kubernetes.autoscaler_absent import arguments, false_elsewhere, require_unread, to_null, wrap
 from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, dynamic_block, new_variable
+from transforms.kubernetes.autoscaler_values import (
+    arguments,
+    changed,
+    false_elsewhere,
+    is_default,
+    is_settled,
+    lifted,
+    require_optional,
+    serving,
+    to_null,
+    wrap,
+)
 
 Attempt = Callable[[], list[Edit]]
 
 
 def make_absent(context: Context, clusters: list[Instance]) -> list[Edit]:
     """The plan adds an all-false block, so the values become null."""
-    require_unread(context)
+    require_optional(context, clusters[0])
     profiles = [profile for cluster in clusters for profile in cluster.nested(PROFILE)]
+    values = [(profile.instance, value) for profile in profiles for value in false_elsewhere(profile)]
+    is_static, others = not profiles[0].generator, left_out(clusters)
 
-    def null_values() -> list[Edit]:
-        wrapped = [] if profiles[0].generator else wrap(context, profiles[0])
-        values = [value for profile in profiles for value in false_elsewhere(profile)]
-        return wrapped + [to_null(context, value, clusters) for value in values]
+    def for_these_alone() -> list[Edit]:
+        edits = [_to_null_in(context, cluster, value, clusters) for cluster, value in values]
+        if not is_static:
+            return edits
+        for name in lifted(profiles[0]) if others else ():
+            variable, _ = new_variable(context, clusters[0], name, False)
+            edits += [_input_place(context, cluster, others, variable).set("null") for cluster in clusters]
+        return wrap(context, profiles[0], False if others else None) + edits
 
-    attempts = [null_values] if not clusters[0].modelled else []
+    def for_all() -> list[Edit]:
+        return (wrap(context, profiles[0], None) if is_static else []) + [
+            to_null(context, v) for _, v in values
+        ]
+
+    attempts = [] if clusters[0].modelled else [for_these_alone, for_all]
     return _first_that_works(context, clusters, [*attempts, lambda: _set_object(context, clusters, None)], 0)
+
+
+def _to_null_in(context: Context, cluster: Instance, value: Value, clusters: list[Instance]) -> Edit:
+    """A default that other profiles use stays, as those clusters may have another history."""
+    if value.literal and is_default(context, value):
+        users = context.definitions.consumers(Place(value.literal))
+        if all(user.instance in clusters for user in users if user.path[:1] == (PROFILE,)):
+            return to_null(context, value)
+    return context.definitions.set(value, None, serving(clusters), live_in=cluster)
 
 
 def make_present(context: Context, clusters: list[Instance]) -> list[Edit]:
@@ -47,8 +76,7 @@ def make_present(context: Context, clusters: list[Instance]) -> list[Edit]:
     def false_values() -> list[Edit]:
         values = ((found, value) for found in clusters for value in _null_arguments(found))
         return [
-            context.definitions.set(value, False, _serving(clusters), live_in=found)
-            for found, value in values
+            context.definitions.set(value, False, serving(clusters), live_in=found) for found, value in values
         ]
 
     whole = dict.fromkeys(names, False)
@@ -60,29 +88,24 @@ def make_present(context: Context, clusters: list[Instance]) -> list[Edit]:
 def _first_that_works(
     context: Context, clusters: list[Instance], attempts: list[Attempt], blocks: int
 ) -> list[Edit]:
-    refusals = []
+    """One that changes no other cluster of the block goes first."""
+    refusals, spreading = [], []
     for attempt in attempts:
         try:
             edits = list(dict.fromkeys(attempt()))
-            edited = context.definitions.tried(tuple(edits))
+            if not is_settled(context, edits, clusters, blocks):
+                continue
         except Refusal as refusal:
             refusals.append(refusal)
             continue
-        twins = [edited.counterpart(cluster) for cluster in clusters]
-        if all(twin and _is_settled(twin.nested(PROFILE), blocks) for twin in twins):
+        if not changed(context, edits, left_out(clusters)):
             return edits
+        spreading.append(edits)
+    if spreading:
+        return spreading[0]
     raise (
         refusals[0] if refusals else Refusal("its dynamic block does not follow the values of its arguments")
     )
-
-
-def _is_settled(profiles: list[Body], wanted: int) -> bool:
-    off = all(profile[name].truth is False for profile in profiles for name in arguments(profile))
-    return len(profiles) == wanted and off and all(profile.certain for profile in profiles)
-
-
-def _serving(clusters: list[Instance]) -> Serves:
-    return lambda consumer: consumer.instance in clusters and consumer.path[0] == PROFILE
 
 
 def _null_arguments(cluster: Instance) -> Iterator[Value]:
@@ -102,7 +125,7 @@ def _set_object(context: Context, clusters: list[Instance], data: object) -> lis
         value = next((cluster.evaluate_code(step.label) for step in steps), None)
         if value is None or not isinstance(value.data, dict | None):
             raise Refusal("its block is not switched by one object")
-        edits.append(context.definitions.set(value, data, _serving(clusters), live_in=cluster))
+        edits.append(context.definitions.set(value, data, serving(clusters), live_in=cluster))
     return edits
 
 

@@ -2,10 +2,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from codemod import (
-    Body,
     Context,
     Documentation,
-    Edit,
     Finding,
     Fix,
     Harm,
@@ -15,10 +13,13 @@ from codemod import (
     Resource,
     Safety,
     Transform,
+    describe,
+    left_out,
 )
-from transforms.kubernetes.autoscaler_absent import arguments, false_elsewhere, is_default, to_null, wrap
 from transforms.kubernetes.autoscaler_evidence import make_absent, make_present
+from transforms.kubernetes.autoscaler_files import keep_values, null_values
 from transforms.kubernetes.autoscaler_switches import PROFILE, declarations
+from transforms.kubernetes.autoscaler_values import arguments, changed, is_on
 from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 
 BLOCK = (PROFILE, 0)
@@ -28,7 +29,6 @@ ADDED = (
 REMOVED = (
     "Azure keeps an all-false autoscaler profile once KEDA or VPA has been on, so every plan removes it."
 )
-ONCE_ON = "A cluster on which KEDA or VPA was once on needs the variable set to false."
 
 
 class WorkloadAutoscalerProfile(Transform):
@@ -39,11 +39,14 @@ class WorkloadAutoscalerProfile(Transform):
         summary="A workload autoscaler profile with nothing on is added, or removed, by every plan.",
         cause="Azure returns no profile if KEDA and VPA were never on, and `false` if they once were. "
         'So both "no block" and "all false" can drift forever, and only the cluster\'s history tells which.',
-        edit="Wraps the block in a `dynamic` one that exists only while an argument is not null. Literals "
-        "are lifted into variables, and a false default becomes null if no other use breaks. With a plan the "
-        "direction decides: the values become null if it adds the block, and false if it removes it. "
-        "Without a plan a block is never added.",
-        effect=ONCE_ON,
+        edit="Wraps the block in a `dynamic` one that exists only while an argument is not null, and lifts "
+        "literals into variables. Without a plan every cluster keeps its block: false stays false, and null "
+        "becomes false. `--unsafe-fixes` makes the defaults null instead, which is right if nothing was ever "
+        "on, and is the only fix where values that cannot be seen may be null. With a plan the direction "
+        "decides: the values become null if it adds the block, and false if it removes it.",
+        effect="With a plan, nothing to apply. Without one the plan stays as it is, and setting the "
+        "values to null ends the drift. After `--unsafe-fixes`, a cluster that once had either needs "
+        "`false`.",
         example="-  workload_autoscaler_profile {\n-    keda_enabled = false\n"
         '+  dynamic "workload_autoscaler_profile" {\n'
         "+    for_each = var.keda_enabled != null ? [1] : []\n+    content {\n"
@@ -79,13 +82,24 @@ def _from_plan(context: Context, resource: Resource, clusters: list[Instance], *
     except Refusal as refusal:
         advice = "Declare it with false values" if present else "Leave it out while nothing is on"
         return Finding(resource.block, f"{problem} {advice} by hand: {refusal}.", subject=subject)
-    rebuilt = "A cluster that is rebuilt, and so never had KEDA or VPA, needs the values set to null."
-    effect = f"Nothing to apply. {rebuilt if present else ONCE_ON}"
-    resolves = tuple((cluster, BLOCK) for cluster in clusters)
-    fix = Fix(tuple(edits), Safety.SAFE, effect, resolves=resolves, groundwork=declarations(edits))
-    if present and in_doubt(context, clusters):
-        effect = f"A cluster that never had KEDA or VPA will drift instead. {IN_DOUBT}"
-        fix = replace(fix, safety=Safety.UNSAFE, effect=effect, pending=tuple(clusters))
+    if present:
+        later = "A cluster that is rebuilt, and so never had KEDA or VPA, needs the values set to null."
+    else:
+        later = "To turn KEDA or VPA off after it has been on, set it to false, not to null."
+    fix = Fix(
+        tuple(edits),
+        Safety.SAFE,
+        f"Nothing to apply. {later}",
+        resolves=tuple((cluster, BLOCK) for cluster in clusters),
+        groundwork=declarations(edits),
+        expected=True,
+    )
+    instead = f"A cluster that {'never' if present else 'once'} had KEDA or VPA will drift instead."
+    if in_doubt(context, clusters):
+        fix = replace(fix, safety=Safety.UNSAFE, effect=f"{instead} {IN_DOUBT}", pending=tuple(clusters))
+    elif others := changed(context, edits, left_out(clusters)):
+        effect = f"The edit also reaches {describe(others[0])}, for which no plan shows this. {instead}"
+        fix = replace(fix, safety=Safety.UNSAFE, effect=effect, pending=tuple(others))
     return Finding(resource.block, problem, fix, subject=subject)
 
 
@@ -93,25 +107,41 @@ def _from_files(context: Context, resource: Resource) -> Iterator[Finding]:
     if reason := _why_left(context, resource):
         context.skip(resource.block, reason)
         return
-    profiles = [cluster.nested(PROFILE)[0] for cluster in resource.instances]
-    off = [profile for profile in profiles if not _is_on(profile)]
-    chain = next((off[0].chain(name) for name in arguments(off[0]) if off[0][name].trail), ())
-    try:
-        edits = _edits(context, off)
-    except Refusal as refusal:
-        advice = f"If this one never had them, leave the block out by hand, or pass --plan: {refusal}."
-        yield Finding(resource.block, f"{ADDED} {advice}", chain=chain)
+    clusters = list(resource.instances)
+    off = next(p for cluster in clusters for p in cluster.nested(PROFILE) if not is_on(p))
+    chain = next((off.chain(name) for name in arguments(off) if off[name].trail), ())
+    # A plan that does not add the block shows that Azure has one.
+    planned = {scope.run for scopes in context.evidence.bound.values() for scope in scopes}
+    may_guess = all(cluster.scope.run not in planned for cluster in clusters)
+    forms = [] if off.generator else [keep_values]
+    if may_guess and context.unsafe_fixes:
+        forms.insert(0, null_values)
+    elif may_guess and not off.generator:
+        forms.append(null_values)
+    refusals = []
+    for form in forms:
+        try:
+            fix = form(context, clusters)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            yield Finding(resource.block, ADDED, fix, chain, subject="dynamic" if off.generator else "")
+            return
+    if off.generator:
+        context.skip(resource.block, "the block is dynamic already")
+    elif not may_guess:
+        context.skip(resource.block, "the plan does not add the block")
     else:
-        fix = Fix(tuple(dict.fromkeys(edits)), Safety.SAFE, ONCE_ON, groundwork=declarations(edits))
-        yield Finding(resource.block, ADDED, fix, chain)
+        advice = f"If this one never had them, leave the block out by hand, or pass --plan: {refusals[0]}."
+        yield Finding(resource.block, f"{ADDED} {advice}", chain=chain)
 
 
 def _why_left(context: Context, resource: Resource) -> str | None:
     cluster = resource.instances[0]
-    profile = cluster.first(PROFILE)
+    profiles = [profile for found in resource.instances for profile in found.nested(PROFILE)]
     if not cluster.has(PROFILE):
         return "no workload_autoscaler_profile"
-    if profile is None or profile.generator or cluster.modelled:
+    if not profiles or cluster.modelled:
         return "the block is dynamic already"
     if cluster.ignores(BLOCK):
         return "the block is ignored"
@@ -120,25 +150,11 @@ def _why_left(context: Context, resource: Resource) -> str | None:
         for found in resource.instances
     ):
         return "the plan shows that Azure has a profile"
-    profiles = [found.nested(PROFILE)[0] for found in resource.instances]
-    if all(map(_is_on, profiles)):
+    if all(map(is_on, profiles)):
         return "KEDA or VPA is on"
-    values = (profile[name] for profile in profiles if not _is_on(profile) for name in arguments(profile))
+    values = (profile[name] for profile in profiles if not is_on(profile) for name in arguments(profile))
     if any(
         not value.known and not any(step.label.startswith("var.") for step in value.trail) for value in values
     ):
         return "its arguments are computed"
     return None
-
-
-def _is_on(profile: Body) -> bool:
-    return any(profile[name].boolean for name in arguments(profile))
-
-
-def _edits(context: Context, off: list[Body]) -> list[Edit]:
-    # Whoever writes `false` for one cluster may know its history: that cluster keeps its block.
-    unset = [p for p in off if all(is_default(context, value) for value in false_elsewhere(p))]
-    if not unset:
-        raise Refusal("its false value is set explicitly, or computed")
-    defaults = [value for profile in unset for value in false_elsewhere(profile)]
-    return wrap(context, off[0]) + [to_null(context, value, None) for value in defaults]

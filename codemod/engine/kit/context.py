@@ -19,6 +19,7 @@ class Context:
         options: Mapping[str, str],
         selected_by_name: bool = False,
         history: History | None = None,
+        unsafe_fixes: bool = False,
     ) -> None:
         self.workspace = workspace
         self.evidence = evidence
@@ -27,6 +28,8 @@ class Context:
         self.history = history or History(workspace, Revisions(None))
         # The planned changes that the user has chosen to undo, whoever asked for them.
         self.chosen: set[tuple[Instance, AttributePath]] = set()
+        # For a rule whose safe fix has an unsafe form that does more.
+        self.unsafe_fixes = unsafe_fixes
         self.skipped: list[tuple[Declaration, str]] = []
 
     @cached_property

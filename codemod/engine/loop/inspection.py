@@ -47,6 +47,7 @@ class Inspection:
             )
         )
         self.history: History = earlier.history if earlier else History(self.workspace, job.revisions)
+        self._unsafe_fixes = job.settings.unsafe_fixes
         self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
         narrow_releases(self.workspace, self.evidence)
@@ -72,7 +73,12 @@ class Inspection:
         """A rule that raises is trusted with none of its findings here, and stops no other."""
         try:
             context = Context(
-                self.workspace, self.evidence, rule.options, rule.selected_by_name, self.history
+                self.workspace,
+                self.evidence,
+                rule.options,
+                rule.selected_by_name,
+                self.history,
+                self._unsafe_fixes,
             )
             findings = self._findings(rule, context)
             heard = [finding for finding in findings if not self.screen.silences(rule.name, finding)]

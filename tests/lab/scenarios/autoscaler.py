@@ -16,7 +16,23 @@ NULL_AWARE = cluster(
     )
 )
 NULL_KEDA = variable("keda", "type = bool", "default = null")
-NEEDS_FALSE = safe(leaves=DRIFT, effect="false", settles=False)
+SAME_PLAN = safe(leaves=DRIFT, effect="stays as it is", settles=False)
+# While the cluster has a change pending, the lookup waits and the address is replaced.
+LOOKUP = block(
+    'data "azurerm_resource_group" "main"', "name = azurerm_kubernetes_cluster.main.resource_group_name"
+) + block(
+    'resource "azurerm_public_ip" "main"',
+    'name = "main"',
+    "location = data.azurerm_resource_group.main.location",
+    "resource_group_name = local.group",
+    'allocation_method = "Static"',
+)
+GROUP = block('resource "azurerm_resource_group" "main"', "name = local.group", 'location = "eastus"')
+
+
+def keda(enabled):
+    return block("workload_autoscaler_profile", f"keda_enabled = {enabled}")
+
 
 SCENARIOS = [
     Scenario(
@@ -25,6 +41,7 @@ SCENARIOS = [
         versions=(V3, V4),
         config=FROM_VARIABLE + NULL_KEDA,
         drift=DRIFT,
+        without_plan=SAME_PLAN,
     ),
     Scenario(
         name="autoscaler-never-on-false-default",
@@ -32,6 +49,7 @@ SCENARIOS = [
         versions=(V3, V4),
         config=FROM_VARIABLE + variable("keda", "type = bool", "default = false"),
         drift=DRIFT,
+        without_plan=SAME_PLAN,
     ),
     Scenario(
         name="autoscaler-never-on-literals",
@@ -45,6 +63,7 @@ SCENARIOS = [
             )
         ),
         drift=DRIFT,
+        without_plan=SAME_PLAN,
     ),
     Scenario(
         name="autoscaler-never-on-already-dynamic",
@@ -72,7 +91,7 @@ SCENARIOS = [
         drift=DRIFT,
         without_plan=NO_FIX,
     ),
-    # The files cannot show this history, and its plan is empty. The fix brings drift, as its effect warns.
+    # The files cannot show this history. Its plan is empty, and must stay so.
     Scenario(
         name="autoscaler-once-on-null-variable",
         rule=RULE,
@@ -81,7 +100,22 @@ SCENARIOS = [
         drift_at_first=DRIFT,
         azure=[ONCE_ON],
         drift=[],
-        without_plan=NEEDS_FALSE,
-        with_plan=NEEDS_FALSE,
+    ),
+    Scenario(
+        name="autoscaler-once-on-with-a-lookup",
+        rule=RULE,
+        versions=(V4,),
+        config=GROUP + cluster(keda("false"), "depends_on = [azurerm_resource_group.main]") + LOOKUP,
+        azure=[ONCE_ON],
+        drift=[],
+        harmless=True,
+    ),
+    Scenario(
+        name="autoscaler-turned-off",
+        rule=RULE,
+        versions=(V4,),
+        config=cluster(keda("true")),
+        pending=cluster(keda("false")),
+        drift=DRIFT,
     ),
 ]

@@ -1,0 +1,4 @@
+variable "keda" {
+  type    = bool
+  default = false
+}
