@@ -93,5 +93,5 @@ def _finding(resource: Resource, exposed: dict[Instance, Instance]) -> Finding:
     if not certain:
         effect += " This assumes module 5.0 or later, which the call does not show."
     resolves = tuple((instance, ("location",)) for instance in exposed)
-    fix = Fix((edit,), Safety.SAFE if certain else Safety.UNSAFE, effect, resolves=resolves)
+    fix = Fix((edit,), Safety.SAFE if certain else Safety.UNSAFE, effect, resolves=resolves, expected=True)
     return Finding(resource.block, PROBLEM, fix, chain)

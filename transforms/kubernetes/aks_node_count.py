@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from codemod import (
     Body,
-    Consumer,
     Context,
     Documentation,
     Edit,
@@ -14,7 +13,6 @@ from codemod import (
     Remove,
     Replace,
     Resource,
-    Role,
     Safety,
     Surround,
     Transform,
@@ -27,7 +25,6 @@ from codemod import (
 from transforms.declaring import grant, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import pool_of, repeatable
-from transforms.readers import readers
 
 COUNT = "node_count"
 BOUNDS = ("min_count", "max_count")
@@ -133,10 +130,8 @@ def _fix(context: Context, pools: list[Body]) -> Fix:
         safe = safe or any(each[switch].is_open for each in pools)
     if not safe:
         effect += " Unsafe, because the files do not show that every pool of this block autoscales."
-    if reader := _reader(context, pools):
-        effect += f" Its reader, {reader}, will get the live count, which is unknown until the pool exists."
     resolves = tuple((each.instance, path) for each in pools)
-    return Fix(edits, Safety.SAFE if safe and not reader else Safety.UNSAFE, effect, resolves=resolves)
+    return Fix(edits, Safety.SAFE if safe else Safety.UNSAFE, effect, resolves=resolves)
 
 
 def _is_an_input(pool: Body) -> bool:
@@ -159,8 +154,3 @@ def _gate(context: Context, pool: Body, switch: str) -> Edit:
         spelt_as_text = any(option.string for value in values for option in value.options())
         condition = f"coalesce({condition}, false)" if spelt_as_text else f"{condition} == true"
     return Surround(site, f"{condition} ? null : ", "")
-
-
-def _reader(context: Context, pools: list[Body]) -> Consumer | None:
-    """Something that uses the pool's count, other than an output."""
-    return next((reader for reader in readers(context, pools, COUNT) if reader.role is not Role.OUTPUT), None)

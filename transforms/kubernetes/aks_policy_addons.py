@@ -41,8 +41,8 @@ class AksPolicyAddons(DeclareLive):
         cause="A policy assignment enables the add-on on each cluster. The code does not have it, so every "
         "apply removes the protection until the policy runs again.",
         edit="Declares `microsoft_defender`, `oms_agent` or `azure_policy_enabled` with the live values. "
-        "Only with a plan, as these are paid features. Unsafe where the code switches the add-on off, "
-        "unless the plan records that it was turned on outside Terraform.",
+        "Only with a plan, as these are paid features. Safe if the plan records that it was turned on "
+        "outside Terraform, or with `--applied` where the code has no switch for it.",
         effect="Nothing to apply. With `ignore`, a plan no longer shows the add-on being turned off.",
         example='+  microsoft_defender {\n+    log_analytics_workspace_id = "/subscriptions/..."\n+  }',
         link="https://github.com/Azure/terraform-azurerm-aks/issues/329",

@@ -19,12 +19,12 @@ from codemod import (
     Value,
     Wish,
     listed,
+    readers,
     to_hcl,
 )
 from transforms.declaring import by_hand, grant, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
-from transforms.readers import require_unshared
 
 POLICY, TAINTS, LABELS = "eviction_policy", "node_taints", "node_labels"
 LABEL = "kubernetes.azure.com/scalesetpriority"
@@ -118,20 +118,33 @@ def _findings(
     for name in WORDS:
         if wishes := [wish for wish in own if wish.path[0] == name]:
             try:
-                edits += _edits(context, wishes, fellows)
-                granted += wishes
+                needed = _edits(context, wishes, fellows)
             except Refusal as refusal:
                 yield by_hand(resource.block, _problem(wishes), wishes[0].path, refusal, f"{subject} {name}")
-    if not edits:
-        return
+                continue
+            # A reader may hold this edit back, and must not hold the others back with it.
+            if not wishes[0].instance.modelled and readers(context.workspace, resource.block, (name,)).found:
+                yield _finding(context, resource, wishes, needed, f"{subject} {name}")
+            else:
+                edits += needed
+                granted += wishes
+    if edits:
+        yield _finding(context, resource, granted, edits, subject)
+
+
+def _finding(
+    context: Context, resource: Resource, granted: list[Wish], edits: list[Edit], subject: str
+) -> Finding:
     doubt = next(filter(None, (_doubt(context, wish) for wish in granted)), "")
     fix = Fix(
         tuple(dict.fromkeys(edits)),
         Safety.UNSAFE if doubt else Safety.SAFE,
         doubt or "Nothing to apply: the code states what Azure sets on a Spot pool.",
         resolves=tuple((wish.instance, wish.path) for wish in granted),
+        # Someone may have deleted another policy, to get the default.
+        expected=all(wish.data != "Deallocate" for wish in granted),
     )
-    yield Finding(resource.block, _problem(granted), fix, subject=subject)
+    return Finding(resource.block, _problem(granted), fix, subject=subject)
 
 
 def _problem(wishes: list[Wish]) -> str:
@@ -156,8 +169,6 @@ def _doubt(context: Context, wish: Wish) -> str | None:
 def _edits(context: Context, wishes: list[Wish], fellows: list[Wish]) -> list[Edit]:
     """At the definition if only Spot pools use it, and else in the block, for whatever reaches it."""
     pool, name = wishes[0].instance, str(wishes[0].path[0])
-    alike = {wish.instance for wish in fellows if wish.path[0] == name}
-    require_unshared(context, [wish.instance for wish in wishes], name, alike)
     refusal = Refusal("the module's callers choose its priority or its value")
     if not any(wish.instance["priority"].is_open or wish.instance[name].is_open for wish in wishes):
         outcome = grant(context, wishes, fellows)

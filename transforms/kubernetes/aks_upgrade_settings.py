@@ -12,6 +12,7 @@ from codemod import (
     Harm,
     InsertBlock,
     Instance,
+    PlanValue,
     Refusal,
     Resource,
     Transform,
@@ -28,6 +29,7 @@ BLOCK = "upgrade_settings"
 PACES = ("max_surge", "max_unavailable")
 ARGUMENTS = (*PACES, "drain_timeout_in_minutes", "node_soak_duration_in_minutes", "undrainable_node_behavior")
 DEFAULT_SURGE = "10%"
+DEFAULTS: PlanValue = {"max_surge": DEFAULT_SURGE}
 SHOWN = "The plan clears upgrade settings that Azure keeps"
 LIKELY = f"The pool has no upgrade_settings, so each plan removes Azure's default surge of {DEFAULT_SURGE}."
 GUESSED = (
@@ -44,7 +46,8 @@ class AksUpgradeSettings(Transform):
         summary="A pool without upgrade_settings drifts forever, and can be replaced.",
         cause="Azure gives a pool a surge of 10%, which each plan removes. Clearing a live drain timeout or "
         "`undrainable_node_behavior` forces a replacement.",
-        edit="Declares the block, or the arguments that it lacks, with every live value. Safe with a plan. "
+        edit="Declares the block, or the arguments that it lacks, with every live value. Safe with a plan, "
+        "though any value but the default needs `--applied` or the plan's record of an outside change. "
         'Without one it writes `max_surge = "10%"` and is unsafe, and leaves Kubernetes versions before '
         "1.28. Spot pools reject the block: where one block makes both kinds of pool, it is written as "
         "`dynamic`.",
@@ -113,13 +116,15 @@ def _with_plan(context: Context, resource: Resource, own: list[Wish], shown: lis
     changes = (context.evidence.drift(wish.instance, wish.path) for wish in own)
     replaces = any(change and change.forces_replacement for change in changes)
     problem = f"{SHOWN}, which forces a replacement." if replaces else f"{SHOWN}."
-    yield from outcome.findings(resource.block, problem, outcome.fix(), subject_of(resource))
+    # Any other live value may be one that someone has just deleted from the code.
+    fix = replace(outcome.fix(), expected=all(wish.data == DEFAULTS for wish in outcome.granted))
+    yield from outcome.findings(resource.block, problem, fix, subject_of(resource))
 
 
 def _without_plan(context: Context, resource: Resource) -> Iterator[Finding]:
     reasons = {instance: _why_left(instance) for instance in resource.instances}
     wishes = [
-        Wish(instance, _path(pool), {"max_surge": DEFAULT_SURGE})
+        Wish(instance, _path(pool), DEFAULTS)
         for instance, reason in reasons.items()
         if reason is None and (pool := pool_of(instance))
     ]

@@ -35,7 +35,8 @@ class KubeDashboard(Transform):
     doc = Documentation(
         summary="An addon_profile without kube_dashboard drifts forever.",
         cause="Azure keeps reporting the dashboard add-on that the code leaves out.",
-        edit="Declares the block. Safe with a plan, which gives the live value; otherwise unsafe, with "
+        edit="Declares the block. Safe with a plan, which gives the live value. A running dashboard also "
+        "needs `--applied`, or the plan's record of an outside change. Without a plan it is unsafe, with "
         "`enabled = false`. `addon_profile` is never created, as that can replace the cluster. Kubernetes "
         "1.19 or later, and the China and US Government clouds, are left.",
         effect="With a plan, nothing to apply. Without one, the next apply turns a running dashboard off.",
@@ -109,7 +110,8 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
         effect = f"The next apply turns the dashboard {state} wherever it is not. {IN_DOUBT}"
         return Fix((edit,), Safety.UNSAFE, effect, pending=(*doubtful, *others), resolves=resolves)
     if not others:
-        return Fix((edit,), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves)
+        # Someone may have deleted the block of a running dashboard, to turn it off.
+        return Fix((edit,), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=not enabled)
     effect = f"The next apply also turns the dashboard {state} in {describe(others[0])}, which no plan shows."
     return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
 

@@ -1,5 +1,5 @@
 from tests.lab.azure.identity import SUBSCRIPTION
-from tests.lab.harness.resources import cluster
+from tests.lab.harness.resources import block, cluster
 from tests.lab.harness.scenario import NO_FIX, V3, V4, Scenario, change
 
 CLUSTER = "azurerm_kubernetes_cluster.main"
@@ -29,6 +29,16 @@ SCENARIOS = [
         azure=[change("managedClusters/main", {"properties": ADDONS})],
         drift=[f"update {CLUSTER}: azure_policy_enabled, microsoft_defender, oms_agent"],
         without_plan=NO_FIX,
+    ),
+    Scenario(
+        name="policy-addons-being-turned-off",
+        rule="aks-policy-addons",
+        versions=(V4,),
+        config=cluster(
+            "azure_policy_enabled = true", block("oms_agent", f'log_analytics_workspace_id = "{WORKSPACE}"')
+        ),
+        pending=cluster(),
+        drift=[f"update {CLUSTER}: azure_policy_enabled, oms_agent"],
     ),
     Scenario(
         name="oidc-false",

@@ -54,6 +54,25 @@ SCENARIOS = [
         without_plan=NO_FIX,
     ),
     Scenario(
+        name="upgrade-surge-being-removed",
+        rule="aks-upgrade-settings",
+        versions=(V4,),
+        config=cluster(pool="node_count = 1\n" + block("upgrade_settings", 'max_surge = "100%"')),
+        pending=cluster(),
+        drift=[f"update {CLUSTER}: default_node_pool"],
+    ),
+    Scenario(
+        name="node-count-with-a-reader",
+        rule="aks-node-count",
+        versions=(V4,),
+        config=cluster(pool=f"auto_scaling_enabled = true\nnode_count = 3\n{BOUNDS}")
+        + block("locals", f"pool = {CLUSTER}.default_node_pool[0]")
+        + block('resource "terraform_data" "per_node"', 'count = local.pool["node_count"]'),
+        azure=[default_pool({"count": 1})],
+        drift=[f"update {CLUSTER}: default_node_pool"],
+        harmless=True,
+    ),
+    Scenario(
         name="spot-defaults",
         rule="aks-spot-defaults",
         versions=(V4,),
