@@ -9,6 +9,8 @@ from codemod.terraform import Body, Instance, Value
 from codemod.terraform.values import Unknown
 
 _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "provisioner"})
+# The clock moves, but nobody edits it.
+_OF_TIME = frozenset({"formatdate", "plantimestamp", "timeadd", "timestamp"})
 
 
 class Verdict(IntEnum):
@@ -106,6 +108,8 @@ class Comparer:
             return Verdict.EDITED
         if _words(old.origin) != _words(new.origin) or (not after and was.reason != now.reason):
             return Verdict.EDITED
+        if now.reason.partition("()")[0] in _OF_TIME:
+            return self._all(before, after)
         # An unset variable, a file or a module out of sight may give another value each time.
         is_opaque = "() is not followed" in now.reason or all(p.known for p in new.parts() if p is not new)
         return max(self._all(before, after), Verdict.UNDECIDED if is_opaque else Verdict.SAME)

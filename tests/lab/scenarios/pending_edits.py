@@ -21,6 +21,10 @@ def tagged(tags):
     return resource("ip_group", f"tags = {{ {tags} }}")
 
 
+def address(timeout):
+    return resource("public_ip", 'allocation_method = "Static"', f"idle_timeout_in_minutes = {timeout}")
+
+
 SCENARIOS = [
     Scenario(
         name="pending-fewer-throughput-units",
@@ -72,6 +76,19 @@ SCENARIOS = [
         azure=[change("namespaces/events", {"sku.capacity": 10})],
         pending=events(1, 4),
         drift=["update azurerm_eventhub_namespace.events: capacity, maximum_throughput_units"],
+    ),
+    Scenario(
+        name="pending-beside-adopted-drift",
+        rule="adopt",
+        options=["--only-drift"],
+        versions=(V4,),
+        config=tagged('team = "web"') + address(4),
+        azure=[change("ipGroups/main", {"tags": {"team": "shop"}})],
+        pending=tagged('team = "web"') + address(10),
+        drift=[
+            "update azurerm_ip_group.main: tags",
+            "update azurerm_public_ip.main: idle_timeout_in_minutes",
+        ],
     ),
     Scenario(
         name="pending-address-withdrawn",
