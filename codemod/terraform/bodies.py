@@ -16,10 +16,12 @@ from codemod.syntax import (
     parse_expression,
     quote,
 )
+from codemod.terraform.conversion import Converter
 from codemod.terraform.declarations import Declaration, Layers
 from codemod.terraform.environment import Environment
 from codemod.terraform.repetition import Repeat, dormant_repeat, each_repeats
 from codemod.terraform.selection import select
+from codemod.terraform.types import ANY, STRING, Type, made
 from codemod.terraform.values import Gap, Lazy, ModelDocument, Step, Unknown, Value, unknown
 from codemod.terraform.versions import Versions
 
@@ -179,12 +181,25 @@ class Body(Layers):
             blocks = self.nested(name)
             if blocks and all(block.certain for block in blocks):
                 return Value([Value(block) for block in blocks], trail=trail)
+        stated = self._provider_type(name)
         configured = self[name] if self.attribute(name) else None
         if configured and not configured.is_null and not instance.ignores(path):
-            return configured.via(trail)
+            return self._as_stored(configured, stated).via(trail)
         reason = f"{instance.label}.{name} is known only to the provider"
         computed = Unknown(reason, instance=instance, path=path, sound=True, not_null=name == "id")
-        return Value(computed, trail=trail, inputs=(configured,) if configured else ())
+        return Value(computed, trail=trail, inputs=(configured,) if configured else (), type=stated)
+
+    def _provider_type(self, name: str) -> Type | None:
+        instance = self.instance
+        member = instance.scope.workspace.knowledge.member(instance.type, (*self.path, name))
+        if member and member.is_set and not member.is_block and not instance.is_data:
+            return made("set", ANY)
+        return STRING if name == "id" else None
+
+    def _as_stored(self, configured: Value, stated: Type | None) -> Value:
+        """A value that the provider would refuse fails where it is set, and not where it is read."""
+        stored = Converter(self.instance.scope.budget).convert(configured, stated) if stated else configured
+        return configured if stored.failed else stored
 
 
 class Instance(Body):

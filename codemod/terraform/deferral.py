@@ -94,7 +94,11 @@ def _may_hold_a_wait(module: Module) -> bool:
 def _inside(child: Scope, call: Declaration, name: str) -> Iterator[tuple[tuple[Scope, str], bool]]:
     module = child.module
     using = [argument for argument, site in call.arguments() if call.module.refers_to(site, (name,))]
-    if "count" in using or "for_each" in using or "enabled" in using:
+    if (
+        "count" in using
+        or "for_each" in using
+        or (call.enabled and call.module.refers_to(call.enabled, (name,)))
+    ):
         for kind in ("variable", "module", "resource"):
             yield from (((child, name_of(block)), kind != "resource") for block in module.declarations(kind))
     else:

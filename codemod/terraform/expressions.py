@@ -13,15 +13,21 @@ from unicodedata import normalize
 from codemod import syntax
 from codemod.syntax import Document, Expression, Site
 from codemod.terraform import functions, operators
-from codemod.terraform.conversion import to_primitive, unified_with
+from codemod.terraform.conversion import to_primitive, with_type
 from codemod.terraform.environment import Environment, Formula
+from codemod.terraform.failures import strict_reader
 from codemod.terraform.loops import for_formula
 from codemod.terraform.selection import member, select, splat
 from codemod.terraform.templates import as_bool, text_of
+from codemod.terraform.types import BOOL, NUMBER, STRING, Type
 from codemod.terraform.values import Lazy, Step, Unknown, Value, failure, spoiled_by, unknown
 
 # A reference that starts with one of these is a hop of a chain.
 _HOPS = ("var", "local", "module", "each")
+# Their result would not show that an element of an argument fails.
+_DROPPING_ELEMENTS = frozenset(
+    {"can", "coalesce", "coalescelist", "element", "keys", "length", "lookup", "slice", "try", "zipmap"}
+)
 
 
 class Formulas(dict[Expression, Formula]):
@@ -36,8 +42,10 @@ def _constant(value: Value) -> Formula:
     return lambda env: value
 
 
-def _computed(value: Value, site: Site[Expression]) -> Value:
-    """Give a fresh result the expression that computed it as its origin."""
+def _computed(value: Value, site: Site[Expression], type_: Type | None = None) -> Value:
+    """Give a fresh result the expression that computed it as its origin, and an unknown one its type."""
+    if type_ and isinstance(value.data, Unknown):
+        value = with_type(value, type_)
     if value.origin is not None or value.trail or value.gap:
         return value
     result = value.via()
@@ -113,7 +121,8 @@ def _traversal(node: Expression, site: Site[Expression]) -> Formula:
     steps.reverse()
     if isinstance(root, syntax.Variable):
         return _reference(root.name, steps, site)
-    return lambda env: _follow(env.evaluate(root), steps, env)
+    read = strict_reader(root, site)
+    return lambda env: _follow(read(env, root), steps, env)
 
 
 def _reference(first: str, steps: list[str | Expression], site: Site[Expression]) -> Formula:
@@ -154,15 +163,14 @@ def _template(node: syntax.Template, site: Site[Expression]) -> Formula:
     parts = node.parts
     if len(parts) == 1 and isinstance(parts[0], syntax.Interpolation):
         return _parenthesized(parts[0], site)
-    return lambda env: _computed(text_of(parts, env), site)
+    return lambda env: _computed(text_of(parts, env), site, STRING)
 
 
 def _call(node: syntax.Call, site: Site[Expression]) -> Formula:
     name, expands = node.name.removeprefix("core::"), node.expands
-    catches = name in ("try", "can")
     # Each argument, with what evaluates it.
     readers = [
-        (_surfacing_failure if catches and _builds_collection(each, site) else Environment.evaluate, each)
+        (strict_reader(each, site) if name in _DROPPING_ELEMENTS else Environment.evaluate, each)
         for each in node.arguments
     ]
 
@@ -180,57 +188,29 @@ def _call(node: syntax.Call, site: Site[Expression]) -> Formula:
     return formula
 
 
-def _builds_collection(node: Expression, call: Site[Expression]) -> bool:
-    if isinstance(node, (syntax.Tuple, syntax.Object)):
-        return bool(node.items)
-    if {"[", "{", "*"}.isdisjoint(call.at(node).text):
-        return False
-    builders = (syntax.Tuple, syntax.Object, syntax.For, syntax.Splat)
-    return any(isinstance(part, builders) for part in syntax.walk(node))
-
-
-def _surfacing_failure(env: Environment, node: Expression) -> Value:
-    """Elements are lazy, but `try` must see it when one of them fails."""
-    value = env.evaluate(node)
-    waiting = [value]
-    while waiting:
-        part = waiting.pop()
-        env.budget.spend(1)
-        if part.failed:
-            return part if part is value else failure(part.why_unknown, part)
-        # What came through a reference cannot fail here: it would have failed where it is defined.
-        if isinstance(part.data, (list, dict)) and (part is value or not part.trail):
-            waiting.extend(part.data.values() if isinstance(part.data, dict) else part.data)
-    return value
-
-
 def _conditional(node: syntax.Conditional, site: Site[Expression]) -> Formula:
     condition, arms = node.condition, (node.when_true, node.when_false)
-    null_arm = any(isinstance(arm, syntax.Literal) and arm.value is None for arm in arms)
+    is_null = [isinstance(arm, syntax.Literal) and arm.value is None for arm in arms]
 
     def formula(env: Environment) -> Value:
         values = (env.later(arms[0]), env.later(arms[1]))
-        result = operators.conditional(as_bool(condition, env), *values, null_arm=null_arm)
-        if null_arm or not isinstance(result.data, (list, dict)) or not result.data:
-            return result
-        env.budget.spend(len(result.data))
-        result = unified_with(result, values)
-        is_tuple = isinstance(result.data, list) and result.literal and not result.type
-        if is_tuple and any(value.is_set for value in values):
-            return functions.call("toset", [result], env.budget)
-        return result
+        if True in is_null:
+            return operators.or_null(as_bool(condition, env), values, values[is_null[0]])
+        return operators.conditional(as_bool(condition, env), values, env.budget)
 
     return formula
 
 
 def _binary(node: syntax.Binary, site: Site[Expression]) -> Formula:
     left, symbol, right = node.left, node.operator, node.right
+    type_ = operators.result_type(symbol)
+    read_left, read_right = strict_reader(left, site), strict_reader(right, site)
 
     def formula(env: Environment) -> Value:
         if symbol in ("&&", "||"):
-            operands = as_bool(left, env), Lazy(as_bool, right, env)
-            return _computed(operators.logical(symbol, *operands), site)
-        return _computed(operators.binary(symbol, env.evaluate(left), env.later(right), env.budget), site)
+            return _computed(operators.logical(symbol, env.evaluate(left), env.evaluate(right)), site, BOOL)
+        result = operators.binary(symbol, read_left(env, left), read_right(env, right), env.budget)
+        return _computed(result, site, type_)
 
     return formula
 
@@ -240,7 +220,7 @@ def _unary(node: syntax.Unary, site: Site[Expression]) -> Formula:
 
     def formula(env: Environment) -> Value:
         value = as_bool(operand, env) if symbol == "!" else env.evaluate(operand)
-        return _computed(operators.unary(symbol, value), site)
+        return _computed(operators.unary(symbol, value), site, BOOL if symbol == "!" else NUMBER)
 
     return formula
 

@@ -1,7 +1,6 @@
 """Function calls. Those that only pass values on are here, so that the values keep their origins."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from codemod.terraform import library
@@ -9,23 +8,23 @@ from codemod.terraform.conversion import (
     Converter,
     fingerprint,
     is_primitive,
+    to_collection,
     to_primitive,
-    unified_with,
-    unify,
+    with_type,
 )
+from codemod.terraform.failures import whole
+from codemod.terraform.inference import common_type, type_of
 from codemod.terraform.limits import STEPS_PER_ELEMENT, Budget
 from codemod.terraform.plain import NotPlain, from_plain, to_plain
 from codemod.terraform.selection import select
-from codemod.terraform.types import ANY, COLLECTIONS, PRIMITIVES, Type
+from codemod.terraform.signatures import converted_arguments, result_type
+from codemod.terraform.types import ANY, BOOL, COLLECTIONS, NUMBER, PRIMITIVES, STRING, Type, made
 from codemod.terraform.values import Lazy, Step, Unknown, Value, failure, one_of, spoiled_by, unknown
 
 Arguments = Sequence[Value]
 
-# A list is not equal to a tuple of the same elements, so results say which they are.
-_LIST = Type("list", ANY)
-_SET = Type("set", ANY)
-_TUPLE_RESULTS = frozenset({"jsondecode", "regex"})
 _BLIND_TO_ORDER = library.SET_RESULTS | {"alltrue", "anytrue", "contains", "sort", "sum"}
+_RESULTS = {"can": BOOL, "compact": made("list", STRING), "length": NUMBER}
 _REFUSING_SETS = frozenset({"coalescelist", "concat", "element", "index", "slice"})
 
 
@@ -33,7 +32,9 @@ def call(name: str, arguments: Arguments, budget: Budget) -> Value:
     if name in _REFUSING_SETS and any(argument.is_set for argument in arguments):
         return failure(f"{name}() does not take a set", *arguments)
     if name not in _PASSING:
-        return _pure(name, arguments, budget)
+        arguments = converted_arguments(name, arguments, budget)
+        result = _pure(name, arguments, budget)
+        return _typed(result, result_type(name, arguments, budget))
     function, fewest, most = _PASSING[name]
     if not fewest <= len(arguments) <= (most or len(arguments)):
         return failure(f"{name}() has the wrong number of arguments", *arguments)
@@ -42,11 +43,26 @@ def call(name: str, arguments: Arguments, budget: Budget) -> Value:
     result = function(arguments, budget)
     if isinstance(result.data, (list, dict)):
         budget.spend(len(result.data))
+    return _typed(result, _RESULTS[name]) if name in _RESULTS else result
+
+
+def _typed(result: Value, type_: Type | None) -> Value:
+    """A fresh result, and its elements, with the type that the function gives."""
+    if type_ is None or result.failed or is_primitive(result):
+        return result
+    result = with_type(result, type_)
+    if type_.element and type_.element.kind in COLLECTIONS:
+        if isinstance(result.data, list):
+            result.data = [_typed(each, type_.element) for each in result.data]
+        elif isinstance(result.data, dict):
+            result.data = {key: _typed(each, type_.element) for key, each in result.data.items()}
     return result
 
 
 def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
     function = library.by_name().get(name)
+    if any(argument.failed for argument in arguments):
+        return _spoiled(arguments)
     if function is None:
         result = unknown(f"{name}() is not followed", *arguments)
         result.trail = (Step(f"{name}()", None, silent=True),)
@@ -66,23 +82,31 @@ def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
         return unknown(f"this use of {name}() is not followed", *arguments)
     result = from_plain(data, budget)
     result.inputs = tuple(arguments)
-    if isinstance(data, list) and name not in _TUPLE_RESULTS:
-        result.type = _SET if name in library.SET_RESULTS else _LIST
     return result
 
 
-def _list_like(*sources: Value) -> Type | None:
+def _list_like(source: Value, budget: Budget) -> Type | None:
     """Lists, sets and maps give lists, while tuples and objects give tuples."""
-    return _LIST if all(source.type and source.type.kind in COLLECTIONS for source in sources) else None
+    given = type_of(source, budget) if source.type else ANY
+    return made("list", given.element) if given.element else None
 
 
 def _spoiled(arguments: Arguments) -> Value:
     return spoiled_by(*arguments) or failure("an argument has the wrong type", *arguments)
 
 
+def _kind(value: Value, budget: Budget) -> str:
+    """That of its type, without a look at its elements."""
+    if value.type and not value.type.sample:
+        return value.type.kind
+    if isinstance(value.data, (list, dict)):
+        return "tuple" if isinstance(value.data, list) else "object"
+    return type_of(value, budget).kind
+
+
 def _cannot_fail(value: Value) -> bool:
     data = value.data
-    return not isinstance(data, Unknown) or data.sound or data.not_null
+    return not isinstance(data, Unknown) or ((data.sound or data.not_null) and not data.may_fail)
 
 
 def _first(arguments: Arguments, skip: Callable[[Value], bool], sure: Callable[[Value], bool]) -> Value:
@@ -117,68 +141,102 @@ def _coalesce(arguments: Arguments, budget: Budget) -> Value:
     def sure(value: Value) -> bool:
         return value.known or (isinstance(value.data, Unknown) and value.data.path == ("id",))
 
-    result = _first(arguments, lambda value: value.data is None or value.data == "", sure)
-    if is_primitive(result) and any(isinstance(argument.data, str) for argument in arguments):
-        return to_primitive(result, "string")
-    return result
+    common = common_type(arguments, budget)
+    if common is None:
+        return failure("all arguments of coalesce() must have the same type", *arguments)
+    # An argument that cannot be converted after all is passed over, as a null is.
+    converted = [Lazy(_or_null, each, common, budget) for each in arguments]
+    empty = "" if common is not ANY else None
+    return _first(converted, lambda value: value.data is None or value.data == empty, sure)
+
+
+def _or_null(value: Value, common: Type, budget: Budget) -> Value:
+    unified = Converter(budget).unified(value, common)
+    if unified.data is not value.data and whole(unified, budget).failed:
+        return Value(None, inputs=(value,))
+    if isinstance(unified.data, (list, dict)):
+        # A key can still be added to it, if the types allow.
+        unified.rigid = value.rigid
+    return unified
 
 
 def _coalescelist(arguments: Arguments, budget: Budget) -> Value:
-    if any(is_primitive(argument) for argument in arguments):
-        return _spoiled(arguments)
+    if any(_kind(argument, budget) not in ("list", "tuple", "unseen", "any") for argument in arguments):
+        return failure("coalescelist() takes only lists", *arguments)
     return _first(arguments, lambda value: value.is_empty, lambda value: value.known)
 
 
 def _lookup(arguments: Arguments, budget: Budget) -> Value:
     container, key, *default = arguments
-    if container.is_null or is_primitive(container) or isinstance(container.data, list) or key.is_null:
-        return _spoiled(arguments)
+    if container.is_null or _kind(container, budget) not in ("map", "object", "unseen") or key.is_null:
+        return failure("lookup() needs a map and a key", *arguments)
     key = to_primitive(key, "string")
     if key.failed:
         return key
     if default and container.type and container.type.kind == "map":
-        default = [Lazy(_as_element, default[0], container)]
+        element = type_of(container, budget).element or ANY
+        converted = Converter(budget).convert(default[0], element)
+        if converted.failed:
+            return failure("the default of lookup() must have the type of the map's elements", *arguments)
+        default = [converted]
     return _try([select(container, key), *default], budget)
 
 
-def _as_element(default: Value, container: Value) -> Value:
-    kind = container.type.element.kind if container.type and container.type.element else "any"
-    if not is_primitive(default):
-        return default
-    return to_primitive(default, kind) if kind in PRIMITIVES else unified_with(default, container.elements())
-
-
 def _merge(arguments: Arguments, budget: Budget) -> Value:
+    kinds = [_kind(argument, budget) for argument in arguments]
+    # Terraform checks no type after a bare null.
+    checked = kinds[: kinds.index("any")] if "any" in kinds else kinds
+    if not {"map", "object", "unseen"}.issuperset(checked):
+        return failure("merge() takes only maps and objects", *arguments)
+    if set(kinds) == {"object"} and all(argument.is_null for argument in arguments):
+        [first, *others] = {type_of(argument, budget) for argument in arguments}
+        if first.fields and not others:
+            return failure("merge() cannot make an object from nulls of its type", *arguments)
     entries: dict[str, Value] = {}
+    undecided: list[Value] = []
     reason = ""
     for argument in arguments:
         data = argument.data
         if isinstance(data, dict):
+            for key in data:
+                if key in entries and (lost := whole(entries[key], budget)).failed:
+                    return failure(lost.why_unknown, lost)
             entries.update(zip(sorted(data), argument.elements(), strict=True))
-        elif isinstance(data, list) or is_primitive(argument):
+        elif (isinstance(data, list) and data) or is_primitive(argument):
             return _spoiled(arguments)
-        elif data is not None:
+        elif not argument.is_empty:
             reason = argument.why_unknown or "it is a whole resource"
             budget.spend(len(entries))
             overriding = unknown(reason, argument)
             entries = {key: one_of(reason, (entry, overriding)) for key, entry in entries.items()}
             entries.update(argument.entries)
+            undecided.append(argument)
     shapes = (Value(None, inputs=tuple(argument.shape for argument in arguments)),)
+    types = {type_of(argument, budget) for argument in arguments} if set(kinds) == {"map"} else set()
+    type_ = types.pop() if len(types) == 1 else None
     if reason:
-        return Value(Unknown(reason, entries=entries, not_null=True), inputs=shapes)
-    return Value(entries, inputs=shapes)
+        rest = undecided[0] if len(undecided) == 1 else None
+        return Value(Unknown(reason, entries=entries, rest=rest, not_null=True), inputs=shapes, type=type_)
+    return Value(entries, inputs=shapes, type=type_)
 
 
 def _concat(arguments: Arguments, budget: Budget) -> Value:
+    kinds = {_kind(argument, budget) for argument in arguments}
+    if not kinds <= {"list", "tuple", "unseen"} or any(argument.is_null for argument in arguments):
+        return failure("concat() takes only lists", *arguments)
+    # Lists that have no type in common give a tuple.
+    type_ = common_type(arguments, budget) if kinds == {"list"} else None
     if not all(isinstance(argument.data, list) for argument in arguments):
-        return _spoiled(arguments)
+        return _typed(_spoiled(arguments), type_)
     sizes = (len(argument.data) for argument in arguments if isinstance(argument.data, list))
     budget.spend(sum(sizes) * STEPS_PER_ELEMENT)
-    elements = [element for argument in arguments for element in argument.elements()]
+    lists = [Converter(budget).unified(each, type_) for each in arguments] if type_ else arguments
+    if spoiled := spoiled_by(*lists):
+        return spoiled
+    elements = [element for each in lists for element in each.elements()]
     shapes = tuple(argument.shape for argument in arguments)
-    type_ = _list_like(*arguments)
     unordered = any(argument.unordered for argument in arguments)
-    return Value(unify(elements) if type_ else elements, inputs=shapes, type=type_, unordered=unordered)
+    return Value(elements, inputs=shapes, type=type_, unordered=unordered)
 
 
 def _whole(value: Value) -> Value:
@@ -201,18 +259,17 @@ def _one(arguments: Arguments, budget: Budget) -> Value:
         return one_of(items.why_unknown, (items.data.each.inside(items), Value(None)), items)
     if not isinstance(items.data, list) or len(items.data) > 1:
         return _spoiled(arguments)
-    return (items.elements() or [Value(None)])[0].via(inputs=(items.shape,))
+    return (items.elements() or [Value(None, type=items.type and items.type.element)])[0].via(
+        inputs=(items.shape,)
+    )
 
 
 def _to_collection(kind: str, arguments: Arguments, budget: Budget) -> Value:
-    def no_default(site: object) -> Value:
-        raise AssertionError("these types have no defaults")
-
-    return Converter(budget, no_default).convert(arguments[0], Type(kind, ANY))
+    return to_collection(arguments[0], kind, budget)
 
 
 def _to_primitive(kind: str, arguments: Arguments, budget: Budget) -> Value:
-    return to_primitive(arguments[0], kind)
+    return Converter(budget).convert(arguments[0], made(kind))
 
 
 def _flatten(arguments: Arguments, budget: Budget) -> Value:
@@ -227,7 +284,7 @@ def _flatten(arguments: Arguments, budget: Budget) -> Value:
         if isinstance(value.data, list):
             lists.append(value)
             waiting.extend(reversed(value.elements()))
-        elif value.known or (isinstance(value.data, Unknown) and value.data.path == ("id",)):
+        elif value.known or (not value.failed and _kind(value, budget) in (*PRIMITIVES, "map", "object")):
             flat.append(value)
         else:
             return _spoiled([value, *arguments])
@@ -236,41 +293,43 @@ def _flatten(arguments: Arguments, budget: Budget) -> Value:
 
 
 def _distinct(arguments: Arguments, budget: Budget) -> Value:
-    [items] = arguments
+    items = to_collection(arguments[0], "list", budget)
     if not isinstance(items.data, list):
-        return _spoiled(arguments)
+        return _typed(_spoiled([items]), items.type)
     kept: dict[str, Value] = {}
     try:
-        for element in unify(items.elements()):
+        for element in items.elements():
             kept.setdefault(fingerprint(element, budget), element)
     except NotPlain as error:
-        return Value(Unknown(error.cause.reason, error.cause.failed), inputs=(items,))
-    return Value(list(kept.values()), inputs=(items,), type=_LIST, unordered=items.unordered)
+        return Value(Unknown(error.cause.reason, error.cause.failed), inputs=(items,), type=items.type)
+    return Value(list(kept.values()), inputs=(items,), type=items.type, unordered=items.unordered)
 
 
 def _compact(arguments: Arguments, budget: Budget) -> Value:
-    [items] = arguments
-    elements = [to_primitive(element, "string") for element in items.elements()]
+    items = to_collection(arguments[0], "list", budget, STRING)
+    elements = items.elements()
     present = [element for element in elements if element.data is not None and element.data != ""]
     if not isinstance(items.data, list) or not all(element.not_null for element in present):
         return _spoiled([items, *elements])
-    return Value(present, inputs=(items.shape,), type=_LIST, unordered=items.unordered)
+    return Value(present, inputs=(items.shape,), unordered=items.unordered)
 
 
 def _keys(arguments: Arguments, budget: Budget) -> Value:
     [mapping] = arguments
+    type_ = made("list", STRING) if _kind(mapping, budget) == "map" else None
     if not isinstance(mapping.data, dict):
-        return unknown(mapping.why_unknown, mapping) if not mapping.known else _spoiled(arguments)
-    return Value([key for key, _ in mapping.items()], inputs=(mapping.shape,), type=_list_like(mapping))
+        return _typed(_spoiled(arguments), type_)
+    return Value([key for key, _ in mapping.items()], inputs=(mapping.shape,), type=type_)
 
 
 def _values(arguments: Arguments, budget: Budget) -> Value:
     [mapping] = arguments
     if isinstance(mapping.data, Unknown):
-        return Value(replace(mapping.data, entries={}, options=()), inputs=(mapping,))
+        listed = Unknown(mapping.data.reason, each=mapping.data.each, sound=mapping.data.sound)
+        return Value(listed, inputs=(mapping,), type=_list_like(mapping, budget))
     if not isinstance(mapping.data, dict):
         return _spoiled(arguments)
-    return Value(mapping.elements(), inputs=(mapping.shape,), type=_list_like(mapping))
+    return Value(mapping.elements(), inputs=(mapping.shape,), type=_list_like(mapping, budget))
 
 
 def _zipmap(arguments: Arguments, budget: Budget) -> Value:
@@ -284,7 +343,8 @@ def _zipmap(arguments: Arguments, budget: Budget) -> Value:
     if not both_lists or len(names) != len(values.elements()) or any(name.string is None for name in names):
         return _spoiled([*arguments, *names])
     entries = {name.string or "": value for name, value in zip(names, values.elements(), strict=True)}
-    return Value(entries, inputs=(keys, values.shape))
+    listed = _list_like(values, budget)
+    return Value(entries, inputs=(keys, values.shape), type=listed and made("map", *listed.parts))
 
 
 def _length(arguments: Arguments, budget: Budget) -> Value:
@@ -308,7 +368,7 @@ def _slice(arguments: Arguments, budget: Budget) -> Value:
     if not 0 <= start.number <= end.number <= len(items.data):
         return failure("the slice is not in the list", *arguments)
     elements = items.elements()[int(start.number) : int(end.number)]
-    return Value(elements, inputs=(items.shape, start, end), type=_list_like(items))
+    return Value(elements, inputs=(items.shape, start, end), type=_list_like(items, budget))
 
 
 def _reverse(arguments: Arguments, budget: Budget) -> Value:
@@ -318,7 +378,7 @@ def _reverse(arguments: Arguments, budget: Budget) -> Value:
     return Value(
         items.elements()[::-1],
         inputs=(items.shape,),
-        type=_list_like(items),
+        type=_list_like(items, budget),
         unordered=items.unordered,
     )
 

@@ -2,8 +2,9 @@
 
 from codemod import syntax
 from codemod.syntax import Site
-from codemod.terraform.conversion import to_primitive
+from codemod.terraform.conversion import to_primitive, with_type
 from codemod.terraform.environment import Environment, Formula
+from codemod.terraform.failures import strict_reader
 from codemod.terraform.values import Unknown, Value, failure, spoiled_by, unknown
 
 
@@ -13,7 +14,11 @@ def unknown_item(collection: Value) -> tuple[Value, Value]:
     nothing = unknown(collection.why_unknown or "the collection is empty", collection)
     nothing.trail = collection.trail
     each = data.each if isinstance(data, Unknown) else None
-    return nothing, each.inside(collection) if each else nothing
+    element = each.inside(collection) if each else nothing
+    stated = collection.type
+    if stated and stated.element and element is nothing:
+        element = with_type(nothing, stated.element)
+    return nothing, element
 
 
 def iterations(
@@ -27,13 +32,16 @@ def iterations(
 def for_formula(node: syntax.For, site: Site[syntax.Expression]) -> Formula:
     source, key_name, value_name = node.collection, node.key_name, node.value_name
     condition, key, value, grouped = node.condition, node.key, node.value, node.grouped
+    read = strict_reader(source, site)
 
     def formula(env: Environment) -> Value:
-        collection = env.evaluate(source)
+        collection = read(env, source)
         if collection.failed:
             return failure(collection.why_unknown, collection)
         if not isinstance(collection.data, (list, dict, Unknown)):
             return failure("a collection is required", collection)
+        if condition and collection.is_empty and (tried := _try_condition(node, collection, env)).failed:
+            return tried
         deciders = [collection.shape]
         keys: list[Value] = []
         values = []
@@ -48,6 +56,7 @@ def for_formula(node: syntax.For, site: Site[syntax.Expression]) -> Formula:
         if spoiled := spoiled_by(*deciders, *keys):
             assert isinstance(spoiled.data, Unknown)
             spoiled.data.each = values[0] if len(values) == 1 and not grouped else None
+            spoiled.data.sparse = True
             return spoiled.via(inputs=() if spoiled.data.each else tuple(values))
         if any(each.is_null for each in (*deciders[1:], *keys)):
             return failure("a key or a condition is null", *deciders, *keys)
@@ -58,6 +67,14 @@ def for_formula(node: syntax.For, site: Site[syntax.Expression]) -> Formula:
         return Value(values, site, inputs=inputs, unordered=collection.unordered)
 
     return formula
+
+
+def _try_condition(node: syntax.For, collection: Value, env: Environment) -> Value:
+    """Terraform checks the condition once even where there is no item."""
+    assert node.condition
+    nothing = unknown("the collection is empty", collection)
+    inner = env.binding({node.key_name or "": nothing, node.value_name: nothing})
+    return to_primitive(inner.evaluate(node.condition), "bool")
 
 
 def _map(

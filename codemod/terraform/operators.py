@@ -4,9 +4,11 @@ import math
 import operator
 from collections.abc import Callable
 
-from codemod.terraform.conversion import is_primitive, to_primitive
+from codemod.terraform.conversion import Converter, is_primitive, to_primitive, with_type
+from codemod.terraform.inference import common_type, has_unseen, type_of
 from codemod.terraform.limits import Budget
 from codemod.terraform.plain import NotPlain, same, to_plain
+from codemod.terraform.types import ANY, BOOL, NUMBER, Type
 from codemod.terraform.values import Step, Value, failure, one_of, spoiled_by, unknown
 
 # Terraform's numbers have 512 bits. Past these, Python's would not agree with them.
@@ -45,16 +47,24 @@ def binary(symbol: str, left: Value, right: Value, budget: Budget) -> Value:
 
 def logical(symbol: str, left: Value, right: Value) -> Value:
     deciding = symbol == "||"
+    given = (left, right)
+    left, right = to_primitive(left, "bool"), to_primitive(right, "bool")
+    if any(side.failed and not was.failed for side, was in zip((left, right), given, strict=True)):
+        return failure("a bool is required", *given)
     for side, other in ((left, right), (right, left)):
         if side.boolean is deciding and (side is left or not other.failed):
             return Value(deciding, inputs=(side,))
-    if right.boolean is deciding:
+    is_faulty = any(side.failed or side.is_null for side in (left, right))
+    if right.boolean is deciding or (is_faulty and _may_pass(left, right)):
         return unknown("only some releases pass over an operand that fails", left, right)
     if spoiled := spoiled_by(left, right):
         return spoiled
-    if left.boolean is None or right.boolean is None:
-        return failure("a bool is required", left, right)
     return Value(not deciding, inputs=(left, right))
+
+
+def _may_pass(*operands: Value) -> bool:
+    """Whether `&&` or `||` may give a result although one operand is null or fails."""
+    return any(side.is_null or not (side.known or side.failed) for side in operands)
 
 
 def _equal(left: Value, right: Value, budget: Budget) -> Value:
@@ -69,10 +79,11 @@ def _equal(left: Value, right: Value, budget: Budget) -> Value:
         equal = same(to_plain(left, budget), to_plain(right, budget))
     except NotPlain as error:
         return unknown(error.cause.reason, left, right)
-    if equal and (left.type or right.type):
-        # `tolist([]) == []` is false.
+    types = type_of(left, budget), type_of(right, budget)
+    if equal and any(map(has_unseen, types)):
         return unknown("equal collections may still differ in type", left, right)
-    return Value(equal, inputs=(left, right))
+    # `tolist([]) == []` is false.
+    return Value(equal and types[0] is types[1], inputs=(left, right))
 
 
 def _presence(value: Value) -> Value:
@@ -102,22 +113,52 @@ def _arithmetic(symbol: str, left: Value, right: Value, *, exact_only: bool = Tr
     return Value(result, inputs=(left, right))
 
 
-def conditional(condition: Value, when_true: Value, when_false: Value, *, null_arm: bool) -> Value:
+def result_type(symbol: str) -> Type:
+    return NUMBER if symbol in ("+", "-", "*", "/", "%") else BOOL
+
+
+def choose(condition: Value, when_true: Value, when_false: Value) -> Value:
     """The arms are lazy, and the one that is not taken is looked at only where it bears on the result."""
     if condition.failed:
-        return condition
+        return with_type(condition, None)
     if not condition.known:
         return one_of(condition.why_unknown, (when_true, when_false), condition)
     if condition.boolean is None:
         return failure("a condition must be a bool", condition)
     taken, other = (when_true, when_false) if condition.boolean else (when_false, when_true)
     result = taken.via(inputs=(condition,))
-    if isinstance(taken.data, (bool, int, float)) and isinstance(other.data, str):
-        return to_primitive(result, "string")
     if taken.is_empty and not taken.gap and _tests_for_gap(condition, other):
         result.gap = other.gap
-    result.rigid |= not null_arm and taken.type is None
     return result
+
+
+def or_null(condition: Value, arms: tuple[Value, Value], other: Value) -> Value:
+    """A conditional with a bare null, which takes the type of the other arm."""
+    result = choose(condition, *arms)
+    if result.type is None and (result.is_null or not condition.known or condition.boolean is None):
+        is_other = condition.boolean is (other is arms[0])
+        return result if is_other else with_type(result, Type("like", sample=other))
+    return result
+
+
+def conditional(condition: Value, arms: tuple[Value, Value], budget: Budget) -> Value:
+    """Both arms are converted to one type, whichever is taken."""
+    types = [type_of(arm, budget) for arm in arms]
+    if ANY in types:
+        return or_null(condition, arms, arms[types[0] is ANY])
+    if any(arm.failed and arm.type is None for arm in arms):
+        # Terraform passes over the failure of an arm that is not taken, and so over its type.
+        result = choose(condition, *arms)
+        result.rigid |= result.type is None
+        return result
+    common = common_type(arms, budget)
+    if common is None:
+        return failure("the two results of a conditional must have the same type", condition, *arms)
+    converter = Converter(budget)
+    if condition.boolean is not None:
+        return converter.unified(choose(condition, *arms), common)
+    result = choose(condition, *(converter.unified(arm, common) for arm in arms))
+    return with_type(result, common)
 
 
 def _tests_for_gap(condition: Value, other: Value) -> bool:

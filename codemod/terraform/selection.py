@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from codemod.terraform.conversion import to_primitive
+from codemod.terraform.conversion import to_primitive, with_type
+from codemod.terraform.types import ANY, PRIMITIVES, UNSEEN, Type, made
 from codemod.terraform.values import Lazy, Unknown, Value, failure, one_of, spoiled_by, unknown
 
 MAX_OPTIONS = 64
@@ -13,7 +14,7 @@ def select(container: Value, key: Value) -> Value:
     if key.failed:
         return key
     if isinstance(data, Unknown):
-        return _from_unknown(container, data, key)
+        return _typed_by(container, key, _from_unknown(container, data, key))
     if data is None or isinstance(data, (bool, int, float, str)):
         return failure("it has no elements", container, key)
     if not key.known:
@@ -48,9 +49,27 @@ def splat(value: Value, apply: Callable[[Value], Value]) -> Value:
             return value
         each = apply(data.each.inside(value)) if data.each else None
         return Value(Unknown(data.reason, each=each), inputs=(value,))
+    if data is None and value.type and value.type.kind in ("list", "set", "tuple"):
+        return failure("a splat cannot be applied to a list that is null", value)
     elements = value.elements() if isinstance(data, list) else [] if data is None else [value]
     results: list[Value] = [Lazy(apply, item) for item in elements]
-    return Value(results, inputs=(value.shape,), unordered=value.unordered)
+    stated = value.type if isinstance(data, list) else None
+    # Lists and sets give lists. An empty one has no element to tell of what.
+    is_list = stated is not None and stated.kind in ("list", "set")
+    type_ = made("list", ANY if results else UNSEEN) if is_list else None
+    return Value(results, inputs=(value.shape,), type=type_, unordered=value.unordered)
+
+
+def _typed_by(container: Value, key: Value, element: Value) -> Value:
+    """An element of an unknown collection has the type that the collection declares for it."""
+    stated = container.type
+    if stated is None or element.failed:
+        return element
+    if stated.kind in ("set", *PRIMITIVES):
+        return failure(f"a {stated.kind} has no indexes", container, key)
+    declared = stated.fields.get(key.string or "")
+    found: Type | None = declared.type if declared else stated.element
+    return with_type(element, found) if found and not element.known and not element.type else element
 
 
 def _decided_by(key: Value) -> tuple[Value, ...]:
@@ -72,7 +91,17 @@ def _any_element(container: Value, key: Value) -> Value:
     elements = container.elements()
     if not 0 < len(elements) <= MAX_OPTIONS:
         return unknown(key.why_unknown, container, key)
-    return one_of(key.why_unknown, elements, container.shape, key)
+    return _if_present(one_of(key.why_unknown, elements, container.shape, key))
+
+
+def _if_present(choice: Value) -> Value:
+    assert isinstance(choice.data, Unknown)
+    choice.data.may_fail = True
+    return choice
+
+
+def _may_fail(value: Value) -> bool:
+    return isinstance(value.data, Unknown) and (value.data.failed or value.data.may_fail)
 
 
 def _from_unknown(container: Value, data: Unknown, key: Value) -> Value:
@@ -83,11 +112,18 @@ def _from_unknown(container: Value, data: Unknown, key: Value) -> Value:
         return entry.inside(container, _decided_by(key))
     if data.complete and key.known:
         return failure("its type has no such attribute", container.shape, key)
+    if data.rest and key.known:
+        return select(data.rest, key).via(container.trail)
     if data.each and not (data.entries and key.known):
-        return data.each.inside(container, (key,))
+        element = data.each.inside(container, (key,))
+        is_plain = isinstance(element.data, (bool, int, float, str, list, dict))
+        return _if_present(one_of(data.reason, (element,))) if data.sparse and is_plain else element
     if data.options:
         options = [select(option, key) for option in data.options]
-        return one_of(data.reason, options, key, *container.inputs[: -len(options)]).via(container.trail)
+        deciders = (each for each in container.inputs if each not in data.options)
+        chosen = one_of(data.reason, options, key, *deciders)
+        may_fail = data.may_fail or any(map(_may_fail, options))
+        return (_if_present(chosen) if may_fail else chosen).via(container.trail)
     if data.instance and isinstance(key.data, (str, int)):
         deeper = Unknown(data.reason, instance=data.instance, path=(*data.path, key.data))
         return Value(deeper, inputs=(container,))

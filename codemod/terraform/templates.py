@@ -17,7 +17,7 @@ def text_of(parts: Sequence[object], env: Environment) -> Value:
 def as_bool(node: syntax.Expression, env: Environment) -> Value:
     """A condition, which may be written as a string."""
     value = env.evaluate(node)
-    return to_primitive(value, "bool") if isinstance(value.data, str) else value
+    return to_primitive(value, "bool") if isinstance(value.data, (str, Unknown)) else value
 
 
 def _joined(pieces: list[Value], env: Environment, *inputs: Value) -> Value:
@@ -39,7 +39,7 @@ def _piece(part: object, env: Environment) -> Value:
         return to_primitive(env.evaluate(part.expression), "string")
     if isinstance(part, syntax.TemplateIf):
         arms = (Lazy(text_of, parts, env) for parts in (part.then_parts, part.else_parts))
-        return operators.conditional(as_bool(part.condition, env), *arms, null_arm=True)
+        return operators.choose(as_bool(part.condition, env), *arms)
     assert isinstance(part, syntax.TemplateFor)
     collection = env.evaluate(part.collection)
     if not isinstance(collection.data, (list, dict, Unknown)):

@@ -65,10 +65,16 @@ class Unknown:
     each: Value | None = None
     # It is a map that has at least these entries.
     entries: dict[str, Value] = field(default_factory=dict)
+    # Any other entry is that of this map.
+    rest: Value | None = None
     # Its type allows no other entries.
     complete: bool = False
     # Reading it cannot fail, so `try` stops here.
     sound: bool = False
+    # It may be missing, so `try` moves on even if it is not null.
+    may_fail: bool = False
+    # Not every key has an element that `each` stands for.
+    sparse: bool = False
     # It is this attribute, as the provider computes it.
     instance: Instance | None = None
     path: AttributePath = ()

@@ -3,12 +3,14 @@
 import base64
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 from codemod.terraform import Knowledge, Workspace
 from codemod.terraform.discovery import survey
+from codemod.terraform.inference import has_unseen, type_of
 from tests.support.programs import require
 
 FIXTURE = Path(__file__).parents[1] / "terraform" / "data" / "console"
@@ -23,12 +25,27 @@ def table(name):
 
 def by_console(expressions, folder):
     """For each expression, its value as JSON or ERROR."""
+    printed = _ask(
+        "base64encode(jsonencode(local.results))", "try(jsonencode([{}]), null)", expressions, folder
+    )
+    results = json.loads(base64.b64decode(json.loads(printed.splitlines()[-1])))
+    return [ERROR if result is None else _canonical(json.loads(result)[0]) for result in results]
+
+
+def types_by_console(expressions, folder):
+    """For each expression, which must not fail, its type as `type()` writes it, without the spaces."""
+    printed = _ask("type(local.results)", "{}", expressions, folder)
+    items = printed[printed.index("tuple([\n") :].strip().removeprefix("tuple([").removesuffix("])")
+    return [re.sub(r",(?=\)|$)", "", "".join(item.split())) for item in re.split(r"\n    (?=\w)", items)[1:]]
+
+
+def _ask(question, form, expressions, folder):
     # The console stops at the first error and prints only its last result, so all go into one value.
-    attempts = "".join(f"    try(jsonencode([{expression}]), null),\n" for expression in expressions)
+    attempts = "".join(f"    {form.format(expression)},\n" for expression in expressions)
     _write_module(folder, f"locals {{\n  results = [\n{attempts}  ]\n}}\n")
     finished = subprocess.run(
         [require("tofu"), "console", "-no-color"],
-        input="base64encode(jsonencode(local.results))\n",
+        input=f"{question}\n",
         cwd=folder,
         env={**os.environ, "CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.devnull},
         capture_output=True,
@@ -36,19 +53,46 @@ def by_console(expressions, folder):
         timeout=300,
     )
     assert finished.returncode == 0, finished.stderr
-    results = json.loads(base64.b64decode(json.loads(finished.stdout.splitlines()[-1])))
-    return [ERROR if result is None else _canonical(json.loads(result)[0]) for result in results]
+    return finished.stdout
 
 
-def by_evaluator(expressions, folder):
+def by_evaluator(expressions, folder, *, blind=False):
     """For each expression, its value as JSON, ERROR or UNKNOWN."""
+    return [_outcome(value) for value, _ in _evaluate(expressions, folder, blind)]
+
+
+def types_by_evaluator(expressions, folder, *, blind=False):
+    """As `types_by_console` gives them, or UNKNOWN. A value that is unknown may still have one."""
+    types = [
+        None if value.failed else type_of(value, budget)
+        for value, budget in _evaluate(expressions, folder, blind)
+    ]
+    return [ERROR if each is None else UNKNOWN if has_unseen(each) else _written(each) for each in types]
+
+
+def _evaluate(expressions, folder, blind):
+    """When blind, it has the types of the variables and not their values."""
     cases = "".join(f"  case_{index} = {expression}\n" for index, expression in enumerate(expressions))
     _write_module(folder, f"locals {{\n{cases}}}\n")
+    if blind:
+        # Its default would be taken for its value.
+        (folder / "terraform.tfvars").write_text("null_allowed = null\n")
     [project] = survey([folder]).projects
     workspace = Workspace(project, Knowledge())
     [scope] = workspace.scopes
     assert scope.module.check(), workspace.errors
-    return [_outcome(scope.resolve(["local", f"case_{index}"])[0]) for index in range(len(expressions))]
+    return [(scope.resolve(["local", f"case_{index}"])[0], scope.budget) for index in range(len(expressions))]
+
+
+def _written(type_):
+    if type_.kind == "object":
+        fields = "".join(f"{name}:{_written(each.type)}," for name, each in type_.fields.items())
+        return f"object({{{''.join(fields.split())}}})"
+    if type_.kind == "tuple":
+        return f"tuple([{''.join(_written(each) + ',' for each in type_.members)}])"
+    return (
+        f"{type_.kind}({_written(type_.element)})" if type_.element else type_.kind.replace("any", "dynamic")
+    )
 
 
 def _write_module(folder, text):

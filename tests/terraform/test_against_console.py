@@ -4,6 +4,7 @@ import pytest
 
 from codemod.terraform import functions, library
 from tests.support.console import ERROR, UNKNOWN, by_console, by_evaluator, table
+from tests.terraform.random_expressions import compare
 
 AGREED = table("agreed.txt")
 DECLARED_UNKNOWN = table("unknown.txt")
@@ -37,3 +38,9 @@ def test_declares_unknown_what_it_cannot_be_sure_of(console, evaluator):
 def test_every_function_is_compared_on_a_call_that_succeeds(console):
     succeeding = " ".join(expression for expression in AGREED if console[expression] != ERROR)
     assert {*library.by_name(), *functions._PASSING} - set(re.findall(r"(\w+)\(", succeeding)) == set()
+
+
+def test_random_expressions_have_the_values_types_and_errors_of_the_console(tmp_path):
+    verdicts, differences = compare(1, 2000, tmp_path)
+    assert not differences, "\n".join(differences)
+    assert verdicts["value", "unknown"] < 100
