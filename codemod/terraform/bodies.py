@@ -191,9 +191,10 @@ class Body(Layers):
 
     def _provider_type(self, name: str) -> Type | None:
         instance = self.instance
-        member = instance.scope.workspace.knowledge.member(instance.type, (*self.path, name))
-        if member and member.is_set and not member.is_block and not instance.is_data:
-            return made("set", ANY)
+        knowledge = instance.scope.workspace.knowledge
+        member = knowledge.member(instance.schema_type, (*self.path, name), instance.provider)
+        if member and not member.is_block and (member.type or member.is_set):
+            return member.type or made("set", ANY)
         return STRING if name == "id" else None
 
     def _as_stored(self, configured: Value, stated: Type | None) -> Value:

@@ -80,6 +80,15 @@ class Comparison:
         while self._waiting:
             scope, block = key = next(iter(self._waiting))
             self._compare(scope, block, self._waiting.pop(key))
+        # The values whose elements may no longer have one type, which the files do not settle.
+        self.doubts = sorted(
+            {
+                name
+                for scope, twin in self._twins.items()
+                if twin
+                for name, _ in twin.budget.doubts - scope.budget.doubts
+            }
+        )
 
     @cached_property
     def differences(self) -> list[Difference]:

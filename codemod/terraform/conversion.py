@@ -66,8 +66,11 @@ class Converter:
 
     def _beside_unseen(self, value: Value, wanted: Type) -> Value:
         """It is taken to stay as it is, but nothing may rest on its type."""
-        is_open = value.type is None or value.type.kind in COLLECTIONS
-        return with_type(value, wanted) if is_open and not (is_primitive(value) or value.is_set) else value
+        if is_primitive(value) or value.is_set:
+            return value
+        converted = with_type(value, wanted)
+        converted.rigid = True
+        return converted
 
     def _null(self, value: Value, wanted: Type) -> Value:
         if value.type and not self._allows(value, wanted):
@@ -175,7 +178,7 @@ class Converter:
         common = common_type(elements, self._budget, source)
         if common is None or any(each.failed for each in elements):
             return elements, None
-        if common is ANY and wanted.kind != "map" and not all(each.is_null for each in elements):
+        if common is ANY and wanted.kind != "map" and any(each.type or not each.is_null for each in elements):
             return elements, None
         if len(elements) > 1:
             elements = [Converter(self._budget).unified(each, common) for each in elements]

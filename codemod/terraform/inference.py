@@ -56,7 +56,7 @@ def _of_structure(data: list[Value] | dict[str, Value], budget: Budget, depth: i
 
 def _of_unknown(data: Unknown, stated: Type | None, budget: Budget, depth: int) -> Type:
     if stated or data.failed:
-        return stated.of_unknown if stated else UNSEEN
+        return stated.of_unknown if stated else ANY
     hints = [type_of(option, budget, depth) for option in data.options]
     if len(set(hints)) == 1:
         return hints[0]

@@ -144,13 +144,13 @@ def or_null(condition: Value, arms: tuple[Value, Value], other: Value) -> Value:
 def conditional(condition: Value, arms: tuple[Value, Value], budget: Budget) -> Value:
     """Both arms are converted to one type, whichever is taken."""
     types = [type_of(arm, budget) for arm in arms]
-    if ANY in types:
-        return or_null(condition, arms, arms[types[0] is ANY])
     if any(arm.failed and arm.type is None for arm in arms):
         # Terraform passes over the failure of an arm that is not taken, and so over its type.
         result = choose(condition, *arms)
         result.rigid |= result.type is None
         return result
+    if ANY in types:
+        return or_null(condition, arms, arms[types[0] is ANY])
     common = common_type(arms, budget)
     if common is None:
         return failure("the two results of a conditional must have the same type", condition, *arms)

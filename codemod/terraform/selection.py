@@ -48,7 +48,9 @@ def splat(value: Value, apply: Callable[[Value], Value]) -> Value:
         if data.failed:
             return value
         each = apply(data.each.inside(value)) if data.each else None
-        return Value(Unknown(data.reason, each=each), inputs=(value,))
+        # The keys that follow the splat are inputs too.
+        taken = each or apply(unknown(data.reason))
+        return Value(Unknown(data.reason, each=each), inputs=(value,) if each else (value, taken))
     if data is None and value.type and value.type.kind in ("list", "set", "tuple"):
         return failure("a splat cannot be applied to a list that is null", value)
     elements = value.elements() if isinstance(data, list) else [] if data is None else [value]

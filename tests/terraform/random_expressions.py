@@ -29,7 +29,8 @@ LEAVES = {
     "M": '{}; { a = 1 }; { a = "x", b = "y" }; var.tags; var.pool; var.mixed_map; var.null_object',
     # Collections of collections, where a key or an item too many breaks the common type.
     "C": '{}; []; { a = { x = "1" }, b = { x = 2 } }; { a = { x = "1", y = ["s"] }, b = { x = "2" } }; '
-    '{ a = { x = "1", y = ["s"] }, b = { x = "2", y = null } }; { a = { x = "1", y = true }, b = { x = "2" } }; '
+    '{ a = { x = "1", y = ["s"] }, b = { x = "2", y = null } }; '
+    '{ a = { x = "1", y = true }, b = { x = "2" } }; '
     '{ a = { y = ["s"] }, b = { y = [] } }; [{ x = 1 }, { x = 1, y = {} }]; [["a"], []]; var.pools',
 }
 FORMS = {

@@ -1,0 +1,3 @@
+locals {
+  group = "app"
+}
