@@ -125,8 +125,8 @@ def test_the_summary_says_what_was_read_held_back_and_left(repo):
     assert repo.run("diff").stderr == (
         "Checked 1 file in 1 module with 4 rules: 3 findings.\n"
         "`tfmend fix` with the same options would write 1 fix to 1 file.\n"
-        "1 unsafe fix held back. If you accept each effect, run:\n  tfmend fix --unsafe-fixes\n"
         "1 finding without a fix: `tfmend check` says what to do.\n"
+        "1 unsafe fix held back. If you accept each effect, run:\n  tfmend fix --unsafe-fixes\n"
     )
 
 

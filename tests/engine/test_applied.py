@@ -5,9 +5,11 @@ import shlex
 
 import pytest
 
+from codemod import Finding, Fix, Remove, Safety
 from codemod.testing import run_tfmend
 from codemod.testing.git import commit_all, git
 from tests.plan.plans import json_entry, json_text
+from tests.support.toy_rules import Toy
 from tests.support.workspaces import block, resource
 
 RULE = '[[custom-rules]]\nname = "mine"\nresources = ["acme_box"]\nignore = ["size"]\n'
@@ -274,6 +276,18 @@ def test_blocks_are_told_apart_by_name(repo):
     report = repo.report(*APPLIED, *plan(repo, rules(1, 7), rules(5, 2), address="acme_wall.a"))
     origins = {each["attribute"]: each["origin"] for each in report["planned_changes"]}
     assert origins == {"rule[0].port": "meant", "rule[1].port": "unasked"}
+
+
+@pytest.mark.parametrize(("now", "expected"), [("1", "same"), ("2", "edited")])
+def test_to_unset_a_value_is_like_ignoring_it(repo, now, expected):
+    def removing(block, context):
+        if size := block.attribute("size"):
+            yield Finding(block, "It is set.", Fix((Remove(size),), Safety.SAFE, "It goes."))
+
+    repo.install(Toy("mine", removing))
+    history(repo, {"main.tf": resource("a", "demo_disk", size="1"), "tfmend.toml": ""})
+    write(repo, resource("a", "demo_disk", size=now))
+    assert verdict(repo) == expected
 
 
 def test_a_fix_does_not_overwrite_an_edit(repo):

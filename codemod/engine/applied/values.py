@@ -56,7 +56,7 @@ class Comparer:
         if verdict is Verdict.EDITED and len(path) > 1 and all(may_lack(each, path) for each in (old, new)):
             # The edit may be to another key of the map.
             return Verdict.UNDECIDED
-        return Verdict.UNDECIDED if verdict is Verdict.SAME and new.at(path).is_open else verdict
+        return verdict
 
     def _blocks(self, old: Body, new: Body, path: AttributePath, names: Mapping[int, str]) -> Verdict:
         kind, rest = str(path[0]), path[2:]

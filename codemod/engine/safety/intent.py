@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codemod.edit import IgnoreChanges
+from codemod.edit import Edit, IgnoreChanges, Remove, Replace, SetAttribute, SetKey, Surround
 from codemod.engine.applied.values import Verdict, is_set, may_lack
 from codemod.engine.kit.ignoring import describe
 from codemod.engine.plans.evidence import still_planned
@@ -19,7 +19,7 @@ _Place = tuple[Instance, AttributePath]
 
 def objections(trial: Trial) -> Iterator[Objection]:
     """Only the one that is hardest to lift, so that its remedy is the fix's."""
-    ignored = list(_ignored(trial))
+    ignored = [*_ignored(trial), *_unset(trial)]
     planned = [_of_planned(trial, *each) for each in _removed_changes(trial, ignored)]
     found = list(filter(None, (*planned, *(_of_unplanned(trial, *each) for each in ignored))))
     found += _overwritten(trial)
@@ -39,6 +39,26 @@ def _ignored(trial: Trial) -> Iterator[_Place]:
             if block := module.declaration("resource", *edit.target.node.labels):
                 for instance in workspace.resource(block).instances:
                     yield from ((instance, path) for path in edit.paths if not instance.ignores(path))
+
+
+def _unset(trial: Trial) -> Iterator[_Place]:
+    """An argument that goes with nothing in its place is left to the provider, as an ignored one is."""
+    if not any(map(_may_unset, trial.fix.edits)):
+        return
+    own = [d for d in trial.differences if d.instance.declaration.kind == "resource" and not d.is_dormant]
+    restated = {each.instance for each in own if not each.after.is_null}
+    for each in own:
+        if each.change is Change.ARGUMENT and each.instance not in restated and not each.before.is_null:
+            yield each.instance, each.path
+
+
+def _may_unset(edit: Edit) -> bool:
+    """A quick test, since a comparison for each fix is slow."""
+    if isinstance(edit, Surround):
+        return "null" in edit.before + edit.after
+    return isinstance(edit, Remove) or (
+        isinstance(edit, Replace | SetAttribute | SetKey) and "null" in edit.code
+    )
 
 
 def _removed_changes(trial: Trial, ignored: list[_Place]) -> Iterator[tuple[Instance, AttributeChange]]:
@@ -85,7 +105,7 @@ def _of_planned(trial: Trial, instance: Instance, change: AttributeChange) -> Ob
 
 
 def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Objection | None:
-    """An ignore where no plan shows a change."""
+    """A value that is left to the provider where no plan shows a change."""
     context, history = trial.context, trial.context.history
     if _changes_around(trial, instance, path):
         return None
