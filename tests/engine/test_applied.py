@@ -111,6 +111,11 @@ VERSIONS = {
     "data source": ("undecided", block("data acme_disk d") + box("data.acme_disk.d.size"), None),
     "file": ("undecided", DISK + box('templatefile("t", { id = acme_disk.d.id })'), None),
     "computed": ("same", DISK + box("max(acme_disk.d.size, 1)"), DISK + box("max( acme_disk.d.size,1 )")),
+    "switched off": (
+        "same",
+        resource("d", "acme_disk", count="0") + box("one(acme_disk.d[*].size)"),
+        resource("d", "acme_disk", count="0") + box("one( acme_disk.d[*].size )"),
+    ),
     "another resource": ("edited", DISK + box("acme_disk.d.size"), DISK + box("acme_disk.e.size")),
     "another function": (
         "edited",

@@ -173,6 +173,6 @@ def test_among_many_fixes_just_the_harmful_one_is_held_back(repo):
     repo.install(Toy("remove", removing))
     disks = "".join(resource(f"d{number}", "demo_disk", size="1") for number in range(70))
     repo.write({"main.tf": ROOT + disks + reader("demo_disk.d41.size")})
-    findings = run([repo.root], load_settings([repo.root])).findings
+    findings = run([repo.root], load_settings([repo.root], Overrides(select=("remove",)))).findings
     assert [each.address for each in findings if not each.applied] == ["demo_disk.d41"]
     assert len(findings) == 70

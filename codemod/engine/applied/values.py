@@ -100,7 +100,10 @@ class Comparer:
     def _unknown(self, old: Value, was: Unknown, new: Value, now: Unknown) -> Verdict:
         """They are compared by what defines them."""
         if was.instance and now.instance:
-            if self._earlier(now.instance) is not was.instance or was.path != now.path:
+            is_same = (
+                now.instance.address == was.instance.address or self._earlier(now.instance) is was.instance
+            )
+            if not is_same or was.path != now.path:
                 return Verdict.EDITED
             return max(self._source(was.instance, now.instance), self._all(old.inputs, new.inputs))
         before, after = _ingredients(old, was), _ingredients(new, now)
