@@ -7,7 +7,7 @@ from codemod.edit import Append, Draft, Edit, EditError
 from codemod.engine.kit.cycles import makes_a_cycle
 from codemod.engine.kit.latent_uses import LatentUse, LatentUses
 from codemod.engine.kit.places import Place, places
-from codemod.engine.kit.refusal import Refusal
+from codemod.engine.kit.refusal import Breaks, Refusal
 from codemod.engine.plans.evidence import Evidence
 from codemod.syntax import AttributePath, Document, Site, Tuple, to_hcl
 from codemod.terraform import Consumer, Declaration, Instance, Role, Scope, Unknown, Value, Workspace
@@ -112,7 +112,7 @@ class Definitions:
         """Raises Refusal unless every consumer of the place is served, and its conditions hold afterwards."""
         for edit in edits:
             if reason := self._banned.get(edit):
-                raise Refusal(reason)
+                raise Breaks(reason)
         if live_in and self._belongs_to_one_run(place) and self._evidence.is_ambiguous(live_in):
             raise Refusal(f"the plan may not be from a run with {place}; name its file with --var-file")
         consumers = self.consumers(place)
@@ -152,7 +152,7 @@ class Definitions:
             self._latent_at[place] = list(self._latent.find(self.consumers(place), place.affects))
         for use, scope in self._latent_at[place]:
             if use.is_fragile:
-                raise Refusal(f"another value could break {use}")
+                raise Breaks(f"another value could break {use}")
             if use.switch and not all(map(serves, self._latent.consumers(use.switch, scope))):
                 raise Refusal(f"its definition at {place} also serves {use}, which is switched off")
 

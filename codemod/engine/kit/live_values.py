@@ -12,14 +12,16 @@ from codemod.engine.kit.definitions import Serves, stands_for
 from codemod.engine.kit.ignoring import describe
 from codemod.engine.kit.key_edits import key_edits
 from codemod.engine.kit.list_edits import list_edits
+from codemod.engine.kit.overrides import override
 from codemod.engine.kit.places import Place, places
 from codemod.engine.kit.plain_data import block_code, holds
-from codemod.engine.kit.refusal import Refusal
+from codemod.engine.kit.refusal import Breaks, Refusal
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.plan.unvetted import holds_unvetted
 from codemod.records import record
 from codemod.syntax import AttributePath, format_path, to_hcl
 from codemod.terraform import Body, Consumer, Instance, Value, Workspace
+from codemod.terraform.equality import Equality
 
 # Whether this path of this instance is to have the same value.
 Agrees = Callable[[Instance, AttributePath], bool]
@@ -164,7 +166,14 @@ class _Writer:
         is_own_literal = not keys and value.literal == body.expression(name) and not body.instance.modelled
         if attribute and data is None and is_own_literal and len(body.sites) == 1:
             return self._in_block(Remove(attribute), keys)
-        edits = self._at_definition(value, keys)
+        try:
+            edits = self._at_definition(value, keys)
+        except Refusal as refusal:
+            # No key is offered to a map whose type is unified with another's.
+            is_rigid = value.is_empty and any(part.rigid for part in value.parts(elements=False))
+            if (isinstance(refusal, Breaks) or is_rigid) and (edit := self._at_argument(keys)):
+                return Statement((edit,))
+            raise
         if not is_own_literal and not self._is_own_entry(value, keys):
             self._require_arrival(edits)
         return Statement(edits)
@@ -195,6 +204,26 @@ class _Writer:
                 raise Refusal("the key is not written out in one object")
         build = partial(_rewrite, value=value, wish=wish)
         return definitions.edit(value, wish.data, serves, build, live_in=self._live_in)
+
+    def _at_argument(self, keys: AttributePath) -> Edit | None:
+        """An expression around the argument, if it gives the value here and changes nothing elsewhere."""
+        body, name, wish = self._body, self._name, self._wish
+        if body.generator:
+            return None
+        others = [
+            each
+            for each in self._context.workspace.siblings(wish.instance)
+            if not self._is_agreed(each, wish.path)
+        ]
+        edit = override(body, name, keys, wish.data, alone=bool(others))
+        if edit is None:
+            return None
+        edited, path = self._context.definitions.tried((edit,)), (*body.path, name)
+        for other in others:
+            twin = edited.counterpart(other)
+            if twin is None or any(Equality().differing(other.at(path), twin.at(path))):
+                return None
+        return edit if wish.is_met_in(edited) else None
 
     def _in_some_object(self, serves: Serves) -> Edit | None:
         """Adds or removes a key in one of the objects that a map is made from, as by `merge`."""
