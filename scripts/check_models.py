@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from codemod.syntax import Document, Expression, Site
 from codemod.terraform import Declaration, Model, Versions
+from codemod.terraform.declarations import Layers
 from codemod.terraform.modules import Module
 from codemod.terraform.types import Type
 from codemod.terraform.variables import is_nullable
@@ -51,22 +52,33 @@ def compare(model: Module, real: Module, inputs: set[str]) -> Iterator[str]:
         ours, theirs = model.declaration("variable", name), real.declaration("variable", name)
         if ours and theirs:
             yield from _variable(ours, theirs)
-        elif ours or theirs:
+        elif ours or (theirs and not _is_retired(theirs)):
             yield f"var.{name}: only the {'model' if ours else 'module'} has it"
     for output in model.outputs:
         if real.declaration("output", output.name) is None:
             yield f"output.{output.name}: only the model has it"
 
 
+def _is_retired(variable: Declaration) -> bool:
+    """It is declared only to tell those who set it that it is gone."""
+    checks = [Layers([site]).expression("condition") for site in variable.block_sites("validation")]
+    return f"var.{variable.name}==null" in map(_code, checks)
+
+
 def _variable(ours: Declaration, theirs: Declaration) -> Iterator[str]:
     name = f"var.{ours.name}"
     defaults = [_code(each.expression("default")) or "required" for each in (ours, theirs)]
     yield from _unlike(name, "default", *defaults)
-    yield from _unlike(name, "nullable", is_nullable(ours), is_nullable(theirs))
+    # It decides only whether null stands for the default.
+    if theirs.attribute("default"):
+        yield from _unlike(name, "nullable", is_nullable(ours), is_nullable(theirs))
     yield from _types(name, ours.value_type, theirs.value_type)
 
 
 def _types(name: str, ours: Type, theirs: Type) -> Iterator[str]:
+    # For `any`, a model gives the type that the module's code expects.
+    if theirs.kind == "any":
+        return
     if ours.kind != theirs.kind:
         yield from _unlike(name, "type", ours.kind, theirs.kind)
         return

@@ -335,7 +335,7 @@ def test_avm_subnets_have_the_forms_of_endpoints_that_the_release_takes(call, ve
     ],
 )
 def test_avm_cluster_reads_alike_on_both_providers(call, version, pools, storage, channel):
-    pool = f'{{ vnet_subnet_id = {SUBNET_ID}, orchestrator_version = "1.30.1" }}'
+    pool = f'{{ name = "a", vm_size = "b", vnet_subnet_id = {SUBNET_ID}, orchestrator_version = "1.30.1" }}'
     inputs = f"default_{pools}_pool = {pool}", f"{pools}_pools = {{ a = {pool} }}"
     module = call(AVM_CLUSTER, version, *inputs, f"storage_profile = {{ {storage} }}", channel)
     cluster = module.one(CLUSTER)

@@ -76,42 +76,60 @@ terraform {
 
 variable "enable_role_based_access_control" {
   versions = ">= 4.3.0, < 5.0.0"
-  default  = null
+  type     = bool
+  default  = false
 }
 
 variable "net_profile_docker_bridge_cidr" {
   versions = ">= 4.5.0, < 7.0.0"
+  type     = string
   default  = null
 }
 
 variable "http_application_routing_enabled" {
   versions = ">= 5.0.0, < 8.0.0"
-  default  = null
+  type     = bool
+  default  = false
 }
 
 variable "public_network_access_enabled" {
   versions = ">= 6.8.0, < 8.0.0"
-  default  = null
+  type     = bool
+  default  = true
+  nullable = false
 }
 
 variable "rbac_aad_managed" {
-  versions = ">= 4.3.0, < 10.0.0"
-  default  = null
+  versions = ">= 4.3.0, < 5.0.0"
+  type     = bool
+  default  = false
+}
+
+variable "rbac_aad_managed" {
+  versions = ">= 5.0.0, < 10.0.0"
+  type     = bool
+  default  = false
+  nullable = false
 }
 
 variable "rbac_aad" {
   versions = ">= 6.6.0, < 11.0.0"
-  default  = null
+  type     = bool
+  default  = true
+  nullable = false
 }
 
 variable "role_based_access_control_enabled" {
   versions = ">= 5.0.0"
-  default  = null
+  type     = bool
+  default  = false
+  nullable = false
 }
 
 variable "enable_host_encryption" {
   versions = ">= 4.13.0, < 11.0.0"
-  default  = null
+  type     = bool
+  default  = false
 }
 
 # The cluster.
@@ -164,6 +182,7 @@ variable "microsoft_defender_enabled" {
   versions = ">= 6.0.0"
   type     = bool
   default  = false
+  nullable = false
 }
 
 variable "enable_kube_dashboard" {
@@ -441,25 +460,43 @@ output "location" {
 variable "node_pools" {
   versions = ">= 6.8.0, < 7.2.0"
   type = map(object({
-    name                  = string
-    orchestrator_version  = optional(string)
-    vnet_subnet_id        = optional(string)
-    pod_subnet_id         = optional(string)
-    enable_auto_scaling   = optional(bool)
-    node_count            = optional(number)
-    priority              = optional(string, "Regular")
-    eviction_policy       = optional(string)
-    node_labels           = optional(map(string))
-    node_taints           = optional(list(string))
-    create_before_destroy = optional(bool, true)
-    upgrade_settings      = optional(object({ max_surge = number }))
+    name                 = string
+    orchestrator_version = optional(string)
+    vnet_subnet_id       = optional(string)
+    pod_subnet_id        = optional(string)
+    enable_auto_scaling  = optional(bool)
+    node_count           = optional(number)
+    priority             = optional(string, "Regular")
+    eviction_policy      = optional(string)
+    node_labels          = optional(map(string))
+    node_taints          = optional(list(string))
+    upgrade_settings     = optional(object({ max_surge = number }))
   }))
   default  = {}
   nullable = false
 }
 
 variable "node_pools" {
-  versions = ">= 7.2.0, < 9.1.0"
+  versions = ">= 7.2.0, < 8.0.0"
+  type = map(object({
+    name                 = string
+    orchestrator_version = optional(string)
+    vnet_subnet_id       = optional(string)
+    pod_subnet_id        = optional(string)
+    enable_auto_scaling  = optional(bool)
+    node_count           = optional(number)
+    priority             = optional(string, "Regular")
+    eviction_policy      = optional(string)
+    node_labels          = optional(map(string))
+    node_taints          = optional(list(string))
+    upgrade_settings     = optional(object({ max_surge = string }))
+  }))
+  default  = {}
+  nullable = false
+}
+
+variable "node_pools" {
+  versions = ">= 8.0.0, < 9.1.0"
   type = map(object({
     name                  = string
     orchestrator_version  = optional(string)
@@ -704,8 +741,14 @@ variable "log_analytics_workspace_enabled" {
 }
 
 variable "log_analytics_workspace" {
-  versions = ">= 5.0.0"
-  type     = object({ name = string, location = optional(string) })
+  versions = ">= 5.0.0, < 7.3.0"
+  type     = object({ id = string, name = string })
+  default  = null
+}
+
+variable "log_analytics_workspace" {
+  versions = ">= 7.3.0"
+  type     = object({ id = string, name = string, location = optional(string) })
   default  = null
 }
 
@@ -767,13 +810,39 @@ resource "azurerm_log_analytics_solution" "main" {
 # Roles on subnets, for an identity that a data source may look up.
 
 variable "client_id" {
-  type    = string
-  default = ""
+  versions = "< 4.2.0"
+  type     = string
+}
+
+variable "client_id" {
+  versions = ">= 4.2.0, < 5.0.0"
+  type     = string
+  default  = ""
+}
+
+variable "client_id" {
+  versions = ">= 5.0.0"
+  type     = string
+  default  = ""
+  nullable = false
 }
 
 variable "client_secret" {
-  type    = string
-  default = ""
+  versions = "< 4.2.0"
+  type     = string
+}
+
+variable "client_secret" {
+  versions = ">= 4.2.0, < 5.0.0"
+  type     = string
+  default  = ""
+}
+
+variable "client_secret" {
+  versions = ">= 5.0.0"
+  type     = string
+  default  = ""
+  nullable = false
 }
 
 variable "identity_type" {
@@ -859,6 +928,7 @@ variable "ingress_application_gateway_enabled" {
   versions = ">= 5.0.0, < 8.0.0"
   type     = bool
   default  = false
+  nullable = false
 }
 
 variable "ingress_application_gateway_id" {
@@ -869,7 +939,7 @@ variable "ingress_application_gateway_id" {
 
 variable "brown_field_application_gateway_for_ingress" {
   versions = ">= 8.0.0"
-  type     = object({ id = string })
+  type     = object({ id = string, subnet_id = string })
   default  = null
 }
 

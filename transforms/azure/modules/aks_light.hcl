@@ -67,8 +67,8 @@ variable "automatic_upgrade_channel" {
 
 variable "nodes_subnet" {
   type = object({
-    name                 = optional(string)
-    virtual_network_name = optional(string)
+    name                 = string
+    virtual_network_name = string
     resource_group_name  = optional(string)
   })
 }

@@ -98,6 +98,8 @@ variable "workload_autoscaler_profile" {
 variable "default_node_pool" {
   versions = "< 0.4.0"
   type = object({
+    name                 = string
+    vm_size              = string
     orchestrator_version = optional(string)
     vnet_subnet_id       = optional(string)
     pod_subnet_id        = optional(string)

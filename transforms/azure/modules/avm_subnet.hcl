@@ -47,7 +47,13 @@ variable "parent_id" {
 }
 
 variable "service_endpoints" {
-  versions = "< 0.15.0"
+  versions = "< 0.10.0"
+  type     = set(string)
+  default  = null
+}
+
+variable "service_endpoints" {
+  versions = ">= 0.10.0, < 0.15.0"
   type     = list(string)
   default  = null
 }

@@ -96,9 +96,14 @@ variable "vnet_location" {
 }
 
 variable "location" {
-  versions = ">= 0.1.4"
+  versions = ">= 0.1.4, < 0.2.0"
   type     = string
   default  = null
+}
+
+variable "location" {
+  versions = ">= 0.2.0"
+  type     = string
 }
 
 variable "subnet_names" {
@@ -124,7 +129,18 @@ variable "subnet_delegation" {
 }
 
 variable "subnets" {
-  versions = ">= 0.1.3, < 0.2.0"
+  versions = ">= 0.1.3, < 0.1.4"
+  type = map(object({
+    service_endpoints = optional(set(string))
+    delegations = optional(list(object({
+      name               = string
+      service_delegation = object({ name = string, actions = optional(list(string)) })
+    })))
+  }))
+}
+
+variable "subnets" {
+  versions = ">= 0.1.4, < 0.2.0"
   type = map(object({
     service_endpoints = optional(set(string))
     delegations = optional(list(object({

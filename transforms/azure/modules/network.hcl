@@ -16,7 +16,14 @@ terraform {
 }
 
 variable "resource_group_name" {
-  type = string
+  versions = ">= 0.9.3, < 3.0.0"
+  type     = string
+  default  = "myapp-rg"
+}
+
+variable "resource_group_name" {
+  versions = ">= 3.0.0"
+  type     = string
 }
 
 variable "resource_group_location" {
@@ -26,8 +33,9 @@ variable "resource_group_location" {
 }
 
 variable "vnet_name" {
-  type    = string
-  default = "acctvnet"
+  versions = ">= 1.1.0"
+  type     = string
+  default  = "acctvnet"
 }
 
 variable "subnet_names" {

@@ -25,7 +25,14 @@ terraform {
 }
 
 variable "resource_group_name" {
-  type = string
+  versions = "< 2.0.0"
+  type     = string
+  default  = "myapp-rg"
+}
+
+variable "resource_group_name" {
+  versions = ">= 2.0.0"
+  type     = string
 }
 
 variable "location" {
@@ -98,10 +105,17 @@ variable "enable_telemetry" {
   versions = ">= 5.0.0"
   type     = bool
   default  = true
+  nullable = false
 }
 
 variable "nsg_ids" {
-  versions = ">= 1.2.0"
+  versions = ">= 1.2.0, < 2.0.0"
+  type     = map(string)
+  default  = { subnet1 = "nsgid1", subnet3 = "nsgid3" }
+}
+
+variable "nsg_ids" {
+  versions = ">= 2.0.0"
   type     = map(string)
   default  = {}
 }
