@@ -31,9 +31,9 @@ class Miner:
 
 MINERS = {
     "schema": Miner(
-        members.rows, 1, "BLOCK: NAME:TYPE:MARKS. r required, o optional, c computed, s sensitive."
+        members.rows, 5, "BLOCK: NAME:TYPE:MARKS. r required, o optional, c computed, s sensitive."
     ),
-    "constraints": Miner(constraints.rows, 1, "KIND ARGUMENT: OTHERS, or KIND BLOCK: GROUPS."),
+    "constraints": Miner(constraints.rows, 5, "KIND ARGUMENT: OTHERS, or KIND BLOCK: GROUPS."),
     "unread": Miner(reading_back.rows, 20, "The arguments that the provider does not read back from Azure."),
     "second_owners": Miner(second_owners.rows, 40, "ARGUMENT: TYPE.LINK, which also manages it."),
 }

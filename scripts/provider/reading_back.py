@@ -10,8 +10,9 @@ from scripts.provider.resources import Release, Resource
 from scripts.tables import Row
 
 _COMMENT = re.compile(r"(?m)(?:^|\s)//.*")
-_USE = re.compile(r"(?:\b(\w+)\.)?\b(\w+)(?=\(|$)")
-_TAG = re.compile(r'^\t(\w+) +\S*?(?:(\w+)\.)?(\w+) +`tfschema:"(\w+)', re.MULTILINE)
+_USE = re.compile(r"(?:\b(\w+)\.)?\b(\w+)(?=[(,]|$)")
+_TAG = re.compile(r'^\t(\w+) +\S*?(?:(\w+)\.)?(\w+)(?:\{\})? +`tfschema:"(\w+)', re.MULTILINE)
+_ASSIGNED = re.compile(r"^\t+(?:if )?([\w., ]+) = ", re.MULTILINE)
 # A value that is taken from the state is no reading.
 _FROM_STATE = re.compile(
     r'\.Set\("(\w+)", \w+\.Get\("\1"\)|\.(?:Get|GetOk|GetOkExists|HasChange)\("[\w.]+"\)'
@@ -37,11 +38,14 @@ def unread(packages: Packages, resource: Resource) -> list[str]:
     named = set(re.findall(r'"(\w+)"', text)) | ({"tags"} if "tags.FlattenAndSet" in text else set())
     filled = set(re.findall(r"\b([A-Z]\w*)(?::|(?:, \w+)? =) |\.([A-Z]\w*)\[", text))
     fields = {name for pair in filled for name in pair}
+    fields.update(re.findall(r"\.(\w+)", " ".join(_ASSIGNED.findall(text))))
     tagged = dict(_tags(packages, resource.model)) if resource.model else {}
     missing: list[str] = []
     settable = [path for path, member in resource.members.items() if _is_settable(resource, path)]
     for path in settable:
         is_read = path.rpartition(".")[2] in named or tagged.get(path) in fields
+        # Blocks are flattened in too many ways to follow, so inside one only a secret is believed.
+        is_read |= "." in path and resource.members[path].get("Sensitive") is not True
         if not is_read and not path.startswith(tuple(f"{outer}." for outer in missing)):
             missing.append(path)
     # A Read that seems to fill not even half of its arguments was not understood.

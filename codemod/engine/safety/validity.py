@@ -79,23 +79,27 @@ def _new_flaws(
 
     def is_missing(flaw: Flaw) -> bool:
         """A plan may know of more than the table, and another of the releases may have it."""
-        if schema.blocks(new.schema_type, new.provider) and _is_beyond(schema, new.provider):
+        if _is_beyond(schema, new.provider):
             return False
         if any(
             f"{flaw.unknown}.".startswith(path) or path.startswith(f"{flaw.unknown}.") for path in planned
         ):
             return False
-        return all(flaw in added(release) for release in releases[:-1])
+        return all(flaw in added(release) for release in releases)
 
-    # The newest is what a fresh `init` picks.
-    return [flaw for flaw in added(releases[-1]) if not flaw.unknown or is_missing(flaw)]
+    # The newest is what a fresh `init` picks. If the table skips it, both its neighbours count.
+    newest = Versions(new.provider.newest, new.provider.newest)
+    beside = [Versions.parse(schema.releases[index]) for index in schema.near(newest)]
+    deciding = [release for release in releases if release in beside] or releases[-1:]
+    flaws = (flaw for release in reversed(deciding) for flaw in added(release))
+    return [flaw for flaw in flaws if not flaw.unknown or is_missing(flaw)]
 
 
 def _fitting(schema: Schema, instance: Instance, versions: Versions) -> list[Versions]:
     """Of the releases that a root may use, those that know the most of what a block has. Oldest first."""
     type_, near = instance.schema_type, schema.near(versions)
     # A release in which nothing changed needs no look of its own.
-    ends = {*near[-1:], *(edge - 1 for f in schema.facts(type_) for edge in (f.span.start, f.span.stop))}
+    ends = {*near[-2:], *(edge - 1 for f in schema.facts(type_) for edge in (f.span.start, f.span.stop))}
     releases = [Versions.parse(schema.releases[index]) for index in near if index in ends]
     names = {*instance.attribute_names(), *instance.block_types()}
     known = {

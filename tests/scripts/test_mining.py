@@ -1,0 +1,107 @@
+"""The miners on a provider of one resource, and the check of models on a module of two variables."""
+
+import subprocess
+
+import pytest
+
+from codemod.terraform import Model, Table, Versions
+from codemod.testing.git import commit_all
+from scripts.check_models import differences
+from scripts.checkout import open_checkout
+from scripts.provider import constraints, members, reading_back
+from scripts.provider.resources import Release
+from scripts.tables import Row, TableWriter
+
+SERVICE = """package disks
+
+import "github.com/hashicorp/terraform-provider-azurerm/internal/tf/pluginsdk"
+
+func (r Registration) SupportedResources() map[string]*pluginsdk.Resource {
+\treturn map[string]*pluginsdk.Resource{"demo_disk": disk()}
+}
+
+func disk() *pluginsdk.Resource {
+\tresource := &pluginsdk.Resource{
+\t\tRead: read,
+\t\tSchema: map[string]*pluginsdk.Schema{
+\t\t\t"name": {Type: pluginsdk.TypeString, Required: true},
+\t\t\t"key":  {Type: pluginsdk.TypeString, Optional: true, Sensitive: true},
+\t\t},
+\t}
+\tif !isNext() {
+\t\tresource.Schema["size"] = &pluginsdk.Schema{Type: pluginsdk.TypeInt, Optional: true}
+\t\tresource.Schema["size"].ConflictsWith = []string{"key"}
+\t}
+\treturn resource
+}
+
+func isNext() bool {
+\treturn os.Getenv("NEXT") == "true"
+}
+
+func read(d *pluginsdk.ResourceData) {
+\td.Set("name", id.Name)
+\td.Set("size", model.Size)
+\td.Set("key", d.Get("key"))
+}
+"""
+MODEL = """model {
+  source     = "acme/disk/demo"
+  repository = "disk"
+  folders = [
+    "",
+  ]
+  newest = "1.0.0"
+}
+variable "size" { default = 1 }
+variable "gone" {}
+resource "demo_disk" "main" {}
+"""
+
+
+@pytest.fixture
+def tagged(tmp_path):
+    def checkout(name, text):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(text.encode())
+        commit_all(tmp_path)
+        subprocess.run(["git", "-C", tmp_path, "tag", "v1.0.0"], check=True)
+        return open_checkout(tmp_path)
+
+    return checkout
+
+
+def test_each_miner_reads_the_source(tagged):
+    with tagged("internal/services/disks/disk.go", SERVICE) as checkout:
+        release = Release(checkout, "v1.0.0")
+        assert [row.word for row in members.rows(release)] == [
+            "name:string:r",
+            "key:string:os",
+            "size:number:o",
+        ]
+        assert [*constraints.rows(release)] == [
+            Row("demo_disk", "ConflictsWith size", "key", "disks/disk.go")
+        ]
+        assert [row.word for row in reading_back.rows(release)] == ["key"]
+
+
+@pytest.mark.parametrize(
+    ("versions", "words"),
+    [("1.0.0", "old"), ("1.3.0", "new old"), ("1.5.2", "new"), ("~> 2.0", "last"), ("0.9.0", "")],
+)
+def test_a_release_that_was_not_read_has_the_facts_of_its_neighbours(tmp_path, versions, words):
+    writer = TableWriter("A legend.")
+    for release, word in (("1.0.0", "old"), ("1.5.0", "new"), ("1.9.0", "new"), ("2.0.0", "last")):
+        writer.add(release, [Row("demo_disk", "has", word, "disk.go"), Row("demo_vm", "has", "more")])
+    (tmp_path / "table").write_bytes(writer.text().encode())
+    facts = Table(tmp_path / "table").facts("demo_disk", Versions.parse(versions))
+    assert sorted((*fact.words, fact.source) for fact in facts) == [(w, "disk.go") for w in words.split()]
+
+
+def test_a_model_is_held_against_its_module(tagged, tmp_path):
+    (tmp_path / "disk.hcl").write_bytes(MODEL.encode())
+    with tagged("variables.tf", 'variable "size" { default = 2 }\n') as checkout:
+        assert differences(Model(tmp_path / "disk.hcl"), checkout) == {
+            "var.gone: only the model has it": ["v1.0.0"],
+            "var.size: default is 1 in the model, and 2 in the module": ["v1.0.0"],
+        }
