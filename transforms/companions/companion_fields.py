@@ -29,7 +29,8 @@ def _row(companion: Link, parents: Sequence[str], field: str, versions: str = ""
 def _item_row(companion: Link, parents: Sequence[str], field: str) -> Row:
     """Each companion adds one item, so the parent's list may hold others too."""
     effect = f"{field} is left to {companion.type}. Items that are added in any other way no longer show."
-    return replace(_row(companion, parents, field), expected=False, effect=effect)
+    when = [conditions.is_not_just_deleted(field)]
+    return replace(_row(companion, parents, field), when=when, expected=False, effect=effect)
 
 
 def _has_only_declared_cidrs(context: Context, group: Instance) -> conditions.Verdict:

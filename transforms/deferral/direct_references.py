@@ -1,6 +1,6 @@
 """Refers to a managed resource in the place of a data source that merely looks it up."""
 
-from codemod import Edit, Instance, Refusal, Replace, constant_step, managed_twin
+from codemod import Edit, Instance, Refusal, Replace, constant_step, managed_twin, syntax
 
 # On each type that can be looked up, these mean the same in the resource and in the data source.
 SHARED_ATTRIBUTES = frozenset(
@@ -26,10 +26,10 @@ def refer_directly(data: Instance, attribute: str) -> tuple[str, list[Edit]]:
     if attribute not in SHARED_ATTRIBUTES:
         raise Refusal(f"its {attribute} may differ from the resource's")
     edits: list[Edit] = [
-        Replace(reference.site, address)
+        Replace(reference.site.at(reference.node), address)
         for references in module.references(".".join(data.declaration.labels)).values()
         for reference in references
-        if reference.prefix == "data" and reference.parent
+        if reference.prefix == "data" and reference.parent and isinstance(reference.node, syntax.Expression)
         if constant_step(reference.parent.node) == attribute
     ]
     if not edits:

@@ -28,6 +28,7 @@ class EventHubsAutoInflate(IgnoreRule):
                 conditions.satisfies(_can_inflate, "its capacity is at the maximum already"),
                 # Azure rejects a maximum below the live capacity, which the ignore would keep.
                 conditions.is_steady("maximum_throughput_units"),
+                conditions.is_not_just_deleted("capacity"),
             ],
             ignore=["capacity"],
             # A lower capacity alone may be someone's wish, and does not show that auto-inflate is on.

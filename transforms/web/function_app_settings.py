@@ -84,8 +84,8 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     if app.provider.newest_is("< 3.1") and len(INSIGHTS.intersection(keys)) == 1:
         raise Refusal("azurerm 3.0 wants the key and the connection string together")
     for key in keys:
-        for site in readers(context.workspace, app.declaration, (SETTINGS, Key(key))).found:
-            raise Refusal(f"{site.path.name}:{site.line} reads {key} from app_settings, which would lose it")
+        for read in readers(context.workspace, app.declaration, (SETTINGS, Key(key))).found:
+            raise Refusal(f"{read.path.name}:{read.line} reads {key} from app_settings, which would lose it")
     removal = take_out(apps, keys)
     edits: list[Edit] = list(removal.edits)
     doubts = [removal.doubt]

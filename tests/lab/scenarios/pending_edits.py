@@ -35,6 +35,14 @@ SCENARIOS = [
         drift=["update azurerm_eventhub_namespace.events: capacity, maximum_throughput_units"],
     ),
     Scenario(
+        name="pending-capacity-deleted",
+        rule="event-hubs-auto-inflate",
+        versions=(V4,),
+        config=events(5, 10),
+        pending=events(5, 10).replace("  capacity = 5\n", ""),
+        drift=["update azurerm_eventhub_namespace.events: capacity"],
+    ),
+    Scenario(
         name="pending-resize",
         rule="storage-auto-grow",
         versions=(V4,),

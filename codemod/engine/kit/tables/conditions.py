@@ -125,6 +125,21 @@ def is_steady(path: str) -> Condition:
     return judge
 
 
+def is_not_just_deleted(path: str) -> Condition:
+    """For an argument whose deletion asks for something, such as a default. The files cannot show that.
+
+    Where the code sets it, or there is a plan or an applied revision, the engine looks for the edit.
+    """
+
+    def judge(context: Context, instance: Instance) -> Verdict:
+        is_vouched = context.history.is_declared or context.selected_by_name
+        if is_vouched or context.evidence.covers(instance) or not leaves_out(instance, path_of(path)).holds:
+            return Verdict(True)
+        return Verdict(None, f"{path} may have just been deleted: --applied REV or a plan would decide that")
+
+    return judge
+
+
 def is_unset(path: str) -> Condition:
     return lambda _, instance: leaves_out(instance, path_of(path))
 
