@@ -5,9 +5,12 @@ BIN := $(VENV)/bin
 
 .PHONY: demo test lint programs lab bench golden
 
+DEMO := examples/platform --plan examples/platform/prod.plan.json
+DEMO += --select kubernetes-version-pin,os-disk-storage-type,subnet-service-endpoints,workload-autoscaler-profile
+
 # Exit status 1 means that there is a patch, which is what the demo shows.
 demo: $(VENV)/.installed
-	@$(BIN)/tfmend diff examples/platform; test $$? -eq 1
+	@$(BIN)/tfmend diff $(DEMO); test $$? -eq 1
 
 test: lint programs
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
@@ -28,7 +31,7 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 golden: $(VENV)/.installed-dev
-	$(BIN)/pytest tests/test_golden.py --update-golden $(ARGS)
+	$(BIN)/pytest tests/test_golden.py tests/lab/test_demo.py --update-golden $(ARGS)
 	$(BIN)/python -m tests.lab.table
 
 $(BIN)/python:

@@ -1,9 +1,11 @@
+import json
 import re
 from pathlib import Path
 
 import pytest
 
 from codemod.testing import run_tfmend
+from tests.support.demo import DEMO
 from transforms import plugin
 
 REPOSITORY = Path(__file__).parent.parent
@@ -22,7 +24,13 @@ def anchors(page):
 
 def test_the_patch_is_the_one_that_the_demo_prints():
     [patch] = re.findall(r"(?s)```diff\n(.*?)```", README)
-    assert patch in run_tfmend(REPOSITORY, "diff", "examples/platform").text.replace("\r\n", "\n")
+    assert patch in run_tfmend(REPOSITORY, "diff", *DEMO).text.replace("\r\n", "\n")
+
+
+def test_the_demo_fixes_something_with_each_core_rule():
+    report = json.loads(run_tfmend(REPOSITORY, "check", *DEMO, "--output-format", "json").text)
+    fixed = {each["rule"] for each in report["findings"] if each["fix"] and each["fix"]["safety"] == "safe"}
+    assert len(fixed) == 4
 
 
 def test_the_number_of_rules_is_current():

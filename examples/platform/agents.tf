@@ -13,6 +13,11 @@ resource "azurerm_linux_virtual_machine_scale_set" "agents" {
   admin_username      = "build"
   source_image_id     = data.azurerm_shared_image.agent.id
 
+  admin_ssh_key {
+    username   = "build"
+    public_key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFDYWOCYXsx/YEGKrwzFq1h/QsJXCohAlanozKzQ9lRc"
+  }
+
   os_disk {
     caching              = "ReadWrite"
     storage_account_type = "Standard_LRS"

@@ -104,4 +104,12 @@ SCENARIOS = [
         drift=["replace azurerm_linux_virtual_machine.main: os_disk"],
         without_plan=NO_FIX,
     ),
+    Scenario(
+        name="os-disk-upgraded-by-the-author",
+        rule=RULE,
+        versions=(V4,),
+        config=scale_set(),
+        pending=scale_set().replace("Standard_LRS", "Premium_LRS"),
+        drift=["replace azurerm_linux_virtual_machine_scale_set.main: os_disk"],
+    ),
 ]

@@ -40,4 +40,23 @@ SCENARIOS = [
         azure=[change("namespaces/events", {"sku.capacity": 10})],
         drift=["update azurerm_eventhub_namespace.events: capacity"],
     ),
+    Scenario(
+        name="scaled-to-zero-by-hand",
+        rule="autoscaled-instances",
+        versions=(V4,),
+        config=scale_set(),
+        azure=[change("virtualMachineScaleSets/main", {"sku.capacity": 0})],
+        harmless=True,
+        spares=[SCALE_SET],
+        drift=[f"update {SCALE_SET}: instances"],
+    ),
+    Scenario(
+        name="scaled-down-as-autoscale-is-deleted",
+        rule="autoscaled-instances",
+        versions=(V4,),
+        config=scale_set() + AUTOSCALE,
+        azure=[SCALED_OUT],
+        pending=scale_set().replace("instances = 1", "instances = 2"),
+        drift=["delete azurerm_monitor_autoscale_setting.main", f"update {SCALE_SET}: instances"],
+    ),
 ]

@@ -1,7 +1,7 @@
 """The blob driver adds Microsoft.Storage to the cluster's subnets."""
 
-from tests.lab.harness.resources import block, cluster, node_pool, subnet, variable
-from tests.lab.harness.scenario import NO_FIX, V3, V4, Scenario, change
+from tests.lab.harness.resources import block, cluster, node_pool, resource, subnet, variable
+from tests.lab.harness.scenario import NO_FIX, UNSAFE, V3, V4, Scenario, change
 
 RULE = "subnet-service-endpoints"
 BLOB_DRIVER = block("storage_profile", "blob_driver_enabled = true")
@@ -39,6 +39,12 @@ SHARED_MODULE = (
 TWO_CALLS = "".join(
     block(f'module "{name}"', 'source = "./aks"', "group = local.group", f'name = "{name}"', f"blob = {blob}")
     for name, blob in (("with", "true"), ("without", "false"))
+)
+
+ROUTED = resource("route_table") + block(
+    'resource "azurerm_subnet_route_table_association" "main"',
+    "subnet_id = azurerm_subnet.main.id",
+    "route_table_id = azurerm_route_table.main.id",
 )
 
 
@@ -117,5 +123,24 @@ SCENARIOS = [
         drift=[],
         without_plan=NO_FIX,
         with_plan=NO_FIX,
+    ),
+    Scenario(
+        name="endpoint-behind-a-route-table",
+        rule=RULE,
+        versions=(V4,),
+        config=subnet() + CLUSTER + ROUTED,
+        azure=[driver_adds_endpoint()],
+        drift=DRIFT,
+        without_plan=UNSAFE,
+    ),
+    Scenario(
+        name="endpoint-beside-another-subnet-s-set",
+        rule=RULE,
+        versions=(V4,),
+        config=subnet("service_endpoints = azurerm_subnet.other.service_endpoints")
+        + subnet('service_endpoints = ["Microsoft.Sql"]', name="other")
+        + CLUSTER,
+        azure=[driver_adds_endpoint(beside=["Microsoft.Sql"])],
+        drift=DRIFT,
     ),
 ]
