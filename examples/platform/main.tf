@@ -17,4 +17,5 @@ module "cluster" {
   kubernetes_version = var.kubernetes_version
   subnet_id          = module.network.subnet_ids["aks"]
   blob_driver        = var.nfs_volumes
+  keda_enabled       = var.keda_enabled
 }

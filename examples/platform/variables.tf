@@ -12,6 +12,11 @@ variable "nfs_volumes" {
   default     = false
 }
 
+variable "keda_enabled" {
+  type    = bool
+  default = false
+}
+
 variable "subnets" {
   type = map(object({
     cidr              = string

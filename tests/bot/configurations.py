@@ -58,5 +58,8 @@ resource "azurerm_kubernetes_cluster" "main" {{
 """
 
 
-ONE_FIX = {"versions.tf": PROVIDER, "vmss.tf": scale_set()}
+# Without a plan, the disk's rule acts only where it is named.
+SELECT = f'select = ["all", "{DISK_RULE}"]\n'
+SETTINGS = {"tfmend.toml": SELECT}
+ONE_FIX = {**SETTINGS, "versions.tf": PROVIDER, "vmss.tf": scale_set()}
 TWO_FIXES = {**ONE_FIX, "aks.tf": cluster()}

@@ -16,7 +16,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.settings import Location, ScanOptions
 from codemod.bot.workers import Workers
 from codemod.engine import Overrides
-from tests.bot.configurations import DISK_RULE, IGNORED_DISK, ONE_FIX, PROVIDER, cluster, scale_set
+from tests.bot.configurations import DISK_RULE, IGNORED_DISK, ONE_FIX, PROVIDER, SETTINGS, cluster, scale_set
 from tests.bot.forges.front import Reply
 from tests.support.programs import AZURERM_SOURCE, require, require_azurerm
 
@@ -29,7 +29,7 @@ def hear_interrupts():
 def test_a_checkout_stands_for_its_origin_and_is_not_touched(forge, host, bot, monkeypatch):
     files = {"versions.tf": PROVIDER, "aks.tf": cluster("1.27"), "vmss.tf": scale_set()}
     files["vars/a.tfvars"] = 'kubernetes_version = "1.28.5"\n'
-    repository = host({f"infra/{name}": content for name, content in files.items()})
+    repository = host(SETTINGS | {f"infra/{name}": content for name, content in files.items()})
     repository.git("remote", "add", "origin", f"work:{repository.name}")
     repository.git("config", f"url.{forge.front.url}/acme/.insteadOf", "work:")
     (repository.work / "infra" / "mine.tf").write_text(scale_set("mine"), "utf-8")
@@ -83,7 +83,8 @@ def test_a_dry_run_shows_action_title_body_and_patch(host, bot):
 
 def test_failures_do_not_stop_a_parallel_fleet(forge, bot):
     names = ("one", "odd", "two", "unsettled")
-    urls = [forge.create(name, ONE_FIX | {"tfmend.toml": "=" * (name == "unsettled")}).url for name in names]
+    unsettled = ONE_FIX | {"tfmend.toml": "="}
+    urls = [forge.create(name, unsettled if name == "unsettled" else ONE_FIX).url for name in names]
     forge.front.fail("GET .*/repos/acme/odd$", Reply(200, {"full_name": 1}))
     lines = ["# Ours", *urls, "", f"{urls[0]}  # twice", f"{forge.front.url}/acme/gone", "nonsense"]
     Path("repos.txt").write_bytes("\r\n".join(lines).encode("utf-16"))

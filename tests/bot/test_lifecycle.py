@@ -10,6 +10,7 @@ from tests.bot.configurations import (
     MARKETPLACE_IMAGE,
     ONE_FIX,
     PROVIDER,
+    SETTINGS,
     TWO_FIXES,
     VERSION_RULE,
     cluster,
@@ -17,11 +18,11 @@ from tests.bot.configurations import (
 )
 from tests.bot.forges.front import Reply
 
-UNSAFE_FIX = {"versions.tf": PROVIDER, "vmss.tf": scale_set(image=MARKETPLACE_IMAGE)}
+UNSAFE_FIX = {**SETTINGS, "versions.tf": PROVIDER, "vmss.tf": scale_set(image=MARKETPLACE_IMAGE)}
 
 
 def under(folder, files):
-    return {f"{folder}/{name}": content for name, content in files.items()}
+    return {f"{folder}/{name}": content for name, content in files.items() if name not in SETTINGS} | SETTINGS
 
 
 @pytest.fixture
@@ -40,14 +41,14 @@ def plan(tmp_path):
         "change": change,
     }
     path = tmp_path / "plan.json"
-    path.write_text(
-        json.dumps({"format_version": "1.2", "planned_values": {}, "resource_changes": [resource]}), "utf-8"
-    )
+    drift = resource | {"change": {"actions": ["update"], "before": after, "after": before}}
+    changes = {"resource_drift": [drift], "resource_changes": [resource]}
+    path.write_text(json.dumps({"format_version": "1.2", "planned_values": {}, **changes}), "utf-8")
     return path
 
 
 def test_fixes_in_one_file_are_split_by_rule(host, bot):
-    repository = host({"main.tf": PROVIDER + cluster() + scale_set()})
+    repository = host({**SETTINGS, "main.tf": PROVIDER + cluster() + scale_set()})
 
     branches = {request["title"].split()[-1]: request["branch"] for request in bot(repository.url).requests}
 

@@ -11,7 +11,16 @@ from pathlib import Path
 import pytest
 
 from codemod.syntax import parse
-from tests.bot.configurations import IGNORED_DISK, MARKETPLACE_IMAGE, ONE_FIX, PROVIDER, cluster, scale_set
+from tests.bot.configurations import (
+    IGNORED_DISK,
+    MARKETPLACE_IMAGE,
+    ONE_FIX,
+    PROVIDER,
+    SELECT,
+    SETTINGS,
+    cluster,
+    scale_set,
+)
 from tests.bot.forges.front import Front, Reply
 from tests.bot.forges.people import Symlink
 from tests.support.markup import assert_inert, assert_no_logging_command
@@ -87,7 +96,7 @@ def test_another_host_gets_nothing(forge, host, bot, elsewhere):
 
 def test_no_hook_filter_or_line_end_rule_runs(host, bot, tmp_path):
     crlf = scale_set().replace("\n", "\r\n")
-    repository = host({"versions.tf": PROVIDER, "vmss.tf": crlf})
+    repository = host({**SETTINGS, "versions.tf": PROVIDER, "vmss.tf": crlf})
     (repository.work / ".gitattributes").write_text("*.tf filter=spy text eol=lf\n", "utf-8")
     repository.git("add", ".gitattributes")
     repository.git("commit", "--quiet", "--message=Add attributes")
@@ -120,6 +129,7 @@ def test_nothing_outside_the_clone_is_read_or_written(host, bot, tmp_path):
     upward = "../" * 20 + outside.relative_to(outside.anchor).as_posix()
     repository = host(
         {
+            **SETTINGS,
             "versions.tf": PROVIDER + f'module "a" {{\n  source = "{upward}"\n}}\n',
             "aks.tf": cluster().replace('"patch"', "module.a.channel"),
             "linked.tf": Symlink(outside / "main.tf"),
@@ -188,7 +198,7 @@ def test_a_repositorys_own_rule_writes_only_data_and_inert_text(host, bot):
 
 def test_only_the_operator_admits_unsafe_fixes(host, bot):
     files = {"versions.tf": PROVIDER, "vmss.tf": scale_set(image=MARKETPLACE_IMAGE)}
-    repository = host(files | {"tfmend.toml": "unsafe-fixes = true\n"})
+    repository = host(files | {"tfmend.toml": f"{SELECT}unsafe-fixes = true\n"})
     Path("operator.toml").write_text("unsafe-fixes = true\n", "utf-8")
 
     assert bot(repository.url).actions == []
@@ -199,7 +209,9 @@ def test_only_the_operator_admits_unsafe_fixes(host, bot):
 def test_names_and_comments_stay_text(host, bot):
     folder = "@alice `#1`\n##vso[task.complete]"
     comments = "/*\n::error::x\n```\n/close @bob ##[error] \x1b[2J*/\n}\n"
-    repository = host({f"{folder}/versions.tf": PROVIDER, f"{folder}/a.tf": scale_set()[:-2] + comments})
+    repository = host(
+        {**SETTINGS, f"{folder}/versions.tf": PROVIDER, f"{folder}/a.tf": scale_set()[:-2] + comments}
+    )
 
     for output in ("text", "json"):
         preview = bot(repository.url, "--group-by=root", "--dry-run", output=output)

@@ -17,6 +17,7 @@ from tests.lab.harness.scenario import V3
 from tests.lab.scenarios.os_disk import PREMIUM
 from tests.lab.scenarios.subnet_endpoints import CLUSTER, driver_adds_endpoint
 from tests.support.programs import require, require_azurerm
+from tests.verify.trees import SETTINGS
 
 pytestmark = pytest.mark.xdist_group("verify")
 
@@ -147,7 +148,7 @@ def test_a_held_state_lock(lab, program):
 def test_an_uninitialised_root(lab, program):
     root = Root(lab, scale_set())
 
-    result = root.fix("--verify", program=program, attached=False)
+    result = root.fix("--verify", "--select=os-disk-storage-type", program=program, attached=False)
 
     assert (result.exit_code, root.code) == (2, scale_set())
     assert f"Run `{program} init -backend=false` in the current folder first" in result.stderr
@@ -155,6 +156,7 @@ def test_an_uninitialised_root(lab, program):
 
 def test_a_fresh_clone_can_be_initialised(lab):
     root = Root(lab, scale_set())
+    write_files(root.path, {"tfmend.toml": SETTINGS.encode()})
     options = VerifyOptions(Mode.PLAN, root.wrapper("terraform", attached=False), initialize=True)
 
     done = verify([root.path], load_settings([root.path]), options)

@@ -16,7 +16,7 @@ from codemod.cli import main
 from codemod.engine import Counts, Harm, Outcome, ReportedError, Safety
 from codemod.report import View, renderer
 from codemod.report.markup import code, diff_fence, prose
-from tests.bot.configurations import TWO_FIXES
+from tests.bot.configurations import SELECT, TWO_FIXES
 from tests.support.markup import assert_inert, assert_no_logging_command
 from tests.support.outcomes import HOSTILE, finding, fix, hostile_finding, rule
 
@@ -142,6 +142,7 @@ def test_sarif(outcome, hostile, base):
 
 def test_sarifs_fixes_are_those_that_fix_writes(tmp_path, monkeypatch, capsys):
     folder = tmp_path / "my infra"
+    (tmp_path / "tfmend.toml").write_text(SELECT, "utf-8")
     folder.mkdir()
     for name, text in TWO_FIXES.items():
         (folder / name).write_bytes(text.replace("  default", "  /* 😀 */ default").encode())

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.verify.trees import SETTINGS
+
 
 class FakeTerraform:
     def __init__(self, folder):
@@ -41,4 +43,5 @@ def terraform(tmp_path, monkeypatch):
 def project(tmp_path):
     folder = tmp_path / "project"
     (folder / ".git").mkdir(parents=True)
+    (folder / "tfmend.toml").write_text(SETTINGS, encoding="utf-8")
     return folder

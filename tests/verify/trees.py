@@ -3,6 +3,8 @@
 from tests.lab.harness.modules import write_files
 
 PROVIDER = 'provider "azurerm" {\n  features {}\n}\n'
+# Without a plan, the rule acts only where it is named.
+SETTINGS = 'select = ["all", "os-disk-storage-type"]\n'
 FIXED = "ignore_changes"
 
 

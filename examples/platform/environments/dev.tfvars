@@ -1,5 +1,6 @@
 environment        = "dev"
 kubernetes_version = "1.32"
+keda_enabled       = true
 
 subnets = {
   aks    = { cidr = "10.1.0.0/20" }

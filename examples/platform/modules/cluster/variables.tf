@@ -15,6 +15,5 @@ variable "blob_driver" {
 }
 
 variable "keda_enabled" {
-  type    = bool
-  default = false
+  type = bool
 }
