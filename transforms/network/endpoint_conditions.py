@@ -10,6 +10,7 @@ from codemod import (
     Refusal,
     Site,
     Value,
+    constant_step,
     operand,
     record,
     syntax,
@@ -60,8 +61,7 @@ def _switches(user: Instance, body: Body) -> list[_Switch]:
     profile = user.first("storage_profile") if user.type == CLUSTER else None
     if profile is None:
         return []
-    count = user.expression("count")
-    exists = _condition_of(user, count) if count and not _repeat_alike(user, body.instance) else None
+    exists = None if _repeat_alike(user, body.instance) else _existence(user)
     found = [exists] if exists else []
     argument = profile.expression(DRIVER)
     if profile.generator and (for_each := profile.dynamic_for_each):
@@ -76,6 +76,13 @@ def _switches(user: Instance, body: Body) -> list[_Switch]:
     if argument and not isinstance(argument.node, syntax.Literal):
         found.append(_Switch(profile[DRIVER], argument.text, is_condition=False, is_guarded=bool(found)))
     return found
+
+
+def _existence(user: Instance) -> _Switch | None:
+    if enabled := user.declaration.enabled:
+        return _Switch(user.evaluate(enabled), enabled.text)
+    count = user.expression("count")
+    return _condition_of(user, count) if count else None
 
 
 def _condition_of(user: Instance, repetition: Site[syntax.Expression]) -> _Switch | None:
@@ -126,6 +133,8 @@ def may_multiply(subnet: Instance, user: Instance) -> bool:
     repetition = subnet.scope.repetition(subnet.declaration)
     if subnet.modelled or repetition is None or not repetition.is_open or _repeat_alike(user, subnet):
         return False
+    if subnet.declaration.enabled:
+        return False
     count = subnet.expression("count")
     node = count.node if count else None
     arms = (node.when_true, node.when_false) if isinstance(node, syntax.Conditional) else (node,)
@@ -138,10 +147,26 @@ def key_condition(subnets: list[Instance], user: Instance) -> str | None:
     if not keys or None in keys:
         return None
     first, spelt = subnets[0], [to_hcl(key) for key in keys]
-    named = all(first.scope.module.mentions(f"{first.declaration.address}[{key}]") for key in spelt)
+    named = _named_keys(first).issuperset(map(str, keys))
     if may_multiply(first, user) and not named:
         raise Refusal("callers choose the instances of its block, and which of them the cluster uses")
     if first.scope.run.library and not named:
         return None
     own = "count.index" if first.attribute("count") else "each.key"
     return f"{own} == {spelt[0]}" if len(keys) == 1 else f"contains([{', '.join(spelt)}], {own})"
+
+
+def _named_keys(subnet: Instance) -> set[str | None]:
+    """The instances of its block that the module picks by a constant."""
+    found = subnet.scope.module.references(subnet.declaration.address).values()
+    picks = (
+        each.parent.site for references in found for each in references if each.parent and not each.prefix
+    )
+    return set(map(_key, picks))
+
+
+def _key(pick: Site[syntax.Node]) -> str | None:
+    node = pick.node
+    if isinstance(node, syntax.Index) and isinstance(node.key, syntax.Literal):
+        return pick.at(node.key).text
+    return constant_step(node)
