@@ -116,6 +116,16 @@ VERSIONS = {
         resource("d", "acme_disk", count="0") + box("one(acme_disk.d[*].size)"),
         resource("d", "acme_disk", count="0") + box("one( acme_disk.d[*].size )"),
     ),
+    "unknown keys": (
+        "same",
+        DISK + box("each.key", for_each="toset([acme_disk.d.id, acme_disk.e.id])"),
+        DISK + box("each.key", for_each="toset([ acme_disk.d.id, acme_disk.e.id ])"),
+    ),
+    "missing module": (
+        "undecided",
+        call() + box("module.m.size"),
+        call() + box("module.m.size") + "# note\n",
+    ),
     "another resource": ("edited", DISK + box("acme_disk.d.size"), DISK + box("acme_disk.e.size")),
     "another function": (
         "edited",

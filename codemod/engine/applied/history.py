@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from codemod.caching import cached_property
 from codemod.engine.applied.git import GitError, Revisions
-from codemod.engine.applied.moves import address_of, earlier, find
+from codemod.engine.applied.moves import address_of, earlier, find, same
 from codemod.engine.applied.snapshot import Snapshot
 from codemod.engine.applied.values import Comparer, Verdict, members
 from codemod.syntax import AttributePath
@@ -62,7 +62,7 @@ class History:
         return root.find(address.modules, address.mode, address.type, address.name, address.key) is not None
 
     def _as_left(self, instance: Instance, run: Run) -> Instance | None:
-        return find(self._now.root_scope(run), address_of(instance))
+        return same(instance, self._now.root_scope(run))
 
     def _first_run(self, instance: Instance) -> Run:
         """A fix may have given the run another var-file."""

@@ -29,10 +29,21 @@ def find(root: Scope, address: Address) -> Instance | None:
     return found
 
 
+def same(instance: Instance, root: Scope) -> Instance | None:
+    """The instance at the same address in another version. Those whose keys are unknown pair by position."""
+    call = instance.scope.call and same(instance.scope.call, root)
+    scope = call.scope.child(call) if call else None if instance.scope.call else root
+    found = find(scope, address_of(instance)[-1:]) if scope else None
+    if found and found.wildcard and instance.wildcard:
+        ours, theirs = (each.scope.instances(each.declaration) for each in (instance, found))
+        return dict(zip(ours, theirs, strict=False)).get(instance, found)
+    return found
+
+
 def earlier(instance: Instance, root: Scope) -> Instance | None:
     """`root` is its run in the applied revision."""
     waiting = [address_of(instance)]
-    if found := find(root, waiting[0]):
+    if found := same(instance, root):
         return found
     moves = list(_moves(instance.scope))
     for _ in moves:

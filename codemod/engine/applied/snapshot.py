@@ -6,7 +6,7 @@ from pathlib import Path
 
 from codemod.engine.applied.git import Revision, Revisions
 from codemod.syntax import Document, ParseError
-from codemod.terraform import Project, Run, Workspace
+from codemod.terraform import Run, Workspace
 from codemod.terraform.calls import source_of
 from codemod.terraform.discovery import names, real_path
 from codemod.terraform.discovery.probes import is_local
@@ -57,8 +57,13 @@ class Snapshot:
         modules = {
             folder: self._kept(path for path in files if path not in hidden)
             for folder, files in self._modules.items()
+            if files or folder in self._now.project.modules
         }
-        project = Project(modules, tuple(map(self.run, self._now.project.runs)))
+        runs = tuple(map(self.run, self._now.project.runs))
+        # What the survey found in the text holds only for the present one.
+        project = replace(
+            self._now.project, modules=modules, runs=runs, module_keywords={}, sought=frozenset()
+        )
         return Workspace(project, self._now.knowledge, read)
 
     def _kept(self, paths: Iterable[Path]) -> tuple[Path, ...]:

@@ -154,7 +154,7 @@ def _spelt(value: Value) -> str | None:
 
 def _ingredients(value: Value, data: Unknown) -> list[Value]:
     entries = (data.entries[key] for key in sorted(data.entries))
-    return [*value.inputs, *data.options, *entries, *([data.each] if data.each else ())]
+    return [*value.inputs, *data.options, *entries, *filter(None, (data.each, data.rest))]
 
 
 def _words(site: Site[Node] | None) -> list[str]:
