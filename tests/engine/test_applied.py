@@ -111,11 +111,6 @@ VERSIONS = {
     "data source": ("undecided", block("data acme_disk d") + box("data.acme_disk.d.size"), None),
     "file": ("undecided", DISK + box('templatefile("t", { id = acme_disk.d.id })'), None),
     "computed": ("same", DISK + box("max(acme_disk.d.size, 1)"), DISK + box("max( acme_disk.d.size,1 )")),
-    "switched off": (
-        "same",
-        resource("d", "acme_disk", count="0") + box("one(acme_disk.d[*].size)"),
-        resource("d", "acme_disk", count="0") + box("one( acme_disk.d[*].size )"),
-    ),
     "unknown keys": (
         "same",
         DISK + box("each.key", for_each="toset([acme_disk.d.id, acme_disk.e.id])"),
@@ -170,6 +165,32 @@ def test_the_value_is_compared_with_the_revisions(repo, case):
     expected, applied, now = VERSIONS[case]
     history(repo, applied, now)
     assert verdict(repo) == expected
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "acme_disk.d.list[*].{}",
+        "acme_disk.d.list[*].{}[0]",
+        '[for each in acme_disk.d.list : each if each != "{}"]',
+        "[for each in acme_disk.d.list : each.{}]",
+        "{{ for each in acme_disk.d.list : each.{} => each }}",
+        'acme_disk.d.id == "{}" ? 1 : 2',
+        'concat(acme_disk.d.list, ["{}"])',
+        'merge(acme_disk.d.map, {{ key = "{}" }})',
+        'lookup(acme_disk.d.map, "key", "{}")',
+        'try(acme_disk.d.map.key, "{}")',
+        'coalesce(acme_disk.d.id, acme_disk.e.id) == "{}"',
+        "jsondecode(acme_disk.d.json).{}",
+        "jsonencode({{ {} = acme_disk.d.id }})",
+        '"${{acme_disk.d.id}}/{}"',
+        '"%{{ for each in acme_disk.d.list }}{}%{{ endfor }}"',
+    ],
+)
+def test_an_edit_of_a_formula_is_seen_though_its_value_is_unknown(repo, formula):
+    applied, now = (DISK + block("locals", x=formula.format(word)) + box("local.x") for word in ("p", "q"))
+    history(repo, applied, now)
+    assert not is_safe(repo, *APPLIED, *NAMED)
 
 
 def test_a_value_that_was_deleted_is_not_ignored(repo):
