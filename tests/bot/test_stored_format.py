@@ -44,7 +44,7 @@ def test_the_digests_in_a_marker():
         select=("disk",), var_files=(tree / "a.tfvars",), exclude=(Patterns(tree, ("old/",)),)
     )
     outcome = Outcome(findings=fixed, plan_roots={"plan": (tree,)})
-    reach = Inputs(tree, operator, operator, outcome, Outcome()).needed(fixed)
+    reach = Inputs(tree, operator, operator, outcome, Outcome(), outcome).needed(fixed)
     changes = (FileChange(tree / "main.tf", b"a = 1\n", b"a = 2\n"),)
 
     assert str(Proposal(tree, GroupBy.RULE, "disk", changes, fixed, (), (), reach).marker) == (

@@ -189,7 +189,9 @@ def test_the_value_is_compared_with_the_revisions(repo, case):
 )
 def test_an_edit_of_a_formula_is_seen_though_its_value_is_unknown(repo, formula):
     applied, now = (DISK + block("locals", x=formula.format(word)) + box("local.x") for word in ("p", "q"))
-    history(repo, applied, now)
+    history(repo, applied, applied + "# note\n")
+    assert is_safe(repo, *APPLIED, *NAMED)
+    write(repo, now)
     assert not is_safe(repo, *APPLIED, *NAMED)
 
 
