@@ -1,4 +1,12 @@
-from codemod.testing.plugin import pytest_addoption, update_golden
+from codemod.testing import plugin
+from codemod.testing.plugin import update_golden
 from tests.support.toy_repository import repo
 
-__all__ = ["pytest_addoption", "repo", "update_golden"]
+__all__ = ["repo", "update_golden"]
+
+
+def pytest_addoption(parser):
+    plugin.pytest_addoption(parser)
+    parser.addoption("--crossing-cases", type=int, default=28, help="How many cases the crossing test draws.")
+    parser.addoption("--crossing-first", type=int, default=0, help="The number of its first case.")
+    parser.addoption("--crossing-seed", type=int, default=1, help="Its seed.")

@@ -240,6 +240,7 @@ def test_an_ignore_that_an_unseen_caller_may_not_want(fix):
         "resource azurerm_kubernetes_cluster_node_pool p", auto_scaling_enabled="var.auto", node_count="2"
     )
     files = SHARED | {"modules/aks/main.tf": block("variable auto", default="true") + pool}
+    files["tfmend.toml"] = '[rules.aks-node-count]\nstrategy = "ignore"\n'
     prod = {"prod/main.tf": ROOT + block("variable x") + call('"${var.x}/aks"', auto="false")}
     assert fix(files, rule="aks-node-count") == MODULE
     assert fix(files | prod, rule="aks-node-count") == []
