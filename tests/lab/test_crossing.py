@@ -19,7 +19,7 @@ def test_no_default_run_does_harm_and_most_plain_cases_are_fixed(lab_for, pytest
     verdicts = []
     for start in range(0, count, BATCH):
         verdicts += play(lab_for(V4), cases[start : start + BATCH])
-        print(_summary(verdicts))
+        print(_summary(verdicts), flush=True)
 
     harms = [harm for verdict in verdicts for harm in verdict.harms]
     if harms:
