@@ -123,7 +123,7 @@ def _spelt(chance, start, subject):
     for step in subject.path:
         forms = [f"{code}[0]", f"one({code})"]
         if isinstance(step, str):
-            forms = [f"{code}.{step}", f'{code}["{step}"]', f'lookup({code}, "{step}", null)']
+            forms = [f"{code}.{step}", f'({code})["{step}"]', f'lookup({code}, "{step}", null)']
             forms += [f"({code} . {step})", f"one({code}[*].{step})", f"[for x in [{code}] : x.{step}][0]"]
         code = chance.choice(forms)
     return f"try({code}, {_hcl(subject.value)})" if subject.is_dropped else code
