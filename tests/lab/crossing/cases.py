@@ -147,7 +147,7 @@ def _read(chance, subject, address, definition, name):
         [
             (read, helpers),
             (read, helpers),
-            (f"try({address}.tags.missing, {read})", helpers),
+            (f"try(({address}).tags.missing, {read})", helpers),
             (f'lookup({{}}, "missing", {read})', helpers),
             (f"local.{name}_value", helpers + _locals(**{f"{name}_value": read})),
             (f"module.{name}_value.out", helpers + _child(f"{name}_value", read)),
