@@ -176,3 +176,13 @@ def test_wrong_settings_are_errors_where_they_matter(repo):
     assert list(repo.problems(repo.survey("a", root_var_files=settings).errors)) == ["missing.tfvars"]
     assert repo.runs("b", root_var_files=settings) == ["b:"]
     assert list(repo.problems(repo.survey(root_var_files={Path("nowhere"): []}).errors)) == ["nowhere"]
+
+
+def test_a_root_borrows_no_file_where_many_have_their_own(repo):
+    def with_a_file(name):
+        return {f"{name}/main.tf": repo.root(required=f"size {name}"), f"{name}/prod.tfvars": "size = 2\n"}
+
+    repo.write({"bare/main.tf": repo.root(required="size")} | with_a_file("a"))
+    assert "bare: a/prod.tfvars [unselected]" in repo.runs()
+    repo.write(with_a_file("b") | with_a_file("c") | with_a_file("d"))
+    assert len(repo.projects()) == 5
