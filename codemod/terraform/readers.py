@@ -26,6 +26,8 @@ _KEEPING = frozenset(
     {"coalesce", "coalescelist", "compact", "concat", "distinct", "ephemeralasnull", "merge", "nonsensitive"}
     | {"can", "reverse", "sensitive", "setunion", "slice", "tolist", "tomap", "toset", "try"}
 )
+# The length of their result depends on the values of the elements.
+_SIFTING = frozenset({"compact", "distinct", "setunion", "toset"})
 _TAKING_ONE = frozenset({"element", "one"})
 _COUNTING = frozenset({"keys", "length"})
 # These accept any value of the type that they accepted before.
@@ -223,6 +225,8 @@ class _Search:
             self._select(up, literal, has_default=len(call.arguments) > 2)
         elif name == "can" and route.steps:
             return
+        elif name in _SIFTING and not route.own:
+            self._compute(up, may_fail=False)
         elif name in _KEEPING or (name, position) == ("lookup", 2):
             self._add(replace(up, route=route))
         elif is_container and position == 0 and name in _TAKING_ONE:
@@ -262,7 +266,7 @@ class _Search:
             self._leave(at, Kind.TEST)
         elif holder.kind == "locals":
             self._follow(at.module, f"local.{name}", at.route)
-        elif name == "for_each" and at.route.steps and not at.route.is_at_attribute:
+        elif name == "for_each" and at.route.steps and not at.route.is_at_attribute and not _is_key(at.route):
             inside = (around.child(item) for item in around.node.body.items if item is not at.place.node)
             self._bind(at, _iterator(around.node), inside, at.route.rest.under("value"))
         elif holder.kind == "output" and name == "value":
@@ -314,6 +318,11 @@ def is_library(workspace: Workspace, module: Module) -> bool:
 
 def _repeated(block: Declaration, route: _Route) -> _Route:
     return route.under(None) if block.attribute("count") or block.attribute("for_each") else route
+
+
+def _is_key(route: _Route) -> bool:
+    """Whether it may be an element of a set, as a variable's type can make one of a list."""
+    return route.steps == (None,) and not route.own
 
 
 def _iterator(block: Block) -> str:

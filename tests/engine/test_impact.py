@@ -58,6 +58,8 @@ READERS = [
     reader("local.x.disk.size") + local("merge({ disk = demo_disk.a }, {})"),
     resource("v", "demo_vm", count="demo_disk.a.size"),
     resource("v", "demo_vm", for_each="{ a = demo_disk.a }", value="each.value.size"),
+    resource("v", "demo_vm", for_each="toset([tostring(demo_disk.a.size)])"),
+    resource("v", "demo_vm", count="length(distinct([1, demo_disk.a.size]))"),
     block("module far", source='"example/far/away"', disk="demo_disk.a"),
     local('["x", "y"][demo_disk.a.size]'),
 ]
