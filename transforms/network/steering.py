@@ -102,7 +102,8 @@ def _names(id_: Value, block: Instance, subnet: Instance) -> bool | None:
     if id_.is_null:
         return None if id_.is_open and same_run else False
     if target and not target.is_data:
-        return target is subnet or (None if target.dormant and target.block is subnet.block else False)
+        may_be_chosen = same_run and target.block is subnet.block and (target.dormant or id_.is_open)
+        return target is subnet or (None if may_be_chosen else False)
     # Another var-file of the same root is another deployment.
     if not same_run and block.scope.run.root == subnet.scope.run.root:
         return False

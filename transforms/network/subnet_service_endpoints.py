@@ -46,8 +46,8 @@ class SubnetServiceEndpoints(Transform):
         "`Microsoft.Storage.Global` if its contents are unknown. Where callers differ, the endpoint is gated "
         "on the driver's own switch. Unsafe if that switch is unknown. Unless a plan shows the endpoint, the "
         "driver's is also unsafe where a route table, a NAT gateway or the cluster's outbound type may "
-        "steer the subnet's traffic. Other subnets of the network, and a subnet that is owned elsewhere, are "
-        "only reported.",
+        "steer the subnet's traffic; one that a policy or an unrelated root attaches is not seen. Other "
+        "subnets of the network, and a subnet that is owned elsewhere, are only reported.",
         effect=f"Until Azure has added the endpoint, the edit is a change to apply.{TRAFFIC} The change "
         "could defer a data source and so replace a cluster: the fix passes `location` to a module that "
         "needs it, and is unsafe where such a hazard remains.",
