@@ -161,7 +161,7 @@ def _or_null(value: Value, common: Type, budget: Budget) -> Value:
 
 
 def _coalescelist(arguments: Arguments, budget: Budget) -> Value:
-    if any(_kind(argument, budget) not in ("list", "tuple", "unseen", "any") for argument in arguments):
+    if any(_kind(argument, budget) not in ("list", "tuple", "unseen") for argument in arguments):
         return failure("coalescelist() takes only lists", *arguments)
     return _first(arguments, lambda value: value.is_empty, lambda value: value.known)
 

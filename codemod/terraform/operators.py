@@ -109,6 +109,8 @@ def _arithmetic(symbol: str, left: Value, right: Value, *, exact_only: bool = Tr
             exact_only and not all((number * EXACT_FRACTION).is_integer() for number in (a, b, result))
         ):
             return unknown("the exact result of the arithmetic is not followed", left, right)
+        if symbol in "*/" and result == 0 and math.copysign(1, result) < 0:
+            return unknown("Terraform keeps the sign of a zero", left, right)
         result = int(result) if result.is_integer() else result
     return Value(result, inputs=(left, right))
 
