@@ -258,6 +258,15 @@ def test_outside_git_only_the_option_is_an_error(repo):
     assert "it is not in a git repository" in repo.run("check", *APPLIED).stderr
 
 
+def test_a_run_says_so_if_git_cannot_be_asked(repo, monkeypatch):
+    history(repo, box())
+    monkeypatch.setenv("PATH", str(repo.root))
+    assert repo.report()["notes"] == [
+        "HEAD cannot be read, so no edit since then is seen: git is not on PATH."
+    ]
+    assert repo.run("check", *APPLIED).exit_code == 2
+
+
 def plan(repo, live, planned, stored=None, address="acme_box.a"):
     document = json.loads(json_text(json_entry(live, planned, address)))
     if stored:

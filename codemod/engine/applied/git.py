@@ -18,6 +18,10 @@ class GitError(Exception):
     pass
 
 
+class AbsentError(GitError):
+    """git works, and there is no such repository or commit."""
+
+
 def _git(top: Path, *arguments: str, data: bytes = b"") -> bytes:
     """Exit code 1 is git's "no", and gives no output."""
     import shutil
@@ -43,7 +47,8 @@ def _git(top: Path, *arguments: str, data: bytes = b"") -> bytes:
         raise GitError(f"git could not be run: {error}") from None
     if done.returncode not in (0, 1):
         said = done.stderr.decode("utf-8", "replace").partition("\n")[0]
-        raise GitError(f"git says: {said.removeprefix('fatal: ').rstrip('.')}")
+        kind = AbsentError if "not a git repository" in said else GitError
+        raise kind(f"git says: {said.removeprefix('fatal: ').rstrip('.')}")
     return done.stdout
 
 
@@ -55,7 +60,7 @@ class Revision:
         found = _git(top, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
         self._commit = found.decode("ascii").strip()
         if not self._commit.isalnum():
-            raise GitError("the repository has no such commit. A shallow clone must fetch it first")
+            raise AbsentError("the repository has no such commit. A shallow clone must fetch it first")
 
     def entries(self, folder: Path) -> Mapping[str, str]:
         """The object of each file and submodule in a folder."""
@@ -130,6 +135,8 @@ class Revisions:
             outer = self.of(top.parent, homes) if top != top.parent else None
             name = outer.entries(top.parent).get(top.name) if outer else None
         found = self._open(top, name) if name else None
+        if type(found) is GitError:
+            raise found
         return found if isinstance(found, Revision) else None
 
     def homes(self, roots: Collection[Path]) -> set[Path]:
