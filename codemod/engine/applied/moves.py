@@ -22,7 +22,7 @@ def find(root: Scope, address: Address) -> Instance | None:
         if scope is None or declaration is None:
             return None
         # Where a block is switched on with `count`, Terraform moves its one instance by itself.
-        keys = (key, *{None: (0,), 0: (None,)}.get(key, ()))
+        keys = (key, 0) if key is None else (key, None) if key == 0 else (key,)
         found = next(filter(None, (scope.keyed(declaration, each) for each in keys)), None)
         found = found or next((each for each in scope.instances(declaration) if each.wildcard), None)
         scope = scope.child(found) if found and name[0] == "module" else None
