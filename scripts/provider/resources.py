@@ -89,5 +89,6 @@ def _members(schema: object, prefix: str = "") -> Iterator[tuple[str, Fields]]:
     for name, fields in schema.items() if isinstance(schema, dict) else ():
         if isinstance(name, str) and isinstance(fields, dict):
             yield prefix + name, fields
-            if isinstance(element := fields.get("Elem"), dict):
+            element: Any = fields
+            while isinstance(element := element.get("Elem"), dict):
                 yield from _members(element.get("Schema"), f"{prefix}{name}.")

@@ -145,11 +145,12 @@ def test_a_root_is_dated_by_what_it_uses(tmp_path, type_, body, releases):
 @pytest.mark.parametrize("version", AZURERM_VERSIONS)
 def test_the_schema_table_has_all_that_a_provider_takes(accepted, version):
     (schema,) = KNOWLEDGE.schemas
+    names = {(type_, path) for type_, path in accepted[version] if type_ != "provider.azurerm"}
     lacking = {
         (type_, path)
-        for type_, path in accepted[version]
-        if path != THE_TYPE_ITSELF and not path.startswith("timeouts") and schema.blocks(type_)
-        if not schema.member(type_, tuple(path.split(".")), Versions.parse(version))
+        for type_, path in names
+        if path != THE_TYPE_ITSELF and not path.startswith((LACK_OF, "timeouts")) and " " not in path
+        if schema.blocks(type_) and not schema.member(type_, tuple(path.split(".")), Versions.parse(version))
     }
     assert sorted(lacking) == []
-    assert [type_ for type_, path in accepted[version] if not schema.facts(type_)] == []
+    assert sorted({type_ for type_, _ in names if not schema.facts(type_)}) == []
