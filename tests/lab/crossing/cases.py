@@ -181,7 +181,7 @@ def _sinks(name, read, holds):
         block(data, block("lifecycle", _condition("precondition", holds(read)))),
         block(
             f'resource "azurerm_ip_group" "{name}"',
-            f'name = "g${{md5(jsonencode({read}))}}"',
+            f'name = "{name}${{md5(jsonencode({read}))}}"',
             'location = "eastus"\nresource_group_name = local.group',
         ),
         _locals(**{f"{name}_unread": f'["only"][{holds(read)} ? 0 : 1]'}),
