@@ -208,7 +208,13 @@ class Comparison:
             {(each.key, each.certain) for each in side.instances(block)}
             for side, block in ((scope, old), (twin, new))
         ]
-        if keys[0] != keys[1] or not (before.known and after.known):
+        # The elements of a set are its keys.
+        deciding = (
+            before,
+            after,
+            *(each for side in (before, after) if side.is_set for each in side.elements()),
+        )
+        if keys[0] != keys[1] or not all(each.known for each in deciding):
             instance = scope.instances_or_dormant(old)[0]
             is_edited = _text(old.repetition) != _text(new.repetition)
             self._note(Difference(instance, (), before, after, Change.INSTANCES, is_edited, scope.dormant))

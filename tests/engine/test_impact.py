@@ -178,3 +178,8 @@ def test_among_many_fixes_just_the_harmful_one_is_held_back(repo):
     findings = run([repo.root], load_settings([repo.root], Overrides(select=("remove",)))).findings
     assert [each.address for each in findings if not each.applied] == ["demo_disk.d41"]
     assert len(findings) == 70
+
+
+def test_a_change_of_an_unknown_element_of_a_set_may_destroy_its_instance(repo):
+    keyed = resource("v", "demo_vm", for_each='toset(["${var.prefix}-${var.v}"])') + block("variable prefix")
+    assert tier(repo, Toy("shorten", shortening), ROOT + NAMED + keyed) is Safety.UNSAFE
