@@ -12,6 +12,7 @@ from codemod.syntax import AttributePath, Document, Entry, Node, Site
 from codemod.terraform.bodies import Body, Instance
 from codemod.terraform.declarations import Declaration, Layers, name_of
 from codemod.terraform.equality import Equality, new_failure
+from codemod.terraform.fragility import may_newly_fail
 from codemod.terraform.modules import Module
 from codemod.terraform.scopes import Scope
 from codemod.terraform.values import Value
@@ -184,6 +185,8 @@ class Comparison:
             site = twin.module.local(name) or scope.module.local(name)
             assert site
             self._named(scope, twin, f"local.{name}", site)
+            if _text(scope.module.local(name)) == _text(twin.module.local(name)):
+                self._check_unknown(f"local.{name}", site.at(site.node.value), scope, twin)
 
     def _variable(
         self, scope: Scope, old: Declaration, twin: Scope, new: Declaration, names: set[str]
@@ -245,6 +248,8 @@ class Comparison:
         if not (new.dormant and is_edited):
             self._check(f"{name} of {instance.address}", now or new.site, before, after, certain=new.certain)
         kind = instance.declaration.kind
+        if kind == "output" and now and not is_edited:
+            self._check_unknown(instance.address, now, instance.scope, new.instance.scope)
         if name == "condition" and old.parent and kind != "provider" and _holds_conditions(old):
             self._note(
                 Difference(instance, path, before, after, Change.CONDITION, is_edited, not new.certain)
@@ -320,6 +325,12 @@ class Comparison:
             known = self._failures.get(site)
             if known is None or (certain and not known.is_certain):
                 self._failures[site] = Failure(name, site, reason, certain)
+
+    def _check_unknown(self, name: str, site: Site[Node], scope: Scope, twin: Scope) -> None:
+        """A local or an output is evaluated even if nothing reads it."""
+        if site not in self._failures and may_newly_fail(site, scope, twin, self._equality.same):
+            reason = "it takes apart a value that changes, and that the files do not give"
+            self._failures[site] = Failure(name, site, reason, is_certain=False)
 
     def _note(self, difference: Difference) -> None:
         instance = difference.instance

@@ -183,3 +183,20 @@ def test_among_many_fixes_just_the_harmful_one_is_held_back(repo):
 def test_a_change_of_an_unknown_element_of_a_set_may_destroy_its_instance(repo):
     keyed = resource("v", "demo_vm", for_each='toset(["${var.prefix}-${var.v}"])') + block("variable prefix")
     assert tier(repo, Toy("shorten", shortening), ROOT + NAMED + keyed) is Safety.UNSAFE
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('split(".", "${var.prefix}${var.v}")[2]', Safety.UNSAFE),
+        ('var.prefix["${var.prefix}${var.v}"]', Safety.UNSAFE),
+        ('regex("[.]3$", "${var.prefix}${var.v}")', Safety.UNSAFE),
+        ('try(split(".", "${var.prefix}${var.v}")[2], "0")', Safety.SAFE),
+        ('"${split(".", var.prefix)[2]}${var.v}"', Safety.SAFE),
+    ],
+)
+def test_an_unread_local_may_fail_on_a_changed_value_that_is_unknown(repo, code, expected):
+    assert (
+        tier(repo, Toy("shorten", shortening), ROOT + NAMED + block("variable prefix") + local(code))
+        is expected
+    )
