@@ -224,7 +224,9 @@ class Scope:
     def outputs(self) -> Value:
         values: dict[str, Value] = {found.name: Lazy(self._output, found) for found in self.module.outputs}
         if self.release:
-            return Value(Unknown("that output of the registry module is not followed", entries=values))
+            # An output that the model leaves out does not rest on those that it has.
+            reason = "that output of the registry module is not followed"
+            return Value(Unknown(reason, entries=values, rest=unknown(reason)))
         return Value(values)
 
     def _output(self, output: Declaration) -> Value:
