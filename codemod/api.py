@@ -35,7 +35,6 @@ from codemod.engine.kit.tables.rule import IgnoreRule
 from codemod.engine.kit.wording import listed
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
 from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
-from codemod.records import entity, record
 from codemod.syntax import (
     AttributePath,
     Document,
@@ -150,7 +149,6 @@ __all__ = [
     "declare",
     "depends_on",
     "describe",
-    "entity",
     "format_path",
     "holds",
     "holds_hidden",
@@ -169,7 +167,6 @@ __all__ = [
     "quote",
     "readers",
     "reads_within",
-    "record",
     "render",
     "serving",
     "source_of",

@@ -1,7 +1,7 @@
 """Rules that state in the code what Azure holds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from codemod import (
     AttributeChange,
@@ -19,17 +19,15 @@ from codemod import (
     Wish,
     declare,
     describe,
-    entity,
     format_path,
     holds_hidden,
     live_wish,
-    record,
 )
 
 NOTHING_TO_APPLY = "Nothing to apply: the code states the live value."
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Outcome:
     """What comes of the wishes for one block."""
 
@@ -114,7 +112,7 @@ def grant(
     return outcome
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Live:
     """An argument or a block that Azure has and that the plan takes away."""
 

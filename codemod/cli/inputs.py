@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from codemod.cli.options import RunOptions
@@ -11,12 +11,11 @@ from codemod.cli.progress import progress_bar
 from codemod.engine import Ask, Outcome, Settings, UsageError, is_folder, load_settings, run
 from codemod.engine.overwriting import refuse_inputs
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
-from codemod.records import record
 
 STDIN = "-"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Inputs:
     paths: Sequence[Path]
     settings: Settings

@@ -1,12 +1,12 @@
 """The options that commands share, each defined once, and the groups in which commands take them."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from codemod.engine import Overrides, UsageError, is_folder
 from codemod.engine.overwriting import refuse_input_names
-from codemod.records import record
 from codemod.report import FORMATS
 
 VERIFY_MODES = ("validate", "plan")
@@ -94,7 +94,7 @@ Statistics = Annotated[bool, Option("--statistics", help="Count the findings of 
 Verbose = Annotated[bool, Option("--verbose", "-v", help="List each block that a rule left alone, and why.")]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class RunOptions:
     """What to run."""
 
@@ -128,7 +128,7 @@ class RunOptions:
         )
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ReportOptions:
     """How to show the outcome."""
 

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +22,6 @@ from codemod.cli.streams import results_stream, view_for, write_results, write_s
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
 from codemod.engine import UsageError
 from codemod.engine.overwriting import refuse_inputs
-from codemod.records import record
 
 Repositories = Annotated[
     list[str] | None,
@@ -38,7 +37,7 @@ Strict = Annotated[bool, Option("--strict", help="Exit with 1 for any finding th
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Show every note of every repository.")]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class FleetOptions:
     """Which repositories, on which forge."""
 
@@ -78,7 +77,7 @@ class FleetOptions:
         )
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class RequestOptions:
     """How pull requests are made."""
 

@@ -3,16 +3,15 @@
 import os
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from codemod.cli.options import RunOptions
 from codemod.engine import Remedy
 from codemod.plan import looks_secret
-from codemod.records import record
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Rerun:
     """What the user typed, but for how the results are shown."""
 

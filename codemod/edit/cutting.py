@@ -1,11 +1,11 @@
 """Cuts from a document the piece that holds a top-level item, reading only the text near it."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, zip_longest
 
 from codemod.edit.page import Style
-from codemod.records import entity
 from codemod.syntax import Document, Entry
 from codemod.syntax.patterns import COMMENT, portable
 from codemod.syntax.strings import BOM
@@ -19,7 +19,7 @@ _JSON_INDENT = r"\n([ \t]+)\S"
 _NEIGHBOURS = 20
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Cut:
     """A piece: an item, the comments above and the blank lines below it, and any items aligned with it."""
 

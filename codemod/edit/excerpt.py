@@ -2,16 +2,16 @@
 
 from array import array
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from codemod.edit.folding import Fold
 from codemod.edit.overlay import Overlay, Span
 from codemod.edit.page import Page, Style
 from codemod.edit.piece import History, Piece
 from codemod.edit.splices import NEW, Origins
-from codemod.records import record
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Scope:
     """The part of a piece whose layout an edit follows. `head` replaces its first characters."""
 

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 from operator import attrgetter
 
 from codemod.edit import intents
 from codemod.edit.cutting import Cut
-from codemod.records import record
 from codemod.syntax import (
     Attribute,
     Block,
@@ -28,7 +28,7 @@ Item = Node | Entry
 NodePath = tuple[Node, ...]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Focus:
     """An edit sees the node at the end of `path`, and the first and last lines of those around it."""
 

@@ -5,12 +5,12 @@ one, it is made again with more in view.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from codemod.edit.cutting import Cut
 from codemod.edit.focus import Focus, Item, item_at
 from codemod.edit.overlay import Overlay
 from codemod.edit.page import STAND_IN
-from codemod.records import record
 from codemod.syntax import Block, Node, Object, Tuple
 from codemod.syntax.patterns import Pattern
 
@@ -25,7 +25,7 @@ _CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 _ENDS = ("\n", "\r\n", ",\n", ",\r\n")
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Fold:
     """Hides original[start:end], and the first `spill` characters that were inserted at `end`."""
 
@@ -37,7 +37,7 @@ class Fold:
     closes: bool = False
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Holder:
     """A body, an object or a list. At the top level of HCL, the brackets lie outside the text."""
 

@@ -4,13 +4,13 @@
 it takes on the line ends and the indent of the place where it lands.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
 
-from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, Expression, Object, Site, Tuple
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class SetAttribute:
     """Give an attribute a value, adding it if need be. A document stands for its top level (tfvars)."""
 
@@ -19,14 +19,14 @@ class SetAttribute:
     code: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Remove:
     """Remove an attribute or a block. Its comments stay."""
 
     target: Site[Attribute] | Site[Block]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Replace:
     """Put another expression in the place of this one."""
 
@@ -34,7 +34,7 @@ class Replace:
     code: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Surround:
     """Make an expression part of a larger one. Its own text and comments stay as they are."""
 
@@ -43,7 +43,7 @@ class Surround:
     after: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Append:
     """Add an item to the end of a list, unless the list has it."""
 
@@ -51,7 +51,7 @@ class Append:
     code: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class RemoveItem:
     """Remove an item from a list (by position) or from an object (by key). Its comments stay."""
 
@@ -59,7 +59,7 @@ class RemoveItem:
     key: int | str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Reorder:
     """Rearrange a list. `order` names the present positions in their new order."""
 
@@ -67,7 +67,7 @@ class Reorder:
     order: tuple[int, ...]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class SetKey:
     """Set a key in a nested object, creating the objects on the way.
 
@@ -79,7 +79,7 @@ class SetKey:
     code: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class InsertBlock:
     """Add a block to a block or to the end of a file. A path names a new file.
 
@@ -90,7 +90,7 @@ class InsertBlock:
     code: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class InsertAfter:
     """Add a block as the next sibling of another."""
 
@@ -98,7 +98,7 @@ class InsertAfter:
     code: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class WrapDynamic:
     """Turn a static block into a `dynamic` one, with an iterator that shadows no name in it."""
 
@@ -106,7 +106,7 @@ class WrapDynamic:
     for_each: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class IgnoreChanges:
     """Merge paths into a resource block's `ignore_changes`, creating `lifecycle` if need be."""
 

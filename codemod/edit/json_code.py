@@ -2,8 +2,8 @@
 
 import re
 import sys
+from functools import cached_property
 
-from codemod.caching import cached_property
 from codemod.edit.code import read_expression
 from codemod.edit.errors import EditError
 from codemod.edit.page import Page

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from codemod.edit.memo import by_text
-from codemod.records import entity
 from codemod.syntax import Token, trivia
 from codemod.syntax.lexer import Lexer
 
@@ -17,7 +17,7 @@ _JSON_TOKEN = r'"(?:[^"\\]++|\\.)*+"|\r?\n|[][{},:]|[^][{},:"\s]+'
 _JSON_KINDS = {"{": "LBRACE", "}": "RBRACE", "[": "LBRACKET", "]": "RBRACKET", ",": "COMMA", "\n": "NEWLINE"}
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Line:
     """`end` is where the line end starts, and `next` where the next line does."""
 

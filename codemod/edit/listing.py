@@ -1,17 +1,17 @@
 """The items between a pair of brackets, and their commas: what lists and objects have in common."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from codemod.edit.code import closed, ends_in_heredoc
 from codemod.edit.json_code import JsonStyle
 from codemod.edit.layout import erased, indented
 from codemod.edit.page import Page
 from codemod.edit.splices import Splice
-from codemod.records import record
 from codemod.syntax import Node, Object, Token, Tuple
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Listing:
     page: Page
     opener: int

@@ -2,17 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter, itemgetter
 
 from codemod.edit.splices import Origins, Replacement, identity, spliced
-from codemod.records import record
 
 _START = itemgetter(0)
 _PATCH_START = attrgetter("start")
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Patch:
     """What stands in the place of original[start:end]."""
 
@@ -22,7 +22,7 @@ class Patch:
     origins: Origins
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Span:
     """The present text of original[start:end], with what was inserted at `start`, less `skip` characters."""
 
@@ -31,7 +31,7 @@ class Span:
     skip: int = 0
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Ranges:
     """Open ranges, of which any two are apart or nested. Only the outermost are kept."""
 
@@ -49,7 +49,7 @@ class Ranges:
         return Ranges((*self.bounds[:first], (start, end), *self.bounds[last:]))
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Overlay:
     """Stands for original[start:end]. What is inserted at `end` is part of it."""
 

@@ -2,15 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.edit.errors import OutOfView
 from codemod.edit.lines import OPENERS, Line, essence, lexed, split_lines
 from codemod.edit.memo import by_text
 from codemod.edit.splices import Splice, spliced
-from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, Node, Token
 from codemod.syntax.errors import Fault
 from codemod.syntax.parser import parse_text, parse_tokens
@@ -21,7 +21,7 @@ STAND_IN = "tfmend_folded_"
 _START = attrgetter("start")
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Style:
     newline: str = "\n"
     # One level of indent.

@@ -2,21 +2,20 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
 from codemod.edit.alignment import repairs
 from codemod.edit.errors import Conflict
 from codemod.edit.page import Page
 from codemod.edit.splices import Origins, Splice, in_order, predecessor, traced
-from codemod.records import entity, record
 from codemod.syntax import Attribute, Block, Node, Object, Site, Tuple, walk
 
 _Node = TypeVar("_Node", bound=Node)
 _Words = tuple[str, ...]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class History:
     """What earlier edits have done that the text does not show. Spans are those of the original."""
 
@@ -40,7 +39,7 @@ class History:
         return replace(self, claims=self.claims[:first] + ((start, end, value),) + self.claims[stop:])  # noqa: RUF005
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Piece:
     """`origins` has an entry for each character of the page."""
 

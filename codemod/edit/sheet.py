@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import ChainMap
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -17,7 +17,6 @@ from codemod.edit.overlay import Span
 from codemod.edit.page import lay
 from codemod.edit.splices import Replacement
 from codemod.edit.workpiece import Workpiece
-from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, Entry, Site
 from codemod.syntax.strings import BOM
 
@@ -32,7 +31,7 @@ def _indexes(document: Document) -> dict[_Name, int]:
     return {_name(entry): index for index, entry in enumerate(document.outline)}
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class _Request:
     document: Document
     identity: object

@@ -1,6 +1,7 @@
 """Folds all but the last items of a list or a JSON object that grows, the new items among them."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from codemod.edit.code import read_expression
@@ -11,7 +12,6 @@ from codemod.edit.folding import Fold, Folder, Holder, line_break_before
 from codemod.edit.intents import Append
 from codemod.edit.lines import essence
 from codemod.edit.overlay import Overlay, Patch
-from codemod.records import record
 from codemod.syntax import Attribute, Node, ObjectItem, Site, Template, Tuple, tokens
 
 # A new item is laid out after this many of its neighbours.
@@ -20,7 +20,7 @@ _SHOWN = 2
 MOST = 5
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Tail:
     """The fold for the next addition. It holds for as long as these patches are as they were."""
 

@@ -6,7 +6,7 @@ is left, and the result goes into the `overlay`. The operations and the checks k
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from codemod.edit import intents
 from codemod.edit.checks import check
@@ -22,12 +22,11 @@ from codemod.edit.page import STAND_IN, Page
 from codemod.edit.piece import History
 from codemod.edit.splices import Replacement, Splice, identity, traced
 from codemod.edit.tails import Tail, key_of, next_tail, tail_folds
-from codemod.records import record
 from codemod.syntax import Attribute, Block, ParseError, Site
 from codemod.syntax.errors import Fault
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Workpiece:
     cut: Cut
     overlay: Overlay

@@ -9,10 +9,10 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from codemod.edit.errors import WriteError
-from codemod.records import entity
 
 # Hidden and with a foreign suffix, so Terraform never loads one.
 _TEMPORARY = re.compile(r"\.tfmend-(\d{1,9})-[0-9a-f]{12}\.tmp")
@@ -20,7 +20,7 @@ _STALE_SECONDS = 3600
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class _Job:
     path: Path
     real: Path

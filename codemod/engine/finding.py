@@ -1,9 +1,9 @@
 """What a transform yields."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from codemod.edit import Edit, IgnoreChanges
-from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform import Declaration, Instance, Step
 
@@ -22,7 +22,7 @@ class Harm(StrEnum):
     POLICY = "policy"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Fix:
     """Edits in any number of files, applied whole or not at all."""
 
@@ -44,7 +44,7 @@ class Fix:
         return all(isinstance(edit, IgnoreChanges) for edit in self.edits)
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Finding:
     """A problem in one block. Without a fix, the message says why and what to do by hand."""
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -11,14 +12,13 @@ from codemod.engine.finding import Harm
 from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings, UsageError, did_you_mean
 from codemod.engine.transform import Documentation, Option, Plugin, Transform
-from codemod.records import record
 from codemod.terraform import Knowledge
 
 ENTRY_POINT_GROUP = "tfmend.transforms"
 _RULE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Registry:
     # By name, in order of name.
     transforms: Mapping[str, Transform]
@@ -27,7 +27,7 @@ class Registry:
     errors: tuple[ReportedError, ...]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Rule:
     """A transform as the settings configure it."""
 

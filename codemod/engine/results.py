@@ -5,7 +5,7 @@ lies just past the last character, and all of them refer to the files as they we
 """
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from typing import NamedTuple
 from codemod.engine.finding import Harm, Safety
 from codemod.engine.transform import Documentation
 from codemod.plan import Action
-from codemod.records import record
 from codemod.syntax import AttributePath
 
 
@@ -49,14 +48,14 @@ class FindingKey(NamedTuple):
     subject: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ChainStep:
     label: str
     path: Path | None = None
     line: int | None = None
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Replacement:
     """New text for a range of one file. In a new file the range is empty, at line 1."""
 
@@ -79,7 +78,7 @@ class ResolvedChange(NamedTuple):
     path: AttributePath
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ReportedFix:
     safety: Safety
     effect: str
@@ -97,7 +96,7 @@ class ReportedFix:
     is_quotable: bool = True
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ReportedFinding:
     rule: str
     harm: Harm
@@ -127,7 +126,7 @@ class ReportedFinding:
         return self.fix is not None and self.fix.applied
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ReportedError:
     message: str
     path: Path | None = None
@@ -137,7 +136,7 @@ class ReportedError:
     source_line: str = ""
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Skipped:
     """A block that a rule considered and left alone."""
 
@@ -148,7 +147,7 @@ class Skipped:
     reason: str
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class FileChange:
     path: Path
     # None for a new file.
@@ -156,7 +155,7 @@ class FileChange:
     after: bytes
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ChangeGroup:
     """Files that fixes link to one another, in the order to write them, and the findings of those fixes."""
 
@@ -164,7 +163,7 @@ class ChangeGroup:
     keys: tuple[FindingKey, ...]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Counts:
     """What was read under PATH, and how many findings were silenced."""
 
@@ -174,7 +173,7 @@ class Counts:
     suppressed: int = 0
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class RuleInfo:
     name: str
     harm: Harm
@@ -182,7 +181,7 @@ class RuleInfo:
     needs_plan: bool = False
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Cause:
     """The planned change of which another is the echo."""
 
@@ -191,7 +190,7 @@ class Cause:
     through: str | None = None
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class PlannedChange:
     """One change of a plan, without its values. An empty path stands for the whole resource."""
 
@@ -217,7 +216,7 @@ class PlannedChange:
     origin: Origin = Origin.UNDECIDED
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Outcome:
     # By path, line and rule.
     findings: tuple[ReportedFinding, ...] = ()

@@ -1,11 +1,9 @@
 """What the user asked for, from tfmend.toml and the command line. Plain data, with absolute paths."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-from codemod.records import record
 
 # In `select`, stands for every rule without naming any.
 ALL = "all"
@@ -24,7 +22,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f' Did you mean "{near[0]}"?' if near else ""
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Overrides:
     """The shared command-line options. They outrank tfmend.toml; `ignore` and `exclude` add to it."""
 
@@ -41,7 +39,7 @@ class Overrides:
     boundary: Path | None = None
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Patterns:
     """Patterns in the manner of .gitignore, and the folder that they start from."""
 
@@ -49,7 +47,7 @@ class Patterns:
     patterns: tuple[str, ...]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Settings:
     # The tfmend.toml that was read.
     source: Path | None = None

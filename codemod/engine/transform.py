@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from codemod.engine.finding import Finding, Harm
-from codemod.records import record
 from codemod.terraform import Knowledge
 
 if TYPE_CHECKING:
     from codemod.engine.kit.context import Context
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Documentation:
     """The text of `tfmend explain` and of the rule reference."""
 
@@ -29,7 +28,7 @@ class Documentation:
     versions: str = "all"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Option:
     """A setting under `[rules.NAME]` in tfmend.toml. The first choice is the default."""
 
@@ -54,7 +53,7 @@ class Transform(ABC):
         """Yield the findings in one project: a set of modules that call one another."""
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Plugin:
     """The object behind a `tfmend.transforms` entry point. A single transform serves as well."""
 

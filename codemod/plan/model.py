@@ -1,10 +1,10 @@
 """One model of planned changes, whatever format the plan came in."""
 
 from collections import Counter
+from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Any, TypeAlias
 
-from codemod.records import record
 from codemod.syntax import AttributePath, Key, quote
 
 
@@ -71,7 +71,7 @@ class Action(StrEnum):
     DELETE = "delete"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class AttributeChange:
     """The narrowest path at which the live and the planned value differ.
 
@@ -118,7 +118,7 @@ class AttributeChange:
         return _surplus(self.planned, self.live)
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ResourceAddress:
     modules: tuple[tuple[str, str | int | None], ...]
     mode: str  # "resource" or "data"
@@ -138,7 +138,7 @@ def _index(key: str | int | None) -> str:
     return f"[{quote(key) if isinstance(key, str) else key}]"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class ResourceChange:
     address: ResourceAddress
     action: Action
@@ -150,7 +150,7 @@ class ResourceChange:
     reason: str | None = None
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Plan:
     name: str
     resources: tuple[ResourceChange, ...]

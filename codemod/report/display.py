@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 from pathlib import Path
 
 from codemod.engine import relative
-from codemod.records import record
 from codemod.report.logs import defuse
 
 # Control characters but for the tab, the marks that reorder or break a line, and undecodable bytes.
@@ -26,7 +26,7 @@ class Style(Enum):
     CYAN = "36"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class View:
     """Where and how an outcome is shown."""
 

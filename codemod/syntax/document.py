@@ -6,11 +6,10 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Final, Generic, TypeVar
 
-from codemod.caching import cached_property
 from codemod.syntax.diagnosis import check_encoding
 from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, ParseError
 from codemod.syntax.nodes import Attribute, Block, Entry, Node, entry_of

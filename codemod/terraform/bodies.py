@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codemod.caching import cached_property
 from codemod.syntax import (
     Attribute,
     AttributePath,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codemod.caching import cached_property
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.discovery.probes import is_local
 from codemod.terraform.discovery.tree import as_file_name, real_path, source_path

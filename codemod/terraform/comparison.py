@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
-from codemod.caching import cached_property
-from codemod.records import record
 from codemod.syntax import AttributePath, Document, Entry, Node, Site
 from codemod.terraform.bodies import Body, Instance
 from codemod.terraform.declarations import Declaration, Layers, name_of
@@ -37,7 +37,7 @@ class Change(Enum):
     OUTPUT = auto()
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Difference:
     # As it was before the edit.
     instance: Instance
@@ -51,7 +51,7 @@ class Difference:
     is_dormant: bool = False
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Failure:
     """An error that the edit brings about."""
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codemod.caching import cached_property
-from codemod.records import record
 from codemod.syntax import (
     Attribute,
     AttributePath,
@@ -79,7 +79,7 @@ class Layers:
         return []
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class IgnoreList:
     """The `ignore_changes` that is in force."""
 

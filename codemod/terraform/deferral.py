@@ -8,8 +8,8 @@ module's `depends_on` always reaches that far.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from codemod.records import record
 from codemod.syntax import Tuple
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration, name_of
@@ -20,7 +20,7 @@ from codemod.terraform.search import Consumer
 from codemod.terraform.values import Unknown, Value
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Deferral:
     # A data source, or the call of a module that cannot be read and may hold some.
     instance: Instance

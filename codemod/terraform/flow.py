@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codemod.caching import cached_property
 from codemod.syntax import Document, Expression, Site
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration, name_of

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform.models import Model
 from codemod.terraform.schemas import Member, Schema
@@ -15,7 +14,7 @@ from codemod.terraform.versions import Versions
 THE_TYPE_ITSELF = "."
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Knowledge:
     # For a resource type, the releases that accept a dotted path or THE_TYPE_ITSELF. Its use dates the code.
     spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)

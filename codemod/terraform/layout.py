@@ -1,14 +1,12 @@
 """Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from codemod.records import record
 
-
-@record
+@dataclass(frozen=True, slots=True)
 class Run:
     """One way to run a root: the files that give its variables their values."""
 
@@ -44,7 +42,7 @@ class Run:
         return replace(self, var_files=tuple(path for path in self.var_files if path != var_file), label="")
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Project:
     """Modules that call one another or share a var-file. Nothing outside it can affect its findings."""
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.syntax import Block, Expression, ParseError, Template, Tuple
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.modules import Module

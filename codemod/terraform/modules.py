@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
-from codemod.caching import cached_property
 from codemod.syntax import Attribute, Document, Entry, Node, ParseError, Site
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.discovery import names

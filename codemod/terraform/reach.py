@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from codemod.caching import cached_property
 from codemod.terraform.bodies import Instance
 from codemod.terraform.declarations import Declaration
 from codemod.terraform.layout import Run

@@ -7,12 +7,11 @@ functions. With each expression goes a route: the steps from its value to the at
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from codemod import syntax
-from codemod.records import entity, record
 from codemod.syntax import Attribute, AttributePath, Block, Node, Site
 from codemod.terraform.declarations import Declaration, name_of
 from codemod.terraform.modules import Module
@@ -51,7 +50,7 @@ class Kind(Enum):
     COMPUTATION = auto()
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Use:
     """A place where the attribute, or something made from it, has an effect."""
 
@@ -64,7 +63,7 @@ class Use:
     names: tuple[str, ...]
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Readers:
     # The references that spell the attribute: `a.b`, `a["b"]`, `a[*].b` or `lookup(a, "b")`.
     found: list[Site[Node]] = field(default_factory=list)
@@ -73,7 +72,7 @@ class Readers:
     uses: list[Use] = field(default_factory=list)
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class _Route:
     # None stands for any element.
     steps: tuple[str | None, ...]
@@ -96,7 +95,7 @@ class _Route:
 _ITSELF = _Route((), 0)
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class _Cursor:
     module: Module
     holder: Declaration | None

@@ -1,9 +1,8 @@
 """Expands count and for_each."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from codemod.records import record
 from codemod.terraform.limits import Budget
 from codemod.terraform.loops import unknown_item
 from codemod.terraform.values import Unknown, Value, unknown
@@ -11,7 +10,7 @@ from codemod.terraform.values import Unknown, Value, unknown
 STEPS_PER_INSTANCE = 10
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Repeat:
     key: str | int | None
     names: Mapping[str, Value]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache, reduce
 from typing import TYPE_CHECKING
 
-from codemod.records import record
 from codemod.syntax import Expression, Object, Site, Template
 from codemod.terraform.dating import dated
 from codemod.terraform.declarations import Declaration
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from codemod.terraform.workspace import Workspace
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Constraint:
     """A provider's version constraint, where it is written."""
 

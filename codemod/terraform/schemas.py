@@ -7,17 +7,17 @@ known. Each word is `NAME:TYPE:MARKS`. A data source's type starts with `data.`.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from codemod.records import record
 from codemod.syntax import AttributePath
 from codemod.terraform.tables import EVERY_RELEASE, Table
 from codemod.terraform.types import Type
 from codemod.terraform.versions import Versions
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Member:
     """An argument, an attribute or a type of nested block."""
 

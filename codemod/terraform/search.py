@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from codemod.records import record
 from codemod.syntax import AttributePath, Block, Document, Expression, Node, Site
 from codemod.terraform.bodies import Body, Instance
 from codemod.terraform.declarations import Declaration, Layers, name_of
@@ -41,7 +41,7 @@ class Role(StrEnum):
     INPUT = "input"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Consumer:
     """A place where a value leaves the language: for a provider, a module out of sight, or the user."""
 

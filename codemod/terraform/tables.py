@@ -8,17 +8,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from codemod.caching import cached_property
-from codemod.records import record
 from codemod.terraform.versions import Versions
 
 EVERY_RELEASE = Versions()
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Fact:
     heading: str
     words: Sequence[str]

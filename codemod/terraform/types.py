@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from codemod.caching import cached_property
-from codemod.records import record
 from codemod.syntax import Call, Expression, Object, Parenthesized, Site, Template, Tuple, Variable
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ PRIMITIVES = ("string", "number", "bool")
 COLLECTIONS = ("list", "set", "map")
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Field:
     type: Type
     optional: bool = False

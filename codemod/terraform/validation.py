@@ -1,8 +1,8 @@
 """What Terraform would hold against a block, by the provider's schema or the module's variables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from codemod.records import record
 from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform.bodies import Body, Instance
 from codemod.terraform.equality import new_failure
@@ -17,7 +17,7 @@ _OF_ANY_RESOURCE = frozenset(
 _OF_ANY_CALL = frozenset({"count", "depends_on", "for_each", "providers", "source", "version"})
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Flaw:
     text: str
     # The dotted path, if the flaw is that the schema lacks it.

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias, TypeVar, TypeVarTuple
 
-from codemod.records import entity, record
 from codemod.syntax import (
     AttributePath,
     Block,
@@ -36,7 +35,7 @@ _REFERS_TO_ITSELF = "its definition refers to itself"
 _blank = object.__new__
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Step:
     """One hop from a use of a value towards its definition."""
 
@@ -52,7 +51,7 @@ class Step:
     silent: bool = False
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Unknown:
     """What is still known of a value that the files do not give."""
 
@@ -81,7 +80,7 @@ class Unknown:
     not_null: bool = False
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Gap:
     """A place that would define the value if it were filled in: an absent key, argument or tfvars entry."""
 

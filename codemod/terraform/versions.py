@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-
-from codemod.records import record
 
 Version = tuple[int, int, int]
 
@@ -13,7 +12,7 @@ _ANY_PART = 10**9
 _CLAUSE = re.compile(r"\s*(=|!=|>=|<=|>|<|~>)?\s*v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:[-+][\w.+-]+)?\s*", re.ASCII)
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Versions:
     """Every release from `oldest` to `newest`. An open end is zero, or larger than any release."""
 

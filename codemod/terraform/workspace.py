@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from codemod.caching import cached_property
-from codemod.records import entity
 from codemod.syntax import Document, ParseError
 from codemod.terraform.bodies import Instance
 from codemod.terraform.calls import Calls
@@ -25,7 +25,7 @@ from codemod.terraform.requirements import Requirements
 from codemod.terraform.scopes import Scope
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Resource:
     """A block, with its instances in every run. Inside a registry module, `block` is the call."""
 

@@ -1,9 +1,11 @@
 """Children that azurerm lets one write either inside their parent or as resources of their own."""
 
-from codemod import Instance, record
+from dataclasses import dataclass
+
+from codemod import Instance
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Family:
     parent: str
     # The parent's argument or block.

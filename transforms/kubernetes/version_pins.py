@@ -1,8 +1,9 @@
 """Where a cluster and its pools pin their Kubernetes versions, and what moves them."""
 
 import re
+from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Context, Instance, Value, entity, in_model, record
+from codemod import AttributePath, Body, Context, Instance, Value, in_model
 from transforms.kubernetes.clusters import Pools
 
 _VERSION = r"(?a)(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?"
@@ -11,7 +12,7 @@ UPGRADING = ("patch", "stable", "rapid")
 _TRUSTS_DEFAULT_POOL = ">= 3.62"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Pin:
     body: Body
     name: str
@@ -46,7 +47,7 @@ class Pin:
         return [v for v in options if len(version_parts(v.data)) == 3 and not in_model(v.literal)]
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Pinned:
     """One cluster, with the versions that it and its pools set."""
 

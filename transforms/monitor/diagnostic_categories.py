@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from codemod import (
     Body,
@@ -21,7 +21,6 @@ from codemod import (
     holds_hidden,
     left_out,
     listed,
-    record,
 )
 from transforms.comments import may_hold_a_comment
 from transforms.declaring import NOTHING_TO_APPLY
@@ -36,7 +35,7 @@ SUCCESSORS = {"log": ("enabled_log", ">= 3.39"), "metric": ("enabled_metric", ">
 GONE = {"log": ">= 4.0", "metric": ">= 5.0"}
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Difference:
     """What Azure returns for one block type, beyond what the code has."""
 

@@ -1,6 +1,7 @@
 """Conditions that confine an edit to the subnets that need it, whatever a caller passes."""
 
 import re
+from dataclasses import dataclass
 
 from codemod import (
     Body,
@@ -12,7 +13,6 @@ from codemod import (
     Value,
     constant_step,
     operand,
-    record,
     syntax,
     to_hcl,
     walk,
@@ -24,7 +24,7 @@ _PLAIN_NAME = r"(?:var|local)\.[\w-]+"
 _ELEMENT = "profile"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class _Switch:
     """Something that must be true for the blob driver to run."""
 

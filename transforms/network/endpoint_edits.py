@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from codemod import (
     Body,
@@ -15,7 +15,6 @@ from codemod import (
     SetAttribute,
     Surround,
     describe,
-    entity,
     places,
     quote,
     serving,
@@ -41,7 +40,7 @@ from transforms.network.subnet_users import blob_driver
 BY_SUBNET_NAME = "subnet_service_endpoints"
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Addition:
     edits: list[Edit] = field(default_factory=list)
     # Every subnet that gains the endpoint by them.

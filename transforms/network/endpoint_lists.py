@@ -1,8 +1,9 @@
 """A subnet's service endpoints, in whichever spelling it has them."""
 
 import re
+from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Instance, Layers, Site, Value, record, syntax, walk
+from codemod import AttributePath, Body, Instance, Layers, Site, Value, syntax, walk
 
 STORAGE = "Microsoft.Storage"
 GLOBAL = "Microsoft.Storage.Global"
@@ -15,7 +16,7 @@ WITH_LOCATION = "service_endpoints_with_location"
 PATHS: tuple[AttributePath, ...] = ((ARGUMENT,), (BLOCK,), (WITH_LOCATION,))
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class EndpointList:
     """The list to which an endpoint can be added."""
 

@@ -1,8 +1,9 @@
 """The resources that make Azure add the storage endpoint to a subnet, and the subnets that they use."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from codemod import Body, Context, Instance, Step, Value, conditions, entity
+from codemod import Body, Context, Instance, Step, Value, conditions
 from transforms.kubernetes.clusters import CLUSTER, Pools
 
 SUBNET = "azurerm_subnet"
@@ -10,7 +11,7 @@ POSTGRESQL = "azurerm_postgresql_flexible_server"
 DRIVER = "blob_driver_enabled"
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Use:
     """An argument that names a subnet."""
 

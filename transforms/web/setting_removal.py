@@ -1,6 +1,7 @@
 """Takes keys out of an app's `app_settings`, and gives the code for their values."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from codemod import (
     Edit,
@@ -12,7 +13,6 @@ from codemod import (
     Surround,
     operand,
     quote,
-    record,
     syntax,
     to_hcl,
 )
@@ -21,7 +21,7 @@ SETTINGS = "app_settings"
 Expression = Site[syntax.Expression]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Removal:
     edits: tuple[Edit, ...]
     # For each key, an expression that gives its value anywhere in the app's block.

@@ -3,10 +3,10 @@
 import hashlib
 import os
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.engine.settings import UsageError
 
 _TIMEOUT_SECONDS = 120

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from codemod.caching import cached_property
 from codemod.engine.applied.git import GitError, Revisions
 from codemod.engine.applied.moves import address_of, earlier, find, same
 from codemod.engine.applied.snapshot import Snapshot

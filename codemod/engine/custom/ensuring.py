@@ -1,7 +1,7 @@
 """A custom rule with `ensure`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from codemod.edit import Edit, SetKey, Surround
@@ -16,12 +16,11 @@ from codemod.engine.kit.tables.conditions import Verdict, all_of
 from codemod.engine.kit.tables.selection import keywords_of, resources_like
 from codemod.engine.transform import Transform
 from codemod.plan import PlanValue
-from codemod.records import entity, record
 from codemod.syntax import AttributePath, Call, Key, Object, format_path, to_hcl
 from codemod.terraform import Consumer, Instance
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Goal:
     path: AttributePath
     data: PlanValue
@@ -85,7 +84,7 @@ def _applies(context: Context, spec: Spec, goal: Goal, instance: Instance) -> Ve
     return all_of(lambda *_: spec.takes(context, instance, goal.path), *spec.when)(context, instance)
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class _Mend:
     """Builds one fix, and keeps track of all that it reaches."""
 

@@ -1,17 +1,17 @@
 """One custom rule as checked data, and the resources that it is about."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from codemod.engine.kit.context import Context
 from codemod.engine.kit.tables.conditions import Condition, Verdict
 from codemod.engine.kit.wording import listed
 from codemod.engine.transform import Documentation
-from codemod.records import record
 from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform import Instance, Knowledge, Versions
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Spec:
     name: str
     summary: str

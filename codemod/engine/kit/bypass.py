@@ -1,18 +1,18 @@
 """Passes a module the value that it would otherwise look up with a data source, which can be deferred."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from codemod.edit import SetAttribute
 from codemod.engine.kit.cycles import makes_a_cycle
 from codemod.engine.kit.definitions import reevaluated, trial
 from codemod.engine.kit.places import Place
 from codemod.engine.kit.refusal import Refusal
-from codemod.records import record
 from codemod.syntax import GetAttr
 from codemod.terraform import Consumer, Instance, Role, Scope, Unknown, Value, consumers_of_result
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Bypass:
     call: Instance
     edit: SetAttribute

@@ -1,8 +1,8 @@
 """What a rule is given."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
-from codemod.caching import cached_property
 from codemod.engine.applied.git import Revisions
 from codemod.engine.applied.history import History
 from codemod.engine.kit.definitions import Definitions

@@ -5,13 +5,12 @@ they feed is unknown in the plan, and an unknown argument of the wrong kind repl
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 from codemod.engine.finding import Fix, Safety
 from codemod.engine.kit.bypass import Bypass, attribute_read, bypass
 from codemod.engine.kit.refusal import Refusal
-from codemod.records import record
 from codemod.syntax import format_path
 from codemod.terraform import (
     Consumer,
@@ -25,7 +24,7 @@ from codemod.terraform import (
 )
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Hazard:
     deferral: Deferral
     # None where the deferred module cannot be read.

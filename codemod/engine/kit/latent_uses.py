@@ -5,10 +5,10 @@ such as an unused local, which Terraform computes all the same.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from codemod.records import record
 from codemod.syntax import (
     Call,
     Conditional,
@@ -32,7 +32,7 @@ _CATCHING = ("can", "try")
 _FIRST_FALLBACK = {"coalesce": 1, "coalescelist": 1, "lookup": 2, "try": 1}
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class LatentUse:
     reference: Site[Expression]
     # What decides whether it counts: a condition, or the first choice of a `try` or the like.

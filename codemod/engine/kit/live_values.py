@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from codemod.edit import Edit, InsertBlock, Remove
@@ -18,7 +19,6 @@ from codemod.engine.kit.plain_data import block_code, holds
 from codemod.engine.kit.refusal import Breaks, Refusal
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.plan.unvetted import holds_unvetted
-from codemod.records import record
 from codemod.syntax import AttributePath, format_path, to_hcl
 from codemod.terraform import Body, Consumer, Instance, Value, Workspace
 from codemod.terraform.equality import Equality
@@ -27,7 +27,7 @@ from codemod.terraform.equality import Equality
 Agrees = Callable[[Instance, AttributePath], bool]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Wish:
     """A value for a path. A path that ends in an index names a block, and None asks for absence."""
 
@@ -44,7 +44,7 @@ class Wish:
         return twin is not None and holds(twin.at(self.path), self.data, ordered=self.ordered)
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Statement:
     """No edits means that the code says so already."""
 

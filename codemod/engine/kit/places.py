@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from codemod.edit import Edit, Replace, SetAttribute, SetKey
-from codemod.records import record
 from codemod.syntax import Block, Document, Expression, Object, Site
 from codemod.terraform import Anchor, Consumer, Gap, Value, Workspace, in_model
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Place:
     """A literal or, with keys, an entry that an object, a block or a var-file lacks."""
 

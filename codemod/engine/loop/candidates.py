@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey, Remedy
 from codemod.engine.safety.review import demoted
 from codemod.engine.safety.trial import Objection, Weight
-from codemod.records import entity
 
 _Identity = tuple[FindingKey, str, Safety | None]
 
@@ -26,7 +25,7 @@ class Impossible(NamedTuple):
     reason: str
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Candidate:
     rule: Rule
     finding: Finding

@@ -1,10 +1,10 @@
 """Turns what a pass holds into plain data."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from codemod import edit
-from codemod.caching import cached_property
 from codemod.engine.finding import Fix
 from codemod.engine.loop.candidates import Candidate
 from codemod.engine.loop.inspection import Inspection

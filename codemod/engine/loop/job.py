@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.engine.applied.git import Revisions
 from codemod.engine.paths import relative
 from codemod.engine.registry import Registry, Rule, available, select_rules
@@ -12,7 +12,6 @@ from codemod.engine.results import FileChange, FindingKey, ReportedFinding
 from codemod.engine.settings import ALL, Settings
 from codemod.engine.transform import Transform
 from codemod.plan import Plan
-from codemod.records import record
 from codemod.terraform import Model, Project
 from codemod.terraform.discovery import PathPatterns
 from codemod.terraform.discovery.keywords import Keywords
@@ -20,7 +19,7 @@ from codemod.terraform.discovery.keywords import Keywords
 Ask = Callable[[ReportedFinding, Sequence[FileChange]], bool]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Task:
     project: Project
     # Those of the job's plans that came from it, by position.

@@ -1,7 +1,7 @@
 """Applies fixes in passes until nothing is left, and starts again without any fix that fails a check."""
 
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +16,6 @@ from codemod.engine.loop.targets import target_path
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.impact import breakage
 from codemod.engine.safety.trial import Weight
-from codemod.records import entity
 from codemod.terraform import Workspace
 from codemod.terraform.comparison import Comparison
 
@@ -27,7 +26,7 @@ Wanted = Callable[[Candidate], bool]
 Faults = dict[FindingKey, str]
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Attempt:
     last: Inspection
     # The fixes that are in the text, each as it stood when it was last wanted.

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.engine.finding import Finding
 from codemod.engine.loop.job import Job
 from codemod.engine.loop.sources import Sources

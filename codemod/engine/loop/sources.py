@@ -1,9 +1,9 @@
 """The files of one project, as they were read and as fixes have since changed them."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.syntax import Document
 from codemod.terraform import Project
 from codemod.terraform.discovery.keywords import Keywords

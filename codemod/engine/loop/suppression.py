@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 
 from codemod.engine.loop.targets import Span
 from codemod.engine.settings import ALL
-from codemod.records import record
 from codemod.syntax import Attribute, Block, Document, ObjectItem, Token, comments, parse, walk
 
 _DIRECTIVE = re.compile(r"(?<![\w-])tfmend:[ \t]*ignore(-file)?(?![\w-])[ \t]*(?:\[([^\]\n]*))?")
@@ -14,7 +14,7 @@ _DIRECTIVE = re.compile(r"(?<![\w-])tfmend:[ \t]*ignore(-file)?(?![\w-])[ \t]*(?
 _BLANK = "\0 \t\r\ufeff"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Suppression:
     rules: tuple[str, ...]
     # Of the comment.

@@ -1,11 +1,11 @@
 """The closing account: what becomes of each change that the plans hold."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from enum import StrEnum
 
 from codemod.engine.results import Cause, Outcome, PlannedChange, ReportedFinding
 from codemod.plan import Action
-from codemod.records import record
 from codemod.syntax import AttributePath
 
 
@@ -21,7 +21,7 @@ class Fate(StrEnum):
     INCIDENTAL = "incidental"
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Entry:
     change: PlannedChange
     fate: Fate

@@ -1,20 +1,19 @@
 """Which project each plan came from. Within a project, Evidence picks the runs."""
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.plans.evidence import Fit, fits_of
 from codemod.engine.results import ReportedError
 from codemod.plan import Plan
-from codemod.records import entity
 from codemod.terraform import EvaluationLimit, Project, Workspace
 
 _MOST_NAMED = 4
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class _Contest:
     """The projects that fit one plan best so far, by position, with their fitting roots."""
 

@@ -1,8 +1,8 @@
 """Why a plan does not know a value: a data source waits for another change, or its source is replaced."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from codemod.caching import cached_property
 from codemod.engine.plans.evidence import call_out_of_sight, locate
 from codemod.engine.results import Cause
 from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange

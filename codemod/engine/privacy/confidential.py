@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.caching import cached_property
 from codemod.engine.privacy.git_files import GitFiles
 from codemod.engine.privacy.literals import Literal, literals
 from codemod.plan.harmless import is_harmless, is_trivial

@@ -6,8 +6,8 @@ the planned changes that it resolves.
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 
-from codemod.caching import cached_property
 from codemod.edit import IgnoreChanges
 from codemod.engine.kit.bypass import managed_twin
 from codemod.engine.kit.guard import hazards

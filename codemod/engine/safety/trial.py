@@ -1,15 +1,15 @@
 """One fix, tried on a copy of the project, and what a check may hold against it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
-from codemod.caching import cached_property
 from codemod.edit import Replacement
 from codemod.engine.finding import Finding, Fix
 from codemod.engine.kit.context import Context
 from codemod.engine.results import Remedy
-from codemod.records import record
 from codemod.terraform import Workspace
 from codemod.terraform.comparison import Comparison, Difference
 
@@ -22,7 +22,7 @@ class Weight(Enum):
     FATAL = auto()
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Objection:
     # A clause that can follow "because".
     reason: str

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
-from codemod.caching import cached_property
 from codemod.syntax import Block, Document, Object, ParseError, Site
 from codemod.terraform.discovery.constants import Constants, open_module
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch

@@ -1,10 +1,9 @@
 """The modules that the walk found, those that they call, and the graph between them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from codemod.records import entity
 from codemod.syntax import Document
 from codemod.terraform.discovery import probes
 from codemod.terraform.discovery.keywords import Keywords
@@ -16,7 +15,7 @@ STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 _CLUES = frozenset({"backend", "cloud", "module", "provider", "variable", *STATE_READERS})
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class ModuleSketch:
     """What one pass over a module's bytes shows, and what it is then found to be joined to."""
 

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 
-from codemod.records import record
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.terraform.discovery.named_var_files import NamedVarFiles
 from codemod.terraform.discovery.names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
@@ -19,7 +19,7 @@ from codemod.terraform.layout import Project, Run
 _Runs = Mapping[ModuleSketch, Sequence[Run]]
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class Survey:
     # Those that have a file in scope, in the order of their first folders.
     projects: tuple[Project, ...]

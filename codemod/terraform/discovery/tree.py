@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.records import entity
 from codemod.syntax import Document, ParseError
 from codemod.syntax.document import READ_FLAGS
 from codemod.terraform.discovery.names import (
@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     cause: str
 
 
-@entity
+@dataclass(eq=False, slots=True)
 class Folder:
     path: Path
     # Only the files that matter to Terraform, Terragrunt or git.

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from codemod.records import record
 from codemod.syntax import Document
 from codemod.terraform.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.terraform.discovery.names import ANY_TEXT, fits
@@ -15,7 +15,7 @@ from codemod.terraform.discovery.tree import Tree, as_file_name, is_within, sour
 _PROBABLE_SOURCE = r'^(?![ \t]*(?:#|//)).*?\bsource"?[ \t]*[=:][ \t(]*(?:"((?:\$\{[^}]*\}|[^"])*)|[\w.]+)'
 
 
-@record
+@dataclass(frozen=True, slots=True)
 class UnseenCall:
     file: Path
     line: int
