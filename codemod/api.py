@@ -17,24 +17,24 @@ from codemod.edit import (
     WrapDynamic,
     operand,
 )
-from codemod.engine.applied.values import Verdict
-from codemod.engine.finding import Finding, Fix, Harm, Safety
-from codemod.engine.kit.bypass import attribute_read, bypass, managed_twin
-from codemod.engine.kit.context import Context
-from codemod.engine.kit.definitions import Serves, serving, trial
-from codemod.engine.kit.ignoring import describe, ignore, left_out, unignored
-from codemod.engine.kit.list_edits import list_edits
-from codemod.engine.kit.live_values import Wish, declare, live_wish, state_live
-from codemod.engine.kit.places import Place, places
-from codemod.engine.kit.plain_data import block_code, holds
-from codemod.engine.kit.refusal import Refusal
-from codemod.engine.kit.tables import conditions, symptoms
-from codemod.engine.kit.tables.links import Link
-from codemod.engine.kit.tables.rows import Row
-from codemod.engine.kit.tables.rule import IgnoreRule
-from codemod.engine.kit.wording import listed
-from codemod.engine.transform import Documentation, Option, Plugin, Transform
 from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
+from codemod.rules.applied.values import Verdict
+from codemod.rules.bypass import attribute_read, bypass, managed_twin
+from codemod.rules.context import Context
+from codemod.rules.definitions import Serves, serving, trial
+from codemod.rules.finding import Finding, Fix, Harm, Safety
+from codemod.rules.ignores import describe, ignore, left_out, unignored
+from codemod.rules.list_edits import list_edits
+from codemod.rules.live_values import Wish, declare, live_wish, state_live
+from codemod.rules.places import Place, places
+from codemod.rules.plain_data import block_code, holds
+from codemod.rules.refusal import Refusal
+from codemod.rules.rows import conditions, symptoms
+from codemod.rules.rows.links import Link
+from codemod.rules.rows.rows import Row
+from codemod.rules.rows.rule import IgnoreRule
+from codemod.rules.rule import Documentation, Option, Plugin, Transform
+from codemod.rules.wording import listed
 from codemod.syntax import (
     AttributePath,
     Document,
@@ -76,9 +76,9 @@ from codemod.terraform import (
     reads_within,
     source_of,
 )
-from codemod.terraform.readers import Kind as UseKind
-from codemod.terraform.readers import readers
-from codemod.terraform.references import constant_step
+from codemod.terraform.analysis.readers import Kind as UseKind
+from codemod.terraform.analysis.readers import readers
+from codemod.terraform.config.references import constant_step
 
 __all__ = [
     "Action",

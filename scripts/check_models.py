@@ -9,10 +9,10 @@ from typing import NoReturn
 
 from codemod.syntax import Document, Expression, Site
 from codemod.terraform import Declaration, Model, Versions
-from codemod.terraform.declarations import Layers
-from codemod.terraform.modules import Module
-from codemod.terraform.types import Type
-from codemod.terraform.variables import is_nullable
+from codemod.terraform.config.declarations import Layers
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.types import Type
+from codemod.terraform.eval.variables import is_nullable
 from scripts.checkout import Checkout, open_checkout
 from transforms.azure import KNOWLEDGE
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from codemod.terraform.versions import Version
+from codemod.terraform.config.versions import Version
 
 
 class Checkout:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from codemod.terraform.versions import Version
+from codemod.terraform.config.versions import Version
 from scripts.checkout import open_checkout
 from scripts.provider import constraints, members, reading_back, second_owners
 from scripts.provider.resources import Release

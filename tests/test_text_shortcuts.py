@@ -6,7 +6,7 @@ import pytest
 
 from codemod.engine.registry import Rule
 from codemod.terraform import Module
-from codemod.terraform.layout import Project
+from codemod.terraform.config.project import Project
 from codemod.testing import find_cases
 from codemod.testing.golden import check_output
 

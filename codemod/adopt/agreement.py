@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from codemod.adopt.drift import Drift, unknown_repetition
-from codemod.engine.kit.refusal import Refusal
-from codemod.engine.plans.evidence import Evidence
-from codemod.engine.plans.positions import placed
+from codemod.rules.evidence.mapping import Evidence
+from codemod.rules.evidence.positions import placed
+from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath
 from codemod.terraform import Instance
 

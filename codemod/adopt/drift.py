@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from codemod.plan import AttributeChange, Plan, ResourceChange
 from codemod.syntax import AttributePath
 from codemod.terraform import Body, Instance, Member
-from codemod.terraform.repetition import each_repeats
+from codemod.terraform.eval.repetition import each_repeats
 
 
 @dataclass(frozen=True, slots=True)

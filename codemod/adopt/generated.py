@@ -8,13 +8,13 @@ from itertools import islice
 
 from codemod.edit import Append, Edit, RemoveItem, SetKey
 from codemod.engine import Context
-from codemod.engine.kit.block_switches import MOST_ATTEMPTS
-from codemod.engine.kit.live_values import Agrees, Wish
-from codemod.engine.kit.places import Place, places
-from codemod.engine.kit.plain_data import holds
-from codemod.engine.kit.refusal import Refusal
-from codemod.engine.plans.positions import blocks_at
 from codemod.plan import PlanValue
+from codemod.rules.block_switches import MOST_ATTEMPTS
+from codemod.rules.evidence.positions import blocks_at
+from codemod.rules.live_values import Agrees, Wish
+from codemod.rules.places import Place, places
+from codemod.rules.plain_data import holds
+from codemod.rules.refusal import Refusal
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
 from codemod.terraform import Body, Consumer, Value, in_model
 

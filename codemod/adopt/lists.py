@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from codemod.edit import Append, Edit, RemoveItem
 from codemod.engine import Context
-from codemod.engine.kit.live_values import Agrees, Wish
-from codemod.engine.kit.places import Place
-from codemod.engine.kit.plain_data import holds
-from codemod.engine.kit.refusal import Refusal
 from codemod.plan import AttributeChange, PlanValue
+from codemod.rules.live_values import Agrees, Wish
+from codemod.rules.places import Place
+from codemod.rules.plain_data import holds
+from codemod.rules.refusal import Refusal
 from codemod.syntax import Tuple, to_hcl
 from codemod.terraform import Consumer, Value, in_model
 

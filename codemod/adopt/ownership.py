@@ -1,10 +1,10 @@
 """Changes whose live value is not the block's to state: it is another resource's, or was never read."""
 
 from codemod.adopt.drift import Drift
-from codemod.engine.kit.refusal import Refusal
 from codemod.plan import holds_hidden
+from codemod.rules.refusal import Refusal
 from codemod.terraform import Instance, Value
-from codemod.terraform.schemas import dotted
+from codemod.terraform.config.schemas import dotted
 
 
 def require_own_value(drift: Drift) -> None:

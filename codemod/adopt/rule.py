@@ -11,11 +11,11 @@ from codemod.adopt.ignoring import ignore_change
 from codemod.adopt.selection import Selector, is_selected
 from codemod.adopt.stating import state
 from codemod.engine import Context, Documentation, Finding, Fix, Origin, Transform
-from codemod.engine.kit.refusal import Refusal
-from codemod.engine.plans.evidence import locate
 from codemod.engine.plans.origins import origin
 from codemod.engine.plans.planned import is_asked, is_incidental, real_changes
 from codemod.plan import Hidden, looks_secret
+from codemod.rules.evidence.mapping import locate
+from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath, format_path
 
 

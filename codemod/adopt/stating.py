@@ -10,12 +10,12 @@ from codemod.adopt.ownership import require_own_value
 from codemod.adopt.wishes import wish_for
 from codemod.edit import Edit, InsertAfter, InsertBlock
 from codemod.engine import Context, Fix, Safety
-from codemod.engine.kit.ignoring import describe
-from codemod.engine.kit.live_values import Agrees, Wish, declare
-from codemod.engine.kit.refusal import Refusal
-from codemod.engine.plans.evidence import shown_at
-from codemod.engine.plans.positions import blocks_at, fitting, placed
 from codemod.plan import holds_hidden
+from codemod.rules.evidence.mapping import shown_at
+from codemod.rules.evidence.positions import blocks_at, fitting, placed
+from codemod.rules.ignores import describe
+from codemod.rules.live_values import Agrees, Wish, declare
+from codemod.rules.refusal import Refusal
 from codemod.terraform import Body
 
 STATED = "The code then says what is live, so the next apply leaves it alone."

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from codemod.adopt.drift import Drift
-from codemod.engine.kit.live_values import Wish, live_wish
-from codemod.engine.kit.plain_data import holds
-from codemod.engine.kit.refusal import Refusal
-from codemod.engine.plans.positions import blocks_at
 from codemod.plan import AttributeChange, PlanValue
+from codemod.rules.evidence.positions import blocks_at
+from codemod.rules.live_values import Wish, live_wish
+from codemod.rules.plain_data import holds
+from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath
 from codemod.terraform import Body, Value
 

@@ -3,8 +3,6 @@
 from typing import TYPE_CHECKING
 
 from codemod.engine.config import load_settings
-from codemod.engine.finding import Finding, Fix, Harm, Safety
-from codemod.engine.kit.context import Context
 from codemod.engine.loop.job import Ask
 from codemod.engine.paths import is_folder, relative
 from codemod.engine.registry import Registry, available, describe_exception, find_transform, select_rules
@@ -28,7 +26,9 @@ from codemod.engine.results import (
 )
 from codemod.engine.runner import run
 from codemod.engine.settings import ALL, Overrides, Patterns, Settings, UsageError, did_you_mean
-from codemod.engine.transform import Documentation, Option, Plugin, Transform
+from codemod.rules.context import Context
+from codemod.rules.finding import Finding, Fix, Harm, Safety
+from codemod.rules.rule import Documentation, Option, Plugin, Transform
 
 if TYPE_CHECKING:
     from codemod.engine.writer import write

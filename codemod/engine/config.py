@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from codemod.engine.paths import is_file, is_folder
 from codemod.engine.settings import Overrides, Patterns, Settings, UsageError, did_you_mean
 from codemod.syntax import Document, ParseError
-from codemod.terraform.discovery.tree import as_file_name, real_path
+from codemod.terraform.config.paths import as_file_name, real_path
 
 FILE_NAME = "tfmend.toml"
 _KEYS = (

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from codemod.discovery import real_path
 from codemod.engine.settings import UsageError
-from codemod.terraform.discovery import real_path
-from codemod.terraform.discovery.names import MODULE_SUFFIXES, VAR_SUFFIXES
+from codemod.terraform.config.file_names import MODULE_SUFFIXES, VAR_SUFFIXES
 
 _INPUT_SUFFIXES = (*MODULE_SUFFIXES, *VAR_SUFFIXES, ".hcl", ".hcl.json", ".tfstate")
 _INPUT_NAMES = ("tfmend.toml", ".gitignore", ".gitattributes")

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from codemod.engine.entry_points import entry_points
-from codemod.engine.finding import Harm
 from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings, UsageError, did_you_mean
-from codemod.engine.transform import Documentation, Option, Plugin, Transform
+from codemod.rules.finding import Harm
+from codemod.rules.rule import Documentation, Option, Plugin, Transform
 from codemod.terraform import Knowledge
 
 ENTRY_POINT_GROUP = "tfmend.transforms"
@@ -124,7 +124,7 @@ def available(settings: Settings) -> Registry:
     registry = installed()
     if not settings.custom_rules:
         return registry
-    from codemod.engine.custom.reading import RuleReader
+    from codemod.rules.toml_rules.reading import RuleReader
 
     transforms = dict(registry.transforms)
     for number, table in enumerate(settings.custom_rules, 1):

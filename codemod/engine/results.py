@@ -10,9 +10,9 @@ from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.engine.finding import Harm, Safety
-from codemod.engine.transform import Documentation
 from codemod.plan import Action
+from codemod.rules.finding import Harm, Safety
+from codemod.rules.rule import Documentation
 from codemod.syntax import AttributePath
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.collector import leave_for_later, rare_collections
+from codemod.discovery import Survey, real_path, survey
 from codemod.engine.config import unread_files
 from codemod.engine.loop.head_start import HeadStart
 from codemod.engine.loop.job import Ask, Job, Task
@@ -15,9 +16,8 @@ from codemod.engine.paths import is_file
 from codemod.engine.plans.binding import bind_plans
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
 from codemod.engine.settings import Settings
-from codemod.engine.transform import Transform
 from codemod.plan import Plan
-from codemod.terraform.discovery import Survey, real_path, survey
+from codemod.rules.rule import Transform
 
 
 @rare_collections()

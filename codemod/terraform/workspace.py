@@ -9,20 +9,20 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.syntax import Document, ParseError
-from codemod.terraform.bodies import Instance
-from codemod.terraform.calls import Calls
-from codemod.terraform.declarations import Declaration
-from codemod.terraform.expressions import Formulas
-from codemod.terraform.flow import Flow
-from codemod.terraform.knowledge import Knowledge
-from codemod.terraform.layout import Project, Run
-from codemod.terraform.limits import FRAMES_PER_LEVEL, MAX_DEPTH
-from codemod.terraform.models import ModelModule
-from codemod.terraform.modules import Module
-from codemod.terraform.new_files import with_new_file
-from codemod.terraform.reach import Reach
-from codemod.terraform.requirements import Requirements
-from codemod.terraform.scopes import Scope
+from codemod.terraform.analysis.flow import Flow
+from codemod.terraform.analysis.instances_of import Reach
+from codemod.terraform.config.calls import Calls
+from codemod.terraform.config.declarations import Declaration
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.new_files import with_new_file
+from codemod.terraform.config.project import Project, Run
+from codemod.terraform.config.provider_knowledge import Knowledge
+from codemod.terraform.config.registry_models import ModelModule
+from codemod.terraform.config.requirements import Requirements
+from codemod.terraform.eval.budget import FRAMES_PER_LEVEL, MAX_DEPTH
+from codemod.terraform.eval.expressions import Formulas
+from codemod.terraform.eval.instances import Instance
+from codemod.terraform.eval.scopes import Scope
 
 
 @dataclass(eq=False, slots=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from codemod.discovery import survey
+from codemod.discovery.tree import relative_name
 from codemod.engine import FileChange, Settings
-from codemod.terraform.discovery import survey
-from codemod.terraform.discovery.tree import relative_name
-from codemod.terraform.layout import Project, Run
+from codemod.terraform.config.project import Project, Run
 from codemod.verify.model import NotReadyError
 
 

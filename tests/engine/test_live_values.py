@@ -2,8 +2,8 @@ import pytest
 
 from codemod import AttributeChange, Context, Hidden, Key, Refusal, block_code, state_live
 from codemod.edit import Draft
-from codemod.engine.plans.evidence import Evidence
 from codemod.plan.model import Approximate
+from codemod.rules.evidence.mapping import Evidence
 from tests.support.workspaces import block, instances, resource, workspace_of
 
 ROOT = 'provider "demo" {}\n'

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import blocks
 from benchmarks.bench import write_tree
-from codemod.terraform import search
+from codemod.terraform.analysis import consumers as search
 from codemod.testing import run_tfmend
 
 RELEASES = "".join(f'    c{number} = {{ release = "1.29.{number}" }}\n' for number in range(20))

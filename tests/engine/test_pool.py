@@ -7,11 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from codemod.discovery import survey
 from codemod.engine import Finding, Overrides, load_settings, run
 from codemod.engine.loop import head_start, lookahead, pool, workers
 from codemod.engine.loop.lookahead import Lookahead
 from codemod.syntax import Document, render
-from codemod.terraform.discovery import survey
 from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
 
 forked = pytest.mark.skipif(

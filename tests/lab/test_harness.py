@@ -28,7 +28,7 @@ def test_a_rule_that_ignores_the_wrong_path_fails(lab_for, monkeypatch):
 
 
 def test_the_endpoint_without_its_guard_fails_for_replacing_the_cluster(lab_for, monkeypatch):
-    monkeypatch.setattr(importlib.import_module("codemod.engine.kit.guard"), "_hazards", lambda *_: iter(()))
+    monkeypatch.setattr(importlib.import_module("codemod.rules.guard"), "_hazards", lambda *_: iter(()))
 
     (failure,) = proof.prove_all(lab_for(V3), [scenario("cascade-endpoint")]).values()
 

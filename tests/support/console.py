@@ -8,9 +8,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from codemod.discovery import survey
 from codemod.terraform import Knowledge, Workspace
-from codemod.terraform.discovery import survey
-from codemod.terraform.inference import has_unseen, type_of
+from codemod.terraform.eval.inference import has_unseen, type_of
 from tests.support.programs import require
 
 FIXTURE = Path(__file__).parents[1] / "terraform" / "data" / "console"

@@ -1,5 +1,5 @@
+from codemod.discovery import survey
 from codemod.terraform import Knowledge, Workspace
-from codemod.terraform.discovery import survey
 
 
 def workspace_of(folder, files, knowledge=None, **options):

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from codemod.terraform import functions, library
+from codemod.terraform import functions as library
+from codemod.terraform.eval import function_calls as functions
 from tests.support.console import ERROR, UNKNOWN, by_console, by_evaluator, table
 from tests.terraform.random_expressions import compare
 

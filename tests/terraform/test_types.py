@@ -1,8 +1,8 @@
 import pytest
 
 from codemod.syntax import Document
-from codemod.terraform.comparison import Comparison
-from codemod.terraform.equality import Equality
+from codemod.terraform.analysis.comparison import Comparison
+from codemod.terraform.analysis.equality import Equality
 from tests.support.workspaces import workspace_of
 
 CODE = """

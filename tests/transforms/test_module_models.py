@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import transforms
+from codemod.discovery import survey
 from codemod.syntax import parse_path
 from codemod.terraform import (
     Knowledge,
@@ -15,7 +16,6 @@ from codemod.terraform import (
     in_model,
     reads_within,
 )
-from codemod.terraform.discovery import survey
 from tests.support.programs import require
 
 FILES = sorted((Path(transforms.__file__).parent / "azure" / "modules").glob("*.hcl"))

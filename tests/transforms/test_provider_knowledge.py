@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
+from codemod.discovery import survey
 from codemod.terraform import Versions, Workspace
-from codemod.terraform.dating import LACK_OF
-from codemod.terraform.discovery import survey
-from codemod.terraform.knowledge import THE_TYPE_ITSELF
+from codemod.terraform.config.availability import LACK_OF
+from codemod.terraform.config.provider_knowledge import THE_TYPE_ITSELF
 from tests.support.programs import AZURERM_SOURCE, AZURERM_VERSIONS, require, require_azurerm
 from transforms.azure import KNOWLEDGE
 

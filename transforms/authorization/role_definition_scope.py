@@ -22,7 +22,7 @@ from codemod import (
     quote,
     syntax,
 )
-from transforms.declaring import grant, subject_of
+from codemod.rules.declaring import grant, subject_of
 
 ASSIGNMENT, DEFINITION = "azurerm_role_assignment", "azurerm_role_definition"
 ID, NAME = "role_definition_id", "role_definition_name"

@@ -22,7 +22,7 @@ from codemod import (
     operand,
     syntax,
 )
-from transforms.declaring import grant, subject_of
+from codemod.rules.declaring import grant, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import pool_of, repeatable
 

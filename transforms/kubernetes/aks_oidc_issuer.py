@@ -1,5 +1,5 @@
 from codemod import Documentation, Harm
-from transforms.declaring import DeclareLive, Live
+from codemod.rules.declaring import DeclareLive, Live
 from transforms.kubernetes.clusters import CLUSTER
 
 

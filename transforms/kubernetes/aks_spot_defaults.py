@@ -22,7 +22,7 @@ from codemod import (
     readers,
     to_hcl,
 )
-from transforms.declaring import by_hand, grant, subject_of
+from codemod.rules.declaring import by_hand, grant, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
 

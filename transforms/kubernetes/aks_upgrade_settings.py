@@ -20,7 +20,7 @@ from codemod import (
     Wish,
     live_wish,
 )
-from transforms.declaring import Outcome, by_hand, grant, subject_of
+from codemod.rules.declaring import Outcome, by_hand, grant, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, may_be_spot, pool_of, spot_condition
 

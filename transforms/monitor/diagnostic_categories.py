@@ -22,8 +22,8 @@ from codemod import (
     left_out,
     listed,
 )
+from codemod.rules.declaring import NOTHING_TO_APPLY
 from transforms.comments import may_hold_a_comment
-from transforms.declaring import NOTHING_TO_APPLY
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
 Block = dict[str, PlanValue]

@@ -15,7 +15,7 @@ from codemod import (
     ignore,
     left_out,
 )
-from transforms.declaring import grant
+from codemod.rules.declaring import grant
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
 TYPE = "log_analytics_destination_type"

@@ -17,7 +17,7 @@ from codemod import (
     listed,
     live_wish,
 )
-from transforms.declaring import NOTHING_TO_APPLY, by_hand, grant, subject_of
+from codemod.rules.declaring import NOTHING_TO_APPLY, by_hand, grant, subject_of
 from transforms.network.subnet_users import SUBNET
 
 _SUBNETS = "Microsoft.Network/virtualNetworks/subnets"

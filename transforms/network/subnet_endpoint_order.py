@@ -20,8 +20,8 @@ from codemod import (
     list_edits,
     serving,
 )
+from codemod.rules.declaring import Outcome, grant, subject_of
 from transforms.comments import may_hold_a_comment
-from transforms.declaring import Outcome, grant, subject_of
 from transforms.network.endpoint_lists import ARGUMENT, BLOCK, endpoint_list, uses_blocks
 from transforms.network.subnet_users import SUBNET
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.edit import Replacement
-from codemod.engine.finding import Finding, Fix, Safety
 from codemod.engine.loop.targets import target_path
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey, Remedy
 from codemod.engine.safety.review import demoted
 from codemod.engine.safety.trial import Objection, Weight
+from codemod.rules.finding import Finding, Fix, Safety
 
 _Identity = tuple[FindingKey, str, Safety | None]
 

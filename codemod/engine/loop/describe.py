@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod import edit
-from codemod.engine.finding import Fix
 from codemod.engine.loop.candidates import Candidate
 from codemod.engine.loop.inspection import Inspection
 from codemod.engine.loop.targets import target_document
@@ -20,6 +19,7 @@ from codemod.engine.results import (
     ResolvedChange,
     Skipped,
 )
+from codemod.rules.finding import Fix
 from codemod.syntax import Block, Document, ParseError, Site
 from codemod.terraform import Declaration, Run, Step, in_model
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Self
 
+from codemod.discovery.tree import Folder
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.pool import most_workers
 from codemod.engine.loop.project import judge
 from codemod.engine.results import Outcome
-from codemod.terraform.discovery.tree import Folder
 
 if TYPE_CHECKING:
     from codemod.engine.loop.lookahead import Lookahead

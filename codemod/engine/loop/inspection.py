@@ -4,24 +4,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from codemod.edit import Draft, Edit, EditError
-from codemod.engine.applied.history import History
-from codemod.engine.finding import Finding, Fix, Safety
-from codemod.engine.kit.context import Context
-from codemod.engine.kit.guard import guard
-from codemod.engine.kit.ignoring import explained
 from codemod.engine.loop.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.screening import Screen
 from codemod.engine.loop.sharing import settle_shared
 from codemod.engine.loop.sources import Sources
 from codemod.engine.loop.targets import target_document
-from codemod.engine.plans.evidence import Evidence
 from codemod.engine.plans.releases import narrow_releases
 from codemod.engine.registry import Rule, describe_exception
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.review import review
 from codemod.engine.safety.trial import Trial
 from codemod.memory import is_out_of_memory
+from codemod.rules.applied.history import History
+from codemod.rules.context import Context
+from codemod.rules.evidence.mapping import Evidence
+from codemod.rules.finding import Finding, Fix, Safety
+from codemod.rules.guard import guard
+from codemod.rules.ignores import explained
 from codemod.syntax import ParseError
 from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
 

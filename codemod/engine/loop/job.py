@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from codemod.engine.applied.git import Revisions
+from codemod.discovery import PathPatterns
+from codemod.discovery.keywords import Keywords
 from codemod.engine.paths import relative
 from codemod.engine.registry import Registry, Rule, available, select_rules
 from codemod.engine.results import FileChange, FindingKey, ReportedFinding
 from codemod.engine.settings import ALL, Settings
-from codemod.engine.transform import Transform
 from codemod.plan import Plan
+from codemod.rules.applied.git import Revisions
+from codemod.rules.rule import Transform
 from codemod.terraform import Model, Project
-from codemod.terraform.discovery import PathPatterns
-from codemod.terraform.discovery.keywords import Keywords
 
 Ask = Callable[[ReportedFinding, Sequence[FileChange]], bool]
 

@@ -14,8 +14,8 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from codemod.discovery.tree import Folder, read_small
 from codemod.syntax import Document, ParseError
-from codemod.terraform.discovery.tree import Folder, read_small
 
 _SUFFIXES = (".tf", ".tofu", ".tfvars")
 # A proof holds for any name that is not that of JSON.

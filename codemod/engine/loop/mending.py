@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from codemod.engine.finding import Safety
 from codemod.engine.loop.batch import Batch
 from codemod.engine.loop.candidates import Candidate, Keys
 from codemod.engine.loop.grouping import Footprint
@@ -16,8 +15,9 @@ from codemod.engine.loop.targets import target_path
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.impact import breakage
 from codemod.engine.safety.trial import Weight
+from codemod.rules.finding import Safety
 from codemod.terraform import Workspace
-from codemod.terraform.comparison import Comparison
+from codemod.terraform.analysis.comparison import Comparison
 
 # How many passes may bring new fixes. Passes that only finish deferred ones end by themselves.
 MAX_GENERATIONS = 10

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.edit import Replacement
-from codemod.engine.finding import Safety
 from codemod.engine.loop.batch import Batch
 from codemod.engine.loop.candidates import Candidate
 from codemod.engine.loop.describe import Describer, read_error
@@ -16,6 +15,7 @@ from codemod.engine.loop.mending import Attempt, Mender
 from codemod.engine.registry import describe_exception
 from codemod.engine.results import Counts, FileChange, FindingKey, Outcome, PlannedChange, ReportedError
 from codemod.memory import is_out_of_memory
+from codemod.rules.finding import Safety
 from codemod.terraform import EvaluationLimit, Project
 
 

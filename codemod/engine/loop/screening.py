@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from codemod.engine.finding import Finding
 from codemod.engine.loop.job import Job
 from codemod.engine.loop.sources import Sources
 from codemod.engine.loop.suppression import Suppression, suppressions
 from codemod.engine.loop.targets import Span, target_document, target_path, target_span
 from codemod.engine.settings import ALL, did_you_mean
+from codemod.rules.finding import Finding
 from codemod.syntax import Document
 from codemod.terraform import Declaration, Workspace
 

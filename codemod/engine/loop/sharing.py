@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.edit import Replacement
-from codemod.engine.finding import Safety
 from codemod.engine.loop.candidates import Candidate
 from codemod.engine.loop.job import Job
 from codemod.engine.loop.sources import Disk
+from codemod.rules.finding import Safety
 
 _Wishes = dict[tuple[Path, Replacement], list[Candidate]]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from codemod.discovery.keywords import Keywords
 from codemod.syntax import Document
 from codemod.terraform import Project
-from codemod.terraform.discovery.keywords import Keywords
 
 
 class Disk:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from codemod.engine.loop.job import Job, Task
-from codemod.engine.plans.evidence import Fit, fits_of
 from codemod.engine.results import ReportedError
 from codemod.plan import Plan
+from codemod.rules.evidence.mapping import Fit, fits_of
 from codemod.terraform import EvaluationLimit, Project, Workspace
 
 _MOST_NAMED = 4

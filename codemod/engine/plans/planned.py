@@ -4,15 +4,15 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from codemod.engine.applied.history import History
-from codemod.engine.kit.plain_data import holds
-from codemod.engine.kit.refusal import Refusal
 from codemod.engine.plans.echoes import Echoes
-from codemod.engine.plans.evidence import Evidence, locate, still_planned
 from codemod.engine.plans.origins import origin, origin_of_whole, origin_out_of_sight
-from codemod.engine.plans.positions import blocks_at, fitting, placed
 from codemod.engine.results import PlannedChange
 from codemod.plan import Action, AttributeChange, Plan, ResourceChange, holds_hidden
+from codemod.rules.applied.history import History
+from codemod.rules.evidence.mapping import Evidence, locate, still_planned
+from codemod.rules.evidence.positions import blocks_at, fitting, placed
+from codemod.rules.plain_data import holds
+from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance, Knowledge, Scope, Workspace
 

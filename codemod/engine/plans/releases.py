@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from codemod.engine.plans.evidence import Evidence
 from codemod.plan import Plan
+from codemod.rules.evidence.mapping import Evidence
 from codemod.terraform import Knowledge, Versions, Workspace
 
 

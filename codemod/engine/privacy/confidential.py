@@ -14,7 +14,7 @@ from codemod.engine.privacy.literals import Literal, literals
 from codemod.plan.harmless import is_harmless, is_trivial
 from codemod.syntax import Block, Document, Entry, ParseError
 from codemod.terraform import Project
-from codemod.terraform.discovery.names import VAR_SUFFIXES
+from codemod.terraform.config.file_names import VAR_SUFFIXES
 
 # A shorter string is recognised only as a whole, or it would turn up inside everything.
 _SHORTEST_EMBEDDED = 6

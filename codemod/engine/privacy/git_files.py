@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from codemod.discovery.patterns import PatternList, dropped
 from codemod.syntax import Document, ParseError
-from codemod.terraform.discovery.patterns import PatternList, dropped
-from codemod.terraform.discovery.tree import as_file_name
+from codemod.terraform.config.paths import as_file_name
 
 # A line of .gitattributes that passes files through a filter such as git-crypt, transcrypt or sops.
 _ENCRYPTING = r'\s*(?:"([^"]+)"|([^#\s]\S*))\s(?:.*\s)?filter=(?!lfs\b)\S'

@@ -9,17 +9,17 @@ from contextlib import suppress
 from functools import cached_property
 
 from codemod.edit import IgnoreChanges
-from codemod.engine.kit.bypass import managed_twin
-from codemod.engine.kit.guard import hazards
-from codemod.engine.kit.plain_data import holds
-from codemod.engine.kit.refusal import Refusal
 from codemod.engine.safety.trial import Objection, Trial, Weight
+from codemod.rules.bypass import managed_twin
+from codemod.rules.guard import hazards
+from codemod.rules.plain_data import holds
+from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath, Expression, GetAttr, Index, Node, Site, format_path
 from codemod.terraform import Declaration, Instance, Scope, Unknown, in_model
-from codemod.terraform.comparison import Change, Comparison, Difference, Failure
-from codemod.terraform.equality import Equality
-from codemod.terraform.readers import Kind, Use, in_tests, is_library, known_reader, readers
-from codemod.terraform.references import Reference
+from codemod.terraform.analysis.comparison import Change, Comparison, Difference, Failure
+from codemod.terraform.analysis.equality import Equality
+from codemod.terraform.analysis.readers import Kind, Use, in_tests, is_library, known_reader, readers
+from codemod.terraform.config.references import Reference
 
 
 def objections(trial: Trial) -> Iterator[Objection]:

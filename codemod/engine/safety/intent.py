@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from codemod.edit import Edit, IgnoreChanges, Remove, Replace, SetAttribute, SetKey, Surround
-from codemod.engine.applied.values import Verdict, is_set, may_lack
-from codemod.engine.kit.ignoring import describe
-from codemod.engine.plans.evidence import still_planned
 from codemod.engine.plans.origins import origin, verdict_on
 from codemod.engine.results import Origin, Remedy
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.plan import AttributeChange, Hidden, looks_secret
+from codemod.rules.applied.values import Verdict, is_set, may_lack
+from codemod.rules.evidence.mapping import still_planned
+from codemod.rules.ignores import describe
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Instance
-from codemod.terraform.comparison import Change
+from codemod.terraform.analysis.comparison import Change
 
 _Place = tuple[Instance, AttributePath]
 

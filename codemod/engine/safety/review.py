@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from codemod.engine.finding import Finding, Safety
 from codemod.engine.safety import impact, intent, secrets, unseen, validity
 from codemod.engine.safety.together import TOGETHER, harmless_together
 from codemod.engine.safety.trial import Objection, Trial, Weight
+from codemod.rules.finding import Finding, Safety
 from codemod.terraform import EvaluationLimit
 
 CHECKS = (validity, secrets, impact, unseen, intent)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codemod.engine.kit.refusal import Refusal
 from codemod.engine.safety import impact, validity
 from codemod.engine.safety.trial import Trial
+from codemod.rules.refusal import Refusal
 from codemod.terraform import EvaluationLimit
 
 # Up to so many fixes are always tried alone.

@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.edit import Replacement
-from codemod.engine.finding import Finding, Fix
-from codemod.engine.kit.context import Context
 from codemod.engine.results import Remedy
+from codemod.rules.context import Context
+from codemod.rules.finding import Finding, Fix
 from codemod.terraform import Workspace
-from codemod.terraform.comparison import Comparison, Difference
+from codemod.terraform.analysis.comparison import Comparison, Difference
 
 
 class Weight(Enum):

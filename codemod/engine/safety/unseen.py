@@ -11,8 +11,8 @@ from codemod.edit import Replacement
 from codemod.engine.safety.trial import Objection, Trial
 from codemod.syntax import Object
 from codemod.terraform import Declaration, Run, Scope, Workspace
-from codemod.terraform.declarations import top_level_attribute
-from codemod.terraform.variables import is_nullable
+from codemod.terraform.config.declarations import top_level_attribute
+from codemod.terraform.eval.variables import is_nullable
 
 
 def objections(trial: Trial) -> Iterator[Objection]:

@@ -6,8 +6,8 @@ from codemod.edit import IgnoreChanges
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.syntax import AttributePath
 from codemod.terraform import Declaration, Instance, Versions
-from codemod.terraform.schemas import Schema, dotted
-from codemod.terraform.validation import Flaw, Validator, input_flaws
+from codemod.terraform.analysis.validation import Flaw, Validator, input_flaws
+from codemod.terraform.config.schemas import Schema, dotted
 
 _CHECKED = ("resource", "data", "module")
 

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from codemod.terraform.versions import Versions
+from codemod.terraform.config.versions import Versions
 from codemod.testing import Case
 from codemod.testing.oracles import git_apply
 from tests.lab.harness.batch import Job, run_jobs

@@ -1,0 +1,7 @@
+"""Finds the modules under PATH, who calls them, and how each root is run."""
+
+from codemod.discovery.patterns import PathPatterns
+from codemod.discovery.projects import Survey, survey
+from codemod.terraform.config.paths import real_path
+
+__all__ = ["PathPatterns", "Survey", "real_path", "survey"]

@@ -1,0 +1,119 @@
+"""A module's users outside its project: tests, other roots, and calls that are not followed."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codemod.discovery.modules import ModuleGraph, ModuleSketch, reach
+from codemod.discovery.tree import Folder, Problem, Tree, relative_name
+from codemod.discovery.var_files import VarFileKeys
+from codemod.terraform.config.file_names import STACK_SUFFIXES, TEST_SUFFIXES
+from codemod.terraform.config.paths import as_file_name
+from codemod.terraform.config.project import Project, Run
+
+if TYPE_CHECKING:
+    from codemod.discovery.output_reads import Read
+    from codemod.discovery.unseen_calls import UnseenCall
+
+_TESTED_SOURCE = rb'\bsource"?\s*[=:]\s*"(\.[^"\n]*)"'
+
+
+class Outsiders:
+    def __init__(self, tree: Tree, graph: ModuleGraph, walked: Sequence[Folder]) -> None:
+        self.lent_var_files: Mapping[Path, Path] = {}
+        self._tree = tree
+        self._graph = graph
+        self._walked = walked
+        self._tests: dict[Path, dict[Path, None]] = defaultdict(dict)
+        self._readers: dict[Path, dict[str, str]] = defaultdict(dict)
+        self._unseen: dict[Path, list[Run]] = defaultdict(list)
+        self._callees: list[tuple[UnseenCall, list[ModuleSketch]]] = []
+
+    def find_calls(self, keys: VarFileKeys, units: Sequence[Run], unfollowed: Iterable[UnseenCall]) -> None:
+        """It adds to the graph, so it comes before the roots are chosen."""
+        calls = list(unfollowed)
+        stacks = [folder for folder in self._walked if _named(folder, STACK_SUFFIXES)]
+        if stacks or self._graph.computing:
+            from codemod.discovery.computed_calls import ComputedSources, components
+
+            calls += [call for folder in stacks for call in components(self._tree, folder)]
+            calls += ComputedSources(self._tree, self._graph, keys, self._walked, units).follow()
+        run_by_units = {run.root for run in units}
+        for call in calls:
+            callees = call.callees(self._tree, self._graph, run_by_units)
+            self._callees.append((call, callees))
+            self.add_reads([module.path for module in callees], call.reads)
+            label = f"the call at {self._place(call.file, call.line)}"
+            for module in callees:
+                run = Run(module.path, unseen_inputs=True, label=label, selected=False)
+                self._unseen[module.path].append(replace(run, may_set=call.inputs, doubt=call.why))
+                module.names_set_elsewhere |= call.words
+
+    def find_readers(self, roots: Collection[ModuleSketch]) -> None:
+        for folder in self._walked:
+            for name in sorted(_named(folder, TEST_SUFFIXES)):
+                for module in self._run_by(folder.path / name):
+                    self._tests[module][folder.path / name] = None
+        if readers := [module for module in self._graph.modules.values() if module.reads_state]:
+            from codemod.discovery.remote_states import RemoteStates
+
+            states = RemoteStates(self._tree, roots)
+            for reader in sorted(readers, key=lambda module: module.path.parts):
+                for owners, found in states.read_by(reader):
+                    self.add_reads(owners, found)
+
+    def add_reads(self, roots: Iterable[Path], found: Sequence[Read]) -> None:
+        places = {read.output: self._place(read.file, read.line) for read in reversed(found)}
+        for root in roots if places else ():
+            self._readers[root].update(places)
+
+    def into(self, project: Project) -> Project:
+        if not (self._tests or self._readers or self._unseen or self.lent_var_files):
+            return project
+        own, top = project.modules, self._walked[0].path
+        lent = (file for run in project.runs for file in run.var_files if file in self.lent_var_files)
+        return replace(
+            project,
+            lent_var_files={file: relative_name(self.lent_var_files[file], top) for file in lent},
+            tests={path: tuple(self._tests[path]) for path in own if path in self._tests},
+            output_readers={path: self._readers[path] for path in own if path in self._readers},
+            unseen_runs={path: tuple(self._unseen[path]) for path in own if path in self._unseen},
+        )
+
+    def notes(self, in_scope: frozenset[Path], noted: Collection[Path]) -> Iterator[Problem]:
+        """The calls that may lead to code under PATH, but for those in files that are `noted` already."""
+        for call, callees in self._callees:
+            if call.file not in noted and any(not in_scope.isdisjoint(m.files) for m in reach(callees)):
+                first = min(relative_name(module.path, self._walked[0].path) for module in callees)
+                more = f" and {len(callees) - 1} more" if callees[1:] else ""
+                yield Problem(
+                    call.file,
+                    f"has a call at line {call.line} that is not followed, as {call.why}. "
+                    f"It counts as a user of {first}{more}, with unknown inputs",
+                )
+
+    def _run_by(self, test: Path) -> Iterator[Path]:
+        """`-test-directory` may name any folder below a module, and a test's folder may hold a helper."""
+        modules = self._graph.modules
+        above = (folder for folder in self._tree.ancestry(test.parent.parent) if folder in modules)
+        is_beside = test.parent in modules
+        homes = [test.parent] if is_beside else []
+        if not is_beside or test.parent.name in ("test", "tests"):
+            homes += filter(None, [next(above, None)])
+        yield from homes
+        for source in re.findall(_TESTED_SOURCE, self._tree.read(test) or b""):
+            for home in homes or [test.parent, test.parent.parent]:
+                if folder := self._tree.follow(home, as_file_name(source.decode("utf-8", "surrogateescape"))):
+                    yield folder.path
+
+    def _place(self, file: Path, line: int) -> str:
+        return f"{relative_name(file, self._walked[0].path)}:{line}"
+
+
+def _named(folder: Folder, suffixes: tuple[str, ...]) -> list[str]:
+    return [name for name in folder.other_files if name.endswith(suffixes)]

@@ -1,0 +1,193 @@
+"""The survey: from PATH to the projects that can be judged apart."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+
+from codemod.discovery.modules import ModuleGraph, ModuleSketch
+from codemod.discovery.named_var_files import NamedVarFiles
+from codemod.discovery.outsiders import Outsiders
+from codemod.discovery.runs import RunPlanner
+from codemod.discovery.selection import Exclusions, Listener, Selection
+from codemod.discovery.tree import Folder, Problem, Tree
+from codemod.discovery.var_files import VarFileKeys
+from codemod.terraform.config.file_names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
+from codemod.terraform.config.paths import real_path
+from codemod.terraform.config.project import Project, Run
+
+_Runs = Mapping[ModuleSketch, Sequence[Run]]
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    # Those that have a file in scope, in the order of their first folders.
+    projects: tuple[Project, ...]
+    errors: tuple[Problem, ...]
+    # What was passed over, and why.
+    notes: tuple[Problem, ...]
+    # The files under PATH that are neither excluded nor ignored, and the modules and roots that hold one.
+    in_scope: frozenset[Path]
+    module_count: int
+    root_count: int
+
+
+def survey(
+    paths: Iterable[Path],
+    *,
+    exclude: Iterable[Exclusions] = (),
+    var_files: Sequence[Path] = (),
+    root_var_files: Mapping[Path, Sequence[Sequence[Path]]] = MappingProxyType({}),
+    keywords: Iterable[str] = (),
+    boundary: Path | None = None,
+    listener: Listener | None = None,
+) -> Survey:
+    """Find the projects that PATH is part of. It never raises for what it finds on disk.
+
+    `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
+    unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
+    followed out of `boundary`. `keywords` are read only after the walk.
+    """
+    tree = Tree(boundary and real_path(boundary))
+    selection = Selection(tree, paths, exclude, listener)
+    walked = selection.walked()
+    graph = ModuleGraph(tree, keywords)
+    for folder in walked:
+        graph.add(folder)
+    keys = VarFileKeys(tree)
+    outsiders = Outsiders(tree, graph, walked)
+    unit_runs, unit_notes = _follow_calls(tree, graph, keys, walked, outsiders)
+    named = NamedVarFiles(tree, graph, keys, selection)
+    planner = RunPlanner(graph, keys, unit_runs, named.configured(root_var_files))
+    runs = named.apply(var_files, planner, planner.plan(walked, tree.links))
+    outsiders.find_readers(runs)
+
+    found = (
+        _project(modules, runs, tree, selection, graph.sought) for modules in _components(graph, runs, tree)
+    )
+    projects = sorted(
+        (outsiders.into(project) for project in found if project.in_scope),
+        key=lambda p: next(iter(p.modules)),
+    )
+    in_scope = frozenset().union(*(project.in_scope for project in projects))
+    errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
+    notes = {note for note in unit_notes if selection.names(note.path)}
+    notes |= {*outsiders.notes(in_scope, {note.path for note in notes}), *_notes(tree, selection, in_scope)}
+    modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
+    roots = {run.root for project in projects for run in project.runs if run.selected} & modules
+    usable = () if named.errors else tuple(projects)
+    return Survey(usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots))
+
+
+def _follow_calls(
+    tree: Tree, graph: ModuleGraph, keys: VarFileKeys, walked: Iterable[Folder], outsiders: Outsiders
+) -> tuple[list[Run], list[Problem]]:
+    """Those that no literal source in a module shows. Gives the runs of Terragrunt's units, and notes."""
+    if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):
+        outsiders.find_calls(keys, (), ())
+        return [], []
+    from codemod.discovery.terragrunt import Units
+
+    units = Units(tree, graph, folders)
+    outsiders.find_calls(keys, units.runs, units.unfollowed)
+    outsiders.lent_var_files = units.lent_var_files
+    for roots, found in units.dependencies():
+        outsiders.add_reads(roots, found)
+    return units.runs, units.notes
+
+
+def _run_files(runs: Iterable[Run]) -> Iterator[Path]:
+    return (file for run in runs for file in (*run.var_files, *run.terragrunt))
+
+
+def _components(graph: ModuleGraph, runs: _Runs, tree: Tree) -> Iterator[list[ModuleSketch]]:
+    """Modules are joined by a call, or by a file that both read."""
+    targets = set(tree.links.values())
+    readers: dict[Path, list[ModuleSketch]] = defaultdict(list)
+    for module in graph.modules.values():
+        linked = [file for file in module.files if file in tree.links or file in targets] if targets else []
+        for file in {*linked, *_run_files(runs.get(module, ()))}:
+            readers[tree.links.get(file, file)].append(module)
+    sharing: dict[ModuleSketch, list[ModuleSketch]] = defaultdict(list)
+    for first, *others in readers.values():
+        sharing[first] += others
+        for other in others:
+            sharing[other].append(first)
+    seen: set[ModuleSketch] = set()
+    for start in graph.modules.values():
+        component = [] if start in seen else [start]
+        seen.add(start)
+        for module in component:
+            fresh = {*module.callees, *module.callers, *sharing.get(module, ())} - seen
+            seen |= fresh
+            component += fresh
+        if component:
+            yield sorted(component, key=lambda module: module.path.parts)
+
+
+def _project(
+    modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Selection, sought: frozenset[str]
+) -> Project:
+    own_runs = tuple(run for module in modules for run in runs.get(module, ()))
+    inputs = set(_run_files(own_runs))
+    files = [*(file for module in modules for file in module.files), *inputs]
+    links = {file: tree.links[file] for file in files if file in tree.links} if tree.links else {}
+    in_scope = {file for module in modules for file in selection.choose(module.path, module.files)}
+    in_scope.update(filter(selection.names, [*inputs, *links.values()]))
+    in_scope.difference_update(link for link, target in links.items() if not selection.names(target))
+    editable = in_scope
+    if selection.named_files:
+        beside = set(filter(selection.may_edit, [*files, *links.values()]))
+        editable = in_scope | {file for file in beside if links.get(file, file) in beside}
+    return Project(
+        modules={module.path: module.files for module in modules},
+        runs=own_runs,
+        in_scope=frozenset(in_scope),
+        editable=frozenset(editable),
+        calls={module.path: tuple(callee.path for callee in module.callees) for module in modules},
+        links=links,
+        sources={(m.path, call): source for m in modules for call, source in m.sources.items()},
+        names_set_elsewhere={m.path: m.names_set_elsewhere for m in modules if m.names_set_elsewhere},
+        size=sum(module.size for module in modules),
+        keywords=frozenset().union(*(module.keywords for module in modules)),
+        module_keywords={module.path: module.keywords for module in modules},
+        sought=sought,
+        contents={file: data for file in files if (data := tree.contents.get(file))},
+    )
+
+
+def _read_errors(tree: Tree, selection: Selection, projects: Iterable[Project]) -> Iterator[Problem]:
+    """Failures under PATH, and in the files that give it meaning."""
+    yield from (Problem(path, cause) for path, cause in tree.unlisted.items() if selection.covers(path))
+    if tree.unread:
+        needed = {file for project in projects for files in project.modules.values() for file in files}
+        needed.update(file for project in projects for file in _run_files(project.runs))
+        for file, cause in tree.unread.items():
+            if file in needed or selection.names(file):
+                yield Problem(file, cause)
+
+
+def _notes(tree: Tree, selection: Selection, in_scope: frozenset[Path]) -> Iterator[Problem]:
+    for file in selection.named_files - in_scope:
+        if not selection.names(file):
+            yield Problem(file, "is excluded")
+        elif file.name.endswith(VAR_SUFFIXES):
+            yield Problem(file, "belongs to no root that was found; name it with --var-file")
+        elif file.name.endswith(MODULE_SUFFIXES):
+            yield Problem(file, "is not loaded: its name is hidden, or a .tofu file takes its place")
+    for path, cause in tree.unlisted.items():
+        if not selection.covers(path):
+            yield Problem(path, f"{cause}, so callers in it are not seen")
+    for link, target in list(tree.links.items()):
+        if link not in tree.unread and selection.names(link) and not selection.names(target):
+            yield Problem(link, "links to a file that is not under PATH, so it is read and never written")
+    for folder in selection.walked():
+        if not folder.linked_folders or not selection.covers(folder.path):
+            continue
+        for name in folder.linked_folders:
+            linked = tree.follow(folder.path, name)
+            if linked and not selection.covers(linked.path) and module_files(linked.files):
+                yield Problem(
+                    folder.path / name, "links to a folder that is not under PATH, so it is left alone"
+                )

@@ -1,0 +1,231 @@
+"""Follows each Terragrunt unit to the module that it runs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from codemod.discovery.modules import ModuleGraph, ModuleSketch
+from codemod.discovery.output_reads import Read, probable_reads, reads
+from codemod.discovery.terragrunt_paths import Config, ConfigReader, NotFollowed, PathEvaluator
+from codemod.discovery.tree import Folder, Problem, Tree, relative_name
+from codemod.discovery.unseen_calls import UnseenCall, probable_calls
+from codemod.syntax import Block, Body, Document, Expression, ParseError, Site, Template, Tuple
+from codemod.terraform.config.file_names import ANY_TEXT, UNIT_FILES, auto_var_files
+from codemod.terraform.config.project import Run
+
+_REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
+
+
+class Units:
+    """The runs that Terragrunt makes of local modules, and what could not be followed.
+
+    Each of `folders` holds a unit's file.
+    """
+
+    def __init__(self, tree: Tree, graph: ModuleGraph, folders: Iterable[Folder]) -> None:
+        self.runs: list[Run] = []
+        self._tree = tree
+        self._graph = graph
+        self._reader = ConfigReader(tree)
+        self._included: set[Path] = set()
+        self.notes: list[Problem] = []
+        self.unfollowed: list[UnseenCall] = []
+        # The var-files of the units that are not followed, each with such a unit's file.
+        self.lent_var_files: dict[Path, Path] = {}
+        self._configs: dict[Path, list[Config]] = {}
+        for folder in folders:
+            self._follow(folder, folder.path / next(name for name in UNIT_FILES if name in folder.files))
+        # A terragrunt.hcl that others include is no unit, unless it has code of its own.
+        parents = {file.parent for file in self._included if file.name in UNIT_FILES} - graph.modules.keys()
+        self.runs = [run for run in self.runs if run.unit not in parents]
+        self.notes = [note for note in self.notes if note.path.parent not in parents]
+        self.unfollowed = [call for call in self.unfollowed if call.file.parent not in parents]
+        self.lent_var_files = {
+            f: unit for f, unit in self.lent_var_files.items() if unit.parent not in parents
+        }
+        self._configs = {file: each for file, each in self._configs.items() if file.parent not in parents}
+
+    def dependencies(self) -> Iterator[tuple[list[Path], list[Read]]]:
+        """For each `dependency` of a unit: the modules that it may stand for, and what is read from it."""
+        roots = {run.unit: run.root for run in self.runs}
+        every = list(dict.fromkeys(roots.values()))
+        for file, configs in self._configs.items():
+            documents = [config.document for config in configs] or [self._document(file)]
+            if not any("dependency" in document.text for document in documents):
+                continue
+            if not configs or not all(map(_parses, documents)):
+                yield every, [read for document in documents for read in probable_reads(document)]
+                continue
+            for config, block in ((each, block) for each in configs for block in each.blocks("dependency")):
+                path = _value(block.body, "config_path")
+                text = self._evaluator(config, configs).pattern(path) if path else ANY_TEXT
+                folder = self._tree.follow(file.parent, text.removesuffix("/terragrunt.hcl"))
+                found = list(reads(documents, ".".join(("dependency", *block.labels)), ["outputs"]))
+                if folder is None:
+                    yield every if ANY_TEXT in text else [], found
+                elif folder.path in roots:
+                    yield [roots[folder.path]], found
+                else:
+                    calls = (call for call in self.unfollowed if call.file.parent == folder.path)
+                    yield [m.path for c in calls for m in c.callees(self._tree, self._graph, every)], found
+
+    def _document(self, file: Path) -> Document:
+        return Document(file, self._tree.read(file) or b"")
+
+    def _probable_calls(self, file: Path, configs: list[Config], unseen: list[str]) -> list[UnseenCall]:
+        """What a unit that is not followed may run."""
+        documents = [config.document for config in configs] or [self._document(file)]
+        call = UnseenCall(file, 1, ANY_TEXT, "its source is not known", words=_words(documents))
+        if not configs or not _parses(documents[0]):
+            return [replace(each, words=call.words) for each in probable_calls(documents[0])] or [call]
+        with suppress(ParseError):
+            for config in configs:
+                for block in config.blocks("terraform"):
+                    if source := _value(block.body, "source"):
+                        line = Site(config.document, source).line if config is configs[0] else 1
+                        pattern = self._evaluator(config, configs).pattern(source)
+                        return [replace(call, line=line, source=pattern)] if ANY_TEXT in pattern else []
+            # An include that is not followed may hold the source.
+            return [call] if unseen else []
+        return [call]
+
+    def _follow(self, folder: Folder, file: Path) -> None:
+        configs = self._configs[file] = []
+        unseen: list[str] = []
+        try:
+            configs.append(self._reader.read(file))
+            configs += self._includes(configs[0], unseen)
+            module = self._module(folder, configs, unseen)
+        except (NotFollowed, ParseError) as reason:
+            self.notes.append(Problem(file, f"is not followed: {_explain(reason)}"))
+            self.lent_var_files |= dict.fromkeys(self._passed_var_files(configs, []), file)
+            if beside := self._graph.add(folder):
+                self.runs.append(self._run(beside, folder, (), (), unseen=True))
+            else:
+                self.unfollowed += self._probable_calls(file, configs, unseen)
+            return
+        passed = tuple(self._passed_var_files(configs, unseen))
+        self.notes += [Problem(file, f"may get other inputs: {why}") for why in unseen]
+        self.runs.append(self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen)))
+
+    def _run(
+        self,
+        module: ModuleSketch,
+        unit: Folder,
+        configs: tuple[Path, ...],
+        passed: tuple[Path, ...],
+        unseen: bool,
+    ) -> Run:
+        # Terragrunt copies the unit's files over the module's.
+        names = auto_var_files({*module.folder.var_files, *unit.var_files})
+        automatic = tuple((unit.path if name in unit.files else module.path) / name for name in names)
+        label = "" if unit.path == module.path else relative_name(unit.path, module.path)
+        return Run(module.path, automatic + passed, configs, unseen, label=label, unit=unit.path)
+
+    def _includes(self, unit: Config, unseen: list[str]) -> Iterator[Config]:
+        """Strongest first: a later include outranks an earlier one."""
+        paths = PathEvaluator(self._reader, unit, unit)
+        for block in reversed(unit.blocks("include")):
+            try:
+                path = _value(block.body, "path")
+                if path is None:
+                    raise NotFollowed("it has no path")
+                file = paths.file(path)
+                self._included.add(file)
+                strategy = _value(block.body, "merge_strategy")
+                if not (isinstance(strategy, Template) and strategy.literal == "no_merge"):
+                    yield self._reader.read(file)
+            except (NotFollowed, ParseError) as reason:
+                unseen.append(f"an include is not followed, as {_explain(reason)}")
+
+    def _module(self, folder: Folder, configs: list[Config], unseen: list[str]) -> ModuleSketch:
+        beside = self._graph.add(folder)
+        source = self._source(configs)
+        if source is None:
+            if beside is None:
+                raise NotFollowed(unseen[0] if unseen else "it has no source and no .tf files")
+            return beside
+        target = self._tree.follow(folder.path, source.partition("?")[0]) if "://" not in source else None
+        if target is None:
+            # A remote source may hold credentials, so it is not repeated.
+            raise NotFollowed(
+                "its source is remote" if re.match(_REMOTE, source) else "its source folder is missing"
+            )
+        module = self._graph.add(target)
+        if module is None:
+            raise NotFollowed("its source folder has no .tf files")
+        if beside not in (None, module):
+            unseen.append("the .tf files beside it are copied into its module")
+        return module
+
+    def _source(self, configs: list[Config]) -> str | None:
+        for config in configs:
+            for block in config.blocks("terraform"):
+                if source := _value(block.body, "source"):
+                    return self._evaluator(config, configs).text(source)
+        return None
+
+    def _passed_var_files(self, configs: list[Config], unseen: list[str]) -> Iterator[Path]:
+        for config in reversed(configs):
+            try:
+                for block in config.blocks("terraform"):
+                    for extra in block.body.blocks("extra_arguments"):
+                        yield from _var_files_of(extra, self._evaluator(config, configs))
+            except (NotFollowed, ParseError) as reason:
+                unseen.append(f"its extra_arguments are not followed, as {_explain(reason)}")
+
+    def _evaluator(self, config: Config, configs: list[Config]) -> PathEvaluator:
+        parents = configs[1:] if config is configs[0] else [config]
+        return PathEvaluator(self._reader, configs[0], config, parents)
+
+
+def _var_files_of(extra: Block, paths: PathEvaluator) -> Iterator[Path]:
+    arguments = _value(extra.body, "arguments")
+    if arguments and "-var" in paths.code(arguments):
+        for argument in map(paths.text, _items(arguments)):
+            option, _, value = argument.partition("=")
+            if option == "-var-file" and value:
+                yield paths.existing(value)
+            elif option.startswith("-var"):
+                raise NotFollowed(f"they pass {option}")
+    for item in _items(_value(extra.body, "required_var_files")):
+        yield paths.file(item)
+    for item in _items(_value(extra.body, "optional_var_files")):
+        if file := paths.find(paths.text(item)):
+            yield file
+    if (variables := _value(extra.body, "env_vars")) and "TF_VAR_" in paths.code(variables):
+        raise NotFollowed("they set TF_VAR_ variables")
+
+
+def _parses(document: Document) -> bool:
+    try:
+        document.check()
+    except ParseError:
+        return False
+    return True
+
+
+def _words(documents: Iterable[Document]) -> frozenset[str]:
+    return frozenset(word for document in documents for word in re.findall(r"[\w-]+", document.text))
+
+
+def _items(expression: Expression | None) -> tuple[Expression, ...]:
+    if expression is None:
+        return ()
+    if not isinstance(expression, Tuple):
+        raise NotFollowed("a list is computed")
+    return tuple(expression.items)
+
+
+def _value(body: Body, name: str) -> Expression | None:
+    attribute = body.attribute(name)
+    return attribute.value if attribute else None
+
+
+def _explain(reason: NotFollowed | ParseError) -> str:
+    if isinstance(reason, ParseError):
+        name = reason.path.name if reason.path else "a file"
+        return f"line {reason.line} of {name} does not parse ({reason.cause})"
+    return str(reason)

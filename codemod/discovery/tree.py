@@ -1,0 +1,202 @@
+"""The folders on disk, each listed once, and reading that cannot hang."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.syntax import Document, ParseError
+from codemod.syntax.document import READ_FLAGS
+from codemod.terraform.config.file_names import (
+    LOCK_FILE,
+    MODULE_SUFFIXES,
+    SCRIPT_SUFFIXES,
+    STACK_SUFFIXES,
+    TEST_SUFFIXES,
+    UNIT_FILES,
+    VAR_SUFFIXES,
+)
+from codemod.terraform.config.paths import real_path, source_path
+
+_KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
+_OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, *SCRIPT_SUFFIXES)
+_SMALL_FILE_BYTES = 1 << 16
+# So much of what is read stays in memory, for the rules to use.
+_KEPT_BYTES = 1 << 24
+
+
+class Problem(NamedTuple):
+    path: Path
+    cause: str
+
+
+@dataclass(eq=False, slots=True)
+class Folder:
+    path: Path
+    # Only the files that matter to Terraform, Terragrunt or git.
+    files: frozenset[str]
+    # Those of them that are var-files, in order.
+    var_files: Sequence[str]
+    # Those of them that are symlinks, pipes or devices.
+    special_files: frozenset[str]
+    subfolders: Sequence[str]
+    linked_folders: Sequence[str]
+    is_repository: bool
+    # Tests, stacks and scripts, which use a module from outside.
+    other_files: Sequence[str] = ()
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """Like `Path.is_relative_to`, at a tenth of the cost."""
+    return path.parts[: len(folder.parts)] == folder.parts
+
+
+def steps_from(folder: Path, path: Path) -> tuple[str, ...]:
+    """The steps of `path` that follow what it has in common with `folder`."""
+    for depth, (ours, theirs) in enumerate(zip(folder.parts, path.parts, strict=False)):
+        if ours != theirs:
+            return path.parts[depth:]
+    return path.parts[len(folder.parts) :]
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    return "/".join([".."] * len(steps_from(path, folder)) + list(steps_from(folder, path))) or "."
+
+
+class Tree:
+    """Real folders, found by a walk or asked for by name. Nothing outside `boundary` is asked for."""
+
+    def __init__(self, boundary: Path | None) -> None:
+        self.boundary = boundary
+        self.folders: dict[Path, Folder] = {}
+        self.links: dict[Path, Path] = {}
+        self.unlisted: dict[Path, str] = {}
+        self.unread: dict[Path, str] = {}
+        self.contents: dict[Path, bytes] = {}
+        self._room = _KEPT_BYTES
+        self._resolved: dict[str, Folder | None] = {}
+
+    def admits(self, path: Path) -> bool:
+        return self.boundary is None or is_within(path, self.boundary)
+
+    def folder(self, path: Path) -> Folder:
+        if (folder := self.folders.get(path)) is None:
+            folder = self.folders[path] = self._resolved[str(path)] = self._list(path)
+        return folder
+
+    def follow(self, start: Path, source: str) -> Folder | None:
+        """The folder that a local source names."""
+        target = source_path(start, source)
+        if target not in self._resolved:
+            real = real_path(target) if "\0" not in target else None
+            found = real is not None and self.admits(real) and os.path.isdir(real)  # noqa: PTH112
+            self._resolved[target] = self.folder(real) if real and found else None
+        return self._resolved[target]
+
+    def ancestry(self, path: Path) -> Iterator[Path]:
+        """`path` and the folders above it, as far as the boundary."""
+        for folder in (path, *path.parents):
+            yield folder
+            if folder == self.boundary:
+                return
+
+    def repository(self, path: Path) -> Path | None:
+        return next((folder for folder in self.ancestry(path) if os.path.lexists(folder / ".git")), None)
+
+    def find_file(self, path: Path | str) -> Path | None:
+        """The file in its real folder, if it is there and may be read."""
+        if "\0" in str(path) or not os.path.isfile(path) or not self.admits(real_path(path)):  # noqa: PTH113
+            return None
+        return self.locate(Path(path))
+
+    def locate(self, file: Path) -> Path:
+        """The file in its real folder. It keeps its name even if it is a symlink."""
+        located = real_path(file.parent) / file.name
+        if os.path.islink(located):  # noqa: PTH114
+            self.links[located] = real_path(located)
+        return located
+
+    def read(self, file: Path) -> bytes | None:
+        """The bytes of a file, or None with the cause in `unread`."""
+        try:
+            if self.boundary and file in self.links and not self.admits(self.links[file]):
+                raise OSError("it links to a file outside the repository")
+            return Document.read(file).data
+        except OSError as error:
+            self.unread[file] = f"cannot be read: {_cause(error, file in self.links)}"
+        except ParseError as error:
+            self.unread[file] = f"cannot be read: {error.message}"
+        return None
+
+    def read_listed(self, folder: Folder, files: Iterable[Path]) -> list[bytes]:
+        """The bytes of each of these `files` of a folder. One that cannot be read counts as empty."""
+        prefix = str(folder.path).removesuffix(os.sep) + os.sep
+        contents = []
+        for file in files:
+            name = file.name
+            data = None if name in folder.special_files else read_small(prefix + name)
+            if data is None:
+                data = self.read(file)
+            if data and len(data) <= self._room:
+                self.contents[file] = data
+                self._room -= len(data)
+            contents.append(data or b"")
+        return contents
+
+    def _list(self, path: Path) -> Folder:
+        try:
+            with os.scandir(path) as listing:
+                entries = list(listing)
+        except OSError as error:
+            self.unlisted[path] = f"cannot be listed: {error.strerror}"
+            entries = []
+        files, special, subfolders, linked, others = [], [], [], [], []
+        for entry in entries:
+            if entry.is_file(follow_symlinks=False):
+                if entry.name.endswith(_KEPT):
+                    files.append(entry.name)
+                elif entry.name.endswith(_OTHERS):
+                    others.append(entry.name)
+            elif entry.is_dir(follow_symlinks=False):
+                subfolders.append(entry.name)
+            elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
+                linked.append(entry.name)
+            elif entry.name.endswith(_OTHERS) and os.path.isfile(entry):  # noqa: PTH113
+                others += [entry.name] if self.admits(real_path(entry.path)) else []
+            elif entry.name.endswith(_KEPT):
+                special.append(entry.name)
+                if entry.is_symlink():
+                    self.links[path / entry.name] = real_path(entry.path)
+        files += special
+        var_files = sorted([name for name in files if name.endswith(VAR_SUFFIXES)])
+        is_repository = ".git" in [entry.name for entry in entries]
+        return Folder(
+            path,
+            frozenset(files),
+            var_files,
+            frozenset(special),
+            sorted(subfolders),
+            linked,
+            is_repository,
+            sorted(others),
+        )
+
+
+def read_small(path: str) -> bytes | None:
+    """A regular file, without asking for its status. None if it is not small, or on any failure."""
+    try:
+        descriptor = os.open(path, READ_FLAGS)
+        try:
+            data = os.read(descriptor, _SMALL_FILE_BYTES)
+            return None if os.read(descriptor, 1) else data
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
+
+
+def _cause(error: OSError, is_link: bool) -> str:
+    if is_link and isinstance(error, FileNotFoundError):
+        return "it is a symlink to a file that does not exist"
+    return error.strerror or str(error)

@@ -1,0 +1,137 @@
+"""What the author has edited since the applied revision."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from codemod.rules.applied.git import GitError, Revisions
+from codemod.rules.applied.moves import address_of, earlier, find, same
+from codemod.rules.applied.snapshot import Snapshot
+from codemod.rules.applied.values import Comparer, Verdict, members
+from codemod.syntax import AttributePath
+from codemod.terraform import Instance, Run, Scope, Workspace
+
+if TYPE_CHECKING:
+    from codemod.plan import ResourceAddress
+
+
+class History:
+    """Of one project, as the user left it: our own fixes are no edits. git is asked only when need be."""
+
+    def __init__(self, workspace: Workspace, revisions: Revisions) -> None:
+        self._now = workspace
+        self._revisions = revisions
+        self.revision = revisions.name
+        # The user has said that this revision was applied. Otherwise it only serves to find edits.
+        self.is_declared = revisions.is_declared
+        # Why git could not be read, once that has been tried.
+        self.failure: str | None = None
+        self._runs: dict[Run, Run] = {run: run for run in workspace.project.runs}
+
+    @property
+    def has_edits(self) -> bool:
+        """Whether any file of the project differs from the revision's."""
+        return self._snapshot is not None and self._snapshot.differs
+
+    def compare(
+        self, instance: Instance, path: AttributePath = (), names: Mapping[int, str] = MappingProxyType({})
+    ) -> Verdict:
+        """Without `names` for the indexes of a path, each index stands for every block of its type."""
+        run = self._first_run(instance)
+        now = instance if instance.scope.workspace is self._now else self._as_left(instance, run)
+        if now is None or self._snapshot is None or not self._snapshot.has_root(run):
+            return Verdict.UNDECIDED
+        seen, *blind = (past.compare(now, path, names) for past in self._pasts)
+        return max(seen, Verdict.UNDECIDED) if any(other is not seen for other in blind) else seen
+
+    def edited_members(self, instance: Instance) -> list[str]:
+        """The arguments and types of block that have been edited, added or removed."""
+        now = self._as_left(instance, self._first_run(instance))
+        old = self._pasts[0].earlier(now) if now and self._snapshot else None
+        found = members(old, now) if old and now else []
+        return [name for name in found if self.compare(instance, (name,)) is Verdict.EDITED]
+
+    def had(self, run: Run, address: ResourceAddress) -> bool:
+        """Whether the revision has the instance that a plan names."""
+        if self._snapshot is None:
+            return False
+        root = self._pasts[0].root(run)
+        return root.find(address.modules, address.mode, address.type, address.name, address.key) is not None
+
+    def _as_left(self, instance: Instance, run: Run) -> Instance | None:
+        return same(instance, self._now.root_scope(run))
+
+    def _first_run(self, instance: Instance) -> Run:
+        """A fix may have given the run another var-file."""
+        run = instance.scope.run
+        if run not in self._runs:
+            self._runs |= {instance.scope.workspace.later_run(each): each for each in self._now.project.runs}
+        return self._runs.setdefault(run, run)
+
+    @cached_property
+    def _snapshot(self) -> Snapshot | None:
+        try:
+            return Snapshot(self._now, self._revisions)
+        except GitError as error:
+            self.failure = str(error)
+            return None
+
+    @cached_property
+    def _pasts(self) -> list[_Past]:
+        """If a file that git cannot show makes a difference, the answer is undecided."""
+        snapshot = self._snapshot
+        assert snapshot
+        seen = _Past(snapshot, snapshot.workspace(blind=False) if snapshot.differs else None, self._now)
+        return (
+            [seen, _Past(snapshot, snapshot.workspace(blind=True), self._now)] if snapshot.unseen else [seen]
+        )
+
+
+class _Past:
+    def __init__(self, snapshot: Snapshot, workspace: Workspace | None, now: Workspace) -> None:
+        """`workspace` is None if no file differs."""
+        self._workspace = workspace or now
+        self._run = snapshot.run if workspace else None
+        self._roots: dict[Run, Scope] = {}
+        self._comparer = Comparer(self.earlier)
+
+    def root(self, run: Run) -> Scope:
+        if run not in self._roots:
+            self._roots[run] = self._workspace.root_scope(self._run(run) if self._run else run)
+        return self._roots[run]
+
+    def earlier(self, instance: Instance) -> Instance | None:
+        return earlier(instance, self.root(instance.scope.run)) if self._run else instance
+
+    def compare(self, now: Instance, path: AttributePath, names: Mapping[int, str]) -> Verdict:
+        old = self.earlier(now)
+        if old is None:
+            return Verdict.UNDECIDED if self._may_exist(now) else Verdict.NEW
+        verdict = self._comparer.at(old, now, path, names)
+        if now.modelled and _release(old.owner) != _release(now.owner):
+            return max(verdict, Verdict.UNDECIDED)
+        return verdict
+
+    def _may_exist(self, instance: Instance) -> bool:
+        """Whether it may have been imported, or moved in the state from an address that the code has lost."""
+        now = instance.scope.root
+        if now.module.declarations("import"):
+            return True
+        if instance.scope.call and (call := self.earlier(instance.scope.call)) and not call.scope.child(call):
+            return True
+        return any(
+            find(now, address_of(old)) is None for old in _instances(self.root(now.run), instance.type)
+        )
+
+
+def _instances(scope: Scope, type_: str) -> list[Instance]:
+    own = [each for block in scope.module.of_type("resource", type_) for each in scope.instances(block)]
+    children = (child for call in scope.module.declarations("module") for child in scope.children(call))
+    return own + [each for child in children for each in _instances(child, type_)]
+
+
+def _release(call: Instance) -> tuple[str | None, str | None]:
+    return call.constant("source"), call.constant("version")

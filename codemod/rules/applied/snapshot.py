@@ -1,0 +1,150 @@
+"""A project's files as the applied revision has them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from codemod.discovery import real_path
+from codemod.rules.applied.git import Revision, Revisions
+from codemod.syntax import Document, ParseError
+from codemod.terraform import Run, Workspace
+from codemod.terraform.config import file_names as names
+from codemod.terraform.config.calls import source_of
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.paths import is_local
+
+
+class Snapshot:
+    """Raises GitError."""
+
+    def __init__(self, now: Workspace, revisions: Revisions) -> None:
+        self._now = now
+        self._revisions = revisions
+        self._homes = revisions.homes({run.root for run in now.project.runs})
+        # The files that had other text, and those that were not there.
+        self._earlier: dict[Path, Document] = {}
+        self._new: set[Path] = set()
+        # Those whose earlier text git cannot tell: ignored, encrypted, or outside the repository.
+        self.unseen: set[Path] = set()
+        self._modules: dict[Path, list[Path]] = {}
+        folders = set(now.project.modules)
+        while folders:
+            folders = set(self._load_modules(folders)) - self._modules.keys()
+        runs = now.project.runs
+        self._load({path for run in runs for path in (*self._var_files(run), *run.terragrunt)})
+
+    @property
+    def differs(self) -> bool:
+        return bool(self._earlier or self._new)
+
+    def has_root(self, run: Run) -> bool:
+        """Whether the revision has the run's root. If not, it may have been applied from another folder."""
+        files = run.terragrunt[:1] or self._modules.get(run.root, ())
+        return any(path not in self._new and path not in self.unseen for path in files)
+
+    def run(self, run: Run) -> Run:
+        return replace(run, var_files=self._kept(self._var_files(run)), terragrunt=self._kept(run.terragrunt))
+
+    def workspace(self, *, blind: bool) -> Workspace:
+        """The unseen files are taken as they are now or, if `blind`, as giving nothing that is known."""
+        hidden = self.unseen if blind else set()
+
+        def read(path: Path) -> Document:
+            document = None if path in hidden else self._earlier.get(path) or self._now.document(path)
+            if document is None:
+                raise FileNotFoundError(path)
+            return document
+
+        modules = {
+            folder: self._kept(path for path in files if path not in hidden)
+            for folder, files in self._modules.items()
+            if files or folder in self._now.project.modules
+        }
+        runs = tuple(map(self.run, self._now.project.runs))
+        # What the survey found in the text holds only for the present one.
+        project = replace(
+            self._now.project, modules=modules, runs=runs, module_keywords={}, sought=frozenset()
+        )
+        return Workspace(project, self._now.knowledge, read)
+
+    def _kept(self, paths: Iterable[Path]) -> tuple[Path, ...]:
+        return tuple(path for path in paths if path not in self._new)
+
+    def _revision(self, folder: Path) -> Revision | None:
+        return self._revisions.of(folder, self._homes)
+
+    def _listed(self, folder: Path) -> set[str]:
+        revision = self._revision(folder)
+        return set(revision.entries(folder)) if revision else set()
+
+    def _var_files(self, run: Run) -> list[Path]:
+        """With those that loaded by themselves, and have been deleted since."""
+        home = run.unit or run.root
+        automatic = [home / name for name in names.auto_var_files(self._listed(home))]
+        gone = [path for path in automatic if path not in run.var_files and not path.exists()]
+        if not gone:
+            return list(run.var_files)
+        here = {path.name for path in (*gone, *run.var_files) if path.parent == home}
+        ordered = [home / name for name in names.auto_var_files(here)]
+        return [*ordered, *(path for path in run.var_files if path not in ordered)]
+
+    def _load_modules(self, folders: set[Path]) -> Iterator[Path]:
+        """Yields the folders that the earlier text calls."""
+        present = {folder: self._now.project.modules.get(folder, ()) for folder in folders}
+        files = {
+            folder: {*paths, *(folder / name for name in names.module_files(self._listed(folder)))}
+            for folder, paths in present.items()
+        }
+        self._load({path for paths in files.values() for path in paths})
+        for folder, paths in files.items():
+            kept = [path for path in paths if path in self._earlier or path in present[folder]]
+            loaded = names.module_files([path.name for path in self._kept(kept)])
+            self._modules[folder] = [folder / name for name in loaded]
+            earlier = [self._earlier[path] for path in self._modules[folder] if path in self._earlier]
+            for call in Module(folder, earlier, lambda *_: None).declarations("module") if earlier else ():
+                if is_local(source := source_of(call)) and "\0" not in source:
+                    yield real_path(folder / source)
+
+    def _load(self, paths: set[Path]) -> None:
+        """Only the files that differ are read, all at once."""
+        wanted: dict[Revision, dict[Path, Path]] = {}
+        absent: dict[Revision, dict[Path, Path]] = {}
+        for path in paths:
+            folder = path.parent if path.parent in self._now.project.modules else real_path(path.parent)
+            revision, stored = self._revision(folder), folder / path.name
+            if revision is None:
+                self.unseen.add(path)
+            elif path.name not in revision.entries(folder):
+                absent.setdefault(revision, {})[path] = stored
+            elif not ((now := self._present(path)) and revision.holds(stored, now.data)):
+                wanted.setdefault(revision, {})[path] = stored
+        for revision, files in absent.items():
+            ignored = revision.ignored(files.values())
+            for path, stored in files.items():
+                (self.unseen if stored in ignored else self._new).add(path)
+        for revision, files in wanted.items():
+            contents = revision.read(list(files.values()))
+            for path, stored in files.items():
+                self._take(path, contents.get(stored))
+
+    def _present(self, path: Path) -> Document | None:
+        return self._now.document(path) if self._now.loads(path) else None
+
+    def _take(self, path: Path, data: bytes | None) -> None:
+        now = self._present(path)
+        if now and now.data == data:
+            return
+        if data is not None and (document := _parsed(path, data)):
+            self._earlier[path] = document
+        else:
+            self.unseen.add(path)
+
+
+def _parsed(path: Path, data: bytes) -> Document | None:
+    """What git-crypt or Git LFS has stored is no HCL."""
+    try:
+        document = Document(path, data)
+        document.check()
+    except ParseError:
+        return None
+    return document

@@ -1,0 +1,55 @@
+"""Puts paths into the `ignore_changes` that is in force."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from codemod.edit import Edit, IgnoreChanges
+from codemod.rules.finding import Finding
+from codemod.rules.refusal import Refusal
+from codemod.rules.rule import Transform
+from codemod.syntax import AttributePath
+from codemod.terraform import Instance
+
+
+def unignored(instance: Instance, paths: Iterable[AttributePath]) -> tuple[AttributePath, ...]:
+    return tuple(dict.fromkeys(path for path in paths if not instance.ignores(path)))
+
+
+def ignore(instance: Instance, paths: Iterable[AttributePath], reason: str = "") -> IgnoreChanges:
+    """The edit for an instance's block. It hits every instance of the block: see `left_out`."""
+    if instance.modelled:
+        raise Refusal("the resource lies inside a registry module, and a module call takes no ignore_changes")
+    in_force = instance.declaration.ignored
+    if in_force.fault:
+        raise Refusal(f"{in_force.fault}, which Terraform rejects")
+    return IgnoreChanges(in_force.site, unignored(instance, paths), reason)
+
+
+def explained(finding: Finding, rule: Transform) -> Finding:
+    """Each ignore that has no reason of its own gets the rule's."""
+    if finding.fix is None or not rule.why_ignored:
+        return finding
+
+    def fill(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+        return tuple(
+            replace(edit, reason=edit.reason or rule.why_ignored) if isinstance(edit, IgnoreChanges) else edit
+            for edit in edits
+        )
+
+    fix = finding.fix
+    return replace(finding, fix=replace(fix, edits=fill(fix.edits), groundwork=fill(fix.groundwork)))
+
+
+def left_out(instances: Collection[Instance]) -> list[Instance]:
+    """The other instances, in any run, that an edit of the block of these would hit."""
+    chosen = set(instances)
+    first = next(iter(instances))
+    return [other for other in first.scope.workspace.siblings(first) if other not in chosen]
+
+
+def describe(instance: Instance) -> str:
+    """An instance's address and, where there are several, its root and its run."""
+    run = instance.scope.run
+    one_root = all(other.root == run.root for other in instance.scope.workspace.project.runs)
+    root = "" if one_root else f" in {run.root.name}"
+    return instance.address + root + (f" with {run.label}" if run.label else "")

@@ -1,0 +1,307 @@
+"""Makes the code state a value: where it is defined, or as the argument, key or block that is missing."""
+
+import shlex
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from codemod.edit import Edit, InsertBlock, Remove
+from codemod.plan import AttributeChange, PlanValue, holds_hidden
+from codemod.plan.unvetted import holds_unvetted
+from codemod.rules.block_switches import switch_on
+from codemod.rules.context import Context
+from codemod.rules.definitions import Serves, stands_for
+from codemod.rules.ignores import describe
+from codemod.rules.key_edits import key_edits
+from codemod.rules.list_edits import list_edits
+from codemod.rules.overrides import override
+from codemod.rules.places import Place, places
+from codemod.rules.plain_data import block_code, holds
+from codemod.rules.refusal import Breaks, Refusal
+from codemod.syntax import AttributePath, format_path, to_hcl
+from codemod.terraform import Body, Consumer, Instance, Value, Workspace
+from codemod.terraform.analysis.equality import Equality
+
+# Whether this path of this instance is to have the same value.
+Agrees = Callable[[Instance, AttributePath], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """A value for a path. A path that ends in an index names a block, and None asks for absence."""
+
+    instance: Instance
+    path: AttributePath
+    data: PlanValue
+    # False for a set, whose items can stay where they are.
+    ordered: bool = True
+    # The value is a live one, so it goes only into a var-file that the plan is known to be from.
+    from_plan: bool = False
+
+    def is_met_in(self, edited: Workspace) -> bool:
+        twin = edited.counterpart(self.instance)
+        return twin is not None and holds(twin.at(self.path), self.data, ordered=self.ordered)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """No edits means that the code says so already."""
+
+    edits: tuple[Edit, ...]
+    # The instances that share the edited block but did not ask for the value.
+    others: tuple[Instance, ...] = ()
+
+
+def state_live(context: Context, instance: Instance, change: AttributeChange) -> tuple[Edit, ...]:
+    """The edits after which the code gives a change's live value. Raises Refusal.
+
+    Whatever else the edits reach must have the same live value in a plan. The engine has no schema, so a
+    caller who knows that a block has read-only attributes should drop them, and call `declare`.
+    """
+    wish = live_wish(instance, change)
+
+    def agrees(other: Instance, path: AttributePath) -> bool:
+        theirs = context.evidence.drift(other, path)
+        return theirs is not None and (theirs.live, theirs.planned) == (change.live, change.planned)
+
+    statement = declare(context, wish, agrees)
+    if statement.others:
+        raise Refusal(f"the block also serves {describe(statement.others[0])}, which no plan shows this for")
+    return statement.edits
+
+
+def live_wish(instance: Instance, change: AttributeChange) -> Wish:
+    """Raises Refusal if the plan does not give the live value in a form that is fit to be written."""
+    if holds_hidden(change.live):
+        raise Refusal("its live value is sensitive, or the plan does not show all of it")
+    if holds_unvetted(change.live):
+        key = shlex.quote(f"{instance.address}:{format_path(change.path)}")
+        raise Refusal(f"its live value may be a credential; if it is none, adopt it with --only {key}")
+    if not change.verbatim:
+        raise Refusal("plan text does not keep the whitespace of its live value; pass the JSON plan")
+    _require_position(instance, change)
+    if not change.partial:
+        return Wish(instance, change.path, change.live, from_plan=True)
+    present = instance.at(change.path).strings
+    if present is None or not isinstance(change.live, list):
+        raise Refusal("plan text hides a part of its live value; pass the JSON plan")
+    kept: list[PlanValue] = [item for item in present if item not in change.added_items]
+    return Wish(instance, change.path, kept + change.removed_items, ordered=False, from_plan=True)
+
+
+def _require_position(instance: Instance, change: AttributeChange) -> None:
+    """An index in a plan is a place among the live blocks, which need not be the code's order."""
+    adds_block = isinstance(change.path[-1], int) and change.planned is None
+    body: Body | None = instance.locate(change.path[:-1] if adds_block else change.path)[0]
+    while body and body.parent:
+        if not change.exact_position and len(body.parent.nested(str(body.path[-2]))) > 1:
+            raise Refusal(f"the plan does not tell which {body.path[-2]} block it means")
+        body = body.parent
+
+
+def declare(context: Context, wish: Wish, agrees: Agrees) -> Statement:
+    """Raises Refusal if no place will do, or if a definition has a consumer that does not agree."""
+    names_block = isinstance(wish.path[-1], int)
+    body, rest = wish.instance.locate(wish.path[:-1] if names_block else wish.path)
+    name = str(rest[0])
+    writer = _Writer(context, wish, agrees, body, name)
+    if names_block and len(rest) == 1 and body.attribute(name) is None:
+        return writer.block()
+    if any(isinstance(step, int) for step in rest[1:2]) and body.attribute(name) is None:
+        raise Refusal(f"the code has no {name} block to hold it")
+    return writer.argument(wish.path[len(body.path) + 1 :])
+
+
+class _Writer:
+    def __init__(self, context: Context, wish: Wish, agrees: Agrees, body: Body, name: str) -> None:
+        self._context, self._wish, self._agrees = context, wish, agrees
+        # The innermost block that the code has, and the argument or block type in it.
+        self._body, self._name = body, name
+        self._live_in = wish.instance if wish.from_plan else None
+
+    def block(self) -> Statement:
+        body, name, data = self._body, self._name, self._wish.data
+        if data is None:
+            return self._remove_block()
+        if not isinstance(data, dict):
+            raise Refusal(f"{name} is not a block")
+        present, sites = body.nested(name), body.block_sites(name)
+        if any(block.certain and holds(Value(block), data) for block in present):
+            return Statement(())
+        if any(not block.certain for block in present):
+            raise Refusal(f"the files do not settle whether it has {name}")
+        if not present and (sites or body.instance.modelled):
+            return Statement(switch_on(self._context, body, name, data, self._serves_block, self._live_in))
+        if body.instance.modelled:
+            raise Refusal(f"its {name} blocks are made inside a registry module")
+        if present and "name" in data and any(holds(block["name"], data["name"]) for block in present):
+            raise Refusal(f"it has a {name} block of that name already")
+        # An override that has blocks of a type replaces them all.
+        layer = next((site for site in body.sites if sites and sites[0].node in site.node.body.items), None)
+        return self._in_block(InsertBlock(layer or body.site, block_code(name, data)), self._wish.path[-1:])
+
+    def _remove_block(self) -> Statement:
+        block, rest = self._wish.instance.locate(self._wish.path)
+        if rest:
+            return Statement(())
+        if block.generator or block.instance.modelled:
+            raise Refusal(f"its {self._name} block is generated")
+        if len(self._body.sites) > 1:
+            raise Refusal(f"its {self._name} block is subject to an override")
+        return self._in_block(Remove(block.site), self._wish.path[-1:])
+
+    def argument(self, keys: AttributePath) -> Statement:
+        body, name, data = self._body, self._name, self._wish.data
+        value = self._wish.instance.at(self._wish.path)
+        if holds(value, data, ordered=self._wish.ordered):
+            return Statement(())
+        if body.block_sites(name):
+            raise Refusal(f"{name} is written as blocks")
+        if value.is_sensitive:
+            raise Refusal("its value is marked as sensitive")
+        attribute = body.attribute(name)
+        if attribute is None and not body.instance.modelled:
+            return self._in_block(Place(body.site, (name, *map(str, keys))).set(to_hcl(data)), keys)
+        is_own_literal = not keys and value.literal == body.expression(name) and not body.instance.modelled
+        if attribute and data is None and is_own_literal and len(body.sites) == 1:
+            return self._in_block(Remove(attribute), keys)
+        try:
+            edits = self._at_definition(value, keys)
+        except Refusal as refusal:
+            # No key is offered to a map whose type is unified with another's.
+            is_rigid = value.is_empty and any(part.rigid for part in value.parts(elements=False))
+            if (isinstance(refusal, Breaks) or is_rigid) and (edit := self._at_argument(keys)):
+                return Statement((edit,))
+            raise
+        if not is_own_literal and not self._is_own_entry(value, keys):
+            self._require_arrival(edits)
+        return Statement(edits)
+
+    def _is_own_entry(self, value: Value, keys: AttributePath) -> bool:
+        """A plain entry of an object that is written out as the argument needs no trial."""
+        body, name = self._body, self._name
+        if len(keys) != 1 or body.instance.modelled or body[name].literal != body.expression(name):
+            return False
+        return not value.trail and (value.origin is None or value.literal is not None) and value.known
+
+    def _at_definition(self, value: Value, keys: AttributePath) -> tuple[Edit, ...]:
+        wish, definitions = self._wish, self._context.definitions
+        removes_key = wish.data is None and bool(keys)
+
+        def serves(consumer: Consumer) -> bool:
+            if consumer.body.dormant:
+                return consumer.name == self._name and self._stands_in(consumer.instance)
+            entries = [] if removes_key else _entries_using(consumer.value, value)
+            return all(
+                self._is_agreed(consumer.instance, (*consumer.path, *rest)) for rest in entries or [keys]
+            )
+
+        if keys and (removes_key or (not places(value, wish.data) and (value.is_null or not value.known))):
+            if edit := self._in_some_object(serves):
+                return (edit,)
+            if removes_key:
+                raise Refusal("the key is not written out in one object")
+        build = partial(_rewrite, value=value, wish=wish)
+        return definitions.edit(value, wish.data, serves, build, live_in=self._live_in)
+
+    def _at_argument(self, keys: AttributePath) -> Edit | None:
+        """An expression around the argument, if it gives the value here and changes nothing elsewhere."""
+        body, name, wish = self._body, self._name, self._wish
+        if body.generator:
+            return None
+        others = [
+            each
+            for each in self._context.workspace.siblings(wish.instance)
+            if not self._is_agreed(each, wish.path)
+        ]
+        edit = override(body, name, keys, wish.data, alone=bool(others))
+        if edit is None:
+            return None
+        edited, path = self._context.definitions.tried((edit,)), (*body.path, name)
+        for other in others:
+            twin = edited.counterpart(other)
+            if twin is None or any(Equality().differing(other.at(path), twin.at(path))):
+                return None
+        return edit if wish.is_met_in(edited) else None
+
+    def _in_some_object(self, serves: Serves) -> Edit | None:
+        """Adds or removes a key in one of the objects that a map is made from, as by `merge`."""
+        refusals = []
+        container = self._wish.instance.at(self._wish.path[:-1])
+        for place, edit in key_edits(container, str(self._wish.path[-1]), self._wish.data):
+            with suppress(Refusal):
+                self._require_arrival((edit,))
+                try:
+                    self._context.definitions.vet(place, [edit], serves, live_in=self._live_in)
+                except Refusal as refusal:
+                    refusals.append(refusal)
+                else:
+                    return edit
+        if refusals:
+            raise refusals[0]
+        return None
+
+    def _require_arrival(self, edits: tuple[Edit, ...]) -> None:
+        if not self._wish.is_met_in(self._context.definitions.tried(edits)):
+            path = format_path(self._wish.path)
+            raise Refusal(f"a new value at its definition would not reach {path} unchanged")
+
+    def _is_agreed(self, instance: Instance, path: AttributePath) -> bool:
+        return (instance, path) == (self._wish.instance, self._wish.path) or self._agrees(instance, path)
+
+    def _serves_block(self, consumer: Consumer) -> bool:
+        stem = self._wish.path[:-1]
+        if consumer.path[: len(stem)] != stem or consumer.instance.type != self._wish.instance.type:
+            return False
+        if consumer.instance.dormant:
+            return self._stands_in(consumer.instance)
+        return self._is_agreed(consumer.instance, self._wish.path)
+
+    def _stands_in(self, instance: Instance) -> bool:
+        """Whether it would want the value too, if the block of it that is off were on."""
+        others = (self._wish.instance, *self._context.workspace.siblings(instance))
+        return any(stands_for(instance, each) and self._is_agreed(each, self._wish.path) for each in others)
+
+    def _in_block(self, edit: Edit, tail: AttributePath) -> Statement:
+        """An edit of the block's own text hits every block that is made from that text."""
+        twins: list[Body] = list(self._context.workspace.siblings(self._wish.instance))
+        for step in self._body.path[::2]:
+            twins = [nested for twin in twins for nested in twin.nested(str(step))]
+        others = [
+            twin.instance
+            for twin in twins
+            if twin.site == self._body.site
+            and not self._is_agreed(twin.instance, (*twin.path, self._name, *tail))
+        ]
+        if self._wish.instance in others:
+            raise Refusal("its dynamic block also makes blocks that need another value")
+        return Statement((edit,), tuple(dict.fromkeys(others)))
+
+
+def _entries_using(container: Value, value: Value) -> list[AttributePath]:
+    """One literal may reach several keys of one map, and another key in each."""
+    if value.is_empty or value.literal is None:
+        return []
+    data = container.data
+    entries: list[tuple[str | int, Value]] = list(data.items()) if isinstance(data, dict) else []
+    if isinstance(data, list) and all(isinstance(item.data, dict) for item in data):
+        entries = list(enumerate(data))
+    if not entries or container.origin == value.origin:
+        return [()] if any(part.origin == value.origin for part in container.parts()) else []
+    return [(key, *rest) for key, item in entries for rest in _entries_using(item, value)]
+
+
+def _rewrite(place: Place, value: Value, wish: Wish) -> list[Edit]:
+    if isinstance(wish.data, list) and (edits := list_edits(place, value, wish.data, ordered=wish.ordered)):
+        return edits
+    if any(element.literal is None or _is_reference(element, value) for element in value.elements()):
+        raise Refusal("writing it anew would replace references with plain values")
+    return [place.set(to_hcl(wish.data))]
+
+
+def _is_reference(element: Value, container: Value) -> bool:
+    inner, outer = element.origin, container.origin
+    if inner is None or outer is None or inner.path != outer.path:
+        return True
+    return not outer.node.start <= inner.node.start < outer.node.end

@@ -1,0 +1,326 @@
+"""One search for consumers. Names lead to the text that may use a value, and evaluation tells what does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+from codemod.syntax import AttributePath, Block, Document, Expression, Node, Site
+from codemod.terraform.config.declarations import Declaration, Layers, name_of
+from codemod.terraform.eval.instances import Body, Instance
+from codemod.terraform.eval.scopes import Scope
+from codemod.terraform.eval.values import Value
+
+Test = Callable[[Value], bool]
+Written = Site[Expression] | Site[Block]
+Anchor = Written | Document
+# The places that a value rests on directly.
+Anchors = Callable[[Value], Iterable[Anchor]]
+# Whether a piece of a block's text can get the value that is sought, given the iterators that may hold it.
+_Lead = Callable[[Site[Node], Collection[str]], bool]
+
+_NOT_VALUES = frozenset(
+    {"depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "error_message"}
+)
+_REPETITIONS = ("count", "for_each")
+# So many instances or elements are worth an index, since each of them may ask for a search.
+MANY = 16
+
+
+class Role(StrEnum):
+    ARGUMENT = "argument"
+    # A count or a for_each.
+    REPETITION = "repetition"
+    # Of a validation, a precondition, a postcondition or a check.
+    CONDITION = "condition"
+    # An output of the root.
+    OUTPUT = "output"
+    # An input of a module that cannot be read.
+    INPUT = "input"
+
+
+@dataclass(frozen=True, slots=True)
+class Consumer:
+    """A place where a value leaves the language: for a provider, a module out of sight, or the user."""
+
+    body: Body
+    name: str
+    # Its expression, or the block that lacks it.
+    site: Written
+    value: Value
+    role: Role
+
+    @property
+    def instance(self) -> Instance:
+        return self.body.instance
+
+    @property
+    def path(self) -> AttributePath:
+        return (*self.body.path, self.name)
+
+    def __str__(self) -> str:
+        run = self.instance.scope.run.label
+        what = "a condition" if self.role is Role.CONDITION else self.name
+        return f"{what} of {self.instance.address}" + (f" (with {run})" if run else "")
+
+
+class Index:
+    """The parts of large values and the instances of much repeated blocks, by the places they rest on."""
+
+    def __init__(self, anchors: Anchors) -> None:
+        self._anchors = anchors
+        self._parts: dict[Value, dict[Anchor, list[Value]]] = {}
+        # None is a key if some instance passes a whole block on. Then any search has to examine them all.
+        self._instances: dict[tuple[Instance, str | None], dict[Anchor | None, list[Instance]]] = {}
+        self.holds_a_block = cache(_holds_a_block)
+
+    def parts(self, value: Value, place: Anchor) -> Iterable[Value]:
+        if value not in self._parts:
+            found: dict[Anchor, list[Value]] = {}
+            for part in value.parts():
+                for anchor in self._anchors(part):
+                    found.setdefault(anchor, []).append(part)
+            self._parts[value] = found
+        return self._parts[value].get(place, ())
+
+    def instances(self, instances: list[Instance], name: str | None, place: Anchor) -> Iterable[Instance]:
+        key = (instances[0], name if instances[0].declaration.kind == "module" else None)
+        if key not in self._instances:
+            found: dict[Anchor | None, list[Instance]] = {}
+            for instance in instances:
+                for anchor in self._anchors_in(instance, name):
+                    found.setdefault(anchor, []).append(instance)
+            self._instances[key] = found
+        by_anchor = self._instances[key]
+        return instances if None in by_anchor else by_anchor.get(place, ())
+
+    def _anchors_in(self, instance: Instance, name: str | None) -> set[Anchor | None]:
+        """A search that finds nothing looks at all that any other would look at first."""
+        seen: set[Anchor | None] = set()
+
+        def note(value: Value) -> bool:
+            seen.update(self._anchors(value))
+            return False
+
+        search = Search(note)
+        search.examine(instance, name, lambda site, iterators: True)
+        return seen | {None} if search.goes_on else seen
+
+
+class Search:
+    """`place` is where the value is defined. If that is a block, `absent` is the argument that it lacks."""
+
+    def __init__(
+        self,
+        matches: Test,
+        place: Anchor | None = None,
+        absent: str | None = None,
+        index: Index | None = None,
+        *,
+        through_resources: bool = True,
+    ) -> None:
+        self._matches = matches
+        self._place = place
+        self._absent = absent
+        self._index = index
+        self._through_resources = through_resources
+        # A block is examined again when a new name leads to it. Its consumers keep their place in the result.
+        self._found: dict[tuple[Instance, str | None], list[Consumer]] = {}
+        self._latest: list[Consumer] = []
+        # The names that have been reached and that a block refers to.
+        self._leading_to: dict[tuple[Scope, Declaration], list[str]] = {}
+        self._reached: dict[Scope, set[str]] = {}
+        self._followed: dict[tuple[Scope, Declaration], set[str]] = {}
+        self._waiting: list[tuple[Scope, str]] = []
+        # The values that are seen to have no part that matches.
+        self._unaffected: set[Value] = set()
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether it has reached a name that is still to be followed."""
+        return bool(self._waiting)
+
+    def start_in(self, scope: Scope, holder: Declaration) -> None:
+        if holder.kind == "variable":
+            self.offer(scope, name_of(holder))
+        elif holder.kind == "locals":
+            assert isinstance(self._place, Site)
+            for item in holder.site.node.body.attributes:
+                if item.start <= self._place.node.start < item.end:
+                    self.offer(scope, f"local.{item.name}")
+        else:
+            self._visit(scope, holder, None)
+
+    def offer(self, scope: Scope, name: str) -> None:
+        if name in self._reached.get(scope, ()):
+            return
+        value = scope.resolve(name.split(".", 1))[0]
+        if self._index and self._place and isinstance(value.data, (list, dict)) and len(value.data) >= MANY:
+            parts = self._index.parts(value, self._place)
+            passes_on = any(map(self._matches, parts)) or self._index.holds_a_block(value)
+        else:
+            passes_on = self._passes_on(value)
+        if passes_on:
+            self.reach(scope, name)
+
+    def reach(self, scope: Scope, name: str) -> None:
+        if name not in (reached := self._reached.setdefault(scope, set())):
+            reached.add(name)
+            self._waiting.append((scope, name))
+            for holder in scope.module.references(name):
+                self._leading_to.setdefault((scope, holder), []).append(name)
+
+    def finish(self) -> list[Consumer]:
+        while self._waiting:
+            scope, name = self._waiting.pop()
+            for holder in scope.module.holders(name):
+                if holder.kind == "locals":
+                    for local in scope.module.locals_holding(holder, name):
+                        self.offer(scope, f"local.{local}")
+                else:
+                    self._visit(scope, holder, name)
+        distinct: dict[tuple[Instance, AttributePath, Written], Consumer] = {}
+        for consumers in self._found.values():
+            for consumer in consumers:
+                distinct.setdefault((consumer.instance, consumer.path, consumer.site), consumer)
+        return list(distinct.values())
+
+    def _uses(self, value: Value) -> bool:
+        cleared = []
+        for part in value.parts(but=self._unaffected):
+            if self._matches(part):
+                return True
+            cleared.append(part)
+        self._unaffected.update(cleared)
+        return False
+
+    def _passes_on(self, value: Value) -> bool:
+        return self._uses(value) or _holds_a_block(value)
+
+    def _visit(self, scope: Scope, holder: Declaration, name: str | None) -> None:
+        if holder.kind != "module" and name in self._followed.get((scope, holder), ()):
+            return
+        names = self._followed[scope, holder] = set(self._leading_to.get((scope, holder), ()))
+        instances = scope.instances_or_dormant(holder)
+        likely: Iterable[Instance] = instances
+        if self._index and self._place and len(instances) >= MANY:
+            likely = self._index.instances(instances, name, self._place)
+
+        def leads(site: Site[Node], iterators: Collection[str]) -> bool:
+            if scope.module.refers_to(site, names):
+                return True
+            return self._touches_place(site) or any(iterator in site.text for iterator in iterators)
+
+        for instance in likely:
+            self.examine(instance, name, leads)
+
+    def _touches_place(self, site: Site[Node]) -> bool:
+        place = self._place
+        if not isinstance(place, Site) or place.node.end <= site.node.start:
+            return False
+        return place.node.start < site.node.end and place.path == site.path
+
+    def examine(self, instance: Instance, name: str | None, leads: _Lead) -> None:
+        if instance.modelled and instance.dormant:
+            return
+        holder = instance.declaration
+        self._latest = self._found[instance, name if holder.kind == "module" else None] = []
+        iterators = self._repetition(instance, leads)
+        if holder.kind == "module":
+            self._call(instance, name, iterators, leads)
+        elif holder.kind == "output":
+            self._output(instance, leads)
+        elif holder.kind == "variable":
+            self._nested(instance, iterators, leads)
+        elif self._body(instance, iterators, leads) and (
+            self._through_resources or holder.kind != "resource"
+        ):
+            self.reach(instance.scope, name_of(holder))
+
+    def _repetition(self, instance: Instance, leads: _Lead) -> Collection[str]:
+        """Gives `each` or `count`, if it may pass the value on."""
+        iterators: Collection[str] = ()
+        for name in _REPETITIONS:
+            if (site := instance.expression(name)) and leads(site, ()):
+                value = instance.scope.repetition(instance.declaration)
+                assert value is not None
+                self._consider(instance, name, site, _keys_of(value), Role.REPETITION)
+                iterators = instance.names
+        if (site := instance.declaration.enabled) and leads(site, ()):
+            self._consider(instance, "enabled", site, instance.evaluate(site), Role.REPETITION)
+        return iterators
+
+    def _call(self, call: Instance, name: str | None, iterators: Collection[str], leads: _Lead) -> None:
+        if self._absent and self._place == call.site and (child := call.scope.child(call)):
+            self.offer(child, f"var.{self._absent}")
+        through_each = "each" in iterators and self._passes_on(call.names["each"])
+        for argument, site in call.arguments():
+            if argument in _NOT_VALUES or argument in _REPETITIONS:
+                continue
+            mentioned = leads(site, iterators) if name is None else call.scope.module.refers_to(site, (name,))
+            if not (mentioned or (through_each and "each" in site.text)):
+                continue
+            if not self._passes_on(call[argument]):
+                continue
+            child = call.scope.child(call)
+            if child and child.module.declaration("variable", argument):
+                self.offer(child, f"var.{argument}")
+            else:
+                self._consider_argument(call, argument, Role.INPUT)
+
+    def _output(self, output: Instance, leads: _Lead) -> None:
+        self._nested(output, (), leads)
+        call = output.scope.call
+        if call is None and output.attribute("value"):
+            self._consider_argument(output, "value", Role.OUTPUT)
+        elif call and self._passes_on(output["value"]):
+            self.reach(call.scope, name_of(call.declaration))
+
+    def _body(self, body: Body, iterators: Collection[str], leads: _Lead) -> bool:
+        used = self._nested(body, iterators, leads)
+        if self._absent and self._place == body.site:
+            used |= self._consider(body, self._absent, body.site, body[self._absent], Role.ARGUMENT)
+        for name, site in body.arguments():
+            is_value = name not in _NOT_VALUES and not (body.parent is None and name in _REPETITIONS)
+            if is_value and leads(site, iterators):
+                role = Role.CONDITION if name == "condition" and body.parent else Role.ARGUMENT
+                used |= self._consider_argument(body, name, role)
+        return used
+
+    def _nested(self, body: Body, iterators: Collection[str], leads: _Lead) -> bool:
+        used = False
+        for wanted in body.block_types():
+            sites = body.block_sites(wanted)
+            if not any(leads(site, iterators) for site in sites):
+                continue
+            is_iterated = False
+            for site in sites:
+                for_each = Layers([site]).expression("for_each") if site.node.type == "dynamic" else None
+                if for_each and leads(for_each, iterators):
+                    is_iterated = True
+                    keys = _keys_of(body.evaluate(for_each))
+                    used |= self._consider(body, wanted, for_each, keys, Role.REPETITION)
+            for nested in body.nested(wanted, dormant=True):
+                used |= self._body(nested, nested.names if is_iterated else iterators, leads)
+        return used
+
+    def _consider_argument(self, body: Body, name: str, role: Role) -> bool:
+        site = body.expression(name)
+        return site is not None and self._consider(body, name, site, body[name], role)
+
+    def _consider(self, body: Body, name: str, site: Written, value: Value, role: Role) -> bool:
+        if is_used := self._uses(value):
+            self._latest.append(Consumer(body, name, site, value, role))
+        return is_used
+
+
+def _holds_a_block(value: Value) -> bool:
+    """An argument of the block may hold what is sought, and can be read wherever the value goes."""
+    return any(isinstance(part.data, Body) for part in value.parts(inputs=False))
+
+
+def _keys_of(collection: Value) -> Value:
+    is_keyed = isinstance(collection.data, (list, dict)) and not collection.is_set
+    return collection.shape if is_keyed else collection

@@ -1,0 +1,111 @@
+"""Finds every instance of a module, in every run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from codemod.terraform.config.declarations import Declaration
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.project import Run
+from codemod.terraform.eval.instances import Instance
+from codemod.terraform.eval.scopes import Scope
+
+if TYPE_CHECKING:
+    from codemod.terraform.workspace import Workspace
+
+# For each module above the one that is sought: its calls that lead there.
+Routes = dict[Module, list[Declaration]]
+Found = TypeVar("Found")
+
+# With fewer runs than this, it is quicker to evaluate each than to rule some out.
+MANY_RUNS = 8
+
+
+class Reach:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._scopes: dict[Module, list[Scope]] = {}
+        self._setting: dict[Path, dict[str, list[int]]] = {}
+
+    def scopes_of(self, module: Module) -> list[Scope]:
+        if module not in self._scopes:
+            self._scopes[module] = self._search(module, lambda scope: [scope])
+        return self._scopes[module]
+
+    def instances_of(self, declaration: Declaration) -> list[Instance]:
+        if len(self._workspace.project.runs) >= MANY_RUNS and declaration.repetition:
+            return self._search(declaration.module, lambda scope: scope.instances(declaration))
+        return [
+            found for scope in self.scopes_of(declaration.module) for found in scope.instances(declaration)
+        ]
+
+    def _search(self, module: Module, take: Callable[[Scope], Iterable[Found]]) -> list[Found]:
+        routes, unseen = self._routes(module)
+
+        def within(root: Scope) -> Iterator[Found]:
+            return (found for scope in _descend(root, module, routes) for found in take(scope))
+
+        numbers = sorted([number for root in routes for number in self._runs_that_may_yield(root, within)])
+        runs = (*map(self._workspace.project.runs.__getitem__, numbers), *unseen)
+        return [found for root in map(self._workspace.root_scope, runs) for found in within(root)]
+
+    def _routes(self, module: Module) -> tuple[Routes, list[Run]]:
+        """Also a run with unknown inputs for each call that is not followed, or that does not parse."""
+        calls = self._workspace.calls
+        routes: Routes = {module: []}
+        unseen: list[Run] = []
+        waiting = [module]
+        while waiting:
+            callee = waiting.pop()
+            unseen += self._workspace.project.unseen_runs.get(callee.folder, ())
+            for caller in calls.probable_callers(callee):
+                if not caller.check():
+                    unseen.append(Run(callee.folder, unseen_inputs=True, label=caller.folder.name))
+                elif made := calls.made_by(caller).get(callee):
+                    if caller not in routes:
+                        waiting.append(caller)
+                    routes.setdefault(caller, []).extend(made)
+        return routes, unseen
+
+    def _runs_that_may_yield(
+        self, root: Module, within: Callable[[Scope], Iterator[object]]
+    ) -> Iterable[int]:
+        """If the defaults alone yield nothing, only a run that sets a variable on the way can."""
+        runs = self._runs.get(root.folder, {})
+        if len(runs) < MANY_RUNS or any(run.terragrunt or run.unseen_inputs for run in runs.values()):
+            return runs
+        probe = Scope(self._workspace, Run(root.folder), root)
+        if next(within(probe), None):
+            return runs
+        setting = self._runs_setting(root.folder)
+        return {number for name in (*probe.variables_read(), "") for number in setting.get(name, ())}
+
+    def _runs_setting(self, root: Path) -> dict[str, list[int]]:
+        """By variable. Under the empty name: the runs with a var-file that cannot be read."""
+        if root not in self._setting:
+            setting = self._setting[root] = {}
+            for number, run in self._runs[root].items():
+                for document in map(self._workspace.checked_document, run.var_files):
+                    for name in [entry.type for entry in document.outline] if document else [""]:
+                        setting.setdefault(name, []).append(number)
+        return self._setting[root]
+
+    @cached_property
+    def _runs(self) -> dict[Path, dict[int, Run]]:
+        """Those of each root, by their numbers in the project, which are quicker to hash."""
+        runs: dict[Path, dict[int, Run]] = {}
+        for number, run in enumerate(self._workspace.project.runs):
+            runs.setdefault(run.root, {})[number] = run
+        return runs
+
+
+def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:
+    if scope.module is module:
+        yield scope
+        return
+    for call in routes[scope.module]:
+        for child in scope.children(call):
+            yield from _descend(child, module, routes)

@@ -1,0 +1,349 @@
+"""Who reads an attribute of a resource, by the syntax alone: in every arm, and in blocks that are off.
+
+The search follows the resource outwards from each reference to it, through locals, modules, loops and
+functions. With each expression goes a route: the steps from its value to the attribute.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from codemod import syntax
+from codemod.syntax import Attribute, AttributePath, Block, Node, Site
+from codemod.terraform.config.declarations import Declaration, name_of
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.references import ADDRESS_LISTS, Reference, constant_step, find
+
+if TYPE_CHECKING:
+    from codemod.terraform.workspace import Workspace
+
+# Their result holds what their arguments hold, in the same place.
+_KEEPING = frozenset(
+    {"coalesce", "coalescelist", "compact", "concat", "distinct", "ephemeralasnull", "merge", "nonsensitive"}
+    | {"can", "reverse", "sensitive", "setunion", "slice", "tolist", "tomap", "toset", "try"}
+)
+# The length of their result depends on the values of the elements.
+_SIFTING = frozenset({"compact", "distinct", "setunion", "toset"})
+_TAKING_ONE = frozenset({"element", "one"})
+_COUNTING = frozenset({"keys", "length"})
+# These accept any value of the type that they accepted before.
+_TOTAL = frozenset(
+    {"contains", "format", "join", "jsonencode", "keys", "length", "lower", "max", "min", "tostring"}
+    | {"upper", "values", "yamlencode"}
+)
+_NOT_VALUES = frozenset({*ADDRESS_LISTS, "error_message", "from", "ignore_changes", "to"})
+# A module that calls itself would lengthen a route for ever.
+_LONGEST_ROUTE = 32
+
+
+class Kind(Enum):
+    # Of a resource, a data source, a provider or a module that cannot be read; or a count or a for_each.
+    ARGUMENT = auto()
+    CONDITION = auto()
+    # An output of a root or a library.
+    OUTPUT = auto()
+    TEST = auto()
+    # An index or a function that may fail on another value, even where nothing reads its result.
+    COMPUTATION = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """A place where the attribute, or something made from it, has an effect."""
+
+    kind: Kind
+    site: Site[Node]
+    module: Module
+    # None in a test file.
+    holder: Declaration | None
+    # The names of the nested blocks that it lies in, and of its argument.
+    names: tuple[str, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Readers:
+    # The references that spell the attribute: `a.b`, `a["b"]`, `a[*].b` or `lookup(a, "b")`.
+    found: list[Site[Node]] = field(default_factory=list)
+    # Where the whole object goes out of sight, or is taken apart in a way that the files do not settle.
+    undecided: list[Site[Node]] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class _Route:
+    # None stands for any element.
+    steps: tuple[str | None, ...]
+    # How many of the last steps lie inside the resource. Zero once the attribute has been read.
+    own: int
+
+    @property
+    def is_at_attribute(self) -> bool:
+        """Whether the next step names an attribute or a key of the resource itself."""
+        return 0 < len(self.steps) <= self.own and self.steps[0] is not None
+
+    @property
+    def rest(self) -> _Route:
+        return _Route(self.steps[1:], min(self.own, max(len(self.steps) - 1, 0)))
+
+    def under(self, step: str | None) -> _Route:
+        return replace(self, steps=(step, *self.steps))
+
+
+_ITSELF = _Route((), 0)
+
+
+@dataclass(frozen=True, slots=True)
+class _Cursor:
+    module: Module
+    holder: Declaration | None
+    place: Reference
+    route: _Route
+
+
+def readers(workspace: Workspace, block: Declaration, path: AttributePath) -> Readers:
+    return _Search(workspace).run(block, path)
+
+
+def in_tests(workspace: Workspace, module: Module, name: str) -> Iterator[Reference]:
+    """The references to a name in the test files that run a module."""
+    for document in filter(
+        None, map(workspace.checked_document, workspace.project.tests.get(module.folder, ()))
+    ):
+        for entry in document.outline:
+            yield from find(Reference(Site(document, document.item(entry))), name)
+
+
+class _Search:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._result = Readers()
+        self._waiting: list[_Cursor] = []
+        self._seen: set[tuple[Module, Node, _Route]] = set()
+
+    def run(self, block: Declaration, path: AttributePath) -> Readers:
+        route = _Route(tuple(None if isinstance(step, int) else str(step) for step in path), len(path))
+        for site in block.sites:
+            for reference in find(Reference(site), "self"):
+                self._add(_Cursor(block.module, block, reference, route))
+        prefix = "" if block.kind == "resource" else block.kind
+        self._follow(block.module, name_of(block), _repeated(block, route), prefix)
+        # The list grows as it is walked.
+        for cursor in self._waiting:
+            self._step(cursor)
+        return self._result
+
+    def _add(self, cursor: _Cursor) -> None:
+        if len(cursor.route.steps) > _LONGEST_ROUTE:
+            cursor = self._lose(cursor)
+        if (key := (cursor.module, cursor.place.node, cursor.route)) not in self._seen:
+            self._seen.add(key)
+            self._waiting.append(cursor)
+
+    def _follow(self, module: Module, name: str, route: _Route, prefix: str = "") -> None:
+        holders: list[tuple[Declaration | None, Iterable[Reference]]] = [*module.references(name).items()]
+        for holder, references in (*holders, (None, in_tests(self._workspace, module, name))):
+            for reference in references:
+                if reference.prefix.replace("resource", "") == prefix:
+                    self._add(_Cursor(module, holder, reference, route))
+
+    def _bind(self, cursor: _Cursor, name: str, scopes: Iterable[Reference], route: _Route) -> None:
+        for scope in scopes:
+            for reference in find(scope, name):
+                self._add(replace(cursor, place=reference, route=route))
+
+    def _step(self, cursor: _Cursor) -> None:
+        """From an expression to the one around it."""
+        outer = cursor.place.parent
+        if outer is None:
+            return
+        node, parent, route = cursor.place.node, outer.node, cursor.route
+        up = replace(cursor, place=outer)
+        if isinstance(parent, Attribute):
+            self._arrive(up, parent.name)
+        elif isinstance(parent, syntax.GetAttr | syntax.Index) and node is parent.target:
+            self._select(up, constant_step(parent))
+        elif isinstance(parent, syntax.Splat) and node is parent.target:
+            self._splat(up, parent)
+        elif isinstance(parent, syntax.Call):
+            self._call(up, parent, parent.arguments.index(node))
+        elif isinstance(parent, syntax.For | syntax.TemplateFor) and node is parent.collection:
+            self._loop(up, parent)
+        elif isinstance(parent, syntax.For) and node is parent.value:
+            self._add(replace(up, route=(route.under(None) if parent.grouped else route).under(None)))
+        elif isinstance(parent, syntax.Tuple):
+            self._add(replace(up, route=route.under(None)))
+        elif isinstance(parent, syntax.ObjectItem) and node is parent.value:
+            self._add(replace(up, route=route.under(parent.name)))
+        elif _passes_on(parent, node):
+            self._add(up)
+        elif not (route.steps and _tests_for_null(parent)):
+            self._compute(up, may_fail=isinstance(parent, syntax.Index | syntax.Splat))
+
+    def _select(self, up: _Cursor, key: str | None, *, has_default: bool = False) -> None:
+        """`key` is None where it is a number, or is computed."""
+        route = up.route
+        if not route.steps:
+            self._compute(up, may_fail=not has_default)
+        elif key is None and route.is_at_attribute:
+            self._compute(up, may_fail=False)
+        elif None in (key, route.steps[0]) or key == route.steps[0]:
+            if len(route.steps) == route.own == 1:
+                self._result.found.append(up.place.site)
+            self._add(replace(up, route=route.rest))
+
+    def _splat(self, up: _Cursor, splat: syntax.Splat) -> None:
+        route, depth = up.route, 0
+        for step in (None, *splat.steps):
+            if step is None:
+                # A value that is no list counts as a list of one.
+                route, depth = route.rest if route.steps[:1] == (None,) else route, depth + 1
+                continue
+            key = (
+                step.literal if isinstance(step, syntax.Template) else step if isinstance(step, str) else None
+            )
+            if not route.steps or (key is None and route.is_at_attribute):
+                return self._compute(replace(up, route=route), may_fail=not route.steps)
+            if None not in (key, route.steps[0]) and key != route.steps[0]:
+                return None
+            if len(route.steps) == route.own == 1:
+                self._result.found.append(up.place.site)
+            route = route.rest
+        return self._add(replace(up, route=replace(route, steps=(None,) * depth + route.steps)))
+
+    def _call(self, up: _Cursor, call: syntax.Call, position: int) -> None:
+        name, route = call.name.removeprefix("core::"), up.route
+        if call.expands and position == len(call.arguments) - 1:
+            route = route.rest
+        is_container = bool(route.steps) and not route.is_at_attribute
+        if name == "lookup" and position == 0 and len(call.arguments) > 1:
+            key = call.arguments[1]
+            literal = key.literal if isinstance(key, syntax.Template) else None
+            self._select(up, literal, has_default=len(call.arguments) > 2)
+        elif name == "can" and route.steps:
+            return
+        elif name in _SIFTING and not route.own:
+            self._compute(up, may_fail=False)
+        elif name in _KEEPING or (name, position) == ("lookup", 2):
+            self._add(replace(up, route=route))
+        elif is_container and position == 0 and name in _TAKING_ONE:
+            self._select(up, None)
+        elif is_container and (name, position) in (("values", 0), ("zipmap", 1)):
+            self._add(replace(up, route=route.rest.under(None)))
+        elif is_container and name == "flatten":
+            while route.steps[:1] == (None,):
+                self._add(replace(up, route=route))
+                route = route.rest
+        elif not (is_container and name in _COUNTING):
+            self._compute(up, may_fail=name not in _TOTAL)
+
+    def _loop(self, up: _Cursor, loop: syntax.For | syntax.TemplateFor) -> None:
+        if not up.route.steps or up.route.is_at_attribute:
+            self._compute(up, may_fail=False)
+        inside = (up.place.child(child) for child in loop.children if child is not loop.collection)
+        self._bind(up, loop.value_name, inside, up.route.rest)
+
+    def _compute(self, up: _Cursor, *, may_fail: bool) -> None:
+        """From here on, the whole value rests on the attribute."""
+        if may_fail and not any(_catches(outer.node) for outer in up.place.ancestors()):
+            self._use(up, Kind.COMPUTATION)
+        self._add(self._lose(up))
+
+    def _lose(self, cursor: _Cursor) -> _Cursor:
+        if cursor.route.own:
+            self._result.undecided.append(cursor.place.site)
+        return replace(cursor, route=_ITSELF)
+
+    def _arrive(self, at: _Cursor, name: str) -> None:
+        """The value is that of an argument."""
+        holder, around = at.holder, at.place.parent
+        if name in _NOT_VALUES:
+            return
+        if holder is None or around is None or not isinstance(around.node, Block):
+            self._leave(at, Kind.TEST)
+        elif holder.kind == "locals":
+            self._follow(at.module, f"local.{name}", at.route)
+        elif name == "for_each" and at.route.steps and not at.route.is_at_attribute and not _is_key(at.route):
+            inside = (around.child(item) for item in around.node.body.items if item is not at.place.node)
+            self._bind(at, _iterator(around.node), inside, at.route.rest.under("value"))
+        elif holder.kind == "output" and name == "value":
+            self._output(at, holder)
+        elif holder.kind == "module" and (callee := self._callee(holder, name)):
+            self._follow(callee, f"var.{name}", at.route)
+        else:
+            self._leave(at, Kind.CONDITION if name == "condition" and around.parent else Kind.ARGUMENT)
+
+    def _callee(self, call: Declaration, name: str) -> Module | None:
+        """A model tells only some of what its module does with an input."""
+        callee, release = self._workspace.calls.callee(call)
+        return callee if callee and not release and callee.declaration("variable", name) else None
+
+    def _output(self, at: _Cursor, output: Declaration) -> None:
+        workspace, module = self._workspace, at.module
+        for caller in workspace.calls.probable_callers(module):
+            if not caller.check():
+                self._leave(at, Kind.ARGUMENT)
+            for call in workspace.calls.made_by(caller).get(module, ()):
+                self._follow(caller, name_of(call), _repeated(call, at.route.under(output.name)))
+        for reference in in_tests(workspace, module, f"output.{output.name}"):
+            self._add(_Cursor(module, None, reference, at.route))
+        for reference in in_tests(workspace, module, "run"):
+            self._add(_Cursor(module, None, reference, at.route.under(output.name).under(None)))
+        if known_reader(workspace, module, output.name) or is_library(workspace, module):
+            self._leave(at, Kind.OUTPUT)
+
+    def _leave(self, at: _Cursor, kind: Kind) -> None:
+        self._lose(at)
+        self._use(at, kind)
+
+    def _use(self, at: _Cursor, kind: Kind) -> None:
+        nodes = [outer.node for outer in (at.place, *at.place.ancestors())][-2::-1]
+        blocks = (node.kind for node in nodes if isinstance(node, Block) and node.type != "content")
+        names = (*blocks, *(node.name for node in nodes if isinstance(node, Attribute)))
+        self._result.uses.append(Use(kind, at.place.site, at.module, at.holder, names))
+
+
+def known_reader(workspace: Workspace, module: Module, output: str) -> str | None:
+    """Where another root or unit reads an output."""
+    known = workspace.project.output_readers.get(module.folder, {})
+    return known.get(output) or known.get("*")
+
+
+def is_library(workspace: Workspace, module: Module) -> bool:
+    return any(run.library and run.root == module.folder for run in workspace.project.runs)
+
+
+def _repeated(block: Declaration, route: _Route) -> _Route:
+    return route.under(None) if block.attribute("count") or block.attribute("for_each") else route
+
+
+def _is_key(route: _Route) -> bool:
+    """Whether it may be an element of a set, as a variable's type can make one of a list."""
+    return route.steps == (None,) and not route.own
+
+
+def _iterator(block: Block) -> str:
+    if block.type != "dynamic":
+        return "each"
+    named = block.body.attribute("iterator")
+    path = named and syntax.static_path(named.value)
+    return str(path[0]) if path else block.kind
+
+
+def _passes_on(parent: Node, node: Node) -> bool:
+    if isinstance(parent, syntax.Conditional):
+        return node is not parent.condition
+    if isinstance(parent, syntax.Template):
+        return parent.parts == (node,)
+    return isinstance(parent, syntax.Parenthesized | syntax.Interpolation | syntax.Object)
+
+
+def _tests_for_null(node: Node) -> bool:
+    sides = (node.left, node.right) if isinstance(node, syntax.Binary) else ()
+    return any(isinstance(side, syntax.Literal) and side.value is None for side in sides)
+
+
+def _catches(node: Node) -> bool:
+    return isinstance(node, syntax.Call) and node.name.removeprefix("core::") in ("can", "try")

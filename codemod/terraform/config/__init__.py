@@ -1,0 +1,1 @@
+"""What the files declare, before anything is evaluated."""

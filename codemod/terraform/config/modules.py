@@ -1,0 +1,214 @@
+"""What the files of one folder declare."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+from typing import TypeVar
+
+from codemod.syntax import Attribute, Document, Entry, Node, ParseError, Site
+from codemod.terraform.config import file_names as names
+from codemod.terraform.config.declarations import Declaration
+from codemod.terraform.config.references import Reference, find
+
+_LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
+# To search the text for a name is about so many times quicker than to list all the words in it.
+SEARCHES_WORTH_AN_INDEX = 16
+_WORD = re.compile(r"[\w-]+")
+
+_Holder = TypeVar("_Holder")
+Report = Callable[[Path, ParseError | OSError], None]
+
+
+def is_override(path: Path) -> bool:
+    return names.is_override(path.name)
+
+
+class Module:
+    def __init__(
+        self,
+        folder: Path,
+        documents: Sequence[Document],
+        report: Report,
+        *,
+        complete: bool = True,
+        lacks: frozenset[str] = frozenset(),
+    ) -> None:
+        """Override files come last. `lacks` are some of the words that its text does not hold."""
+        self.folder = folder
+        self.documents = documents
+        self.size = sum([len(document.data) for document in documents])
+        self._report = report
+        self._complete = complete
+        self.lacks = lacks
+        self._mentions: dict[str, bool] = {}
+        # These three are filled kind by kind.
+        self._by_kind: dict[str, list[Declaration]] = {}
+        self._by_type: dict[str, dict[str, list[Declaration]]] = {}
+        self._by_name: dict[tuple[str, tuple[str, ...]], Declaration] = {}
+
+        self._references: dict[str, dict[Declaration, list[Reference]]] = {}
+        self._enclosing_nodes: dict[str, set[Node]] = {}
+
+    def __repr__(self) -> str:
+        return f"Module({self.folder})"
+
+    def mentions(self, word: str) -> bool:
+        """A quick test that needs no parsing."""
+        if word in self.lacks:
+            return False
+        if word not in self._mentions:
+            self._mentions[word] = self._holds(word.encode("utf-8", "surrogatepass"))
+        return self._mentions[word]
+
+    def _holds(self, needle: bytes) -> bool:
+        for document in self.documents:  # noqa: SIM110
+            # Before Python 3.12, `in` first fails to read the bytes as a number.
+            if document.data.find(needle) >= 0:
+                return True
+        return False
+
+    def check(self) -> bool:
+        """Whether every file reads and parses. A module that fails declares nothing."""
+        return self._sound
+
+    @cached_property
+    def _sound(self) -> bool:
+        sound = self._complete
+        for document in self.documents:
+            try:
+                document.check()
+            except ParseError as error:
+                self._report(document.path, error)
+                sound = False
+        return sound
+
+    def declarations(self, kind: str | None = None) -> Sequence[Declaration]:
+        if kind is None:
+            return self._declared
+        if kind not in self._by_kind:
+            self._by_kind[kind] = self._declare(kind)
+        return self._by_kind[kind]
+
+    def declaration(self, kind: str, *labels: str) -> Declaration | None:
+        if kind not in self._by_kind:
+            self.declarations(kind)
+        return self._by_name.get((kind, labels))
+
+    def of_type(self, kind: str, type_: str) -> Sequence[Declaration]:
+        if not self.mentions(type_):
+            return ()
+        if kind not in self._by_type:
+            self._by_type[kind] = _index((found, (found.type,)) for found in self.declarations(kind))
+        return self._by_type[kind].get(type_, ())
+
+    def local(self, name: str) -> Site[Attribute] | None:
+        return self.locals.get(name)
+
+    @cached_property
+    def locals(self) -> dict[str, Site[Attribute]]:
+        sites = (block.site for block in self.declarations("locals"))
+        return {item.name: site.at(item) for site in sites for item in site.node.body.attributes}
+
+    @cached_property
+    def outputs(self) -> list[Declaration]:
+        """Those that have a value."""
+        return [output for output in self.declarations("output") if output.attribute("value")]
+
+    def references(self, name: str) -> Mapping[Declaration, Sequence[Reference]]:
+        """The references to a name such as `var.x`, by the block that holds them."""
+        if name not in self._references:
+            found = (
+                (holder, [each for site in holder.sites for each in find(Reference(site), name)])
+                for holder in self._spelling(name)
+            )
+            self._references[name] = {holder: references for holder, references in found if references}
+        return self._references[name]
+
+    def holders(self, name: str) -> Sequence[Declaration]:
+        return list(self.references(name))
+
+    def locals_holding(self, block: Declaration, name: str) -> Sequence[str]:
+        enclosing = (
+            outer.node for each in self.references(name).get(block, ()) for outer in each.ancestors()
+        )
+        return list(dict.fromkeys(node.name for node in enclosing if isinstance(node, Attribute)))
+
+    def refers_to(self, site: Site[Node], wanted: Iterable[str]) -> bool:
+        """Whether an argument or a block of it, or an argument's value, refers to one of some names."""
+        return any(site.node in self._enclosing(name) for name in wanted)
+
+    def _enclosing(self, name: str) -> set[Node]:
+        if name not in self._enclosing_nodes:
+            found = (each for references in self.references(name).values() for each in references)
+            self._enclosing_nodes[name] = {
+                outer.node for each in found for outer in (each, *each.ancestors())
+            }
+        return self._enclosing_nodes[name]
+
+    def _spelling(self, name: str) -> Iterable[Declaration]:
+        """The blocks that hold the bare words of a name."""
+        first, _, last = name.rpartition(".")
+        if len(self._references) < SEARCHES_WORTH_AN_INDEX:
+            return (each for each in self._declared if last in each.text and first in each.text)
+        return (each for each in self._by_word.get(last, ()) if first in each.text)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Declaration]]:
+        return _index((each, set(_WORD.findall(each.text))) for each in self._declared)
+
+    def admits(self, declaration: Declaration) -> bool:
+        return True
+
+    def overrides(self, declaration: Declaration, has_base: bool) -> bool:
+        return declaration.spans[0][0] in self._override_files
+
+    @cached_property
+    def _override_files(self) -> set[Document]:
+        return set(takewhile(lambda document: is_override(document.path), reversed(self.documents)))
+
+    @cached_property
+    def _blocks(self) -> dict[str, list[tuple[Document, Entry]]]:
+        """By kind. Most are variables and outputs, which few questions need."""
+        blocks: dict[str, list[tuple[Document, Entry]]] = defaultdict(list)
+        for document in self.documents if self.check() else ():
+            for entry in document.outline:
+                if entry.is_block:
+                    blocks[entry.type].append((document, entry))
+        return blocks
+
+    def _declare(self, kind: str) -> list[Declaration]:
+        declared = []
+        label_count = _LABEL_COUNTS.get(kind)
+        for document, entry in self._blocks.get(kind, ()):
+            declaration = Declaration(self, document, entry)
+            if label_count not in (None, len(entry.labels)) or not self.admits(declaration):
+                continue
+            base = self._by_name.get(key := (kind, entry.labels))
+            if label_count and self.overrides(declaration, base is not None):
+                # Terraform rejects an override that has no base.
+                if base:
+                    base.add_override(declaration)
+                continue
+            declared.append(declaration)
+            self._by_name[key] = base or declaration
+        return declared
+
+    @cached_property
+    def _declared(self) -> list[Declaration]:
+        """In the order of the files."""
+        order = {document: position for position, document in enumerate(self.documents)}
+        every = [declaration for kind in self._blocks for declaration in self.declarations(kind)]
+        return sorted(every, key=lambda found: (order[found.spans[0][0]], found.spans[0][1].start))
+
+
+def _index(holders: Iterable[tuple[_Holder, Iterable[str]]]) -> dict[str, list[_Holder]]:
+    index: dict[str, list[_Holder]] = {}
+    for holder, referred in holders:
+        for name in referred:
+            index.setdefault(name, []).append(holder)
+    return index

@@ -1,0 +1,91 @@
+"""What plug-ins tell the engine of providers and registry modules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from codemod.syntax import AttributePath
+from codemod.terraform.config.provider_tables import EVERY_RELEASE, Table
+from codemod.terraform.config.registry_models import Model
+from codemod.terraform.config.schemas import Member, Schema
+from codemod.terraform.config.versions import Versions
+
+THE_TYPE_ITSELF = "."
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    # For a resource type, the releases that accept a dotted path or THE_TYPE_ITSELF. Its use dates the code.
+    spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    models: tuple[Model, ...] = ()
+    # For a resource type, all the dotted paths that can force its replacement, and whether each always does.
+    replacing: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
+    # Arguments that are updated in place on a type that `replacing` does not list.
+    in_place: frozenset[str] = frozenset()
+    # For a data source type: the arguments by which it names the managed resource of the same type.
+    lookups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Arguments whose values recur as segments of a resource's id.
+    named_in_ids: frozenset[str] = frozenset()
+    # For a map that many types share, such as `tags`: the types that take it, each with its releases.
+    maps: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # For a provider: the arguments that always replace a type that `replacing` does not list.
+    placing: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    schemas: tuple[Schema, ...] = ()
+    # Between the arguments of a type: ConflictsWith, RequiredWith, ExactlyOneOf and AtLeastOneOf.
+    constraints: tuple[Table, ...] = ()
+    # The arguments that a provider does not read back.
+    unread: tuple[Table, ...] = ()
+    # For an argument, the types that also manage it, each with its argument that names the parent.
+    second_owners: tuple[Table, ...] = ()
+
+    def __or__(self, other: Knowledge) -> Knowledge:
+        return Knowledge(
+            {**self.spellings, **other.spellings},
+            self.models + other.models,
+            {**self.replacing, **other.replacing},
+            self.in_place | other.in_place,
+            {**self.lookups, **other.lookups},
+            self.named_in_ids | other.named_in_ids,
+            {
+                name: {**self.maps.get(name, {}), **other.maps.get(name, {})}
+                for name in {*self.maps, *other.maps}
+            },
+            {**self.placing, **other.placing},
+            self.schemas + other.schemas,
+            self.constraints + other.constraints,
+            self.unread + other.unread,
+            self.second_owners + other.second_owners,
+        )
+
+    def schema_of(self, type_: str) -> Schema | None:
+        """The one that knows the members of a type. That of a data source starts with `data.`."""
+        return next((schema for schema in self.schemas if schema.blocks(type_)), None)
+
+    def member(self, type_: str, path: AttributePath, versions: Versions = EVERY_RELEASE) -> Member | None:
+        """What the provider's schema says of the last name on a path, in these releases or else in others."""
+        schema = self.schema_of(type_)
+        return (schema.member(type_, path, versions) or schema.member(type_, path)) if schema else None
+
+    def may_replace(self, resource_type: str, path: AttributePath) -> bool:
+        """True unless a change of this argument is known to be made in place."""
+        names = [step for step in path if isinstance(step, str)]
+        if resource_type not in self.replacing:
+            return not names or names[0] not in self.in_place
+        # The path may be that of a block, whose arguments are then all in doubt.
+        inside = ".".join((*names, ""))
+        listed = self.replacing[resource_type]
+        return any(inside.startswith(f"{other}.") or other.startswith(inside) for other in listed)
+
+    def replaces(self, resource_type: str, path: AttributePath) -> bool:
+        """True only if a change of this argument is known to force a replacement."""
+        dotted = ".".join(step for step in path if isinstance(step, str))
+        if resource_type in self.replacing:
+            return self.replacing[resource_type].get(dotted, False)
+        return dotted in self.placing.get(resource_type.partition("_")[0], ())
+
+    def keywords(self, words: Iterable[str]) -> tuple[str, ...]:
+        """The words, and those that call a registry module whose model holds one of them."""
+        wanted = tuple(words)
+        models = (model for model in self.models if any(map(model.mentions, wanted)))
+        return wanted + tuple(word for model in models for word in model.keywords)

@@ -1,0 +1,1 @@
+"""Evaluates a configuration from its files, keeping the origin of each value."""

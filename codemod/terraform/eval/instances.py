@@ -1,0 +1,288 @@
+"""Blocks as they are in one run: with count, for_each and dynamic blocks expanded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from codemod.syntax import (
+    Attribute,
+    AttributePath,
+    Block,
+    Expression,
+    Site,
+    Variable,
+    parse_expression,
+    quote,
+)
+from codemod.terraform.config.declarations import Declaration, Layers
+from codemod.terraform.config.types import ANY, STRING, Type, made
+from codemod.terraform.config.versions import Versions
+from codemod.terraform.eval.conversion import Converter
+from codemod.terraform.eval.environment import Environment
+from codemod.terraform.eval.indexing import select
+from codemod.terraform.eval.repetition import Repeat, dormant_repeat, each_repeats
+from codemod.terraform.eval.values import Gap, Lazy, ModelDocument, Step, Unknown, Value, unknown
+
+if TYPE_CHECKING:
+    from codemod.terraform.eval.scopes import Scope
+
+_READING_SELF = ("lifecycle", "provisioner", "connection")
+
+
+class Body(Layers):
+    """A block whose arguments have values: `body["name"]`."""
+
+    def __init__(
+        self,
+        instance: Instance,
+        path: AttributePath,
+        sites: Sequence[Site[Block]],
+        names: Mapping[str, Value],
+        *,
+        certain: bool = True,
+        dormant: bool = False,
+        generator: Site[Block] | None = None,
+        parent: Body | None = None,
+    ) -> None:
+        super().__init__(sites)
+        self.instance = instance
+        # From the resource to here, as `ignore_changes` would spell it.
+        self.path = path
+        self.names = names
+        # False where the files do not settle whether the block exists.
+        self.certain = certain
+        # The block does not exist in this run. It is looked at only to see what it would use.
+        self.dormant = dormant
+        # The `dynamic` block that made this one.
+        self.generator = generator
+        self.parent = parent
+        self._values: dict[str, Value] = {}
+        self._blocks: dict[tuple[str, bool], list[Body]] = {}
+
+    @property
+    def dynamic_for_each(self) -> Site[Expression] | None:
+        """The `for_each` of the `dynamic` block that made this one."""
+        return Layers([self.generator]).expression("for_each") if self.generator else None
+
+    def environment(self, site: Site[Expression]) -> Environment:
+        return Environment(self.instance.scope, site.document, self.names)
+
+    def evaluate(self, site: Site[Expression]) -> Value:
+        return self.environment(site).evaluate(site.node)
+
+    def evaluate_code(self, code: str) -> Value:
+        """The value that an expression would have if it were written in this block."""
+        return self.evaluate(Site(ModelDocument(self.site.path, code.encode()), parse_expression(code)))
+
+    def __getitem__(self, name: str) -> Value:
+        """The configured value of an argument: null if it is not set."""
+        if name not in self._values:
+            if site := self.expression(name):
+                self._values[name] = Lazy(self.evaluate, site)
+            elif self.instance.modelled:
+                self._values[name] = unknown(f"{name} is set inside a registry module")
+            else:
+                self._values[name] = Value(None, gap=Gap(self.site, name))
+        return self._values[name]
+
+    def has(self, name: str) -> bool:
+        """Whether the code names this argument or block, whatever its value."""
+        return self.attribute(name) is not None or bool(self.block_sites(name))
+
+    def chain(self, name: str, value: Value | None = None) -> tuple[Step, ...]:
+        return (value or self[name]).chain(name, self.expression(name))
+
+    def nested(self, wanted: str, *, dormant: bool = False) -> list[Body]:
+        """The nested blocks of a type. With `dormant`, a dynamic block that yields none yields a stand-in."""
+        if (wanted, dormant) not in self._blocks:
+            self._blocks[wanted, dormant] = self._expand(wanted, dormant=dormant)
+        return self._blocks[wanted, dormant]
+
+    def first(self, wanted: str) -> Body | None:
+        return next(iter(self.nested(wanted)), None)
+
+    def _expand(self, wanted: str, *, dormant: bool) -> list[Body]:
+        bodies: list[Body] = []
+        for site in self.block_sites(wanted) or self._json_blocks(wanted):
+            is_dynamic = site.node.type == "dynamic"
+            contents = site.node.body.blocks("content")[:1] if is_dynamic else (site.node,)
+            repeats = self._repeats(site, wanted, dormant) if is_dynamic else [Repeat(None, {})]
+            bodies += [
+                Body(
+                    self.instance,
+                    (*self.path, wanted, len(bodies) + index),
+                    [site.at(content)],
+                    {**self.names, **repeat.names, **self._self_in(wanted)},
+                    certain=self.certain and repeat.certain,
+                    dormant=self.dormant or repeat.dormant,
+                    generator=site if is_dynamic else None,
+                    parent=self,
+                )
+                for content in contents
+                for index, repeat in enumerate(repeats)
+            ]
+        return bodies
+
+    def _self_in(self, wanted: str) -> dict[str, Value]:
+        return {"self": Value(self)} if self.parent is None and wanted in _READING_SELF else {}
+
+    def _json_blocks(self, wanted: str) -> list[Site[Block]]:
+        """JSON does not tell a nested block from an argument: only who asks does."""
+        site = self.expression(wanted)
+        if site is None or not site.document.is_json:
+            return []
+        from codemod.syntax.json_config import json_blocks
+
+        return [site.at(block) for block in json_blocks(wanted, site.node)]
+
+    def _repeats(self, dynamic: Site[Block], wanted: str, dormant: bool) -> list[Repeat]:
+        header = Layers([dynamic])
+        iterator, for_each = header.expression("iterator"), header.expression("for_each")
+        name = iterator.node.name if iterator and isinstance(iterator.node, Variable) else wanted
+        collection = self.evaluate(for_each) if for_each else unknown("it has no for_each")
+        repeats = each_repeats(collection, name, self.instance.scope.budget)
+        return repeats or ([dormant_repeat(collection, name)] if dormant else [])
+
+    def locate(self, path: AttributePath) -> tuple[Body, AttributePath]:
+        """The innermost block on a path, and the rest of the path."""
+        body = self
+        while len(path) > 1 and isinstance(path[1], int) and isinstance(path[0], str):
+            blocks = body.nested(path[0])
+            if path[1] >= len(blocks):
+                break
+            body, path = blocks[path[1]], path[2:]
+        return body, path
+
+    def at(self, path: AttributePath) -> Value:
+        """The configured value at a path such as `("os_disk", 0, "caching")`: null if it is not set."""
+        body, rest = self.locate(path)
+        if not rest:
+            return Value(body)
+        if not isinstance(rest[0], str):
+            return Value(None)
+        if len(rest) > 1 and isinstance(rest[1], int) and body.attribute(rest[0]) is None:
+            return Value(None)
+        value = body[rest[0]]
+        for key in rest[1:]:
+            if value.is_null:
+                return Value(None, inputs=(value,), gap=Gap(value, key) if isinstance(key, str) else None)
+            value = select(value, Value(key))
+            if value.failed:
+                value = Value(None, trail=value.trail, inputs=value.inputs, gap=value.gap)
+        return value
+
+    def read(self, name: str) -> Value:
+        """What a reference to this block's attribute gives."""
+        instance, path = self.instance, (*self.path, name)
+        trail = (Step(instance.label, instance.block.site, instance, path),)
+        if self.block_sites(name):
+            blocks = self.nested(name)
+            if blocks and all(block.certain for block in blocks):
+                return Value([Value(block) for block in blocks], trail=trail)
+        stated = self._provider_type(name)
+        configured = self[name] if self.attribute(name) else None
+        if configured and not configured.is_null and not instance.ignores(path):
+            return self._as_stored(configured, stated).via(trail)
+        reason = f"{instance.label}.{name} is known only to the provider"
+        computed = Unknown(reason, instance=instance, path=path, sound=True, not_null=name == "id")
+        return Value(computed, trail=trail, inputs=(configured,) if configured else (), type=stated)
+
+    def _provider_type(self, name: str) -> Type | None:
+        instance = self.instance
+        knowledge = instance.scope.workspace.knowledge
+        member = knowledge.member(instance.schema_type, (*self.path, name), instance.provider)
+        if member and not member.is_block and (member.type or member.is_set):
+            return member.type or made("set", ANY)
+        return STRING if name == "id" else None
+
+    def _as_stored(self, configured: Value, stated: Type | None) -> Value:
+        """A value that the provider would refuse fails where it is set, and not where it is read."""
+        stored = Converter(self.instance.scope.budget).convert(configured, stated) if stated else configured
+        return configured if stored.failed else stored
+
+
+class Instance(Body):
+    """One instance of a top-level block in one run: a resource, a data source, a module call."""
+
+    def __init__(self, scope: Scope, declaration: Declaration, repeat: Repeat) -> None:
+        super().__init__(
+            self,
+            (),
+            (),
+            repeat.names,
+            certain=scope.certain and repeat.certain,
+            dormant=scope.dormant or repeat.dormant,
+        )
+        self.scope = scope
+        self.declaration = declaration
+        self.key = repeat.key
+        # It stands for every instance of a count or for_each that is unknown.
+        self.wildcard = repeat.wildcard
+
+    def __repr__(self) -> str:
+        return f"Instance({self.address})"
+
+    @property
+    def sites(self) -> Sequence[Site[Block]]:
+        return self.declaration.sites
+
+    def attribute(self, name: str) -> Site[Attribute] | None:
+        return self.declaration.attribute(name)
+
+    def expression(self, name: str) -> Site[Expression] | None:
+        return self.declaration.expression(name)
+
+    def arguments(self) -> Iterable[tuple[str, Site[Attribute]]]:
+        return self.declaration.arguments()
+
+    @property
+    def type(self) -> str:
+        return self.declaration.type
+
+    @property
+    def is_data(self) -> bool:
+        return self.declaration.kind == "data"
+
+    @property
+    def schema_type(self) -> str:
+        return f"data.{self.type}" if self.is_data else self.type
+
+    @property
+    def modelled(self) -> bool:
+        """It lies inside a registry module, so only the inputs of the call can be edited."""
+        return self.scope.release is not None
+
+    @property
+    def owner(self) -> Instance:
+        """The block in the user's files that answers for it: itself, or the call of a registry module."""
+        return self.scope.call if self.modelled and self.scope.call else self
+
+    @property
+    def block(self) -> Declaration:
+        return self.owner.declaration
+
+    @property
+    def local_address(self) -> str:
+        if self.wildcard or self.key is None:
+            return self.declaration.address + "[*]" * self.wildcard
+        return f"{self.declaration.address}[{quote(self.key) if isinstance(self.key, str) else self.key}]"
+
+    @property
+    def label(self) -> str:
+        """Its address from the user's module in which it is declared or called."""
+        return f"{self.owner.local_address}.{self.local_address}" if self.modelled else self.local_address
+
+    @cached_property
+    def address(self) -> str:
+        call = self.scope.call
+        return f"{call.address}.{self.local_address}" if call else self.local_address
+
+    @property
+    def provider(self) -> Versions:
+        """The releases of its provider that its root may use."""
+        return self.scope.provider_versions(self.type.partition("_")[0])
+
+    def ignores(self, path: AttributePath) -> bool:
+        return self.declaration.ignored.covers(path)

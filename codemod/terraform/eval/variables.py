@@ -1,0 +1,73 @@
+"""Gives an input variable its value: from the call, the var-files or the default."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codemod.syntax import Literal
+from codemod.terraform.config.declarations import Declaration, top_level_attribute
+from codemod.terraform.config.types import Type
+from codemod.terraform.eval.conversion import Converter
+from codemod.terraform.eval.terragrunt import unit_input
+from codemod.terraform.eval.values import Gap, Step, Unknown, Value, unknown
+
+if TYPE_CHECKING:
+    from codemod.terraform.eval.scopes import Scope
+
+
+def variable_value(scope: Scope, variable: Declaration) -> Value:
+    declared = variable.value_type
+    given = _given(scope, variable)
+    if given is None:
+        value = _default(scope, variable, declared)
+    elif given.is_null and not is_nullable(variable):
+        value = _default(scope, variable, declared).via(inputs=(given,))
+        value.gap = given.gap
+    else:
+        value = given
+    if declared.kind != "any":
+        value = Converter(scope.budget, scope.evaluate).convert(value, declared)
+    is_open = scope.call is None and scope.run.library
+    sensitive = _flag(variable, "sensitive") is True
+    if is_open or sensitive:
+        mark = Step(f"var.{variable.name}", variable.site, open=is_open, sensitive=sensitive, silent=True)
+        return value.via((mark,))
+    return value
+
+
+def is_nullable(variable: Declaration) -> bool:
+    return _flag(variable, "nullable") is not False
+
+
+def _flag(variable: Declaration, name: str) -> object:
+    site = variable.expression(name)
+    return site.node.value if site and isinstance(site.node, Literal) else None
+
+
+def _given(scope: Scope, variable: Declaration) -> Value | None:
+    name = variable.name
+    if scope.call:
+        return scope.call[name] if scope.call.attribute(name) else None
+    for path in reversed(scope.run.var_files):
+        var_file = scope.workspace.checked_document(path)
+        if var_file is None:
+            return unknown(f"{path.name} cannot be read")
+        scope.budget.grant(var_file, len(var_file.data))
+        if setting := top_level_attribute(var_file, name):
+            return scope.evaluate(setting.at(setting.node.value))
+    given = unit_input(scope, name)
+    if given is None and scope.run.hides(name):
+        return unknown(f"var.{name} may be set in a file that is not followed")
+    return given
+
+
+def _default(scope: Scope, variable: Declaration, declared: Type) -> Value:
+    site = variable.expression("default")
+    if site is None:
+        return Value(Unknown(f"var.{variable.name} has no value in the files", sound=True))
+    value = scope.evaluate(site).via()
+    if scope.call:
+        value.gap = Gap(scope.call.site, variable.name, declared)
+    elif scope.run.var_files and (var_file := scope.workspace.checked_document(scope.run.var_files[-1])):
+        value.gap = Gap(var_file, variable.name, declared)
+    return value

@@ -1,0 +1,55 @@
+import random
+
+import pytest
+
+from codemod.discovery.keywords import Keywords
+
+WORDS = ["demo_disk", "demo_disk_set", "demo_Net", "demo_", "depends_on", "timestamp(", "Vendor/demo_x"]
+# After it, the search is RE2's.
+MUCH_TEXT = b"filler\n" * 20_000
+
+
+def searched_for_each(words, data):
+    return sorted(word for word in words if word.lower().encode() in data.lower())
+
+
+@pytest.mark.parametrize("before", [b"", MUCH_TEXT], ids=["first", "later"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", []),
+        ('resource "demo_disk_set" "a" { depends_on = [DEMO_NETWORK.b] }', WORDS[:5]),
+        ("my_demo_demo_disk demo_dis k timestamp ()", ["demo_", "demo_disk"]),
+        ("demo_dis _set vendor/demo_x timestamp()", ["demo_", "timestamp(", "Vendor/demo_x"]),
+    ],
+)
+def test_words_are_found_anywhere_and_in_any_case(before, text, expected):
+    keywords = Keywords(WORDS)
+    keywords.found_in(before)
+    assert sorted(keywords.found_in(text.encode())) == sorted(expected)
+
+
+def test_one_pass_finds_what_a_search_for_each_word_finds():
+    chance = random.Random(0)
+
+    def phrase(length):
+        return "".join(
+            chance.choices(["a", "ab", "aba", "B", "_", "\\", ".", "(", "é", "\n", "\0"], k=length)
+        )
+
+    for _ in range(60):
+        words = {phrase(chance.randrange(6)) for _ in range(25)}
+        keywords = Keywords(words)
+        keywords.found_in(MUCH_TEXT)
+        for _ in range(30):
+            data = (phrase(10) + chance.choice(sorted(words)) + phrase(10)).encode()
+            # In Latin-1, these two bytes are one letter in two cases.
+            data = data.replace(b"\xc3", b"\xe3", chance.randrange(2))
+            assert sorted(keywords.found_in(data)) == searched_for_each(words, data)
+
+
+def test_more_words_than_re2_has_room_for():
+    chance = random.Random(0)
+    words = [chance.randbytes(20).hex() for _ in range(3000)]
+    data = " ".join(words[::2]).encode()
+    assert sorted(Keywords(words).found_in(data)) == sorted(words[::2])
