@@ -1,4 +1,4 @@
-"""Joins what was mined from each release into one table, in the form that codemod.terraform.config.provider_tables reads."""
+"""Joins what was mined from each release into one table, in the form that `provider_tables` reads."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -30,11 +30,11 @@ class Agreement:
             for theirs in self._drifts.get((other, path), ())
             if (theirs.change.live, theirs.change.planned) == sides
         ]
-        if other.scope.run == drift.instance.scope.run:
+        if other.scope.config == drift.instance.scope.config:
             return bool(alike)
         # A plan that fits several runs still comes from only one of them.
-        runs = {scope.run for theirs in alike for scope in self._evidence.bound[theirs.plan.name]}
-        return bool(alike) and len({theirs.plan.name for theirs in alike}) >= len(runs)
+        configs = {scope.config for theirs in alike for scope in self._evidence.bound[theirs.plan.name]}
+        return bool(alike) and len({theirs.plan.name for theirs in alike}) >= len(configs)
 
 
 def _passes_on(output: Instance, instance: Instance) -> bool:

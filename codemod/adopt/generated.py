@@ -96,7 +96,7 @@ class Generated:
             if instance.declaration.kind == "output":
                 return self._agrees(instance, consumer.path)
             on_path = consumer.path[: len(self._stem)] == self._stem and instance.type == wish.instance.type
-            return on_path and (instance.dormant or self._agrees(instance, wish.path))
+            return on_path and (instance.disabled or self._agrees(instance, wish.path))
 
         self._context.definitions.vet(place, [edit], serves, live_in=wish.instance)
         return edit

@@ -89,6 +89,6 @@ class _List:
 
     def _serves(self, consumer: Consumer) -> bool:
         keys = self._wish.instance.locate(self._wish.path)[1][1:]
-        if consumer.body.dormant:
+        if consumer.body.disabled:
             return consumer.instance.type == self._wish.instance.type and consumer.name in self._wish.path
         return self._agrees(consumer.instance, (*consumer.path, *keys))

@@ -34,7 +34,7 @@ def second_owner(instance: Instance, argument: str) -> Instance | None:
     for word in dict.fromkeys(word for fact in facts if fact.heading == argument for word in fact.words):
         type_, _, link = word.partition(".")
         for other in (each for resource in workspace.resources(type_) for each in resource.instances):
-            if other.scope.run == instance.scope.run and _may_name(other[link], instance, link):
+            if other.scope.config == instance.scope.config and _may_name(other[link], instance, link):
                 return other
     return None
 

@@ -1,7 +1,7 @@
 """Finds the modules under PATH, who calls them, and how each root is run."""
 
 from codemod.discovery.patterns import PathPatterns
-from codemod.discovery.projects import Survey, survey
+from codemod.discovery.projects import Discovery, discover
 from codemod.terraform.config.paths import real_path
 
-__all__ = ["PathPatterns", "Survey", "real_path", "survey"]
+__all__ = ["Discovery", "PathPatterns", "discover", "real_path"]

@@ -14,7 +14,7 @@ from codemod.syntax import Block, Document, Object, ParseError, Site
 from codemod.terraform.config.file_names import ANY_TEXT, STACK_SUFFIXES
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import is_local
-from codemod.terraform.config.project import Run
+from codemod.terraform.config.project import RootConfig
 
 _META_ARGUMENTS = frozenset({"count", "depends_on", "for_each", "providers", "source", "version"})
 
@@ -28,7 +28,7 @@ class ComputedSources:
         graph: ModuleGraph,
         keys: VarFileKeys,
         walked: Sequence[Folder],
-        units: Sequence[Run],
+        units: Sequence[RootConfig],
     ) -> None:
         self._tree = tree
         self._graph = graph
@@ -59,7 +59,7 @@ class ComputedSources:
                 self._graph.link(sketch, call.name, source)
 
     def _is_set(self, sketch: ModuleSketch, name: str) -> bool:
-        is_given_inputs = any(run.root == sketch.path for run in self._units)
+        is_given_inputs = any(config.root == sketch.path for config in self._units)
         # One with no marks of a root may be called from a source that is yet to be worked out.
         is_root = not sketch.callers and (sketch.has_provider or sketch.is_deployed)
         return is_given_inputs or name in self._var_file_keys or (not is_root and self._is_passed(name))

@@ -9,7 +9,7 @@ from codemod.discovery.keywords import Keywords
 from codemod.discovery.tree import Folder, Tree
 from codemod.syntax import Document
 from codemod.terraform.config.file_names import LOCK_FILE, auto_var_files, is_override, module_files
-from codemod.terraform.config.paths import as_file_name
+from codemod.terraform.config.paths import as_file_name, is_local
 
 STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 # A probe is spent only on a file that holds its word.
@@ -137,7 +137,7 @@ class ModuleGraph:
         module.reads_state = any(word in found for word in STATE_READERS)
         module.size = sum(map(len, texts))
         module.keywords = self.sought.intersection(found)
-        if sources := [as_file_name(source) for _, source in calls if probes.is_local(source)]:
+        if sources := [as_file_name(source) for _, source in calls if is_local(source)]:
             self._unlinked.append((module, sources))
 
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from codemod.discovery.modules import ModuleGraph, ModuleSketch, reach
-from codemod.discovery.runs import RunPlanner
+from codemod.discovery.runs import ConfigPlanner
 from codemod.discovery.selection import Selection
 from codemod.discovery.tree import Problem, Tree
 from codemod.discovery.var_files import Combination, VarFileKeys
 from codemod.syntax import Document, ParseError
-from codemod.terraform.config.project import Run
+from codemod.terraform.config.project import RootConfig
 
-_Runs = dict[ModuleSketch, list[Run]]
+_Configs = dict[ModuleSketch, list[RootConfig]]
 
 
 class NamedVarFiles:
@@ -43,13 +43,13 @@ class NamedVarFiles:
                 self._check(file)
         return configured
 
-    def apply(self, var_files: Sequence[Path], planner: RunPlanner, runs: _Runs) -> _Runs:
+    def apply(self, var_files: Sequence[Path], planner: ConfigPlanner, configs: _Configs) -> _Configs:
         """Pass each file to the roots that declare some of its keys: those under PATH, or else callers."""
         if not var_files:
-            return runs
+            return configs
         files = [file for file in map(self._tree.locate, var_files) if self._check(file)]
-        roots = [root for root in runs if any(map(self._selection.names, root.files))]
-        callers = [root for root in self._concerned() if root in runs]
+        roots = [root for root in configs if any(map(self._selection.names, root.files))]
+        callers = [root for root in self._concerned() if root in configs]
         given: dict[ModuleSketch, list[Path]] = {}
         for file in files:
             takers = self._takers(file, roots) or self._takers(file, callers)
@@ -57,7 +57,9 @@ class NamedVarFiles:
                 given.setdefault(root, []).append(file)
             if not takers and self._keys[file]:
                 self.errors.append(Problem(file, "sets no variable that a root under PATH declares"))
-        return runs | {root: planner.choose(root, runs[root], tuple(files)) for root, files in given.items()}
+        return configs | {
+            root: planner.choose(root, configs[root], tuple(files)) for root, files in given.items()
+        }
 
     def _takers(self, file: Path, roots: list[ModuleSketch]) -> list[ModuleSketch]:
         return [root for root in roots if not self._keys[file].isdisjoint(self._graph.variables(root))]

@@ -14,7 +14,7 @@ from codemod.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.discovery.var_files import VarFileKeys
 from codemod.terraform.config.file_names import STACK_SUFFIXES, TEST_SUFFIXES
 from codemod.terraform.config.paths import as_file_name
-from codemod.terraform.config.project import Project, Run
+from codemod.terraform.config.project import Project, RootConfig
 
 if TYPE_CHECKING:
     from codemod.discovery.output_reads import Read
@@ -31,10 +31,12 @@ class Outsiders:
         self._walked = walked
         self._tests: dict[Path, dict[Path, None]] = defaultdict(dict)
         self._readers: dict[Path, dict[str, str]] = defaultdict(dict)
-        self._unseen: dict[Path, list[Run]] = defaultdict(list)
+        self._unseen: dict[Path, list[RootConfig]] = defaultdict(list)
         self._callees: list[tuple[UnseenCall, list[ModuleSketch]]] = []
 
-    def find_calls(self, keys: VarFileKeys, units: Sequence[Run], unfollowed: Iterable[UnseenCall]) -> None:
+    def find_calls(
+        self, keys: VarFileKeys, units: Sequence[RootConfig], unfollowed: Iterable[UnseenCall]
+    ) -> None:
         """It adds to the graph, so it comes before the roots are chosen."""
         calls = list(unfollowed)
         stacks = [folder for folder in self._walked if _named(folder, STACK_SUFFIXES)]
@@ -43,15 +45,15 @@ class Outsiders:
 
             calls += [call for folder in stacks for call in components(self._tree, folder)]
             calls += ComputedSources(self._tree, self._graph, keys, self._walked, units).follow()
-        run_by_units = {run.root for run in units}
+        run_by_units = {config.root for config in units}
         for call in calls:
             callees = call.callees(self._tree, self._graph, run_by_units)
             self._callees.append((call, callees))
             self.add_reads([module.path for module in callees], call.reads)
             label = f"the call at {self._place(call.file, call.line)}"
             for module in callees:
-                run = Run(module.path, unseen_inputs=True, label=label, selected=False)
-                self._unseen[module.path].append(replace(run, may_set=call.inputs, doubt=call.why))
+                config = RootConfig(module.path, unseen_inputs=True, label=label, selected=False)
+                self._unseen[module.path].append(replace(config, may_set=call.inputs, doubt=call.why))
                 module.names_set_elsewhere |= call.words
 
     def find_readers(self, roots: Collection[ModuleSketch]) -> None:
@@ -76,13 +78,15 @@ class Outsiders:
         if not (self._tests or self._readers or self._unseen or self.lent_var_files):
             return project
         own, top = project.modules, self._walked[0].path
-        lent = (file for run in project.runs for file in run.var_files if file in self.lent_var_files)
+        lent = (
+            file for config in project.configs for file in config.var_files if file in self.lent_var_files
+        )
         return replace(
             project,
             lent_var_files={file: relative_name(self.lent_var_files[file], top) for file in lent},
             tests={path: tuple(self._tests[path]) for path in own if path in self._tests},
             output_readers={path: self._readers[path] for path in own if path in self._readers},
-            unseen_runs={path: tuple(self._unseen[path]) for path in own if path in self._unseen},
+            unseen_configs={path: tuple(self._unseen[path]) for path in own if path in self._unseen},
         )
 
     def notes(self, in_scope: frozenset[Path], noted: Collection[Path]) -> Iterator[Problem]:

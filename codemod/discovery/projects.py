@@ -9,19 +9,19 @@ from types import MappingProxyType
 from codemod.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.discovery.named_var_files import NamedVarFiles
 from codemod.discovery.outsiders import Outsiders
-from codemod.discovery.runs import RunPlanner
+from codemod.discovery.runs import ConfigPlanner
 from codemod.discovery.selection import Exclusions, Listener, Selection
 from codemod.discovery.tree import Folder, Problem, Tree
 from codemod.discovery.var_files import VarFileKeys
 from codemod.terraform.config.file_names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
 from codemod.terraform.config.paths import real_path
-from codemod.terraform.config.project import Project, Run
+from codemod.terraform.config.project import Project, RootConfig
 
-_Runs = Mapping[ModuleSketch, Sequence[Run]]
+_Configs = Mapping[ModuleSketch, Sequence[RootConfig]]
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class Discovery:
     # Those that have a file in scope, in the order of their first folders.
     projects: tuple[Project, ...]
     errors: tuple[Problem, ...]
@@ -33,7 +33,7 @@ class Survey:
     root_count: int
 
 
-def survey(
+def discover(
     paths: Iterable[Path],
     *,
     exclude: Iterable[Exclusions] = (),
@@ -42,7 +42,7 @@ def survey(
     keywords: Iterable[str] = (),
     boundary: Path | None = None,
     listener: Listener | None = None,
-) -> Survey:
+) -> Discovery:
     """Find the projects that PATH is part of. It never raises for what it finds on disk.
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
@@ -57,14 +57,15 @@ def survey(
         graph.add(folder)
     keys = VarFileKeys(tree)
     outsiders = Outsiders(tree, graph, walked)
-    unit_runs, unit_notes = _follow_calls(tree, graph, keys, walked, outsiders)
+    unit_configs, unit_notes = _follow_calls(tree, graph, keys, walked, outsiders)
     named = NamedVarFiles(tree, graph, keys, selection)
-    planner = RunPlanner(graph, keys, unit_runs, named.configured(root_var_files))
-    runs = named.apply(var_files, planner, planner.plan(walked, tree.links))
-    outsiders.find_readers(runs)
+    planner = ConfigPlanner(graph, keys, unit_configs, named.configured(root_var_files))
+    configs = named.apply(var_files, planner, planner.plan(walked, tree.links))
+    outsiders.find_readers(configs)
 
     found = (
-        _project(modules, runs, tree, selection, graph.sought) for modules in _components(graph, runs, tree)
+        _project(modules, configs, tree, selection, graph.sought)
+        for modules in _components(graph, configs, tree)
     )
     projects = sorted(
         (outsiders.into(project) for project in found if project.in_scope),
@@ -75,14 +76,14 @@ def survey(
     notes = {note for note in unit_notes if selection.names(note.path)}
     notes |= {*outsiders.notes(in_scope, {note.path for note in notes}), *_notes(tree, selection, in_scope)}
     modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
-    roots = {run.root for project in projects for run in project.runs if run.selected} & modules
+    roots = {config.root for project in projects for config in project.configs if config.selected} & modules
     usable = () if named.errors else tuple(projects)
-    return Survey(usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots))
+    return Discovery(usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots))
 
 
 def _follow_calls(
     tree: Tree, graph: ModuleGraph, keys: VarFileKeys, walked: Iterable[Folder], outsiders: Outsiders
-) -> tuple[list[Run], list[Problem]]:
+) -> tuple[list[RootConfig], list[Problem]]:
     """Those that no literal source in a module shows. Gives the runs of Terragrunt's units, and notes."""
     if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):
         outsiders.find_calls(keys, (), ())
@@ -90,24 +91,24 @@ def _follow_calls(
     from codemod.discovery.terragrunt import Units
 
     units = Units(tree, graph, folders)
-    outsiders.find_calls(keys, units.runs, units.unfollowed)
+    outsiders.find_calls(keys, units.configs, units.unfollowed)
     outsiders.lent_var_files = units.lent_var_files
     for roots, found in units.dependencies():
         outsiders.add_reads(roots, found)
-    return units.runs, units.notes
+    return units.configs, units.notes
 
 
-def _run_files(runs: Iterable[Run]) -> Iterator[Path]:
-    return (file for run in runs for file in (*run.var_files, *run.terragrunt))
+def _config_files(configs: Iterable[RootConfig]) -> Iterator[Path]:
+    return (file for config in configs for file in (*config.var_files, *config.terragrunt))
 
 
-def _components(graph: ModuleGraph, runs: _Runs, tree: Tree) -> Iterator[list[ModuleSketch]]:
+def _components(graph: ModuleGraph, configs: _Configs, tree: Tree) -> Iterator[list[ModuleSketch]]:
     """Modules are joined by a call, or by a file that both read."""
     targets = set(tree.links.values())
     readers: dict[Path, list[ModuleSketch]] = defaultdict(list)
     for module in graph.modules.values():
         linked = [file for file in module.files if file in tree.links or file in targets] if targets else []
-        for file in {*linked, *_run_files(runs.get(module, ()))}:
+        for file in {*linked, *_config_files(configs.get(module, ()))}:
             readers[tree.links.get(file, file)].append(module)
     sharing: dict[ModuleSketch, list[ModuleSketch]] = defaultdict(list)
     for first, *others in readers.values():
@@ -127,10 +128,10 @@ def _components(graph: ModuleGraph, runs: _Runs, tree: Tree) -> Iterator[list[Mo
 
 
 def _project(
-    modules: list[ModuleSketch], runs: _Runs, tree: Tree, selection: Selection, sought: frozenset[str]
+    modules: list[ModuleSketch], configs: _Configs, tree: Tree, selection: Selection, sought: frozenset[str]
 ) -> Project:
-    own_runs = tuple(run for module in modules for run in runs.get(module, ()))
-    inputs = set(_run_files(own_runs))
+    own_configs = tuple(config for module in modules for config in configs.get(module, ()))
+    inputs = set(_config_files(own_configs))
     files = [*(file for module in modules for file in module.files), *inputs]
     links = {file: tree.links[file] for file in files if file in tree.links} if tree.links else {}
     in_scope = {file for module in modules for file in selection.choose(module.path, module.files)}
@@ -142,7 +143,7 @@ def _project(
         editable = in_scope | {file for file in beside if links.get(file, file) in beside}
     return Project(
         modules={module.path: module.files for module in modules},
-        runs=own_runs,
+        configs=own_configs,
         in_scope=frozenset(in_scope),
         editable=frozenset(editable),
         calls={module.path: tuple(callee.path for callee in module.callees) for module in modules},
@@ -162,7 +163,7 @@ def _read_errors(tree: Tree, selection: Selection, projects: Iterable[Project]) 
     yield from (Problem(path, cause) for path, cause in tree.unlisted.items() if selection.covers(path))
     if tree.unread:
         needed = {file for project in projects for files in project.modules.values() for file in files}
-        needed.update(file for project in projects for file in _run_files(project.runs))
+        needed.update(file for project in projects for file in _config_files(project.configs))
         for file, cause in tree.unread.items():
             if file in needed or selection.names(file):
                 yield Problem(file, cause)

@@ -10,43 +10,53 @@ from codemod.discovery.modules import ModuleGraph, ModuleSketch, cycle_entries
 from codemod.discovery.tree import Folder, relative_name, steps_from
 from codemod.discovery.var_files import Combination, VarFileKeys
 from codemod.terraform.config.file_names import is_trial, passed_var_files
-from codemod.terraform.config.project import Run
+from codemod.terraform.config.project import RootConfig
 
 
-class RunPlanner:
+class ConfigPlanner:
     """`configured` holds the var-files that the settings give a root, in place of a guess."""
 
     def __init__(
         self,
         graph: ModuleGraph,
         keys: VarFileKeys,
-        units: Iterable[Run],
+        units: Iterable[RootConfig],
         configured: Mapping[ModuleSketch, Sequence[Combination]],
     ) -> None:
         self._graph = graph
         self._keys = keys
         self._configured = configured
-        self._units: dict[ModuleSketch, list[Run]] = defaultdict(list)
-        for run in units:
-            self._units[graph.modules[run.root]].append(run)
+        self._units: dict[ModuleSketch, list[RootConfig]] = defaultdict(list)
+        for config in units:
+            self._units[graph.modules[config.root]].append(config)
 
-    def plan(self, walked: Sequence[Folder], links: Mapping[Path, Path]) -> dict[ModuleSketch, list[Run]]:
+    def plan(
+        self, walked: Sequence[Folder], links: Mapping[Path, Path]
+    ) -> dict[ModuleSketch, list[RootConfig]]:
         """The runs of every root. Each module is reached from one of them."""
         modules = self._graph.modules
         self._share_out_var_files(walked, links)
-        planned = {module: runs for module in modules.values() if (runs := self._runs(module))}
+        planned = {module: configs for module in modules.values() if (configs := self._configs(module))}
         for module in cycle_entries(modules, planned):
             planned[module] = [replace(_plain(module), library=not module.has_provider)]
         return planned
 
-    def choose(self, module: ModuleSketch, runs: Sequence[Run], files: Combination) -> list[Run]:
+    def choose(
+        self, module: ModuleSketch, configs: Sequence[RootConfig], files: Combination
+    ) -> list[RootConfig]:
         """Judge the root with `files`. Its other runs stay, as users of its code."""
         bases = self._units.get(module) or [_plain(module)]
         chosen = [_with_files(base, files) for base in bases]
-        superseded = {(run.unit, run.var_files) for run in chosen}
-        superseded |= {(run.unit, run.var_files) for run in bases if self._lacks(module, run, files)}
-        kept = (run for run in runs if run.library or (run.unit, run.var_files) not in superseded)
-        return chosen + [replace(run, selected=False) for run in kept]
+        superseded = {(config.unit, config.var_files) for config in chosen}
+        superseded |= {
+            (config.unit, config.var_files) for config in bases if self._lacks(module, config, files)
+        }
+        kept = (
+            config
+            for config in configs
+            if config.library or (config.unit, config.var_files) not in superseded
+        )
+        return chosen + [replace(config, selected=False) for config in kept]
 
     def _share_out_var_files(self, walked: Sequence[Folder], links: Mapping[Path, Path]) -> None:
         modules = self._graph.modules
@@ -59,7 +69,7 @@ class RunPlanner:
         from codemod.discovery.ownership import Ownership
 
         ownership = Ownership(self._graph, self._keys, walked)
-        taken = {file for runs in self._units.values() for run in runs for file in run.var_files}
+        taken = {file for configs in self._units.values() for config in configs for file in config.var_files}
         roots = list(filter(self._stands_alone, modules.values()))
         ownership.guess(var_files, roots, taken)
         lend_var_files(self._graph, self._keys, roots, var_files)
@@ -71,33 +81,33 @@ class RunPlanner:
             return False
         return not module.callers or module.is_deployed or bool(module.auto_var_files)
 
-    def _runs(self, module: ModuleSketch) -> list[Run]:
+    def _configs(self, module: ModuleSketch) -> list[RootConfig]:
         units = self._units.get(module, [])
-        in_place = [run for run in units if run.unit == module.path]
+        in_place = [config for config in units if config.unit == module.path]
         base = in_place[0] if in_place else _plain(module)
-        runs = [run for run in units if run is not base]
+        configs = [config for config in units if config is not base]
         if module in self._configured:
-            return runs + [_with_files(base, files) for files in self._configured[module] or [()]]
+            return configs + [_with_files(base, files) for files in self._configured[module] or [()]]
         is_root = in_place or module.var_files or self._stands_alone(module)
         if self._is_library(module):
-            runs.append(replace(base, library=True))
+            configs.append(replace(base, library=True))
         elif is_root and not self._lacks(module, base, module.var_files):
-            runs.append(base)
+            configs.append(base)
         if module.var_files or module.possible_var_files:
-            runs += self._runs_with_var_files(module, base)
-        return runs
+            configs += self._configs_with_var_files(module, base)
+        return configs
 
-    def _runs_with_var_files(self, module: ModuleSketch, base: Run) -> list[Run]:
+    def _configs_with_var_files(self, module: ModuleSketch, base: RootConfig) -> list[RootConfig]:
         from codemod.discovery.combinations import combine
 
         owned = combine(module.path, module.var_files, self._keys)
-        runs = [_with_files(base, files) for files in owned]
+        configs = [_with_files(base, files) for files in owned]
         if module.possible_var_files:
             wider = combine(module.path, module.var_files + module.possible_var_files, self._keys)
-            runs += [
+            configs += [
                 replace(_with_files(base, files), selected=False) for files in wider if files not in owned
             ]
-        return runs
+        return configs
 
     def _is_library(self, module: ModuleSketch) -> bool:
         if module.has_provider or module.is_deployed or module.auto_var_files or module in self._units:
@@ -105,18 +115,18 @@ class RunPlanner:
         users = chain((caller.path for caller in module.callers), (file.parent for file in module.var_files))
         return all(is_trial(steps_from(module.path, user)) for user in users)
 
-    def _lacks(self, module: ModuleSketch, run: Run, files: Sequence[Path]) -> bool:
+    def _lacks(self, module: ModuleSketch, config: RootConfig, files: Sequence[Path]) -> bool:
         """Whether the run cannot be made, for want of a variable that only `files` supply."""
-        if not files or run.unit is not None:
+        if not files or config.unit is not None:
             return False
-        return bool(self._graph.required(module, self._keys.of(files) - self._keys.of(run.var_files)))
+        return bool(self._graph.required(module, self._keys.of(files) - self._keys.of(config.var_files)))
 
 
-def _plain(module: ModuleSketch) -> Run:
-    return Run(module.path, module.auto_var_files)
+def _plain(module: ModuleSketch) -> RootConfig:
+    return RootConfig(module.path, module.auto_var_files)
 
 
-def _with_files(base: Run, files: Combination) -> Run:
+def _with_files(base: RootConfig, files: Combination) -> RootConfig:
     names = " + ".join(relative_name(file, base.root) for file in files)
     weaker = tuple(file for file in base.var_files if file not in files)
     return replace(base, var_files=weaker + files, label=" with ".join(filter(None, (base.label, names))))

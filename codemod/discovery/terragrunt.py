@@ -13,7 +13,7 @@ from codemod.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.discovery.unseen_calls import UnseenCall, probable_calls
 from codemod.syntax import Block, Body, Document, Expression, ParseError, Site, Template, Tuple
 from codemod.terraform.config.file_names import ANY_TEXT, UNIT_FILES, auto_var_files
-from codemod.terraform.config.project import Run
+from codemod.terraform.config.project import RootConfig
 
 _REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
 
@@ -25,7 +25,7 @@ class Units:
     """
 
     def __init__(self, tree: Tree, graph: ModuleGraph, folders: Iterable[Folder]) -> None:
-        self.runs: list[Run] = []
+        self.configs: list[RootConfig] = []
         self._tree = tree
         self._graph = graph
         self._reader = ConfigReader(tree)
@@ -39,7 +39,7 @@ class Units:
             self._follow(folder, folder.path / next(name for name in UNIT_FILES if name in folder.files))
         # A terragrunt.hcl that others include is no unit, unless it has code of its own.
         parents = {file.parent for file in self._included if file.name in UNIT_FILES} - graph.modules.keys()
-        self.runs = [run for run in self.runs if run.unit not in parents]
+        self.configs = [config for config in self.configs if config.unit not in parents]
         self.notes = [note for note in self.notes if note.path.parent not in parents]
         self.unfollowed = [call for call in self.unfollowed if call.file.parent not in parents]
         self.lent_var_files = {
@@ -49,7 +49,7 @@ class Units:
 
     def dependencies(self) -> Iterator[tuple[list[Path], list[Read]]]:
         """For each `dependency` of a unit: the modules that it may stand for, and what is read from it."""
-        roots = {run.unit: run.root for run in self.runs}
+        roots = {config.unit: config.root for config in self.configs}
         every = list(dict.fromkeys(roots.values()))
         for file, configs in self._configs.items():
             documents = [config.document for config in configs] or [self._document(file)]
@@ -102,13 +102,13 @@ class Units:
             self.notes.append(Problem(file, f"is not followed: {_explain(reason)}"))
             self.lent_var_files |= dict.fromkeys(self._passed_var_files(configs, []), file)
             if beside := self._graph.add(folder):
-                self.runs.append(self._run(beside, folder, (), (), unseen=True))
+                self.configs.append(self._run(beside, folder, (), (), unseen=True))
             else:
                 self.unfollowed += self._probable_calls(file, configs, unseen)
             return
         passed = tuple(self._passed_var_files(configs, unseen))
         self.notes += [Problem(file, f"may get other inputs: {why}") for why in unseen]
-        self.runs.append(self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen)))
+        self.configs.append(self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen)))
 
     def _run(
         self,
@@ -117,12 +117,12 @@ class Units:
         configs: tuple[Path, ...],
         passed: tuple[Path, ...],
         unseen: bool,
-    ) -> Run:
+    ) -> RootConfig:
         # Terragrunt copies the unit's files over the module's.
         names = auto_var_files({*module.folder.var_files, *unit.var_files})
         automatic = tuple((unit.path if name in unit.files else module.path) / name for name in names)
         label = "" if unit.path == module.path else relative_name(unit.path, module.path)
-        return Run(module.path, automatic + passed, configs, unseen, label=label, unit=unit.path)
+        return RootConfig(module.path, automatic + passed, configs, unseen, label=label, unit=unit.path)
 
     def _includes(self, unit: Config, unseen: list[str]) -> Iterator[Config]:
         """Strongest first: a later include outranks an earlier one."""

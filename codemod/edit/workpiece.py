@@ -30,7 +30,7 @@ from codemod.syntax.errors import Fault
 class Workpiece:
     cut: Cut
     overlay: Overlay
-    history: History = History()
+    history: History = field(default_factory=History)
     # By the start of the list or object.
     tails: Mapping[int, Tail] = field(default_factory=dict)
     # Whether every edit so far has kept within one entry of a map.

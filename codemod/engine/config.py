@@ -214,8 +214,8 @@ class _Reader:
             self._fail(
                 f"{key} must be a list. Each entry is a file, or a list of files that are used together."
             )
-        runs = (self._strings([entry] if isinstance(entry, str) else entry, key) for entry in entries)
-        return root, tuple(tuple(self._root_file(file, key, root) for file in files) for files in runs)
+        configs = (self._strings([entry] if isinstance(entry, str) else entry, key) for entry in entries)
+        return root, tuple(tuple(self._root_file(file, key, root) for file in files) for files in configs)
 
     def _root_file(self, name: str, key: str, root: Path) -> Path:
         found = next(filter(is_file, (self._locate(name, key, base) for base in (root, self.base))), None)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.collector import leave_for_later, rare_collections
-from codemod.discovery import Survey, real_path, survey
+from codemod.discovery import Discovery, discover, real_path
 from codemod.engine.config import unread_files
 from codemod.engine.loop.head_start import HeadStart
 from codemod.engine.loop.job import Ask, Job, Task
@@ -44,7 +44,7 @@ def run(
         base=settings.boundary or Path.cwd(),
     )
     with HeadStart(job) as head_start:
-        found = survey(
+        found = discover(
             paths,
             exclude=settings.exclude,
             var_files=settings.var_files,
@@ -73,9 +73,11 @@ def run(
     return replace(outcome, errors=errors, notes=(*notes, *outcome.notes))
 
 
-def _require_applied(job: Job, found: Survey) -> None:
+def _require_applied(job: Job, found: Discovery) -> None:
     if job.revisions.is_declared:
-        for root in sorted({run.root for each in found.projects for run in each.runs if run.selected}):
+        for root in sorted(
+            {config.root for each in found.projects for config in each.configs if config.selected}
+        ):
             job.revisions.require(root, job.name(root))
 
 
@@ -88,7 +90,7 @@ def _is_of_interest(task: Task, job: Job) -> bool:
     return bool(task.plans or job.applying(task.project.keywords, has_plan=False))
 
 
-def _combine(parts: Sequence[Outcome], found: Survey, job: Job) -> Outcome:
+def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
     """Everything is sorted, so that the order in which the parts came does not show."""
     findings = (finding for part in parts for finding in part.findings)
     groups = (group for part in parts for group in part.groups)
@@ -113,7 +115,7 @@ def _combine(parts: Sequence[Outcome], found: Survey, job: Job) -> Outcome:
     )
 
 
-def _errors(parts: Iterable[Outcome], found: Survey) -> list[ReportedError]:
+def _errors(parts: Iterable[Outcome], found: Discovery) -> list[ReportedError]:
     """A file that cannot be read gets one error, though both the survey and a rule may have met it."""
     unread = {real_path(problem.path) for problem in found.errors}
     errors = {error for part in parts for error in part.errors if error.path not in unread}
@@ -136,7 +138,7 @@ def _plan_roots(parts: Sequence[Outcome], job: Job) -> Mapping[str, tuple[Path, 
     }
 
 
-def _no_files(paths: Sequence[Path], found: Survey, job: Job) -> Iterator[ReportedError]:
+def _no_files(paths: Sequence[Path], found: Discovery, job: Job) -> Iterator[ReportedError]:
     # A hook passes files whether or not they are excluded. The survey's notes say why they were passed over.
     if not found.in_scope and not found.errors and not (job.named_files and found.notes):
         places = ", ".join(job.name(real_path(path)) for path in paths)

@@ -26,9 +26,9 @@ def switch_on(
     live_in: Instance | None,
 ) -> tuple[Edit, ...]:
     """Tries the values that `for_each` rests on, and keeps the first edit that gives the very block."""
-    dormant = next(iter(parent.nested(block_type, dormant=True)), None)
-    for_each = dormant and dormant.dynamic_for_each
-    if not dormant or not for_each:
+    disabled = next(iter(parent.nested(block_type, disabled=True)), None)
+    for_each = disabled and disabled.dynamic_for_each
+    if not disabled or not for_each:
         raise Refusal(f"the module has no input for {block_type}")
     refusals = []
     for place, sample in islice(_attempts(parent.evaluate(for_each), data), MOST_ATTEMPTS):
@@ -36,28 +36,28 @@ def switch_on(
             continue
         try:
             edits = [place.set(to_hcl(sample))]
-            if (block := _result(context, dormant, edits)) is None:
+            if (block := _result(context, disabled, edits)) is None:
                 continue
             lacking = [name for name in data if not holds(Value(block), {name: data[name]})]
             context.definitions.vet(place, edits, serves, live_in=live_in)
             edits += [
-                context.definitions.set(dormant[name], data[name], serves, live_in=live_in)
+                context.definitions.set(disabled[name], data[name], serves, live_in=live_in)
                 for name in lacking
-                if dormant[name].known
+                if disabled[name].known
             ]
-            block = _result(context, dormant, edits) if lacking else block
+            block = _result(context, disabled, edits) if lacking else block
         except Refusal as refusal:
             refusals.append(refusal)
         else:
-            if block and holds(Value(block), dict(data)) and not _makes_up(block, dormant, data, sample):
+            if block and holds(Value(block), dict(data)) and not _makes_up(block, disabled, data, sample):
                 return tuple(edits)
     raise refusals[0] if refusals else Refusal(f"no input makes its dynamic {block_type} give those values")
 
 
-def _makes_up(block: Body, dormant: Body, data: Mapping[str, PlanValue], sample: object) -> bool:
+def _makes_up(block: Body, disabled: Body, data: Mapping[str, PlanValue], sample: object) -> bool:
     """Whether `true`, which was meant as a switch, became the value of an argument that nobody asked for."""
     return sample is True and any(
-        block[name].string == "true" and dormant[name].string != "true"
+        block[name].string == "true" and disabled[name].string != "true"
         for name in block.attribute_names()
         if name not in data
     )
@@ -77,7 +77,7 @@ def _attempts(collection: Value, data: Mapping[str, PlanValue]) -> Iterator[tupl
         samples: list[object] = [data, [data], *scalars, True] if absent else []
         if part.boolean is False:
             samples = [True]
-        settable = Value(None, gap=part.gap) if part.failed else part
+        settable = Value(None, missing_key=part.missing_key) if part.failed else part
         for sample in samples:
             for place in places(settable, sample):
                 if (place, repr(sample)) not in seen:
@@ -85,11 +85,11 @@ def _attempts(collection: Value, data: Mapping[str, PlanValue]) -> Iterator[tupl
                     yield place, sample
 
 
-def _result(context: Context, dormant: Body, edits: list[Edit]) -> Body | None:
+def _result(context: Context, disabled: Body, edits: list[Edit]) -> Body | None:
     """The one block that there is after the edits."""
-    twin = context.definitions.tried(tuple(edits)).counterpart(dormant.instance)
+    twin = context.definitions.tried(tuple(edits)).counterpart(disabled.instance)
     if twin is None:
         return None
-    block, rest = twin.locate(dormant.path)
-    alone = block.parent is not None and len(block.parent.nested(str(dormant.path[-2]))) == 1
+    block, rest = twin.locate(disabled.path)
+    alone = block.parent is not None and len(block.parent.nested(str(disabled.path[-2]))) == 1
     return block if not rest and alone and block.certain else None

@@ -140,12 +140,12 @@ def _check_effect(call: Instance, lookups: list[Instance], attribute: str, edit:
         elif not (
             sample.modelled
             or consumer.role is Role.CONDITION
-            or consumer.body.dormant
+            or consumer.body.disabled
             or (consumer.instance, consumer.path) in known
         ):
             raise Refusal(f"the module's {edit.name} input is also used by {consumer}")
     edited = trial(workspace, [edit])
     for consumer in served:
         source = reevaluated(consumer, edited).target(sample.type, attribute=attribute)
-        if consumer.role is not Role.OUTPUT and not consumer.body.dormant and (not source or source.is_data):
+        if consumer.role is not Role.OUTPUT and not consumer.body.disabled and (not source or source.is_data):
             raise Refusal(f"{consumer} does not use the module's {edit.name} input")

@@ -40,7 +40,7 @@ class Context:
         """The blocks of these types, with their instances in the runs that are to be judged."""
         for type_ in types:
             for resource in self.workspace.resources(type_, kind):
-                if judged := tuple(found for found in resource.instances if found.scope.run.selected):
+                if judged := tuple(found for found in resource.instances if found.scope.config.selected):
                     yield Resource(resource.block, judged)
 
     def skip(self, block: Declaration, reason: str) -> None:

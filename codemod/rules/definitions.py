@@ -23,18 +23,20 @@ def serving(instances: Iterable[Instance], *paths: AttributePath) -> Serves:
         instance = consumer.instance
         if not any(path[: len(consumer.path)] == consumer.path for path in paths):
             return False
-        return instance in wanted or (instance.dormant and any(stands_for(instance, each) for each in wanted))
+        return instance in wanted or (
+            instance.disabled and any(stands_for(instance, each) for each in wanted)
+        )
 
     return serves
 
 
-def stands_for(dormant: Instance, other: Instance) -> bool:
+def stands_for(disabled: Instance, other: Instance) -> bool:
     """Whether a block that is off would make the same thing: in another run, or as its alternative."""
-    if _route(dormant) == _route(other):
+    if _route(disabled) == _route(other):
         return True
-    if dormant.scope is not other.scope or dormant.type != other.type:
+    if disabled.scope is not other.scope or disabled.type != other.type:
         return False
-    return dormant["name"].string is not None and dormant["name"].string == other["name"].string
+    return disabled["name"].string is not None and disabled["name"].string == other["name"].string
 
 
 def _route(instance: Instance) -> list[Declaration]:
@@ -113,7 +115,7 @@ class Definitions:
         for edit in edits:
             if reason := self._banned.get(edit):
                 raise Breaks(reason)
-        if live_in and self._belongs_to_one_run(place) and self._evidence.is_ambiguous(live_in):
+        if live_in and self._belongs_to_one_config(place) and self._evidence.is_ambiguous(live_in):
             raise Refusal(f"the plan may not be from a run with {place}; name its file with --var-file")
         consumers = self.consumers(place)
         conditions = [consumer for consumer in consumers if consumer.role is Role.CONDITION]
@@ -125,7 +127,7 @@ class Definitions:
             edited = self.tried(tuple(edits))
             for condition in conditions:
                 before, after = condition.value, reevaluated(condition, edited)
-                if after.boolean is not True and not (condition.body.dormant and not before.known):
+                if after.boolean is not True and not (condition.body.disabled and not before.known):
                     where = f"{condition.site.path.name}:{condition.site.line}"
                     verdict = "would" if after.known or after.failed else "might"
                     raise Refusal(f"the condition at {where} {verdict} reject the new value")
@@ -156,11 +158,11 @@ class Definitions:
             if use.switch and not all(map(serves, self._latent.consumers(use.switch, scope))):
                 raise Refusal(f"its definition at {place} also serves {use}, which is switched off")
 
-    def _belongs_to_one_run(self, place: Place) -> bool:
+    def _belongs_to_one_config(self, place: Place) -> bool:
         path = place.document.path
-        runs = self._workspace.project.runs
-        roots = {run.root for run in runs if path in run.var_files}
-        return any(run.root in roots and path not in run.var_files for run in runs)
+        configs = self._workspace.project.configs
+        roots = {config.root for config in configs if path in config.var_files}
+        return any(config.root in roots and path not in config.var_files for config in configs)
 
 
 def trial(workspace: Workspace, edits: Sequence[Edit]) -> Workspace:

@@ -109,7 +109,7 @@ def _hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Haza
             instance = consumer.instance
             if _is_hazard(consumer):
                 yield Hazard(deferral, consumer)
-            elif consumer.role is Role.ARGUMENT and not consumer.body.dormant and instance not in seen:
+            elif consumer.role is Role.ARGUMENT and not consumer.body.disabled and instance not in seen:
                 if instance.is_data:
                     waiting.append(Deferral(instance, deferral.waiting))
                 else:
@@ -127,8 +127,8 @@ def _is_hazard(consumer: Consumer) -> bool:
         and consumer.body is instance
         and consumer.name in ("count", "for_each", "enabled")
     ):
-        return not instance.scope.dormant
-    if consumer.body.dormant or instance.is_data:
+        return not instance.scope.disabled
+    if consumer.body.disabled or instance.is_data:
         return False
     if instance.declaration.kind != "resource":
         return instance.declaration.kind != "check"

@@ -49,7 +49,7 @@ def left_out(instances: Collection[Instance]) -> list[Instance]:
 
 def describe(instance: Instance) -> str:
     """An instance's address and, where there are several, its root and its run."""
-    run = instance.scope.run
-    one_root = all(other.root == run.root for other in instance.scope.workspace.project.runs)
-    root = "" if one_root else f" in {run.root.name}"
-    return instance.address + root + (f" with {run.label}" if run.label else "")
+    config = instance.scope.config
+    one_root = all(other.root == config.root for other in instance.scope.workspace.project.configs)
+    root = "" if one_root else f" in {config.root.name}"
+    return instance.address + root + (f" with {config.label}" if config.label else "")

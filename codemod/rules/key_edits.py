@@ -19,7 +19,9 @@ def key_edits(container: Value, key: str, data: PlanValue) -> Iterator[tuple[Pla
     elif not holding:
         yield from ((Place(site), SetKey(site, (key,), to_hcl(data))) for site in objects)
         # An input that one caller leaves at its empty default.
-        empty = (part for part in container.parts(elements=False) if part.gap and _is_empty_object(part))
+        empty = (
+            part for part in container.parts(elements=False) if part.missing_key and _is_empty_object(part)
+        )
         for place in (place for part in empty for place in places(part, {key: data})):
             if place.keys:
                 yield place, place.set(to_hcl({key: data}))

@@ -170,8 +170,8 @@ class _Writer:
             edits = self._at_definition(value, keys)
         except Refusal as refusal:
             # No key is offered to a map whose type is unified with another's.
-            is_rigid = value.is_empty and any(part.rigid for part in value.parts(elements=False))
-            if (isinstance(refusal, Breaks) or is_rigid) and (edit := self._at_argument(keys)):
+            is_unified = value.is_empty and any(part.unified for part in value.parts(elements=False))
+            if (isinstance(refusal, Breaks) or is_unified) and (edit := self._at_argument(keys)):
                 return Statement((edit,))
             raise
         if not is_own_literal and not self._is_own_entry(value, keys):
@@ -190,7 +190,7 @@ class _Writer:
         removes_key = wish.data is None and bool(keys)
 
         def serves(consumer: Consumer) -> bool:
-            if consumer.body.dormant:
+            if consumer.body.disabled:
                 return consumer.name == self._name and self._stands_in(consumer.instance)
             entries = [] if removes_key else _entries_using(consumer.value, value)
             return all(
@@ -254,7 +254,7 @@ class _Writer:
         stem = self._wish.path[:-1]
         if consumer.path[: len(stem)] != stem or consumer.instance.type != self._wish.instance.type:
             return False
-        if consumer.instance.dormant:
+        if consumer.instance.disabled:
             return self._stands_in(consumer.instance)
         return self._is_agreed(consumer.instance, self._wish.path)
 

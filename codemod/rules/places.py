@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from codemod.edit import Edit, Replace, SetAttribute, SetKey
 from codemod.syntax import Block, Document, Expression, Object, Site
-from codemod.terraform import Anchor, Consumer, Gap, Value, Workspace, in_model
+from codemod.terraform import Anchor, Consumer, MissingKey, Value, Workspace, in_model
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,11 @@ class Place:
             return True
         if self.vanishes and value.is_null and value.origin is None and self._is_tested_by(value):
             return True
-        return any(map(self._passes_through, _gap_places(value.gap))) if value.gap and self.keys else False
+        return (
+            any(map(self._passes_through, _places_to_add(value.missing_key)))
+            if value.missing_key and self.keys
+            else False
+        )
 
     def _is_tested_by(self, value: Value) -> bool:
         anchor = self.anchor
@@ -72,8 +76,8 @@ def _anchors(value: Value) -> Iterator[Anchor]:
     """The expressions that affect a value, unless they vanish."""
     if value.origin is not None:
         yield value.origin
-    if value.gap:
-        yield from (place.anchor for place in _gap_places(value.gap))
+    if value.missing_key:
+        yield from (place.anchor for place in _places_to_add(value.missing_key))
 
 
 def _set_in(target: Site[Block] | Document, keys: tuple[str, ...], code: str) -> Edit:
@@ -87,21 +91,27 @@ def places(value: Value, sample: object = None) -> list[Place]:
         if value.literal and not in_model(value.literal) and not _has_fixed_length(value)
         else []
     )
-    gaps = list(_gap_places(value.gap, sample)) if value.gap else []
+    missing_keys = list(_places_to_add(value.missing_key, sample)) if value.missing_key else []
     # An empty default says "nothing here", and is no place for one caller's value.
     if value.is_empty:
-        return gaps + literal if not all(isinstance(gap.anchor, Document) for gap in gaps) else literal + gaps
-    return literal + gaps
+        return (
+            missing_keys + literal
+            if not all(isinstance(missing_key.anchor, Document) for missing_key in missing_keys)
+            else literal + missing_keys
+        )
+    return literal + missing_keys
 
 
 def _has_fixed_length(value: Value) -> bool:
     return value.type is not None and value.type.kind == "tuple"
 
 
-def _gap_places(gap: Gap, sample: object = None, keys: tuple[str, ...] = ()) -> Iterator[Place]:
-    keys = (gap.key, *keys)
-    container = gap.container
-    if sample is not None and not _admits(gap, sample):
+def _places_to_add(
+    missing_key: MissingKey, sample: object = None, keys: tuple[str, ...] = ()
+) -> Iterator[Place]:
+    keys = (missing_key.key, *keys)
+    container = missing_key.container
+    if sample is not None and not _admits(missing_key, sample):
         return
     if not isinstance(container, Value):
         if isinstance(container, Document) or not in_model(container):
@@ -114,16 +124,18 @@ def _gap_places(gap: Gap, sample: object = None, keys: tuple[str, ...] = ()) -> 
         else []
     )
     outer: list[Place] = []
-    if container.gap and container.is_empty:
-        outer += _gap_places(container.gap, None if sample is None else {gap.key: sample}, keys)
+    if container.missing_key and container.is_empty:
+        outer += _places_to_add(
+            container.missing_key, None if sample is None else {missing_key.key: sample}, keys
+        )
     in_var_file = any(isinstance(place.anchor, Document) for place in outer)
     yield from own + outer if in_var_file else outer + own
 
 
-def _admits(gap: Gap, sample: object) -> bool:
-    if gap.type is None or gap.type.kind != "any":
-        return gap.type is None or gap.type.admits(sample)
-    container = gap.container
+def _admits(missing_key: MissingKey, sample: object) -> bool:
+    if missing_key.type is None or missing_key.type.kind != "any":
+        return missing_key.type is None or missing_key.type.admits(sample)
+    container = missing_key.container
     if not isinstance(container, Value) or container.type is None or not isinstance(container.data, dict):
         return True
     # The elements of a `map(any)` must all have one type.

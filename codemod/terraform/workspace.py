@@ -15,7 +15,7 @@ from codemod.terraform.config.calls import Calls
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.new_files import with_new_file
-from codemod.terraform.config.project import Project, Run
+from codemod.terraform.config.project import Project, RootConfig
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.registry_models import ModelModule
 from codemod.terraform.config.requirements import Requirements
@@ -62,8 +62,8 @@ class Workspace:
         self._mentioning: dict[str, list[Module]] = {}
         self._by_declaration: dict[Declaration, Resource] = {}
         self._reach = Reach(self)
-        self._roots: dict[Run, Scope] = {}
-        self._later_runs: dict[Run, Run] = {}
+        self._roots: dict[RootConfig, Scope] = {}
+        self._later_configs: dict[RootConfig, RootConfig] = {}
         self._resources: dict[tuple[str, str], list[Resource]] = {}
 
     def with_files(self, changed: Mapping[Path, Document]) -> Workspace:
@@ -79,15 +79,15 @@ class Workspace:
         later._documents = {**self._documents, **changed}
         later._modules = {folder: each for folder, each in self._modules.items() if folder not in folders}
         later._edited = self._edited | folders
-        later._later_runs = self._later_runs
-        if project.runs is not self.project.runs:
-            step = dict(zip(self.project.runs, project.runs, strict=True))
-            later._later_runs = {old: step[new] for old, new in self._later_runs.items()} | step
+        later._later_configs = self._later_configs
+        if project.configs is not self.project.configs:
+            step = dict(zip(self.project.configs, project.configs, strict=True))
+            later._later_configs = {old: step[new] for old, new in self._later_configs.items()} | step
         return later
 
     def loads(self, path: Path) -> bool:
         """Whether the file belongs to a module, or gives a run its inputs."""
-        return path in self.project.modules.get(path.parent, ()) or bool(self.flow.runs_reading(path))
+        return path in self.project.modules.get(path.parent, ()) or bool(self.flow.configs_reading(path))
 
     def names(self, path: Path) -> list[Path]:
         """All those under which the project loads a file: several modules may link to one."""
@@ -96,9 +96,9 @@ class Workspace:
         others = [real, *(name for name, target in links.items() if target == real)]
         return list(dict.fromkeys([path, *filter(self.loads, others)]))
 
-    def later_run(self, run: Run) -> Run:
+    def later_config(self, config: RootConfig) -> RootConfig:
         """A run of an earlier version of the project, with the var-files that fixes have created since."""
-        return self._later_runs.get(run, run) if self._later_runs else run
+        return self._later_configs.get(config, config) if self._later_configs else config
 
     def document(self, path: Path) -> Document | None:
         document = self._documents.get(path)
@@ -147,15 +147,15 @@ class Workspace:
     def _all_modules(self) -> list[Module]:
         return [self.module(folder) for folder in self.project.modules]
 
-    def root_scope(self, run: Run) -> Scope:
-        run = self.later_run(run)
-        if (root := self._roots.get(run)) is None:
-            root = self._roots[run] = Scope(self, run, self.module(run.root))
+    def root_scope(self, config: RootConfig) -> Scope:
+        config = self.later_config(config)
+        if (root := self._roots.get(config)) is None:
+            root = self._roots[config] = Scope(self, config, self.module(config.root))
         return root
 
     @cached_property
     def scopes(self) -> list[Scope]:
-        return [self.root_scope(run) for run in self.project.runs]
+        return [self.root_scope(config) for config in self.project.configs]
 
     @cached_property
     def can_defer(self) -> bool:
@@ -200,17 +200,17 @@ class Workspace:
             self._by_declaration[declaration] = Resource(declaration, instances)
         return self._by_declaration[declaration]
 
-    def counterpart(self, instance: Instance, run: Run | None = None) -> Instance | None:
+    def counterpart(self, instance: Instance, config: RootConfig | None = None) -> Instance | None:
         """The same instance as one of another run, or of a workspace whose files differ a little."""
-        scope: Scope | None = self.root_scope(run or instance.scope.run)
+        scope: Scope | None = self.root_scope(config or instance.scope.config)
         if instance.scope.call:
-            call = self.counterpart(instance.scope.call, run)
+            call = self.counterpart(instance.scope.call, config)
             scope = call.scope.child(call) if call else None
         if scope is None:
             return None
         kind, labels = instance.declaration.kind, instance.declaration.labels
         declaration = scope.module.declaration(kind, *labels)
-        candidates = scope.instances_or_dormant(declaration) if declaration else ()
+        candidates = scope.instances_or_disabled(declaration) if declaration else ()
         return next((found for found in candidates if found.key == instance.key), None)
 
     def siblings(self, instance: Instance) -> tuple[Instance, ...]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from codemod.discovery import survey
+from codemod.discovery import discover
 from codemod.discovery.tree import relative_name
 from codemod.engine import FileChange, Settings
-from codemod.terraform.config.project import Project, Run
+from codemod.terraform.config.project import Project, RootConfig
 from codemod.verify.model import NotReadyError
 
 
@@ -17,7 +17,7 @@ class Root:
     path: Path
     # For messages.
     name: str
-    runs: tuple[Run, ...]
+    runs: tuple[RootConfig, ...]
     # The folders of its local modules, itself among them, and the real paths of all that they load.
     modules: frozenset[Path]
     files: frozenset[Path]
@@ -29,7 +29,7 @@ class Root:
     def loads(self, change: FileChange) -> bool:
         return change.path in self.files or (change.before is None and change.path.parent in self.modules)
 
-    def planned_run(self) -> Run:
+    def planned_run(self) -> RootConfig:
         """The one run that fits the state that the root is initialised for. Raises NotReadyError."""
         real = [run for run in self.runs if not run.library]
         runs = [run for run in real if run.selected] or real
@@ -48,7 +48,7 @@ class Root:
 
 def find_roots(paths: Sequence[Path], settings: Settings) -> list[Root]:
     """The roots that load a file under PATH, wherever they lie."""
-    found = survey(
+    found = discover(
         paths,
         exclude=settings.exclude,
         var_files=settings.var_files,
@@ -71,8 +71,8 @@ def affected(roots: Iterable[Root], changes: Sequence[FileChange]) -> list[Root]
 
 
 def _roots(project: Project, base: Path) -> Iterator[Root]:
-    by_root: dict[Path, list[Run]] = defaultdict(list)
-    for run in project.runs:
+    by_root: dict[Path, list[RootConfig]] = defaultdict(list)
+    for run in project.configs:
         by_root[run.root].append(run)
     for path, runs in by_root.items():
         modules = [path]

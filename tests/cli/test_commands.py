@@ -184,6 +184,6 @@ def test_version_and_help(repo):
 
 
 def test_a_fault_of_our_own_is_an_error_and_not_a_change(repo, monkeypatch):
-    monkeypatch.setattr(runner, "survey", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(runner, "discover", lambda *_, **__: 1 / 0)
     result = repo.run("check")
     assert result.exit_code == 2 and "Internal error: ZeroDivisionError" in result.stderr

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from codemod.discovery import survey
+from codemod.discovery import discover
 
 
 class Repository:
@@ -41,32 +41,36 @@ class Repository:
     def values(names):
         return "".join(f"{name} = 2\n" for name in names.split())
 
-    def survey(self, *paths, exclude=(), **options):
+    def discover(self, *paths, exclude=(), **options):
         patterns = [SimpleNamespace(base=Path.cwd(), patterns=exclude)]
-        return survey([Path(path) for path in paths or ["."]], exclude=patterns, **options)
+        return discover([Path(path) for path in paths or ["."]], exclude=patterns, **options)
 
     def name(self, path):
         return Path(os.path.relpath(path, self.path)).as_posix()
 
     def scope(self, *paths, **options):
-        return sorted(map(self.name, self.survey(*paths, **options).in_scope))
+        return sorted(map(self.name, self.discover(*paths, **options).in_scope))
 
     def projects(self, *paths, **options):
-        return [list(map(self.name, p.modules)) for p in self.survey(*paths, **options).projects]
+        return [list(map(self.name, p.modules)) for p in self.discover(*paths, **options).projects]
 
     def runs(self, *paths, **options):
         """Each run as `root: var-files [flags]`, sorted."""
-        found = self.survey(*paths, **options)
+        found = self.discover(*paths, **options)
         assert not found.errors
-        return sorted(self._describe(run) for project in found.projects for run in project.runs)
+        return sorted(self._describe(config) for project in found.projects for config in project.configs)
 
     def problems(self, problems):
         return {self.name(problem.path): problem.cause for problem in problems}
 
-    def _describe(self, run):
-        flags = {"[library]": run.library, "[unselected]": not run.selected, "[unseen]": run.unseen_inputs}
-        files = map(self.name, (*run.terragrunt, *run.var_files))
-        return " ".join([f"{self.name(run.root)}:", *files, *(flag for flag, on in flags.items() if on)])
+    def _describe(self, config):
+        flags = {
+            "[library]": config.library,
+            "[unselected]": not config.selected,
+            "[unseen]": config.unseen_inputs,
+        }
+        files = map(self.name, (*config.terragrunt, *config.var_files))
+        return " ".join([f"{self.name(config.root)}:", *files, *(flag for flag, on in flags.items() if on)])
 
 
 @pytest.fixture

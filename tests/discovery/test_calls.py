@@ -33,7 +33,7 @@ NOT_CALLS = {
 def test_calls(repo, case):
     repo.write({"a/main.tf": CALLS[case], "m/main.tf": "", "other/main.tf": ""})
     assert repo.projects() == [["a", "m"], ["other"]]
-    assert not repo.survey().errors
+    assert not repo.discover().errors
 
 
 @pytest.mark.parametrize("case", NOT_CALLS)
@@ -70,7 +70,7 @@ def test_calls_name_real_folders_and_include_the_caller_itself(repo):
     calls = repo.call("./", "a") + repo.call("./link", "b") + repo.call("./link/../n", "c")
     repo.write({"a/main.tf": calls, "a/n/main.tf": "", "m/main.tf": "", "n/main.tf": ""})
     repo.link("a/link", "../m")
-    (project,) = repo.survey("a").projects
+    (project,) = repo.discover("a").projects
     assert list(map(repo.name, project.calls[repo.path / "a"])) == ["a", "m", "a/n"]
 
 
@@ -112,9 +112,9 @@ def test_marks_make_a_called_module_a_root_and_an_uncalled_one_no_library(repo, 
     for folder in ("called", "uncalled"):
         repo.write({f"{folder}/main.tf": 'variable "a" {}', f"{folder}/{mark}": MARKS[mark]})
     repo.write({"a/main.tf": repo.PROVIDER + repo.call("../called")})
-    runs = repo.runs()
-    assert [run.split(":")[0] for run in runs] == ["a", "called", "uncalled"]
-    assert "[library]" not in "".join(runs)
+    configs = repo.runs()
+    assert [config.split(":")[0] for config in configs] == ["a", "called", "uncalled"]
+    assert "[library]" not in "".join(configs)
 
 
 def test_what_only_looks_like_a_mark(repo):

@@ -31,7 +31,7 @@ def test_only_files_that_load_are_listed_and_overrides_come_last(repo):
         "dir.tf/x",
     ]
     repo.write(dict.fromkeys(loaded + skipped, ""))
-    (project,) = repo.survey().projects
+    (project,) = repo.discover().projects
     assert [file.name for file in project.modules[repo.path]] == loaded
 
 
@@ -42,7 +42,7 @@ def test_caches_are_skipped_but_other_hidden_folders_are_not(repo):
 
 def test_a_file_is_read_with_its_module(repo):
     repo.write({"a/main.tf": "", "a/other.tf": "", "b/main.tf": ""})
-    (project,) = repo.survey("a/main.tf").projects
+    (project,) = repo.discover("a/main.tf").projects
     assert len(project.modules[repo.path / "a"]) == 2
     assert project.in_scope == {repo.path / "a/main.tf"}
 
@@ -51,7 +51,7 @@ def test_a_fix_for_a_named_file_may_write_its_neighbours(repo):
     repo.write({"a/main.tf": repo.call("./m"), "a/m/main.tf": "", ".gitignore": "override.tf", "x.txt": ""})
     repo.write(dict.fromkeys(["a/net.tf", "a/old.tf", "a/override.tf", "a/terraform.tfvars"], ""))
     repo.link("a/link.tf", "../x.txt")
-    (project,) = repo.survey("a/main.tf", exclude=["old.tf"]).projects
+    (project,) = repo.discover("a/main.tf", exclude=["old.tf"]).projects
     assert sorted(map(repo.name, project.editable)) == ["a/main.tf", "a/net.tf", "a/terraform.tfvars"]
     assert project.calls[repo.path / "a"] == (repo.path / "a/m",)
 
@@ -60,7 +60,7 @@ def test_a_var_file_is_read_with_its_root(repo):
     repo.write({"infra/main.tf": repo.root("a"), "env/prod.tfvars": "a = 1", "env/stray.tfvars": "z = 1"})
     assert repo.projects("env/prod.tfvars") == [["infra"]]
     assert repo.scope("env") == ["env/prod.tfvars"]
-    assert "belongs to no root" in repo.survey("env/stray.tfvars").notes[0].cause
+    assert "belongs to no root" in repo.discover("env/stray.tfvars").notes[0].cause
 
 
 def test_overlapping_paths_give_each_project_once(repo):
@@ -73,7 +73,7 @@ def test_ignored_files_give_meaning_but_are_not_in_scope(repo):
     repo.write({"a/terraform.tfvars": ""})
     assert repo.scope("a") == ["a/main.tf"]
     assert repo.runs("a") == ["a: a/terraform.tfvars"]
-    assert len(repo.survey("a").projects[0].modules[repo.path / "a"]) == 2
+    assert len(repo.discover("a").projects[0].modules[repo.path / "a"]) == 2
 
 
 def test_an_ignored_path_is_read_when_it_is_named(repo):
@@ -129,7 +129,7 @@ def test_patterns_match_names_that_are_not_utf8(repo):
 
 def test_a_plain_module_loads_no_code_that_it_does_not_need(repo):
     repo.write({"main.tf": repo.root("a"), "terraform.tfvars": "a = 1"})
-    code = "import sys, pathlib; from codemod.discovery import survey; survey([pathlib.Path()]);"
+    code = "import sys, pathlib; from codemod.discovery import survey; discover([pathlib.Path()]);"
     printed = subprocess.check_output([sys.executable, "-c", code + "print(*sys.modules)"], encoding="utf-8")
     unneeded = {f"codemod.discovery.{name}" for name in ("terragrunt", "ownership", "combinations")}
     assert not {"re2", *unneeded} & set(printed.split())
@@ -138,13 +138,13 @@ def test_a_plain_module_loads_no_code_that_it_does_not_need(repo):
 @pytest.mark.parametrize("size", [(1 << 16) - 1, 1 << 16, (1 << 16) + 1, 1 << 20])
 def test_a_file_is_read_to_its_end(repo, size):
     repo.write({"main.tf": "vmss".rjust(size)})
-    (project,) = repo.survey(keywords=["vmss"]).projects
+    (project,) = repo.discover(keywords=["vmss"]).projects
     assert (project.size, project.keywords) == (size, {"vmss"})
 
 
 def test_pathspec_is_not_imported_when_no_pattern_can_match(repo):
     repo.write({".gitignore": "**/.terraform/*\n*.tfstate\n[Bb]in/\n", "main.tf": ""})
-    code = "import sys, pathlib; from codemod.discovery import survey; survey([pathlib.Path()]);"
+    code = "import sys, pathlib; from codemod.discovery import survey; discover([pathlib.Path()]);"
     subprocess.run([sys.executable, "-c", code + "sys.exit('pathspec' in sys.modules)"], check=True)
 
 
@@ -165,7 +165,7 @@ def test_exclude_reaches_outside_the_working_directory(repo, monkeypatch, patter
 
 def test_exclude_holds_for_a_named_file(repo):
     repo.write({"old/main.tf": ""})
-    found = repo.survey("old/main.tf", exclude=["old"])
+    found = repo.discover("old/main.tf", exclude=["old"])
     assert (found.projects, repo.problems(found.notes)) == ((), {"old/main.tf": "is excluded"})
 
 
@@ -173,7 +173,7 @@ def test_counts_size_and_keywords(repo):
     repo.write(
         {"a/main.tf": repo.call("../m"), "m/main.tf": "# azure/AKS", "b/x.tf": "vmss".encode("utf-16")}
     )
-    found = repo.survey(keywords=["Azure/aks", "vmss"])
+    found = repo.discover(keywords=["Azure/aks", "vmss"])
     assert (len(found.in_scope), found.module_count, found.root_count) == (3, 3, 2)
     assert [project.keywords for project in found.projects] == [{"Azure/aks"}, {"vmss"}]
     assert found.projects[0].module_keywords == {repo.path / "a": set(), repo.path / "m": {"Azure/aks"}}
@@ -182,7 +182,7 @@ def test_counts_size_and_keywords(repo):
 
 def test_bad_paths_are_errors_and_the_rest_is_surveyed(repo):
     repo.write({"main.tf": "", "README.md": ""})
-    found = repo.survey("missing", "README.md", ".")
+    found = repo.discover("missing", "README.md", ".")
     assert set(repo.problems(found.errors)) == {"missing", "README.md"}
     assert len(found.projects) == 1
 
@@ -196,7 +196,7 @@ def test_unreadable_files_are_errors_and_stay_in_their_module(repo):
     repo.link("a/dangling.tf", "nowhere")
     repo.link("a/loop.tf", "loop.tf")
     repo.link("a/.#lock.tf", "nowhere")
-    found = repo.survey("a")
+    found = repo.discover("a")
     errors = repo.problems(found.errors)
     assert set(errors) == {"a/dangling.tf", "a/huge.tf", "a/loop.tf", "a/pipe.tf"}
     assert "does not exist" in errors["a/dangling.tf"]
@@ -216,7 +216,7 @@ def test_an_unreadable_folder_is_an_error_under_path_and_a_note_elsewhere(repo, 
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refuse)
-        found = repo.survey("a")
+        found = repo.discover("a")
         assert repo.scope("locked/open") == ["locked/open/main.tf"]
     assert repo.problems(found.errors) == {"a/locked": "cannot be listed: Permission denied"}
     assert list(repo.problems(found.notes)) == ["locked"]
@@ -229,7 +229,7 @@ def test_linked_folders_are_keyed_by_their_real_path(repo):
     repo.link("a/loop", "loop")
     assert repo.projects() == [["a", "m", "n"]]
     assert repo.scope("a") == ["a/main.tf"]
-    assert list(repo.problems(repo.survey("a").notes)) == ["a/alias"]
+    assert list(repo.problems(repo.discover("a").notes)) == ["a/alias"]
     assert repo.scope("a/alias") == ["m/main.tf"]
 
 
@@ -238,7 +238,7 @@ def test_a_linked_file_joins_its_readers_and_is_in_scope_only_with_its_target(re
     repo.link("a/v.tf", "../shared/v.tf")
     repo.link("b/v.tf", "../shared/v.tf")
     assert repo.projects("a") == [["a", "b", "shared"]]
-    assert repo.survey("a").projects[0].links[repo.path / "a/v.tf"] == repo.path / "shared/v.tf"
+    assert repo.discover("a").projects[0].links[repo.path / "a/v.tf"] == repo.path / "shared/v.tf"
     assert repo.scope("a") == ["a/main.tf"]
     assert repo.scope("a/v.tf") == ["a/v.tf", "shared/v.tf"]
 
@@ -254,6 +254,6 @@ def test_nothing_is_followed_out_of_the_boundary(repo):
     repo.write({"in/main.tf": repo.call("../out"), "out/main.tf": repo.call("../in"), ".gitignore": "*.tf"})
     repo.write({"in/u/terragrunt.hcl": 'terraform { source = "../../out" }'})
     repo.link("in/link.tf", "../out/main.tf")
-    found = repo.survey("in", boundary=repo.path / "in")
+    found = repo.discover("in", boundary=repo.path / "in")
     assert repo.projects("in", boundary=repo.path / "in") == [["in"]]
     assert "outside the repository" in repo.problems(found.errors)["in/link.tf"]

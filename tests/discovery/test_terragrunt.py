@@ -23,8 +23,8 @@ def source(text, more=""):
 def test_a_local_source_is_a_run_of_that_module_and_its_only_one(repo, code):
     repo.write({**MODULE, UNIT: code})
     assert repo.runs("modules") == [f"modules/aks: {UNIT}"]
-    (run,) = repo.survey("live").projects[0].runs
-    assert (run.unit, run.label) == (repo.path / "live/aks", "../../live/aks")
+    (config,) = repo.discover("live").projects[0].configs
+    assert (config.unit, config.label) == (repo.path / "live/aks", "../../live/aks")
     assert repo.scope("live") == [UNIT]
 
 
@@ -40,7 +40,7 @@ def test_an_inherited_source_is_relative_to_the_unit(repo, text):
     repo.write({**MODULE, UNIT: "include {\n  path = find_in_parent_folders()\n}\n"})
     repo.write({"live/terragrunt.hcl": source(text)})
     assert repo.runs() == [f"modules/aks: {UNIT} live/terragrunt.hcl"]
-    assert not repo.survey().notes
+    assert not repo.discover().notes
 
 
 def test_includes_come_strongest_first(repo):
@@ -84,7 +84,7 @@ def test_the_units_var_files_lie_over_the_modules(repo):
 def test_inputs_that_cannot_be_seen(repo, files, cause):
     repo.write({**MODULE, **files})
     assert f"modules/aks: {UNIT} [unseen]" in repo.runs()
-    assert cause in repo.problems(repo.survey().notes)[UNIT]
+    assert cause in repo.problems(repo.discover().notes)[UNIT]
 
 
 @pytest.mark.parametrize(
@@ -109,5 +109,5 @@ def test_inputs_that_cannot_be_seen(repo, files, cause):
 )
 def test_units_that_cannot_be_followed_are_listed_under_path_only(repo, code, cause):
     repo.write({**MODULE, UNIT: code})
-    assert repo.problems(repo.survey().notes) == {UNIT: f"is not followed: {cause}"}
-    assert not repo.survey("modules").notes
+    assert repo.problems(repo.discover().notes) == {UNIT: f"is not followed: {cause}"}
+    assert not repo.discover("modules").notes

@@ -25,7 +25,7 @@ def test_each_other_file_is_a_run_on_top_of_those(repo):
         ".: x.auto.tfvars dev.tfvars",
         ".: x.auto.tfvars env/prod/terraform.tfvars.json",
     ]
-    labels = [run.label for run in repo.survey().projects[0].runs]
+    labels = [config.label for config in repo.discover().projects[0].configs]
     assert labels == ["", "dev.tfvars", "env/prod/terraform.tfvars.json"]
 
 
@@ -40,9 +40,9 @@ def test_each_other_file_is_a_run_on_top_of_those(repo):
         ({"v.tf": 'variable "a" {}', "terraform.tfvars": "a = 1"}, True),
     ],
 )
-def test_the_plain_run_is_left_out_when_it_needs_the_other_files(repo, files, has_plain_run):
+def test_the_plain_run_is_left_out_when_it_needs_the_other_files(repo, files, has_plain_config):
     repo.write({**files, "prod.tfvars": "a = 2"})
-    assert len(repo.runs()) == 1 + has_plain_run
+    assert len(repo.runs()) == 1 + has_plain_config
 
 
 def test_backend_settings_and_examples_are_never_runs(repo):
@@ -112,10 +112,10 @@ def test_a_broken_file_still_finds_its_root(repo):
         ({"common": "a"}, ["common"]),
     ],
 )
-def test_files_that_are_passed_together(repo, files, runs):
+def test_files_that_are_passed_together(repo, files, configs):
     repo.write({"main.tf": repo.root(required="a b c")})
     repo.write({f"{name}.tfvars": repo.values(keys) for name, keys in files.items()})
-    assert sorted(run.removeprefix(".: ").replace(".tfvars", "") for run in repo.runs()) == runs
+    assert sorted(config.removeprefix(".: ").replace(".tfvars", "") for config in repo.runs()) == configs
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_var_file_option_reaches_the_root_that_calls_path(repo):
 )
 def test_an_unusable_var_file_stops_the_survey(repo, code, cause):
     repo.write({"main.tf": repo.root("a"), **({"x.tfvars": code} if code else {})})
-    found = repo.survey(var_files=[Path("x.tfvars")])
+    found = repo.discover(var_files=[Path("x.tfvars")])
     assert [cause in error.cause for error in found.errors] == [True]
     assert found.projects == ()
 
@@ -173,9 +173,9 @@ def test_the_settings_replace_the_guess(repo):
 def test_wrong_settings_are_errors_where_they_matter(repo):
     repo.write({"a/main.tf": repo.root("a"), "b/main.tf": repo.root("a")})
     settings = {repo.path / "a": [[Path("missing.tfvars")]]}
-    assert list(repo.problems(repo.survey("a", root_var_files=settings).errors)) == ["missing.tfvars"]
+    assert list(repo.problems(repo.discover("a", root_var_files=settings).errors)) == ["missing.tfvars"]
     assert repo.runs("b", root_var_files=settings) == ["b:"]
-    assert list(repo.problems(repo.survey(root_var_files={Path("nowhere"): []}).errors)) == ["nowhere"]
+    assert list(repo.problems(repo.discover(root_var_files={Path("nowhere"): []}).errors)) == ["nowhere"]
 
 
 def test_a_root_borrows_no_file_where_many_have_their_own(repo):

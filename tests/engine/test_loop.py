@@ -154,7 +154,7 @@ def test_a_rule_is_not_run_where_its_keywords_are_absent(repo):
 
 def test_the_same_finding_from_several_runs_is_one_with_all_their_edits(repo):
     def judge(block, context):
-        for run_ in context.workspace.project.runs:
+        for run_ in context.workspace.project.configs:
             for document in map(context.workspace.document, run_.var_files):
                 if "1" in document.text:
                     yield Finding(

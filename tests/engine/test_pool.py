@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from codemod.discovery import survey
+from codemod.discovery import discover
 from codemod.engine import Finding, Overrides, load_settings, run
 from codemod.engine.loop import head_start, lookahead, pool, workers
 from codemod.engine.loop.lookahead import Lookahead
@@ -100,7 +100,7 @@ def test_a_job_reaches_workers_that_are_spawned(projects, monkeypatch):
 
 def folders_of(repo):
     listed = []
-    survey([repo.root], listener=SimpleNamespace(listed=listed.append, walked=lambda: None))
+    discover([repo.root], listener=SimpleNamespace(listed=listed.append, walked=lambda: None))
     return listed
 
 

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from codemod.discovery import survey
+from codemod.discovery import discover
 from codemod.terraform import Knowledge, Workspace
 from codemod.terraform.eval.inference import has_unseen, type_of
 from tests.support.programs import require
@@ -77,7 +77,7 @@ def _evaluate(expressions, folder, blind):
     if blind:
         # Its default would be taken for its value.
         (folder / "terraform.tfvars").write_text("null_allowed = null\n")
-    [project] = survey([folder]).projects
+    [project] = discover([folder]).projects
     workspace = Workspace(project, Knowledge())
     [scope] = workspace.scopes
     assert scope.module.check(), workspace.errors

@@ -1,4 +1,4 @@
-from codemod.discovery import survey
+from codemod.discovery import discover
 from codemod.terraform import Knowledge, Workspace
 
 
@@ -7,7 +7,7 @@ def workspace_of(folder, files, knowledge=None, **options):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
-    [project] = survey([folder]).projects
+    [project] = discover([folder]).projects
     return Workspace(project, knowledge or Knowledge(), **options)
 
 

@@ -42,5 +42,5 @@ def test_a_call_without_arguments_fails_as_in_terraform(name):
 
 
 def test_the_pattern_engine_is_loaded_only_when_used():
-    code = "import sys, codemod.terraform.functions as library; library.by_name(); sys.exit('re2' in sys.modules)"
+    code = "import sys, codemod.terraform.functions as f; f.by_name(); sys.exit('re2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

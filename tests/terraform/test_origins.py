@@ -140,7 +140,7 @@ def test_terragrunt_inputs_are_weaker_than_tfvars_and_only_literals_are_definiti
     module = "".join(block(f"variable {name}", default='""') for name in "abcd")
     module += resource(**{name: f"var.{name}" for name in "abcd"})
     files = {"live/terragrunt.hcl": unit, "m/terraform.tfvars": 'b = "tfvars"', "m/main.tf": module}
-    [it] = [found for found in instances(workspace_of(tmp_path, files)) if found.scope.run.unit]
+    [it] = [found for found in instances(workspace_of(tmp_path, files)) if found.scope.config.unit]
     assert [origin(it[name]) for name in "abc"] == [
         ("terragrunt.hcl", '"unit"'),
         ("terraform.tfvars", '"tfvars"'),
@@ -156,7 +156,7 @@ def test_of_many_runs_each_that_yields_an_instance_is_found(tmp_path):
         f"e{n}.tfvars": f"env = {n}\n" + "on = true\n" * (n > 8) + "n = 1\n" * (n % 2) for n in range(12)
     }
     files |= {"main.tf": root, "m/main.tf": block("variable n") + resource(count="var.n")}
-    labels = {it.scope.run.label for it in instances(workspace_of(tmp_path, files))}
+    labels = {it.scope.config.label for it in instances(workspace_of(tmp_path, files))}
     assert labels == {"e9.tfvars", "e11.tfvars"}
 
 

@@ -148,4 +148,4 @@ def test_terragrunt_may_generate_the_constraint(tmp_path, included, own, admitte
         "m/main.tf": resource("it", "demo_use"),
     }
     found = instances(workspace_of(tmp_path, files), "demo_use")
-    assert [str(it.provider) for it in found if it.scope.run.unit] == [admitted]
+    assert [str(it.provider) for it in found if it.scope.config.unit] == [admitted]

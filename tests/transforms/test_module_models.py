@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import transforms
-from codemod.discovery import survey
+from codemod.discovery import discover
 from codemod.syntax import parse_path
 from codemod.terraform import (
     Knowledge,
@@ -45,7 +45,7 @@ class Call:
         lines = [f'source = "{source}"', *([f'version = "{version}"'] if version else []), *inputs]
         text = 'resource "azurerm_subnet" "own" {}\nmodule "it" {\n' + "\n".join(lines) + "\n}\n"
         (folder / "main.tf").write_text(text, encoding="utf-8")
-        [project] = survey([folder]).projects
+        [project] = discover([folder]).projects
         self.workspace = Workspace(project, KNOWLEDGE)
         [self.root] = self.workspace.scopes
         self.scope = self.root.find_scope([("it", None)])
@@ -277,12 +277,12 @@ def test_subnet_ids_are_in_the_order_of_the_release(call, source, version, input
     endpoints = {subnet["name"].string: subnet["service_endpoints"] for subnet in subnets}
     assert written(endpoints["user"]) == '["Microsoft.Sql"]'
     assert endpoints["system"].is_empty
-    assert endpoints["system"].gap.key == "system"
+    assert endpoints["system"].missing_key.key == "system"
 
 
 def test_a_release_without_the_endpoints_input_offers_no_place_for_it(call):
     endpoints = call(NETWORK, "3.4.0").one("azurerm_subnet")["service_endpoints"]
-    assert (endpoints.is_null, endpoints.gap) == (True, None)
+    assert (endpoints.is_null, endpoints.missing_key) == (True, None)
 
 
 @pytest.mark.parametrize(
@@ -319,7 +319,7 @@ def test_avm_subnets_have_the_forms_of_endpoints_that_the_release_takes(call, ve
     alone = call(AVM_SUBNET, version, 'name = "nodes"').output("resource_id").target()
     for subnet in (inside, alone):
         assert subnet["name"].string == "nodes"
-        assert {subnet[form].gap.key for form in (PLAIN, WITH_LOCATION) if subnet.has(form)} == forms
+        assert {subnet[form].missing_key.key for form in (PLAIN, WITH_LOCATION) if subnet.has(form)} == forms
 
 
 @pytest.mark.parametrize(

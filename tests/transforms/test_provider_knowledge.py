@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from codemod.discovery import survey
+from codemod.discovery import discover
 from codemod.terraform import Versions, Workspace
 from codemod.terraform.config.availability import LACK_OF
 from codemod.terraform.config.provider_knowledge import THE_TYPE_ITSELF
@@ -137,7 +137,7 @@ def test_what_may_replace_and_what_does(type_, path, may, does):
 )
 def test_a_root_is_dated_by_what_it_uses(tmp_path, type_, body, releases):
     (tmp_path / "main.tf").write_text(f'resource "azurerm_{type_}" "it" {{\n{body}\n}}\n', "utf-8")
-    [project] = survey([tmp_path]).projects
+    [project] = discover([tmp_path]).projects
     [root] = Workspace(project, KNOWLEDGE).scopes
     assert str(root.provider_versions("azurerm")) == releases
 

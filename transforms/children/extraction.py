@@ -37,7 +37,7 @@ def _require_movable(family: Family, parent: Instance) -> None:
         raise Refusal(f"{family.child} does not take the place of {family.inline} one for one")
     if parent.attribute(family.inline):
         raise Refusal(f"{family.inline} is an expression, and not a series of blocks")
-    if any(each.scope.call or each.scope.run.library for each in siblings):
+    if any(each.scope.call or each.scope.config.library for each in siblings):
         raise Refusal("an import block can stand only in a root module")
     if parent.declaration.repetition:
         raise Refusal("the parent has a count or a for_each")

@@ -84,7 +84,9 @@ def _has_inline(family: Family, parent: Instance) -> bool:
 def _standalone(family: Family, parent: Instance) -> list[Instance]:
     scope = parent.scope
     children = (child for each in scope.workspace.resources(family.child) for child in each.instances)
-    return [child for child in children if child.scope.run is scope.run and family.belongs(child, parent)]
+    return [
+        child for child in children if child.scope.config is scope.config and family.belongs(child, parent)
+    ]
 
 
 def _finding(

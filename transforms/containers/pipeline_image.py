@@ -26,7 +26,7 @@ def _is_placeholder(app: Instance, path: AttributePath) -> bool:
 
 def _placeholders(app: Instance) -> list[AttributePath]:
     """Where a library's callers choose the image, its default or one caller's choice is just an example."""
-    apps = [app, *(other for other in app.scope.workspace.siblings(app) if other.scope.run.library)]
+    apps = [app, *(other for other in app.scope.workspace.siblings(app) if other.scope.config.library)]
     return [path for path in _images(app) if all(_is_placeholder(each, path) for each in apps)]
 
 

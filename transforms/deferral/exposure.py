@@ -22,7 +22,7 @@ from codemod import (
 )
 
 # The var-files of a root seldom change what feeds what, and some roots have hundreds.
-MOST_RUNS = 6
+MOST_CONFIGS = 6
 
 
 class Exposure(NamedTuple):
@@ -58,10 +58,14 @@ def waiting_instances(workspace: Workspace) -> dict[Declaration, list[Instance]]
 
 def _roots(workspace: Workspace, modules: set[Module]) -> Iterator[Scope]:
     taken: Counter[Module] = Counter()
-    for run in workspace.project.runs:
-        if run.selected and (root := workspace.module(run.root)) in modules and taken[root] < MOST_RUNS:
+    for config in workspace.project.configs:
+        if (
+            config.selected
+            and (root := workspace.module(config.root)) in modules
+            and taken[root] < MOST_CONFIGS
+        ):
             taken[root] += 1
-            yield workspace.root_scope(run)
+            yield workspace.root_scope(config)
 
 
 def _may_wait(module: Module) -> list[Declaration]:
@@ -110,7 +114,7 @@ def exposures(waiting: Instance) -> Iterator[Exposure]:
                 and target.declaration.kind == "resource"
                 # Others, such as null_resource, are replaced by design.
                 and target.type.startswith("azurerm_")
-                and not consumer.body.dormant
+                and not consumer.body.disabled
                 and knowledge.replaces(target.type, consumer.path)
                 and not target.ignores(consumer.path)
                 and _needs(consumer.value, data)

@@ -109,7 +109,7 @@ def _first_that_works(
 
 
 def _null_arguments(cluster: Instance) -> Iterator[Value]:
-    for profile in cluster.nested(PROFILE, dormant=True):
+    for profile in cluster.nested(PROFILE, disabled=True):
         yield from (profile[name] for name in arguments(profile) if profile[name].is_null)
 
 
@@ -156,8 +156,8 @@ def _input_place(context: Context, cluster: Instance, others: list[Instance], na
         ):
             raise Refusal(f"its module call also serves {describe(clash)}, which no plan shows")
         return Place(scope.call.site, (name,))
-    taken = {path for other in others if not other.scope.call for path in other.scope.run.var_files}
-    own = [path for path in scope.run.var_files if path not in taken]
+    taken = {path for other in others if not other.scope.call for path in other.scope.config.var_files}
+    own = [path for path in scope.config.var_files if path not in taken]
     document = context.workspace.document(own[-1]) if own else None
     if document is None or context.evidence.is_ambiguous(cluster):
         raise Refusal(f"the block also serves {describe(others[0])}, which no plan shows")

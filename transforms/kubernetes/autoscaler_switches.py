@@ -35,8 +35,12 @@ def new_variable(
     own = f"{cluster.declaration.name.replace('-', '_')}_{argument}"
     names = [argument, own] if len(module.of_type("resource", CLUSTER)) == 1 else [own]
     # A value left over in a var-file would start to count.
-    runs = [run for run in context.workspace.project.runs if run.root == module.folder]
-    files = [context.workspace.document(path) for run in runs for path in (*run.var_files, *run.terragrunt)]
+    configs = [config for config in context.workspace.project.configs if config.root == module.folder]
+    files = [
+        context.workspace.document(path)
+        for config in configs
+        for path in (*config.var_files, *config.terragrunt)
+    ]
     description = f"Whether {_FEATURES[argument]} is on. Null if it never was, false if it once was."
     for name in names:
         block = (

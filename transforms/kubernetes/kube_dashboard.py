@@ -119,7 +119,7 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
 def _edit(context: Context, clusters: list[Instance], enabled: bool) -> tuple[Edit, list[Instance]]:
     """The edit, and the other clusters that it reaches."""
     profile = clusters[0].nested("addon_profile")[0]
-    switched_off = profile.nested("kube_dashboard", dormant=True)
+    switched_off = profile.nested("kube_dashboard", disabled=True)
     if not switched_off:
         block = f"kube_dashboard {{\n  enabled = {to_hcl(enabled)}\n}}"
         return InsertBlock(profile.site, block), left_out(clusters)

@@ -36,7 +36,7 @@ def _edits(context: Context, pinned: Pinned, served: Container[object], spared: 
         if consumer.role is Role.OUTPUT:
             return _is_passed_on(consumer.value)
         is_version = consumer.name in _VERSION_ARGUMENTS and consumer.instance.type in (CLUSTER, NODE_POOL)
-        if is_version and (consumer.body.dormant or _is_left_out(consumer.value)):
+        if is_version and (consumer.body.disabled or _is_left_out(consumer.value)):
             return True
         return (consumer.instance, consumer.path) in served and is_written_out(consumer.value)
 
@@ -72,11 +72,11 @@ def _shortened(context: Context, version: Value, serves: Serves) -> Edit:
 
 def _shadowed(context: Context, pinned: Pinned, pin: Pin, serves: Serves) -> list[Edit]:
     """The version that an environment's var-file overrides, and that a new environment would inherit."""
-    run, literal = pinned.cluster.scope.run, pin.value.literal
-    if not run.label or literal is None or literal.path != next(reversed(run.var_files), None):
+    config, literal = pinned.cluster.scope.config, pin.value.literal
+    if not config.label or literal is None or literal.path != next(reversed(config.var_files), None):
         return []
-    cluster = context.workspace.counterpart(pinned.cluster, run.without(literal.path))
-    instance = context.workspace.counterpart(pin.instance, run.without(literal.path))
+    cluster = context.workspace.counterpart(pinned.cluster, config.without(literal.path))
+    instance = context.workspace.counterpart(pin.instance, config.without(literal.path))
     if cluster is None or instance is None or channel_of(cluster).string != "patch":
         return []
     inherited = Pin(instance.locate(pin.path)[0], pin.name)

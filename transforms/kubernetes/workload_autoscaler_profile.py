@@ -111,8 +111,8 @@ def _from_files(context: Context, resource: Resource) -> Iterator[Finding]:
     off = next(p for cluster in clusters for p in cluster.nested(PROFILE) if not is_on(p))
     chain = next((off.chain(name) for name in arguments(off) if off[name].trail), ())
     # A plan that does not add the block shows that Azure has one.
-    planned = {scope.run for scopes in context.evidence.bound.values() for scope in scopes}
-    may_guess = all(cluster.scope.run not in planned for cluster in clusters)
+    planned = {scope.config for scopes in context.evidence.bound.values() for scope in scopes}
+    may_guess = all(cluster.scope.config not in planned for cluster in clusters)
     forms = [] if off.generator else [keep_values]
     if may_guess and context.unsafe_fixes:
         forms.insert(0, null_values)

@@ -46,7 +46,7 @@ class IgnoredEdit(Transform):
 def _findings(context: Context, block: Declaration) -> Iterator[Finding]:
     edited: dict[AttributePath, list[Instance]] = {}
     for instance in context.workspace.resource(block).instances:
-        for path in _edited_paths(context, instance) if instance.scope.run.selected else ():
+        for path in _edited_paths(context, instance) if instance.scope.config.selected else ():
             edited.setdefault(path, []).append(instance)
     for path, instances in edited.items():
         shown, first = format_path(path), instances[0]

@@ -150,7 +150,7 @@ def key_condition(subnets: list[Instance], user: Instance) -> str | None:
     named = _named_keys(first).issuperset(map(str, keys))
     if may_multiply(first, user) and not named:
         raise Refusal("callers choose the instances of its block, and which of them the cluster uses")
-    if first.scope.run.library and not named:
+    if first.scope.config.library and not named:
         return None
     own = "count.index" if first.attribute("count") else "each.key"
     return f"{own} == {spelt[0]}" if len(keys) == 1 else f"contains([{', '.join(spelt)}], {own})"

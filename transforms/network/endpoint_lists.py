@@ -42,7 +42,7 @@ def spelling_is_in_doubt(subnet: Instance) -> bool:
 def endpoint_list(subnet: Instance) -> EndpointList | None:
     """None where the endpoints are blocks that no list of names generates."""
     if uses_blocks(subnet):
-        for block in subnet.nested(BLOCK, dormant=True):
+        for block in subnet.nested(BLOCK, disabled=True):
             site = block.dynamic_for_each
             if site and _is_iterator_value(block) and not _is_map(site, subnet.evaluate(site)):
                 return EndpointList(BLOCK, subnet.evaluate(site), site)

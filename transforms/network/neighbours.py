@@ -40,4 +40,4 @@ def _network(subnet: Instance) -> object:
     managed = name.target("azurerm_virtual_network", attribute="name")
     if managed and not managed.is_data:
         return managed
-    return (subnet.scope.run, name.string, subnet["resource_group_name"].string) if name.string else subnet
+    return (subnet.scope.config, name.string, subnet["resource_group_name"].string) if name.string else subnet

@@ -34,7 +34,7 @@ def _outbound_types(cluster: Instance) -> Iterator[Value]:
         yield from (call[name] for name in call.attribute_names() if name.endswith("outbound_type"))
         yield from _entry(call["network_profile"], "outbound_type")
     else:
-        for profile in cluster.nested("network_profile", dormant=True):
+        for profile in cluster.nested("network_profile", disabled=True):
             yield profile["outbound_type"]
 
 
@@ -56,7 +56,7 @@ class Steering:
         for block, ids in self._attachments:
             verdicts = {_names(option, block, subnet) for value in ids for option in value.options()}
             if verdicts - {False}:
-                is_certain = verdicts == {True} and block.type in ASSOCIATIONS and not block.dormant
+                is_certain = verdicts == {True} and block.type in ASSOCIATIONS and not block.disabled
                 return f"{block.address} {'steers' if is_certain else 'may steer'} the subnet's traffic"
         return None
 
@@ -73,7 +73,7 @@ class Steering:
                     if _STEERS.search(block.declaration.text):
                         found.append((block, [block["resource_id"]]))
             for call in self._possible(filter(self._may_attach, module.declarations("module"))):
-                inside = None if call.dormant else call.scope.child(call)
+                inside = None if call.disabled else call.scope.child(call)
                 if inside is None or inside.release:
                     parts = (part for name in call.attribute_names() for part in call[name].parts())
                     found.append((call, [part for part in parts if part.target(SUBNET)]))
@@ -93,19 +93,19 @@ class Steering:
             for scope in self._workspace.scopes_of(block.module):
                 switch = scope.repetition(block)
                 is_open = switch is not None and switch.is_open
-                yield from scope.instances_or_dormant(block) if is_open else scope.instances(block)
+                yield from scope.instances_or_disabled(block) if is_open else scope.instances(block)
 
 
 def _names(id_: Value, block: Instance, subnet: Instance) -> bool | None:
     """Whether an id is the subnet's. None where it may be."""
-    target, same_run = id_.target(SUBNET), block.scope.run == subnet.scope.run
+    target, same_config = id_.target(SUBNET), block.scope.config == subnet.scope.config
     if id_.is_null:
-        return None if id_.is_open and same_run else False
+        return None if id_.is_open and same_config else False
     if target and not target.is_data:
-        may_be_chosen = same_run and target.block is subnet.block and (target.dormant or id_.is_open)
+        may_be_chosen = same_config and target.block is subnet.block and (target.disabled or id_.is_open)
         return target is subnet or (None if may_be_chosen else False)
     # Another var-file of the same root is another deployment.
-    if not same_run and block.scope.run.root == subnet.scope.run.root:
+    if not same_config and block.scope.config.root == subnet.scope.config.root:
         return False
     if target:
         network, name = target["virtual_network_name"].string, target["name"].string
@@ -114,7 +114,7 @@ def _names(id_: Value, block: Instance, subnet: Instance) -> bool | None:
     else:
         network = name = None
     if name is None:
-        return None if same_run else False
+        return None if same_config else False
     pairs = ((name, subnet["name"].string), (network, subnet["virtual_network_name"].string))
     return None if all(not (one and other) or one.lower() == other.lower() for one, other in pairs) else False
 

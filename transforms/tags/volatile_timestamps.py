@@ -38,7 +38,7 @@ def _reached_by_the_clock(context: Context) -> Iterator[Instance]:
             if isinstance(node, syntax.Call) and f"{node.name}()" in CLOCKS:
                 consumers = context.workspace.flow.first_consumers(site.at(node), _is_a_clock)
                 yield from (
-                    each.instance for each in consumers if each.path == ("tags",) and not each.body.dormant
+                    each.instance for each in consumers if each.path == ("tags",) and not each.body.disabled
                 )
 
 

@@ -21,7 +21,7 @@ from codemod.engine.results import (
 )
 from codemod.rules.finding import Fix
 from codemod.syntax import Block, Document, ParseError, Site
-from codemod.terraform import Declaration, Run, Step, in_model
+from codemod.terraform import Declaration, RootConfig, Step, in_model
 
 
 class Describer:
@@ -106,15 +106,15 @@ class Describer:
 
     def _resolved(self, fix: Fix) -> Iterator[ResolvedChange]:
         for instance, path in fix.resolves:
-            for plan in self._plans.get(instance.scope.run, ()):
+            for plan in self._plans.get(instance.scope.config, ()):
                 yield ResolvedChange(plan, instance.address, path)
 
     @cached_property
-    def _plans(self) -> dict[Run, list[str]]:
-        plans: dict[Run, list[str]] = {}
+    def _plans(self) -> dict[RootConfig, list[str]]:
+        plans: dict[RootConfig, list[str]] = {}
         for name, scopes in self._first.evidence.bound.items():
             for scope in scopes:
-                plans.setdefault(scope.run, []).append(name)
+                plans.setdefault(scope.config, []).append(name)
         return plans
 
     def _roots_of(self, folder: Path) -> set[Path]:
@@ -125,12 +125,12 @@ class Describer:
                 callers = set(callers_of(waiting.pop())) - reached
                 reached |= callers
                 waiting += callers
-            self._roots[folder] = reached & self._run_roots
+            self._roots[folder] = reached & self._config_roots
         return self._roots[folder]
 
     @cached_property
-    def _run_roots(self) -> set[Path]:
-        return {run.root for run in self._disk.project.runs if run.selected}
+    def _config_roots(self) -> set[Path]:
+        return {config.root for config in self._disk.project.configs if config.selected}
 
 
 def read_error(path: Path, error: ParseError | OSError, quoting: Quoting) -> ReportedError:

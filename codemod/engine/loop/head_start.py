@@ -76,5 +76,5 @@ class HeadStart:
 
 def _is_small(task: Task) -> bool:
     """This process must not run out of memory, and `size` counts neither var-files nor plans."""
-    has_inputs = task.plans or any(run.var_files or run.terragrunt for run in task.project.runs)
+    has_inputs = task.plans or any(config.var_files or config.terragrunt for config in task.project.configs)
     return task.project.size < _SMALL_PROJECT_BYTES and not has_inputs

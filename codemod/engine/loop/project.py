@@ -80,7 +80,7 @@ class _Judge:
             ),
             planned=self._planned(attempt),
             plan_roots={
-                name: tuple(sorted({scope.run.root for scope in scopes}))
+                name: tuple(sorted({scope.config.root for scope in scopes}))
                 for name, scopes in self._first.evidence.bound.items()
             },
         )

@@ -42,7 +42,9 @@ class Disk:
     @cached_property
     def _names(self) -> dict[Path, list[Path]]:
         loaded = [path for files in self.project.modules.values() for path in files]
-        loaded += [path for run in self.project.runs for path in (*run.var_files, *run.terragrunt)]
+        loaded += [
+            path for config in self.project.configs for path in (*config.var_files, *config.terragrunt)
+        ]
         names: dict[Path, list[Path]] = {}
         for path in dict.fromkeys(loaded):
             names.setdefault(self.real(path), []).append(path)

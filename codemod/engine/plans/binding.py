@@ -57,7 +57,8 @@ def _fits(workspace: Workspace, root: Path | None, plan: Plan) -> dict[Path, Fit
     except EvaluationLimit:  # The rules meet the limit again, and report it.
         return {}
     return {
-        scope.run.unit or scope.run.root: fit for scope, fit in sorted(fits.items(), key=lambda item: item[1])
+        scope.config.unit or scope.config.root: fit
+        for scope, fit in sorted(fits.items(), key=lambda item: item[1])
     }
 
 

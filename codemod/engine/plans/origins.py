@@ -45,13 +45,13 @@ def origin_of_whole(history: History, scopes: Sequence[Scope], resource: Resourc
     """Of a resource that is created, destroyed, or replaced with no value to show for it."""
     instances = [found for scope in scopes if (found := locate(scope, resource))]
     if not instances:
-        was_there = any(history.had(scope.run, resource.address) for scope in scopes)
+        was_there = any(history.had(scope.config, resource.address) for scope in scopes)
         return Origin.MEANT if was_there and resource.action is Action.DELETE else Origin.UNDECIDED
     if resource.action is not Action.CREATE:
         return Origin.UNDECIDED
     if any(history.compare(instance) is Verdict.NEW for instance in instances):
         return Origin.MEANT
-    was_there = all(history.had(scope.run, resource.address) for scope in scopes)
+    was_there = all(history.had(scope.config, resource.address) for scope in scopes)
     is_certain = all(instance.certain for instance in instances)
     return Origin.UNASKED if history.is_declared and was_there and is_certain else Origin.UNDECIDED
 

@@ -10,7 +10,7 @@ from codemod.terraform import Knowledge, Versions, Workspace
 def narrow_releases(workspace: Workspace, evidence: Evidence) -> None:
     """Tell the workspace what the plans show of the providers of their runs."""
     for plan in evidence.plans:
-        folders = {scope.run.unit or scope.run.root for scope in evidence.bound[plan.name]}
+        folders = {scope.config.unit or scope.config.root for scope in evidence.bound[plan.name]}
         # A plan that fits several roots may be from any of them.
         if len(folders) == 1:
             [folder] = folders

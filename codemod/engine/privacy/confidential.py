@@ -71,7 +71,9 @@ class Confidential:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._git = GitFiles()
-        self._var_files = {path for run in project.runs for path in (*run.var_files, *run.terragrunt)}
+        self._var_files = {
+            path for config in project.configs for path in (*config.var_files, *config.terragrunt)
+        }
         self._levels: dict[Path, Level] = {}
 
     def level(self, path: Path) -> Level:

@@ -72,9 +72,9 @@ class _Impact:
             return None
         where = f"{format_path(difference.path)} of {_describe(instance)}"
         if not self._is_declared(difference):
-            proviso = ", if that were switched on" if difference.is_dormant else ""
+            proviso = ", if that were switched on" if difference.is_disabled else ""
             return Objection(f"it would also change {where}{proviso}", is_avoidable=True)
-        is_stated = difference.before.known and not difference.before.is_null and not difference.is_dormant
+        is_stated = difference.before.known and not difference.before.is_null and not difference.is_disabled
         if is_stated and self._replaces(difference) and not _covers(self._resolved, difference):
             return Objection(f"a change of {where} replaces it")
         return None
@@ -93,7 +93,7 @@ class _Impact:
             each.instance
             for each in self._trial.differences
             if each.instance.declaration.kind == "resource" and each.instance not in self._pending
-            if not each.is_dormant and not _covers(self._resolved, each) and not self._has_no_effect(each)
+            if not each.is_disabled and not _covers(self._resolved, each) and not self._has_no_effect(each)
         )
         for hazard in hazards(list(changed), self._workspace)[:1]:
             yield Objection(f"while the change is pending, {hazard}")
@@ -193,11 +193,13 @@ class _Impact:
 
 def _of_condition(difference: Difference) -> Objection | None:
     before, after = difference.before, difference.after
-    if after.boolean is True or before.boolean is False or (difference.is_dormant and not before.known):
+    if after.boolean is True or before.boolean is False or (difference.is_disabled and not before.known):
         return None
     site = difference.instance.locate(difference.path)[0].site
     # A `check` only warns.
-    is_certain = after.known and not difference.is_dormant and difference.instance.declaration.kind != "check"
+    is_certain = (
+        after.known and not difference.is_disabled and difference.instance.declaration.kind != "check"
+    )
     verb, weight = ("would", Weight.FATAL) if is_certain else ("may", Weight.UNSAFE)
     return Objection(f"the condition{_at(site)} {verb} reject the new value", weight, is_avoidable=True)
 
@@ -252,7 +254,7 @@ def _names(path: AttributePath) -> tuple[str, ...]:
 
 
 def _describe(instance: Instance) -> str:
-    label = instance.scope.run.label
+    label = instance.scope.config.label
     return instance.address + (f" (with {label})" if label else "")
 
 

@@ -45,7 +45,7 @@ def _unset(trial: Trial) -> Iterator[_Place]:
     """An argument that goes with nothing in its place is left to the provider, as an ignored one is."""
     if not any(map(_may_unset, trial.fix.edits)):
         return
-    own = [d for d in trial.differences if d.instance.declaration.kind == "resource" and not d.is_dormant]
+    own = [d for d in trial.differences if d.instance.declaration.kind == "resource" and not d.is_disabled]
     restated = {each.instance for each in own if not each.after.is_null}
     for each in own:
         if each.change is Change.ARGUMENT and each.instance not in restated and not each.before.is_null:
@@ -135,7 +135,7 @@ def _overwritten(trial: Trial) -> Iterator[Objection]:
     if trial.fix.only_ignores or trial.context.chosen or not history.has_edits:
         return
     for each in trial.differences:
-        if each.instance.declaration.kind != "resource" or each.is_dormant or not each.before.known:
+        if each.instance.declaration.kind != "resource" or each.is_disabled or not each.before.known:
             continue
         is_recounted = each.change is Change.BLOCKS and len(each.before.elements()) != len(
             each.after.elements()

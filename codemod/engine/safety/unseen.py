@@ -10,7 +10,7 @@ from pathlib import Path
 from codemod.edit import Replacement
 from codemod.engine.safety.trial import Objection, Trial
 from codemod.syntax import Object
-from codemod.terraform import Declaration, Run, Scope, Workspace
+from codemod.terraform import Declaration, RootConfig, Scope, Workspace
 from codemod.terraform.config.declarations import top_level_attribute
 from codemod.terraform.eval.variables import is_nullable
 
@@ -32,8 +32,12 @@ def _of_var_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
     if unit := workspace.project.lent_var_files.get(path):
         reason = f"{path.name} is also used by {unit}, which is not followed; set the value in each unit"
         yield Objection(reason, is_avoidable=True)
-    for run in workspace.flow.runs_reading(path):
-        stronger = run.var_files[run.var_files.index(path) + 1 :] if path in run.var_files else run.var_files
+    for config in workspace.flow.configs_reading(path):
+        stronger = (
+            config.var_files[config.var_files.index(path) + 1 :]
+            if path in config.var_files
+            else config.var_files
+        )
         if doubt := _unreadable(workspace, stronger):
             yield Objection(f"{path.name} is also used with {doubt}", is_avoidable=True)
 
@@ -51,17 +55,19 @@ def _of_defaults(workspace: Workspace, path: Path, parts: Sequence[Replacement])
 
 def _doubt(scope: Scope, variable: Declaration, parts: Sequence[Replacement]) -> str | None:
     """What may or may not give a root's variable its value, and what would decide that."""
-    run, workspace = scope.run, scope.workspace
+    config, workspace = scope.config, scope.workspace
     if scope.resolve(("var", variable.name))[0].known:
         return None
-    if doubt := _unreadable(workspace, (*run.var_files, *run.terragrunt)):
+    if doubt := _unreadable(workspace, (*config.var_files, *config.terragrunt)):
         return doubt
-    if run.unseen_inputs:
-        is_overridden = run.may_set is not None and is_nullable(variable) and _in_default(variable, parts)
-        return None if is_overridden else _unfollowed(run)
-    for document in filter(None, map(workspace.checked_document, run.terragrunt)):
+    if config.unseen_inputs:
+        is_overridden = config.may_set is not None and is_nullable(variable) and _in_default(variable, parts)
+        return None if is_overridden else _unfollowed(config)
+    for document in filter(None, map(workspace.checked_document, config.terragrunt)):
         if (inputs := top_level_attribute(document, "inputs")) and not isinstance(inputs.node.value, Object):
-            return f"the unit {run.label or '.'}, whose inputs are computed; set {variable.name} in each unit"
+            return (
+                f"the unit {config.label or '.'}, whose inputs are computed; set {variable.name} in each unit"
+            )
     return None
 
 
@@ -71,9 +77,9 @@ def _in_default(variable: Declaration, parts: Sequence[Replacement]) -> bool:
     return default is not None and all(default.node.start <= part.start < default.node.end for part in parts)
 
 
-def _unfollowed(run: Run) -> str:
-    why = f", as {run.doubt}" if run.doubt else ""
-    return f"{run.label or 'this unit'}, whose inputs are not known{why}; set the value in each caller"
+def _unfollowed(config: RootConfig) -> str:
+    why = f", as {config.doubt}" if config.doubt else ""
+    return f"{config.label or 'this unit'}, whose inputs are not known{why}; set the value in each caller"
 
 
 def _unreadable(workspace: Workspace, files: Sequence[Path]) -> str | None:

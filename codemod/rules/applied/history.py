@@ -12,7 +12,7 @@ from codemod.rules.applied.moves import address_of, earlier, find, same
 from codemod.rules.applied.snapshot import Snapshot
 from codemod.rules.applied.values import Comparer, Verdict, members
 from codemod.syntax import AttributePath
-from codemod.terraform import Instance, Run, Scope, Workspace
+from codemod.terraform import Instance, RootConfig, Scope, Workspace
 
 if TYPE_CHECKING:
     from codemod.plan import ResourceAddress
@@ -29,7 +29,7 @@ class History:
         self.is_declared = revisions.is_declared
         # Why git could not be read, once that has been tried.
         self.failure: str | None = None
-        self._runs: dict[Run, Run] = {run: run for run in workspace.project.runs}
+        self._configs: dict[RootConfig, RootConfig] = {config: config for config in workspace.project.configs}
 
     @property
     def has_edits(self) -> bool:
@@ -40,36 +40,38 @@ class History:
         self, instance: Instance, path: AttributePath = (), names: Mapping[int, str] = MappingProxyType({})
     ) -> Verdict:
         """Without `names` for the indexes of a path, each index stands for every block of its type."""
-        run = self._first_run(instance)
-        now = instance if instance.scope.workspace is self._now else self._as_left(instance, run)
-        if now is None or self._snapshot is None or not self._snapshot.has_root(run):
+        config = self._first_config(instance)
+        now = instance if instance.scope.workspace is self._now else self._as_left(instance, config)
+        if now is None or self._snapshot is None or not self._snapshot.has_root(config):
             return Verdict.UNDECIDED
         seen, *blind = (past.compare(now, path, names) for past in self._pasts)
         return max(seen, Verdict.UNDECIDED) if any(other is not seen for other in blind) else seen
 
     def edited_members(self, instance: Instance) -> list[str]:
         """The arguments and types of block that have been edited, added or removed."""
-        now = self._as_left(instance, self._first_run(instance))
+        now = self._as_left(instance, self._first_config(instance))
         old = self._pasts[0].earlier(now) if now and self._snapshot else None
         found = members(old, now) if old and now else []
         return [name for name in found if self.compare(instance, (name,)) is Verdict.EDITED]
 
-    def had(self, run: Run, address: ResourceAddress) -> bool:
+    def had(self, config: RootConfig, address: ResourceAddress) -> bool:
         """Whether the revision has the instance that a plan names."""
         if self._snapshot is None:
             return False
-        root = self._pasts[0].root(run)
+        root = self._pasts[0].root(config)
         return root.find(address.modules, address.mode, address.type, address.name, address.key) is not None
 
-    def _as_left(self, instance: Instance, run: Run) -> Instance | None:
-        return same(instance, self._now.root_scope(run))
+    def _as_left(self, instance: Instance, config: RootConfig) -> Instance | None:
+        return same(instance, self._now.root_scope(config))
 
-    def _first_run(self, instance: Instance) -> Run:
+    def _first_config(self, instance: Instance) -> RootConfig:
         """A fix may have given the run another var-file."""
-        run = instance.scope.run
-        if run not in self._runs:
-            self._runs |= {instance.scope.workspace.later_run(each): each for each in self._now.project.runs}
-        return self._runs.setdefault(run, run)
+        config = instance.scope.config
+        if config not in self._configs:
+            self._configs |= {
+                instance.scope.workspace.later_config(each): each for each in self._now.project.configs
+            }
+        return self._configs.setdefault(config, config)
 
     @cached_property
     def _snapshot(self) -> Snapshot | None:
@@ -94,17 +96,17 @@ class _Past:
     def __init__(self, snapshot: Snapshot, workspace: Workspace | None, now: Workspace) -> None:
         """`workspace` is None if no file differs."""
         self._workspace = workspace or now
-        self._run = snapshot.run if workspace else None
-        self._roots: dict[Run, Scope] = {}
+        self._run = snapshot.config if workspace else None
+        self._roots: dict[RootConfig, Scope] = {}
         self._comparer = Comparer(self.earlier)
 
-    def root(self, run: Run) -> Scope:
-        if run not in self._roots:
-            self._roots[run] = self._workspace.root_scope(self._run(run) if self._run else run)
-        return self._roots[run]
+    def root(self, config: RootConfig) -> Scope:
+        if config not in self._roots:
+            self._roots[config] = self._workspace.root_scope(self._run(config) if self._run else config)
+        return self._roots[config]
 
     def earlier(self, instance: Instance) -> Instance | None:
-        return earlier(instance, self.root(instance.scope.run)) if self._run else instance
+        return earlier(instance, self.root(instance.scope.config)) if self._run else instance
 
     def compare(self, now: Instance, path: AttributePath, names: Mapping[int, str]) -> Verdict:
         old = self.earlier(now)
@@ -123,7 +125,7 @@ class _Past:
         if instance.scope.call and (call := self.earlier(instance.scope.call)) and not call.scope.child(call):
             return True
         return any(
-            find(now, address_of(old)) is None for old in _instances(self.root(now.run), instance.type)
+            find(now, address_of(old)) is None for old in _instances(self.root(now.config), instance.type)
         )
 
 

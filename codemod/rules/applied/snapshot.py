@@ -7,7 +7,7 @@ from pathlib import Path
 from codemod.discovery import real_path
 from codemod.rules.applied.git import Revision, Revisions
 from codemod.syntax import Document, ParseError
-from codemod.terraform import Run, Workspace
+from codemod.terraform import RootConfig, Workspace
 from codemod.terraform.config import file_names as names
 from codemod.terraform.config.calls import source_of
 from codemod.terraform.config.modules import Module
@@ -20,7 +20,7 @@ class Snapshot:
     def __init__(self, now: Workspace, revisions: Revisions) -> None:
         self._now = now
         self._revisions = revisions
-        self._homes = revisions.homes({run.root for run in now.project.runs})
+        self._homes = revisions.homes({config.root for config in now.project.configs})
         # The files that had other text, and those that were not there.
         self._earlier: dict[Path, Document] = {}
         self._new: set[Path] = set()
@@ -30,20 +30,22 @@ class Snapshot:
         folders = set(now.project.modules)
         while folders:
             folders = set(self._load_modules(folders)) - self._modules.keys()
-        runs = now.project.runs
-        self._load({path for run in runs for path in (*self._var_files(run), *run.terragrunt)})
+        configs = now.project.configs
+        self._load({path for config in configs for path in (*self._var_files(config), *config.terragrunt)})
 
     @property
     def differs(self) -> bool:
         return bool(self._earlier or self._new)
 
-    def has_root(self, run: Run) -> bool:
+    def has_root(self, config: RootConfig) -> bool:
         """Whether the revision has the run's root. If not, it may have been applied from another folder."""
-        files = run.terragrunt[:1] or self._modules.get(run.root, ())
+        files = config.terragrunt[:1] or self._modules.get(config.root, ())
         return any(path not in self._new and path not in self.unseen for path in files)
 
-    def run(self, run: Run) -> Run:
-        return replace(run, var_files=self._kept(self._var_files(run)), terragrunt=self._kept(run.terragrunt))
+    def config(self, config: RootConfig) -> RootConfig:
+        return replace(
+            config, var_files=self._kept(self._var_files(config)), terragrunt=self._kept(config.terragrunt)
+        )
 
     def workspace(self, *, blind: bool) -> Workspace:
         """The unseen files are taken as they are now or, if `blind`, as giving nothing that is known."""
@@ -60,10 +62,10 @@ class Snapshot:
             for folder, files in self._modules.items()
             if files or folder in self._now.project.modules
         }
-        runs = tuple(map(self.run, self._now.project.runs))
+        configs = tuple(map(self.config, self._now.project.configs))
         # What the survey found in the text holds only for the present one.
         project = replace(
-            self._now.project, modules=modules, runs=runs, module_keywords={}, sought=frozenset()
+            self._now.project, modules=modules, configs=configs, module_keywords={}, sought=frozenset()
         )
         return Workspace(project, self._now.knowledge, read)
 
@@ -77,16 +79,16 @@ class Snapshot:
         revision = self._revision(folder)
         return set(revision.entries(folder)) if revision else set()
 
-    def _var_files(self, run: Run) -> list[Path]:
+    def _var_files(self, config: RootConfig) -> list[Path]:
         """With those that loaded by themselves, and have been deleted since."""
-        home = run.unit or run.root
+        home = config.unit or config.root
         automatic = [home / name for name in names.auto_var_files(self._listed(home))]
-        gone = [path for path in automatic if path not in run.var_files and not path.exists()]
+        gone = [path for path in automatic if path not in config.var_files and not path.exists()]
         if not gone:
-            return list(run.var_files)
-        here = {path.name for path in (*gone, *run.var_files) if path.parent == home}
+            return list(config.var_files)
+        here = {path.name for path in (*gone, *config.var_files) if path.parent == home}
         ordered = [home / name for name in names.auto_var_files(here)]
-        return [*ordered, *(path for path in run.var_files if path not in ordered)]
+        return [*ordered, *(path for path in config.var_files if path not in ordered)]
 
     def _load_modules(self, folders: set[Path]) -> Iterator[Path]:
         """Yields the folders that the earlier text calls."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange
 from codemod.plan.model import value_at
 from codemod.syntax import AttributePath
-from codemod.terraform import Body, Instance, Run, Scope, Value, Workspace
+from codemod.terraform import Body, Instance, RootConfig, Scope, Value, Workspace
 
 
 class Fit(NamedTuple):
@@ -24,7 +24,7 @@ class Evidence:
         self.plans = [plan for _, plan in plans]
         self.bound: dict[str, tuple[Scope, ...]] = {}
         self._changes: dict[Instance, list[tuple[Plan, ResourceChange]]] = {}
-        self._contradicted: set[Run] = set()
+        self._contradicted: set[RootConfig] = set()
         for root, plan in plans:
             self._bind(workspace, root, plan)
 
@@ -34,7 +34,7 @@ class Evidence:
         self.bound[plan.name] = tuple(scope for scope, fit in fits.items() if fit == best)
         for scope in self.bound[plan.name]:
             if best and best.consistency < 0:
-                self._contradicted.add(scope.run)
+                self._contradicted.add(scope.config)
             for resource in plan.resources:
                 if instance := locate(scope, resource):
                     self._changes.setdefault(instance, []).append((plan, resource))
@@ -74,7 +74,7 @@ class Evidence:
 
     def is_ambiguous(self, instance: Instance) -> bool:
         """Whether the plan may be from another run than this instance's, so that its var-file must stay."""
-        if instance.scope.run in self._contradicted:
+        if instance.scope.config in self._contradicted:
             return True
         asked = self.drifts(instance)
         return any(
@@ -93,8 +93,12 @@ def shown_at(resource: ResourceChange, path: AttributePath) -> PlanValue:
 
 def fits_of(workspace: Workspace, root: Path | None, plan: Plan) -> dict[Scope, Fit]:
     """The runs that a plan may have come from."""
-    runs = [run for run in workspace.project.runs if run.selected and root in (None, run.root, run.unit)]
-    fits = {scope: _fit(scope, plan) for scope in map(workspace.root_scope, runs)}
+    configs = [
+        config
+        for config in workspace.project.configs
+        if config.selected and root in (None, config.root, config.unit)
+    ]
+    fits = {scope: _fit(scope, plan) for scope in map(workspace.root_scope, configs)}
     return {scope: fit for scope, fit in fits.items() if fit.found or not _changes_code(plan)}
 
 

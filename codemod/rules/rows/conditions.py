@@ -177,7 +177,7 @@ def _configured(instance: Instance, path: AttributePath) -> Value | None:
     if rest and isinstance(rest[0], str) and body.block_sites(rest[0]):
         if body.nested(rest[0]):
             return Value(body.nested(rest[0])[0]) if len(rest) == 1 else Value(None)
-        return Value(None, inputs=tuple(map(switch_of, body.nested(rest[0], dormant=True))))
+        return Value(None, inputs=tuple(map(switch_of, body.nested(rest[0], disabled=True))))
     return instance.at(path)
 
 

@@ -55,13 +55,13 @@ def _one_of_each_block(context: Context, matcher: Matcher, rows: Sequence[Row]) 
         else:
             found = [resource.instances[0] for resource in resources_like(context, row.types)]
         for instance in found:
-            if instance.scope.run.selected and not instance.is_data and row.covers(instance.type):
+            if instance.scope.config.selected and not instance.is_data and row.covers(instance.type):
                 blocks.setdefault((instance.block, instance.declaration), instance)
     return list(blocks.values())
 
 
 def _why_left(matches: Sequence[Match]) -> str | None:
-    judged = [match for match in matches if match.instance.scope.run.selected]
+    judged = [match for match in matches if match.instance.scope.config.selected]
     fitting = [match for match in judged if match.fits]
     if not fitting:
         return judged[0].verdict.reason

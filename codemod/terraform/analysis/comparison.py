@@ -48,7 +48,7 @@ class Difference:
     # The edit is in its own text.
     is_edited: bool = False
     # The block is switched off in this run.
-    is_dormant: bool = False
+    is_disabled: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ class Comparison:
         """The same instance of a module after the edit."""
         if scope not in self._twins:
             if scope.call is None:
-                self._twins[scope] = self._after.root_scope(scope.run)
+                self._twins[scope] = self._after.root_scope(scope.config)
             elif (outer := self.twin(scope.call.scope)) and (
                 block := _find(scope.call.declaration, outer.module)
             ):
@@ -119,14 +119,16 @@ class Comparison:
         if old is None or new is None:
             return
         entries = _changed_entries(old, new)
-        runs = before.flow.runs_reading(path)
+        configs = before.flow.configs_reading(path)
         if not before.loads(path):
-            runs = [run for run in before.project.runs if path in after.later_run(run).var_files]
-        for run in runs:
-            scope = before.root_scope(run)
+            configs = [
+                config for config in before.project.configs if path in after.later_config(config).var_files
+            ]
+        for config in configs:
+            scope = before.root_scope(config)
             names = {entry.type for entry in entries}
             for variable in scope.module.declarations("variable"):
-                if variable.name in names or path in run.terragrunt:
+                if variable.name in names or path in config.terragrunt:
                     self._enqueue(scope, variable)
         if path in after.project.modules.get(path.parent, ()):
             self._start_in_module(before.module(path.parent), after.module(path.parent), entries)
@@ -218,9 +220,9 @@ class Comparison:
             *(each for side in (before, after) if side.is_set for each in side.elements()),
         )
         if keys[0] != keys[1] or not all(each.known for each in deciding):
-            instance = scope.instances_or_dormant(old)[0]
+            instance = scope.instances_or_disabled(old)[0]
             is_edited = _text(old.repetition) != _text(new.repetition)
-            self._note(Difference(instance, (), before, after, Change.INSTANCES, is_edited, scope.dormant))
+            self._note(Difference(instance, (), before, after, Change.INSTANCES, is_edited, scope.disabled))
         return ("each", "count")
 
     def _body(self, old: Body, new: Body, names: set[str], iterators: Collection[str]) -> None:
@@ -245,7 +247,7 @@ class Comparison:
         if self._equality.same(before, after) and (after.known or not is_edited):
             return
         path = (*old.path, name)
-        if not (new.dormant and is_edited):
+        if not (new.disabled and is_edited):
             self._check(f"{name} of {instance.address}", now or new.site, before, after, certain=new.certain)
         kind = instance.declaration.kind
         if kind == "output" and now and not is_edited:
@@ -256,7 +258,7 @@ class Comparison:
             )
         elif kind == "module":
             self._input(
-                instance, Difference(instance, path, before, after, Change.ARGUMENT, is_edited, old.dormant)
+                instance, Difference(instance, path, before, after, Change.ARGUMENT, is_edited, old.disabled)
             )
         elif kind == "output" and instance.scope.call:
             self.changed_names.setdefault(instance.scope, set()).add(name_of(instance.declaration))
@@ -267,7 +269,7 @@ class Comparison:
             parts = list(self._equality.differing(before, after))
             for keys, had, has in parts or ([] if after.known else [((), before, after)]):
                 self._note(
-                    Difference(instance, (*path, *keys), had, has, Change.ARGUMENT, is_edited, old.dormant)
+                    Difference(instance, (*path, *keys), had, has, Change.ARGUMENT, is_edited, old.disabled)
                 )
 
     def _input(self, call: Instance, difference: Difference) -> None:
@@ -283,7 +285,7 @@ class Comparison:
         is_edited = [*map(_text, sites)] != [*map(_text, new.block_sites(kind))]
         if not is_edited and not _is_touched(old, sites, names, iterators):
             return
-        before, after = old.nested(kind, dormant=True), new.nested(kind, dormant=True)
+        before, after = old.nested(kind, disabled=True), new.nested(kind, disabled=True)
         switches = Value(list(_collections(old, kind))), Value(list(_collections(new, kind)))
         is_switched = not self._equality.same(*switches)
         if is_switched:
@@ -297,11 +299,11 @@ class Comparison:
         if kind not in _READING_SELF and (is_unsettled or is_wrapped or not is_alike):
             had, has = (Value([Value(block) for block in body.nested(kind)]) for body in (old, new))
             self._note(
-                Difference(old.instance, (*old.path, kind), had, has, Change.BLOCKS, is_edited, old.dormant)
+                Difference(old.instance, (*old.path, kind), had, has, Change.BLOCKS, is_edited, old.disabled)
             )
         if len(before) == len(after):
             for was, now in zip(before, after, strict=True):
-                if was.dormant or not now.dormant:
+                if was.disabled or not now.disabled:
                     self._body(was, now, names, (*iterators, *was.names) if is_switched else iterators)
         elif not any(new_failure(None, value) for block in before for _, value in _values(block)):
             for block in after:
@@ -315,7 +317,7 @@ class Comparison:
                 self._check_block(instance)
 
     def _check_block(self, block: Body) -> None:
-        for site, value in () if block.dormant else _values(block):
+        for site, value in () if block.disabled else _values(block):
             self._check(block.instance.address, site, None, value, certain=block.certain)
 
     def _check(
@@ -355,7 +357,7 @@ def _text(site: Site[Node] | None) -> str | None:
 
 
 def _state(block: Body) -> tuple[bool, bool]:
-    return block.certain, block.dormant
+    return block.certain, block.disabled
 
 
 def _changed_entries(old: Document, new: Document) -> list[Entry]:
@@ -380,10 +382,10 @@ def _paired(
 ) -> Iterator[tuple[Instance, Instance]]:
     """A block that is switched off counts, as another run may switch it on."""
     later: dict[object, list[Instance]] = {}
-    for instance in reversed(twin.instances_or_dormant(new)):
+    for instance in reversed(twin.instances_or_disabled(new)):
         later.setdefault(instance.key, []).append(instance)
-    for instance in scope.instances_or_dormant(old):
-        if later.get(instance.key) and not (instance.modelled and instance.dormant):
+    for instance in scope.instances_or_disabled(old):
+        if later.get(instance.key) and not (instance.modelled and instance.disabled):
             yield instance, later[instance.key].pop()
 
 

@@ -61,9 +61,9 @@ class Consumer:
         return (*self.body.path, self.name)
 
     def __str__(self) -> str:
-        run = self.instance.scope.run.label
+        config = self.instance.scope.config.label
         what = "a condition" if self.role is Role.CONDITION else self.name
-        return f"{what} of {self.instance.address}" + (f" (with {run})" if run else "")
+        return f"{what} of {self.instance.address}" + (f" (with {config})" if config else "")
 
 
 class Index:
@@ -203,7 +203,7 @@ class Search:
         if holder.kind != "module" and name in self._followed.get((scope, holder), ()):
             return
         names = self._followed[scope, holder] = set(self._leading_to.get((scope, holder), ()))
-        instances = scope.instances_or_dormant(holder)
+        instances = scope.instances_or_disabled(holder)
         likely: Iterable[Instance] = instances
         if self._index and self._place and len(instances) >= MANY:
             likely = self._index.instances(instances, name, self._place)
@@ -223,7 +223,7 @@ class Search:
         return place.node.start < site.node.end and place.path == site.path
 
     def examine(self, instance: Instance, name: str | None, leads: _Lead) -> None:
-        if instance.modelled and instance.dormant:
+        if instance.modelled and instance.disabled:
             return
         holder = instance.declaration
         self._latest = self._found[instance, name if holder.kind == "module" else None] = []
@@ -302,7 +302,7 @@ class Search:
                     is_iterated = True
                     keys = _keys_of(body.evaluate(for_each))
                     used |= self._consider(body, wanted, for_each, keys, Role.REPETITION)
-            for nested in body.nested(wanted, dormant=True):
+            for nested in body.nested(wanted, disabled=True):
                 used |= self._body(nested, nested.names if is_iterated else iterators, leads)
         return used
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from codemod.syntax import Document, Expression, Site
 from codemod.terraform.analysis.consumers import Anchor, Anchors, Consumer, Index, Search, Test, Written
 from codemod.terraform.config.declarations import Declaration, name_of
-from codemod.terraform.config.project import Run
+from codemod.terraform.config.project import RootConfig
 from codemod.terraform.eval.instances import Instance
 from codemod.terraform.eval.scopes import Scope
 
@@ -39,22 +39,22 @@ class Flow:
         if holder := None if isinstance(place, Document) else self.holder(place):
             for scope in self._workspace.scopes_of(holder.module):
                 search.start_in(scope, holder)
-        for run in self.runs_reading(document.path):
-            scope = self._workspace.root_scope(run)
+        for config in self.configs_reading(document.path):
+            scope = self._workspace.root_scope(config)
             for name in _variables_set(place, scope):
                 search.offer(scope, f"var.{name}")
         return search.finish()
 
-    def runs_reading(self, path: Path) -> Sequence[Run]:
+    def configs_reading(self, path: Path) -> Sequence[RootConfig]:
         """Those that take inputs from a file."""
         return self._readers.get(path, ())
 
     @cached_property
-    def _readers(self) -> dict[Path, list[Run]]:
-        readers: dict[Path, list[Run]] = {}
-        for run in self._workspace.project.runs:
-            for path in {*run.var_files, *run.terragrunt}:
-                readers.setdefault(path, []).append(run)
+    def _readers(self) -> dict[Path, list[RootConfig]]:
+        readers: dict[Path, list[RootConfig]] = {}
+        for config in self._workspace.project.configs:
+            for path in {*config.var_files, *config.terragrunt}:
+                readers.setdefault(path, []).append(config)
         return readers
 
     def first_consumers(self, site: Site[Expression], matches: Test) -> list[Consumer]:
@@ -91,6 +91,6 @@ class Flow:
 
 
 def _variables_set(place: Anchor, root: Scope) -> Iterable[str]:
-    if isinstance(place, Site) and place.path in root.run.var_files:
+    if isinstance(place, Site) and place.path in root.config.var_files:
         return [entry.type for entry in place.document.outline if entry.start <= place.node.start < entry.end]
     return [variable.name for variable in root.module.declarations("variable")]

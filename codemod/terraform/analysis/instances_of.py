@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
-from codemod.terraform.config.project import Run
+from codemod.terraform.config.project import RootConfig
 from codemod.terraform.eval.instances import Instance
 from codemod.terraform.eval.scopes import Scope
 
@@ -21,7 +21,7 @@ Routes = dict[Module, list[Declaration]]
 Found = TypeVar("Found")
 
 # With fewer runs than this, it is quicker to evaluate each than to rule some out.
-MANY_RUNS = 8
+MANY_CONFIGS = 8
 
 
 class Reach:
@@ -36,7 +36,7 @@ class Reach:
         return self._scopes[module]
 
     def instances_of(self, declaration: Declaration) -> list[Instance]:
-        if len(self._workspace.project.runs) >= MANY_RUNS and declaration.repetition:
+        if len(self._workspace.project.configs) >= MANY_CONFIGS and declaration.repetition:
             return self._search(declaration.module, lambda scope: scope.instances(declaration))
         return [
             found for scope in self.scopes_of(declaration.module) for found in scope.instances(declaration)
@@ -48,58 +48,60 @@ class Reach:
         def within(root: Scope) -> Iterator[Found]:
             return (found for scope in _descend(root, module, routes) for found in take(scope))
 
-        numbers = sorted([number for root in routes for number in self._runs_that_may_yield(root, within)])
-        runs = (*map(self._workspace.project.runs.__getitem__, numbers), *unseen)
-        return [found for root in map(self._workspace.root_scope, runs) for found in within(root)]
+        numbers = sorted([number for root in routes for number in self._configs_that_may_yield(root, within)])
+        configs = (*map(self._workspace.project.configs.__getitem__, numbers), *unseen)
+        return [found for root in map(self._workspace.root_scope, configs) for found in within(root)]
 
-    def _routes(self, module: Module) -> tuple[Routes, list[Run]]:
+    def _routes(self, module: Module) -> tuple[Routes, list[RootConfig]]:
         """Also a run with unknown inputs for each call that is not followed, or that does not parse."""
         calls = self._workspace.calls
         routes: Routes = {module: []}
-        unseen: list[Run] = []
+        unseen: list[RootConfig] = []
         waiting = [module]
         while waiting:
             callee = waiting.pop()
-            unseen += self._workspace.project.unseen_runs.get(callee.folder, ())
+            unseen += self._workspace.project.unseen_configs.get(callee.folder, ())
             for caller in calls.probable_callers(callee):
                 if not caller.check():
-                    unseen.append(Run(callee.folder, unseen_inputs=True, label=caller.folder.name))
+                    unseen.append(RootConfig(callee.folder, unseen_inputs=True, label=caller.folder.name))
                 elif made := calls.made_by(caller).get(callee):
                     if caller not in routes:
                         waiting.append(caller)
                     routes.setdefault(caller, []).extend(made)
         return routes, unseen
 
-    def _runs_that_may_yield(
+    def _configs_that_may_yield(
         self, root: Module, within: Callable[[Scope], Iterator[object]]
     ) -> Iterable[int]:
         """If the defaults alone yield nothing, only a run that sets a variable on the way can."""
-        runs = self._runs.get(root.folder, {})
-        if len(runs) < MANY_RUNS or any(run.terragrunt or run.unseen_inputs for run in runs.values()):
-            return runs
-        probe = Scope(self._workspace, Run(root.folder), root)
+        configs = self._configs.get(root.folder, {})
+        if len(configs) < MANY_CONFIGS or any(
+            config.terragrunt or config.unseen_inputs for config in configs.values()
+        ):
+            return configs
+        probe = Scope(self._workspace, RootConfig(root.folder), root)
         if next(within(probe), None):
-            return runs
-        setting = self._runs_setting(root.folder)
+            return configs
+        setting = self._configs_setting(root.folder)
         return {number for name in (*probe.variables_read(), "") for number in setting.get(name, ())}
 
-    def _runs_setting(self, root: Path) -> dict[str, list[int]]:
+    def _configs_setting(self, root: Path) -> dict[str, list[int]]:
         """By variable. Under the empty name: the runs with a var-file that cannot be read."""
         if root not in self._setting:
             setting = self._setting[root] = {}
-            for number, run in self._runs[root].items():
-                for document in map(self._workspace.checked_document, run.var_files):
+            for number, config in self._configs[root].items():
+                for document in map(self._workspace.checked_document, config.var_files):
                     for name in [entry.type for entry in document.outline] if document else [""]:
                         setting.setdefault(name, []).append(number)
         return self._setting[root]
 
     @cached_property
-    def _runs(self) -> dict[Path, dict[int, Run]]:
+    def _configs(self) -> dict[Path, dict[int, RootConfig]]:
         """Those of each root, by their numbers in the project, which are quicker to hash."""
-        runs: dict[Path, dict[int, Run]] = {}
-        for number, run in enumerate(self._workspace.project.runs):
-            runs.setdefault(run.root, {})[number] = run
-        return runs
+        configs: dict[Path, dict[int, RootConfig]] = {}
+        for number, config in enumerate(self._workspace.project.configs):
+            configs.setdefault(config.root, {})[number] = config
+        return configs
 
 
 def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:

@@ -312,7 +312,7 @@ def known_reader(workspace: Workspace, module: Module, output: str) -> str | Non
 
 
 def is_library(workspace: Workspace, module: Module) -> bool:
-    return any(run.library and run.root == module.folder for run in workspace.project.runs)
+    return any(config.library and config.root == module.folder for config in workspace.project.configs)
 
 
 def _repeated(block: Declaration, route: _Route) -> _Route:

@@ -13,9 +13,9 @@ def with_new_file(project: Project, path: Path) -> Project:
         return replace(project, modules={**project.modules, folder: (path, *project.modules[folder])})
     name = path.name.removesuffix(".json")
     if name == "terraform.tfvars" or name.endswith(".auto.tfvars"):
-        runs = (
-            replace(run, var_files=(path, *run.var_files)) if run.root == folder else run
-            for run in project.runs
+        configs = (
+            replace(config, var_files=(path, *config.var_files)) if config.root == folder else config
+            for config in project.configs
         )
-        return replace(project, runs=tuple(runs))
+        return replace(project, configs=tuple(configs))
     return project

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class RootConfig:
     """One way to run a root: the files that give its variables their values."""
 
     root: Path
@@ -37,7 +37,7 @@ class Run:
         """Whether something that is not followed may set a variable."""
         return self.unseen_inputs and (self.may_set is None or variable in self.may_set)
 
-    def without(self, var_file: Path) -> "Run":
+    def without(self, var_file: Path) -> "RootConfig":
         """The run whose values show through where this var-file is silent."""
         return replace(self, var_files=tuple(path for path in self.var_files if path != var_file), label="")
 
@@ -48,7 +48,7 @@ class Project:
 
     # The files that each module loads, overrides last.
     modules: Mapping[Path, tuple[Path, ...]]
-    runs: tuple[Run, ...]
+    configs: tuple[RootConfig, ...]
     # The files whose findings are reported: under PATH, neither excluded nor ignored by git.
     in_scope: frozenset[Path] = frozenset()
     # The files that a fix may write: those in scope, and the neighbours of a file that was given as PATH.
@@ -63,7 +63,7 @@ class Project:
     # Under "*" stands a reader of them all.
     output_readers: Mapping[Path, Mapping[str, str]] = field(default_factory=dict)
     # For a module: a run with unknown inputs for each call that may lead to it, but is not followed.
-    unseen_runs: Mapping[Path, tuple[Run, ...]] = field(default_factory=dict)
+    unseen_configs: Mapping[Path, tuple[RootConfig, ...]] = field(default_factory=dict)
     # The computed sources that the files decide, by the calling module and the name of the call.
     sources: Mapping[tuple[Path, str], str] = field(default_factory=dict)
     # For a module: what var-files and units nearby set. A new variable of such a name might get a value.
@@ -85,8 +85,8 @@ class Project:
         """All that it loads. A file may come more than once."""
         for files in (*self.modules.values(), *self.tests.values()):
             yield from files
-        for run in self.runs:
-            yield from (*run.var_files, *run.terragrunt)
+        for config in self.configs:
+            yield from (*config.var_files, *config.terragrunt)
 
     def lacks(self, folder: Path) -> frozenset[str]:
         """The words that the survey has looked for in a module, and not found."""

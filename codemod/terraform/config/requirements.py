@@ -75,7 +75,7 @@ class Requirements:
         """The releases that may be in use. Where there are several, a fresh `init` picks the newest."""
         if provider in self._given:
             return Versions.parse(self._given[provider])
-        key = (root.run.unit or root.run.root, provider)
+        key = (root.config.unit or root.config.root, provider)
         if key not in self._providers:
             self._providers[key] = self._provider_versions(root, *key)
         return self._providers[key]

@@ -52,7 +52,7 @@ class Converter:
     def unified(self, value: Value, common: Type) -> Value:
         """The value in the type that it shares with others."""
         if isinstance(value.data, (list, dict)):
-            value = _as_rigid(value)
+            value = _as_unified(value)
             if type_of(value, self._budget) is common:
                 return value
         return self.convert(value, common)
@@ -69,7 +69,7 @@ class Converter:
         if is_primitive(value) or value.is_set:
             return value
         converted = with_type(value, wanted)
-        converted.rigid = True
+        converted.unified = True
         return converted
 
     def _null(self, value: Value, wanted: Type) -> Value:
@@ -133,15 +133,17 @@ class Converter:
             for name, declared in wanted.fields.items()
         }
         converted = _holding(value, fields, wanted)
-        converted.rigid = False
+        converted.unified = False
         return converted
 
     def _field(self, source: Value, given: Value | None, name: str, declared: Field) -> Value:
         if given is None:
-            gap = source.gap_at(name)
-            given = Value(None, gap=gap and replace(gap, type=gap.type or declared.type))
+            missing_key = source.missing_key_at(name)
+            given = Value(
+                None, missing_key=missing_key and replace(missing_key, type=missing_key.type or declared.type)
+            )
         else:
-            given = _as_rigid(given) if source.rigid and given.type is None else given
+            given = _as_unified(given) if source.unified and given.type is None else given
         if given.is_null and declared.default and self._read_default:
             given = self._read_default(declared.default).instead_of(given)
         return self.convert(given, declared.type)
@@ -169,8 +171,8 @@ class Converter:
         element = wanted.element or ANY
         if not elements:
             return [], self._settled(source, wanted)
-        if source.rigid:
-            elements = [_as_rigid(each) for each in elements]
+        if source.unified:
+            elements = [_as_unified(each) for each in elements]
         if element is not ANY:
             elements = [Lazy(self._inner, each, element) for each in elements]
         if not element.has_any or element.kind == "unseen":
@@ -257,9 +259,9 @@ def _set_order(value: Value) -> tuple[float, str]:
     return (0, value.data) if isinstance(value.data, str) else (value.number or 0, str(value.data))
 
 
-def _as_rigid(value: Value) -> Value:
+def _as_unified(value: Value) -> Value:
     copy = value.via()
-    copy.rigid |= value.type is None
+    copy.unified |= value.type is None
     return copy
 
 
@@ -268,7 +270,7 @@ def _holding(value: Value, data: Data, wanted: Type) -> Value:
     converted.data = data
     converted.type = wanted
     # A key must pass through every type on its way, and only an object's is lost in silence.
-    converted.rigid |= value.type is not None and value.type.kind == "object"
+    converted.unified |= value.type is not None and value.type.kind == "object"
     return converted
 
 
@@ -276,7 +278,7 @@ def _structure(value: Value, data: Data) -> Value:
     """An object or a tuple whose type is no constraint, but follows from what it holds."""
     converted = with_type(value, None)
     converted.data = data
-    converted.rigid = True
+    converted.unified = True
     return converted
 
 

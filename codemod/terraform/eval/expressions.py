@@ -47,7 +47,7 @@ def _computed(value: Value, site: Site[Expression], type_: Type | None = None) -
     """Give a fresh result the expression that computed it as its origin, and an unknown one its type."""
     if type_ and isinstance(value.data, Unknown):
         value = with_type(value, type_)
-    if value.origin is not None or value.trail or value.gap:
+    if value.origin is not None or value.trail or value.missing_key:
         return value
     result = value.via()
     result.origin = site

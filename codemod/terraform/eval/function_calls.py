@@ -156,7 +156,7 @@ def _or_null(value: Value, common: Type, budget: Budget) -> Value:
         return Value(None, inputs=(value,))
     if isinstance(unified.data, (list, dict)):
         # A key can still be added to it, if the types allow.
-        unified.rigid = value.rigid
+        unified.unified = value.unified
     return unified
 
 

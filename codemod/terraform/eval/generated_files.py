@@ -24,7 +24,7 @@ _UNKNOWN = "unknown"
 def with_generated_files(root: Scope) -> Module:
     """The root module as Terraform finds it after Terragrunt has prepared it."""
     blocks: dict[str, _Settings] = {}
-    for path in reversed(root.run.terragrunt):
+    for path in reversed(root.config.terragrunt):
         if document := root.workspace.checked_document(path):
             blocks.update(_generate_blocks(document))
     if not blocks:

@@ -27,10 +27,12 @@ def select(container: Value, key: Value) -> Value:
     found = data.get(name) if isinstance(data, dict) else data.read(name)
     if found is not None:
         return found.inside(container, _decided_by(key))
-    missing = Value(Unknown(f'there is no "{name}" in it', failed=True), gap=container.gap_at(name))
+    missing = Value(
+        Unknown(f'there is no "{name}" in it', failed=True), missing_key=container.missing_key_at(name)
+    )
     # Without a place of its own, the absence rests on all that made the container, unless its type decides.
     is_undeclared = container.type is not None and container.type.kind == "object"
-    rests_on = () if missing.gap or is_undeclared else (container.shape,)
+    rests_on = () if missing.missing_key or is_undeclared else (container.shape,)
     return missing.inside(container, _decided_by(key) + rests_on)
 
 

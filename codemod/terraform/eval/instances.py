@@ -22,8 +22,8 @@ from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.conversion import Converter
 from codemod.terraform.eval.environment import Environment
 from codemod.terraform.eval.indexing import select
-from codemod.terraform.eval.repetition import Repeat, dormant_repeat, each_repeats
-from codemod.terraform.eval.values import Gap, Lazy, ModelDocument, Step, Unknown, Value, unknown
+from codemod.terraform.eval.repetition import Repeat, disabled_repeat, each_repeats
+from codemod.terraform.eval.values import Lazy, MissingKey, ModelDocument, Step, Unknown, Value, unknown
 
 if TYPE_CHECKING:
     from codemod.terraform.eval.scopes import Scope
@@ -42,7 +42,7 @@ class Body(Layers):
         names: Mapping[str, Value],
         *,
         certain: bool = True,
-        dormant: bool = False,
+        disabled: bool = False,
         generator: Site[Block] | None = None,
         parent: Body | None = None,
     ) -> None:
@@ -54,7 +54,7 @@ class Body(Layers):
         # False where the files do not settle whether the block exists.
         self.certain = certain
         # The block does not exist in this run. It is looked at only to see what it would use.
-        self.dormant = dormant
+        self.disabled = disabled
         # The `dynamic` block that made this one.
         self.generator = generator
         self.parent = parent
@@ -84,7 +84,7 @@ class Body(Layers):
             elif self.instance.modelled:
                 self._values[name] = unknown(f"{name} is set inside a registry module")
             else:
-                self._values[name] = Value(None, gap=Gap(self.site, name))
+                self._values[name] = Value(None, missing_key=MissingKey(self.site, name))
         return self._values[name]
 
     def has(self, name: str) -> bool:
@@ -94,21 +94,21 @@ class Body(Layers):
     def chain(self, name: str, value: Value | None = None) -> tuple[Step, ...]:
         return (value or self[name]).chain(name, self.expression(name))
 
-    def nested(self, wanted: str, *, dormant: bool = False) -> list[Body]:
-        """The nested blocks of a type. With `dormant`, a dynamic block that yields none yields a stand-in."""
-        if (wanted, dormant) not in self._blocks:
-            self._blocks[wanted, dormant] = self._expand(wanted, dormant=dormant)
-        return self._blocks[wanted, dormant]
+    def nested(self, wanted: str, *, disabled: bool = False) -> list[Body]:
+        """The nested blocks of a type. With `disabled`, an empty dynamic block yields a stand-in."""
+        if (wanted, disabled) not in self._blocks:
+            self._blocks[wanted, disabled] = self._expand(wanted, disabled=disabled)
+        return self._blocks[wanted, disabled]
 
     def first(self, wanted: str) -> Body | None:
         return next(iter(self.nested(wanted)), None)
 
-    def _expand(self, wanted: str, *, dormant: bool) -> list[Body]:
+    def _expand(self, wanted: str, *, disabled: bool) -> list[Body]:
         bodies: list[Body] = []
         for site in self.block_sites(wanted) or self._json_blocks(wanted):
             is_dynamic = site.node.type == "dynamic"
             contents = site.node.body.blocks("content")[:1] if is_dynamic else (site.node,)
-            repeats = self._repeats(site, wanted, dormant) if is_dynamic else [Repeat(None, {})]
+            repeats = self._repeats(site, wanted, disabled) if is_dynamic else [Repeat(None, {})]
             bodies += [
                 Body(
                     self.instance,
@@ -116,7 +116,7 @@ class Body(Layers):
                     [site.at(content)],
                     {**self.names, **repeat.names, **self._self_in(wanted)},
                     certain=self.certain and repeat.certain,
-                    dormant=self.dormant or repeat.dormant,
+                    disabled=self.disabled or repeat.disabled,
                     generator=site if is_dynamic else None,
                     parent=self,
                 )
@@ -137,13 +137,13 @@ class Body(Layers):
 
         return [site.at(block) for block in json_blocks(wanted, site.node)]
 
-    def _repeats(self, dynamic: Site[Block], wanted: str, dormant: bool) -> list[Repeat]:
+    def _repeats(self, dynamic: Site[Block], wanted: str, disabled: bool) -> list[Repeat]:
         header = Layers([dynamic])
         iterator, for_each = header.expression("iterator"), header.expression("for_each")
         name = iterator.node.name if iterator and isinstance(iterator.node, Variable) else wanted
         collection = self.evaluate(for_each) if for_each else unknown("it has no for_each")
         repeats = each_repeats(collection, name, self.instance.scope.budget)
-        return repeats or ([dormant_repeat(collection, name)] if dormant else [])
+        return repeats or ([disabled_repeat(collection, name)] if disabled else [])
 
     def locate(self, path: AttributePath) -> tuple[Body, AttributePath]:
         """The innermost block on a path, and the rest of the path."""
@@ -167,10 +167,14 @@ class Body(Layers):
         value = body[rest[0]]
         for key in rest[1:]:
             if value.is_null:
-                return Value(None, inputs=(value,), gap=Gap(value, key) if isinstance(key, str) else None)
+                return Value(
+                    None,
+                    inputs=(value,),
+                    missing_key=MissingKey(value, key) if isinstance(key, str) else None,
+                )
             value = select(value, Value(key))
             if value.failed:
-                value = Value(None, trail=value.trail, inputs=value.inputs, gap=value.gap)
+                value = Value(None, trail=value.trail, inputs=value.inputs, missing_key=value.missing_key)
         return value
 
     def read(self, name: str) -> Value:
@@ -213,7 +217,7 @@ class Instance(Body):
             (),
             repeat.names,
             certain=scope.certain and repeat.certain,
-            dormant=scope.dormant or repeat.dormant,
+            disabled=scope.disabled or repeat.disabled,
         )
         self.scope = scope
         self.declaration = declaration

@@ -129,8 +129,8 @@ def choose(condition: Value, when_true: Value, when_false: Value) -> Value:
         return failure("a condition must be a bool", condition)
     taken, other = (when_true, when_false) if condition.boolean else (when_false, when_true)
     result = taken.via(inputs=(condition,))
-    if taken.is_empty and not taken.gap and _tests_for_gap(condition, other):
-        result.gap = other.gap
+    if taken.is_empty and not taken.missing_key and _tests_for_missing_key(condition, other):
+        result.missing_key = other.missing_key
     return result
 
 
@@ -149,7 +149,7 @@ def conditional(condition: Value, arms: tuple[Value, Value], budget: Budget) -> 
     if any(arm.failed and arm.type is None for arm in arms):
         # Terraform passes over the failure of an arm that is not taken, and so over its type.
         result = choose(condition, *arms)
-        result.rigid |= result.type is None
+        result.unified |= result.type is None
         return result
     if ANY in types:
         return or_null(condition, arms, arms[types[0] is ANY])
@@ -163,7 +163,9 @@ def conditional(condition: Value, arms: tuple[Value, Value], budget: Budget) -> 
     return with_type(result, common)
 
 
-def _tests_for_gap(condition: Value, other: Value) -> bool:
+def _tests_for_missing_key(condition: Value, other: Value) -> bool:
     """`x.key != null ? x.key : []` falls back just as `try` does."""
-    gaps = [part.gap for part in condition.parts(elements=False) if part.gap]
-    return any(other.gap and other.gap.key == gap.key for gap in gaps) and (other.is_null or other.failed)
+    missing_keys = [part.missing_key for part in condition.parts(elements=False) if part.missing_key]
+    return any(
+        other.missing_key and other.missing_key.key == missing_key.key for missing_key in missing_keys
+    ) and (other.is_null or other.failed)

@@ -15,7 +15,7 @@ class Repeat:
     key: str | int | None
     names: Mapping[str, Value]
     certain: bool = True
-    dormant: bool = False
+    disabled: bool = False
     wildcard: bool = False
 
 
@@ -44,7 +44,7 @@ def each_repeats(collection: Value, name: str, budget: Budget) -> list[Repeat]:
         filled = [option for option in collection.options() if not option.is_empty]
         if len(filled) == 1 and filled[0].known:
             return [replace(repeat, certain=False) for repeat in each_repeats(filled[0], name, budget)]
-        return [replace(dormant_repeat(collection, name), dormant=False)] if filled else []
+        return [replace(disabled_repeat(collection, name), disabled=False)] if filled else []
     items = collection.items()
     budget.spend(len(items) * STEPS_PER_INSTANCE)
     return [
@@ -57,7 +57,7 @@ def each_repeats(collection: Value, name: str, budget: Budget) -> list[Repeat]:
     ]
 
 
-def dormant_repeat(collection: Value, name: str) -> Repeat:
+def disabled_repeat(collection: Value, name: str) -> Repeat:
     key, element = unknown_item(collection)
     names = {name: Value({"key": key, "value": element, "index": key})}
-    return Repeat(None, names, certain=False, dormant=True, wildcard=True)
+    return Repeat(None, names, certain=False, disabled=True, wildcard=True)

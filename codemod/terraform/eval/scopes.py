@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from codemod.syntax import Expression, Site
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
-from codemod.terraform.config.project import Run
+from codemod.terraform.config.project import RootConfig
 from codemod.terraform.config.registry_models import ModelModule
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.budget import MAX_MODULE_DEPTH, Budget
@@ -18,7 +18,7 @@ from codemod.terraform.eval.instances import Instance
 from codemod.terraform.eval.repetition import (
     Repeat,
     count_repeats,
-    dormant_repeat,
+    disabled_repeat,
     each_repeats,
     enabled_repeats,
 )
@@ -37,13 +37,13 @@ class Scope:
     def __init__(
         self,
         workspace: Workspace,
-        run: Run,
+        config: RootConfig,
         module: Module,
         call: Instance | None = None,
         release: Versions | None = None,
     ) -> None:
         self.workspace = workspace
-        self.run = run
+        self.config = config
         self.module = module
         # The instance of the `module` block that this is the inside of.
         self.call = call
@@ -52,15 +52,15 @@ class Scope:
         self.root: Scope = call.scope.root if call else self
         self.depth: int = call.scope.depth + 1 if call else 0
         self.certain: bool = call.certain if call else True
-        self.dormant: bool = call.dormant if call else False
-        self.budget: Budget = self.root.budget if call else Budget(run.root.name)
+        self.disabled: bool = call.disabled if call else False
+        self.budget: Budget = self.root.budget if call else Budget(config.root.name)
         self.formulas = workspace.formulas
         self.budget.grant(module, module.size)
         self.budget.spend(STEPS_PER_SCOPE)
         self._values: dict[tuple[str, ...], Value] = {}
         self._repetitions: dict[Declaration, Value] = {}
         self._instances: dict[Declaration, list[Instance]] = {}
-        self._dormant: dict[Declaration, Instance] = {}
+        self._disabled: dict[Declaration, Instance] = {}
         self._children: dict[Instance, Scope | None] = {}
         self._by_key: dict[Declaration, dict[str | int | None, Instance]] = {}
 
@@ -80,17 +80,17 @@ class Scope:
             self._instances[declaration] = [Instance(self, declaration, repeat) for repeat in repeats]
         return self._instances[declaration]
 
-    def instances_or_dormant(self, declaration: Declaration) -> list[Instance]:
+    def instances_or_disabled(self, declaration: Declaration) -> list[Instance]:
         """A block that is switched off still shows what it would use."""
         if instances := self.instances(declaration):
             return instances
-        if declaration not in self._dormant:
+        if declaration not in self._disabled:
             name = "count" if declaration.attribute("count") else "each"
-            repeat = dormant_repeat(self.repetition(declaration) or Value(None), name)
+            repeat = disabled_repeat(self.repetition(declaration) or Value(None), name)
             if declaration.enabled:
-                repeat = Repeat(None, {}, certain=False, dormant=True)
-            self._dormant[declaration] = Instance(self, declaration, repeat)
-        return [self._dormant[declaration]]
+                repeat = Repeat(None, {}, certain=False, disabled=True)
+            self._disabled[declaration] = Instance(self, declaration, repeat)
+        return [self._disabled[declaration]]
 
     def repetition(self, declaration: Declaration) -> Value | None:
         """The value of its count, its for_each or its `enabled`."""
@@ -116,7 +116,7 @@ class Scope:
             module, release = self.workspace.calls.callee(call.declaration)
             followed = module is not None and module.check() and not self._within(module)
             self._children[call] = (
-                Scope(self.workspace, self.run, module, call, release) if module and followed else None
+                Scope(self.workspace, self.config, module, call, release) if module and followed else None
             )
         return self._children[call]
 

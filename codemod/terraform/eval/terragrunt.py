@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def unit_input(scope: Scope, name: str) -> Value | None:
     given = []
-    for path in scope.run.terragrunt:
+    for path in scope.config.terragrunt:
         document = scope.workspace.checked_document(path)
         if document is None:
             return unknown(f"{path.name} cannot be read")
@@ -29,7 +29,7 @@ def unit_input(scope: Scope, name: str) -> Value | None:
             value = select(env.evaluate(inputs.node.value), Value(name))
             if not value.failed:
                 # Units that cannot be followed may include the same file.
-                given.append(value if path == scope.run.terragrunt[0] else _read_only(value, scope.budget))
+                given.append(value if path == scope.config.terragrunt[0] else _read_only(value, scope.budget))
     if len(given) > 1 and isinstance(given[0].data, list | dict):
         return unknown(f"Terragrunt may merge the values of {name}", *given)
     return given[0] if given else None

@@ -30,7 +30,7 @@ _Given = TypeVar("_Given")
 _Arguments = TypeVarTuple("_Arguments")
 
 _BOOLEANS = {"true": True, "false": False}
-_FIELDS = ("data", "gap", "inputs", "origin", "rigid", "trail", "type", "unordered")
+_FIELDS = ("data", "missing_key", "inputs", "origin", "unified", "trail", "type", "unordered")
 _REFERS_TO_ITSELF = "its definition refers to itself"
 _blank = object.__new__
 
@@ -81,7 +81,7 @@ class Unknown:
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class MissingKey:
     """A place that would define the value if it were filled in: an absent key, argument or tfvars entry."""
 
     container: Value | Site[Block] | Document
@@ -99,9 +99,9 @@ class Value:
         origin: Site[Expression] | None = None,
         trail: tuple[Step, ...] = (),
         inputs: tuple[Value, ...] = (),
-        gap: Gap | None = None,
+        missing_key: MissingKey | None = None,
         type: Type | None = None,
-        rigid: bool = False,
+        unified: bool = False,
         unordered: bool = False,
     ) -> None:
         self.data = data
@@ -109,10 +109,10 @@ class Value:
         self.trail = trail
         # The values that it was computed from, or that chose it.
         self.inputs = inputs
-        self.gap = gap
+        self.missing_key = missing_key
         self.type = type
         # Terraform unifies its type with another value's, so a new key could make the plan fail.
-        self.rigid = rigid
+        self.unified = unified
         # A set of objects, or a list made from one: the order of its elements is Terraform's own affair.
         self.unordered = unordered
 
@@ -127,37 +127,37 @@ class Value:
         copy.origin = self.origin
         copy.trail = trail + self.trail
         copy.inputs = self.inputs + inputs
-        copy.gap = self.gap
+        copy.missing_key = self.missing_key
         copy.type = self.type
-        copy.rigid = self.rigid
+        copy.unified = self.unified
         copy.unordered = self.unordered
         return copy
 
     def inside(self, container: Value, inputs: tuple[Value, ...] = ()) -> Value:
         """This element, as it is when taken out of its container."""
         element = self.via(container.trail, container.inputs + inputs)
-        if container.rigid and self.type is None:
-            element.rigid = True
+        if container.unified and self.type is None:
+            element.unified = True
         return element
 
     def instead_of(self, missing: Value) -> Value:
         """This default, standing in for a value that is null or absent."""
         default = self.via(inputs=(missing,))
-        default.gap = missing.gap or self.gap
+        default.missing_key = missing.missing_key or self.missing_key
         return default
 
-    def gap_at(self, key: str) -> Gap | None:
+    def missing_key_at(self, key: str) -> MissingKey | None:
         """Where a key that this map lacks could be added, if it would then arrive here."""
-        if self.rigid or (self.type is not None and self.type.kind != "map"):
+        if self.unified or (self.type is not None and self.type.kind != "map"):
             return None
-        return Gap(self, key, self.type.element if self.type else None)
+        return MissingKey(self, key, self.type.element if self.type else None)
 
     @property
     def shape(self) -> Value:
         """An input that stands for the keys or the length of a collection, and not for its elements."""
         if isinstance(self.data, Unknown):
             return self
-        return Value(None, self.origin, trail=self.trail, inputs=self.inputs, gap=self.gap)
+        return Value(None, self.origin, trail=self.trail, inputs=self.inputs, missing_key=self.missing_key)
 
     @property
     def known(self) -> bool:
@@ -355,9 +355,9 @@ class Lazy(Value):
         self.origin = result.origin
         self.trail = result.trail
         self.inputs = result.inputs
-        self.gap = result.gap
+        self.missing_key = result.missing_key
         self.type = result.type
-        self.rigid = result.rigid
+        self.unified = result.unified
         self.unordered = result.unordered
         return data
 

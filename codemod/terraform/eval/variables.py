@@ -9,7 +9,7 @@ from codemod.terraform.config.declarations import Declaration, top_level_attribu
 from codemod.terraform.config.types import Type
 from codemod.terraform.eval.conversion import Converter
 from codemod.terraform.eval.terragrunt import unit_input
-from codemod.terraform.eval.values import Gap, Step, Unknown, Value, unknown
+from codemod.terraform.eval.values import MissingKey, Step, Unknown, Value, unknown
 
 if TYPE_CHECKING:
     from codemod.terraform.eval.scopes import Scope
@@ -22,12 +22,12 @@ def variable_value(scope: Scope, variable: Declaration) -> Value:
         value = _default(scope, variable, declared)
     elif given.is_null and not is_nullable(variable):
         value = _default(scope, variable, declared).via(inputs=(given,))
-        value.gap = given.gap
+        value.missing_key = given.missing_key
     else:
         value = given
     if declared.kind != "any":
         value = Converter(scope.budget, scope.evaluate).convert(value, declared)
-    is_open = scope.call is None and scope.run.library
+    is_open = scope.call is None and scope.config.library
     sensitive = _flag(variable, "sensitive") is True
     if is_open or sensitive:
         mark = Step(f"var.{variable.name}", variable.site, open=is_open, sensitive=sensitive, silent=True)
@@ -48,7 +48,7 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
     name = variable.name
     if scope.call:
         return scope.call[name] if scope.call.attribute(name) else None
-    for path in reversed(scope.run.var_files):
+    for path in reversed(scope.config.var_files):
         var_file = scope.workspace.checked_document(path)
         if var_file is None:
             return unknown(f"{path.name} cannot be read")
@@ -56,7 +56,7 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
         if setting := top_level_attribute(var_file, name):
             return scope.evaluate(setting.at(setting.node.value))
     given = unit_input(scope, name)
-    if given is None and scope.run.hides(name):
+    if given is None and scope.config.hides(name):
         return unknown(f"var.{name} may be set in a file that is not followed")
     return given
 
@@ -67,7 +67,9 @@ def _default(scope: Scope, variable: Declaration, declared: Type) -> Value:
         return Value(Unknown(f"var.{variable.name} has no value in the files", sound=True))
     value = scope.evaluate(site).via()
     if scope.call:
-        value.gap = Gap(scope.call.site, variable.name, declared)
-    elif scope.run.var_files and (var_file := scope.workspace.checked_document(scope.run.var_files[-1])):
-        value.gap = Gap(var_file, variable.name, declared)
+        value.missing_key = MissingKey(scope.call.site, variable.name, declared)
+    elif scope.config.var_files and (
+        var_file := scope.workspace.checked_document(scope.config.var_files[-1])
+    ):
+        value.missing_key = MissingKey(var_file, variable.name, declared)
     return value
