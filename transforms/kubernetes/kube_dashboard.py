@@ -35,10 +35,9 @@ class KubeDashboard(Transform):
     doc = Documentation(
         summary="An addon_profile without kube_dashboard drifts forever.",
         cause="Azure keeps reporting the dashboard add-on that the code leaves out.",
-        edit="Declares the block. Safe with a plan, which gives the live value. A running dashboard also "
-        "needs `--applied`, or the plan's record of an outside change. Without a plan it is unsafe, with "
-        "`enabled = false`. `addon_profile` is never created, as that can replace the cluster. Kubernetes "
-        "1.19 or later, and the China and US Government clouds, are left.",
+        edit="Declares the block. Safe with a plan, which gives the live value. Without a plan it is unsafe, "
+        "with `enabled = false`. `addon_profile` is never created, as that can replace the cluster. "
+        "Kubernetes 1.19 or later, and the China and US Government clouds, are left.",
         effect="With a plan, nothing to apply. Without one, the next apply turns a running dashboard off.",
         example="   addon_profile {\n+    kube_dashboard {\n+      enabled = true\n+    }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/7716",
@@ -110,8 +109,8 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
         effect = f"The next apply turns the dashboard {state} wherever it is not. {IN_DOUBT}"
         return Fix((edit,), Safety.UNSAFE, effect, pending=(*doubtful, *others), resolves=resolves)
     if not others:
-        # Someone may have deleted the block of a running dashboard, to turn it off.
-        return Fix((edit,), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=not enabled)
+        # Leaving the block out turns no dashboard off, so Azure keeps reporting it for this very code.
+        return Fix((edit,), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=True)
     effect = f"The next apply also turns the dashboard {state} in {describe(others[0])}, which no plan shows."
     return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
 
