@@ -2,8 +2,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+QUICK := tests/test_text_shortcuts.py $(addprefix tests/,adopt cli discovery engine report)
 
-.PHONY: demo test lint programs lab bench golden
+.PHONY: demo test quick lint programs lab bench golden
 
 DEMO := examples/platform --plan examples/platform/prod.plan.json
 DEMO += --select kubernetes-version-pin,os-disk-storage-type,subnet-service-endpoints,workload-autoscaler-profile
@@ -14,6 +15,10 @@ demo: $(VENV)/.installed
 
 test: lint programs
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# The output of each golden case, and the unit tests that take little time.
+quick: $(VENV)/.installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --quiet $(QUICK) $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
