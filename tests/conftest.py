@@ -1,8 +1,12 @@
+from codemod.engine.loop.pool import allow_deep_evaluation
 from codemod.testing import plugin
 from codemod.testing.plugin import update_golden
 from tests.support.toy_repository import repo
 
 __all__ = ["repo", "update_golden"]
+
+# As `run` does. Many tests build a workspace without it.
+allow_deep_evaluation()
 
 
 def pytest_addoption(parser):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from codemod.engine import UsageError, did_you_mean
+from codemod.errors import UsageError, did_you_mean
 from codemod.plan import Plan, ResourceAddress, parse_address
 from codemod.plan.address import ADDRESS
 from codemod.syntax import AttributePath, ParseError, parse_path

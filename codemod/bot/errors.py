@@ -1,7 +1,6 @@
 """Why a repository cannot be handled."""
 
-from codemod.engine import describe_exception
-from codemod.memory import OUT_OF_MEMORY, is_out_of_memory
+from codemod.errors import OUT_OF_MEMORY, describe_exception, is_out_of_memory
 
 
 class BotError(Exception):

@@ -22,8 +22,9 @@ from codemod.bot.targets import Target, find_targets
 from codemod.bot.tokens import Secrets
 from codemod.bot.visit import NO_TERRAFORM, visit
 from codemod.bot.workers import Workers
-from codemod.engine import ExitCode, UsageError
-from codemod.engine.loop.pool import cores
+from codemod.engine import ExitCode
+from codemod.errors import UsageError
+from codemod.processes import cores
 
 Progress = Callable[[int, int], None]
 

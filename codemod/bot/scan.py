@@ -10,16 +10,8 @@ from codemod.bot.options import GroupBy
 from codemod.bot.proposal import Proposal, Scan
 from codemod.bot.reach import Inputs
 from codemod.bot.settings import Location, ScanOptions, narrowed, operator_settings, plans_in
-from codemod.engine import (
-    FindingKey,
-    Harm,
-    Outcome,
-    ReportedError,
-    ReportedFinding,
-    RuleInfo,
-    UsageError,
-    run,
-)
+from codemod.engine import FindingKey, Harm, Outcome, ReportedError, ReportedFinding, RuleInfo, run
+from codemod.errors import UsageError
 from codemod.report import View
 
 Checks = tuple[tuple[str, str], ...]

@@ -11,8 +11,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.proposal import Scan
 from codemod.bot.scan import scan
 from codemod.bot.settings import Location, ScanOptions
-from codemod.memory import silence_failed_cleanups
-from codemod.orphans import end_with_parent
+from codemod.processes import start_worker
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 
@@ -46,13 +45,7 @@ class Workers:
 
 def _worker() -> ProcessPoolExecutor:
     # A forked process would hold the token, and the locks of other threads.
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=_start)
-
-
-def _start() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    silence_failed_cleanups()
-    end_with_parent()
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=start_worker)
 
 
 def _scan(options: ScanOptions, location: Location) -> Scan:

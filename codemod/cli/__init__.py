@@ -4,17 +4,16 @@ import gc
 import sys
 from collections.abc import Sequence
 
-from codemod.collector import rare_collections
-from codemod.memory import OUT_OF_MEMORY, is_out_of_memory, silence_failed_cleanups
+from codemod.errors import OUT_OF_MEMORY, is_out_of_memory
+from codemod.processes import start_process
 
 ERROR, INTERRUPTED = 2, 130
 
 
-@rare_collections()
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit code."""
     if arguments is None:
-        silence_failed_cleanups()
+        start_process()
     try:
         # Imported here, so that Ctrl-C during start-up is caught as well.
         from codemod.cli.app import dispatch

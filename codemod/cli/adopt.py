@@ -18,7 +18,8 @@ from codemod.cli.options import (
 )
 from codemod.cli.presenter import Presenter
 from codemod.cli.rerun import Rerun, given
-from codemod.engine import UsageError, write
+from codemod.engine import write
+from codemod.errors import UsageError
 
 Only = Annotated[
     list[str] | None,

@@ -7,8 +7,8 @@ from pathlib import Path
 from codemod.cli.commands import load_command
 from codemod.cli.options import ReportOptions, RunOptions
 from codemod.cli.streams import OutputError, write_stderr
-from codemod.engine import ExitCode, UsageError, describe_exception
-from codemod.memory import is_out_of_memory
+from codemod.engine import ExitCode
+from codemod.errors import UsageError, describe_exception, is_out_of_memory
 from codemod.report import printable
 
 _COMPLETE_WITHOUT_OPTIONS = ("check", "diff", "fix")

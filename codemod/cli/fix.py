@@ -8,7 +8,8 @@ from codemod.cli.options import Option, Paths, ReportOptions, RunOptions
 from codemod.cli.presenter import Presenter
 from codemod.cli.rerun import Rerun, given
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, run_verified, verify_options
-from codemod.engine import UsageError, write
+from codemod.engine import write
+from codemod.errors import UsageError
 
 Interactive = Annotated[
     bool, Option("--interactive", "-i", help="Show each fix, and ask before applying it.")

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from codemod.cli.options import RunOptions
 from codemod.cli.progress import progress_bar
-from codemod.engine import Ask, Outcome, Settings, UsageError, is_folder, load_settings, run
+from codemod.engine import Ask, Outcome, Settings, is_folder, load_settings, run
 from codemod.engine.overwriting import refuse_inputs
+from codemod.errors import UsageError
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
 
 STDIN = "-"

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from codemod.engine import Overrides, UsageError, is_folder
+from codemod.engine import Overrides, is_folder
 from codemod.engine.overwriting import refuse_input_names
+from codemod.errors import UsageError
 from codemod.report import FORMATS
 
 VERIFY_MODES = ("validate", "plan")

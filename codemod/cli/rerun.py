@@ -13,7 +13,7 @@ from codemod.plan import looks_secret
 
 @dataclass(frozen=True, slots=True)
 class Rerun:
-    """What the user typed, but for how the results are shown."""
+    """What the user typed, but for how the results are shown and how many processes work."""
 
     command: str
     paths: Sequence[Path] | None
@@ -49,7 +49,6 @@ def _words(options: RunOptions) -> Iterator[str]:
     yield from given("--azurerm-version", options.azurerm_version)
     yield from given("--exclude", *options.exclude or ())
     yield from given("--ignore", *options.ignore or ())
-    yield from given("--jobs", options.jobs)
     yield from given("--select", *options.select or ())
     yield from given("--applied", options.applied)
     if options.unsafe_fixes is not None:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 from codemod.cli.inputs import Inputs
 from codemod.cli.options import VERIFY_MODES, Option
 from codemod.cli.streams import write_stderr
-from codemod.engine import Ask, Outcome, UsageError, relative
+from codemod.engine import Ask, Outcome, relative
+from codemod.errors import UsageError
 from codemod.report import printable
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from codemod.discovery.modules import ModuleGraph, ModuleSketch
 from codemod.discovery.named_var_files import NamedVarFiles
 from codemod.discovery.outsiders import Outsiders
 from codemod.discovery.runs import ConfigPlanner
-from codemod.discovery.selection import Exclusions, Listener, Selection
+from codemod.discovery.selection import Exclusions, Selection
 from codemod.discovery.tree import Folder, Problem, Tree
 from codemod.discovery.var_files import VarFileKeys
 from codemod.terraform.config.file_names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
@@ -41,16 +41,15 @@ def discover(
     root_var_files: Mapping[Path, Sequence[Sequence[Path]]] = MappingProxyType({}),
     keywords: Iterable[str] = (),
     boundary: Path | None = None,
-    listener: Listener | None = None,
 ) -> Discovery:
     """Find the projects that PATH is part of. It never raises for what it finds on disk.
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
     unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
-    followed out of `boundary`. `keywords` are read only after the walk.
+    followed out of `boundary`.
     """
     tree = Tree(boundary and real_path(boundary))
-    selection = Selection(tree, paths, exclude, listener)
+    selection = Selection(tree, paths, exclude)
     walked = selection.walked()
     graph = ModuleGraph(tree, keywords)
     for folder in walked:

@@ -28,25 +28,14 @@ class Exclusions(Protocol):
     def patterns(self) -> Sequence[str]: ...
 
 
-class Listener(Protocol):
-    def listed(self, folder: Folder) -> None:
-        """The walk has come to a folder under PATH."""
-
-    def walked(self) -> None:
-        """It has come to its end."""
-
-
 class Selection:
     """Walks each PATH and the repository round it. It then knows which files were asked for."""
 
-    def __init__(
-        self, tree: Tree, paths: Iterable[Path], exclude: Iterable[Exclusions], listener: Listener | None
-    ) -> None:
+    def __init__(self, tree: Tree, paths: Iterable[Path], exclude: Iterable[Exclusions]) -> None:
         self.errors: list[Problem] = []
         self.named_files: set[Path] = set()
         self._named_folders: set[Path] = set()
         self._tree = tree
-        self._listener = listener
         self._exclude = [(real_path(item.base), item.patterns) for item in exclude if item.patterns]
         self._places: dict[Path, _Place] = {}
         for path in paths:
@@ -60,8 +49,6 @@ class Selection:
             if start not in self._places:
                 # A folder on the way may be open to pass through, but not to list.
                 self._walk(start)
-        if listener:
-            listener.walked()
 
     def choose(self, folder: Path, files: Sequence[Path]) -> Sequence[Path]:
         """Those of a folder's files that were asked for."""
@@ -135,8 +122,6 @@ class Selection:
             ignore = self._ignore_rules(folder, outer.ignore)
             is_alike = ignore is outer.ignore and under_path == outer.under_path
             place = self._places[path] = outer if is_alike else _Place(ignore, outer.exclude, under_path)
-            if self._listener and folder.files and self.covers(path):
-                self._listener.listed(folder)
             for name in folder.subfolders:
                 child = path / name
                 if name not in SKIPPED_FOLDERS and not dropped(place.ignore, child, is_folder=True):

@@ -1,11 +1,9 @@
 """Rules, findings and fixes; the run loop and its checks; the writer."""
 
-from typing import TYPE_CHECKING
-
 from codemod.engine.config import load_settings
 from codemod.engine.loop.job import Ask
 from codemod.engine.paths import is_folder, relative
-from codemod.engine.registry import Registry, available, describe_exception, find_transform, select_rules
+from codemod.engine.registry import Registry, available, find_transform, select_rules
 from codemod.engine.results import (
     Cause,
     ChainStep,
@@ -25,23 +23,11 @@ from codemod.engine.results import (
     RuleInfo,
 )
 from codemod.engine.runner import run
-from codemod.engine.settings import ALL, Overrides, Patterns, Settings, UsageError, did_you_mean
+from codemod.engine.settings import ALL, Overrides, Patterns, Settings
+from codemod.engine.writer import write
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Harm, Safety
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
-
-if TYPE_CHECKING:
-    from codemod.engine.writer import write
-else:
-
-    def __getattr__(name):
-        # The writer is slow to load, and a check does not need it.
-        if name != "write":
-            raise AttributeError(f"module 'codemod.engine' has no attribute {name!r}")
-        from codemod.engine.writer import write
-
-        return write
-
 
 __all__ = [
     "ALL",
@@ -75,10 +61,7 @@ __all__ = [
     "Safety",
     "Settings",
     "Transform",
-    "UsageError",
     "available",
-    "describe_exception",
-    "did_you_mean",
     "find_transform",
     "is_folder",
     "load_settings",

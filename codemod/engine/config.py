@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from codemod.engine.paths import is_file, is_folder
-from codemod.engine.settings import Overrides, Patterns, Settings, UsageError, did_you_mean
+from codemod.engine.settings import Overrides, Patterns, Settings
+from codemod.errors import UsageError, did_you_mean
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.paths import as_file_name, real_path
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from codemod.discovery import real_path
-from codemod.engine.settings import UsageError
+from codemod.errors import UsageError
 from codemod.terraform.config.file_names import MODULE_SUFFIXES, VAR_SUFFIXES
 
 _INPUT_SUFFIXES = (*MODULE_SUFFIXES, *VAR_SUFFIXES, ".hcl", ".hcl.json", ".tfstate")

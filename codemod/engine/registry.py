@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from importlib.metadata import entry_points
 from typing import NoReturn
 
-from codemod.engine.entry_points import entry_points
 from codemod.engine.results import ReportedError, RuleInfo
-from codemod.engine.settings import ALL, Settings, UsageError, did_you_mean
+from codemod.engine.settings import ALL, Settings
+from codemod.errors import UsageError, describe_exception, did_you_mean
 from codemod.rules.finding import Harm
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
 from codemod.terraform import Knowledge
@@ -50,17 +50,6 @@ class Rule:
     @property
     def info(self) -> RuleInfo:
         return RuleInfo(self.name, self.transform.harm, self.transform.doc, self.transform.needs_plan)
-
-
-def describe_exception(error: BaseException) -> str:
-    """What was raised and where, in one line."""
-    import traceback
-
-    frames = [
-        each for each in traceback.extract_tb(error.__traceback__)[1:] if "importlib" not in each.filename
-    ]
-    place = f" (at {Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{place}"
 
 
 @cache

@@ -5,12 +5,10 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from codemod.collector import leave_for_later, rare_collections
 from codemod.discovery import Discovery, discover, real_path
 from codemod.engine.config import unread_files
-from codemod.engine.loop.head_start import HeadStart
 from codemod.engine.loop.job import Ask, Job, Task
-from codemod.engine.loop.pool import judge_all
+from codemod.engine.loop.pool import allow_deep_evaluation, judge_all
 from codemod.engine.overwriting import refuse_inputs
 from codemod.engine.paths import is_file
 from codemod.engine.plans.binding import bind_plans
@@ -20,7 +18,6 @@ from codemod.plan import Plan
 from codemod.rules.rule import Transform
 
 
-@rare_collections()
 def run(
     paths: Sequence[Path],
     settings: Settings,
@@ -35,6 +32,7 @@ def run(
     `transforms` run in place of the installed rules. `accept` narrows the fixes that the settings admit:
     to a set of keys, or by asking about each one. `progress` hears how many projects of how many are done.
     """
+    allow_deep_evaluation()
     job = Job(
         settings,
         plans=[(root and real_path(root), plan) for root, plan in plans],
@@ -43,29 +41,24 @@ def run(
         named_files=frozenset(_named_files(paths)),
         base=settings.boundary or Path.cwd(),
     )
-    with HeadStart(job) as head_start:
-        found = discover(
-            paths,
-            exclude=settings.exclude,
-            var_files=settings.var_files,
-            root_var_files=settings.root_var_files,
-            keywords=job.sought(),
-            boundary=settings.boundary,
-            listener=head_start,
-        )
-        _require_applied(job, found)
-        refuse_inputs(settings.output_file, (path for each in found.projects for path in each.files()))
-        tasks, misfits = bind_plans(job, found.projects)
-        tasks = [task for task in tasks if _is_of_interest(task, job)]
-        total = len(tasks)
-        parts = head_start.warm_up(tasks)
-    tasks = [Task(task.project, task.plans, head_start.proofs) for task in tasks]
+    found = discover(
+        paths,
+        exclude=settings.exclude,
+        var_files=settings.var_files,
+        root_var_files=settings.root_var_files,
+        keywords=job.sought(),
+        boundary=settings.boundary,
+    )
+    _require_applied(job, found)
+    refuse_inputs(settings.output_file, (path for each in found.projects for path in each.files()))
+    tasks, misfits = bind_plans(job, found.projects)
+    tasks = [task for task in tasks if _is_of_interest(task, job)]
+    parts = []
     with closing(judge_all(job, tasks)) as outcomes:
         for part in outcomes:
             parts.append(part)
             if progress:
-                progress(len(parts), total)
-    leave_for_later(found, tasks)
+                progress(len(parts), len(tasks))
     outcome = _combine(parts, found, job)
     unread = sorted(unread_files(paths, {finding.module for finding in outcome.findings}, settings))
     notes = (f"{job.name(file)} is below PATH, so it was not read." for file in unread)

@@ -1,25 +1,12 @@
 """What the user asked for, from tfmend.toml and the command line. Plain data, with absolute paths."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 # In `select`, stands for every rule without naming any.
 ALL = "all"
-
-
-class UsageError(Exception):
-    """The command line or the settings are wrong, so nothing was run."""
-
-
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence to follow "unknown ...": the nearest known word, if one is near."""
-    from difflib import get_close_matches
-
-    words = sorted(known)
-    near = get_close_matches(word, words, n=1) or [each for each in words if len(word) > 3 and word in each]
-    return f' Did you mean "{near[0]}"?' if near else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from codemod.engine import Outcome, UsageError, did_you_mean
+from codemod.engine import Outcome
+from codemod.errors import UsageError, did_you_mean
 from codemod.report.display import View
 
 Renderer = Callable[[Outcome, View], str]

@@ -1,12 +1,11 @@
 """A file that is parsed only as far as someone asks, and places within it."""
 
 import errno
-import marshal
 import os
 import re
 import stat
 from bisect import bisect_right
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Final, Generic, TypeVar
 
@@ -22,17 +21,13 @@ from codemod.syntax.strings import BOM
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
 READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
-# The last version of `marshal` that does not look for shared objects, which takes time.
-_PLAIN = 2
-_as_entry = partial(tuple.__new__, Entry)
 _line_ends = re.compile("\n").finditer
 
 
 class Document:
     """Creating one never fails; `outline`, `item` and `check` raise ParseError."""
 
-    def __init__(self, path: Path, data: bytes, proof: bytes | None = None) -> None:
-        """`proof` is what `prove` gave for the same bytes in native syntax."""
+    def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
         self.data = data
         self.is_json = path.name.endswith(".json")
@@ -42,8 +37,7 @@ class Document:
         self._items: dict[Entry, Attribute | Block] = {}
         self._outline: tuple[Entry, ...] | None = None
         self._error: ParseError | None = None
-        self._proof = None if self.is_json else proof
-        self._checked = self._proof is not None
+        self._checked = False
 
     @classmethod
     def read(cls, path: Path) -> "Document":
@@ -93,12 +87,6 @@ class Document:
         if not self._checked:
             self._scan(validate=True)
 
-    def prove(self) -> bytes:
-        """Check the file, and give what spares another process the same work. Raises ParseError."""
-        self.check()
-        # Most files are asked for their outline alone, so the ends are packed apart.
-        return marshal.dumps((list(map(tuple, self.outline)), marshal.dumps(self._ends, _PLAIN)), _PLAIN)
-
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1. A column counts characters; a byte order mark is not one."""
         line = max(bisect_right(self._line_starts, offset), 1)
@@ -114,16 +102,13 @@ class Document:
 
     @cached_property
     def _reader(self) -> Reader:
-        return Reader(self.text, marshal.loads(marshal.loads(self._proof)[1]) if self._proof else self._ends)
+        return Reader(self.text, self._ends)
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return [int(self.text.startswith(BOM)), *map(re.Match.end, _line_ends(self.text))]
 
     def _scan(self, validate: bool) -> tuple[Entry, ...]:
-        if self._proof:
-            self._outline = tuple(map(_as_entry, marshal.loads(self._proof)[0]))
-            return self._outline
         if self._error is None:
             try:
                 check_encoding(self.data)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,6 @@ from codemod.terraform.config.project import Project, RootConfig
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.registry_models import ModelModule
 from codemod.terraform.config.requirements import Requirements
-from codemod.terraform.eval.budget import FRAMES_PER_LEVEL, MAX_DEPTH
 from codemod.terraform.eval.expressions import Formulas
 from codemod.terraform.eval.instances import Instance
 from codemod.terraform.eval.scopes import Scope
@@ -45,7 +43,6 @@ class Workspace:
         read: Callable[[Path], Document] = Document.read,
         provider_versions: Mapping[str, str] | None = None,
     ) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * FRAMES_PER_LEVEL))
         self.project = project
         self.knowledge = knowledge
         self.errors: dict[Path, ParseError | OSError] = {}

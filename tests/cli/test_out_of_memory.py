@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from codemod.memory import OUT_OF_MEMORY, is_out_of_memory
+from codemod.errors import OUT_OF_MEMORY, is_out_of_memory
 from tests.cli.test_streams import start
 from tests.support.toy_rules import SMALL
 

@@ -1,6 +1,7 @@
 import pytest
 
-from codemod.engine import Overrides, UsageError, load_settings
+from codemod.engine import Overrides, load_settings
+from codemod.errors import UsageError
 from tests.support.toy_rules import GROWN, RISKY, SMALL
 
 

@@ -9,13 +9,12 @@ from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.screening import Screen
 from codemod.engine.loop.sharing import settle_shared
 from codemod.engine.loop.sources import Sources
-from codemod.engine.loop.targets import target_document
 from codemod.engine.plans.releases import narrow_releases
-from codemod.engine.registry import Rule, describe_exception
+from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.review import review
 from codemod.engine.safety.trial import Trial
-from codemod.memory import is_out_of_memory
+from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.applied.history import History
 from codemod.rules.context import Context
 from codemod.rules.evidence.mapping import Evidence
@@ -48,7 +47,6 @@ class Inspection:
         )
         self.history: History = earlier.history if earlier else History(self.workspace, job.revisions)
         self._unsafe_fixes = job.settings.unsafe_fixes
-        self._earlier = earlier.candidates if earlier else {}
         self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
         narrow_releases(self.workspace, self.evidence)
         self.screen = Screen(job, sources, self.workspace)
@@ -141,9 +139,6 @@ class Inspection:
         if obstacle := self.screen.obstacle(rule.name, finding):
             candidate.withhold(obstacle)
             return candidate
-        if (before := self._earlier.get(candidate.key)) and _same_edits(before.fix, finding.fix):
-            candidate.preview = before.preview
-            return candidate
         draft = Draft()
         try:
             draft.apply(finding.fix.edits)
@@ -172,13 +167,6 @@ def _keep_the_better(best: dict[object, list[Candidate]], candidates: Iterable[C
 def _worth(candidates: Iterable[Candidate]) -> tuple[int, int]:
     tiers = [each.fix.safety for each in candidates if each.fix]
     return tiers.count(Safety.SAFE), len(tiers)
-
-
-def _same_edits(before: Fix | None, now: Fix) -> bool:
-    """Sites are equal in any version of a file, so the documents are compared too."""
-    if before is None or before.edits != now.edits:
-        return False
-    return [*map(target_document, before.edits)] == [*map(target_document, now.edits)]
 
 
 def _raised(rule: Rule, error: BaseException) -> str:

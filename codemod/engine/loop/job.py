@@ -1,7 +1,7 @@
 """All that judging a project takes, but for the project."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -24,8 +24,6 @@ class Task:
     project: Project
     # Those of the job's plans that came from it, by position.
     plans: tuple[int, ...] = ()
-    # Of the files that are known to be valid, by the hash of their bytes.
-    proofs: Mapping[int, bytes] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False)
@@ -70,13 +68,10 @@ class Job:
     def _applying(self) -> dict[tuple[frozenset[str], bool], list[Rule]]:
         return {}
 
-    def sought(self) -> Iterator[str]:
-        """The words that tell which rules apply, and which modules call a known registry module.
-
-        The rules are loaded when the first is asked for, and by then the lookahead is at work.
-        """
+    def sought(self) -> set[str]:
+        """The words that tell which rules apply, and which modules call a known registry module."""
         holders: list[Rule | Model] = [*self.rules, *self.registry.knowledge.models]
-        yield from {word for holder in holders for word in holder.keywords}
+        return {word for holder in holders for word in holder.keywords}
 
     @cached_property
     def keywords(self) -> Keywords:

@@ -38,7 +38,7 @@ class Attempt:
 
 class Mender:
     def __init__(self, job: Job, task: Task) -> None:
-        self.disk = Disk(task.project, task.proofs)
+        self.disk = Disk(task.project)
         self._inspect = partial(Inspection, job, task, keys=Keys())
         self.first = self._inspect(Sources(self.disk))
         # The fixes that failed a check, and why.

@@ -1,49 +1,100 @@
-"""Spreads projects over processes. Each process holds one project at a time."""
+"""Spreads projects over processes."""
 
-import os
+import gc
+import multiprocessing
+import sys
 from collections.abc import Generator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from itertools import islice
+from multiprocessing.connection import Connection
 
-from codemod.collector import clear_recent_garbage
 from codemod.engine.loop.job import Job, Task
-from codemod.engine.loop.project import judge
+from codemod.engine.loop.project import failed, judge
 from codemod.engine.results import Outcome
+from codemod.errors import is_out_of_memory
+from codemod.processes import cores, start_worker, working
+from codemod.terraform.eval.budget import FRAMES_PER_LEVEL, MAX_DEPTH
 
 # A process is worth starting for this many bytes of code.
 BYTES_PER_WORKER = 200_000
 # Windows can wait for no more.
 _MOST_WORKERS = 61
+_KILLED = "A worker process was killed, perhaps for lack of memory."
+
+# In a worker, the job that all its tasks belong to.
+_job: Job
+
+
+def allow_deep_evaluation() -> None:
+    """The evaluator has a limit of its own, which must be met before Python's."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * FRAMES_PER_LEVEL))
 
 
 def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
     """One outcome for each project, in no set order."""
-    if callable(job.accept):
-        return _judge_here(job, tasks)
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
-    workers = min(most_workers(job), len(tasks), worth)
-    return _judge_by_size(job, sorted(tasks, key=lambda task: task.project.size), workers)
-
-
-def _judge_by_size(job: Job, waiting: list[Task], workers: int) -> Generator[Outcome, None, None]:
-    """Workers take the biggest first, so that none is left to run alone at the end."""
-    if workers > 1:
-        from codemod.engine.loop.workers import share_out
-
-        yield from share_out(job, waiting, workers)
-    # Also what is left where no process can be started.
-    yield from _judge_here(job, waiting)
-
-
-def _judge_here(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
-    """What a project leaves is cleared only for the next one, so the last costs nothing."""
-    for position, task in enumerate(tasks):
-        if position:
-            clear_recent_garbage()
+    workers = min(job.settings.jobs or cores(), _MOST_WORKERS, len(tasks), worth)
+    waiting = dict(enumerate(tasks))
+    # Only this process can ask the user.
+    if workers > 1 and not callable(job.accept):
+        # The largest first, so that none is left to run alone at the end.
+        waiting = dict(sorted(waiting.items(), key=lambda item: -item[1].project.size))
+        # Some sandboxes allow no processes, or no semaphores.
+        with suppress(OSError, NotImplementedError):
+            yield from _share_out(job, waiting, workers)
+    for task in waiting.values():
         yield judge(job, task)
 
 
-def most_workers(job: Job) -> int:
-    return min(job.settings.jobs or cores(), _MOST_WORKERS)
+def _share_out(job: Job, waiting: dict[int, Task], workers: int) -> Generator[Outcome, None, None]:
+    """A worker that dies breaks its pool. The tasks that were under way then get a pool each."""
+    while waiting:
+        with suppress(BrokenProcessPool):
+            yield from _in_pool(job, waiting, [*waiting], workers)
+        for suspect in [*islice(waiting, workers)]:
+            try:
+                yield from _in_pool(job, waiting, [suspect], 1)
+            except BrokenProcessPool:
+                yield failed(waiting.pop(suspect).project, _KILLED)
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _in_pool(
+    job: Job, waiting: dict[int, Task], chosen: Sequence[int], workers: int
+) -> Generator[Outcome, None, None]:
+    """Takes each task out of `waiting` once it is done."""
+    stop, tell = multiprocessing.Pipe(duplex=False)
+    with stop, tell, ProcessPoolExecutor(workers, initializer=_start, initargs=(job, stop)) as pool:
+        try:
+            futures = {pool.submit(_work, waiting[number]): number for number in chosen}
+            for future in as_completed(futures):
+                outcome = future.result()
+                del waiting[futures[future]]
+                yield outcome
+        except BaseException:
+            tell.send(None)
+            raise
+
+
+def _start(job: Job, stop: Connection) -> None:
+    global _job
+    _job = job
+    start_worker(stop)
+    allow_deep_evaluation()
+
+
+def _work(task: Task) -> Outcome:
+    working.set()
+    try:
+        return judge(_job, task)
+    except MemoryError:
+        pass
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+    finally:
+        working.clear()
+    # Only out here has the traceback let go of what filled the memory, and it takes some to tell of it.
+    gc.collect()
+    raise MemoryError

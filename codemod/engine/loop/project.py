@@ -12,9 +12,8 @@ from codemod.engine.loop.grouping import group_changes
 from codemod.engine.loop.inspection import RULE_FAULT, Inspection
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.loop.mending import Attempt, Mender
-from codemod.engine.registry import describe_exception
 from codemod.engine.results import Counts, FileChange, FindingKey, Outcome, PlannedChange, ReportedError
-from codemod.memory import is_out_of_memory
+from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.finding import Safety
 from codemod.terraform import EvaluationLimit, Project
 

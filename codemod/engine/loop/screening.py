@@ -9,7 +9,8 @@ from codemod.engine.loop.job import Job
 from codemod.engine.loop.sources import Sources
 from codemod.engine.loop.suppression import Suppression, suppressions
 from codemod.engine.loop.targets import Span, target_document, target_path, target_span
-from codemod.engine.settings import ALL, did_you_mean
+from codemod.engine.settings import ALL
+from codemod.errors import did_you_mean
 from codemod.rules.finding import Finding
 from codemod.syntax import Document
 from codemod.terraform import Declaration, Workspace

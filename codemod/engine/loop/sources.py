@@ -16,16 +16,14 @@ class Disk:
     asked for it.
     """
 
-    def __init__(self, project: Project, proofs: Mapping[int, bytes]) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
-        self._proofs = proofs
         self._documents: dict[Path, Document] = {}
 
     def read(self, path: Path) -> Document:
         if (document := self._documents.get(path)) is None:
             data = self.project.contents.get(path) or Document.read(path).data
-            proof = self._proofs.get(hash(data)) if self._proofs else None
-            document = self._documents[path] = Document(path, data, proof)
+            document = self._documents[path] = Document(path, data)
         return document
 
     def holds(self, document: Document) -> bool:

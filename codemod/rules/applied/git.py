@@ -7,7 +7,7 @@ from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 
-from codemod.engine.settings import UsageError
+from codemod.errors import UsageError
 
 _TIMEOUT_SECONDS = 120
 # A commit hook sets these for its own repository.

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise, product
 from typing import Any, NoReturn
 
-from codemod.engine.settings import UsageError, did_you_mean
+from codemod.errors import UsageError, did_you_mean
 from codemod.plan import PlanValue
 from codemod.rules.rows import conditions
 from codemod.rules.rule import Transform

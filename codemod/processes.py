@@ -1,0 +1,41 @@
+"""How a process of ours is set up: the command's own, and a worker's."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from multiprocessing.connection import Connection, wait
+
+from codemod.errors import silence_failed_cleanups
+
+# Set while a worker may be ended at once. Half of a result would leave its pool waiting for the rest.
+working = threading.Event()
+_SECONDS_TO_SEND = 1
+
+
+def start_process() -> None:
+    # Trees and values live for as long as their project, so frequent collections find nothing.
+    gc.set_threshold(100_000)
+    silence_failed_cleanups()
+
+
+def start_worker(stop: Connection | None = None) -> None:
+    """The worker leaves Ctrl-C to its parent, and ends when that dies or sends anything to `stop`."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    start_process()
+    # A collection would copy every page that a forked worker shares with its parent.
+    gc.freeze()
+    threading.Thread(target=_end_when_told, args=(stop,), daemon=True).start()
+
+
+def _end_when_told(stop: Connection | None) -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    wait([parent.sentinel, stop] if stop else [parent.sentinel])
+    working.wait(_SECONDS_TO_SEND)
+    os._exit(1)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
