@@ -1,4 +1,4 @@
-"""tfmend's public API: all that a transform imports. Import the names from `codemod`."""
+"""tfmend's public API: import these names from `codemod`."""
 
 import codemod.syntax as syntax
 from codemod.edit import (
@@ -17,24 +17,17 @@ from codemod.edit import (
     WrapDynamic,
     operand,
 )
-from codemod.plan import Action, AttributeChange, Hidden, PlanValue, holds_hidden
-from codemod.rules.applied.values import Verdict
-from codemod.rules.bypass import attribute_read, bypass, managed_twin
+from codemod.plan import Action, AttributeChange, Hidden, PlanValue
 from codemod.rules.context import Context
-from codemod.rules.definitions import Serves, serving, trial
-from codemod.rules.finding import Finding, Fix, Harm, Safety
-from codemod.rules.ignores import describe, ignore, left_out, unignored
-from codemod.rules.list_edits import list_edits
-from codemod.rules.live_values import Wish, declare, live_wish, state_live
-from codemod.rules.places import Place, places
-from codemod.rules.plain_data import block_code, holds
-from codemod.rules.refusal import Refusal
+from codemod.rules.definitions import serving
+from codemod.rules.finding import Finding, Fix, Harm, Refusal, Safety
+from codemod.rules.ignores import ignore, left_out
+from codemod.rules.live_values import state_live
 from codemod.rules.rows import conditions, symptoms
 from codemod.rules.rows.links import Link
 from codemod.rules.rows.rows import Row
 from codemod.rules.rows.rule import IgnoreRule
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
-from codemod.rules.wording import listed
 from codemod.syntax import (
     AttributePath,
     Document,
@@ -55,30 +48,18 @@ from codemod.terraform import (
     Declaration,
     Instance,
     Knowledge,
-    Layers,
     Model,
     Module,
     Resource,
     Role,
     Schema,
-    Scope,
     Step,
     Table,
     Unknown,
     Value,
     Versions,
     Workspace,
-    consumers_of_result,
-    depends_on,
-    in_model,
-    is_override,
-    provider_constraints,
-    reads_within,
-    source_of,
 )
-from codemod.terraform.analysis.readers import Kind as UseKind
-from codemod.terraform.analysis.readers import readers
-from codemod.terraform.config.references import constant_step
 
 __all__ = [
     "Action",
@@ -103,13 +84,11 @@ __all__ = [
     "Instance",
     "Key",
     "Knowledge",
-    "Layers",
     "Link",
     "Model",
     "Module",
     "Option",
     "ParseError",
-    "Place",
     "PlanValue",
     "Plugin",
     "Refusal",
@@ -122,8 +101,6 @@ __all__ = [
     "Row",
     "Safety",
     "Schema",
-    "Scope",
-    "Serves",
     "SetAttribute",
     "SetKey",
     "Site",
@@ -132,49 +109,23 @@ __all__ = [
     "Table",
     "Transform",
     "Unknown",
-    "UseKind",
     "Value",
-    "Verdict",
     "Versions",
     "Visitor",
-    "Wish",
     "Workspace",
     "WrapDynamic",
-    "attribute_read",
-    "block_code",
-    "bypass",
     "conditions",
-    "constant_step",
-    "consumers_of_result",
-    "declare",
-    "depends_on",
-    "describe",
     "format_path",
-    "holds",
-    "holds_hidden",
     "ignore",
-    "in_model",
-    "is_override",
     "left_out",
-    "list_edits",
-    "listed",
-    "live_wish",
-    "managed_twin",
     "operand",
     "parse",
-    "places",
-    "provider_constraints",
     "quote",
-    "readers",
-    "reads_within",
     "render",
     "serving",
-    "source_of",
     "state_live",
     "symptoms",
     "syntax",
     "to_hcl",
-    "trial",
-    "unignored",
     "walk",
 ]

@@ -1,5 +1,5 @@
 """Turns the live values of a plan into fixes."""
 
-from codemod.adopt.run import adopt
+from codemod.adopt.adoption import adopt
 
 __all__ = ["adopt"]

@@ -6,7 +6,7 @@ from functools import cached_property
 from codemod.rules.applied.git import Revisions
 from codemod.rules.applied.history import History
 from codemod.rules.definitions import Definitions
-from codemod.rules.evidence.mapping import Evidence
+from codemod.rules.evidence import Evidence
 from codemod.syntax import AttributePath
 from codemod.terraform import Declaration, Instance, Resource, Workspace
 

@@ -16,13 +16,9 @@ from codemod import (
     Resource,
     Safety,
     Transform,
-    Wish,
-    declare,
-    describe,
     format_path,
-    holds_hidden,
-    live_wish,
 )
+from codemod.rules import DesiredValue, describe, holds_hidden, live_value, set_value
 
 NOTHING_TO_APPLY = "Nothing to apply: the code states the live value."
 
@@ -32,8 +28,8 @@ class Outcome:
     """What comes of the wishes for one block."""
 
     edits: list[Edit] = field(default_factory=list)
-    granted: list[Wish] = field(default_factory=list)
-    refused: list[tuple[Wish, Refusal]] = field(default_factory=list)
+    granted: list[DesiredValue] = field(default_factory=list)
+    refused: list[tuple[DesiredValue, Refusal]] = field(default_factory=list)
     # Instances that the edits reach, though they had no wish.
     others: list[Instance] = field(default_factory=list)
 
@@ -83,7 +79,11 @@ def subject_of(resource: Resource) -> str:
 
 
 def grant(
-    context: Context, wishes: Sequence[Wish], fellows: Sequence[Wish] = (), *, spreads: bool = False
+    context: Context,
+    wishes: Sequence[DesiredValue],
+    fellows: Sequence[DesiredValue] = (),
+    *,
+    spreads: bool = False,
 ) -> Outcome:
     """`fellows` are the rule's wishes for other blocks, with which a definition may be shared.
 
@@ -93,11 +93,11 @@ def grant(
     outcome = Outcome()
     for wish in wishes:
 
-        def agrees(instance: Instance, path: AttributePath, wish: Wish = wish) -> bool:
+        def agrees(instance: Instance, path: AttributePath, wish: DesiredValue = wish) -> bool:
             return (instance, path) in wanted and wanted[instance, path] == wish.data
 
         try:
-            statement = declare(context, wish, agrees)
+            statement = set_value(context, wish, agrees)
             for other in statement.others:
                 if (other, wish.path) in wanted:
                     raise Refusal(f"the block also serves {describe(other)}, which needs another value")
@@ -128,13 +128,13 @@ class Live:
         change = context.evidence.drift(instance, self.path)
         return change if change and change.live and not change.planned else None
 
-    def wish(self, instance: Instance, change: AttributeChange) -> Wish:
+    def wish(self, instance: Instance, change: AttributeChange) -> DesiredValue:
         if not self.arguments or not isinstance(change.live, dict):
-            return live_wish(instance, change)
+            return live_value(instance, change)
         data = {name: change.live[name] for name in self.arguments if change.live.get(name)}
         if self.arguments[0] not in data and not holds_hidden(change.live):
             raise Refusal(f"the plan shows no {self.arguments[0]}")
-        return live_wish(instance, replace(change, live=data))
+        return live_value(instance, replace(change, live=data))
 
 
 class DeclareLive(Transform):
@@ -160,7 +160,7 @@ class DeclareLive(Transform):
             for instance in resource.instances
             if (change := row.change(context, instance))
         }
-        wishes: list[Wish] = []
+        wishes: list[DesiredValue] = []
         for instance, change in changes.items():
             try:
                 wishes.append(row.wish(instance, change))

@@ -1,5 +1,6 @@
-"""What a transform yields."""
+"""What a rule yields, and how it says that there is no fix."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -54,3 +55,22 @@ class Finding:
     chain: tuple[Step, ...] = ()
     # Tells apart the findings of one rule in one block.
     subject: str = ""
+
+
+class Refusal(Exception):
+    """No edit can be justified. Its text says why, as a clause that a message can end with."""
+
+
+class Breaks(Refusal):
+    """An edit of a definition may break another use of it. An edit nearer to the resource may do."""
+
+
+MOST_LISTED = 4
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a`, `a and b`, `a, b and c`; a long list is cut short."""
+    unique = list(dict.fromkeys(names))
+    if len(unique) > MOST_LISTED + 1:
+        unique[MOST_LISTED:] = [f"{len(unique) - MOST_LISTED} more"]
+    return " and ".join(filter(None, (", ".join(unique[:-1]), *unique[-1:])))

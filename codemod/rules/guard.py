@@ -4,19 +4,24 @@ While a resource has a change pending, the data sources that wait for it are rea
 they feed is unknown in the plan, and an unknown argument of the wrong kind replaces its resource.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from codemod.rules.bypass import Bypass, attribute_read, bypass
-from codemod.rules.finding import Fix, Safety
-from codemod.rules.refusal import Refusal
-from codemod.syntax import format_path
+from codemod.edit import SetAttribute
+from codemod.rules.definitions import Place, makes_a_cycle, reevaluated, trial
+from codemod.rules.finding import Fix, Refusal, Safety
+from codemod.syntax import GetAttr, format_path
 from codemod.terraform import (
     Consumer,
     Deferral,
     Instance,
     Role,
+    Scope,
+    Unknown,
+    Value,
     Workspace,
     consumers_of_result,
     deferred_by,
@@ -141,3 +146,142 @@ def _bypass(data: Instance, attribute: str) -> Bypass | None:
         return bypass(data, attribute)
     except Refusal:
         return None
+
+
+@dataclass(frozen=True, slots=True)
+class Bypass:
+    call: Instance
+    edit: SetAttribute
+
+
+def attribute_read(consumer: Consumer, data: Instance) -> str | None:
+    """The one computed attribute of the data source that goes into the consumer."""
+    results = (part.data for part in consumer.value.parts())
+    paths = {found.path for found in results if isinstance(found, Unknown) and found.instance is data}
+    return str(paths.pop()[0]) if len(paths) == 1 else None
+
+
+def bypass(data: Instance, attribute: str) -> Bypass:
+    """Give an input of the module this attribute of the managed resource that `data` looks up."""
+    call = data.scope.call
+    if call is None:
+        raise Refusal("the data source is not inside a module")
+    if call.modelled:
+        raise Refusal("the call lies inside a registry module")
+    siblings = call.scope.workspace.siblings(data)
+    lookups = [found for found in siblings if found.scope.call and found.scope.call.block is call.block]
+    reason = Refusal("no input of the module takes the place of the lookup")
+    for name in _inputs(call, data, attribute):
+        edit = SetAttribute(call.layer_for(name), name, _code(call, lookups, attribute))
+        try:
+            # A model is known to prefer the input that is named like the attribute.
+            if not data.modelled or name != attribute:
+                _check_effect(call, lookups, attribute, edit)
+        except Refusal as refusal:
+            reason = refusal if attribute in name else reason
+        else:
+            return Bypass(call, edit)
+    raise reason
+
+
+def _inputs(call: Instance, data: Instance, attribute: str) -> list[str]:
+    """The inputs that the call leaves out, and whose absence has a say in the use of the data source."""
+    values = [consumer.value for consumer in consumers_of_result(data) if attribute_read(consumer, data)]
+    empty = (part for value in values for part in value.parts() if part.is_null or part.string == "")
+    labels = {step.label for part in empty for step in part.trail}
+    declared = [variable.name for variable in data.scope.module.declarations("variable")]
+    names = [name for name in declared if name == attribute or f"var.{name}" in labels]
+    free = [name for name in names if (written := call.expression(name)) is None or written.text == "null"]
+    if attribute in names and not free:
+        raise Refusal(f"{attribute} is passed, but is null")
+    return sorted(free, key=lambda name: attribute not in name)
+
+
+def _code(call: Instance, lookups: list[Instance], attribute: str) -> str:
+    """An expression that gives, in every instance of the call, what its data source would."""
+    wanted = [
+        (data.scope.call, managed_twin(data, data.scope.call.scope)) for data in lookups if data.scope.call
+    ]
+    twin = next(twin for caller, twin in wanted if caller is call)
+    # Where the data source is switched off, the expression must still be valid.
+    others = set(call.scope.workspace.siblings(call)) - {caller for caller, _ in wanted}
+    for code in _spellings(call, twin, attribute):
+        reads = (caller.evaluate_code(code).target(attribute=attribute) is found for caller, found in wanted)
+        if all(reads) and not any(other.evaluate_code(code).failed for other in others):
+            if makes_a_cycle(code, call):
+                raise Refusal(f"{code} waits for the module, so passing it would make a cycle")
+            return code
+    raise Refusal(f"the {attribute} of {twin.address} is not within reach of the call")
+
+
+def managed_twin(data: Instance, scope: Scope) -> Instance:
+    """The resource that a data source looks up: one that it refers to, or one of its name in a scope."""
+    arguments = scope.workspace.knowledge.lookups.get(data.type)
+    if not arguments:
+        raise Refusal("no managed resource is known to hold the same value")
+    first, *rest = arguments
+    named = data[first].target(data.type, attribute=first)
+    if named and _inputs_of_callers(data[first]) - _inputs_of_callers(named[first]):
+        raise Refusal(f"callers decide which {data.type} it looks up")
+    if named and not named.is_data and all(_same(named[name], data[name]) for name in rest):
+        return named
+    declared = scope.module.of_type("resource", data.type)
+    managed = [found for block in declared for found in scope.instances(block)]
+    equal = [found for found in managed if all(_same(found[name], data[name]) for name in arguments)]
+    call = data.scope.call if data.scope is not scope else None
+    # Through another provider configuration, the same name may mean another thing.
+    redirected = data.has("provider") or (call is not None and call.has("providers"))
+    if len(equal) == 1 and equal[0].certain and not equal[0].has("provider") and not redirected:
+        return equal[0]
+    raise Refusal(f"no managed {data.type} is known to be the one that it looks up")
+
+
+def _inputs_of_callers(value: Value) -> set[str]:
+    """The variables of a library that go into a value."""
+    return {step.label for part in value.parts() for step in part.trail if step.open}
+
+
+def _same(left: Value, right: Value) -> bool:
+    if _inputs_of_callers(left) != _inputs_of_callers(right):
+        return False
+    if left.known or right.known:
+        return left.string is not None and left.string == right.string
+    return left.data is right.data
+
+
+def _spellings(call: Instance, twin: Instance, attribute: str) -> Iterator[str]:
+    """Expressions that may give the twin's attribute in the call. Evaluation picks the one that does."""
+    for argument in call.attribute_names():
+        site = call.expression(argument)
+        if site and isinstance(site.node, GetAttr) and "\n" not in site.text:
+            yield f"{site.at(site.node.target).text}.{attribute}"
+    if twin.scope is call.scope:
+        yield f"{twin.local_address}.{attribute}".replace("[*]", "[0]")
+    elif twin.scope.call and twin.scope.call.scope is call.scope and not twin.scope.call.wildcard:
+        outputs = twin.scope.module.declarations("output")
+        yield from (f"{twin.scope.call.local_address}.{output.name}" for output in outputs)
+    yield from (f"var.{variable.name}" for variable in call.scope.module.declarations("variable"))
+
+
+def _check_effect(call: Instance, lookups: list[Instance], attribute: str, edit: SetAttribute) -> None:
+    """The input must take the place of the lookup, and change nothing else."""
+    workspace, sample = call.scope.workspace, lookups[0]
+    results = [(consumer, data) for data in lookups for consumer in consumers_of_result(data)]
+    served = [consumer for consumer, data in results if attribute_read(consumer, data) == attribute]
+    known = {(consumer.instance, consumer.path) for consumer in served}
+    for consumer in Place(call.site, (edit.name,)).consumers(workspace):
+        if consumer.role is Role.REPETITION and consumer.instance.declaration is sample.declaration:
+            if len(served) < len(results):
+                raise Refusal(f"the module's {edit.name} input turns off a data source that has other uses")
+        elif not (
+            sample.modelled
+            or consumer.role is Role.CONDITION
+            or consumer.body.disabled
+            or (consumer.instance, consumer.path) in known
+        ):
+            raise Refusal(f"the module's {edit.name} input is also used by {consumer}")
+    edited = trial(workspace, [edit])
+    for consumer in served:
+        source = reevaluated(consumer, edited).target(sample.type, attribute=attribute)
+        if consumer.role is not Role.OUTPUT and not consumer.body.disabled and (not source or source.is_data):
+            raise Refusal(f"{consumer} does not use the module's {edit.name} input")

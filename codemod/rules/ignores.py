@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from codemod.edit import Edit, IgnoreChanges
-from codemod.rules.finding import Finding
-from codemod.rules.refusal import Refusal
+from codemod.rules.finding import Finding, Refusal
 from codemod.rules.rule import Transform
 from codemod.syntax import AttributePath
 from codemod.terraform import Instance

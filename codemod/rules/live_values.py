@@ -1,4 +1,4 @@
-"""Makes the code state a value: where it is defined, or as the argument, key or block that is missing."""
+"""Sets a desired value: where it is defined, or as the argument, key or block that is missing."""
 
 import shlex
 from collections.abc import Callable
@@ -9,16 +9,12 @@ from functools import partial
 from codemod.edit import Edit, InsertBlock, Remove
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.plan.unvetted import holds_unvetted
-from codemod.rules.block_switches import switch_on
 from codemod.rules.context import Context
-from codemod.rules.definitions import Serves, stands_for
+from codemod.rules.definitions import Place, Serves, places, stands_for
+from codemod.rules.finding import Breaks, Refusal
 from codemod.rules.ignores import describe
-from codemod.rules.key_edits import key_edits
-from codemod.rules.list_edits import list_edits
-from codemod.rules.overrides import override
-from codemod.rules.places import Place, places
 from codemod.rules.plain_data import block_code, holds
-from codemod.rules.refusal import Breaks, Refusal
+from codemod.rules.value_edits import key_edits, list_edits, override, switch_on
 from codemod.syntax import AttributePath, format_path, to_hcl
 from codemod.terraform import Body, Consumer, Instance, Value, Workspace
 from codemod.terraform.analysis.equality import Equality
@@ -28,7 +24,7 @@ Agrees = Callable[[Instance, AttributePath], bool]
 
 
 @dataclass(frozen=True, slots=True)
-class Wish:
+class DesiredValue:
     """A value for a path. A path that ends in an index names a block, and None asks for absence."""
 
     instance: Instance
@@ -45,7 +41,7 @@ class Wish:
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class ValueEdits:
     """No edits means that the code says so already."""
 
     edits: tuple[Edit, ...]
@@ -57,21 +53,21 @@ def state_live(context: Context, instance: Instance, change: AttributeChange) ->
     """The edits after which the code gives a change's live value. Raises Refusal.
 
     Whatever else the edits reach must have the same live value in a plan. The engine has no schema, so a
-    caller who knows that a block has read-only attributes should drop them, and call `declare`.
+    caller who knows that a block has read-only attributes should drop them, and call `set_value`.
     """
-    wish = live_wish(instance, change)
+    desired = live_value(instance, change)
 
     def agrees(other: Instance, path: AttributePath) -> bool:
         theirs = context.evidence.drift(other, path)
         return theirs is not None and (theirs.live, theirs.planned) == (change.live, change.planned)
 
-    statement = declare(context, wish, agrees)
-    if statement.others:
-        raise Refusal(f"the block also serves {describe(statement.others[0])}, which no plan shows this for")
-    return statement.edits
+    result = set_value(context, desired, agrees)
+    if result.others:
+        raise Refusal(f"the block also serves {describe(result.others[0])}, which no plan shows this for")
+    return result.edits
 
 
-def live_wish(instance: Instance, change: AttributeChange) -> Wish:
+def live_value(instance: Instance, change: AttributeChange) -> DesiredValue:
     """Raises Refusal if the plan does not give the live value in a form that is fit to be written."""
     if holds_hidden(change.live):
         raise Refusal("its live value is sensitive, or the plan does not show all of it")
@@ -82,12 +78,12 @@ def live_wish(instance: Instance, change: AttributeChange) -> Wish:
         raise Refusal("plan text does not keep the whitespace of its live value; pass the JSON plan")
     _require_position(instance, change)
     if not change.partial:
-        return Wish(instance, change.path, change.live, from_plan=True)
+        return DesiredValue(instance, change.path, change.live, from_plan=True)
     present = instance.at(change.path).strings
     if present is None or not isinstance(change.live, list):
         raise Refusal("plan text hides a part of its live value; pass the JSON plan")
     kept: list[PlanValue] = [item for item in present if item not in change.added_items]
-    return Wish(instance, change.path, kept + change.removed_items, ordered=False, from_plan=True)
+    return DesiredValue(instance, change.path, kept + change.removed_items, ordered=False, from_plan=True)
 
 
 def _require_position(instance: Instance, change: AttributeChange) -> None:
@@ -100,62 +96,66 @@ def _require_position(instance: Instance, change: AttributeChange) -> None:
         body = body.parent
 
 
-def declare(context: Context, wish: Wish, agrees: Agrees) -> Statement:
+def set_value(context: Context, desired: DesiredValue, agrees: Agrees) -> ValueEdits:
     """Raises Refusal if no place will do, or if a definition has a consumer that does not agree."""
-    names_block = isinstance(wish.path[-1], int)
-    body, rest = wish.instance.locate(wish.path[:-1] if names_block else wish.path)
+    names_block = isinstance(desired.path[-1], int)
+    body, rest = desired.instance.locate(desired.path[:-1] if names_block else desired.path)
     name = str(rest[0])
-    writer = _Writer(context, wish, agrees, body, name)
+    writer = _Writer(context, desired, agrees, body, name)
     if names_block and len(rest) == 1 and body.attribute(name) is None:
         return writer.block()
     if any(isinstance(step, int) for step in rest[1:2]) and body.attribute(name) is None:
         raise Refusal(f"the code has no {name} block to hold it")
-    return writer.argument(wish.path[len(body.path) + 1 :])
+    return writer.argument(desired.path[len(body.path) + 1 :])
 
 
 class _Writer:
-    def __init__(self, context: Context, wish: Wish, agrees: Agrees, body: Body, name: str) -> None:
-        self._context, self._wish, self._agrees = context, wish, agrees
+    def __init__(
+        self, context: Context, desired: DesiredValue, agrees: Agrees, body: Body, name: str
+    ) -> None:
+        self._context, self._desired, self._agrees = context, desired, agrees
         # The innermost block that the code has, and the argument or block type in it.
         self._body, self._name = body, name
-        self._live_in = wish.instance if wish.from_plan else None
+        self._live_in = desired.instance if desired.from_plan else None
 
-    def block(self) -> Statement:
-        body, name, data = self._body, self._name, self._wish.data
+    def block(self) -> ValueEdits:
+        body, name, data = self._body, self._name, self._desired.data
         if data is None:
             return self._remove_block()
         if not isinstance(data, dict):
             raise Refusal(f"{name} is not a block")
         present, sites = body.nested(name), body.block_sites(name)
         if any(block.certain and holds(Value(block), data) for block in present):
-            return Statement(())
+            return ValueEdits(())
         if any(not block.certain for block in present):
             raise Refusal(f"the files do not settle whether it has {name}")
         if not present and (sites or body.instance.modelled):
-            return Statement(switch_on(self._context, body, name, data, self._serves_block, self._live_in))
+            return ValueEdits(switch_on(self._context, body, name, data, self._serves_block, self._live_in))
         if body.instance.modelled:
             raise Refusal(f"its {name} blocks are made inside a registry module")
         if present and "name" in data and any(holds(block["name"], data["name"]) for block in present):
             raise Refusal(f"it has a {name} block of that name already")
         # An override that has blocks of a type replaces them all.
         layer = next((site for site in body.sites if sites and sites[0].node in site.node.body.items), None)
-        return self._in_block(InsertBlock(layer or body.site, block_code(name, data)), self._wish.path[-1:])
+        return self._in_block(
+            InsertBlock(layer or body.site, block_code(name, data)), self._desired.path[-1:]
+        )
 
-    def _remove_block(self) -> Statement:
-        block, rest = self._wish.instance.locate(self._wish.path)
+    def _remove_block(self) -> ValueEdits:
+        block, rest = self._desired.instance.locate(self._desired.path)
         if rest:
-            return Statement(())
+            return ValueEdits(())
         if block.generator or block.instance.modelled:
             raise Refusal(f"its {self._name} block is generated")
         if len(self._body.sites) > 1:
             raise Refusal(f"its {self._name} block is subject to an override")
-        return self._in_block(Remove(block.site), self._wish.path[-1:])
+        return self._in_block(Remove(block.site), self._desired.path[-1:])
 
-    def argument(self, keys: AttributePath) -> Statement:
-        body, name, data = self._body, self._name, self._wish.data
-        value = self._wish.instance.at(self._wish.path)
-        if holds(value, data, ordered=self._wish.ordered):
-            return Statement(())
+    def argument(self, keys: AttributePath) -> ValueEdits:
+        body, name, data = self._body, self._name, self._desired.data
+        value = self._desired.instance.at(self._desired.path)
+        if holds(value, data, ordered=self._desired.ordered):
+            return ValueEdits(())
         if body.block_sites(name):
             raise Refusal(f"{name} is written as blocks")
         if value.is_sensitive:
@@ -172,11 +172,11 @@ class _Writer:
             # No key is offered to a map whose type is unified with another's.
             is_unified = value.is_empty and any(part.unified for part in value.parts(elements=False))
             if (isinstance(refusal, Breaks) or is_unified) and (edit := self._at_argument(keys)):
-                return Statement((edit,))
+                return ValueEdits((edit,))
             raise
         if not is_own_literal and not self._is_own_entry(value, keys):
             self._require_arrival(edits)
-        return Statement(edits)
+        return ValueEdits(edits)
 
     def _is_own_entry(self, value: Value, keys: AttributePath) -> bool:
         """A plain entry of an object that is written out as the argument needs no trial."""
@@ -186,8 +186,8 @@ class _Writer:
         return not value.trail and (value.origin is None or value.literal is not None) and value.known
 
     def _at_definition(self, value: Value, keys: AttributePath) -> tuple[Edit, ...]:
-        wish, definitions = self._wish, self._context.definitions
-        removes_key = wish.data is None and bool(keys)
+        desired, definitions = self._desired, self._context.definitions
+        removes_key = desired.data is None and bool(keys)
 
         def serves(consumer: Consumer) -> bool:
             if consumer.body.disabled:
@@ -197,25 +197,25 @@ class _Writer:
                 self._is_agreed(consumer.instance, (*consumer.path, *rest)) for rest in entries or [keys]
             )
 
-        if keys and (removes_key or (not places(value, wish.data) and (value.is_null or not value.known))):
+        if keys and (removes_key or (not places(value, desired.data) and (value.is_null or not value.known))):
             if edit := self._in_some_object(serves):
                 return (edit,)
             if removes_key:
                 raise Refusal("the key is not written out in one object")
-        build = partial(_rewrite, value=value, wish=wish)
-        return definitions.edit(value, wish.data, serves, build, live_in=self._live_in)
+        build = partial(_rewrite, value=value, desired=desired)
+        return definitions.edit(value, desired.data, serves, build, live_in=self._live_in)
 
     def _at_argument(self, keys: AttributePath) -> Edit | None:
         """An expression around the argument, if it gives the value here and changes nothing elsewhere."""
-        body, name, wish = self._body, self._name, self._wish
+        body, name, desired = self._body, self._name, self._desired
         if body.generator:
             return None
         others = [
             each
-            for each in self._context.workspace.siblings(wish.instance)
-            if not self._is_agreed(each, wish.path)
+            for each in self._context.workspace.siblings(desired.instance)
+            if not self._is_agreed(each, desired.path)
         ]
-        edit = override(body, name, keys, wish.data, alone=bool(others))
+        edit = override(body, name, keys, desired.data, alone=bool(others))
         if edit is None:
             return None
         edited, path = self._context.definitions.tried((edit,)), (*body.path, name)
@@ -223,13 +223,13 @@ class _Writer:
             twin = edited.counterpart(other)
             if twin is None or any(Equality().differing(other.at(path), twin.at(path))):
                 return None
-        return edit if wish.is_met_in(edited) else None
+        return edit if desired.is_met_in(edited) else None
 
     def _in_some_object(self, serves: Serves) -> Edit | None:
         """Adds or removes a key in one of the objects that a map is made from, as by `merge`."""
         refusals = []
-        container = self._wish.instance.at(self._wish.path[:-1])
-        for place, edit in key_edits(container, str(self._wish.path[-1]), self._wish.data):
+        container = self._desired.instance.at(self._desired.path[:-1])
+        for place, edit in key_edits(container, str(self._desired.path[-1]), self._desired.data):
             with suppress(Refusal):
                 self._require_arrival((edit,))
                 try:
@@ -243,29 +243,33 @@ class _Writer:
         return None
 
     def _require_arrival(self, edits: tuple[Edit, ...]) -> None:
-        if not self._wish.is_met_in(self._context.definitions.tried(edits)):
-            path = format_path(self._wish.path)
+        if not self._desired.is_met_in(self._context.definitions.tried(edits)):
+            path = format_path(self._desired.path)
             raise Refusal(f"a new value at its definition would not reach {path} unchanged")
 
     def _is_agreed(self, instance: Instance, path: AttributePath) -> bool:
-        return (instance, path) == (self._wish.instance, self._wish.path) or self._agrees(instance, path)
+        return (instance, path) == (self._desired.instance, self._desired.path) or self._agrees(
+            instance, path
+        )
 
     def _serves_block(self, consumer: Consumer) -> bool:
-        stem = self._wish.path[:-1]
-        if consumer.path[: len(stem)] != stem or consumer.instance.type != self._wish.instance.type:
+        stem = self._desired.path[:-1]
+        if consumer.path[: len(stem)] != stem or consumer.instance.type != self._desired.instance.type:
             return False
         if consumer.instance.disabled:
             return self._stands_in(consumer.instance)
-        return self._is_agreed(consumer.instance, self._wish.path)
+        return self._is_agreed(consumer.instance, self._desired.path)
 
     def _stands_in(self, instance: Instance) -> bool:
         """Whether it would want the value too, if the block of it that is off were on."""
-        others = (self._wish.instance, *self._context.workspace.siblings(instance))
-        return any(stands_for(instance, each) and self._is_agreed(each, self._wish.path) for each in others)
+        others = (self._desired.instance, *self._context.workspace.siblings(instance))
+        return any(
+            stands_for(instance, each) and self._is_agreed(each, self._desired.path) for each in others
+        )
 
-    def _in_block(self, edit: Edit, tail: AttributePath) -> Statement:
+    def _in_block(self, edit: Edit, tail: AttributePath) -> ValueEdits:
         """An edit of the block's own text hits every block that is made from that text."""
-        twins: list[Body] = list(self._context.workspace.siblings(self._wish.instance))
+        twins: list[Body] = list(self._context.workspace.siblings(self._desired.instance))
         for step in self._body.path[::2]:
             twins = [nested for twin in twins for nested in twin.nested(str(step))]
         others = [
@@ -274,9 +278,9 @@ class _Writer:
             if twin.site == self._body.site
             and not self._is_agreed(twin.instance, (*twin.path, self._name, *tail))
         ]
-        if self._wish.instance in others:
+        if self._desired.instance in others:
             raise Refusal("its dynamic block also makes blocks that need another value")
-        return Statement((edit,), tuple(dict.fromkeys(others)))
+        return ValueEdits((edit,), tuple(dict.fromkeys(others)))
 
 
 def _entries_using(container: Value, value: Value) -> list[AttributePath]:
@@ -292,12 +296,14 @@ def _entries_using(container: Value, value: Value) -> list[AttributePath]:
     return [(key, *rest) for key, item in entries for rest in _entries_using(item, value)]
 
 
-def _rewrite(place: Place, value: Value, wish: Wish) -> list[Edit]:
-    if isinstance(wish.data, list) and (edits := list_edits(place, value, wish.data, ordered=wish.ordered)):
+def _rewrite(place: Place, value: Value, desired: DesiredValue) -> list[Edit]:
+    if isinstance(desired.data, list) and (
+        edits := list_edits(place, value, desired.data, ordered=desired.ordered)
+    ):
         return edits
     if any(element.literal is None or _is_reference(element, value) for element in value.elements()):
         raise Refusal("writing it anew would replace references with plain values")
-    return [place.set(to_hcl(wish.data))]
+    return [place.set(to_hcl(desired.data))]
 
 
 def _is_reference(element: Value, container: Value) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from textwrap import indent
 
 from codemod.plan import PlanValue
-from codemod.rules.refusal import Refusal
+from codemod.rules.finding import Refusal
 from codemod.syntax import is_identifier, to_hcl
 from codemod.terraform import Body, Value
 

@@ -1,9 +1,10 @@
 import pytest
 
-from codemod import AttributeChange, Context, Hidden, Key, Refusal, block_code, state_live
+from codemod import AttributeChange, Context, Hidden, Key, Refusal, state_live
 from codemod.edit import Draft
 from codemod.plan.model import Approximate
-from codemod.rules.evidence.mapping import Evidence
+from codemod.rules import block_code
+from codemod.rules.evidence import Evidence
 from tests.support.workspaces import block, instances, resource, workspace_of
 
 ROOT = 'provider "demo" {}\n'

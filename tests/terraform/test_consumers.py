@@ -1,6 +1,6 @@
 import pytest
 
-from codemod import Place, places
+from codemod.rules import Place, places
 from codemod.terraform import consumers_of_result, deferred_by
 from tests.support.workspaces import block, instances, resource, workspace_of
 

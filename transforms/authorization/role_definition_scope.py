@@ -17,11 +17,11 @@ from codemod import (
     SetAttribute,
     Transform,
     Value,
-    Wish,
     left_out,
     quote,
     syntax,
 )
+from codemod.rules import DesiredValue
 from codemod.rules.declaring import grant, subject_of
 
 ASSIGNMENT, DEFINITION = "azurerm_role_assignment", "azurerm_role_definition"
@@ -60,9 +60,11 @@ class RoleDefinitionScope(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         resources = [each for each in context.resources(ASSIGNMENT) if each.instances[0].attribute(ID)]
-        shown = [wish for each in resources for found in each.instances if (wish := _shown(context, found))]
+        shown = [
+            desired for each in resources for found in each.instances if (desired := _shown(context, found))
+        ]
         for resource in resources:
-            own = [wish for wish in shown if wish.instance in resource.instances]
+            own = [desired for desired in shown if desired.instance in resource.instances]
             likely = [found for found in resource.instances if _is_misscoped(context, found)]
             if own:
                 yield from _with_plan(context, resource, own, shown)
@@ -72,7 +74,7 @@ class RoleDefinitionScope(Transform):
                 context.skip(resource.block, "nothing shows that the role's id has another scope")
 
 
-def _shown(context: Context, assignment: Instance) -> Wish | None:
+def _shown(context: Context, assignment: Instance) -> DesiredValue | None:
     """The plan keeps the role and the place, and changes only the scope in the role's id."""
     change = context.evidence.drift(assignment, (ID,))
     if change is None or assignment[ID].is_null or context.evidence.drift(assignment, ("scope",)):
@@ -83,7 +85,7 @@ def _shown(context: Context, assignment: Instance) -> Wish | None:
         return None
     if _has_moved_on(context, assignment, planned):
         return None
-    return Wish(assignment, (ID,), change.live, from_plan=True)
+    return DesiredValue(assignment, (ID,), change.live, from_plan=True)
 
 
 def _has_moved_on(context: Context, assignment: Instance, planned: str) -> bool:
@@ -148,8 +150,10 @@ def _is_written_here(assignments: list[Instance]) -> bool:
     return not first.modelled and first[ID].literal == first.expression(ID) and not left_out(assignments)
 
 
-def _with_plan(context: Context, resource: Resource, own: list[Wish], shown: list[Wish]) -> Iterator[Finding]:
-    first, assignments = own[0].instance, [wish.instance for wish in own]
+def _with_plan(
+    context: Context, resource: Resource, own: list[DesiredValue], shown: list[DesiredValue]
+) -> Iterator[Finding]:
+    first, assignments = own[0].instance, [desired.instance for desired in own]
     edits = _by_name_of_definition(first)
     name = context.evidence.live(first, (NAME,))
     if not edits and name and isinstance(name, str) and _is_written_here(assignments):

@@ -13,8 +13,8 @@ from codemod import (
     Resource,
     Safety,
     Transform,
-    listed,
 )
+from codemod.rules import listed
 from transforms.children.extraction import extract
 from transforms.children.families import FAMILIES, Family
 

@@ -12,10 +12,9 @@ from codemod import (
     Resource,
     Safety,
     Transform,
-    describe,
     ignore,
-    unignored,
 )
+from codemod.rules import describe, unignored
 
 SCALE_SETS = (
     "azurerm_linux_virtual_machine_scale_set",

@@ -12,11 +12,9 @@ from codemod import (
     Refusal,
     Safety,
     Transform,
-    attribute_read,
-    bypass,
     format_path,
-    listed,
 )
+from codemod.rules import attribute_read, bypass, listed
 from transforms.deferral.direct_references import refer_directly
 from transforms.deferral.exposure import Exposure, awaited, exposures, waiting_instances
 from transforms.kubernetes.aks_module_location import is_covered

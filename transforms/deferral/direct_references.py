@@ -1,6 +1,7 @@
 """Refers to a managed resource in the place of a data source that merely looks it up."""
 
-from codemod import Edit, Instance, Refusal, Replace, constant_step, managed_twin, syntax
+from codemod import Edit, Instance, Refusal, Replace, syntax
+from codemod.rules import constant_step, managed_twin
 
 # On each type that can be looked up, these mean the same in the resource and in the data source.
 SHARED_ATTRIBUTES = frozenset(

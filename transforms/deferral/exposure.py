@@ -11,15 +11,13 @@ from codemod import (
     Instance,
     Module,
     Role,
-    Scope,
     Unknown,
     Value,
     Workspace,
-    consumers_of_result,
     format_path,
-    reads_within,
     syntax,
 )
+from codemod.rules import Scope, consumers_of_result, reads_within
 
 # The var-files of a root seldom change what feeds what, and some roots have hundreds.
 MOST_CONFIGS = 6

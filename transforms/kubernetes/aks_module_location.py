@@ -1,19 +1,7 @@
 from collections.abc import Iterator
 
-from codemod import (
-    Context,
-    Documentation,
-    Finding,
-    Fix,
-    Harm,
-    Instance,
-    Refusal,
-    Resource,
-    Safety,
-    Transform,
-    bypass,
-    depends_on,
-)
+from codemod import Context, Documentation, Finding, Fix, Harm, Instance, Refusal, Resource, Safety, Transform
+from codemod.rules import bypass, depends_on
 from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 
 LOCATION_SINCE = ">= 5.0.0"

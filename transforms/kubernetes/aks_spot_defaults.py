@@ -17,11 +17,9 @@ from codemod import (
     Surround,
     Transform,
     Value,
-    Wish,
-    listed,
-    readers,
     to_hcl,
 )
+from codemod.rules import DesiredValue, listed, readers
 from codemod.rules.declaring import by_hand, grant, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
@@ -55,36 +53,36 @@ class AksSpotDefaults(Transform):
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
-        wishes = {
-            resource: [wish for pool in resource.instances for wish in _wishes(context, pool)]
+        desired_values = {
+            resource: [desired for pool in resource.instances for desired in _desired_values(context, pool)]
             for resource in context.resources(NODE_POOL)
         }
-        fellows = [wish for own in wishes.values() for wish in own]
-        for resource, own in wishes.items():
+        fellows = [desired for own in desired_values.values() for desired in own]
+        for resource, own in desired_values.items():
             if own:
                 yield from _findings(context, resource, own, fellows)
             else:
                 context.skip(resource.block, "no Spot pool lacks Azure's defaults")
 
 
-def _wishes(context: Context, pool: Instance) -> list[Wish]:
+def _desired_values(context: Context, pool: Instance) -> list[DesiredValue]:
     if not is_spot(pool) or not pool.provider.newest_is(">= 2.14"):
         return []
-    wishes = (_policy(context, pool), _taint(context, pool), _label(pool))
-    return [wish for wish in wishes if wish and not pool.ignores(wish.path)]
+    desired_values = (_policy(context, pool), _taint(context, pool), _label(pool))
+    return [desired for desired in desired_values if desired and not pool.ignores(desired.path)]
 
 
-def _policy(context: Context, pool: Instance) -> Wish | None:
+def _policy(context: Context, pool: Instance) -> DesiredValue | None:
     if not pool[POLICY].is_null or pool.provider.must_be(COMPUTES_POLICY):
         return None
     live = context.evidence.live(pool, (POLICY,))
-    return Wish(pool, (POLICY,), live if live == "Deallocate" else "Delete")
+    return DesiredValue(pool, (POLICY,), live if live == "Deallocate" else "Delete")
 
 
-def _taint(context: Context, pool: Instance) -> Wish | None:
+def _taint(context: Context, pool: Instance) -> DesiredValue | None:
     present = pool[TAINTS].strings
     if present is None:
-        return None if _mentions_spot(pool[TAINTS]) else Wish(pool, (TAINTS,), [TAINT])
+        return None if _mentions_spot(pool[TAINTS]) else DesiredValue(pool, (TAINTS,), [TAINT])
     wanted: list[PlanValue] = list(dict.fromkeys([*present, TAINT]))
     live, change = context.evidence.live(pool, (TAINTS,)), context.evidence.drift(pool, (TAINTS,))
     if (
@@ -93,16 +91,16 @@ def _taint(context: Context, pool: Instance) -> Wish | None:
         and isinstance(live, list)
         and sorted(map(str, live)) == sorted(map(str, wanted))
     ):
-        return None if live == present else Wish(pool, (TAINTS,), live, from_plan=True)
-    return None if TAINT in present else Wish(pool, (TAINTS,), wanted)
+        return None if live == present else DesiredValue(pool, (TAINTS,), live, from_plan=True)
+    return None if TAINT in present else DesiredValue(pool, (TAINTS,), wanted)
 
 
-def _label(pool: Instance) -> Wish | None:
+def _label(pool: Instance) -> DesiredValue | None:
     labels = pool[LABELS]
     if labels.is_empty and pool.provider.newest_is(COMPUTES_LABELS):
         return None
     declared = LABEL in labels.data if isinstance(labels.data, dict) else _mentions_spot(labels)
-    return None if declared else Wish(pool, (LABELS, Key(LABEL)), "spot")
+    return None if declared else DesiredValue(pool, (LABELS, Key(LABEL)), "spot")
 
 
 def _mentions_spot(value: Value) -> bool:
@@ -110,53 +108,62 @@ def _mentions_spot(value: Value) -> bool:
 
 
 def _findings(
-    context: Context, resource: Resource, own: list[Wish], fellows: list[Wish]
+    context: Context, resource: Resource, own: list[DesiredValue], fellows: list[DesiredValue]
 ) -> Iterator[Finding]:
     edits: list[Edit] = []
-    granted: list[Wish] = []
+    granted: list[DesiredValue] = []
     subject = subject_of(resource)
     for name in WORDS:
-        if wishes := [wish for wish in own if wish.path[0] == name]:
+        if desired_values := [desired for desired in own if desired.path[0] == name]:
             try:
-                needed = _edits(context, wishes, fellows)
+                needed = _edits(context, desired_values, fellows)
             except Refusal as refusal:
-                yield by_hand(resource.block, _problem(wishes), wishes[0].path, refusal, f"{subject} {name}")
+                yield by_hand(
+                    resource.block,
+                    _problem(desired_values),
+                    desired_values[0].path,
+                    refusal,
+                    f"{subject} {name}",
+                )
                 continue
             # A reader may hold this edit back, and must not hold the others back with it.
-            if not wishes[0].instance.modelled and readers(context.workspace, resource.block, (name,)).found:
-                yield _finding(context, resource, wishes, needed, f"{subject} {name}")
+            if (
+                not desired_values[0].instance.modelled
+                and readers(context.workspace, resource.block, (name,)).found
+            ):
+                yield _finding(context, resource, desired_values, needed, f"{subject} {name}")
             else:
                 edits += needed
-                granted += wishes
+                granted += desired_values
     if edits:
         yield _finding(context, resource, granted, edits, subject)
 
 
 def _finding(
-    context: Context, resource: Resource, granted: list[Wish], edits: list[Edit], subject: str
+    context: Context, resource: Resource, granted: list[DesiredValue], edits: list[Edit], subject: str
 ) -> Finding:
-    doubt = next(filter(None, (_doubt(context, wish) for wish in granted)), "")
+    doubt = next(filter(None, (_doubt(context, desired) for desired in granted)), "")
     fix = Fix(
         tuple(dict.fromkeys(edits)),
         Safety.UNSAFE if doubt else Safety.SAFE,
         doubt or "Nothing to apply: the code states what Azure sets on a Spot pool.",
-        resolves=tuple((wish.instance, wish.path) for wish in granted),
+        resolves=tuple((desired.instance, desired.path) for desired in granted),
         # Someone may have deleted another policy, to get the default.
-        expected=all(wish.data != "Deallocate" for wish in granted),
+        expected=all(desired.data != "Deallocate" for desired in granted),
     )
     return Finding(resource.block, _problem(granted), fix, subject=subject)
 
 
-def _problem(wishes: list[Wish]) -> str:
-    lacking = listed(WORDS[str(wish.path[0])] for wish in wishes)
-    replaces = any(wish.path == (POLICY,) for wish in wishes)
+def _problem(desired_values: list[DesiredValue]) -> str:
+    lacking = listed(WORDS[str(desired.path[0])] for desired in desired_values)
+    replaces = any(desired.path == (POLICY,) for desired in desired_values)
     outcome = "replaces the pool" if replaces else "tries to undo that"
     return f"Azure gives a Spot pool its own {lacking}, and each plan {outcome}."
 
 
-def _doubt(context: Context, wish: Wish) -> str | None:
-    pool, name = wish.instance, str(wish.path[0])
-    if context.evidence.drift(pool, wish.path):
+def _doubt(context: Context, desired: DesiredValue) -> str | None:
+    pool, name = desired.instance, str(desired.path[0])
+    if context.evidence.drift(pool, desired.path):
         return None
     if not pool[name].known:
         return f"Nothing to apply, unless {name}, which the files do not give, holds it already."
@@ -166,35 +173,41 @@ def _doubt(context: Context, wish: Wish) -> str | None:
     return None
 
 
-def _edits(context: Context, wishes: list[Wish], fellows: list[Wish]) -> list[Edit]:
+def _edits(context: Context, desired_values: list[DesiredValue], fellows: list[DesiredValue]) -> list[Edit]:
     """At the definition if only Spot pools use it, and else in the block, for whatever reaches it."""
-    pool, name = wishes[0].instance, str(wishes[0].path[0])
+    pool, name = desired_values[0].instance, str(desired_values[0].path[0])
     refusal = Refusal("the module's callers choose its priority or its value")
-    if not any(wish.instance["priority"].is_open or wish.instance[name].is_open for wish in wishes):
-        outcome = grant(context, wishes, fellows)
+    if not any(
+        desired.instance["priority"].is_open or desired.instance[name].is_open for desired in desired_values
+    ):
+        outcome = grant(context, desired_values, fellows)
         if not outcome.refused:
             return outcome.edits
         refusal = outcome.refused[0][1]
-    policies_differ = name == POLICY and any(wish.data != wishes[0].data for wish in wishes)
-    out_of_order = name == TAINTS and any(isinstance(w.data, list) and w.data[-1] != TAINT for w in wishes)
-    if pool.modelled or policies_differ or out_of_order or _is_reordering(wishes):
+    policies_differ = name == POLICY and any(
+        desired.data != desired_values[0].data for desired in desired_values
+    )
+    out_of_order = name == TAINTS and any(
+        isinstance(w.data, list) and w.data[-1] != TAINT for w in desired_values
+    )
+    if pool.modelled or policies_differ or out_of_order or _is_reordering(desired_values):
         raise refusal
     siblings = context.workspace.siblings(pool)
     all_spot = all(is_spot(each) and not each["priority"].is_open for each in siblings)
     condition = None if all_spot else spot_condition(pool)
-    return [_in_block(pool, wishes[0], [each[name] for each in siblings], condition)]
+    return [_in_block(pool, desired_values[0], [each[name] for each in siblings], condition)]
 
 
-def _is_reordering(wishes: list[Wish]) -> bool:
-    return any(w.path == (TAINTS,) and TAINT in (w.instance[TAINTS].strings or ()) for w in wishes)
+def _is_reordering(desired_values: list[DesiredValue]) -> bool:
+    return any(w.path == (TAINTS,) and TAINT in (w.instance[TAINTS].strings or ()) for w in desired_values)
 
 
-def _in_block(pool: Instance, wish: Wish, values: list[Value], condition: str | None) -> Edit:
+def _in_block(pool: Instance, desired: DesiredValue, values: list[Value], condition: str | None) -> Edit:
     def if_spot(code: str, otherwise: str) -> str:
         return f"{condition} ? {code} : {otherwise}" if condition else code
 
-    name = str(wish.path[0])
-    code = {POLICY: to_hcl(wish.data), TAINTS: to_hcl([TAINT]), LABELS: f'{{ "{LABEL}" = "spot" }}'}[name]
+    name = str(desired.path[0])
+    code = {POLICY: to_hcl(desired.data), TAINTS: to_hcl([TAINT]), LABELS: f'{{ "{LABEL}" = "spot" }}'}[name]
     site = pool.expression(name)
     if site is None:
         return SetAttribute(pool.site, name, if_spot(code, "null"))

@@ -17,9 +17,8 @@ from codemod import (
     Resource,
     Transform,
     Versions,
-    Wish,
-    live_wish,
 )
+from codemod.rules import DesiredValue, live_value
 from codemod.rules.declaring import Outcome, by_hand, grant, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, may_be_spot, pool_of, spot_condition
@@ -59,15 +58,15 @@ class AksUpgradeSettings(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         resources = list(context.resources(NODE_POOL, CLUSTER))
-        shown: list[Wish] = []
+        shown: list[DesiredValue] = []
         for instance in (instance for resource in resources for instance in resource.instances):
             for change in _cleared(context, instance):
                 try:
-                    shown.append(_wish(instance, change))
+                    shown.append(_desired(instance, change))
                 except Refusal as refusal:
                     yield by_hand(instance.block, f"{SHOWN}.", change.path, refusal)
         for resource in resources:
-            if own := [wish for wish in shown if wish.instance in resource.instances]:
+            if own := [desired for desired in shown if desired.instance in resource.instances]:
                 yield from _with_plan(context, resource, own, shown)
             elif not any(_cleared(context, instance) for instance in resource.instances):
                 yield from _without_plan(context, resource)
@@ -78,7 +77,7 @@ def _path(pool: Body) -> AttributePath:
 
 
 def _cleared(context: Context, instance: Instance) -> list[AttributeChange]:
-    """The changes that come of what the code leaves out. One that it spells out is someone's wish."""
+    """The changes that come of what the code leaves out. One that it spells out is someone's desired."""
     pool = pool_of(instance)
     if pool is None or context.evidence.drift(instance, ("priority",)):
         return []
@@ -98,37 +97,39 @@ def _cleared(context: Context, instance: Instance) -> list[AttributeChange]:
     ]
 
 
-def _wish(instance: Instance, change: AttributeChange) -> Wish:
+def _desired(instance: Instance, change: AttributeChange) -> DesiredValue:
     if is_spot(instance):
         raise Refusal("a Spot pool rejects a surge, so the block may have to be ignored")
     if not isinstance(change.live, dict):
-        return live_wish(instance, change)
+        return live_value(instance, change)
     data = {name: change.live[name] for name in ARGUMENTS if change.live.get(name)}
     if not data:
         raise Refusal("Azure returns an empty block, which azurerm overlooks from 3.111")
     if sum(name in data for name in PACES) != 1:
         raise Refusal("the block needs one of max_surge and max_unavailable, and the plan does not give one")
-    return live_wish(instance, replace(change, live=data))
+    return live_value(instance, replace(change, live=data))
 
 
-def _with_plan(context: Context, resource: Resource, own: list[Wish], shown: list[Wish]) -> Iterator[Finding]:
+def _with_plan(
+    context: Context, resource: Resource, own: list[DesiredValue], shown: list[DesiredValue]
+) -> Iterator[Finding]:
     outcome = _sparing_spot_pools(context, grant(context, own, shown, spreads=True))
-    changes = (context.evidence.drift(wish.instance, wish.path) for wish in own)
+    changes = (context.evidence.drift(desired.instance, desired.path) for desired in own)
     replaces = any(change and change.forces_replacement for change in changes)
     problem = f"{SHOWN}, which forces a replacement." if replaces else f"{SHOWN}."
     # Any other live value may be one that someone has just deleted from the code.
-    fix = replace(outcome.fix(), expected=all(wish.data == DEFAULTS for wish in outcome.granted))
+    fix = replace(outcome.fix(), expected=all(desired.data == DEFAULTS for desired in outcome.granted))
     yield from outcome.findings(resource.block, problem, fix, subject_of(resource))
 
 
 def _without_plan(context: Context, resource: Resource) -> Iterator[Finding]:
     reasons = {instance: _why_left(instance) for instance in resource.instances}
-    wishes = [
-        Wish(instance, _path(pool), DEFAULTS)
+    desired_values = [
+        DesiredValue(instance, _path(pool), DEFAULTS)
         for instance, reason in reasons.items()
         if reason is None and (pool := pool_of(instance))
     ]
-    outcome = _sparing_spot_pools(context, grant(context, wishes, spreads=True))
+    outcome = _sparing_spot_pools(context, grant(context, desired_values, spreads=True))
     if outcome.edits:
         fix = replace(outcome.fix(safe=False, changes=True), effect=GUESSED)
         yield Finding(resource.block, LIKELY, fix, subject=subject_of(resource))

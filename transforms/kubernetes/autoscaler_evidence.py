@@ -2,19 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from codemod import (
-    Context,
-    Edit,
-    InsertBlock,
-    Instance,
-    Layers,
-    Place,
-    Refusal,
-    Value,
-    describe,
-    left_out,
-    to_hcl,
-)
+from codemod import Context, Edit, InsertBlock, Instance, Refusal, Value, left_out, to_hcl
+from codemod.rules import Layers, Place, describe
 from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, dynamic_block, new_variable
 from transforms.kubernetes.autoscaler_values import (
     arguments,

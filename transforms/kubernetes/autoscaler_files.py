@@ -2,21 +2,8 @@
 
 from contextlib import suppress
 
-from codemod import (
-    Body,
-    Consumer,
-    Context,
-    Edit,
-    Fix,
-    Instance,
-    Place,
-    Refusal,
-    Role,
-    Safety,
-    Value,
-    describe,
-    left_out,
-)
+from codemod import Body, Consumer, Context, Edit, Fix, Instance, Refusal, Role, Safety, Value, left_out
+from codemod.rules import Place, describe
 from transforms.kubernetes.autoscaler_switches import PROFILE, declarations
 from transforms.kubernetes.autoscaler_values import (
     arguments,

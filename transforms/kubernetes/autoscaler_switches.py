@@ -2,18 +2,8 @@
 
 from collections.abc import Iterable
 
-from codemod import (
-    Context,
-    Document,
-    Edit,
-    InsertBlock,
-    Instance,
-    Module,
-    Refusal,
-    is_override,
-    operand,
-    to_hcl,
-)
+from codemod import Context, Document, Edit, InsertBlock, Instance, Module, Refusal, operand, to_hcl
+from codemod.rules import is_override
 from transforms.kubernetes.clusters import CLUSTER
 
 PROFILE = "workload_autoscaler_profile"

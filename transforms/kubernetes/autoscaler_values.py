@@ -7,19 +7,15 @@ from codemod import (
     Context,
     Edit,
     Instance,
-    Place,
     Refusal,
     Replace,
-    Serves,
     SetAttribute,
     Site,
-    UseKind,
     Value,
     WrapDynamic,
-    in_model,
-    readers,
     syntax,
 )
+from codemod.rules import Place, Serves, UseKind, in_model, readers
 from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, for_each, new_variable
 
 

@@ -15,10 +15,10 @@ from codemod import (
     Safety,
     Transform,
     Versions,
-    describe,
     left_out,
     to_hcl,
 )
+from codemod.rules import describe
 from codemod.rules.declaring import NOTHING_TO_APPLY
 from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 

@@ -15,11 +15,11 @@ from codemod import (
     Resource,
     Safety,
     Transform,
-    describe,
     format_path,
     ignore,
     left_out,
 )
+from codemod.rules import describe
 from transforms.kubernetes.clusters import CLUSTER, Pools, clusters_of
 from transforms.kubernetes.version_pins import UPGRADING, Pin, Pinned, is_upgraded, read_pins, version_parts
 from transforms.kubernetes.version_shortening import shorten

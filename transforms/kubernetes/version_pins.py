@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Context, Instance, Value, in_model
+from codemod import AttributePath, Body, Context, Instance, Value
+from codemod.rules import in_model
 from transforms.kubernetes.clusters import Pools
 
 _VERSION = r"(?a)(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?"

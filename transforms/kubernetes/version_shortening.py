@@ -2,7 +2,8 @@
 
 from collections.abc import Container
 
-from codemod import Consumer, Context, Edit, Place, Refusal, Role, Serves, Value, quote
+from codemod import Consumer, Context, Edit, Refusal, Role, Value, quote
+from codemod.rules import Place, Serves
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.version_pins import Pin, Pinned, alias, channel_of, is_written_out, version_parts
 

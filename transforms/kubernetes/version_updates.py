@@ -11,11 +11,11 @@ from codemod import (
     Refusal,
     Replace,
     SetAttribute,
-    is_override,
     quote,
     syntax,
     walk,
 )
+from codemod.rules import is_override
 from transforms.kubernetes.version_pins import Pin, Pinned, alias, version_parts
 
 API_VERSION = "2024-09-01"

@@ -13,9 +13,9 @@ from codemod import (
     Resource,
     Safety,
     Transform,
-    describe,
     left_out,
 )
+from codemod.rules import describe
 from transforms.kubernetes.autoscaler_evidence import make_absent, make_present
 from transforms.kubernetes.autoscaler_files import keep_values, null_values
 from transforms.kubernetes.autoscaler_switches import PROFILE, declarations

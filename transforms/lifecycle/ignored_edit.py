@@ -10,11 +10,9 @@ from codemod import (
     Instance,
     Step,
     Transform,
-    Verdict,
-    describe,
     format_path,
-    listed,
 )
+from codemod.rules import Verdict, describe, listed
 
 MOST_NAMED = 3
 

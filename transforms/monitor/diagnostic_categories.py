@@ -16,12 +16,9 @@ from codemod import (
     Remove,
     Safety,
     Transform,
-    block_code,
-    describe,
-    holds_hidden,
     left_out,
-    listed,
 )
+from codemod.rules import block_code, describe, holds_hidden, listed
 from codemod.rules.declaring import NOTHING_TO_APPLY
 from transforms.comments import may_hold_a_comment
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets

@@ -11,10 +11,10 @@ from codemod import (
     Resource,
     Safety,
     Transform,
-    Wish,
     ignore,
     left_out,
 )
+from codemod.rules import DesiredValue
 from codemod.rules.declaring import grant
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
@@ -48,7 +48,11 @@ class DiagnosticDestinationType(Transform):
             resource: [setting for setting in resource.instances if _is_dropped(context, setting)]
             for resource in context.resources(SETTING)
         }
-        wishes = {each: Wish(each, (TYPE,), None, from_plan=True) for own in dropped.values() for each in own}
+        desired_values = {
+            each: DesiredValue(each, (TYPE,), None, from_plan=True)
+            for own in dropped.values()
+            for each in own
+        }
         for resource, own in dropped.items():
             certain = all(_is_certain(context, setting) for setting in own)
             if not own:
@@ -56,7 +60,9 @@ class DiagnosticDestinationType(Transform):
             elif own[0].provider.newest_is(HAS_DEFAULT):
                 yield _ignored(resource, own, certain)
             else:
-                outcome = grant(context, [wishes[setting] for setting in own], list(wishes.values()))
+                outcome = grant(
+                    context, [desired_values[setting] for setting in own], list(desired_values.values())
+                )
                 fix = outcome.fix("Nothing to apply.", expected=certain)
                 yield from outcome.findings(resource.block, PROBLEM, fix)
 

@@ -3,20 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from codemod import (
-    Body,
-    Context,
-    Instance,
-    Layers,
-    Refusal,
-    Site,
-    Value,
-    constant_step,
-    operand,
-    syntax,
-    to_hcl,
-    walk,
-)
+from codemod import Body, Context, Instance, Refusal, Site, Value, operand, syntax, to_hcl, walk
+from codemod.rules import Layers, constant_step
 from transforms.kubernetes.clusters import CLUSTER
 from transforms.network.subnet_users import DRIVER
 

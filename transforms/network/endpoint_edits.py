@@ -14,11 +14,10 @@ from codemod import (
     Refusal,
     SetAttribute,
     Surround,
-    describe,
-    places,
     quote,
     serving,
 )
+from codemod.rules import describe, places
 from transforms.network.endpoint_conditions import driver_condition, is_optional, key_condition, may_multiply
 from transforms.network.endpoint_lists import (
     ARGUMENT,

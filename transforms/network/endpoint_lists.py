@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Instance, Layers, Site, Value, syntax, walk
+from codemod import AttributePath, Body, Instance, Site, Value, syntax, walk
+from codemod.rules import Layers
 
 STORAGE = "Microsoft.Storage"
 GLOBAL = "Microsoft.Storage.Global"

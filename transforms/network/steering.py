@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from codemod import Declaration, Instance, Value, Workspace, source_of
+from codemod import Declaration, Instance, Value, Workspace
+from codemod.rules import source_of
 from transforms.network.subnet_users import SUBNET
 
 ASSOCIATIONS = ("azurerm_subnet_route_table_association", "azurerm_subnet_nat_gateway_association")

@@ -12,11 +12,8 @@ from codemod import (
     Refusal,
     Resource,
     Transform,
-    Wish,
-    holds,
-    listed,
-    live_wish,
 )
+from codemod.rules import DesiredValue, holds, listed, live_value
 from codemod.rules.declaring import NOTHING_TO_APPLY, by_hand, grant, subject_of
 from transforms.network.subnet_users import SUBNET
 
@@ -60,20 +57,24 @@ class SubnetDelegationActions(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         resources = list(context.resources(SUBNET))
-        wishes: dict[Body, Wish] = {}
+        desired_values: dict[Body, DesiredValue] = {}
         services = (found for each in resources for subnet in each.instances for found in _services(subnet))
         for service in services:
             try:
-                if wish := _wish(context, service):
-                    wishes[service] = wish
+                if desired := _desired(context, service):
+                    desired_values[service] = desired
             except Refusal as refusal:
                 yield by_hand(
                     service.instance.block, _problem([service]), (*service.path, "actions"), refusal
                 )
         for resource in resources:
             instances = set(resource.instances)
-            if own := {service: wish for service, wish in wishes.items() if service.instance in instances}:
-                yield from _findings(context, resource, own, list(wishes.values()))
+            if own := {
+                service: desired
+                for service, desired in desired_values.items()
+                if service.instance in instances
+            }:
+                yield from _findings(context, resource, own, list(desired_values.values()))
             else:
                 context.skip(resource.block, "no delegation is known to have other actions than Azure's")
 
@@ -88,7 +89,7 @@ def _name(service: Body) -> str:
     return (service["name"].string or "").lower()
 
 
-def _wish(context: Context, service: Body) -> Wish | None:
+def _desired(context: Context, service: Body) -> DesiredValue | None:
     subnet, path, actions = service.instance, (*service.path, "actions"), service["actions"]
     if subnet.ignores(path) or not subnet.provider.newest_is(">= 2.0") or not actions.known:
         return None
@@ -98,16 +99,16 @@ def _wish(context: Context, service: Body) -> Wish | None:
     changing = context.evidence.drift(subnet, (*service.path, "name")) is not None
     if not changing and (not isinstance(live_name, str) or _name(service) in ("", live_name.lower())):
         if change := context.evidence.drift(subnet, path):
-            wish = live_wish(subnet, change)
-            if holds(actions, wish.data, ordered=ordered and wish.ordered):
+            desired = live_value(subnet, change)
+            if holds(actions, desired.data, ordered=ordered and desired.ordered):
                 return None
-            return Wish(subnet, path, wish.data, ordered and wish.ordered, from_plan=True)
+            return DesiredValue(subnet, path, desired.data, ordered and desired.ordered, from_plan=True)
         if _is_confirmed(context, service):
             return None
     usual: list[PlanValue] = list(ACTIONS.get(_name(service), ()))
     if not usual or actions.strings is None or holds(actions, usual, ordered=False):
         return None
-    return Wish(subnet, path, usual, ordered)
+    return DesiredValue(subnet, path, usual, ordered)
 
 
 def _is_confirmed(context: Context, service: Body) -> bool:
@@ -124,18 +125,20 @@ def _problem(services: list[Body]) -> str:
     return f"Azure has a fixed list of actions for a delegation to {names}, and each plan tries to change it."
 
 
-def _is_certain(service: Body, wish: Wish) -> bool:
+def _is_certain(service: Body, desired: DesiredValue) -> bool:
     disputed = _name(service) in DISPUTED and not service["actions"].is_empty
-    return wish.from_plan or not (disputed or service["name"].is_open)
+    return desired.from_plan or not (disputed or service["name"].is_open)
 
 
 def _findings(
-    context: Context, resource: Resource, own: dict[Body, Wish], fellows: list[Wish]
+    context: Context, resource: Resource, own: dict[Body, DesiredValue], fellows: list[DesiredValue]
 ) -> Iterator[Finding]:
     for certain in (True, False):
-        chosen = {service: wish for service, wish in own.items() if _is_certain(service, wish) is certain}
+        chosen = {
+            service: desired for service, desired in own.items() if _is_certain(service, desired) is certain
+        }
         outcome = grant(context, list(chosen.values()), fellows)
-        effect = NOTHING_TO_APPLY if all(wish.from_plan for wish in chosen.values()) else FROM_TABLE
+        effect = NOTHING_TO_APPLY if all(desired.from_plan for desired in chosen.values()) else FROM_TABLE
         doubt = "" if certain else " If its list is another, the drift stays."
         subject = subject_of(resource) + ("" if certain else " doubtful")
         fix = outcome.fix(effect + doubt, safe=certain)

@@ -13,13 +13,12 @@ from codemod import (
     Safety,
     Site,
     Transform,
-    describe,
-    in_model,
     operand,
     quote,
     syntax,
     walk,
 )
+from codemod.rules import describe, in_model
 from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 from transforms.network.endpoint_conditions import driver_condition, is_optional
 from transforms.network.endpoint_lists import GLOBAL, HAS_BLOCKS, STORAGE

@@ -9,17 +9,14 @@ from codemod import (
     Finding,
     Harm,
     Instance,
-    Place,
     PlanValue,
     Refusal,
     Replace,
     Transform,
-    Wish,
-    describe,
     left_out,
-    list_edits,
     serving,
 )
+from codemod.rules import DesiredValue, Place, describe, list_edits
 from codemod.rules.declaring import Outcome, grant, subject_of
 from transforms.comments import may_hold_a_comment
 from transforms.network.endpoint_lists import ARGUMENT, BLOCK, endpoint_list, uses_blocks
@@ -48,14 +45,23 @@ class SubnetEndpointOrder(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         resources = list(context.resources(SUBNET))
-        wishes = [wish for each in resources for subnet in each.instances if (wish := _wish(context, subnet))]
+        desired_values = [
+            desired
+            for each in resources
+            for subnet in each.instances
+            if (desired := _desired(context, subnet))
+        ]
         for resource in resources:
-            own = [wish for wish in wishes if wish.instance in resource.instances]
+            own = [desired for desired in desired_values if desired.instance in resource.instances]
             if not own:
                 context.skip(resource.block, "no plan shows its endpoints in another order")
                 continue
             by_blocks = own[0].path == (BLOCK,)
-            outcome = _reorder_blocks(context, own, wishes) if by_blocks else grant(context, own, wishes)
+            outcome = (
+                _reorder_blocks(context, own, desired_values)
+                if by_blocks
+                else grant(context, own, desired_values)
+            )
             fix = outcome.fix()
             fix = replace(fix, expected=True)
             yield from outcome.findings(resource.block, PROBLEM, fix, subject_of(resource))
@@ -68,14 +74,14 @@ def _configured(subnet: Instance) -> list[PlanValue]:
     return [] if subnet[ARGUMENT].is_set else list(subnet[ARGUMENT].strings or ())
 
 
-def _wish(context: Context, subnet: Instance) -> Wish | None:
+def _desired(context: Context, subnet: Instance) -> DesiredValue | None:
     name = BLOCK if uses_blocks(subnet) else ARGUMENT
     planned = context.evidence.change(subnet)
     changes = [change for change in planned.changes if change.path[0] == name] if planned else []
     if not changes or subnet.ignores((name,)) or None in (configured := _configured(subnet)):
         return None
     live = _live_order(changes, configured)
-    return Wish(subnet, (name,), live, from_plan=True) if live and live != configured else None
+    return DesiredValue(subnet, (name,), live, from_plan=True) if live and live != configured else None
 
 
 def _names(endpoints: PlanValue) -> list[PlanValue]:
@@ -102,20 +108,20 @@ def _live_order(changes: list[AttributeChange], configured: list[PlanValue]) -> 
     return [moved.get(index, name) for index, name in enumerate(configured)]
 
 
-def _reorder_blocks(context: Context, own: list[Wish], wishes: list[Wish]) -> Outcome:
+def _reorder_blocks(context: Context, own: list[DesiredValue], desired_values: list[DesiredValue]) -> Outcome:
     outcome = Outcome()
-    for wish in own:
-        alike = [other.instance for other in wishes if other.data == wish.data]
+    for desired in own:
+        alike = [other.instance for other in desired_values if other.data == desired.data]
         try:
-            outcome.edits += _block_edits(context, wish, alike)
-            outcome.granted.append(wish)
+            outcome.edits += _block_edits(context, desired, alike)
+            outcome.granted.append(desired)
         except Refusal as refusal:
-            outcome.refused.append((wish, refusal))
+            outcome.refused.append((desired, refusal))
     return outcome
 
 
-def _block_edits(context: Context, wish: Wish, alike: list[Instance]) -> list[Edit]:
-    subnet, live = wish.instance, wish.data if isinstance(wish.data, list) else []
+def _block_edits(context: Context, desired: DesiredValue, alike: list[Instance]) -> list[Edit]:
+    subnet, live = desired.instance, desired.data if isinstance(desired.data, list) else []
     if len(subnet.block_sites(BLOCK)) == 1 and (names := endpoint_list(subnet)):
 
         def build(place: Place) -> list[Edit]:

@@ -14,9 +14,8 @@ from codemod import (
     Refusal,
     Safety,
     Transform,
-    describe,
-    listed,
 )
+from codemod.rules import describe, listed
 from transforms.kubernetes.clusters import CLUSTER, in_doubt
 from transforms.network.endpoint_conditions import is_optional
 from transforms.network.endpoint_edits import Addition, Endpoints

@@ -14,11 +14,10 @@ from codemod import (
     Safety,
     Site,
     Transform,
-    provider_constraints,
     quote,
-    source_of,
     syntax,
 )
+from codemod.rules import provider_constraints, source_of
 
 AZURERM = "azurerm"
 _PIN = r"\s*=?\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?\s*"

@@ -17,10 +17,9 @@ from codemod import (
     Transform,
     Unknown,
     Value,
-    listed,
-    readers,
     syntax,
 )
+from codemod.rules import listed, readers
 from transforms.web.apps import FUNCTION_APPS
 from transforms.web.setting_removal import SETTINGS, take_out
 

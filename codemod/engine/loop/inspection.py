@@ -17,7 +17,7 @@ from codemod.engine.safety.trial import Trial
 from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.applied.history import History
 from codemod.rules.context import Context
-from codemod.rules.evidence.mapping import Evidence
+from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Finding, Fix, Safety
 from codemod.rules.guard import guard
 from codemod.rules.ignores import explained

@@ -7,7 +7,7 @@ from pathlib import Path
 from codemod.engine.loop.job import Job, Task
 from codemod.engine.results import ReportedError
 from codemod.plan import Plan
-from codemod.rules.evidence.mapping import Fit, fits_of
+from codemod.rules.evidence import Fit, fits_of
 from codemod.terraform import EvaluationLimit, Project, Workspace
 
 _MOST_NAMED = 4

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from codemod.engine.results import Cause
 from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange
-from codemod.rules.evidence.mapping import call_out_of_sight, locate
+from codemod.rules.evidence import call_out_of_sight, locate
 from codemod.terraform import Instance, Scope, Value, deferred_by
 
 

@@ -8,7 +8,7 @@ from codemod.plan import Action, AttributeChange, PlanValue, ResourceChange
 from codemod.plan.model import value_at
 from codemod.rules.applied.history import History
 from codemod.rules.applied.values import Verdict, highest
-from codemod.rules.evidence.mapping import call_out_of_sight, locate
+from codemod.rules.evidence import call_out_of_sight, locate
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance, Scope
 

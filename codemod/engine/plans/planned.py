@@ -9,10 +9,9 @@ from codemod.engine.plans.origins import origin, origin_of_whole, origin_out_of_
 from codemod.engine.results import PlannedChange
 from codemod.plan import Action, AttributeChange, Plan, ResourceChange, holds_hidden
 from codemod.rules.applied.history import History
-from codemod.rules.evidence.mapping import Evidence, locate, still_planned
-from codemod.rules.evidence.positions import blocks_at, fitting, placed
+from codemod.rules.evidence import Evidence, blocks_at, fitting, locate, placed, still_planned
+from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
-from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance, Knowledge, Scope, Workspace
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codemod.plan import Plan
-from codemod.rules.evidence.mapping import Evidence
+from codemod.rules.evidence import Evidence
 from codemod.terraform import Knowledge, Versions, Workspace
 
 

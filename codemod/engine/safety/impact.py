@@ -10,10 +10,9 @@ from functools import cached_property
 
 from codemod.edit import IgnoreChanges
 from codemod.engine.safety.trial import Objection, Trial, Weight
-from codemod.rules.bypass import managed_twin
-from codemod.rules.guard import hazards
+from codemod.rules.finding import Refusal
+from codemod.rules.guard import hazards, managed_twin
 from codemod.rules.plain_data import holds
-from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath, Expression, GetAttr, Index, Node, Site, format_path
 from codemod.terraform import Declaration, Instance, Scope, Unknown, in_model
 from codemod.terraform.analysis.comparison import Change, Comparison, Difference, Failure

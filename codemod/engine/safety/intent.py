@@ -8,7 +8,7 @@ from codemod.engine.results import Origin, Remedy
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.plan import AttributeChange, Hidden, looks_secret
 from codemod.rules.applied.values import Verdict, is_set, may_lack
-from codemod.rules.evidence.mapping import still_planned
+from codemod.rules.evidence import still_planned
 from codemod.rules.ignores import describe
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Instance

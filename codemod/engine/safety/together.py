@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codemod.engine.safety import impact, validity
 from codemod.engine.safety.trial import Trial
-from codemod.rules.refusal import Refusal
+from codemod.rules.finding import Refusal
 from codemod.terraform import EvaluationLimit
 
 # Up to so many fixes are always tried alone.

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from codemod.plan import Action
 from codemod.rules.context import Context
-from codemod.rules.finding import Fix, Safety
+from codemod.rules.finding import Fix, Refusal, Safety
 from codemod.rules.ignores import describe, ignore
 from codemod.rules.live_values import state_live
-from codemod.rules.refusal import Refusal
 from codemod.rules.rows.conditions import leaves_out
 from codemod.rules.rows.rows import Match
 from codemod.syntax import AttributePath, Key

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from codemod.rules.context import Context
-from codemod.rules.finding import Finding
+from codemod.rules.finding import Finding, Refusal, listed
 from codemod.rules.ignores import unignored
-from codemod.rules.refusal import Refusal
 from codemod.rules.rows.fixes import ignoring, stating
 from codemod.rules.rows.rows import Match, Matcher, Row
 from codemod.rules.rows.selection import keywords_of, resources_like
 from codemod.rules.rule import Transform
-from codemod.rules.wording import listed
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Declaration, Instance
 

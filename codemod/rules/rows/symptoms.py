@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from codemod.plan import AttributeChange
-from codemod.rules.evidence.mapping import Evidence
+from codemod.rules.evidence import Evidence
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from codemod.rules.finding import Harm
+from codemod.rules.finding import Harm, listed
 from codemod.rules.rows.rows import Row
 from codemod.rules.rows.rule import IgnoreRule
 from codemod.rules.toml_rules.spec import Spec
-from codemod.rules.wording import listed
 from codemod.syntax import AttributePath, format_path
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from codemod.rules.context import Context
+from codemod.rules.finding import listed
 from codemod.rules.rows.conditions import Condition, Verdict
 from codemod.rules.rule import Documentation
-from codemod.rules.wording import listed
 from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform import Instance, Knowledge, Versions
 

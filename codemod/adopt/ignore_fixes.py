@@ -2,10 +2,9 @@
 
 from codemod.adopt.drift import Drift, unknown_repetition
 from codemod.engine import Fix, Safety
-from codemod.rules.evidence.mapping import shown_at
-from codemod.rules.evidence.positions import blocks_at, placed
+from codemod.rules.evidence import blocks_at, placed, shown_at
+from codemod.rules.finding import Refusal
 from codemod.rules.ignores import describe, ignore, left_out
-from codemod.rules.refusal import Refusal
 from codemod.syntax import AttributePath, format_path
 
 

@@ -1,6 +1,6 @@
-"""Adds or removes a block that is made from a collection, by changing the collection.
+"""Edits of a collection's items: for the blocks that are made from it, and for lists that hold references.
 
-Each edit is tried out, and kept only if it makes that one difference to the blocks.
+Each edit is tried out, and kept only if it makes just the difference that is wanted.
 """
 
 from collections.abc import Iterator
@@ -8,13 +8,13 @@ from itertools import islice
 
 from codemod.edit import Append, Edit, RemoveItem, SetKey
 from codemod.engine import Context
-from codemod.plan import PlanValue
-from codemod.rules.block_switches import MOST_ATTEMPTS
-from codemod.rules.evidence.positions import blocks_at
-from codemod.rules.live_values import Agrees, Wish
-from codemod.rules.places import Place, places
+from codemod.plan import AttributeChange, PlanValue
+from codemod.rules.definitions import Place, places
+from codemod.rules.evidence import blocks_at
+from codemod.rules.finding import Refusal
+from codemod.rules.live_values import Agrees, DesiredValue
 from codemod.rules.plain_data import holds
-from codemod.rules.refusal import Refusal
+from codemod.rules.value_edits import MOST_ATTEMPTS
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
 from codemod.terraform import Body, Consumer, Value, in_model
 
@@ -22,16 +22,16 @@ Attempt = tuple[Place, Edit]
 
 
 class Generated:
-    """The blocks of the type that a wish names."""
+    """The blocks of the type that a desired names."""
 
-    def __init__(self, context: Context, wish: Wish, agrees: Agrees) -> None:
-        self._context, self._wish, self._agrees = context, wish, agrees
-        self._stem = wish.path[:-1]
-        self._blocks = blocks_at(wish.instance, self._stem)
+    def __init__(self, context: Context, desired: DesiredValue, agrees: Agrees) -> None:
+        self._context, self._desired, self._agrees = context, desired, agrees
+        self._stem = desired.path[:-1]
+        self._blocks = blocks_at(desired.instance, self._stem)
 
     def removal(self) -> Edit | None:
         """None for a block that is written out. Raises Refusal."""
-        index = self._wish.path[-1]
+        index = self._desired.path[-1]
         assert isinstance(index, int)
         if index >= len(self._blocks):
             raise Refusal(f"the files do not settle which {self._stem[-1]} blocks it has")
@@ -47,7 +47,7 @@ class Generated:
 
     def addition(self, *, ordered: bool) -> Edit | None:
         """A new item of the collection, where the dynamic block passes its items on name for name."""
-        data = self._wish.data
+        data = self._desired.data
         source = self._source(self._blocks[-1]) if self._blocks else None
         if source is None or not isinstance(data, dict):
             return None
@@ -61,7 +61,7 @@ class Generated:
 
     def _source(self, block: Value) -> Value | None:
         if not isinstance(block.data, Body):
-            return self._wish.instance.at(self._stem)
+            return self._desired.instance.at(self._stem)
         for_each, parent = block.data.dynamic_for_each, block.data.parent
         return parent.evaluate(for_each) if for_each and parent else None
 
@@ -81,7 +81,7 @@ class Generated:
 
     def _after(self, edit: Edit) -> list[Value] | None:
         try:
-            twin = self._context.definitions.tried((edit,)).counterpart(self._wish.instance)
+            twin = self._context.definitions.tried((edit,)).counterpart(self._desired.instance)
         except Refusal:
             return None
         blocks = blocks_at(twin, self._stem) if twin else None
@@ -89,16 +89,18 @@ class Generated:
         return blocks if settled else None
 
     def _vetted(self, place: Place, edit: Edit) -> Edit:
-        wish = self._wish
+        desired = self._desired
 
         def serves(consumer: Consumer) -> bool:
             instance = consumer.instance
             if instance.declaration.kind == "output":
                 return self._agrees(instance, consumer.path)
-            on_path = consumer.path[: len(self._stem)] == self._stem and instance.type == wish.instance.type
-            return on_path and (instance.disabled or self._agrees(instance, wish.path))
+            on_path = (
+                consumer.path[: len(self._stem)] == self._stem and instance.type == desired.instance.type
+            )
+            return on_path and (instance.disabled or self._agrees(instance, desired.path))
 
-        self._context.definitions.vet(place, [edit], serves, live_in=wish.instance)
+        self._context.definitions.vet(place, [edit], serves, live_in=desired.instance)
         return edit
 
 
@@ -141,3 +143,90 @@ def _outline(value: Value) -> object:
     if isinstance(data, list):
         return [_outline(item) for item in data]
     return data if value.known else ("unknown", value.why_unknown)
+
+
+def item_edits(
+    context: Context, change: AttributeChange, desired: DesiredValue, agrees: Agrees
+) -> tuple[Edit, ...]:
+    """Empty if the list is of neither kind, or if no edit of its items will do. Raises Refusal."""
+    if not isinstance(change.live, list) or not isinstance(change.planned, list):
+        return ()
+    return _List(context, change, desired, agrees).edits(change.live, change.planned)
+
+
+class _List:
+    def __init__(
+        self, context: Context, change: AttributeChange, desired: DesiredValue, agrees: Agrees
+    ) -> None:
+        self._definitions, self._desired, self._agrees = context.definitions, desired, agrees
+        self._value = desired.instance.at(desired.path)
+        # The live items that the code lacks, and the code's items that are not live.
+        self._missing, added = change.removed_items, change.added_items
+        self._surplus = [item for item in self._value.elements() if any(holds(item, data) for data in added)]
+        self._only_grows = not added
+        sites = dict.fromkeys(part.literal for part in self._value.parts(elements=False))
+        self._parts = [s.at(s.node) for s in sites if s and isinstance(s.node, Tuple) and not in_model(s)]
+
+    def edits(self, live: list[PlanValue], planned: list[PlanValue]) -> tuple[Edit, ...]:
+        value, desired = self._value, self._desired
+        if value.is_sensitive:
+            return ()
+        if not all(item.known for item in value.elements()):
+            if self._only_grows and (not desired.ordered or live[: len(planned)] == planned):
+                return self._definitions.extend(value, self._missing, self._serves, live_in=desired.instance)
+            raise Refusal("some of its items are unknown, so it can only gain items at its end")
+        if self._missing and not all(map(self._is_plain, self._surplus)):
+            return (self._at_origin_of_item(),)
+        return self._in_parts() if value.literal is None else ()
+
+    def _is_plain(self, item: Value) -> bool:
+        site = item.literal
+        return site is not None and any(site.node in part.node.items for part in self._parts)
+
+    def _at_origin_of_item(self) -> Edit:
+        if len(self._missing) == len(self._surplus) == 1:
+            item, data = self._surplus[0], self._missing[0]
+            edit = self._definitions.set(item, data, self._serves, live_in=self._desired.instance)
+            if self._arrives((edit,)):
+                return edit
+        raise Refusal("writing it anew would replace references with plain values")
+
+    def _in_parts(self) -> tuple[Edit, ...]:
+        refusals = []
+        for edits in filter(self._arrives, self._attempts()):
+            try:
+                for part in dict.fromkeys(edit.target for edit in edits):
+                    self._definitions.vet(Place(part), edits, self._serves, live_in=self._desired.instance)
+            except Refusal as refusal:
+                refusals.append(refusal)
+            else:
+                return edits
+        if refusals:
+            raise refusals[0]
+        return ()
+
+    def _attempts(self) -> Iterator[tuple[Append | RemoveItem, ...]]:
+        """Surplus items go from wherever they are written, and each part in turn is offered the new ones."""
+        origins = {item.origin for item in self._surplus}
+        removals = [
+            RemoveItem(part, index)
+            for part in self._parts
+            for index, item in enumerate(part.node.items)
+            if part.at(item) in origins
+        ]
+        if self._missing:
+            for part in self._parts:
+                yield (*(Append(part, to_hcl(data)) for data in self._missing), *removals)
+        elif removals:
+            yield tuple(removals)
+
+    def _arrives(self, edits: tuple[Edit, ...]) -> bool:
+        return self._desired.is_met_in(self._definitions.tried(edits))
+
+    def _serves(self, consumer: Consumer) -> bool:
+        keys = self._desired.instance.locate(self._desired.path)[1][1:]
+        if consumer.body.disabled:
+            return (
+                consumer.instance.type == self._desired.instance.type and consumer.name in self._desired.path
+            )
+        return self._agrees(consumer.instance, (*consumer.path, *keys))

@@ -1,12 +1,15 @@
-"""`--only ADDRESS[:PATH]`."""
+"""`--only ADDRESS[:PATH]`: which changes it selects, which edits it may undo, and which secrets it admits."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from codemod.adopt.drift import Drift
+from codemod.engine import Origin
 from codemod.errors import UsageError, did_you_mean
-from codemod.plan import Plan, ResourceAddress, parse_address
+from codemod.plan import AttributeChange, Plan, ResourceAddress, ResourceChange, parse_address
 from codemod.plan.address import ADDRESS
+from codemod.plan.unvetted import vouched_for
 from codemod.syntax import AttributePath, ParseError, parse_path
 
 # Completes a module's address to that of a resource, so that one parser reads both.
@@ -79,3 +82,68 @@ def require_matches(selectors: Iterable[Selector], plans: Sequence[Plan]) -> Non
         paths = (change.path for resource in found for change in resource.changes)
         if selector.path and not any(_leads_to(selector.path, path) for path in paths):
             raise UsageError(f"--only {selector.text}: the plan changes nothing at or under that path.")
+
+
+def refusals(
+    drifts: Sequence[Drift],
+    origins: Sequence[Origin],
+    only: Sequence[Selector],
+    revision: str,
+    *,
+    only_drift: bool,
+) -> list[str | None]:
+    """For each change, why it is left in the plan."""
+    pairs = list(zip(drifts, origins, strict=True))
+    # One that also takes in other changes may be there for their sake.
+    naming = [
+        selector
+        for selector in only
+        if not selector.is_module
+        and all(origin is Origin.MEANT for drift, origin in pairs if _matches(selector, drift))
+    ]
+
+    def refusal(drift: Drift, origin: Origin) -> str | None:
+        edited = f"the code has been edited here since {revision}"
+        if origin is Origin.MEANT and only_drift:
+            return f"{edited}, so it is no drift"
+        if origin is Origin.MEANT and not any(_matches(selector, drift) for selector in naming):
+            return f"{edited}: to undo that edit, name it with --only ADDRESS:PATH"
+        if origin is Origin.UNDECIDED and only_drift:
+            return "nothing shows that it is drift: --applied REV, or a JSON plan that records it, may do so"
+        return None
+
+    return [refusal(*pair) for pair in pairs]
+
+
+def _matches(selector: Selector, drift: Drift) -> bool:
+    return selector.matches(drift.resource.address, drift.change.path)
+
+
+def with_named_keys(plan: Plan, selectors: Sequence[Selector]) -> Plan:
+    """The plan, with the values that the selectors name made fit to be written."""
+    if not any(selector.path for selector in selectors):
+        return plan
+    resources = (
+        replace(each, changes=tuple(_vouched(each, change, selectors) for change in each.changes))
+        for each in plan.resources
+    )
+    return replace(plan, resources=tuple(resources))
+
+
+def _vouched(
+    resource: ResourceChange, change: AttributeChange, selectors: Sequence[Selector]
+) -> AttributeChange:
+    path, live = change.path, change.live
+    names = [step for step in path if isinstance(step, str)]
+    for selector in selectors:
+        is_whole = names == [step for step in selector.path if isinstance(step, str)]
+        if not is_whole or not selector.matches(resource.address, path):
+            continue
+        indexes = [step for step in path if isinstance(step, int)]
+        # Where blocks stand for keys, it takes the index to name one.
+        if indexes and (isinstance(live, dict) or path[-1] == "value") and selector.path != path:
+            continue
+        if isinstance(live, dict) and isinstance(path[-1], int):
+            return replace(change, live={name: vouched_for(item) for name, item in live.items()})
+        return replace(change, live=vouched_for(live))
+    return change

@@ -1,1 +1,0 @@
-"""What a plan shows of the instances in the code."""
