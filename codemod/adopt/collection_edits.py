@@ -22,7 +22,7 @@ Attempt = tuple[Place, Edit]
 
 
 class Generated:
-    """The blocks of the type that a desired names."""
+    """The blocks of the type that a desired value names."""
 
     def __init__(self, context: Context, desired: DesiredValue, agrees: Agrees) -> None:
         self._context, self._desired, self._agrees = context, desired, agrees

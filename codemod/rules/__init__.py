@@ -2,6 +2,15 @@
 
 from codemod.plan import holds_hidden
 from codemod.rules.applied.values import Verdict
+from codemod.rules.block_edits import (
+    NOTHING_TO_APPLY,
+    BlockEdits,
+    DeclareLive,
+    Live,
+    by_hand,
+    set_values,
+    subject_of,
+)
 from codemod.rules.definitions import Place, Serves, places, trial
 from codemod.rules.finding import listed
 from codemod.rules.guard import attribute_read, bypass, managed_twin
@@ -25,8 +34,12 @@ from codemod.terraform.analysis.readers import readers
 from codemod.terraform.config.references import constant_step
 
 __all__ = [
+    "NOTHING_TO_APPLY",
+    "BlockEdits",
+    "DeclareLive",
     "DesiredValue",
     "Layers",
+    "Live",
     "Place",
     "Scope",
     "Serves",
@@ -34,6 +47,7 @@ __all__ = [
     "Verdict",
     "attribute_read",
     "block_code",
+    "by_hand",
     "bypass",
     "constant_step",
     "consumers_of_result",
@@ -52,7 +66,9 @@ __all__ = [
     "readers",
     "reads_within",
     "set_value",
+    "set_values",
     "source_of",
+    "subject_of",
     "trial",
     "unignored",
 ]

@@ -21,8 +21,7 @@ from codemod import (
     quote,
     syntax,
 )
-from codemod.rules import DesiredValue
-from codemod.rules.declaring import grant, subject_of
+from codemod.rules import DesiredValue, set_values, subject_of
 
 ASSIGNMENT, DEFINITION = "azurerm_role_assignment", "azurerm_role_definition"
 ID, NAME = "role_definition_id", "role_definition_name"
@@ -169,7 +168,7 @@ def _with_plan(
         )
         yield Finding(resource.block, PROBLEM, fix, subject=subject_of(resource))
     else:
-        outcome = grant(context, own, shown)
+        outcome = set_values(context, own, shown)
         yield from outcome.findings(resource.block, PROBLEM, outcome.fix(), subject_of(resource))
 
 

@@ -21,8 +21,7 @@ from codemod import (
     operand,
     syntax,
 )
-from codemod.rules import DesiredValue
-from codemod.rules.declaring import grant, subject_of
+from codemod.rules import DesiredValue, set_values, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import pool_of, repeatable
 
@@ -103,7 +102,9 @@ def _in_registry_module(context: Context, resource: Resource, pools: list[Body])
     certain = [pool for pool in pools if _is_on(context, pool) and pool[COUNT].known]
     if not certain:
         context.skip(resource.block, "the files do not give the pool's count, or whether it autoscales")
-    outcome = grant(context, [DesiredValue(pool.instance, (*pool.path, COUNT), None) for pool in certain])
+    outcome = set_values(
+        context, [DesiredValue(pool.instance, (*pool.path, COUNT), None) for pool in certain]
+    )
     # An input that a library passes on may be meant for a pool that does not autoscale.
     settled = not any(pool[_switch(pool) or ""].is_open for pool in certain)
     fix = outcome.fix(UNSET, safe=settled)

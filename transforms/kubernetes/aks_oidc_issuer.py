@@ -1,5 +1,5 @@
 from codemod import Documentation, Harm
-from codemod.rules.declaring import DeclareLive, Live
+from codemod.rules import DeclareLive, Live
 from transforms.kubernetes.clusters import CLUSTER
 
 

@@ -15,7 +15,7 @@ from codemod import (
     ignore,
     left_out,
 )
-from codemod.rules.declaring import DeclareLive, Live
+from codemod.rules import DeclareLive, Live
 from transforms.kubernetes.clusters import CLUSTER
 
 WORKSPACE = "log_analytics_workspace_id"

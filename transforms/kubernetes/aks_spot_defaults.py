@@ -19,8 +19,7 @@ from codemod import (
     Value,
     to_hcl,
 )
-from codemod.rules import DesiredValue, listed, readers
-from codemod.rules.declaring import by_hand, grant, subject_of
+from codemod.rules import DesiredValue, by_hand, listed, readers, set_values, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
 
@@ -111,7 +110,7 @@ def _findings(
     context: Context, resource: Resource, own: list[DesiredValue], fellows: list[DesiredValue]
 ) -> Iterator[Finding]:
     edits: list[Edit] = []
-    granted: list[DesiredValue] = []
+    done: list[DesiredValue] = []
     subject = subject_of(resource)
     for name in WORDS:
         if desired_values := [desired for desired in own if desired.path[0] == name]:
@@ -134,24 +133,24 @@ def _findings(
                 yield _finding(context, resource, desired_values, needed, f"{subject} {name}")
             else:
                 edits += needed
-                granted += desired_values
+                done += desired_values
     if edits:
-        yield _finding(context, resource, granted, edits, subject)
+        yield _finding(context, resource, done, edits, subject)
 
 
 def _finding(
-    context: Context, resource: Resource, granted: list[DesiredValue], edits: list[Edit], subject: str
+    context: Context, resource: Resource, done: list[DesiredValue], edits: list[Edit], subject: str
 ) -> Finding:
-    doubt = next(filter(None, (_doubt(context, desired) for desired in granted)), "")
+    doubt = next(filter(None, (_doubt(context, desired) for desired in done)), "")
     fix = Fix(
         tuple(dict.fromkeys(edits)),
         Safety.UNSAFE if doubt else Safety.SAFE,
         doubt or "Nothing to apply: the code states what Azure sets on a Spot pool.",
-        resolves=tuple((desired.instance, desired.path) for desired in granted),
+        resolves=tuple((desired.instance, desired.path) for desired in done),
         # Someone may have deleted another policy, to get the default.
-        expected=all(desired.data != "Deallocate" for desired in granted),
+        expected=all(desired.data != "Deallocate" for desired in done),
     )
-    return Finding(resource.block, _problem(granted), fix, subject=subject)
+    return Finding(resource.block, _problem(done), fix, subject=subject)
 
 
 def _problem(desired_values: list[DesiredValue]) -> str:
@@ -180,7 +179,7 @@ def _edits(context: Context, desired_values: list[DesiredValue], fellows: list[D
     if not any(
         desired.instance["priority"].is_open or desired.instance[name].is_open for desired in desired_values
     ):
-        outcome = grant(context, desired_values, fellows)
+        outcome = set_values(context, desired_values, fellows)
         if not outcome.refused:
             return outcome.edits
         refusal = outcome.refused[0][1]

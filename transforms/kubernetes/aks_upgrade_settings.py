@@ -18,8 +18,7 @@ from codemod import (
     Transform,
     Versions,
 )
-from codemod.rules import DesiredValue, live_value
-from codemod.rules.declaring import Outcome, by_hand, grant, subject_of
+from codemod.rules import BlockEdits, DesiredValue, by_hand, live_value, set_values, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, may_be_spot, pool_of, spot_condition
 
@@ -77,7 +76,7 @@ def _path(pool: Body) -> AttributePath:
 
 
 def _cleared(context: Context, instance: Instance) -> list[AttributeChange]:
-    """The changes that come of what the code leaves out. One that it spells out is someone's desired."""
+    """The changes that come of what the code leaves out. One that it spells out was meant."""
     pool = pool_of(instance)
     if pool is None or context.evidence.drift(instance, ("priority",)):
         return []
@@ -113,12 +112,12 @@ def _desired(instance: Instance, change: AttributeChange) -> DesiredValue:
 def _with_plan(
     context: Context, resource: Resource, own: list[DesiredValue], shown: list[DesiredValue]
 ) -> Iterator[Finding]:
-    outcome = _sparing_spot_pools(context, grant(context, own, shown, spreads=True))
+    outcome = _sparing_spot_pools(context, set_values(context, own, shown, spreads=True))
     changes = (context.evidence.drift(desired.instance, desired.path) for desired in own)
     replaces = any(change and change.forces_replacement for change in changes)
     problem = f"{SHOWN}, which forces a replacement." if replaces else f"{SHOWN}."
     # Any other live value may be one that someone has just deleted from the code.
-    fix = replace(outcome.fix(), expected=all(desired.data == DEFAULTS for desired in outcome.granted))
+    fix = replace(outcome.fix(), expected=all(desired.data == DEFAULTS for desired in outcome.done))
     yield from outcome.findings(resource.block, problem, fix, subject_of(resource))
 
 
@@ -129,7 +128,7 @@ def _without_plan(context: Context, resource: Resource) -> Iterator[Finding]:
         for instance, reason in reasons.items()
         if reason is None and (pool := pool_of(instance))
     ]
-    outcome = _sparing_spot_pools(context, grant(context, desired_values, spreads=True))
+    outcome = _sparing_spot_pools(context, set_values(context, desired_values, spreads=True))
     if outcome.edits:
         fix = replace(outcome.fix(safe=False, changes=True), effect=GUESSED)
         yield Finding(resource.block, LIKELY, fix, subject=subject_of(resource))
@@ -155,18 +154,18 @@ def _why_left(instance: Instance) -> str | None:
     return None
 
 
-def _sparing_spot_pools(context: Context, outcome: Outcome) -> Outcome:
+def _sparing_spot_pools(context: Context, outcome: BlockEdits) -> BlockEdits:
     """A block that is added to the resource itself must stay off for each Spot pool that it makes."""
     inserted = next((edit for edit in outcome.edits if isinstance(edit, InsertBlock)), None)
     if inserted is None:
         return outcome
-    pool = outcome.granted[0].instance
+    pool = outcome.done[0].instance
     if not any(map(may_be_spot, context.workspace.siblings(pool))):
         return outcome
     try:
         header = f'dynamic "{BLOCK}" {{\n  for_each = {spot_condition(pool)} ? [] : [1]\n'
     except Refusal as refusal:
-        return Outcome(refused=[(outcome.granted[0], refusal)])
+        return BlockEdits(refused=[(outcome.done[0], refusal)])
     content = indent(inserted.code.replace(BLOCK, "content", 1), "  ")
     edit = InsertBlock(inserted.target, f"{header}{content}\n}}")
     return replace(outcome, edits=[edit], others=[other for other in outcome.others if not is_spot(other)])

@@ -18,8 +18,7 @@ from codemod import (
     left_out,
     to_hcl,
 )
-from codemod.rules import describe
-from codemod.rules.declaring import NOTHING_TO_APPLY
+from codemod.rules import NOTHING_TO_APPLY, describe
 from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 
 DASHBOARD = ("addon_profile", 0, "kube_dashboard", 0)

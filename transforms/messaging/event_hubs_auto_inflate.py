@@ -31,7 +31,7 @@ class EventHubsAutoInflate(IgnoreRule):
                 conditions.is_not_just_deleted("capacity"),
             ],
             ignore=["capacity"],
-            # A lower capacity alone may be someone's desired, and does not show that auto-inflate is on.
+            # A lower capacity alone may be someone's wish, and does not show that auto-inflate is on.
             symptom=symptoms.from_outside,
             intended=symptoms.raised,
             problem="Auto-inflate raises the capacity under load, and the next apply scales it back down.",

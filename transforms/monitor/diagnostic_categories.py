@@ -18,8 +18,7 @@ from codemod import (
     Transform,
     left_out,
 )
-from codemod.rules import block_code, describe, holds_hidden, listed
-from codemod.rules.declaring import NOTHING_TO_APPLY
+from codemod.rules import NOTHING_TO_APPLY, block_code, describe, holds_hidden, listed
 from transforms.comments import may_hold_a_comment
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 

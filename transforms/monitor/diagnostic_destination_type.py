@@ -14,8 +14,7 @@ from codemod import (
     ignore,
     left_out,
 )
-from codemod.rules import DesiredValue
-from codemod.rules.declaring import grant
+from codemod.rules import DesiredValue, set_values
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
 TYPE = "log_analytics_destination_type"
@@ -60,7 +59,7 @@ class DiagnosticDestinationType(Transform):
             elif own[0].provider.newest_is(HAS_DEFAULT):
                 yield _ignored(resource, own, certain)
             else:
-                outcome = grant(
+                outcome = set_values(
                     context, [desired_values[setting] for setting in own], list(desired_values.values())
                 )
                 fix = outcome.fix("Nothing to apply.", expected=certain)

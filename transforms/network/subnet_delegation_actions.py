@@ -13,8 +13,16 @@ from codemod import (
     Resource,
     Transform,
 )
-from codemod.rules import DesiredValue, holds, listed, live_value
-from codemod.rules.declaring import NOTHING_TO_APPLY, by_hand, grant, subject_of
+from codemod.rules import (
+    NOTHING_TO_APPLY,
+    DesiredValue,
+    by_hand,
+    holds,
+    listed,
+    live_value,
+    set_values,
+    subject_of,
+)
 from transforms.network.subnet_users import SUBNET
 
 _SUBNETS = "Microsoft.Network/virtualNetworks/subnets"
@@ -137,7 +145,7 @@ def _findings(
         chosen = {
             service: desired for service, desired in own.items() if _is_certain(service, desired) is certain
         }
-        outcome = grant(context, list(chosen.values()), fellows)
+        outcome = set_values(context, list(chosen.values()), fellows)
         effect = NOTHING_TO_APPLY if all(desired.from_plan for desired in chosen.values()) else FROM_TABLE
         doubt = "" if certain else " If its list is another, the drift stays."
         subject = subject_of(resource) + ("" if certain else " doubtful")

@@ -16,8 +16,7 @@ from codemod import (
     left_out,
     serving,
 )
-from codemod.rules import DesiredValue, Place, describe, list_edits
-from codemod.rules.declaring import Outcome, grant, subject_of
+from codemod.rules import BlockEdits, DesiredValue, Place, describe, list_edits, set_values, subject_of
 from transforms.comments import may_hold_a_comment
 from transforms.network.endpoint_lists import ARGUMENT, BLOCK, endpoint_list, uses_blocks
 from transforms.network.subnet_users import SUBNET
@@ -60,7 +59,7 @@ class SubnetEndpointOrder(Transform):
             outcome = (
                 _reorder_blocks(context, own, desired_values)
                 if by_blocks
-                else grant(context, own, desired_values)
+                else set_values(context, own, desired_values)
             )
             fix = outcome.fix()
             fix = replace(fix, expected=True)
@@ -108,13 +107,15 @@ def _live_order(changes: list[AttributeChange], configured: list[PlanValue]) -> 
     return [moved.get(index, name) for index, name in enumerate(configured)]
 
 
-def _reorder_blocks(context: Context, own: list[DesiredValue], desired_values: list[DesiredValue]) -> Outcome:
-    outcome = Outcome()
+def _reorder_blocks(
+    context: Context, own: list[DesiredValue], desired_values: list[DesiredValue]
+) -> BlockEdits:
+    outcome = BlockEdits()
     for desired in own:
         alike = [other.instance for other in desired_values if other.data == desired.data]
         try:
             outcome.edits += _block_edits(context, desired, alike)
-            outcome.granted.append(desired)
+            outcome.done.append(desired)
         except Refusal as refusal:
             outcome.refused.append((desired, refusal))
     return outcome

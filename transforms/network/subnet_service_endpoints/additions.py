@@ -32,7 +32,7 @@ from transforms.network.endpoint_lists import (
     names,
     uses_blocks,
 )
-from transforms.network.endpoint_merging import addition, guarded, merge
+from transforms.network.subnet_service_endpoints.merging import addition, guarded, merge
 from transforms.network.subnet_users import blob_driver
 
 # The input of Azure/network and Azure/vnet: a map from a subnet's name to its endpoints.

@@ -1,36 +1,29 @@
-"""Rules that state in the code what Azure holds."""
+"""Sets the desired values of one block together, and makes the findings."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from codemod import (
-    AttributeChange,
-    AttributePath,
-    Context,
-    Declaration,
-    Edit,
-    Finding,
-    Fix,
-    Instance,
-    Refusal,
-    Resource,
-    Safety,
-    Transform,
-    format_path,
-)
-from codemod.rules import DesiredValue, describe, holds_hidden, live_value, set_value
+from codemod.edit import Edit
+from codemod.plan import AttributeChange, holds_hidden
+from codemod.rules.context import Context
+from codemod.rules.finding import Finding, Fix, Refusal, Safety
+from codemod.rules.ignores import describe
+from codemod.rules.live_values import DesiredValue, live_value, set_value
+from codemod.rules.rule import Transform
+from codemod.syntax import AttributePath, format_path
+from codemod.terraform import Declaration, Instance, Resource
 
 NOTHING_TO_APPLY = "Nothing to apply: the code states the live value."
 
 
 @dataclass(eq=False, slots=True)
-class Outcome:
-    """What comes of the wishes for one block."""
+class BlockEdits:
+    """What comes of the desired values of one block."""
 
     edits: list[Edit] = field(default_factory=list)
-    granted: list[DesiredValue] = field(default_factory=list)
+    done: list[DesiredValue] = field(default_factory=list)
     refused: list[tuple[DesiredValue, Refusal]] = field(default_factory=list)
-    # Instances that the edits reach, though they had no wish.
+    # Instances that the edits reach, though they have no desired value.
     others: list[Instance] = field(default_factory=list)
 
     def fix(
@@ -47,13 +40,13 @@ class Outcome:
                 f"The block also serves {describe(self.others[0])}, for which no plan shows this: the next "
                 "apply may change it."
             )
-        pending = [wish.instance for wish in self.granted if changes] + self.others
+        pending = [desired.instance for desired in self.done if changes] + self.others
         return Fix(
             tuple(dict.fromkeys(self.edits)),
             Safety.SAFE if safe and not self.others else Safety.UNSAFE,
             effect,
             pending=tuple(dict.fromkeys(pending)),
-            resolves=tuple((wish.instance, wish.path) for wish in self.granted),
+            resolves=tuple((desired.instance, desired.path) for desired in self.done),
             expected=expected,
         )
 
@@ -61,8 +54,8 @@ class Outcome:
         if self.edits:
             yield Finding(block, problem, fix, subject=subject)
         if self.refused:
-            wish, refusal = self.refused[0]
-            yield by_hand(block, problem, wish.path, refusal, subject)
+            desired, refusal = self.refused[0]
+            yield by_hand(block, problem, desired.path, refusal, subject)
 
 
 def by_hand(
@@ -78,37 +71,37 @@ def subject_of(resource: Resource) -> str:
     return first.declaration.address if first.modelled else ""
 
 
-def grant(
+def set_values(
     context: Context,
-    wishes: Sequence[DesiredValue],
+    desired_values: Sequence[DesiredValue],
     fellows: Sequence[DesiredValue] = (),
     *,
     spreads: bool = False,
-) -> Outcome:
-    """`fellows` are the rule's wishes for other blocks, with which a definition may be shared.
+) -> BlockEdits:
+    """`fellows` are the rule's desired values in other blocks, with which a definition may be shared.
 
-    With `spreads`, an edit may reach instances of the block that have no wish.
+    With `spreads`, an edit may reach instances of the block that have no desired value.
     """
-    wanted = {(wish.instance, wish.path): wish.data for wish in (*fellows, *wishes)}
-    outcome = Outcome()
-    for wish in wishes:
+    wanted = {(desired.instance, desired.path): desired.data for desired in (*fellows, *desired_values)}
+    outcome = BlockEdits()
+    for desired in desired_values:
 
-        def agrees(instance: Instance, path: AttributePath, wish: DesiredValue = wish) -> bool:
-            return (instance, path) in wanted and wanted[instance, path] == wish.data
+        def agrees(instance: Instance, path: AttributePath, desired: DesiredValue = desired) -> bool:
+            return (instance, path) in wanted and wanted[instance, path] == desired.data
 
         try:
-            statement = set_value(context, wish, agrees)
-            for other in statement.others:
-                if (other, wish.path) in wanted:
+            result = set_value(context, desired, agrees)
+            for other in result.others:
+                if (other, desired.path) in wanted:
                     raise Refusal(f"the block also serves {describe(other)}, which needs another value")
                 if not spreads:
                     raise Refusal(f"the block also serves {describe(other)}, which may not need it")
         except Refusal as refusal:
-            outcome.refused.append((wish, refusal))
+            outcome.refused.append((desired, refusal))
         else:
-            outcome.edits += statement.edits
-            outcome.others += statement.others
-            outcome.granted.append(wish)
+            outcome.edits += result.edits
+            outcome.others += result.others
+            outcome.done.append(desired)
     return outcome
 
 
@@ -128,7 +121,7 @@ class Live:
         change = context.evidence.drift(instance, self.path)
         return change if change and change.live and not change.planned else None
 
-    def wish(self, instance: Instance, change: AttributeChange) -> DesiredValue:
+    def desired(self, instance: Instance, change: AttributeChange) -> DesiredValue:
         if not self.arguments or not isinstance(change.live, dict):
             return live_value(instance, change)
         data = {name: change.live[name] for name in self.arguments if change.live.get(name)}
@@ -160,16 +153,16 @@ class DeclareLive(Transform):
             for instance in resource.instances
             if (change := row.change(context, instance))
         }
-        wishes: list[DesiredValue] = []
+        desired_values: list[DesiredValue] = []
         for instance, change in changes.items():
             try:
-                wishes.append(row.wish(instance, change))
+                desired_values.append(row.desired(instance, change))
             except Refusal as refusal:
                 yield by_hand(instance.block, row.problem, row.path, refusal, str(row.path[0]))
         for resource in resources:
-            if own := [wish for wish in wishes if wish.instance in resource.instances]:
-                meant = any(row.may_be_meant(wish.instance, changes[wish.instance]) for wish in own)
-                outcome = grant(context, own, wishes)
+            if own := [desired for desired in desired_values if desired.instance in resource.instances]:
+                meant = any(row.may_be_meant(desired.instance, changes[desired.instance]) for desired in own)
+                outcome = set_values(context, own, desired_values)
                 doubt = " If it was turned off on purpose, this undoes that." if meant else ""
                 fix = outcome.fix(NOTHING_TO_APPLY + doubt, safe=not meant)
                 yield from outcome.findings(resource.block, row.problem, fix, str(row.path[0]))

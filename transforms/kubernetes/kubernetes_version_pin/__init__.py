@@ -21,9 +21,16 @@ from codemod import (
 )
 from codemod.rules import describe
 from transforms.kubernetes.clusters import CLUSTER, Pools, clusters_of
-from transforms.kubernetes.version_pins import UPGRADING, Pin, Pinned, is_upgraded, read_pins, version_parts
-from transforms.kubernetes.version_shortening import shorten
-from transforms.kubernetes.version_updates import updates
+from transforms.kubernetes.kubernetes_version_pin.pins import (
+    UPGRADING,
+    Pin,
+    Pinned,
+    is_upgraded,
+    read_pins,
+    version_parts,
+)
+from transforms.kubernetes.kubernetes_version_pin.shortening import shorten
+from transforms.kubernetes.kubernetes_version_pin.updates import updates
 
 Shortened = dict[Pinned, list[Edit] | Refusal]
 

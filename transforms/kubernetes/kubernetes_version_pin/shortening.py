@@ -5,7 +5,14 @@ from collections.abc import Container
 from codemod import Consumer, Context, Edit, Refusal, Role, Value, quote
 from codemod.rules import Place, Serves
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
-from transforms.kubernetes.version_pins import Pin, Pinned, alias, channel_of, is_written_out, version_parts
+from transforms.kubernetes.kubernetes_version_pin.pins import (
+    Pin,
+    Pinned,
+    alias,
+    channel_of,
+    is_written_out,
+    version_parts,
+)
 
 _VERSION_ARGUMENTS = ("kubernetes_version", "orchestrator_version")
 

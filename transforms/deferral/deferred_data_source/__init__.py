@@ -15,8 +15,8 @@ from codemod import (
     format_path,
 )
 from codemod.rules import attribute_read, bypass, listed
-from transforms.deferral.direct_references import refer_directly
-from transforms.deferral.exposure import Exposure, awaited, exposures, waiting_instances
+from transforms.deferral.deferred_data_source.direct_references import refer_directly
+from transforms.deferral.deferred_data_source.exposure import Exposure, awaited, exposures, waiting_instances
 from transforms.kubernetes.aks_module_location import is_covered
 
 Cure = tuple[list[Edit], Safety, str]

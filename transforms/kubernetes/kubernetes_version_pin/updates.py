@@ -16,7 +16,7 @@ from codemod import (
     walk,
 )
 from codemod.rules import is_override
-from transforms.kubernetes.version_pins import Pin, Pinned, alias, version_parts
+from transforms.kubernetes.kubernetes_version_pin.pins import Pin, Pinned, alias, version_parts
 
 API_VERSION = "2024-09-01"
 REQUIREMENT = '{\n  source  = "Azure/azapi"\n  version = "~> 2.0"\n}'

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textwrap import dedent, indent
 
 from codemod import Body, Edit, InsertAfter, Instance, Refusal, Remove, quote, syntax, walk
-from transforms.children.families import GROUP, VAULT, Family
+from transforms.children.mixed_children.families import GROUP, VAULT, Family
 
 _VAULT_CONTENTS = tuple(f"{VAULT}_{kind}" for kind in ("secret", "key", "certificate"))
 

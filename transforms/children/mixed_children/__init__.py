@@ -15,8 +15,8 @@ from codemod import (
     Transform,
 )
 from codemod.rules import listed
-from transforms.children.extraction import extract
-from transforms.children.families import FAMILIES, Family
+from transforms.children.mixed_children.extraction import extract
+from transforms.children.mixed_children.families import FAMILIES, Family
 
 IMPORTS = (
     "The next apply imports the inline children as resources, and deletes nothing. Remove the import blocks "

@@ -16,11 +16,11 @@ from codemod import (
     left_out,
 )
 from codemod.rules import describe
-from transforms.kubernetes.autoscaler_evidence import make_absent, make_present
-from transforms.kubernetes.autoscaler_files import keep_values, null_values
-from transforms.kubernetes.autoscaler_switches import PROFILE, declarations
-from transforms.kubernetes.autoscaler_values import arguments, changed, is_on
 from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
+from transforms.kubernetes.workload_autoscaler_profile.arguments import arguments, changed, is_on
+from transforms.kubernetes.workload_autoscaler_profile.attempts import make_absent, make_present
+from transforms.kubernetes.workload_autoscaler_profile.switches import PROFILE, declarations
+from transforms.kubernetes.workload_autoscaler_profile.without_plan import keep_values, null_values
 
 BLOCK = (PROFILE, 0)
 ADDED = (

@@ -16,7 +16,13 @@ from codemod import (
     syntax,
 )
 from codemod.rules import Place, Serves, UseKind, in_model, readers
-from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, for_each, new_variable
+from transforms.kubernetes.workload_autoscaler_profile.switches import (
+    KEDA,
+    PROFILE,
+    VPA,
+    for_each,
+    new_variable,
+)
 
 
 def arguments(profile: Body) -> dict[str, Site[syntax.Expression]]:

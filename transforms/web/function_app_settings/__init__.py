@@ -21,7 +21,7 @@ from codemod import (
 )
 from codemod.rules import listed, readers
 from transforms.web.apps import FUNCTION_APPS
-from transforms.web.setting_removal import SETTINGS, take_out
+from transforms.web.function_app_settings.removal import SETTINGS, take_out
 
 TYPES = (*FUNCTION_APPS, *(f"{app}_slot" for app in FUNCTION_APPS))
 # The argument into which the provider reads each setting.

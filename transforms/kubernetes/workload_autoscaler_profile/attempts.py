@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 
 from codemod import Context, Edit, InsertBlock, Instance, Refusal, Value, left_out, to_hcl
 from codemod.rules import Layers, Place, describe
-from transforms.kubernetes.autoscaler_switches import KEDA, PROFILE, VPA, dynamic_block, new_variable
-from transforms.kubernetes.autoscaler_values import (
+from transforms.kubernetes.workload_autoscaler_profile.arguments import (
     arguments,
     changed,
     false_elsewhere,
@@ -16,6 +15,13 @@ from transforms.kubernetes.autoscaler_values import (
     serving,
     to_null,
     wrap,
+)
+from transforms.kubernetes.workload_autoscaler_profile.switches import (
+    KEDA,
+    PROFILE,
+    VPA,
+    dynamic_block,
+    new_variable,
 )
 
 Attempt = Callable[[], list[Edit]]

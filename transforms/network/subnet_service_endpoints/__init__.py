@@ -18,10 +18,10 @@ from codemod import (
 from codemod.rules import describe, listed
 from transforms.kubernetes.clusters import CLUSTER, in_doubt
 from transforms.network.endpoint_conditions import is_optional
-from transforms.network.endpoint_edits import Addition, Endpoints
 from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, spelling_is_in_doubt
-from transforms.network.neighbours import Neighbours
-from transforms.network.steering import Steering, egress_of
+from transforms.network.subnet_service_endpoints.additions import Addition, Endpoints
+from transforms.network.subnet_service_endpoints.neighbours import Neighbours
+from transforms.network.subnet_service_endpoints.steering import Steering, egress_of
 from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, cluster_uses, server_uses
 
 Needs = dict[Instance, Use]

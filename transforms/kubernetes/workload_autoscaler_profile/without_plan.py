@@ -4,8 +4,7 @@ from contextlib import suppress
 
 from codemod import Body, Consumer, Context, Edit, Fix, Instance, Refusal, Role, Safety, Value, left_out
 from codemod.rules import Place, describe
-from transforms.kubernetes.autoscaler_switches import PROFILE, declarations
-from transforms.kubernetes.autoscaler_values import (
+from transforms.kubernetes.workload_autoscaler_profile.arguments import (
     arguments,
     changed,
     false_elsewhere,
@@ -18,6 +17,7 @@ from transforms.kubernetes.autoscaler_values import (
     to_null,
     wrap,
 )
+from transforms.kubernetes.workload_autoscaler_profile.switches import PROFILE, declarations
 
 SAME_PLAN = (
     "The plan stays as it is. If it keeps adding the block, set the false values to null, or pass --plan."
