@@ -9,7 +9,7 @@ from codemod.plan import PlanValue
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Harm, Refusal, Safety
 from codemod.rules.ignores import describe
-from codemod.rules.live_values import DesiredValue, declare
+from codemod.rules.live_values import DesiredValue, set_value
 from codemod.rules.plain_data import holds
 from codemod.rules.rows.conditions import Verdict, all_of
 from codemod.rules.rows.selection import keywords_of, resources_like
@@ -132,7 +132,7 @@ class _Mend:
             if body.block_sites(str(rest[0])) or not (isinstance(value.data, list | None) or not value.known):
                 raise Refusal(f"{format_path(goal.path)} is not a list")
             return self.context.definitions.extend(value, [goal.data], self._serves)
-        statement = declare(self.context, DesiredValue(instance, goal.path, goal.data), self._agrees)
+        statement = set_value(self.context, DesiredValue(instance, goal.path, goal.data), self._agrees)
         if statement.others:
             raise Refusal(f"the block also serves {describe(statement.others[0])}, which the rule leaves out")
         return statement.edits
