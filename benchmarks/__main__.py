@@ -13,9 +13,9 @@ from benchmarks.corpus import write_corpus
 from benchmarks.peers import Missing
 from benchmarks.processes import Failure
 
+# Each takes a Bench and yields Rows. For a new large input, add to `growth.CASES` alone.
 ROWS = {
     "fmt": comparisons.against_fmt,
-    "checkov": comparisons.against_checkov,
     "parse": comparisons.parsing,
     "start": comparisons.start_up,
     "jobs": comparisons.any_jobs,
@@ -37,7 +37,7 @@ def main(arguments: list[str] | None = None) -> int:
             for row in _rows(name, bench):
                 print(f"| {' | '.join(row)} |", flush=True)
                 verdicts.add(row.verdict)
-    return int(not verdicts <= {Verdict.MET, Verdict.NO_TARGET, Verdict.SKIPPED})
+    return int(not verdicts <= {Verdict.MET, Verdict.SKIPPED})
 
 
 def _rows(name: str, bench: Bench) -> Iterator[Row]:

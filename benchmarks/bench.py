@@ -1,6 +1,7 @@
 """What every row is measured with, and what it gives."""
 
 import compileall
+import math
 import os
 import platform
 import sys
@@ -19,7 +20,6 @@ from benchmarks.processes import CORES, Command, Failure, Measurement
 class Verdict(StrEnum):
     MET = "met"
     MISSED = "**missed**"
-    NO_TARGET = "no target"
     SKIPPED = "skipped"
     FAILED = "**failed**"
 
@@ -34,6 +34,17 @@ class Row(NamedTuple):
     figure: str
     measured: str
     verdict: Verdict
+
+    # Both round against tfmend, so that a miss never shows as the target.
+    @classmethod
+    def at_least(cls, work: str, floor: float, speed_up: float, measured: str) -> "Row":
+        figure = f"{math.floor(speed_up * 10) / 10:.1f}x"
+        return cls(work, f"at least {floor}x as fast", figure, measured, Verdict.of(speed_up >= floor))
+
+    @classmethod
+    def at_most(cls, work: str, ceiling: float, ratio: float, measured: str) -> "Row":
+        figure = f"{math.ceil(ratio * 10) / 10:.1f}x"
+        return cls(work, f"at most {ceiling}x the time", figure, measured, Verdict.of(ratio <= ceiling))
 
 
 class Bench:

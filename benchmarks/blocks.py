@@ -50,15 +50,15 @@ resource "azurerm_kubernetes_cluster" "{name}" {{{first}
 """
 
 
-def cluster_with_storage(version: str = PATCH_VERSION) -> str:
+def cluster_with_storage(version: str = PATCH_VERSION, first: str = "", key: str = "") -> str:
     """Azure adds an endpoint to its subnet."""
     profile = "\n  storage_profile {\n    blob_driver_enabled = true\n  }\n"
-    return cluster("main", version, last=profile, subnet="azurerm_subnet.nodes.id")
+    return cluster("main", version, first, profile, subnet=f"azurerm_subnet.nodes{key}.id")
 
 
-def subnet(endpoints: str) -> str:
+def subnet(endpoints: str, first: str = "") -> str:
     return f"""
-resource "azurerm_subnet" "nodes" {{
+resource "azurerm_subnet" "nodes" {{{first}
   name                 = "nodes"
   resource_group_name  = "platform"
   virtual_network_name = "hub"

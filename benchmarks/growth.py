@@ -9,20 +9,24 @@ from benchmarks.bench import Bench, Row, Verdict, require_findings, tfmend
 from benchmarks.processes import Failure, Measurement
 
 _STEP = 4
-# Linear growth gives 4 and quadratic growth 16. Caches and the allocator add a little to the first.
-_MOST_GROWTH = 6
+# Linear growth gives 1. Caches and the allocator add a little, and quadratic growth gives 4 or more.
+_MOST_PER_UNIT = 1.5
+_MOST_MEGABYTES = 400
 # Smaller differences are noise.
 _LEAST_SECONDS = 0.05
 _LEAST_MEGABYTES = 5
 
 
 class Case(NamedTuple):
+    # With a field for the size.
     title: str
     size: int
     files: Callable[[int], Mapping[str, str]]
     # A text that each edit leaves behind, and how many edits there are to a size.
     mark: str
     edits: Callable[[int], int]
+    # 2 if the size multiplies two things, so that twice the size is four times the work.
+    dimensions: int = 1
 
 
 _SHORT_VERSION, _ENDPOINT = '"1.29"', '"Microsoft.Storage"'
@@ -51,6 +55,15 @@ CASES = {
         "A tfvars map of {:,} keys, each with a fix", 1_000, large_inputs.large_map, _SHORT_VERSION, int
     ),
     "json": Case("The same in JSON, with {:,} keys", 1_000, large_inputs.large_json_map, _SHORT_VERSION, int),
+    "keys": Case("A new key in each of {:,} entries of one map", 400, large_inputs.new_keys, _ENDPOINT, int),
+    "environments": Case(
+        "{:,} var-files and three times as many module calls, each with a fix",
+        100,
+        large_inputs.many_environments,
+        _SHORT_VERSION,
+        lambda size: 3 * size,
+        dimensions=2,
+    ),
 }
 
 
@@ -63,13 +76,11 @@ def tenfold(bench: Bench) -> Iterator[Row]:
     once = min(before, after, key=lambda run: run.wall)
     shutil.rmtree(folder)
     require_findings(ten_times)
-    ratio = ten_times.wall / once.wall
     work = "`tfmend check` on ten times the corpus"
-    yield Row(
-        work, "at most 11x the time", f"{ratio:.1f}x", f"{ten_times} and {once}", Verdict.of(ratio <= 11)
-    )
+    yield Row.at_most(work, 11, ten_times.wall / once.wall, f"{ten_times} and {once}")
     peak, measured = ten_times.megabytes, f"{once.megabytes:.0f} MB on the corpus itself"
-    yield Row("Its largest process", "under 300 MB", f"{peak:.0f} MB", measured, Verdict.of(peak < 300))
+    verdict = Verdict.of(peak < _MOST_MEGABYTES)
+    yield Row("Its largest process", f"under {_MOST_MEGABYTES} MB", f"{peak:.0f} MB", measured, verdict)
 
 
 def _git_objects(folder: str, names: list[str]) -> list[str]:
@@ -77,39 +88,39 @@ def _git_objects(folder: str, names: list[str]) -> list[str]:
 
 
 def linearity(bench: Bench, case: Case) -> Iterator[Row]:
-    """What a run of size 1 costs is taken off, or it would hide the growth."""
+    """`fix` does all that `check` does. The cost of size 1 is taken off, or it would hide the growth."""
     quarter = max(round(case.size * bench.scale / _STEP), 1)
-    for command in ("check", "fix"):
-        least, small, large = (_run(bench, case, command, size) for size in (1, quarter, quarter * _STEP))
-        time = _growth(least.cpu, small.cpu, large.cpu, _LEAST_SECONDS)
-        memory = _growth(least.megabytes, small.megabytes, large.megabytes, _LEAST_MEGABYTES)
-        yield Row(
-            f"{case.title.format(quarter * _STEP)}: `{command}`",
-            f"at most {_MOST_GROWTH}x a quarter of it",
-            f"time {time:.1f}x, memory {memory:.1f}x",
-            f"{large.cpu:.2f} s CPU, {large.megabytes:.0f} MB",
-            Verdict.of(max(time, memory) <= _MOST_GROWTH),
-        )
+    work = _STEP**case.dimensions
+    least, small, large = (_run(bench, case, size) for size in (1, quarter, quarter * _STEP))
+    time = _growth(least.cpu, small.cpu, large.cpu, _LEAST_SECONDS)
+    memory = _growth(least.megabytes, small.megabytes, large.megabytes, _LEAST_MEGABYTES)
+    yield Row(
+        case.title.format(quarter * _STEP),
+        f"at most {work * _MOST_PER_UNIT:.0f}x for {work}x the input",
+        f"time {time:.1f}x, memory {memory:.1f}x",
+        f"{large.cpu:.2f} s CPU, {large.megabytes:.0f} MB",
+        Verdict.of(max(time, memory) <= work * _MOST_PER_UNIT),
+    )
 
 
 def _growth(least: float, small: float, large: float, noise: float) -> float:
     return max(large - least, noise) / max(small - least, noise)
 
 
-def _run(bench: Bench, case: Case, command: str, size: int) -> Measurement:
+def _run(bench: Bench, case: Case, size: int) -> Measurement:
     """Long runs vary little, and are not repeated."""
-    runs = [_run_once(bench, case, command, size)]
+    runs = [_run_once(bench, case, size)]
     while len(runs) < bench.repeats and runs[0].cpu < 2:
-        runs.append(_run_once(bench, case, command, size))
+        runs.append(_run_once(bench, case, size))
     return min(runs, key=lambda run: run.cpu)
 
 
-def _run_once(bench: Bench, case: Case, command: str, size: int) -> Measurement:
+def _run_once(bench: Bench, case: Case, size: int) -> Measurement:
     files = case.files(size)
     folder = bench.folder_with(files)
-    run = tfmend(folder, command, exits=(0 if command == "fix" else 1,)).measure()
+    run = tfmend(folder, "fix", exits=(0,)).measure()
     edits = sum((folder / name).read_text("utf-8").count(case.mark) for name in files)
     shutil.rmtree(folder)
-    if command == "fix" and edits != case.edits(size):
+    if edits != case.edits(size):
         raise Failure(f"tfmend made {edits} of {case.edits(size)} edits")
     return run

@@ -40,6 +40,30 @@ def large_json_map(size: int) -> dict[str, str]:
     return {"main.tf": _CLUSTERS, "terraform.tfvars.json": json.dumps({"clusters": clusters}, indent=2)}
 
 
+def new_keys(size: int) -> dict[str, str]:
+    entry = '  s{0} = {{\n    prefix = "10.{1}.{2}.0/24"\n  }}\n'
+    entries = "".join(entry.format(number, *divmod(number, 256)) for number in range(size))
+    return {"main.tf": _SUBNETS, "terraform.tfvars": f"subnets = {{\n{entries}}}\n"}
+
+
+def many_environments(size: int) -> dict[str, str]:
+    call = '\nmodule "m{0}" {{\n  source  = "./modules/m{0}"\n  stage   = var.stage\n  release = {1}\n}}\n'
+    calls = "".join(call.format(number, PATCH_VERSION) for number in range(3 * size))
+    cluster = blocks.cluster("main", "var.release", last="\n  tags = { stage = var.stage }\n")
+    module = blocks.variable("stage") + blocks.variable("release") + cluster
+    return {
+        "main.tf": PROVIDER + blocks.variable("stage") + calls,
+        **{f"modules/m{number}/main.tf": module for number in range(3 * size)},
+        **{f"environments/env{number}.tfvars": f'stage = "env{number}"\n' for number in range(size)},
+    }
+
+
+_SUBNETS = (
+    PROVIDER
+    + blocks.variable("subnets", "map(object({ prefix = string, endpoints = optional(list(string)) }))")
+    + blocks.subnet("each.value.endpoints", first="\n  for_each = var.subnets\n")
+    + blocks.cluster_with_storage("null", first="\n  for_each = var.subnets\n", key="[each.key]")
+)
 _CLUSTERS = (
     PROVIDER
     + blocks.variable("clusters", "map(object({ release = string }))")

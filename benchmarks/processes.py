@@ -22,7 +22,7 @@ peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 with open(report, "w", encoding="utf-8") as file:
     json.dump([os.waitstatus_to_exitcode(status), wall, usage.ru_utime + usage.ru_stime, peak], file)
 """
-_OFFLINE = {"CHECKPOINT_DISABLE": "1", "CKV_SKIP_PACKAGE_UPDATE_CHECK": "true"}
+_OFFLINE = {"CHECKPOINT_DISABLE": "1"}
 
 CORES = 2
 
