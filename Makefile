@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 QUICK := tests/test_text_shortcuts.py $(addprefix tests/,adopt cli discovery engine report)
 
-.PHONY: demo test quick lint programs lab bench golden
+.PHONY: demo test quick lint programs lab bench golden tables
 
 DEMO := examples/platform --plan examples/platform/prod.plan.json
 DEMO += --select kubernetes-version-pin,os-disk-storage-type,subnet-service-endpoints,workload-autoscaler-profile
@@ -38,6 +38,9 @@ bench: $(VENV)/.installed-dev
 golden: $(VENV)/.installed-dev
 	$(BIN)/pytest tests/test_golden.py tests/lab/test_demo.py --update-golden $(ARGS)
 	$(BIN)/python -m tests.lab.table
+
+tables: $(VENV)/.installed-dev
+	$(BIN)/python -m scripts.grammar_tables
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -12,15 +12,15 @@ from codemod.edit.focus import Focus, Item, item_at
 from codemod.edit.overlay import Overlay
 from codemod.edit.page import STAND_IN
 from codemod.syntax import Block, Node, Object, Tuple
-from codemod.syntax.patterns import Pattern
+from codemod.syntax.patterns import regex
 
 # In characters: less is not worth folding.
 LEAST = 20
 
 # A first line that leaves brackets open and closes none, or that starts a heredoc.
-_HEAD = Pattern(r'((?:[^\n"#/<?)\]}]|"[^\n"\\$%#(\[{]*")*?)(?:[\[{]|(?<=\w)\(|(<<-?[\w-]+))[ \t]*\r?\n')
+_HEAD = regex(r'((?:[^\n"#/<?)\]}]|"[^\n"\\$%#(\[{]*")*?)(?:[\[{]|(?<=\w)\(|(<<-?[\w-]+))[ \t]*\r?\n')
 # To `terraform fmt`, a heredoc is one line unless an interpolation holds a line end.
-_ONE_LINE_HEREDOC = Pattern(r'(?:[^$%]++|[$%](?!\{)|[$%]\{(?:[^{}\n"#/<]++|"[^{}\n"\\]*+")*+\})*+\Z')
+_ONE_LINE_HEREDOC = regex(r'(?:[^$%]++|[$%](?!\{)|[$%]\{(?:[^{}\n"#/<]++|"[^{}\n"\\]*+")*+\})*+\Z')
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 _ENDS = ("\n", "\r\n", ",\n", ",\r\n")
 

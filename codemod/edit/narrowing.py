@@ -12,14 +12,14 @@ from codemod.edit.page import Style
 from codemod.edit.piece import History
 from codemod.edit.splices import Replacement
 from codemod.syntax import Attribute, Node, Object, ObjectItem, Site, Template
-from codemod.syntax.patterns import Pattern
+from codemod.syntax.patterns import regex
 
 # In characters: a piece is narrowed if it is large, to an entry that is small.
 LARGE = 2_000
 SMALL = 4_000
 
-_LAST_STRING = Pattern(r'("[ !#&-\[\]-~]*+")\r?\n')
-_PAIR = Pattern(r"[A-Za-z_][\w-]*+ ++= ([^\r\n]++)\r?\n")
+_LAST_STRING = regex(r'("[ !#&-\[\]-~]*+")\r?\n')
+_PAIR = regex(r"[A-Za-z_][\w-]*+ ++= ([^\r\n]++)\r?\n")
 # With these around it, an entry shares no column with its neighbours.
 _HEAD = r'([ \t]*)([\w-]+|"[^"\n]*") = \{\r?\n'
 _FEET = ("}\n", "}\r\n", "},\n", "},\r\n")

@@ -140,7 +140,6 @@ BUILDERS: dict[str, Callable[[Matched], object]] = {
     "call": lambda matched: ex.Call(_flatten(matched)),
     "tuple": lambda matched: ex.Tuple(_flatten(matched)),
     "object": lambda matched: ex.Object(_flatten(matched)),
-    "known_object": lambda matched: matched[0].node,
     "for": lambda matched: ex.For(_flatten(matched)),
     "pair": ex.ObjectItem,
     "interpolation": Interpolation,

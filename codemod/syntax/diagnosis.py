@@ -1,6 +1,7 @@
 """Puts what went wrong into plain words."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, Fault, ParseError
@@ -70,8 +71,6 @@ def locate(fault: Fault, text: str) -> ParseError:
 
 
 def describe_character(character: str) -> str:
-    import unicodedata
-
     code = ord(character)
     if 0xDC80 <= code <= 0xDCFF:
         return f"the byte 0x{code - 0xDC00:02X} is not valid here: expected the file to be saved as UTF-8"

@@ -11,11 +11,11 @@ from typing import Final, Generic, TypeVar
 
 from codemod.syntax.diagnosis import check_encoding
 from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, ParseError
+from codemod.syntax.fast_check import Recognizer, scan
+from codemod.syntax.json_config import parse_json
+from codemod.syntax.lazy_nodes import Reader
 from codemod.syntax.nodes import Attribute, Block, Entry, Node, entry_of
-from codemod.syntax.on_demand import Reader
-from codemod.syntax.outline import scan
 from codemod.syntax.parser import parse_text
-from codemod.syntax.recognizer import Recognizer
 from codemod.syntax.strings import BOM
 
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
@@ -124,8 +124,6 @@ class Document:
 
     def _parse(self) -> tuple[Entry, ...]:
         if self.is_json:
-            from codemod.syntax.json_config import parse_json
-
             body = parse_json(self.text, is_configuration=not self.editable)
         else:
             body = parse_text(self.text).body

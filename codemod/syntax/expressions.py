@@ -8,7 +8,7 @@ from codemod.syntax.strings import format_number
 from codemod.syntax.templates import Template, loop_names
 
 if TYPE_CHECKING:
-    from codemod.syntax.on_demand import Reader
+    from codemod.syntax.lazy_nodes import Reader
 
 
 class Literal(Expression):

@@ -24,13 +24,13 @@ def read_json(text: str) -> Expression:
     """Raises Fault."""
     if text.startswith(BOM):
         raise Fault(0, "JSON cannot start with a byte order mark: expected UTF-8 without one")
-    reader = _Reader(text)
+    reader = _JsonReader(text)
     value = reader.value()
     reader.expect("END", "the end of the file")
     return value
 
 
-class _Reader:
+class _JsonReader:
     def __init__(self, text: str) -> None:
         self.matches = _TOKEN.finditer(text)
         self.depth = 0

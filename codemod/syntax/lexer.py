@@ -1,10 +1,10 @@
 """Text to tokens. A stack of open brackets settles which line ends count, and where templates end."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 
 from codemod.syntax.errors import MAX_NESTING, TOO_DEEP, Fault
-from codemod.syntax.nodes import Expression, Token
-from codemod.syntax.patterns import COMMENT, GAP, Pattern, SurePattern
+from codemod.syntax.nodes import Token
+from codemod.syntax.patterns import COMMENT, GAP, regex, sure_regex
 from codemod.syntax.strings import BLANKS, is_identifier
 
 KEYWORDS = {word: word.upper() for word in ("for", "in", "if", "else", "endif", "endfor")}
@@ -44,7 +44,7 @@ _QUOTED_TEXT = rf'(?:[^"\\$%\r\n{_UNDECODED}]++|\$\$\{{|%%\{{|[$%](?!\{{)|{_ESCA
 # Every non-ASCII character matches; `is_identifier` then has the last word.
 _NAME = r"[^\x00-@\[-^`{-\x7f][^\x00-,./:-@\[-^`{-\x7f]*+"
 # A token's `leading` with its first line end, and the token. A name takes its plain `.steps` along.
-_token = SurePattern(
+_token = sure_regex(
     rf"([ \t]*+(?:(?:{COMMENT})[ \t]*+)*+(?:(\r?\n){GAP})?+)"
     rf"(?:({_NAME})((?:\.[A-Za-z_][-\w]*+(?![^\x00-\x7f]))++)?+"
     r"|([{}\[\](),]|[=!<>]=|=>|&&|\|\||::|\.\.\.|~\}|[-=.?:!+*%>]|/(?!\*)|<(?!<)|\Z)"
@@ -52,38 +52,27 @@ _token = SurePattern(
 )
 _LINE_END, _WORD, _STEPS = 2, 3, 4
 _GROUP_KINDS = (None, None, None, "NAME", "NAME", None, "STRING", "NUMBER", "HEREDOC", None)
-_star = Pattern(rf"{GAP}\*")
-quoted_text = SurePattern(_QUOTED_TEXT)
-_bare_text = SurePattern(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
-_marker_line = Pattern(rf"[{BLANKS}]*+([^\s{BLANKS}]++)[{BLANKS}]*+(?=\r?\n)")
+_star = regex(rf"{GAP}\*")
+quoted_text = sure_regex(_QUOTED_TEXT)
+_bare_text = sure_regex(r"(?:[^$%]++|\$\$\{|%%\{|[$%](?!\{))*+")
+_marker_line = regex(rf"[{BLANKS}]*+([^\s{BLANKS}]++)[{BLANKS}]*+(?=\r?\n)")
 # Runs on over each line that has a character which no marker's line can have.
-_heredoc_lines = SurePattern(
+_heredoc_lines = sure_regex(
     rf"(?:[^$%\r\n{_UNDECODED}]++|\n(?=[-\w ]*+[!-~])|\$\$\{{|%%\{{|[$%](?!\{{))*+(\r?\n)?"
 )
 
 _new = tuple.__new__
 
 
-class KnownObject(Token):
-    """A whole object, as one terminal."""
-
-    node: Expression
-
-
-ObjectFinder = Callable[[Token], KnownObject | None]
-
-
 class Lexer:
     """Reads tokens on demand, so that the first fault in the text is the one reported.
 
     With `end`, the text is taken to stop there, which must be between two tokens outside any template.
-    `object_at` gives the node of a valid object by its opening brace, and the lexer then steps over it.
     """
 
-    def __init__(self, text: str, end: int | None = None, object_at: ObjectFinder | None = None) -> None:
+    def __init__(self, text: str, end: int | None = None) -> None:
         self.text = text
         self._end = len(text) if end is None else end
-        self._object_at = object_at
         # Each open bracket or template, and whether line ends counted outside it.
         self.open: list[tuple[Token, bool]] = []
 
@@ -115,8 +104,6 @@ class Lexer:
             if kind == "RBRACE" and floor and len(stack) == floor:
                 kind = "SEQUENCE_END"
             token = _new(Token, (kind, word, start, position, leading))
-            if kind == "LBRACE" and self._object_at and (known := self._object_at(token)):
-                token, kind, position = known, known.kind, known.end
             yield token
             line_can_end = lines_count
             if kind in _STRUCTURAL:

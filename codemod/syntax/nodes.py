@@ -1,5 +1,6 @@
 """Tokens, the base of all nodes, and the nodes that give a file its structure."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 from codemod.syntax.strings import unescape
 
 if TYPE_CHECKING:
-    from codemod.syntax.on_demand import Reader
+    from codemod.syntax.lazy_nodes import Reader
 
 _new = object.__new__
 _NO_BLOCKS: "Mapping[str, Sequence[Block]]" = {}
@@ -40,13 +41,6 @@ class Node:
         self._elements = own = tuple(elements)
         self._start: int = own[0].start
         self._end: int = own[-1].end
-
-    @classmethod
-    def _spanning(cls, elements: "tuple[Node | Token, ...]", start: int, end: int) -> Self:
-        """Quicker, for a node that has nothing to work out."""
-        node = _new(cls)
-        node._elements, node._start, node._end = elements, start, end
-        return node
 
     start: int = _read_only("_start")
     end: int = _read_only("_end")
@@ -105,8 +99,6 @@ class Deferrable(Node):
 def spelling(token: Token) -> str:
     """What a name or a label says, with or without quotes."""
     if token.kind == "JSON_STRING":
-        import json
-
         return str(json.loads(token.text))
     return unescape(token.text[1:-1]) if token.kind == "STRING" else token.text
 

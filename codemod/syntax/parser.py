@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
+from pathlib import Path
 from typing import Any, cast
 
 from codemod.syntax.builders import BUILDERS, build_file
@@ -11,6 +12,9 @@ from codemod.syntax.errors import Fault
 from codemod.syntax.lexer import KEYWORDS, Lexer
 from codemod.syntax.nodes import Attribute, Block, Expression, File, Token
 from codemod.syntax.strings import BOM
+
+# scripts/grammar_tables.py writes them from hcl.lark, and describes their form.
+TABLES = Path(__file__).with_name("hcl.tables.txt")
 
 # A state maps a symbol to the next state, or to a rule: (symbol, length, builder).
 _State = dict[str, Any]
@@ -106,15 +110,15 @@ def _run(lexer: Lexer, tokens: Iterable[Token]) -> list[Any]:
 
 @cache
 def _start_state() -> _State:
-    from codemod.syntax import tables
-
-    rows = tables.load()
+    rows = TABLES.read_text(encoding="utf-8").splitlines()
     states: list[_State] = [{"": None} for _ in rows]
     for state, row in zip(states, rows, strict=True):
-        for kind, (symbol, length, builder) in row["reduce"].items():
-            state[kind] = (symbol, length, BUILDERS[builder])
-        for symbol, target in row["shift"].items():
-            state[symbol] = states[target]
+        shifts, *reductions = row.split(";")
+        for kind, symbol, length, builder in (each.split(",") for each in reductions):
+            state[kind] = (symbol, int(length), BUILDERS[builder])
+        words = shifts.split()
+        for symbol, target in zip(words[::2], words[1::2], strict=True):
+            state[symbol] = states[int(target)]
         if "NAME" in state:
             state.update({kind: state["NAME"] for kind in KEYWORDS.values() if kind not in state})
     return states[0]

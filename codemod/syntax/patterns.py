@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
+from typing import Protocol, cast
 
 LINE_COMMENT = r"(?:#|//)[^\r\n]*+(?:\r(?!\n)[^\r\n]*+)*+"
 BLOCK_COMMENT = r"/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
@@ -25,22 +25,10 @@ def regex(pattern: str) -> re.Pattern[str]:
     return re.compile(portable(pattern), re.ASCII)
 
 
-class Pattern:
-    """Compiled at its first `match`, since compiling takes longer than reading a small module."""
-
-    __slots__ = ("_pattern", "match")
-
-    def __init__(self, pattern: str) -> None:
-        self._pattern = pattern
-        self.match: Callable[..., re.Match[str] | None] = self._first_match
-
-    def _first_match(self, text: str, *span: int) -> re.Match[str] | None:
-        self.match = regex(self._pattern).match
-        return self.match(text, *span)
+class _SurePattern(Protocol):
+    def match(self, string: str, pos: int = ..., endpos: int = ...) -> re.Match[str]: ...
 
 
-class SurePattern(Pattern):
+def sure_regex(pattern: str) -> _SurePattern:
     """One that cannot fail where it is used."""
-
-    __slots__ = ()
-    match: Callable[..., re.Match[str]]
+    return cast(_SurePattern, regex(pattern))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 
 BOM = "\ufeff"
 CONSTANTS = {"true": True, "false": False, "null": None}
@@ -55,6 +56,4 @@ def format_number(value: int | float) -> str:
     """As Terraform converts a number to a string: no exponent, and no trailing zeros."""
     if isinstance(value, int) or not math.isfinite(value):
         return str(value)
-    from decimal import Decimal
-
     return format(Decimal(repr(value)), "f").removesuffix(".0")

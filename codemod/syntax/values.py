@@ -59,6 +59,7 @@ def display_width(text: str) -> int:
     """The width that `terraform fmt` gives a text: its number of grapheme clusters."""
     if text.isascii():
         return len(text) - text.count("\r\n")
+    # Late: it takes long to load, and most code is ASCII.
     import regex  # type: ignore[import-untyped, unused-ignore]
 
     return len(regex.findall(r"\X", text))

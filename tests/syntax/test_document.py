@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from codemod.syntax import MAX_FILE_BYTES, Document, ParseError, Site, document, on_demand, outline, walk
+from codemod.syntax import MAX_FILE_BYTES, Document, ParseError, Site, document, fast_check, lazy_nodes, walk
 
 PATH = Path("main.tf")
 EVERYDAY = """\
@@ -26,7 +26,7 @@ size = -1.5 // small
 
 
 def test_everyday_code_is_outlined_and_checked_without_the_parser(monkeypatch):
-    monkeypatch.delattr(outline, "parse_item")
+    monkeypatch.delattr(fast_check, "parse_item")
     monkeypatch.delattr(document, "parse_text")
     for text in (EVERYDAY, "\ufeff" + EVERYDAY.replace("\n", "\r\n")):
         file = Document(PATH, text.encode())
@@ -35,14 +35,17 @@ def test_everyday_code_is_outlined_and_checked_without_the_parser(monkeypatch):
 
 
 def test_only_the_value_that_is_asked_for_is_parsed(monkeypatch):
-    monkeypatch.delattr(on_demand, "parse_item")
-    monkeypatch.delattr(on_demand, "read_expression")
+    monkeypatch.delattr(lazy_nodes, "parse_item")
+    parsed = []
+    read = lazy_nodes.read_expression
+    monkeypatch.setattr(lazy_nodes, "read_expression", lambda *given: parsed.append(given) or read(*given))
     file = Document(PATH, b'b {\n  a = f(1)\n  c "l" { m = { x = [1], "y" : { z = var.n } } }\n}\n')
     body = file.item(file.outline[0]).body
     (inner,) = body.blocks()
     assert ([each.name for each in body.attributes], inner.labels) == (["a"], ("l",))
     x, y = inner.body.attribute("m").value.items
     assert (x.name, y.name, y.value.items[0].value.name) == ("x", "y", "n")
+    assert len(parsed) == 1
 
 
 def test_trees_are_freed_without_the_collector():

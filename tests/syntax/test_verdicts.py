@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from codemod.syntax import ParseError, parse, tables
+from codemod.syntax import ParseError, parse
 from codemod.syntax.errors import Fault
 from codemod.syntax.lexer import Lexer
+from codemod.syntax.parser import TABLES
+from scripts.grammar_tables import tables_text
 from tests.syntax.invariants import check_native
 
 # The verdicts and lines come from `terraform fmt`.
@@ -100,21 +102,8 @@ def test_an_error_survives_pickling_and_printing():
     assert str(copy).startswith("main.tf:2:8: the byte 0xE9")
 
 
-def test_the_cached_tables_match_the_grammar():
-    assert tables.CACHE.read_text(encoding="utf-8") == tables.dump(), "run python -m codemod.syntax.tables"
-
-
-@pytest.mark.parametrize(
-    "cache",
-    [None, "1", "0\nNAME 0\n", tables.CACHE.read_text(encoding="utf-8")[:999]],
-    ids=["missing", "damaged", "stale", "cut short"],
-)
-def test_a_missing_damaged_or_stale_cache_is_compiled_afresh(cache, tmp_path, monkeypatch):
-    shipped = tables.load()
-    monkeypatch.setattr(tables, "CACHE", tmp_path / "tables.txt")
-    if cache:
-        tables.CACHE.write_text(cache, encoding="utf-8")
-    assert tables.load() == shipped
+def test_the_tables_match_the_grammar():
+    assert TABLES.read_text(encoding="utf-8") == tables_text(), "run `make tables`"
 
 
 def test_the_lexer_on_its_own_refuses_a_stray_closer():

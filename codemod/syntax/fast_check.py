@@ -1,14 +1,18 @@
 """Steps over common, certainly valid code many times faster than the parser can build its tree.
 
-Each method takes the offset at which a construct starts and returns the one at which it ends.
-It never calls anything invalid: on whatever it does not know it raises Unsure, and the parser decides.
+`scan` finds a file's top-level items this way. The Recognizer never calls anything invalid: on whatever it
+does not know it raises Unsure, and the parser decides.
 """
 
 import re
 from functools import lru_cache
 
+from codemod.syntax.errors import ParseError
 from codemod.syntax.lexer import heredoc_text, quoted_text
-from codemod.syntax.patterns import BLOCK_COMMENT, Pattern, SurePattern
+from codemod.syntax.nodes import Attribute, Block, Entry, entry_of
+from codemod.syntax.parser import parse_item
+from codemod.syntax.patterns import BLOCK_COMMENT, COMMENT, GAP, regex, sure_regex
+from codemod.syntax.strings import BOM
 
 
 class Unsure(Exception):
@@ -30,7 +34,7 @@ _NUMBER = r"\d++(?:\.\d++)?+(?![\w.])"
 _ATOM = rf"(?:{_STRING}|{_DOTTED}|{_NUMBER})"
 _LINE_END = r"(?:(?:\n|\r\n|#[^\n]*+|//[^\n]*+)[ \t\n]*+)"
 _BLANK = rf"[ \t]*+{_LINE_END}*+"
-_blank = SurePattern(_BLANK)
+_blank = sure_regex(_BLANK)
 _FLAT_ITEMS = rf"[ \n]*+(?:(?:{_ATOM}|\{{\}}|\[\])[ \n]*+(?:,[ \n]*+|(?=[)\]])))*+"
 # A flat value: an atom, a call or a list of atoms, an empty object, or a name with plain indexes.
 _FLAT = (
@@ -42,38 +46,49 @@ _OPEN_OBJECT = r"\{(?=\r?\n[ \t]*+(?!for)[\w\"])"
 
 # Blocks. Which group of a pattern matched last tells what was found.
 _FLAT_LINE = rf"{_FLAT}(?:(\n *+\}})|(?=[ \t]*+[\n\r#])())"
-_next_line = Pattern(
+_next_line = regex(
     rf"[ \t]*+{_LINE_END}++(?:({NAME})[ \t]*+(?:=[ \t]*+(?:{_FLAT_LINE}|())|{LABELS}(\{{))|(\}})|(/\*))"
 )
 _LAST_ATTRIBUTE, _FLAT_ATTRIBUTE, _ATTRIBUTE, _BLOCK, _CLOSER, _COMMENT = range(2, 8)
 _ENDINGS = (_LAST_ATTRIBUTE, _CLOSER)
-_block_comment = Pattern(BLOCK_COMMENT)
-_one_line_body = Pattern(rf"[ \t]*+(?:({NAME}[ \t]*+=[ \t]*+)|\}})")
-_closer_on_line = Pattern(r"[ \t]*+\}")
+_block_comment = regex(BLOCK_COMMENT)
+_one_line_body = regex(rf"[ \t]*+(?:({NAME}[ \t]*+=[ \t]*+)|\}})")
+_closer_on_line = regex(r"[ \t]*+\}")
 
 # Expressions.
-_operand = Pattern(
+_operand = regex(
     rf"[-!]*+(?:{NAME}(?:::{NAME})*+(\()|{_ATOM}|(?:(\{{)|(\[)|(\()){_BLANK}(for(?![\w-]))?+"
     rf'|(")|<<-?({NAME})\r?\n)'
 )
 _CALL, _OBJECT, _TUPLE, _PARENTHESIS, _FOR, _QUOTE, _HEREDOC = range(1, 8)
 _STEPS = rf"(?:\.{NAME}|\[(?:\d++|\*)\]|\.\d++(?!\w|\.+(?:\d|[eE][-+]?\d))|\.\*(?:\.{NAME})*+(?!\.))*+"
 _AFTER_OPERAND = r"(?:(\?)|(:)|(\[)|([=!<>]=|&&|\|\||[-+*%>]|<(?!<)|/(?![/*])))"
-_tail_on_line = SurePattern(rf"{_STEPS}(?:[ \t]*+{_AFTER_OPERAND}[ \t]*+)?")
-_tail_in_brackets = SurePattern(rf"{_STEPS}{_BLANK}(?:{_AFTER_OPERAND}{_BLANK})?")
+_tail_on_line = sure_regex(rf"{_STEPS}(?:[ \t]*+{_AFTER_OPERAND}[ \t]*+)?")
+_tail_in_brackets = sure_regex(rf"{_STEPS}{_BLANK}(?:{_AFTER_OPERAND}{_BLANK})?")
 _QUESTION, _COLON, _INDEX = 1, 2, 3
-_loop = Pattern(rf"[ \t]++{NAME}(?:[ \t]*+,[ \t]*+{NAME})?+[ \t]++in(?![\w-]){_BLANK}")
-_filter = Pattern(rf"if(?![\w-]){_BLANK}")
-_atomic_items = SurePattern(rf"{_BLANK}(?:{_ATOM}(?:,{_BLANK}|(?=[)\]])))*+")
+_loop = regex(rf"[ \t]++{NAME}(?:[ \t]*+,[ \t]*+{NAME})?+[ \t]++in(?![\w-]){_BLANK}")
+_filter = regex(rf"if(?![\w-]){_BLANK}")
+_atomic_items = sure_regex(rf"{_BLANK}(?:{_ATOM}(?:,{_BLANK}|(?=[)\]])))*+")
 
 # Objects.
 _KEY = rf"{_WORD}[ \t]*+[=:][ \t]*+"
 _BEFORE_PAIR = rf"(?:(?<=\{{)|[ \t]*+(?:,|(?=[\n\r#}}]|//))){_BLANK}"
-_flat_pairs = Pattern(
-    rf"{_BEFORE_PAIR}(?:{_KEY}{_FLAT}{_BEFORE_PAIR})*+(?:(\}})|({_KEY})({_OPEN_OBJECT})?+)?+"
-)
+_flat_pairs = regex(rf"{_BEFORE_PAIR}(?:{_KEY}{_FLAT}{_BEFORE_PAIR})*+(?:(\}})|({_KEY})({_OPEN_OBJECT})?+)?+")
 _OBJECT_END, _PLAIN_KEY, _INNER_OBJECT = 1, 2, 3
-_equals = Pattern(r"[ \t]*+[=:][ \t]*+")
+_equals = regex(r"[ \t]*+[=:][ \t]*+")
+
+# Top-level items.
+# A gap, and the start of an item if it has a common form. The usual labels come apart in the same match.
+_header = sure_regex(
+    rf'{GAP}(?:({NAME})(?: "([-\w]++)"(?: "([-\w]++)")?+ \{{|[ \t]*+(?:=[ \t]*+|({LABELS})\{{)))?+'
+)
+_line_end = regex(r"[ \t]*+(?:\n|\r\n|#|//|\Z)")
+# Everything that holds no brace of its own, then the brace or the template that comes next.
+_to_next_brace = regex(
+    r'[^{}"#/<]*+(?:(?:"[^"\\$%\n]*+(?:(?:\\.|\$\{[^{}"#/<]*+\})[^"\\$%\n]*+)*+"'
+    rf'|{COMMENT}|/(?!\*)|<(?!<))[^{{}}"#/<]*+)*+(?:(\{{)|(\}})|(")|<<-?({NAME})\r?\n)'
+)
+_OPENING_BRACE, _CLOSING_BRACE, _MARKER = 1, 2, 4
 
 
 @lru_cache(maxsize=4096)
@@ -86,7 +101,9 @@ def split_labels(labels: str) -> tuple[str, ...]:
 
 
 class Recognizer:
-    """It notes in `ends` where these end, by their starts: each value that is not flat, and
+    """Each method takes the offset at which a construct starts and returns the one at which it ends.
+
+    It notes in `ends` where these end, by their starts: each value that is not flat, and
     what follows the opening brace of a block, or of an object whose keys are all words or plain strings.
     """
 
@@ -246,8 +263,76 @@ class Recognizer:
             raise Unsure
         return position + len(closer)
 
-    def _past(self, pattern: Pattern, position: int) -> int:
+    def _past(self, pattern: re.Pattern[str], position: int) -> int:
         match = pattern.match(self.text, position)
         if match is None:
             raise Unsure
         return match.end()
+
+
+def scan(
+    recognizer: Recognizer, validate: bool, parsed: dict[Entry, Attribute | Block]
+) -> tuple[Entry, ...] | None:
+    """The outline, if the file is valid. If it is not, None or a guess.
+
+    With `validate`, there is no guess. The items that it has to parse go into `parsed`.
+    """
+    text = recognizer.text
+    entries = []
+    position = len(BOM) if text.startswith(BOM) else 0
+    while (header := _header.match(text, position)).lastindex or header.end() < len(text):
+        try:
+            entry = _entry(recognizer, header, validate)
+        except Unsure:
+            try:
+                item = parse_item(text, header.start(1) if header.lastindex else header.end())
+            except ParseError:
+                return None
+            entry = entry_of(item)
+            parsed.setdefault(entry, item)
+        entries.append(entry)
+        position = entry.end
+    names = [entry.type for entry in entries if not entry.is_block]
+    return tuple(entries) if len(set(names)) == len(names) else None
+
+
+def recognizes(recognizer: Recognizer, entry: Entry) -> bool:
+    """Whether an item is certainly valid. If so, the recognizer knows where its parts end."""
+    header = _header.match(recognizer.text, entry.start)
+    if header.lastindex and recognizer.ends.get(header.end()) == entry.end:
+        return True
+    try:
+        return _entry(recognizer, header, validate=True) == entry
+    except Unsure:
+        return False
+
+
+def _entry(recognizer: Recognizer, header: re.Match[str], validate: bool) -> Entry:
+    name, first, second, others = header.groups()
+    if first or others is not None:
+        labels = (first, second) if second else (first,) if first else split_labels(others)
+        end = recognizer.block(header.end()) if validate else _matching_brace(recognizer, header.end())
+        entry = (name, labels, True, header.start(1), end)
+    elif name is not None:
+        end = recognizer.value(header.end())
+        entry = (name, (), False, header.start(1), end)
+    else:
+        raise Unsure
+    if recognizer.text[end : end + 1] != "\n" and not _line_end.match(recognizer.text, end):
+        raise Unsure
+    return Entry(*entry)
+
+
+def _matching_brace(recognizer: Recognizer, position: int) -> int:
+    depth = 1
+    while match := _to_next_brace.match(recognizer.text, position):
+        kind, position = match.lastindex, match.end()
+        if kind == _OPENING_BRACE:
+            depth += 1
+        elif kind == _CLOSING_BRACE:
+            depth -= 1
+            if not depth:
+                return position
+        else:
+            position = recognizer.template(position, 0, match[_MARKER])
+    raise Unsure
