@@ -1,4 +1,4 @@
-from codemod.engine.loop.pool import allow_deep_evaluation
+from codemod.engine.pool import allow_deep_evaluation
 from codemod.testing import plugin
 from codemod.testing.plugin import update_golden
 from tests.support.toy_repository import repo

@@ -9,7 +9,7 @@ from pathlib import Path
 from codemod.cli.options import RunOptions
 from codemod.cli.progress import progress_bar
 from codemod.engine import Ask, Outcome, Settings, is_folder, load_settings, run
-from codemod.engine.overwriting import refuse_inputs
+from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
 

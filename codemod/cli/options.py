@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from codemod.engine import Overrides, is_folder
-from codemod.engine.overwriting import refuse_input_names
+from codemod.engine.paths import refuse_input_names
 from codemod.errors import UsageError
 from codemod.report import FORMATS
 

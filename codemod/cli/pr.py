@@ -20,7 +20,7 @@ from codemod.cli.options import (
 from codemod.cli.progress import progress_bar
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
-from codemod.engine.overwriting import refuse_inputs
+from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
 
 Repositories = Annotated[

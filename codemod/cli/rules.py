@@ -7,7 +7,7 @@ from typing import Annotated
 from codemod.cli.options import Argument, Config, Option, OutputFile, check_output_file, check_output_format
 from codemod.cli.streams import results_stream, view_for, write_results, write_stderr, write_stdout
 from codemod.engine import ExitCode, Outcome, Overrides, Registry, available, find_transform, load_settings
-from codemod.engine.overwriting import refuse_inputs
+from codemod.engine.paths import refuse_inputs
 from codemod.report import render_diagnostics
 
 ListFormat = Annotated[str, Option("--output-format", metavar="FORMAT", help="text, json, markdown.")]

@@ -1,7 +1,7 @@
-"""Rules, findings and fixes; the run loop and its checks; the writer."""
+"""Runs the rules over each project, checks their fixes, and writes them."""
 
-from codemod.engine.config import load_settings
-from codemod.engine.loop.job import Ask
+from codemod.engine.config_file import load_settings
+from codemod.engine.job import Ask
 from codemod.engine.paths import is_folder, relative
 from codemod.engine.registry import Registry, available, find_transform, select_rules
 from codemod.engine.results import (
@@ -15,16 +15,16 @@ from codemod.engine.results import (
     Outcome,
     PlannedChange,
     Remedy,
-    Replacement,
     ReportedError,
     ReportedFinding,
     ReportedFix,
+    ReportedReplacement,
     ResolvedChange,
     RuleInfo,
 )
 from codemod.engine.runner import run
 from codemod.engine.settings import ALL, Overrides, Patterns, Settings
-from codemod.engine.writer import write
+from codemod.engine.write_groups import write
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Harm, Safety
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
@@ -52,10 +52,10 @@ __all__ = [
     "Plugin",
     "Registry",
     "Remedy",
-    "Replacement",
     "ReportedError",
     "ReportedFinding",
     "ReportedFix",
+    "ReportedReplacement",
     "ResolvedChange",
     "RuleInfo",
     "Safety",

@@ -1,10 +1,19 @@
-"""Paths as they are tested, and as they are shown."""
+"""Paths as they are tested and shown, and those that `--output-file` must not overwrite."""
 
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+
+from codemod.discovery import real_path
+from codemod.errors import UsageError
+from codemod.terraform.config.file_names import MODULE_SUFFIXES, VAR_SUFFIXES
 
 # Unlike Path's methods, these answer False for a name that is too long or a folder that is closed to us.
 is_file, is_folder = os.path.isfile, os.path.isdir
+
+_INPUT_SUFFIXES = (*MODULE_SUFFIXES, *VAR_SUFFIXES, ".hcl", ".hcl.json", ".tfstate")
+_INPUT_NAMES = ("tfmend.toml", ".gitignore", ".gitattributes")
 
 
 def relative(path: Path, base: Path) -> str:
@@ -16,3 +25,29 @@ def relative(path: Path, base: Path) -> str:
         return Path(os.path.relpath(path, base)).as_posix()
     except ValueError:  # Another drive.
         return path.as_posix()
+
+
+def refuse_input_names(output: Path) -> None:
+    """Raises UsageError for what is an input by its name, or may be one under another name."""
+    for name in (output.name.lower(), real_path(output).name.lower()):
+        if name.endswith(_INPUT_SUFFIXES) or name in _INPUT_NAMES:
+            raise _refusal(output, f"tfmend or Terraform reads a file named {name}")
+    with suppress(OSError):
+        if real_path(output).is_file() and real_path(output).stat().st_nlink > 1:
+            raise _refusal(output, "it is a hard link, so it may be an input under another name")
+
+
+def refuse_inputs(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Raises UsageError if the output is one of the inputs."""
+    if output is None:
+        return
+    # A folder on the way that is missing would be made, and `..` would lead back out of it.
+    target = real_path(output)
+    for path in filter(None, inputs):
+        with suppress(OSError):
+            if target.is_file() and target.samefile(path):
+                raise _refusal(output, "this run reads that file")
+
+
+def _refusal(output: Path, reason: str) -> UsageError:
+    return UsageError(f"--output-file {output}: {reason}. Choose another file.")

@@ -12,6 +12,7 @@ from codemod.engine.settings import ALL, Settings
 from codemod.errors import UsageError, describe_exception, did_you_mean
 from codemod.rules.finding import Harm
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
+from codemod.rules.toml_rules.reading import RuleReader
 from codemod.terraform import Knowledge
 
 ENTRY_POINT_GROUP = "tfmend.transforms"
@@ -113,8 +114,6 @@ def available(settings: Settings) -> Registry:
     registry = installed()
     if not settings.custom_rules:
         return registry
-    from codemod.rules.toml_rules.reading import RuleReader
-
     transforms = dict(registry.transforms)
     for number, table in enumerate(settings.custom_rules, 1):
         name = table.get("name")

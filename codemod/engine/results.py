@@ -56,7 +56,7 @@ class ChainStep:
 
 
 @dataclass(frozen=True, slots=True)
-class Replacement:
+class ReportedReplacement:
     """New text for a range of one file. In a new file the range is empty, at line 1."""
 
     path: Path
@@ -84,7 +84,7 @@ class ReportedFix:
     effect: str
     paths: tuple[Path, ...]
     # This fix alone. Empty if it can only be made after another fix.
-    replacements: tuple[Replacement, ...] = ()
+    replacements: tuple[ReportedReplacement, ...] = ()
     resolves: tuple[ResolvedChange, ...] = ()
     # The next plan will have a change to apply.
     leaves_change: bool = False
@@ -111,7 +111,7 @@ class ReportedFinding:
     address: str
     message: str
     module: Path
-    # The roots whose runs reach the module.
+    # The roots whose configurations reach the module.
     roots: tuple[Path, ...] = ()
     chain: tuple[ChainStep, ...] = ()
     fix: ReportedFix | None = None

@@ -6,12 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.discovery import Discovery, discover, real_path
-from codemod.engine.config import unread_files
-from codemod.engine.loop.job import Ask, Job, Task
-from codemod.engine.loop.pool import allow_deep_evaluation, judge_all
-from codemod.engine.overwriting import refuse_inputs
-from codemod.engine.paths import is_file
+from codemod.engine.config_file import unread_files
+from codemod.engine.job import Ask, Job, Task
+from codemod.engine.paths import is_file, refuse_inputs
 from codemod.engine.plans.binding import bind_plans
+from codemod.engine.pool import allow_deep_evaluation, check_projects
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
 from codemod.engine.settings import Settings
 from codemod.plan import Plan
@@ -54,7 +53,7 @@ def run(
     tasks, misfits = bind_plans(job, found.projects)
     tasks = [task for task in tasks if _is_of_interest(task, job)]
     parts = []
-    with closing(judge_all(job, tasks)) as outcomes:
+    with closing(check_projects(job, tasks)) as outcomes:
         for part in outcomes:
             parts.append(part)
             if progress:
@@ -109,7 +108,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
 
 
 def _errors(parts: Iterable[Outcome], found: Discovery) -> list[ReportedError]:
-    """A file that cannot be read gets one error, though both the survey and a rule may have met it."""
+    """A file that cannot be read gets one error, though both discovery and a rule may have met it."""
     unread = {real_path(problem.path) for problem in found.errors}
     errors = {error for part in parts for error in part.errors if error.path not in unread}
     errors |= {ReportedError(problem.cause, problem.path) for problem in found.errors}
@@ -132,7 +131,7 @@ def _plan_roots(parts: Sequence[Outcome], job: Job) -> Mapping[str, tuple[Path, 
 
 
 def _no_files(paths: Sequence[Path], found: Discovery, job: Job) -> Iterator[ReportedError]:
-    # A hook passes files whether or not they are excluded. The survey's notes say why they were passed over.
+    # A hook passes files whether or not they are excluded. Discovery's notes say why they were passed over.
     if not found.in_scope and not found.errors and not (job.named_files and found.notes):
         places = ", ".join(job.name(real_path(path)) for path in paths)
         yield ReportedError(

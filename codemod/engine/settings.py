@@ -46,7 +46,7 @@ class Settings:
     per_path_ignores: tuple[tuple[Patterns, tuple[str, ...]], ...] = ()
     # From --var-file: used together, in this order.
     var_files: tuple[Path, ...] = ()
-    # For each root, its runs: each is a set of files that are used together.
+    # For each root, its configurations: each is a set of files that are used together.
     root_var_files: Mapping[Path, tuple[tuple[Path, ...], ...]] = field(default_factory=dict)
     rule_options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # The `[[custom-rules]]` tables, as they were written.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from codemod.engine import Cause, Origin, Outcome, PlannedChange
-from codemod.engine.plans.account import Entry, Fate, account
+from codemod.engine.plans.account import AccountEntry, Fate, account
 from codemod.plan import Action, looks_secret
 from codemod.report.display import Style, View, join_lines, plural
 from codemod.syntax import format_path
@@ -40,7 +40,7 @@ def render_account(outcome: Outcome, view: View, *, adopting: bool = False) -> s
     return join_lines(lines)
 
 
-def _section(entries: list[Entry], view: View, adopting: bool) -> Iterator[str]:
+def _section(entries: list[AccountEntry], view: View, adopting: bool) -> Iterator[str]:
     heading = (_ADOPTION_HEADINGS if adopting else _HEADINGS)[entries[0].fate]
     yield "  " + view.paint(f"{heading} ({len(entries):,}):", _STYLES.get(entries[0].fate, Style.DIM))
     # What destroys is never cut, and neither is a refusal.
@@ -57,7 +57,7 @@ def _destroys(change: PlannedChange) -> bool:
     return change.forces_replacement or change.action is Action.DELETE
 
 
-def _line(entry: Entry, adopting: bool) -> str:
+def _line(entry: AccountEntry, adopting: bool) -> str:
     change = entry.change
     action = "destroy" if change.action is Action.DELETE else change.action
     line = f"{action} {_shown(change.address)}"
@@ -70,7 +70,7 @@ def _line(entry: Entry, adopting: bool) -> str:
     return line + f" ({', '.join(marks)})" * bool(marks) + f" [{', '.join(rules)}]" * bool(rules)
 
 
-def _rules(entry: Entry) -> list[str]:
+def _rules(entry: AccountEntry) -> list[str]:
     return sorted({finding.rule for finding in entry.findings})
 
 

@@ -4,7 +4,15 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from codemod.engine import Harm, Outcome, Replacement, ReportedError, ReportedFinding, ReportedFix, RuleInfo
+from codemod.engine import (
+    Harm,
+    Outcome,
+    ReportedError,
+    ReportedFinding,
+    ReportedFix,
+    ReportedReplacement,
+    RuleInfo,
+)
 from codemod.report.annotations import describe, fingerprints, from_repository
 from codemod.report.display import View, printable, printable_lines
 from codemod.report.logs import inert_json
@@ -107,7 +115,7 @@ def _artifact(path: Path, view: View) -> Json:
     return {"uri": quote(view.path(path), errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
 
 
-def _region(item: ReportedFinding | Replacement) -> Json:
+def _region(item: ReportedFinding | ReportedReplacement) -> Json:
     return {
         "startLine": item.line,
         "startColumn": item.column,

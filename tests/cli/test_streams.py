@@ -16,7 +16,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and
 PROGRAM = """
 import builtins, sys, time
 from codemod.cli import main, progress
-from codemod.engine.loop import pool
+from codemod.engine import pool
 from tests.support import toy_rules
 toy_rules.install(builtins)
 {setup}

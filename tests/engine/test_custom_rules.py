@@ -1,6 +1,6 @@
 import pytest
 
-from codemod.engine.loop import pool
+from codemod.engine import pool
 from codemod.testing import run_tfmend
 
 HEAD = '[[custom-rules]]\nname = "mine"\nresources = ["acme_*"]\n'

@@ -4,8 +4,7 @@ import pickle
 
 import pytest
 
-from codemod.engine import Finding, Overrides, load_settings, run
-from codemod.engine.loop import pool
+from codemod.engine import Finding, Overrides, load_settings, pool, run
 from tests.support.toy_rules import ODD, RISKY, SMALL, Grow, Toy
 
 forked = pytest.mark.skipif(

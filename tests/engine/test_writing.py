@@ -2,7 +2,7 @@ from pathlib import Path
 
 from codemod.edit import SetAttribute
 from codemod.engine import FileChange, Finding, FindingKey, Fix, Safety, load_settings, run, write
-from codemod.engine.loop.grouping import Footprint, group_changes
+from codemod.engine.write_groups import Footprint, group_changes
 from tests.support.toy_rules import BARE, GROWN, SMALL, VM, Toy, setting, text_of
 
 

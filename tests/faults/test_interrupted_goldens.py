@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from codemod.engine import writer
+from codemod.engine import write_groups
 from codemod.testing import find_cases, run_tfmend
 from tests.support.faults import tree
 
@@ -21,7 +21,7 @@ def writes_of(case, folder, monkeypatch):
     """The files that a run would write, in order."""
     writes = []
     with monkeypatch.context() as patch:
-        patch.setattr(writer, "write_files", writes.extend)
+        patch.setattr(write_groups, "write_files", writes.extend)
         run_tfmend(folder, "fix", *case.arguments)
     return [(path.relative_to(folder), after) for path, _, after in writes]
 

@@ -22,7 +22,7 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class AccountEntry:
     change: PlannedChange
     fate: Fate
     # The findings whose fixes remove it, or would: its own, or those of its causes.
@@ -33,12 +33,12 @@ _RANK = {fate: rank for rank, fate in enumerate(Fate)}
 _ACTIONS = (Action.DELETE, Action.REPLACE, Action.UPDATE, Action.CREATE)
 
 
-def account(outcome: Outcome) -> list[Entry]:
+def account(outcome: Outcome) -> list[AccountEntry]:
     """By plan and by fate; then what forces a replacement, what destroys, and the rest."""
     entries = _Ledger(outcome).entries
     plans = {name: position for position, name in enumerate(outcome.plan_roots)}
 
-    def order(entry: Entry) -> tuple[int, int, bool, int, str]:
+    def order(entry: AccountEntry) -> tuple[int, int, bool, int, str]:
         change = entry.change
         harm = (not change.forces_replacement, _ACTIONS.index(change.action))
         return plans[change.plan], _RANK[entry.fate], *harm, change.address
@@ -61,17 +61,17 @@ class _Ledger:
         while self._follow_echoes():
             pass
 
-    def _own(self, change: PlannedChange) -> Entry:
+    def _own(self, change: PlannedChange) -> AccountEntry:
         if not change.asked:
-            return Entry(change, Fate.OUTDATED)
+            return AccountEntry(change, Fate.OUTDATED)
         claims = self._claims.get((change.plan, change.address), ())
         findings = [finding for path, finding in claims if change.path[: len(path)] == path]
         applied = tuple(finding for finding in findings if finding.applied)
         if applied or (change.settled and self._has_fixes):
-            return Entry(change, Fate.REMOVED, applied)
+            return AccountEntry(change, Fate.REMOVED, applied)
         if findings:
-            return Entry(change, Fate.HELD_BACK, tuple(findings))
-        return Entry(change, Fate.INCIDENTAL if change.incidental else Fate.REMAINS)
+            return AccountEntry(change, Fate.HELD_BACK, tuple(findings))
+        return AccountEntry(change, Fate.INCIDENTAL if change.incidental else Fate.REMAINS)
 
     def _follow_echoes(self) -> bool:
         """An echo goes when all its causes do. Returns whether any entry moved."""
@@ -82,18 +82,20 @@ class _Ledger:
             fate = min(map(_fate_as_cause, sources), key=_RANK.__getitem__, default=Fate.REMAINS)
             if _RANK[entry.fate] < min(_RANK[fate], _RANK[Fate.REMOVED]):
                 findings = (found for source in sources if source.fate is fate for found in source.findings)
-                self.entries[position] = Entry(change, fate, tuple({f.key: f for f in findings}.values()))
+                self.entries[position] = AccountEntry(
+                    change, fate, tuple({f.key: f for f in findings}.values())
+                )
                 moved = True
         return moved
 
-    def _sources(self, plan: str, cause: Cause) -> list[Entry]:
+    def _sources(self, plan: str, cause: Cause) -> list[AccountEntry]:
         """Any change defers a data source. An id is unknown only while its resource is replaced."""
         entries = [self.entries[position] for position in self._positions[plan, cause.address]]
         forcing = [entry for entry in entries if entry.change.forces_replacement]
         return entries if cause.through or not forcing else forcing
 
 
-def _fate_as_cause(entry: Entry) -> Fate:
+def _fate_as_cause(entry: AccountEntry) -> Fate:
     """A fix that leaves a change to apply defers the same data sources."""
     is_pending = any(finding.fix and finding.fix.leaves_change for finding in entry.findings)
     return Fate.REMAINS if is_pending and not entry.change.causes else entry.fate

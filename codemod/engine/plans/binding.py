@@ -1,14 +1,17 @@
-"""Which project each plan came from. Within a project, Evidence picks the runs."""
+"""Which project each plan came from, and what it shows of the providers' releases.
 
-from collections.abc import Sequence
+Within a project, Evidence picks the root configurations.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from codemod.engine.loop.job import Job, Task
+from codemod.engine.job import Job, Task
 from codemod.engine.results import ReportedError
 from codemod.plan import Plan
-from codemod.rules.evidence import Fit, fits_of
-from codemod.terraform import EvaluationLimit, Project, Workspace
+from codemod.rules.evidence import Evidence, Fit, fits_of
+from codemod.terraform import EvaluationLimit, Knowledge, Project, Versions, Workspace
 
 _MOST_NAMED = 4
 
@@ -73,3 +76,25 @@ def _problem(contest: _Contest, root: Path | None, job: Job) -> str | None:
         return None
     named = ", ".join(roots[:_MOST_NAMED]) + ", ..." * (len(roots) > _MOST_NAMED)
     return f"fits several roots equally well ({named}). Name its root with --plan ROOT=FILE."
+
+
+def narrow_releases(workspace: Workspace, evidence: Evidence) -> None:
+    """Tell the workspace what the plans show of the providers of their roots."""
+    for plan in evidence.plans:
+        folders = {scope.config.unit or scope.config.root for scope in evidence.bound[plan.name]}
+        # A plan that fits several roots may be from any of them.
+        if len(folders) == 1:
+            [folder] = folders
+            for provider, constraint in _shown(plan, workspace.knowledge):
+                workspace.requirements.note_planned(folder, provider, Versions.parse(constraint))
+
+
+def _shown(plan: Plan, knowledge: Knowledge) -> Iterator[tuple[str, str]]:
+    attributes: set[tuple[str, str]] = set()
+    for resource in plan.resources:
+        if resource.address.mode == "resource":
+            names = (*resource.live, *(str(change.path[0]) for change in resource.changes))
+            attributes.update((resource.address.type, name) for name in names)
+    for type_, name in sorted(attributes):
+        if constraint := knowledge.spellings.get(type_, {}).get(name):
+            yield type_.partition("_")[0], constraint

@@ -10,11 +10,50 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.engine.privacy.git_files import GitFiles
-from codemod.engine.privacy.literals import Literal, literals
 from codemod.plan.harmless import is_harmless, is_trivial
+from codemod.plan.secrets import is_public, looks_secret, names_secret
 from codemod.syntax import Block, Document, Entry, ParseError
 from codemod.terraform import Project
 from codemod.terraform.config.file_names import VAR_SUFFIXES
+
+_TOKENS = (
+    r'(?:"(?P<string>(?:[^"\\\n]|\\.)*+)"?|(?P<word>[\w.-]++))(?P<assigns>[ \t]*+(?:=(?![=>])|:))?'
+    r"|<<-?(?P<marker>[\w-]++)\r?\n(?P<heredoc>(?s:.*?))(?:\n[ \t]*+(?P=marker)(?![\w-])|\Z)"
+    r"|(?:#|//|/\*)(?P<comment>.*)|[(}\]]"
+)
+
+
+class FoundString(NamedTuple):
+    # As it is written, without its quotes and interpolations. A comment counts too.
+    text: str
+    # The argument or key that it is the value of, if any.
+    name: str
+    offset: int
+
+    @property
+    def is_credential(self) -> bool:
+        """By a known form or name."""
+        return looks_secret(self.text) or (names_secret(self.name) and not is_public(self.text))
+
+    @property
+    def may_be_secret(self) -> bool:
+        return not is_harmless(self.text, self.name, is_prose=True)
+
+
+def literals(code: str) -> Iterator[FoundString]:
+    name = ""
+    for token in re.finditer(_TOKENS, code):
+        text = token["string"] or token["heredoc"]
+        # In `a ? "b" : "c"`, the first string is no key.
+        if token["assigns"] and not code[max(0, token.start() - 8) : token.start()].rstrip().endswith("?"):
+            name = text or token["word"] or ""
+        elif text:
+            yield FoundString(re.sub(r"\$\{[^}]*\}?", " ", text).strip(), name, token.start())
+        elif token["comment"]:
+            yield FoundString(token["comment"].strip(), "", token.start())
+        else:
+            name = ""
+
 
 # A shorter string is recognised only as a whole, or it would turn up inside everything.
 _SHORTEST_EMBEDDED = 6
@@ -31,7 +70,7 @@ class Level(IntEnum):
 
 
 class Source(NamedTuple):
-    literal: Literal
+    literal: FoundString
     document: Document
     level: Level
 
@@ -166,7 +205,7 @@ _latest: list[Confidential] = []
 
 
 def confidential(project: Project) -> Confidential:
-    """Projects are judged one after the other, so only the latest is remembered."""
+    """Projects are checked one after the other, so only the latest is remembered."""
     known = next((each for each in _latest if each.project is project), None) or Confidential(project)
     _latest[:] = [known]
     return known

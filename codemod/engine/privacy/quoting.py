@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from codemod.engine.privacy.confidential import Confidential, Level
-from codemod.engine.privacy.literals import literals
+from codemod.engine.privacy.confidential import Confidential, Level, literals
 from codemod.plan.harmless import is_trivial
 from codemod.plan.secrets import looks_secret, names_secret
 from codemod.terraform import Step

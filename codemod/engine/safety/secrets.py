@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from codemod.engine.privacy.confidential import Confidential, Source, confidential
-from codemod.engine.privacy.literals import Literal, literals
+from codemod.engine.privacy.confidential import Confidential, FoundString, Source, confidential, literals
 from codemod.engine.safety.trial import Objection, Trial, Weight
 
 
@@ -22,7 +21,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
                 )
 
 
-def _secret_source(known: Confidential, written: Literal, target: Path) -> Source | None:
+def _secret_source(known: Confidential, written: FoundString, target: Path) -> Source | None:
     """Where the string, or a part of it, stands as a secret, unless the target has it already."""
     sources = list(known.guarded.within(written.text))
     if written.may_be_secret:

@@ -1,7 +1,7 @@
 """No fix edits a definition that has a user whom the files do not show.
 
-Such a user is a run whose inputs are unknown, and the other checks see what it makes of them. They cannot
-see that an unknown input may be no input at all, so that a default or a weaker var-file shows through.
+Such a user is a root configuration whose inputs are unknown, and the other checks see what it makes of them.
+They cannot see that an unknown input may be none at all, so that a default or a weaker var-file counts.
 """
 
 from collections.abc import Iterator, Sequence

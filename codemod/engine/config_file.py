@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -33,7 +34,7 @@ def load_settings(paths: Sequence[Path], overrides: Overrides | None = None) -> 
     overrides = overrides or Overrides()
     boundary = overrides.boundary and real_path(overrides.boundary)
     source = overrides.config.absolute() if overrides.config else _find_shared(paths, boundary)
-    stored = _Reader(source, boundary).settings() if source else Settings()
+    stored = _ConfigReader(source, boundary).settings() if source else Settings()
     versions = stored.provider_versions
     if overrides.azurerm_version is not None:
         versions = _provider_versions(overrides.azurerm_version, "--azurerm-version")
@@ -98,7 +99,7 @@ def _provider_versions(version: str, where: str) -> Mapping[str, str]:
     return {"azurerm": match[1]}
 
 
-class _Reader:
+class _ConfigReader:
     """Checks the shape of one tfmend.toml. Rule names are checked once the rules are known."""
 
     def __init__(self, source: Path, boundary: Path | None) -> None:
@@ -133,8 +134,6 @@ class _Reader:
         raise UsageError(f"{self.source}: {problem}")
 
     def _parse(self) -> dict[str, Any]:
-        import tomllib
-
         try:
             return tomllib.loads(self._text())
         except tomllib.TOMLDecodeError as error:

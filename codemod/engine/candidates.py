@@ -1,4 +1,4 @@
-"""Findings on their way through a pass, and the keys that follow them from one pass to the next."""
+"""Findings on their way through a pass: where their edits land, and the keys that follow them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,13 +7,13 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.edit import Replacement
-from codemod.engine.loop.targets import target_path
+from codemod.edit import Edit, InsertAfter, Replacement, SetAttribute, SetKey
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey, Remedy
 from codemod.engine.safety.review import demoted
 from codemod.engine.safety.trial import Objection, Weight
 from codemod.rules.finding import Finding, Fix, Safety
+from codemod.syntax import Attribute, Block, Document, Node, Object, ObjectItem, Site
 
 _Identity = tuple[FindingKey, str, Safety | None]
 
@@ -69,7 +69,7 @@ class Candidate:
 
 
 def merge_repeats(findings: Iterable[Finding]) -> list[Finding]:
-    """Several runs of a root can give the same finding. Report it once, with the edits of them all."""
+    """Several root configurations can give the same finding. Report it once, with the edits of them all."""
     repeats: dict[object, list[Finding]] = {}
     for finding in findings:
         identity = (finding.block, finding.subject, finding.message, finding.fix and finding.fix.safety)
@@ -121,3 +121,50 @@ class Keys:
 def _numbered(key: FindingKey) -> Iterator[FindingKey]:
     yield key
     yield from (key._replace(subject=f"{key.subject}#{number}") for number in count(2))
+
+
+class TextRange(NamedTuple):
+    start: int
+    end: int
+
+    def overlaps(self, other: "TextRange") -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def holds(self, other: "TextRange") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+
+def target_path(edit: Edit) -> Path:
+    return edit.target if isinstance(edit.target, Path) else edit.target.path
+
+
+def target_document(edit: Edit) -> Document | None:
+    """None for a new file."""
+    if isinstance(edit.target, Site):
+        return edit.target.document
+    return edit.target if isinstance(edit.target, Document) else None
+
+
+def target_span(edit: Edit) -> TextRange | None:
+    """The narrowest text that the edit changes or adds to. None if it only adds to the top level."""
+    keys = (edit.name,) if isinstance(edit, SetAttribute) else edit.keys if isinstance(edit, SetKey) else ()
+    node: Node | None = None
+    if isinstance(edit.target, Site) and not isinstance(edit, InsertAfter):
+        node = edit.target.node
+    elif isinstance(edit.target, Document) and keys:
+        entries = (each for each in edit.target.outline if not each.is_block and each.type == keys[0])
+        node, keys = next(map(edit.target.item, entries), None), keys[1:]
+    for key in keys:
+        if (member := _member(node, key)) is None:
+            break
+        node = member
+    return TextRange(node.start, node.end) if node else None
+
+
+def _member(node: Node | None, key: str) -> Node | None:
+    if isinstance(node, Block):
+        return node.body.attribute(key)
+    value = node.value if isinstance(node, Attribute | ObjectItem) else node
+    return (
+        next((item for item in value.items if item.name == key), None) if isinstance(value, Object) else None
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from codemod.engine.loop.targets import Span
+from codemod.engine.candidates import TextRange
 from codemod.engine.settings import ALL
 from codemod.syntax import Attribute, Block, Document, ObjectItem, Token, comments, parse, walk
 
@@ -20,7 +20,7 @@ class Suppression:
     # Of the comment.
     line: int
     # The block, argument or map entry that it stands on or above.
-    span: Span
+    span: TextRange
     whole_file: bool
 
     def names(self, rule: str) -> bool:
@@ -33,11 +33,11 @@ def suppressions(document: Document) -> list[Suppression]:
         return []
     tree = parse(document.data)
     found = comments(tree)
-    items: dict[int, Span] = {}
+    items: dict[int, TextRange] = {}
     for node in walk(tree):
         if isinstance(node, Block | Attribute | ObjectItem):
-            items.setdefault(document.position(node.start)[0], Span(node.start, node.end))
-    everything = Span(0, len(document.text) + 1)
+            items.setdefault(document.position(node.start)[0], TextRange(node.start, node.end))
+    everything = TextRange(0, len(document.text) + 1)
     result = []
     for comment, (line, code) in zip(found, _attachments(document, found), strict=True):
         for directive in _DIRECTIVE.finditer(comment.text):
@@ -47,7 +47,7 @@ def suppressions(document: Document) -> list[Suppression]:
     return result
 
 
-def _attachments(document: Document, found: Sequence[Token]) -> Iterator[tuple[int, Span]]:
+def _attachments(document: Document, found: Sequence[Token]) -> Iterator[tuple[int, TextRange]]:
     """For each comment, the line of code that it is on or directly above, and that line's span."""
     pieces, position = [], 0
     for comment in found:
@@ -61,9 +61,11 @@ def _attachments(document: Document, found: Sequence[Token]) -> Iterator[tuple[i
         index = max(index, document.position(comment.end - 1)[0] - 1)
         first = document.position(comment.start)[0] - 1
         if lines[first].strip(_BLANK):
-            yield first + 1, Span(starts[first], starts[first + 1] - 1)
+            yield first + 1, TextRange(starts[first], starts[first + 1] - 1)
             continue
         while index + 1 < len(lines) and "\0" in lines[index] and not lines[index].strip(_BLANK):
             index += 1
         is_code = bool(lines[index].strip(_BLANK))
-        yield (index + 1, Span(starts[index], starts[index + 1] - 1)) if is_code else (0, Span(0, 0))
+        yield (
+            (index + 1, TextRange(starts[index], starts[index + 1] - 1)) if is_code else (0, TextRange(0, 0))
+        )

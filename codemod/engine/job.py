@@ -1,4 +1,4 @@
-"""All that judging a project takes, but for the project."""
+"""The work of one run: the job that all projects share, and a task for each."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from codemod.edit import Draft, Edit, EditError
-from codemod.engine.loop.candidates import Candidate, Impossible, Keys, merge_repeats
-from codemod.engine.loop.job import Job, Task
-from codemod.engine.loop.screening import Screen
-from codemod.engine.loop.sharing import settle_shared
-from codemod.engine.loop.sources import Sources
-from codemod.engine.plans.releases import narrow_releases
+from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
+from codemod.engine.job import Job, Task
+from codemod.engine.plans.binding import narrow_releases
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.review import review
 from codemod.engine.safety.trial import Trial
+from codemod.engine.sources import Disk, Sources
+from codemod.engine.write_policy import WritePolicy, settle_shared
 from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.applied.history import History
 from codemod.rules.context import Context
@@ -21,7 +20,7 @@ from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Finding, Fix, Safety
 from codemod.rules.guard import guard
 from codemod.rules.ignores import explained
-from codemod.syntax import ParseError
+from codemod.syntax import Document, ParseError
 from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
 
 RULE_FAULT = "This is a fault in the rule."
@@ -29,45 +28,58 @@ RULE_FAULT = "This is a fault in the rule."
 MAX_FALLBACKS = 3
 
 
-class Inspection:
+def first_pass(job: Job, task: Task) -> "CheckPass":
+    """Over the files as they are on disk."""
+    disk = Disk(task.project)
+    workspace = Workspace(task.project, job.registry.knowledge, disk.read, job.settings.provider_versions)
+    first = CheckPass(job, task, Sources(disk), workspace, History(workspace, job.revisions), Keys())
+    first.run()
+    first.check_encodings()
+    return first
+
+
+class CheckPass:
+    """One version of the text and, after `run`, what the rules say of it."""
+
     def __init__(
-        self, job: Job, task: Task, sources: Sources, keys: Keys, earlier: "Inspection | None" = None
+        self, job: Job, task: Task, sources: Sources, workspace: Workspace, history: History, keys: Keys
     ) -> None:
-        """What an earlier pass worked out is used again for the files that are the same."""
         self.sources = sources
-        self.workspace: Workspace = (
-            earlier.workspace.with_files(sources.changed_since(earlier.sources))
-            if earlier
-            else Workspace(
-                sources.disk.project,
-                job.registry.knowledge,
-                sources.disk.read,
-                job.settings.provider_versions,
-            )
-        )
-        self.history: History = earlier.history if earlier else History(self.workspace, job.revisions)
-        self._unsafe_fixes = job.settings.unsafe_fixes
-        self.evidence = Evidence(self.workspace, [job.plans[position] for position in task.plans])
-        narrow_releases(self.workspace, self.evidence)
-        self.screen = Screen(job, sources, self.workspace)
-        # Why a rule could not judge the project, by the rule's name.
+        self.workspace = workspace
+        self.history = history
+        self._keys = keys
+        self.policy = WritePolicy(job, sources, workspace)
+        self.evidence = Evidence(workspace, [job.plans[position] for position in task.plans])
+        self.candidates: dict[FindingKey, Candidate] = {}
+        # Why a rule could not check the project, by the rule's name.
         self.failures: dict[str, str] = {}
         self.skipped: list[tuple[Rule, Declaration, str]] = []
         self.suppressed = 0
-        mentioned = sources.keywords(job.keywords)
-        rules = job.applying(mentioned, has_plan=bool(task.plans))
-        found = [candidate for rule in rules for candidate in self._run(rule)]
-        if not earlier:
-            self._check_encodings()
-        self.candidates: dict[FindingKey, Candidate] = keys.assign(settle_shared(found, sources.disk, job))
+        self._job = job
+        self._task = task
 
-    def _check_encodings(self) -> None:
+    def run(self) -> None:
+        job = self._job
+        narrow_releases(self.workspace, self.evidence)
+        rules = job.applying(self.sources.keywords(job.keywords), has_plan=bool(self._task.plans))
+        found = [candidate for rule in rules for candidate in self._run_rule(rule)]
+        self.candidates = self._keys.assign(settle_shared(found, self.sources.disk, job))
+
+    def next_pass(self, edited: Iterable[Document]) -> "CheckPass":
+        """Over this text, with other versions of some files."""
+        sources = self.sources.with_documents(edited)
+        workspace = self.workspace.with_files(sources.changed_since(self.sources))
+        later = CheckPass(self._job, self._task, sources, workspace, self.history, self._keys)
+        later.run()
+        return later
+
+    def check_encodings(self) -> None:
         """In UTF-16 no word is found, so no rule would read the module and have it reported."""
         for module in self.workspace.modules():
             if any(0 in document.data[:4] for document in module.documents):
                 module.check()
 
-    def _run(self, rule: Rule) -> list[Candidate]:
+    def _run_rule(self, rule: Rule) -> list[Candidate]:
         """A rule that raises is trusted with none of its findings here, and stops no other."""
         try:
             context = Context(
@@ -76,10 +88,10 @@ class Inspection:
                 rule.options,
                 rule.selected_by_name,
                 self.history,
-                self._unsafe_fixes,
+                self._job.settings.unsafe_fixes,
             )
             findings = self._findings(rule, context)
-            heard = [finding for finding in findings if not self.screen.silences(rule.name, finding)]
+            heard = [finding for finding in findings if not self.policy.silences(rule.name, finding)]
             self.suppressed += len(findings) - len(heard)
             self.skipped += [(rule, block, str(reason)) for block, reason in context.skipped]
             candidates = self._reviewed(rule, context, heard)
@@ -100,7 +112,7 @@ class Inspection:
 
     def _findings(self, rule: Rule, context: Context) -> list[Finding]:
         findings = merge_repeats(map(_checked, rule.transform.check(context) or ()))
-        return [explained(finding, rule.transform) for finding in findings if self.screen.reports(finding)]
+        return [explained(finding, rule.transform) for finding in findings if self.policy.reports(finding)]
 
     def _reviewed(self, rule: Rule, context: Context, findings: Sequence[Finding]) -> list[Candidate]:
         """Where an edit would do harm, the rule is asked again without it, as another place may do."""
@@ -124,7 +136,7 @@ class Inspection:
             if not (doubtful and retries_left):
                 break
             again = (each for each in self._findings(rule, context) if _topic(each) in doubtful)
-            findings = [each for each in again if not self.screen.silences(rule.name, each)]
+            findings = [each for each in again if not self.policy.silences(rule.name, each)]
         return [candidate for group in best.values() for candidate in group]
 
     def _candidate(self, rule: Rule, finding: Finding) -> Candidate:
@@ -136,7 +148,7 @@ class Inspection:
         )
         if finding.fix is None:
             return candidate
-        if obstacle := self.screen.obstacle(rule.name, finding):
+        if obstacle := self.policy.obstacle(rule.name, finding):
             candidate.withhold(obstacle)
             return candidate
         draft = Draft()

@@ -10,8 +10,8 @@ from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection
 
-from codemod.engine.loop.job import Job, Task
-from codemod.engine.loop.project import failed, judge
+from codemod.engine.check_project import check_project, failed
+from codemod.engine.job import Job, Task
 from codemod.engine.results import Outcome
 from codemod.errors import is_out_of_memory
 from codemod.processes import cores, start_worker, working
@@ -32,7 +32,7 @@ def allow_deep_evaluation() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * FRAMES_PER_LEVEL))
 
 
-def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
+def check_projects(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]:
     """One outcome for each project, in no set order."""
     worth = sum(task.project.size for task in tasks) // BYTES_PER_WORKER
     workers = min(job.settings.jobs or cores(), _MOST_WORKERS, len(tasks), worth)
@@ -45,7 +45,7 @@ def judge_all(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, None]
         with suppress(OSError, NotImplementedError):
             yield from _share_out(job, waiting, workers)
     for task in waiting.values():
-        yield judge(job, task)
+        yield check_project(job, task)
 
 
 def _share_out(job: Job, waiting: dict[int, Task], workers: int) -> Generator[Outcome, None, None]:
@@ -87,7 +87,7 @@ def _start(job: Job, stop: Connection) -> None:
 def _work(task: Task) -> Outcome:
     working.set()
     try:
-        return judge(_job, task)
+        return check_project(_job, task)
     except MemoryError:
         pass
     except Exception as error:

@@ -1,22 +1,29 @@
-"""Which findings are reported, and which files their fixes may write."""
+"""Which findings are reported, and which files their fixes may write.
+
+Symlinks may put a file in several modules. An edit of it is then an edit of them all.
+"""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from codemod.engine.loop.job import Job
-from codemod.engine.loop.sources import Sources
-from codemod.engine.loop.suppression import Suppression, suppressions
-from codemod.engine.loop.targets import Span, target_document, target_path, target_span
+from codemod.edit import Replacement
+from codemod.engine.candidates import Candidate, TextRange, target_document, target_path, target_span
+from codemod.engine.job import Job
 from codemod.engine.settings import ALL
+from codemod.engine.sources import Disk, Sources
+from codemod.engine.suppression import Suppression, suppressions
 from codemod.errors import did_you_mean
-from codemod.rules.finding import Finding
+from codemod.rules.finding import Finding, Safety
 from codemod.syntax import Document
 from codemod.terraform import Declaration, Workspace
 
+_Wishes = dict[tuple[Path, Replacement], list[Candidate]]
 
-class Screen:
+
+class WritePolicy:
     def __init__(self, job: Job, sources: Sources, workspace: Workspace) -> None:
         self._job = job
         self._sources = sources
@@ -93,7 +100,7 @@ class Screen:
             return "which cannot be read"
         return None
 
-    def _protection(self, rule: str, document: Document, span: Span | None) -> Suppression | None:
+    def _protection(self, rule: str, document: Document, span: TextRange | None) -> Suppression | None:
         for each in self._of(document):
             if each.names(rule) and (each.whole_file or (span and span.overlaps(each.span))):
                 return each
@@ -120,9 +127,11 @@ class Screen:
     def _folders_in_scope(self) -> set[Path]:
         return {path.parent for path in self._project.in_scope - self._job.named_files}
 
-    def _suppressed_parts(self, rule: str, block: Declaration) -> Iterator[tuple[Document, Span, Span]]:
+    def _suppressed_parts(
+        self, rule: str, block: Declaration
+    ) -> Iterator[tuple[Document, TextRange, TextRange]]:
         for site in block.sites:
-            span = Span(site.node.start, site.node.end)
+            span = TextRange(site.node.start, site.node.end)
             for each in self._of(site.document):
                 if each.names(rule) and each.span.overlaps(span):
                     yield site.document, span, each.span
@@ -131,3 +140,54 @@ class Screen:
         if document not in self._suppressions:
             self._suppressions[document] = suppressions(document)
         return self._suppressions[document]
+
+
+def settle_shared(candidates: Sequence[Candidate], disk: Disk, job: Job) -> list[Candidate]:
+    """Withhold each fix that some user of a shared file does not want, and report a shared finding once."""
+    if not disk.project.links:
+        return list(candidates)
+    while _settle_one_round(candidates, disk, job):
+        pass
+    kept: dict[object, Candidate] = {}
+    for candidate in candidates:
+        edits = frozenset((disk.real(path), part) for path, part in _parts(candidate))
+        first = kept.setdefault((candidate.identity, edits), candidate)
+        if first is not candidate:
+            first.also_in.append(candidate.finding.block.module.folder)
+    return list(kept.values())
+
+
+def _settle_one_round(candidates: Sequence[Candidate], disk: Disk, job: Job) -> bool:
+    wishes: _Wishes = {}
+    for candidate in candidates:
+        for path, part in _parts(candidate):
+            for name in set(disk.names(path)).intersection(candidate.paths):
+                wishes.setdefault((name, part), []).append(candidate)
+    changed = [candidate for candidate in candidates if _settle(candidate, wishes, disk, job)]
+    return bool(changed)
+
+
+def _settle(candidate: Candidate, wishes: _Wishes, disk: Disk, job: Job) -> bool:
+    """Whether the candidate changed."""
+    for path, part in _parts(candidate):
+        for name in disk.names(path):
+            twins = wishes.get((name, part))
+            if twins is None:
+                candidate.withhold(
+                    f"{job.name(path)} is the same file as {job.name(name)}, which does not need the edit"
+                )
+                return True
+            if candidate.fix and _is_safe(candidate) and not any(map(_is_safe, twins)):
+                effect = f"{candidate.fix.effect} It also changes {job.name(name)}, where it is unsafe."
+                fix = replace(candidate.fix, safety=Safety.UNSAFE, effect=effect)
+                candidate.finding = replace(candidate.finding, fix=fix)
+                return True
+    return False
+
+
+def _is_safe(candidate: Candidate) -> bool:
+    return candidate.fix is not None and candidate.fix.safety is Safety.SAFE
+
+
+def _parts(candidate: Candidate) -> Iterator[tuple[Path, Replacement]]:
+    return ((path, part) for path, parts in candidate.preview.items() for part in parts)

@@ -1,1 +1,0 @@
-"""Runs the rules over a project in passes, and checks their work."""
