@@ -22,6 +22,7 @@ from codemod.cli.streams import results_stream, view_for, write_results, write_s
 from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
 from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
+from codemod.syntax.decoding import decode
 
 Repositories = Annotated[
     list[str] | None,
@@ -170,9 +171,7 @@ def _shard(text: str) -> tuple[int, int]:
 
 def _listed(source: str) -> list[str]:
     try:
-        data = sys.stdin.buffer.read() if source == STDIN else Path(source).read_bytes()
-        # PowerShell's `>` writes UTF-16.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = decode(sys.stdin.buffer.read() if source == STDIN else Path(source).read_bytes())
     except OSError as error:
         raise UsageError(f"--repos-from {source}: {error.strerror}.") from None
     except UnicodeError:

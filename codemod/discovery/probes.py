@@ -3,17 +3,16 @@
 A file that does not parse still gives its probable answers. Its error is for whoever reads the module.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from codemod.syntax import Attribute, Block, Document, Entry, Parenthesized, ParseError, Template
+from codemod.syntax.decoding import decode, encoding_name
 
 # The name of a `module` block, and its source.
 Call = tuple[str, str]
 
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LOCAL_SOURCE = re.compile(rb'source(?:"?\s*[=:]\s*"\.|\s*(?:/\*|=\s*[(</]))')
 # A value that is no plain string. `var.x` and the like in an argument of another block cost only a parse.
 _COMPUTED_SOURCE = re.compile(rb'source(?<![\w.-]source)"?\s*[=:]\s*(?:[^"\s=]|"[^"\n]*?[$%]\{)')
@@ -39,9 +38,7 @@ _PROBABLE_VARIABLE = r'(?m)^[ \t]*variable[ \t]+"?([\w-]+)'
 
 def as_utf8(data: bytes) -> bytes:
     """So that a module saved as UTF-16 is not passed over in silence for want of a keyword."""
-    if data.startswith(_UTF16_MARKS):
-        return data.decode("utf-16", "replace").encode("utf-8")
-    return data.replace(b"\0", b"") if 0 in data[:4] else data
+    return data if encoding_name(data) == "UTF-8" else decode(data, "replace").encode("utf-8")
 
 
 def is_plain(data: bytes) -> bool:

@@ -21,6 +21,7 @@ from codemod.rules.finding import Finding, Fix, Safety
 from codemod.rules.guard import guard
 from codemod.rules.ignores import explained
 from codemod.syntax import Document, ParseError
+from codemod.syntax.decoding import encoding_name
 from codemod.terraform import Declaration, EvaluationLimit, Step, Workspace
 
 RULE_FAULT = "This is a fault in the rule."
@@ -76,7 +77,7 @@ class CheckPass:
     def check_encodings(self) -> None:
         """In UTF-16 no word is found, so no rule would read the module and have it reported."""
         for module in self.workspace.modules():
-            if any(0 in document.data[:4] for document in module.documents):
+            if any(encoding_name(document.data) != "UTF-8" for document in module.documents):
                 module.check()
 
     def _run_rule(self, rule: Rule) -> list[Candidate]:

@@ -1,6 +1,5 @@
 """Finds and reads tfmend.toml, and lays the command line over it."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -13,6 +12,7 @@ from codemod.engine.paths import is_file, is_folder
 from codemod.engine.settings import Overrides, Patterns, Settings
 from codemod.errors import UsageError, did_you_mean
 from codemod.syntax import Document, ParseError
+from codemod.syntax.decoding import decode, encoding_name
 from codemod.terraform.config.paths import as_file_name, real_path
 
 FILE_NAME = "tfmend.toml"
@@ -153,16 +153,11 @@ class _ConfigReader:
 
     def _text(self) -> str:
         data = self._bytes()
-        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        if not is_utf16 and b"\0" in data:
-            self._fail("holds NUL bytes, as UTF-16 does. Save it as UTF-8.")
         try:
-            text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+            text = decode(data)
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
-            self._fail(
-                f"line {line} is not valid {'UTF-16' if is_utf16 else 'UTF-8'}. Save the file as UTF-8."
-            )
+            self._fail(f"line {line} is not valid {encoding_name(data)}. Save the file as UTF-8.")
         if conflict := re.search(r"(?m)^<{7} ", text):
             line = text.count("\n", 0, conflict.start()) + 1
             self._fail(f"line {line} is a merge-conflict marker.")

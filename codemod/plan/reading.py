@@ -1,15 +1,28 @@
 """The way in: limits, and the choice of reader."""
 
 import gc
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from codemod.plan.errors import HOW_TO_PLAN, TOO_DEEP, PlanError
+from codemod.plan.json_plan import read_json_plan
 from codemod.plan.model import Plan
+from codemod.plan.text_plan import read_text_plan
+from codemod.syntax.decoding import decode, encoding_name
 
 MAX_PLAN_BYTES = 512 * 2**20
 _CHUNK_BYTES = 2**20
+
+_CONSOLE_CODE_PAGES = ("cp437", "cp850", "cp1252", "cp866", "cp852")
+# Terraform draws rules and frames with these. They are no part of the plan.
+_DRAWING = "─│╷╵├"
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_GARBLED = (
+    "PowerShell garbled the characters here that are not ASCII; run "
+    "`[Console]::OutputEncoding = [Text.Encoding]::UTF8`, then save the plan again"
+)
 
 
 def read_plan(path: Path) -> Plan:
@@ -45,19 +58,46 @@ def _check_size(size: int, name: str) -> None:
 
 
 def _text(data: bytes | bytearray, name: str) -> str:
-    from codemod.plan.decoding import decode
-
     _check_size(len(data), name)
-    text = decode(data, name)
+    if data.startswith((b"PK\x03\x04", b"tfplan")):
+        raise PlanError(
+            name, "this is a binary plan; convert it with `terraform show -json FILE > plan.json`"
+        )
+    # Bytes that do not decode become U+FFFD, which makes the value that holds them unreadable.
+    text = decode(data, "replace")
+    if data.startswith(b"\x1f\x8b") or text.count("\0", 0, 4096) > 2:
+        raise PlanError(name, f"this is a binary or compressed file, not a plan; {HOW_TO_PLAN}")
     if not text or text.isspace():
         raise PlanError(name, f"the plan is empty; {HOW_TO_PLAN}")
+    if not text.isascii():
+        _refuse_garbled(text, name, from_powershell=encoding_name(data) == "UTF-16")
     return text
 
 
-def _parse(text: str, name: str) -> Plan:
-    from codemod.plan.json_plan import read_json_plan
-    from codemod.plan.text_plan import read_text_plan
+def _refuse_garbled(text: str, name: str, *, from_powershell: bool) -> None:
+    """PowerShell reads a program's UTF-8 in the console's code page, and no such value may reach the code."""
+    pages = [
+        page
+        for page in _CONSOLE_CODE_PAGES
+        if ("─" * 8).encode().decode(page) in text or (from_powershell and _is_misread(text, page))
+    ]
+    if not pages:
+        return
+    drawing = (re.escape(character.encode().decode(page)) for page in pages for character in _DRAWING)
+    rest = re.sub("|".join(drawing), "", text)
+    if found := _NON_ASCII.search(rest):
+        raise PlanError(name, _GARBLED, rest.count("\n", 0, found.start()) + 1)
 
+
+def _is_misread(text: str, page: str) -> bool:
+    try:
+        text.encode(page).decode("utf-8")
+    except UnicodeError:
+        return False
+    return True
+
+
+def _parse(text: str, name: str) -> Plan:
     refusal = None
     with _collector_paused():
         for reader in (read_json_plan, read_text_plan):

@@ -39,7 +39,8 @@ _REFUSALS = {
     "planned the following actions, but then": FAILED,
     "This is a refresh-only plan": REFRESH_ONLY,
 }
-_FAILURE = re.compile(r"Planning failed\.|(?:^|[^\w\s] {0,3}|\dZ? {1,3})Error: ")
+# The frame before "Error" ends in a letter where PowerShell garbled it.
+_FAILURE = re.compile(r"Planning failed\.|(?:^|[^\w\s] {0,3}|[^\x00-\x7f] |\dZ? {1,3})Error: ")
 _NARROWED = ("Resource targeting is in effect", "Planning failed.")
 _NO_HEADER = "this resource lacks the line above it, `# ADDRESS will be ...`, which says which one it is"
 _CUT_SHORT = f"the plan's resources are missing or cut off; {HOW_TO_PLAN}"

@@ -4,15 +4,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from codemod.syntax.decoding import encoding_name
 from codemod.syntax.errors import MAX_FILE_BYTES, TOO_LARGE, Fault, ParseError
 from codemod.syntax.lexer import Lexer
 from codemod.syntax.nodes import Attribute, Token
 from codemod.syntax.strings import BOM
 
-_WIDE_ENCODINGS = (
-    ("UTF-32", rb"\xff\xfe\0\0|\0\0\xfe\xff|[^\0]\0\0\0|\0\0\0[^\0]"),
-    ("UTF-16", rb"\xff\xfe|\xfe\xff|\0[^\0]|[^\0]\0(?:[^\0]\0|\Z)"),
-)
 _CURLY = 'a curly quote: expected a straight one (")'
 _CHARACTERS = {
     **dict.fromkeys("\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb", _CURLY),
@@ -50,10 +47,9 @@ def check_encoding(source: bytes) -> None:
     """Refuse a file that is too large or in a wide encoding. Stray bytes may yet lie in comments."""
     if len(source) > MAX_FILE_BYTES:
         raise ParseError(TOO_LARGE)
-    if 0 in source[:4] or source.startswith((b"\xff\xfe", b"\xfe\xff")):
-        for name, pattern in _WIDE_ENCODINGS:
-            if re.match(pattern, source):
-                raise ParseError(f"the file is encoded as {name}: expected UTF-8")
+    # A file that a crash filled with zeros is in no encoding.
+    if (name := encoding_name(source)) != "UTF-8" and any(source[:4]):
+        raise ParseError(f"the file is encoded as {name}: expected UTF-8")
 
 
 def locate(fault: Fault, text: str) -> ParseError:

@@ -46,7 +46,7 @@ def test_a_rule_knows_that_it_was_named_and_the_tier_can_be_set(repo, config, ar
     assert repo.run("check", *arguments).exit_code == exit_code
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_rule_gets_its_setting_however_the_file_was_saved(repo, encoding):
     repo.write({"tfmend.toml": '# é\r\n[rules.grow]\r\nto = "3"\r\n'.encode(encoding), "main.tf": SMALL})
     repo.run("fix")
@@ -80,7 +80,7 @@ def test_a_rule_gets_its_setting_however_the_file_was_saved(repo, encoding):
         ("\nselect = ?", "line 2"),
         ("<<<<<<< ours\n", "merge-conflict"),
         ("\n# é".encode("latin-1"), "line 2 is not valid UTF-8"),
-        ("select = []".encode("utf-16-le"), "UTF-16"),
+        ("select = []".encode("utf-16")[:-1], "line 1 is not valid UTF-16"),
         ("a = " + "[" * 50_000, "nested too deeply"),
     ],
     ids=lambda value: ascii(value)[:30],

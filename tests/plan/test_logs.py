@@ -85,15 +85,40 @@ def test_pasted_forms(change):
     assert read(change(saved(CASCADE))) == read(saved(CASCADE))
 
 
-@pytest.mark.parametrize("page", ["cp437", "cp850", "cp1252"])
-def test_powershell_mojibake_is_undone(page):
-    text = resource_text('~ city = "Zürich" -> "Genève"') + "─" * 70 + "\n│ Warning\n"
-    assert values(text.encode().decode(page).encode("utf-16")) == [(("city",), "Zürich", "Genève")]
+PAGES = ["cp437", "cp850", "cp1252", "cp866", "cp852"]
 
 
-def test_mojibake_of_an_unknown_code_page_is_not_guessed():
-    text = json_text(json_entry({"city": "X"}, {"city": "b"})).replace("X", "Zürich".encode().decode("cp437"))
-    assert values(text.encode("utf-16"))[0][1] in ("Zürich", Hidden.UNREADABLE)
+def through_powershell(text, page, encoding="utf-16"):
+    return text.replace("\n", "\r\n").encode().decode(page).encode(encoding)
+
+
+@pytest.mark.parametrize("name", ["plan.txt", "plan.color.txt"])
+@pytest.mark.parametrize("page", PAGES)
+def test_garbled_rules_and_frames_do_no_harm(page, name):
+    text = saved(CASCADE, name) + "─" * 70 + "\n╷\n│ Warning: old\n│ ├────\n╵\n"
+    assert read(through_powershell(text, page)) == read(text)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_an_error_in_a_garbled_frame_is_seen(page):
+    with pytest.raises(PlanError, match="this plan failed"):
+        read(through_powershell("─" * 70 + "\n╷\n│ Error: no\n╵\n", page))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8"])
+@pytest.mark.parametrize("page", PAGES)
+def test_a_garbled_value_in_text_is_refused(page, encoding):
+    text = resource_text('~ city = "Zürich" -> "Genève"') + "─" * 70 + "\n"
+    line = text[: text.index("Zürich")].count("\n") + 1
+    with pytest.raises(PlanError, match=f"plan:{line}: PowerShell garbled .*OutputEncoding"):
+        read(through_powershell(text, page, encoding))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_garbled_value_in_json_is_refused(page):
+    text = json_text(json_entry({"city": "X"}, {"city": "b"})).replace("X", "Zürich")
+    with pytest.raises(PlanError, match="PowerShell garbled"):
+        read(through_powershell(text, page))
 
 
 def test_sound_utf_16_is_left_alone():

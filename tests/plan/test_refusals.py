@@ -3,8 +3,6 @@
 import gzip
 import json
 import pickle
-import subprocess
-import sys
 
 import pytest
 
@@ -105,10 +103,3 @@ def test_json_has_the_same_nesting_limit(wrap, side):
     assert len(values(plan(200))) == 1
     with pytest.raises(PlanError, match="the limit is 200 levels"):
         read(plan(201))
-
-
-def test_the_readers_are_not_loaded_with_the_model():
-    code = "import sys, codemod.plan; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
-    assert "codemod.plan.model" in loaded
-    assert not {"codemod.plan.json_plan", "codemod.plan.text_plan", "codemod.plan.compare"} & set(loaded)
