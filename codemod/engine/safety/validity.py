@@ -73,8 +73,8 @@ def _new_flaws(
 
     def added(release: Versions) -> list[Flaw]:
         validator = Validator(knowledge, new.schema_type, release)
-        known = set(validator.flaws(old)) if old else set()
-        found = [*validator.flaws(new), *validator.ignored(ignored)]
+        found = [*(validator.flaws(new) if new is not old else ()), *validator.ignored(ignored)]
+        known = set(validator.flaws(old)) if old and found else set()
         return [flaw for flaw in found if flaw not in known]
 
     def is_missing(flaw: Flaw) -> bool:

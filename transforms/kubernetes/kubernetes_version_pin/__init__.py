@@ -153,9 +153,10 @@ def _shorten(
         if optional:
             effect += " That holds too for callers who turn the channel off."
         own = [pin for pinned in able for pin in pinned.pins]
-        pending = tuple(pin.instance for pin in own if _is_reached(pin, edits))
+        pending = tuple(pin.instance for pin in _reached(own, edits))
         fix = Fix(edits, Safety.UNSAFE if optional else Safety.SAFE, effect, pending)
-        pools = [pin for pin in checked if pin in own or _is_reached(pin, edits)]
+        affected = {*own, *_reached(checked, edits)}
+        pools = [pin for pin in checked if pin in affected]
         yield _finding(resource, next(iter(able)), _sparing(fix, pools))
     for pinned in clusters:
         if isinstance(refusal := shortened[pinned], Refusal):
@@ -208,8 +209,9 @@ def _stop_managing(
     chosen = strategy in ("ignore", "unset") and not first.channel.is_open
     safe = (first.rewritten or chosen) and not others and strategy != "azapi"
     # A shortened definition may also reach clusters of other blocks, which do not ignore it.
-    reached = (pin for pinned, found in shortened.items() if pinned not in clusters for pin in pinned.pins)
-    pending = tuple(pin.instance for pin in reached if _is_reached(pin, edits))
+    own = set(pins)
+    elsewhere = (pin for pinned in shortened for pin in pinned.pins if pin not in own)
+    pending = tuple(pin.instance for pin in _reached(elsewhere, edits))
     resolves = tuple((pin.instance, pin.path) for pin in pins)
     fix = Fix(
         tuple(dict.fromkeys(edits)),
@@ -219,7 +221,7 @@ def _stop_managing(
         resolves,
         expected=first.rewritten and all(pinned.by_channel for pinned in clusters),
     )
-    pools = [pin for pin in checked if pin not in pins and _is_reached(pin, edits)]
+    pools = [pin for pin in _reached(checked, edits) if pin not in own]
     return _finding(resource, first, _sparing(fix, pools))
 
 
@@ -235,8 +237,9 @@ def _bystanders(pins: list[Pin]) -> list[Instance]:
     ]
 
 
-def _is_reached(pin: Pin, edits: Iterable[Edit]) -> bool:
-    return any(edit.target == version.literal for edit in edits for version in pin.patch_versions)
+def _reached(pins: Iterable[Pin], edits: Iterable[Edit]) -> list[Pin]:
+    targets = {edit.target for edit in edits}
+    return [pin for pin in pins if any(version.literal in targets for version in pin.patch_versions)]
 
 
 def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -> tuple[list[Edit], str]:

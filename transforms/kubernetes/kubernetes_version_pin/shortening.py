@@ -1,9 +1,11 @@
 """Turns `"1.25.6"` into `"1.25"` wherever it is defined, for a cluster and its pools together."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import cache
 
-from codemod import Consumer, Context, Edit, Refusal, Role, Value, quote
-from codemod.rules import Place, Serves
+from codemod import Consumer, Context, Edit, Refusal, Role, Site, Value, quote
+from codemod.rules import Place
+from codemod.syntax import Expression
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.kubernetes_version_pin.pins import (
     Pin,
@@ -15,6 +17,8 @@ from transforms.kubernetes.kubernetes_version_pin.pins import (
 )
 
 _VERSION_ARGUMENTS = ("kubernetes_version", "orchestrator_version")
+# Raises Refusal.
+_Shortener = Callable[[Value], Edit]
 
 
 def shorten(
@@ -28,9 +32,10 @@ def shorten(
     remaining = clusters
     while True:
         served = {(pin.instance, pin.path) for pinned in remaining for pin in pinned.all_pins}
+        shortened = _shortener(context, served)
         for pinned in remaining:
             try:
-                outcomes[pinned] = _edits(context, pinned, served, spared)
+                outcomes[pinned] = _edits(context, pinned, shortened, spared)
             except Refusal as refusal:
                 outcomes[pinned] = refusal
         able = [pinned for pinned in remaining if not isinstance(outcomes[pinned], Refusal)]
@@ -39,7 +44,7 @@ def shorten(
         remaining = able
 
 
-def _edits(context: Context, pinned: Pinned, served: Container[object], spared: Container[Pin]) -> list[Edit]:
+def _shortener(context: Context, served: Container[object]) -> _Shortener:
     def serves(consumer: Consumer) -> bool:
         if consumer.role is Role.OUTPUT:
             return _is_passed_on(consumer.value)
@@ -48,6 +53,19 @@ def _edits(context: Context, pinned: Pinned, served: Container[object], spared: 
             return True
         return (consumer.instance, consumer.path) in served and is_written_out(consumer.value)
 
+    # Many clusters may share a definition, which is vetted once.
+    @cache
+    def replaced(literal: Site[Expression] | None, version: str) -> Edit:
+        assert literal is not None
+        place = Place(literal)
+        edit = place.set(quote(version))
+        context.definitions.vet(place, [edit], serves)
+        return edit
+
+    return lambda version: replaced(version.literal, alias(version))
+
+
+def _edits(context: Context, pinned: Pinned, shortened: _Shortener, spared: Container[Pin]) -> list[Edit]:
     edits: list[Edit] = []
     # Files are written last edit first, and a pool must not get ahead of its cluster even in between.
     for pin in reversed(pinned.pins):
@@ -55,8 +73,8 @@ def _edits(context: Context, pinned: Pinned, served: Container[object], spared: 
             continue
         if pin.body is pinned.cluster and edits and not all(map(_ends_as_alias, pin.value.options())):
             raise Refusal("the cluster's own version is computed, and a pool must not get ahead of it")
-        edits += [_shortened(context, version, serves) for version in pin.patch_versions]
-        edits += _shadowed(context, pinned, pin, serves) if pin.patch_versions else ()
+        edits += [shortened(version) for version in pin.patch_versions]
+        edits += _shadowed(context, pinned, pin, shortened) if pin.patch_versions else ()
     return edits
 
 
@@ -70,15 +88,7 @@ def _ends_as_alias(version: Value) -> bool:
     return len(parts) == 2 or (len(parts) == 3 and version.literal is not None)
 
 
-def _shortened(context: Context, version: Value, serves: Serves) -> Edit:
-    assert version.literal is not None
-    place = Place(version.literal)
-    edit = place.set(quote(alias(version)))
-    context.definitions.vet(place, [edit], serves)
-    return edit
-
-
-def _shadowed(context: Context, pinned: Pinned, pin: Pin, serves: Serves) -> list[Edit]:
+def _shadowed(context: Context, pinned: Pinned, pin: Pin, shortened: _Shortener) -> list[Edit]:
     """The version that an environment's var-file overrides, and that a new environment would inherit."""
     config, literal = pinned.cluster.scope.config, pin.value.literal
     if not config.label or literal is None or literal.path != next(reversed(config.var_files), None):
@@ -89,7 +99,7 @@ def _shadowed(context: Context, pinned: Pinned, pin: Pin, serves: Serves) -> lis
         return []
     inherited = Pin(instance.locate(pin.path)[0], pin.name)
     try:
-        return [_shortened(context, version, serves) for version in inherited.patch_versions]
+        return [shortened(version) for version in inherited.patch_versions]
     except Refusal:
         return []
 
