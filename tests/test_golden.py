@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import transforms
-from codemod.testing import check_case, compare_with_file, find_cases, missing_cases, run_tfmend
+from codemod.testing import check_case, find_cases, missing_cases
 from tests.support.programs import require
 
 REPOSITORY = Path(__file__).parent.parent
@@ -42,10 +42,3 @@ def test_every_ignore_that_a_rule_writes_says_why():
     ignoring = {name: patch for name, patch in patches.items() if re.search(rb"\n\+ *ignore_changes", patch)}
     assert ignoring
     assert [name for name, patch in ignoring.items() if not re.search(rb"\n\+\s*(#|//) ", patch)] == []
-
-
-def test_rule_reference_is_current(tmp_path, update_golden):
-    (tmp_path / ".git").mkdir()
-    result = run_tfmend(tmp_path, "rules", "--output-format", "markdown")
-    assert result.exit_code == 0, result.stderr
-    compare_with_file(result.stdout, REPOSITORY / "docs" / "rules.md", update=update_golden)

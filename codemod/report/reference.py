@@ -1,8 +1,8 @@
-"""The rules' own documentation: the list, one rule's explanation, and the page docs/rules.md."""
+"""The rules' own documentation: the list, one rule's explanation, and the pages of docs/rules/."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 
 from codemod.engine import Harm, Transform
 from codemod.report.display import Style, View, join_lines
@@ -11,16 +11,26 @@ from codemod.report.patch import paint_diff_line
 from codemod.report.text import HARMS
 
 _PAGE_WIDTH = 110
-_PAGE_HEAD = """\
+_GENERATED = "<!-- Generated from the rules. To update: make golden -->"
+_INDEX_HEAD = f"""\
 # Rules
 
-<!-- Generated from the rules. To update: pytest tests/test_golden.py --update-golden -k reference -->
+{_GENERATED}
 
-`tfmend explain RULE` prints the same text. Harm is the worst that the problem does if it is left.
-Settings go under `[rules.NAME]` in [tfmend.toml](configuration.md).
+Each rule knows one cause of drift, and the edit that ends it. `tfmend explain RULE` prints a rule's text.
+Its settings go under `[rules.NAME]` in [tfmend.toml](../configuration.md).
 
-| Rule | Harm | Summary |
-|---|---|---|"""
+| Harm | The worst that the problem does if it is left |
+|---|---|"""
+
+
+@dataclass(frozen=True, slots=True)
+class ServicePage:
+    """The rules for one service, as a page of the manual."""
+
+    file_name: str
+    title: str
+    rules: Sequence[Transform]
 
 
 def render_rule_list(transforms: Iterable[Transform], view: View) -> str:
@@ -47,18 +57,19 @@ def render_rules_json(transforms: Iterable[Transform], view: View) -> str:
 
 
 def render_rules_markdown(transforms: Iterable[Transform], view: View) -> str:
-    ordered = _harmful_first(transforms)
-    lines = [_PAGE_HEAD]
-    for rule in ordered:
-        summary = _summary(rule).replace("|", "\\|")
-        lines.append(f"| [{rule.name}](#{rule.name}) | {rule.harm} | {summary} |")
-    for rule in ordered:
-        lines += ["", f"## {rule.name}", "", _summary(rule), ""]
-        for title, text in _sections(rule):
-            lines += _wrap(f"- **{title}:** {text}", _PAGE_WIDTH, "", "  ")
-        if rule.doc.example:
-            lines += ["", "```diff", *_example(rule), "```"]
-    return join_lines(lines)
+    rules = list(transforms)
+    return join_lines(["# Rules", "", *_table(rules, ""), *_entries(rules)])
+
+
+def render_manual(pages: Sequence[ServicePage]) -> dict[str, str]:
+    """The text of each service's page and of their index, by file name."""
+    index = [_INDEX_HEAD, *(f"| {harm} | {HARMS[harm].capitalize()} |" for harm in Harm)]
+    files = {}
+    for page in pages:
+        index += ["", f"## [{page.title}]({page.file_name})", "", *_table(page.rules, page.file_name)]
+        head = [f"# {page.title}", "", _GENERATED, "", "[All rules](README.md)", ""]
+        files[page.file_name] = join_lines([*head, *_table(page.rules, ""), *_entries(page.rules)])
+    return {"README.md": join_lines(index), **files}
 
 
 RULE_FORMATS = {"text": render_rule_list, "json": render_rules_json, "markdown": render_rules_markdown}
@@ -73,6 +84,22 @@ def render_explanation(rule: Transform, view: View) -> str:
         lines += ["", view.paint("Example", Style.BOLD)]
         lines += (f"  {paint_diff_line(line, view)}" for line in _example(rule))
     return join_lines(lines)
+
+
+def _table(rules: Iterable[Transform], file_name: str) -> Iterator[str]:
+    yield from ("| Rule | Harm | Summary |", "|---|---|---|")
+    for rule in _harmful_first(rules):
+        summary = _summary(rule).replace("|", "\\|")
+        yield f"| [{rule.name}]({file_name}#{rule.name}) | {rule.harm} | {summary} |"
+
+
+def _entries(rules: Iterable[Transform]) -> Iterator[str]:
+    for rule in _harmful_first(rules):
+        yield from ("", f"## {rule.name}", "", _summary(rule), "")
+        for title, text in _sections(rule):
+            yield from _wrap(f"- **{title}:** {text}", _PAGE_WIDTH, "", "  ")
+        if rule.doc.example:
+            yield from ("", "```diff", *_example(rule), "```")
 
 
 def _harmful_first(transforms: Iterable[Transform]) -> list[Transform]:

@@ -11,7 +11,7 @@ from tests.support.programs import require
 
 DATA = Path(__file__).parent / "data"
 CASES = sorted(folder.name for folder in DATA.iterdir())
-MANUAL = Path(__file__).parents[2] / "docs" / "plans.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "adopt.md"
 
 
 def copy(case, folder):
