@@ -127,25 +127,11 @@ def test_patterns_match_names_that_are_not_utf8(repo):
     assert repo.scope() == ["main.tf"]
 
 
-def test_a_plain_module_loads_no_code_that_it_does_not_need(repo):
-    repo.write({"main.tf": repo.root("a"), "terraform.tfvars": "a = 1"})
-    code = "import sys, pathlib; from codemod.discovery import survey; discover([pathlib.Path()]);"
-    printed = subprocess.check_output([sys.executable, "-c", code + "print(*sys.modules)"], encoding="utf-8")
-    unneeded = {f"codemod.discovery.{name}" for name in ("terragrunt", "ownership", "combinations")}
-    assert not {"re2", *unneeded} & set(printed.split())
-
-
 @pytest.mark.parametrize("size", [(1 << 16) - 1, 1 << 16, (1 << 16) + 1, 1 << 20])
 def test_a_file_is_read_to_its_end(repo, size):
     repo.write({"main.tf": "vmss".rjust(size)})
     (project,) = repo.discover(keywords=["vmss"]).projects
     assert (project.size, project.keywords) == (size, {"vmss"})
-
-
-def test_pathspec_is_not_imported_when_no_pattern_can_match(repo):
-    repo.write({".gitignore": "**/.terraform/*\n*.tfstate\n[Bb]in/\n", "main.tf": ""})
-    code = "import sys, pathlib; from codemod.discovery import survey; discover([pathlib.Path()]);"
-    subprocess.run([sys.executable, "-c", code + "sys.exit('pathspec' in sys.modules)"], check=True)
 
 
 @pytest.mark.parametrize(

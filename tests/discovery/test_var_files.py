@@ -30,7 +30,7 @@ def test_each_other_file_is_a_run_on_top_of_those(repo):
 
 
 @pytest.mark.parametrize(
-    ("files", "has_plain_run"),
+    ("files", "has_plain_config"),
     [
         ({"v.tf": 'variable "a" {}'}, False),
         ({"v.tf": 'variable "a" {\n  type = object({\n    default = bool\n  })\n}'}, False),

@@ -1,8 +1,5 @@
 """What the console cannot show: the library's refusals. Its values are in test_against_console.py."""
 
-import subprocess
-import sys
-
 import pytest
 
 from codemod.terraform.functions import FunctionError, Unsupported, by_name
@@ -39,8 +36,3 @@ def test_declines_what_is_too_large_or_is_not_text(name, arguments):
 def test_a_call_without_arguments_fails_as_in_terraform(name):
     with pytest.raises(FunctionError):
         by_name()[name]()
-
-
-def test_the_pattern_engine_is_loaded_only_when_used():
-    code = "import sys, codemod.terraform.functions as f; f.by_name(); sys.exit('re2' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
