@@ -62,10 +62,7 @@ def discover(
     configs = named.apply(var_files, planner, planner.plan(walked, tree.links))
     outsiders.find_readers(configs)
 
-    found = (
-        _project(modules, configs, tree, selection, graph.sought)
-        for modules in _components(graph, configs, tree)
-    )
+    found = (_project(modules, configs, tree, selection) for modules in _components(graph, configs, tree))
     projects = sorted(
         (outsiders.into(project) for project in found if project.in_scope),
         key=lambda p: next(iter(p.modules)),
@@ -126,9 +123,7 @@ def _components(graph: ModuleGraph, configs: _Configs, tree: Tree) -> Iterator[l
             yield sorted(component, key=lambda module: module.path.parts)
 
 
-def _project(
-    modules: list[ModuleSketch], configs: _Configs, tree: Tree, selection: Selection, sought: frozenset[str]
-) -> Project:
+def _project(modules: list[ModuleSketch], configs: _Configs, tree: Tree, selection: Selection) -> Project:
     own_configs = tuple(config for module in modules for config in configs.get(module, ()))
     inputs = set(_config_files(own_configs))
     files = [*(file for module in modules for file in module.files), *inputs]
@@ -151,8 +146,6 @@ def _project(
         names_set_elsewhere={m.path: m.names_set_elsewhere for m in modules if m.names_set_elsewhere},
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
-        module_keywords={module.path: module.keywords for module in modules},
-        sought=sought,
         contents={file: data for file in files if (data := tree.contents.get(file))},
     )
 

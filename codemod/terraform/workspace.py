@@ -54,8 +54,6 @@ class Workspace:
         self._provider_versions = provider_versions
         self._documents: dict[Path, Document] = {}
         self._modules: dict[Path, Module] = {}
-        # The folders whose text is no longer what the survey saw.
-        self._edited: frozenset[Path] = frozenset()
         self._mentioning: dict[str, list[Module]] = {}
         self._by_declaration: dict[Declaration, Resource] = {}
         self._reach = Reach(self)
@@ -75,7 +73,6 @@ class Workspace:
         later.formulas.update(self.formulas)
         later._documents = {**self._documents, **changed}
         later._modules = {folder: each for folder, each in self._modules.items() if folder not in folders}
-        later._edited = self._edited | folders
         later._later_configs = self._later_configs
         if project.configs is not self.project.configs:
             step = dict(zip(self.project.configs, project.configs, strict=True))
@@ -120,13 +117,8 @@ class Workspace:
             return module
         files = self.project.modules[folder]
         documents = list(filter(None, map(self.document, files)))
-        module = self._modules[folder] = Module(
-            folder,
-            documents,
-            self.errors.__setitem__,
-            complete=len(documents) == len(files),
-            lacks=frozenset() if folder in self._edited else self.project.lacks(folder),
-        )
+        complete = len(documents) == len(files)
+        module = self._modules[folder] = Module(folder, documents, self.errors.__setitem__, complete=complete)
         return module
 
     def modules(self) -> Iterator[Module]:
@@ -135,9 +127,7 @@ class Workspace:
     def mentioning(self, word: str) -> list[Module]:
         """The modules whose text holds a word."""
         if word not in self._mentioning:
-            self._mentioning[word] = [
-                module for module in self._all_modules if word not in module.lacks and module.mentions(word)
-            ]
+            self._mentioning[word] = [module for module in self._all_modules if module.mentions(word)]
         return self._mentioning[word]
 
     @cached_property
@@ -185,7 +175,7 @@ class Workspace:
     @cached_property
     def _calling_models(self) -> list[Module]:
         words = {word for model in self.knowledge.models for word in model.keywords}
-        return [module for module in self.modules() if any(map(module.mentions, words - module.lacks))]
+        return [module for module in self.modules() if any(map(module.mentions, words))]
 
     def _inside(self, call: Declaration, declaration: Declaration) -> tuple[Instance, ...]:
         scopes = [child for scope in self.scopes_of(call.module) for child in scope.children(call)]

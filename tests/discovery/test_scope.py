@@ -162,8 +162,6 @@ def test_counts_size_and_keywords(repo):
     found = repo.discover(keywords=["Azure/aks", "vmss"])
     assert (len(found.in_scope), found.module_count, found.root_count) == (3, 3, 2)
     assert [project.keywords for project in found.projects] == [{"Azure/aks"}, {"vmss"}]
-    assert found.projects[0].module_keywords == {repo.path / "a": set(), repo.path / "m": {"Azure/aks"}}
-    assert found.projects[0].size == len(repo.call("../m") + "# azure/AKS")
 
 
 def test_bad_paths_are_errors_and_the_rest_is_surveyed(repo):

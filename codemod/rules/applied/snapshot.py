@@ -63,10 +63,7 @@ class Snapshot:
             if files or folder in self._now.project.modules
         }
         configs = tuple(map(self.config, self._now.project.configs))
-        # What the survey found in the text holds only for the present one.
-        project = replace(
-            self._now.project, modules=modules, configs=configs, module_keywords={}, sought=frozenset()
-        )
+        project = replace(self._now.project, modules=modules, configs=configs)
         return Workspace(project, self._now.knowledge, read)
 
     def _kept(self, paths: Iterable[Path]) -> tuple[Path, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -17,17 +16,10 @@ from codemod.terraform.config.versions import Versions
 if TYPE_CHECKING:
     from codemod.terraform.workspace import Workspace
 
-_SOURCE_WORD = re.compile(r"source\b(?<!\wsource)")
-_PLAIN_SOURCE = re.compile(r'\n[ \t]*source *= *"([^"\\$%\n]*)"')
-
 Callee = tuple[Module | None, Versions | None]
 
 
 def source_of(call: Declaration) -> str:
-    # Most calls name one `source`, as a plain string, and need no parsing.
-    text = call.text
-    if len(_SOURCE_WORD.findall(text)) == 1 and (plain := _PLAIN_SOURCE.search(text)):
-        return plain[1]
     return call.constant("source") or ""
 
 

@@ -16,9 +16,7 @@ from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.references import Reference, find
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
-# To search the text for a name is about so many times quicker than to list all the words in it.
-SEARCHES_WORTH_AN_INDEX = 16
-_WORD = re.compile(r"[\w-]+")
+_WORD = re.compile(r"\w+")
 
 _Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
@@ -36,15 +34,13 @@ class Module:
         report: Report,
         *,
         complete: bool = True,
-        lacks: frozenset[str] = frozenset(),
     ) -> None:
-        """Override files come last. `lacks` are some of the words that its text does not hold."""
+        """Override files come last."""
         self.folder = folder
         self.documents = documents
         self.size = sum([len(document.data) for document in documents])
         self._report = report
         self._complete = complete
-        self.lacks = lacks
         self._mentions: dict[str, bool] = {}
         # These three are filled kind by kind.
         self._by_kind: dict[str, list[Declaration]] = {}
@@ -59,18 +55,10 @@ class Module:
 
     def mentions(self, word: str) -> bool:
         """A quick test that needs no parsing."""
-        if word in self.lacks:
-            return False
         if word not in self._mentions:
-            self._mentions[word] = self._holds(word.encode("utf-8", "surrogatepass"))
+            needle = word.encode("utf-8", "surrogatepass")
+            self._mentions[word] = any(needle in document.data for document in self.documents)
         return self._mentions[word]
-
-    def _holds(self, needle: bytes) -> bool:
-        for document in self.documents:  # noqa: SIM110
-            # Before Python 3.12, `in` first fails to read the bytes as a number.
-            if document.data.find(needle) >= 0:
-                return True
-        return False
 
     def check(self) -> bool:
         """Whether every file reads and parses. A module that fails declares nothing."""
@@ -124,7 +112,7 @@ class Module:
         if name not in self._references:
             found = (
                 (holder, [each for site in holder.sites for each in find(Reference(site), name)])
-                for holder in self._spelling(name)
+                for holder in self._possible_holders(name)
             )
             self._references[name] = {holder: references for holder, references in found if references}
         return self._references[name]
@@ -150,12 +138,10 @@ class Module:
             }
         return self._enclosing_nodes[name]
 
-    def _spelling(self, name: str) -> Iterable[Declaration]:
-        """The blocks that hold the bare words of a name."""
-        first, _, last = name.rpartition(".")
-        if len(self._references) < SEARCHES_WORTH_AN_INDEX:
-            return (each for each in self._declared if last in each.text and first in each.text)
-        return (each for each in self._by_word.get(last, ()) if first in each.text)
+    def _possible_holders(self, name: str) -> Iterable[Declaration]:
+        """The blocks that hold the rarest word of a name."""
+        candidates = (self._by_word.get(word, ()) for word in _WORD.findall(name))
+        return min(candidates, key=len, default=self._declared)
 
     @cached_property
     def _by_word(self) -> dict[str, list[Declaration]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 
 
@@ -74,10 +73,6 @@ class Project:
     size: int = 0
     # Those of the survey's keywords that the modules' files hold, in any case.
     keywords: frozenset[str] = frozenset()
-    # The same for each module.
-    module_keywords: Mapping[Path, frozenset[str]] = field(default_factory=dict)
-    # All of the survey's keywords.
-    sought: frozenset[str] = frozenset()
     # The bytes of the files, as far as the survey has kept them.
     contents: Mapping[Path, bytes] = field(default_factory=dict, compare=False, repr=False)
 
@@ -87,11 +82,3 @@ class Project:
             yield from files
         for config in self.configs:
             yield from (*config.var_files, *config.terragrunt)
-
-    def lacks(self, folder: Path) -> frozenset[str]:
-        """The words that the survey has looked for in a module, and not found."""
-        return _without(self.sought, self.module_keywords.get(folder, self.sought))
-
-
-# Most modules hold one of a few sets of words.
-_without = lru_cache(maxsize=256)(frozenset[str].difference)

@@ -45,10 +45,7 @@ class Environment:
 
     def evaluate(self, node: Expression) -> Value:
         budget, formulas = self.budget, self.namespace.formulas
-        # `spend(1)`, inlined.
-        budget.left -= 1
-        if budget.left < 0:
-            budget.spend(0)
+        budget.spend(1)
         if budget.depth >= MAX_DEPTH:
             return unknown(f"it is more than {MAX_DEPTH} references or operators deep")
         formula = formulas.get(node) or formulas.add(node, self.document)

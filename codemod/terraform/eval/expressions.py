@@ -6,7 +6,6 @@ The formulas of its parts are made when they are first needed.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from types import MethodType
 from typing import Any
 from unicodedata import normalize
 
@@ -70,13 +69,13 @@ def _tuple(node: syntax.Tuple, site: Site[Expression]) -> Formula:
 
 def _object(node: syntax.Object, site: Site[Expression]) -> Formula:
     items = node.items
-    entries = {name: MethodType(_entry, item) for item in items if (name := item.name) is not None}
+    entries = {name: item for item in items if (name := item.name) is not None}
     if len(entries) < len(items):
         return _computed_object(node, site)
 
     def formula(env: Environment) -> Value:
         env.budget.spend(len(items))
-        return Value(Lazy.each(entries, env), site)
+        return Value({name: Lazy(_entry, item, env) for name, item in entries.items()}, site)
 
     return formula
 

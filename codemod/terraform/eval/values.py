@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias, TypeVar, TypeVarTuple
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeAlias, TypeVarTuple
 
 from codemod.syntax import (
     AttributePath,
@@ -26,13 +27,10 @@ if TYPE_CHECKING:
     from codemod.terraform.eval.instances import Body, Instance
 
 Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Body | Unknown | None"
-_Given = TypeVar("_Given")
 _Arguments = TypeVarTuple("_Arguments")
 
 _BOOLEANS = {"true": True, "false": False}
-_FIELDS = ("data", "missing_key", "inputs", "origin", "unified", "trail", "type", "unordered")
 _REFERS_TO_ITSELF = "its definition refers to itself"
-_blank = object.__new__
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,48 +87,36 @@ class MissingKey:
     type: Type | None = None
 
 
-class Value:
-    # The last two are for Lazy, which turns into a plain Value.
-    __slots__ = (*_FIELDS, "_arguments", "_compute")
+class _Pending:
+    """Room for the call of a `Lazy`, which can turn into a plain `Value` only if their slots agree."""
 
-    def __init__(
-        self,
-        data: Data,
-        origin: Site[Expression] | None = None,
-        trail: tuple[Step, ...] = (),
-        inputs: tuple[Value, ...] = (),
-        missing_key: MissingKey | None = None,
-        type: Type | None = None,
-        unified: bool = False,
-        unordered: bool = False,
-    ) -> None:
-        self.data = data
-        self.origin = origin
-        self.trail = trail
-        # The values that it was computed from, or that chose it.
-        self.inputs = inputs
-        self.missing_key = missing_key
-        self.type = type
-        # Terraform unifies its type with another value's, so a new key could make the plan fail.
-        self.unified = unified
-        # A set of objects, or a list made from one: the order of its elements is Terraform's own affair.
-        self.unordered = unordered
+    __slots__ = ("_arguments", "_compute")
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Value(_Pending):
+    """What an expression gives, with where that is defined."""
+
+    data: Data
+    origin: Site[Expression] | None = None
+    trail: tuple[Step, ...] = ()
+    # The values that it was computed from, or that chose it.
+    inputs: tuple[Value, ...] = ()
+    missing_key: MissingKey | None = None
+    type: Type | None = None
+    # Terraform unifies its type with another value's, so a new key could make the plan fail.
+    unified: bool = False
+    # A set of objects, or a list made from one: the order of its elements is Terraform's own affair.
+    unordered: bool = False
 
     def __repr__(self) -> str:
         return f"Value({self.data!r})"
 
     def via(self, trail: tuple[Step, ...] = (), inputs: tuple[Value, ...] = ()) -> Value:
         """The same value, reached through more hops or chosen by more inputs."""
-        # A third of the cost of `Value(...)`, and most values are made here.
-        copy = _blank(Value)
-        copy.data = self.data
-        copy.origin = self.origin
-        copy.trail = trail + self.trail
-        copy.inputs = self.inputs + inputs
-        copy.missing_key = self.missing_key
-        copy.type = self.type
-        copy.unified = self.unified
-        copy.unordered = self.unordered
+        copy = Value(*_fields_of(self))
+        copy.trail = trail + copy.trail
+        copy.inputs += inputs
         return copy
 
     def inside(self, container: Value, inputs: tuple[Value, ...] = ()) -> Value:
@@ -310,6 +296,8 @@ class Value:
         return tuple(step for step in (Step(start, first), *hops) if not in_model(step.site))
 
 
+_FIELDS = [each.name for each in fields(Value)]
+_fields_of = attrgetter(*_FIELDS)
 _HOLDERS = (Unknown, dict, list)
 
 
@@ -328,38 +316,19 @@ class Lazy(Value):
         self._compute: Callable[..., Value] | None = compute
         self._arguments: tuple[object, ...] = arguments
 
-    @staticmethod
-    def each(computes: Mapping[str, Callable[[_Given], Value]], argument: _Given) -> dict[str, Value]:
-        """`Lazy(compute, argument)` for each, at half the cost. Of a large object, few entries are read."""
-        arguments = (argument,)
-        values: dict[str, Value] = {}
-        for name, compute in computes.items():
-            value = values[name] = _blank(Lazy)
-            value._compute = compute
-            value._arguments = arguments
-        return values
-
     def _force(self) -> Data:
         compute, self._compute = self._compute, None
         if compute is None:
             return Unknown(_REFERS_TO_ITSELF)
         try:
-            result = compute(*self._arguments)
-            data = result.data
+            result = _fields_of(compute(*self._arguments))
         except BaseException:
             self._compute = compute
             raise
         self.__class__ = Value  # type: ignore[assignment]
         self._arguments = ()
-        self.data = data
-        self.origin = result.origin
-        self.trail = result.trail
-        self.inputs = result.inputs
-        self.missing_key = result.missing_key
-        self.type = result.type
-        self.unified = result.unified
-        self.unordered = result.unordered
-        return data
+        Value.__init__(self, *result)
+        return self.data
 
 
 def _forcing(name: str) -> property:
