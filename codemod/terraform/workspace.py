@@ -202,7 +202,7 @@ class Workspace:
 
     def siblings(self, instance: Instance) -> tuple[Instance, ...]:
         """All the instances, in every run, that come from the same text as this one."""
-        if instance.modelled:
+        if not instance.editable:
             return self._inside(instance.block, instance.declaration)
         return self.resource(instance.declaration).instances
 

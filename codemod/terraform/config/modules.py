@@ -27,6 +27,11 @@ def is_override(path: Path) -> bool:
 
 
 class Module:
+    # Whether it is the user's own code, which a fix may change.
+    editable = True
+    # Whether it shows only a part of the real code, so that what is absent from it is unknown.
+    partial = False
+
     def __init__(
         self,
         folder: Path,

@@ -121,6 +121,11 @@ class Model:
 
 
 class ModelModule(Module):
+    """A model, as it holds for one release."""
+
+    editable = False
+    partial = True
+
     def __init__(self, model: Model, release: Versions) -> None:
         super().__init__(model.document.path, [model.document], _raise)
         self.model = model

@@ -14,7 +14,6 @@ from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.file_names import LOCK_FILE
 from codemod.terraform.config.installed_providers import installed_releases, locked_release
 from codemod.terraform.config.modules import Module, is_override
-from codemod.terraform.config.registry_models import ModelModule
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.generated_files import with_generated_files
 
@@ -99,7 +98,7 @@ class Requirements:
         if admitted.oldest == admitted.newest:
             return admitted
         # A model spans the spellings of several releases.
-        local = (module for module in modules if not isinstance(module, ModelModule))
+        local = (module for module in modules if not module.partial)
         return dated(admitted, local, provider, self._workspace.knowledge.spellings)
 
     def _initialised(self, folder: Path, provider: str, admitted: Versions) -> Versions | None:

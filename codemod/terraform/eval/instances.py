@@ -81,7 +81,7 @@ class Body(Layers):
         if name not in self._values:
             if site := self.expression(name):
                 self._values[name] = Lazy(self.evaluate, site)
-            elif self.instance.modelled:
+            elif self.instance.partial:
                 self._values[name] = unknown(f"{name} is set inside a registry module")
             else:
                 self._values[name] = Value(None, missing_key=MissingKey(self.site, name))
@@ -254,14 +254,25 @@ class Instance(Body):
         return f"data.{self.type}" if self.is_data else self.type
 
     @property
+    def editable(self) -> bool:
+        """It is written in the user's own code. If not, only the inputs of `owner` can be edited."""
+        return self.scope.module.editable
+
+    @property
+    def partial(self) -> bool:
+        """Only some of its arguments are seen, so one that is absent may still be set."""
+        return self.scope.module.partial
+
+    @property
     def modelled(self) -> bool:
-        """It lies inside a registry module, so only the inputs of the call can be edited."""
+        """It lies in the model of a registry module, which is partial and not editable."""
         return self.scope.release is not None
 
     @property
     def owner(self) -> Instance:
-        """The block in the user's files that answers for it: itself, or the call of a registry module."""
-        return self.scope.call if self.modelled and self.scope.call else self
+        """The block in the user's own code that answers for it: itself, or the nearest editable call."""
+        call = self.scope.call
+        return call.owner if call and not self.editable else self
 
     @property
     def block(self) -> Declaration:
@@ -276,7 +287,8 @@ class Instance(Body):
     @property
     def label(self) -> str:
         """Its address from the user's module in which it is declared or called."""
-        return f"{self.owner.local_address}.{self.local_address}" if self.modelled else self.local_address
+        call = self.scope.call
+        return f"{call.label}.{self.local_address}" if call and not self.editable else self.local_address
 
     @cached_property
     def address(self) -> str:

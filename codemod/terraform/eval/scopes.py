@@ -192,7 +192,7 @@ class Scope:
         elif declaration := self.module.declaration("resource", *names):
             return self._repeated(declaration)
         # In a model, a name that this release lacks is one for `try` to pass over.
-        return (failure if self.release else unknown)(f"{'.'.join(names)} is not declared")
+        return (failure if self.module.partial else unknown)(f"{'.'.join(names)} is not declared")
 
     def _repeated(self, declaration: Declaration) -> Value:
         instances = self.instances(declaration)
@@ -229,7 +229,7 @@ class Scope:
     @cached_property
     def outputs(self) -> Value:
         values: dict[str, Value] = {found.name: Lazy(self._output, found) for found in self.module.outputs}
-        if self.release:
+        if self.module.partial:
             # An output that the model leaves out does not rest on those that it has.
             reason = "that output of the registry module is not followed"
             return Value(Unknown(reason, entries=values, rest=unknown(reason)))
