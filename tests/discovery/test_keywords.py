@@ -5,15 +5,12 @@ import pytest
 from codemod.discovery.keywords import Keywords
 
 WORDS = ["demo_disk", "demo_disk_set", "demo_Net", "demo_", "depends_on", "timestamp(", "Vendor/demo_x"]
-# After it, the search is RE2's.
-MUCH_TEXT = b"filler\n" * 20_000
 
 
 def searched_for_each(words, data):
     return sorted(word for word in words if word.lower().encode() in data.lower())
 
 
-@pytest.mark.parametrize("before", [b"", MUCH_TEXT], ids=["first", "later"])
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -23,9 +20,8 @@ def searched_for_each(words, data):
         ("demo_dis _set vendor/demo_x timestamp()", ["demo_", "timestamp(", "Vendor/demo_x"]),
     ],
 )
-def test_words_are_found_anywhere_and_in_any_case(before, text, expected):
+def test_words_are_found_anywhere_and_in_any_case(text, expected):
     keywords = Keywords(WORDS)
-    keywords.found_in(before)
     assert sorted(keywords.found_in(text.encode())) == sorted(expected)
 
 
@@ -40,7 +36,6 @@ def test_one_pass_finds_what_a_search_for_each_word_finds():
     for _ in range(60):
         words = {phrase(chance.randrange(6)) for _ in range(25)}
         keywords = Keywords(words)
-        keywords.found_in(MUCH_TEXT)
         for _ in range(30):
             data = (phrase(10) + chance.choice(sorted(words)) + phrase(10)).encode()
             # In Latin-1, these two bytes are one letter in two cases.
@@ -48,7 +43,11 @@ def test_one_pass_finds_what_a_search_for_each_word_finds():
             assert sorted(keywords.found_in(data)) == searched_for_each(words, data)
 
 
-def test_more_words_than_re2_has_room_for():
+def test_no_words():
+    assert Keywords([]).found_in(b"a") == []
+
+
+def test_thousands_of_words():
     chance = random.Random(0)
     words = [chance.randbytes(20).hex() for _ in range(3000)]
     data = " ".join(words[::2]).encode()
