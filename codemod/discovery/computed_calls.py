@@ -67,7 +67,7 @@ class ComputedSources:
     def _is_passed(self, name: str) -> bool:
         argument = re.compile(rb'(?<![\w.-])%s"?\s*[=:]' % re.escape(name.encode()))
         callers = (each for each in self._graph.modules.values() if each.callees or each.computes_a_source)
-        texts = (self._tree.contents.get(f) or self._tree.read(f) or b"" for m in callers for f in m.files)
+        texts = (self._tree.read(f) or b"" for m in callers for f in m.files)
         return any(map(argument.search, texts))
 
     @cached_property

@@ -20,7 +20,7 @@ _DEEPEST_TEMPLATE = 6
 
 def open_module(tree: Tree, sketch: ModuleSketch) -> Module:
     """Its syntax errors are for whoever judges it."""
-    documents = [Document(file, tree.contents.get(file) or tree.read(file) or b"") for file in sketch.files]
+    documents = [Document(file, tree.read(file) or b"") for file in sketch.files]
     return Module(sketch.path, documents, lambda _path, _error: None)
 
 

@@ -101,7 +101,7 @@ class ModuleGraph:
 
     def _declaring_files(self, module: ModuleSketch) -> Iterator[Document]:
         for file in module.declaring_files:
-            data = self.tree.contents.get(file) or self.tree.read(file) or b""
+            data = self.tree.read(file) or b""
             yield Document(file, probes.as_utf8(data))
 
     def _sketch(self, folder: Folder) -> ModuleSketch | None:
@@ -109,10 +109,10 @@ class ModuleGraph:
             return module
         if not (names := module_files(folder.files)):
             return None
-        files = tuple([folder.path / name for name in names])
-        automatic = tuple([folder.path / name for name in auto_var_files(folder.var_files)])
+        files = tuple(folder.path / name for name in names)
+        automatic = tuple(folder.path / name for name in auto_var_files(folder.var_files))
         module = self.modules[folder.path] = ModuleSketch(folder, files, automatic)
-        self._take_marks(module, list(map(probes.as_utf8, self.tree.read_listed(folder, files))))
+        self._take_marks(module, [probes.as_utf8(self.tree.read(file) or b"") for file in files])
         return module
 
     def _take_marks(self, module: ModuleSketch, texts: list[bytes]) -> None:

@@ -54,7 +54,6 @@ class Ownership:
                 self._roots_below[level].append(root)
         for folder in sorted(var_files, key=lambda folder: folder.path.parts):
             files = [file for name in var_files[folder] if (file := folder.path / name) not in taken]
-            self._keys.read_listed(folder, files)
             self._share_out(folder, [file for file in files if not self._is_backend_config(folder, file)])
 
     def drop_linked(self, links: Mapping[Path, Path]) -> None:

@@ -10,17 +10,13 @@ from pathlib import Path
 from codemod.discovery.tree import is_within, relative_name
 from codemod.terraform.config.paths import as_file_name
 
-_IDLE = r"#|(?:.*/)?\.(?:terraform|terragrunt-cache)/"
-
 
 class PatternList:
     """The lines of one .gitignore, or of one `exclude` setting, and the folder that they start from."""
 
     def __init__(self, base: Path, lines: Iterable[str]) -> None:
         self._base = base
-        # What lies in a cache is never walked, and `.terraform/*` would match every name below.
-        self._lines = [_as_text(line) for line in lines if line.strip() and not re.match(_IDLE, line)]
-        self._may_name = re.compile("|".join(map(_name_filter, self._lines)) or "(?!)")
+        self._lines = [_as_text(line) for line in lines if line.strip() and not line.startswith("#")]
 
     def __bool__(self) -> bool:
         return bool(self._lines)
@@ -30,12 +26,10 @@ class PatternList:
 
         The folders above `path` are the caller's to ask about.
         """
-        # Most names match no pattern's last step, and then pathspec need not even be imported.
-        if not self._may_name.match(_as_text(path.name)):
-            return None
         relative = _as_text(relative_name(path, self._base))
+        name = _as_text(path.name)
         for line in reversed(self._lines):
-            if _names(line.removeprefix("!"), relative, is_folder):
+            if _last_step(line).match(name) and _names(line.removeprefix("!"), relative, is_folder):
                 return not line.startswith("!")
         return None
 
@@ -89,7 +83,7 @@ def _names(pattern: str, relative: str, is_folder: bool) -> bool:
     """Whether the pattern matches the path itself. pathspec also matches whatever lies below a match."""
     name = relative.rpartition("/")[2]
     steps = pattern.rstrip().removesuffix("/")
-    if not re.match(_name_filter(pattern), name) or (pattern.rstrip().endswith("/") and not is_folder):
+    if pattern.rstrip().endswith("/") and not is_folder:
         return False
     if "/" not in steps:
         return _matcher(pattern)(name + "/" * is_folder)
@@ -109,11 +103,11 @@ def _matcher(pattern: str) -> Callable[[str], bool]:
 
 
 @cache
-def _name_filter(line: str) -> str:
-    """A regular expression for at least every name that the pattern can end in."""
+def _last_step(line: str) -> re.Pattern[str]:
+    """At least every name that the pattern can end in. Without it, `**/a` would also name `a/b`."""
     step = line.removeprefix("!").rstrip().rstrip("/").rpartition("/")[2]
     step = re.sub(r"\[\w+\]", "?", step)
-    return fnmatch.translate(re.sub(r"[\[\\].*", "*", step))
+    return re.compile(fnmatch.translate(re.sub(r"[\[\\].*", "*", step)))
 
 
 def dropped(lists: Sequence[PatternList], path: Path, is_folder: bool) -> bool:

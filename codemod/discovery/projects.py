@@ -146,7 +146,6 @@ def _project(modules: list[ModuleSketch], configs: _Configs, tree: Tree, selecti
         names_set_elsewhere={m.path: m.names_set_elsewhere for m in modules if m.names_set_elsewhere},
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
-        contents={file: data for file in files if (data := tree.contents.get(file))},
     )
 
 

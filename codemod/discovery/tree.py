@@ -1,13 +1,12 @@
 """The folders on disk, each listed once, and reading that cannot hang."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from codemod.syntax import Document, ParseError
-from codemod.syntax.document import READ_FLAGS
 from codemod.terraform.config.file_names import (
     LOCK_FILE,
     MODULE_SUFFIXES,
@@ -21,9 +20,6 @@ from codemod.terraform.config.paths import real_path, source_path
 
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
 _OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, *SCRIPT_SUFFIXES)
-_SMALL_FILE_BYTES = 1 << 16
-# So much of what is read stays in memory, for the rules to use.
-_KEPT_BYTES = 1 << 24
 
 
 class Problem(NamedTuple):
@@ -38,8 +34,6 @@ class Folder:
     files: frozenset[str]
     # Those of them that are var-files, in order.
     var_files: Sequence[str]
-    # Those of them that are symlinks, pipes or devices.
-    special_files: frozenset[str]
     subfolders: Sequence[str]
     linked_folders: Sequence[str]
     is_repository: bool
@@ -73,8 +67,6 @@ class Tree:
         self.links: dict[Path, Path] = {}
         self.unlisted: dict[Path, str] = {}
         self.unread: dict[Path, str] = {}
-        self.contents: dict[Path, bytes] = {}
-        self._room = _KEPT_BYTES
         self._resolved: dict[str, Folder | None] = {}
 
     def admits(self, path: Path) -> bool:
@@ -129,21 +121,6 @@ class Tree:
             self.unread[file] = f"cannot be read: {error.message}"
         return None
 
-    def read_listed(self, folder: Folder, files: Iterable[Path]) -> list[bytes]:
-        """The bytes of each of these `files` of a folder. One that cannot be read counts as empty."""
-        prefix = str(folder.path).removesuffix(os.sep) + os.sep
-        contents = []
-        for file in files:
-            name = file.name
-            data = None if name in folder.special_files else read_small(prefix + name)
-            if data is None:
-                data = self.read(file)
-            if data and len(data) <= self._room:
-                self.contents[file] = data
-                self._room -= len(data)
-            contents.append(data or b"")
-        return contents
-
     def _list(self, path: Path) -> Folder:
         try:
             with os.scandir(path) as listing:
@@ -151,7 +128,7 @@ class Tree:
         except OSError as error:
             self.unlisted[path] = f"cannot be listed: {error.strerror}"
             entries = []
-        files, special, subfolders, linked, others = [], [], [], [], []
+        files, subfolders, linked, others = [], [], [], []
         for entry in entries:
             if entry.is_file(follow_symlinks=False):
                 if entry.name.endswith(_KEPT):
@@ -165,35 +142,14 @@ class Tree:
             elif entry.name.endswith(_OTHERS) and os.path.isfile(entry):  # noqa: PTH113
                 others += [entry.name] if self.admits(real_path(entry.path)) else []
             elif entry.name.endswith(_KEPT):
-                special.append(entry.name)
+                files.append(entry.name)
                 if entry.is_symlink():
                     self.links[path / entry.name] = real_path(entry.path)
-        files += special
         var_files = sorted([name for name in files if name.endswith(VAR_SUFFIXES)])
         is_repository = ".git" in [entry.name for entry in entries]
         return Folder(
-            path,
-            frozenset(files),
-            var_files,
-            frozenset(special),
-            sorted(subfolders),
-            linked,
-            is_repository,
-            sorted(others),
+            path, frozenset(files), var_files, sorted(subfolders), linked, is_repository, sorted(others)
         )
-
-
-def read_small(path: str) -> bytes | None:
-    """A regular file, without asking for its status. None if it is not small, or on any failure."""
-    try:
-        descriptor = os.open(path, READ_FLAGS)
-        try:
-            data = os.read(descriptor, _SMALL_FILE_BYTES)
-            return None if os.read(descriptor, 1) else data
-        finally:
-            os.close(descriptor)
-    except OSError:
-        return None
 
 
 def _cause(error: OSError, is_link: bool) -> str:

@@ -1,11 +1,11 @@
 """The names that var-files set, which is all that discovery asks of them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from codemod.discovery.probes import as_utf8, is_plain
-from codemod.discovery.tree import Folder, Tree
+from codemod.discovery.tree import Tree
 from codemod.syntax import Document, ParseError
 from codemod.syntax.patterns import portable
 
@@ -30,11 +30,6 @@ class VarFileKeys(dict[Path, frozenset[str]]):
     def __missing__(self, file: Path) -> frozenset[str]:
         self[file] = var_file_keys(file, self._tree.read(file) or b"")
         return self[file]
-
-    def read_listed(self, folder: Folder, files: Sequence[Path]) -> None:
-        """A quicker way to read those of one folder."""
-        contents = self._tree.read_listed(folder, files)
-        self.update(zip(files, map(var_file_keys, files, contents), strict=True))
 
     def of(self, files: Iterable[Path]) -> frozenset[str]:
         return frozenset().union(*(self[file] for file in files))

@@ -22,8 +22,7 @@ class Disk:
 
     def read(self, path: Path) -> Document:
         if (document := self._documents.get(path)) is None:
-            data = self.project.contents.get(path) or Document.read(path).data
-            document = self._documents[path] = Document(path, data)
+            document = self._documents[path] = Document.read(path)
         return document
 
     def holds(self, document: Document) -> bool:

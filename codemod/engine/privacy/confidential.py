@@ -160,8 +160,7 @@ class Confidential:
         documents = {}
         for path in dict.fromkeys(self.project.files()):
             with suppress(OSError, ParseError):
-                data = self.project.contents.get(path)
-                documents[path] = Document(path, data) if data else Document.read(path)
+                documents[path] = Document.read(path)
         return documents
 
     def _guarded_in(self, document: Document) -> Iterator[Source]:

@@ -73,8 +73,6 @@ class Project:
     size: int = 0
     # Those of the survey's keywords that the modules' files hold, in any case.
     keywords: frozenset[str] = frozenset()
-    # The bytes of the files, as far as the survey has kept them.
-    contents: Mapping[Path, bytes] = field(default_factory=dict, compare=False, repr=False)
 
     def files(self) -> Iterator[Path]:
         """All that it loads. A file may come more than once."""
