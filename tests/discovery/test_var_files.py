@@ -98,7 +98,7 @@ def test_a_broken_file_still_finds_its_root(repo):
 
 
 @pytest.mark.parametrize(
-    ("files", "runs"),
+    ("files", "configs"),
     [
         ({"dev/aks": "a", "dev/net": "b"}, ["dev/aks dev/net"]),
         ({"dev/east": "a", "dev/west": "a", "dev/net": "b"}, ["dev/net dev/east", "dev/net dev/west"]),

@@ -49,93 +49,24 @@ def test_random_expressions_have_the_values_types_and_errors_of_the_console(tmp_
     assert verdicts["value", "unknown"] < 100
 
 
-PATTERN_PARTS = [
-    *"aaabbbAB1 é-_.^$||**++??()]{",
-    *[
-        r"(a)",
-        r"(a|ab)",
-        r"(b+)",
-        r"(a*)",
-        r"(?:a|b)",
-        r"(|a)",
-        r"((a)|b)",
-        r"(?P<n>.)",
-        r"(?i)",
-        r"(?m)",
-        r"(?s)",
-        r"(?U)",
-        r"(?-i)",
-        r"(?i:a)",
-        r"(?=",
-        r"(?<!a)",
-        r"{2}",
-        r"{1,}",
-        r"{0,2}",
-        r"{,2}",
-        r"{2,1}",
-        r"{0}",
-        r"{01}",
-        r"{1001}",
-        r"*?",
-        r"[ab]",
-        r"[^a]",
-        r"[]a]",
-        r"[a-]",
-        r"[b-a]",
-        r"[",
-        r"[^",
-        r"[\d-b]",
-        r"[a-\d]",
-        r"[\b]",
-        r"[A-b]",
-        r"[[:upper:]]",
-        r"[[:^lower:]]",
-        r"[[:punct:]]",
-        r"[[:no:]]",
-        r"[^\W_]",
-        r"\d",
-        r"\D",
-        r"\s",
-        r"\S",
-        r"\w",
-        r"\W",
-        r"\b",
-        r"\B",
-        r"\A",
-        r"\z",
-        r"\Z",
-        r"\n",
-        r"\.",
-        r"\_",
-        r"\1",
-        r"\141",
-        r"\x41",
-        r"\x{e9}",
-        r"\x4",
-        r"\Qa.\E",
-        r"\Q",
-        r"\E",
-        r"\pL",
-        r"\p{Lu}",
-        r"\PL",
-        r"\e",
-    ],
-    "\\",
-]
+PARTS = r"""a a a b b b A B 1 é - _ . ^ $ | | * * + + ? ? ( ) ] { \
+    (a) (a|ab) (b+) (a*) (?:a|b) (|a) ((a)|b) (?P<n>.) (?i) (?m) (?s) (?U) (?-i) (?i:a) (?= (?<!a)
+    {2} {1,} {0,2} {,2} {2,1} {0} {01} {1001} *? [ab] [^a] []a] [a-] [b-a] [ [^ [\d-b] [a-\d] [\b] [A-b]
+    [[:upper:]] [[:^lower:]] [[:punct:]] [[:no:]] [^\W_] \d \D \s \S \w \W \b \B \A \z \Z \n \. \_ \1 \141
+    \x41 \x{e9} \x4 \Qa.\E \Q \E \pL \p{Lu} \PL \e"""
 
 
 def test_random_patterns_match_as_in_the_console(tmp_path):
     chance = random.Random(0)
     expressions = []
     for _ in range(1500):
-        pattern = "".join(chance.choices(PATTERN_PARTS, k=chance.randint(1, 4)))
+        pattern = "".join(chance.choices(PARTS.split(), k=chance.randint(1, 4)))
         text = json.dumps("".join(chance.choices("aaaaabbbbAB1 .-_]\n\vé", k=chance.randrange(9))))
         expressions.append(f"regexall({json.dumps(pattern)}, {text})")
         expressions.append(f'replace({text}, {json.dumps(f"/{pattern}/")}, "<$0|$1|$n>")')
     (tmp_path / "ours").mkdir()
     (tmp_path / "theirs").mkdir()
     ours, theirs = by_evaluator(expressions, tmp_path / "ours"), by_console(expressions, tmp_path / "theirs")
-    assert [
-        each for each in zip(expressions, ours, theirs, strict=True) if each[1] not in (each[2], UNKNOWN)
-    ] == []
+    results = zip(expressions, ours, theirs, strict=True)
+    assert [(code, our, their) for code, our, their in results if our not in (their, UNKNOWN)] == []
     assert ours.count(UNKNOWN) < len(expressions) / 20
