@@ -188,7 +188,7 @@ class Comparison:
             assert site
             self._named(scope, twin, f"local.{name}", site)
             if _text(scope.module.local(name)) == _text(twin.module.local(name)):
-                self._check_unknown(f"local.{name}", site.at(site.node.value), scope, twin)
+                self._check_unknown(f"local.{name}", site, scope, twin)
 
     def _variable(
         self, scope: Scope, old: Declaration, twin: Scope, new: Declaration, names: set[str]
