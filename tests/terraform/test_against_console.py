@@ -1,9 +1,9 @@
-import json
 import random
 import re
 
 import pytest
 
+from codemod.syntax import quote
 from codemod.terraform import functions as library
 from codemod.terraform.eval import function_calls as functions
 from tests.support.console import ERROR, UNKNOWN, by_console, by_evaluator, table
@@ -61,9 +61,9 @@ def test_random_patterns_match_as_in_the_console(tmp_path):
     expressions = []
     for _ in range(1500):
         pattern = "".join(chance.choices(PARTS.split(), k=chance.randint(1, 4)))
-        text = json.dumps("".join(chance.choices("aaaaabbbbAB1 .-_]\n\vé", k=chance.randrange(9))))
-        expressions.append(f"regexall({json.dumps(pattern)}, {text})")
-        expressions.append(f'replace({text}, {json.dumps(f"/{pattern}/")}, "<$0|$1|$n>")')
+        text = quote("".join(chance.choices("aaaaabbbbAB1 .-_]\n\vé", k=chance.randrange(9))))
+        expressions.append(f"regexall({quote(pattern)}, {text})")
+        expressions.append(f'replace({text}, {quote(f"/{pattern}/")}, "<$0|$1|$n>")')
     (tmp_path / "ours").mkdir()
     (tmp_path / "theirs").mkdir()
     ours, theirs = by_evaluator(expressions, tmp_path / "ours"), by_console(expressions, tmp_path / "theirs")
