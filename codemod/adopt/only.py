@@ -9,7 +9,7 @@ from codemod.engine import Origin
 from codemod.errors import UsageError, did_you_mean
 from codemod.plan import AttributeChange, Plan, ResourceAddress, ResourceChange, parse_address
 from codemod.plan.address import ADDRESS
-from codemod.plan.unvetted import vouched_for
+from codemod.plan.redaction import vouched_for
 from codemod.syntax import AttributePath, ParseError, parse_path
 
 # Completes a module's address to that of a resource, so that one parser reads both.

@@ -10,8 +10,7 @@ from codemod.bot.marker import Marker, without_marker
 from codemod.bot.proposal import Proposal
 from codemod.engine import Harm, ReportedFinding, RuleInfo, Safety
 from codemod.report import plural
-from codemod.report.markdown import finding_heading, finding_item, rule_introduction
-from codemod.report.markup import code, prose
+from codemod.report.markdown import code, finding_heading, finding_item, prose, rule_introduction
 
 _CLOSING_NOTE = (
     "**Closed by tfmend:** a full scan no longer proposes this change. If it is needed again, "

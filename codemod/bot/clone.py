@@ -10,7 +10,7 @@ from pathlib import Path
 
 from codemod.bot.client import Clock
 from codemod.bot.errors import BotError
-from codemod.bot.git import Git, GitError
+from codemod.bot.git_client import Git, GitError
 from codemod.bot.marker import BRANCH_PREFIX
 
 TREE_TRAILER = "Tfmend-Tree"

@@ -1,30 +1,119 @@
 """Visits many repositories side by side. One that fails does not stop the others."""
 
+import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
+from queue import SimpleQueue
+from tempfile import TemporaryDirectory
 
 from codemod.bot.client import Clock
-from codemod.bot.clone import split_author
+from codemod.bot.clone import Clone, split_author
 from codemod.bot.errors import BotError, explain
 from codemod.bot.forges import Forge, connect
-from codemod.bot.options import Policy, Selection
+from codemod.bot.policy import FleetSelection, Policy
 from codemod.bot.proposal import Scan
-from codemod.bot.results import Action, Visit
+from codemod.bot.pull_requests import Lifecycle
+from codemod.bot.remote import Remote
 from codemod.bot.scan import scan
+from codemod.bot.scan_settings import Location, ScanOptions, check_options
 from codemod.bot.servers import Server
-from codemod.bot.settings import Location, ScanOptions, check_options
 from codemod.bot.targets import Target, find_targets
 from codemod.bot.tokens import Secrets
-from codemod.bot.visit import NO_TERRAFORM, visit
-from codemod.bot.workers import Workers
+from codemod.bot.visits import RequestAction, Visit
 from codemod.engine import ExitCode
 from codemod.errors import UsageError
-from codemod.processes import cores
+from codemod.processes import cores, start_worker
+
+_SAFE_PATH = "PYTHONSAFEPATH"
+
+
+class Workers:
+    def __init__(self, count: int, options: ScanOptions) -> None:
+        self._options = options
+        # A new interpreter would otherwise import from the current folder, which may be a scanned checkout.
+        self._set_safe_path = _SAFE_PATH not in os.environ
+        os.environ.setdefault(_SAFE_PATH, "1")
+        self._idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
+        for _ in range(count):
+            self._idle.put(_worker())
+
+    def scan(self, location: Location) -> Scan:
+        worker = self._idle.get()
+        try:
+            return worker.submit(_scan, self._options, location).result()
+        except BrokenProcessPool:
+            worker = _worker()
+            raise BotError("The scan's process died, perhaps for lack of memory.") from None
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().shutdown()
+        if self._set_safe_path:
+            del os.environ[_SAFE_PATH]
+
+
+def _worker() -> ProcessPoolExecutor:
+    # A forked process would hold the token, and the locks of other threads.
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), initializer=start_worker)
+
+
+def _scan(options: ScanOptions, location: Location) -> Scan:
+    """Ctrl-C ends a scan and its Terraform. An idle worker ignores it, and is shut down in order."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return scan(options, location)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+NO_TERRAFORM = "it has no Terraform files"
+
+
+def visit(target: Target, policy: Policy, scan: Callable[[Location], Scan], clock: Clock) -> Visit:
+    forge = target.forge
+    if not forge.server.token and not policy.dry_run:
+        raise BotError(f"There is no token for {forge.server.api.host}. {forge.server.token_source}")
+    if isinstance(target.source, Remote):
+        given, repository = target.source, forge.repository(target.source)
+    else:
+        given, repository = None, target.source
+    remote = forge.server.clone_remote(given, repository.reported, repository.home)
+    if repository.archived:
+        return Visit(target.name, skipped="it is read-only")
+    authorization = forge.git_authorization() if forge.server.token and remote.is_web else None
+    with TemporaryDirectory(prefix="tfmend-", ignore_cleanup_errors=True) as scratch:
+        clone = Clone(Path(scratch), remote.url, authorization, clock)
+        if not clone.fetch(policy.base or repository.default_branch):
+            return Visit(target.name, skipped="it is empty")
+        leaving = clone.check_out()
+        applied = clone.applied(policy.applied) if policy.applied else None
+        scanned = scan(Location(clone.tree, target.checkout, applied))
+        notes = [f"{name} is a symlink that leaves the repository, so it was not read." for name in leaving]
+        has_terraform = scanned.files or scanned.errors
+        life = Lifecycle(forge, repository, clone, scanned, policy)
+        # Requests may be left from the time when it had some.
+        if has_terraform or clone.tips:
+            life.run()
+    return Visit(
+        target.name,
+        steps=tuple(life.steps),
+        skipped="" if has_terraform or life.steps else NO_TERRAFORM,
+        held_back=scanned.held_back,
+        unfixable=scanned.unfixable,
+        errors=(*scanned.errors, *life.errors),
+        notes=(*notes, *scanned.notes),
+    )
+
 
 Progress = Callable[[int, int], None]
 
@@ -50,7 +139,7 @@ class _Brake:
 
 
 def run_fleet(
-    selection: Selection, policy: Policy, options: ScanOptions, progress: Progress | None = None
+    selection: FleetSelection, policy: Policy, options: ScanOptions, progress: Progress | None = None
 ) -> list[Visit]:
     """The visits, in the order of the selection. Raises UsageError."""
     environ = dict(os.environ)
@@ -74,12 +163,12 @@ def run_fleet(
 def exit_code(visits: Sequence[Visit], *, strict: bool) -> ExitCode:
     if any(each.errors for each in visits):
         return ExitCode.ERROR
-    left = any(each.held_back or each.unfixable or each.count(Action.HOLD) for each in visits)
+    left = any(each.held_back or each.unfixable or each.count(RequestAction.HOLD) for each in visits)
     return ExitCode.CHANGES if strict and left else ExitCode.CLEAN
 
 
 def _run(
-    selection: Selection,
+    selection: FleetSelection,
     policy: Policy,
     options: ScanOptions,
     environ: Mapping[str, str],

@@ -28,15 +28,15 @@ def branch_name(grouping: str, name: str, base: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
-    """What a scan could see, or what it must see to judge a request. All are digests."""
+class Coverage:
+    """What a scan could see, or what it must see to update or close a request. All are digests."""
 
     # Rules, plans and flags that let findings appear.
     inputs: frozenset[str] = frozenset()
     # Exclusions that hide findings.
     limits: frozenset[str] = frozenset()
 
-    def covers(self, other: "Reach") -> bool:
+    def covers(self, other: "Coverage") -> bool:
         return self.inputs >= other.inputs and self.limits <= other.limits
 
 
@@ -48,7 +48,7 @@ class Marker:
     fix: str = ""
     # A digest of what the body says, without line numbers.
     text: str = ""
-    reach: Reach = Reach()
+    coverage: Coverage = Coverage()
     # A digest of each finding.
     places: frozenset[str] = frozenset()
     # The bot closed the request, so nobody refused it.
@@ -59,8 +59,8 @@ class Marker:
         fields = {
             "fix": self.fix,
             "text": self.text,
-            "inputs": ",".join(sorted(self.reach.inputs)),
-            "limits": ",".join(sorted(self.reach.limits)),
+            "inputs": ",".join(sorted(self.coverage.inputs)),
+            "limits": ",".join(sorted(self.coverage.limits)),
             "places": ",".join(sorted(self.places)) if len(self.places) <= _MOST_PLACES else "",
             "closed": "obsolete" if self.obsolete else "",
         }
@@ -90,7 +90,7 @@ def read_marker(body: str) -> Marker | None:
     return Marker(
         fix=fields["fix"],
         text=fields.get("text", ""),
-        reach=Reach(listed("inputs"), listed("limits")),
+        coverage=Coverage(listed("inputs"), listed("limits")),
         places=listed("places"),
         obsolete=fields.get("closed") == "obsolete",
     )

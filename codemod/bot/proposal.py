@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from codemod.bot.marker import Marker, Reach, digest, digests
-from codemod.bot.options import GroupBy
+from codemod.bot.marker import Coverage, Marker, digest, digests
+from codemod.bot.policy import GroupBy
 from codemod.engine import FileChange, ReportedFinding, RuleInfo, relative
 from codemod.report import View, render_patch
 
@@ -25,8 +25,8 @@ class Proposal:
     fixed: tuple[ReportedFinding, ...]
     left: tuple[ReportedFinding, ...]
     rules: tuple[RuleInfo, ...]
-    # What a later scan must see to judge the request.
-    reach: Reach
+    # What a later scan must see to update or close the request.
+    coverage: Coverage
     # What Terraform said of each root.
     checks: tuple[tuple[str, str], ...] = ()
 
@@ -62,14 +62,16 @@ class Proposal:
         said = [
             (f.address, f.message, f.fix and (f.fix.safety, f.fix.effect)) for f in (*self.fixed, *self.left)
         ]
-        return Marker(digest(sorted(places), lines, length=16), digest(said, self.checks), self.reach, places)
+        return Marker(
+            digest(sorted(places), lines, length=16), digest(said, self.checks), self.coverage, places
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Scan:
     # The harmful first.
     proposals: tuple[Proposal, ...] = ()
-    reach: Reach = field(default_factory=Reach)
+    coverage: Coverage = field(default_factory=Coverage)
     # What the scan did not find is not there.
     complete: bool = False
     files: int = 0

@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.bot.errors import BotError
-from codemod.bot.options import GroupBy
+from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Proposal, Scan
-from codemod.bot.reach import Inputs
-from codemod.bot.settings import Location, ScanOptions, narrowed, operator_settings, plans_in
+from codemod.bot.scan_inputs import ScanInputs
+from codemod.bot.scan_settings import Location, ScanOptions, narrowed, operator_settings, plans_in
 from codemod.engine import FindingKey, Harm, Outcome, ReportedError, ReportedFinding, RuleInfo, run
 from codemod.errors import UsageError
 from codemod.report import View
+from codemod.verify import VerifyError, verify
 
 Checks = tuple[tuple[str, str], ...]
 
@@ -39,10 +40,10 @@ class _Scanner:
         untold = replace(self._settings, applied=None, applied_commit=None)
         needs_rerun = self._settings.applied and whole.applied
         unapplied = run([self._tree], untold, plans=self._plans) if needs_rerun else whole
-        inputs = Inputs(self._tree, self._operator, self._settings, whole, unplanned, unapplied)
+        inputs = ScanInputs(self._tree, self._operator, self._settings, whole, unplanned, unapplied)
         if not whole.counts.files and not any(error.path for error in whole.errors):
             # A tree without Terraform files gives one error, which says so. Any other leaves a doubt.
-            return Scan(reach=inputs.offered(), complete=len(whole.errors) == 1)
+            return Scan(coverage=inputs.offered(), complete=len(whole.errors) == 1)
         groups: dict[str, list[ReportedFinding]] = {}
         for finding in sorted(whole.findings, key=lambda f: (not f.applied, list(Harm).index(f.harm))):
             groups.setdefault(self._group_of(finding), []).append(finding)
@@ -59,7 +60,7 @@ class _Scanner:
                 proposals.append(self._proposal(name, findings, part, checks, inputs))
         return Scan(
             proposals=tuple(proposals),
-            reach=inputs.offered(),
+            coverage=inputs.offered(),
             complete=not errors and all(plan.complete for _, plan in self._plans),
             files=whole.counts.files,
             held_back=len(whole.findings) - len(whole.unfixable) - sum(len(p.fixed) for p in proposals),
@@ -86,8 +87,6 @@ class _Scanner:
     def _run(self, accept: Collection[FindingKey] | None) -> tuple[Outcome, Checks]:
         if self._options.verify is None:
             return run([self._tree], self._settings, plans=self._plans, accept=accept), ()
-        from codemod.verify import VerifyError, verify
-
         options = replace(self._options.verify, initialize=True)
         try:
             done = verify([self._tree], self._settings, options, plans=self._plans, accept=accept)
@@ -102,7 +101,12 @@ class _Scanner:
         )
 
     def _proposal(
-        self, name: str, findings: Sequence[ReportedFinding], part: Outcome, checks: Checks, inputs: Inputs
+        self,
+        name: str,
+        findings: Sequence[ReportedFinding],
+        part: Outcome,
+        checks: Checks,
+        inputs: ScanInputs,
     ) -> Proposal:
         for change in part.changes:
             if not change.path.is_relative_to(self._tree):
@@ -120,7 +124,7 @@ class _Scanner:
             fixed=tuple(map(self._portable, fixed)),
             left=tuple(self._portable(finding) for finding in findings if finding.key not in keys),
             rules=tuple(rules[rule] for rule in dict.fromkeys(finding.rule for finding in fixed)),
-            reach=inputs.needed(fixed),
+            coverage=inputs.needed(fixed),
             checks=checks,
         )
 

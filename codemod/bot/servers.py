@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from codemod.bot.errors import BotError
-from codemod.bot.options import ForgeKind
+from codemod.bot.policy import ForgeKind
 from codemod.bot.remote import AZURE_HOST, Remote, parse_remote, url_path
 from codemod.bot.tokens import OWN_VARIABLE, USUAL_VARIABLES, read_token
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from codemod.bot.errors import BotError, explain
 from codemod.bot.forges import Forge, Repository
-from codemod.bot.git import Git, GitError
+from codemod.bot.git_client import Git, GitError
 from codemod.bot.marker import digest
-from codemod.bot.options import Selection
+from codemod.bot.policy import FleetSelection
 from codemod.bot.remote import Remote, is_url, local_remote, parse_remote, without_credentials
-from codemod.bot.results import Visit
 from codemod.bot.servers import Server, Servers
+from codemod.bot.visits import Visit
 from codemod.engine import is_folder
 
 
@@ -39,7 +39,7 @@ class _Source:
 
 
 def find_targets(
-    selection: Selection, environ: Mapping[str, str], connect: Callable[[Server], Forge]
+    selection: FleetSelection, environ: Mapping[str, str], connect: Callable[[Server], Forge]
 ) -> list[Target | Visit]:
     """A repository that cannot be reached is given as its failed visit."""
     sources = list(map(_source, selection.repositories))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from codemod.bot.errors import BotError
-from codemod.bot.options import ForgeKind
+from codemod.bot.policy import ForgeKind
 
 OWN_VARIABLE = "TFMEND_TOKEN"
 USUAL_VARIABLES = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from codemod.cli.streams import view_for, write_stderr
 from codemod.engine import FileChange, ReportedFinding
-from codemod.report import Style, render_finding, render_patch, show_patch
+from codemod.report import Ansi, render_finding, render_patch, show_patch
 
 _QUESTION = "Apply this fix? [y]es, [n]o, [a]ll the rest, [q]uit: "
 _ANSWERS = ("yes", "no", "all", "quit")
@@ -22,7 +22,7 @@ class Prompter:
             return self._standing_answer
         view = view_for(sys.stderr)
         patch = show_patch(render_patch(changes, view.base), view)
-        write_stderr(f"{view.paint(finding.rule, Style.BOLD)}\n{render_finding(finding, view)}\n{patch}\n")
+        write_stderr(f"{view.paint(finding.rule, Ansi.BOLD)}\n{render_finding(finding, view)}\n{patch}\n")
         answer = _ask()
         write_stderr("\n")
         accepted = answer in ("yes", "all")

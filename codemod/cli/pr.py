@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
-from codemod.bot.options import DEFAULT_AUTHOR, DEFAULT_MAX_OPEN, ForgeKind, GroupBy, Policy, Selection
+from codemod.bot.policy import DEFAULT_AUTHOR, DEFAULT_MAX_OPEN, FleetSelection, ForgeKind, GroupBy, Policy
 from codemod.cli.inputs import STDIN, load_plans, named_files, split_plan_argument
 from codemod.cli.options import (
     Argument,
@@ -61,14 +61,14 @@ class FleetOptions:
         Option("--api-url", metavar="URL", help="The forge's API, such as https://HOST/api/v1."),
     ] = None
 
-    def selection(self, repositories: list[str]) -> Selection:
+    def selection(self, repositories: list[str]) -> FleetSelection:
         if self.filters and not self.organisations:
             raise UsageError("--filter needs --org.")
         if self.repos_from is not None:
             repositories = [*repositories, *_listed(self.repos_from)]
         elif not (repositories or self.organisations):
             repositories = [os.curdir]
-        return Selection(
+        return FleetSelection(
             repositories=tuple(repositories),
             organisations=tuple(self.organisations or ()),
             filters=tuple(self.filters or ()),
@@ -134,11 +134,11 @@ def pr(
     It works in a clone of its own. The token comes from TFMEND_TOKEN, or else GITHUB_TOKEN, GITLAB_TOKEN,
     AZURE_DEVOPS_EXT_PAT, SYSTEM_ACCESSTOKEN or GITEA_TOKEN, and goes only to the forge's own host.
     """
-    from codemod.bot import summary
     from codemod.bot.fleet import exit_code, run_fleet
-    from codemod.bot.settings import ScanOptions
+    from codemod.bot.scan_settings import ScanOptions
+    from codemod.bot.visits import FORMATS, render_summary
 
-    check_output_format(output_format, summary.FORMATS)
+    check_output_format(output_format, FORMATS)
     check_output_file(output_file)
     refuse_inputs(output_file, [*named_files(options), Path(fleet.repos_from) if fleet.repos_from else None])
     selection, policy = fleet.selection(repositories or []), requests.policy()
@@ -153,12 +153,10 @@ def pr(
     with progress_bar("Repositories") as progress:
         visits = run_fleet(selection, policy, scanning, progress)
     try:
-        shown = summary.FORMATS[output_format](visits, view_for(results_stream(output_file)), policy.dry_run)
+        shown = FORMATS[output_format](visits, view_for(results_stream(output_file)), policy.dry_run)
         write_results(shown, output_file)
     finally:
-        write_stderr(
-            summary.render_summary(visits, replace(view_for(sys.stderr), verbose=verbose), policy.dry_run)
-        )
+        write_stderr(render_summary(visits, replace(view_for(sys.stderr), verbose=verbose), policy.dry_run))
     return exit_code(visits, strict=strict)
 
 

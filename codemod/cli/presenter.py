@@ -84,7 +84,7 @@ class Presenter:
             outcome, view, unsafe_fixes=settings.unsafe_fixes, findings_shown=findings_shown
         )
         if outcome.plan_roots or self._adopting:
-            from codemod.report.account import render_account, render_adoption_summary
+            from codemod.report.plan_summary import render_account, render_adoption_summary
 
             account = render_account(outcome, view, adopting=self._adopting)
             summary = account + (render_adoption_summary(outcome, view) if self._adopting else summary)

@@ -12,7 +12,7 @@ from codemod.edit.errors import OutOfView
 from codemod.edit.lines import Line
 from codemod.edit.page import STAND_IN, Page, Style
 from codemod.edit.splices import Origins, Splice, identity, spliced, traced
-from codemod.syntax.values import display_width
+from codemod.syntax.formatting import display_width
 
 # What may be part of a line end, a bracket, a comment or a heredoc.
 _SHAPING = frozenset("\n()[]{}#/*<")

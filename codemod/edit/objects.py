@@ -21,7 +21,7 @@ from codemod.syntax import (
     Template,
     quote,
 )
-from codemod.syntax.values import format_key
+from codemod.syntax.formatting import format_key
 
 
 def set_key(piece: Piece, node: Object | None, keys: Sequence[str], code: str) -> None:

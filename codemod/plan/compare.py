@@ -1,26 +1,164 @@
 """Finds the narrowest differences between a resource's two sides. Both formats go through here."""
 
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from codemod.plan.drift import Drift
-from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange
-from codemod.plan.pairing import pair_blocks
-from codemod.plan.raw import Opaque, Raw, RawChange, ShownDict, ShownList, check_depth, is_partial, is_unset
-from codemod.plan.screen import Screen
-from codemod.plan.unvetted import Setting, mark, setting_of
+from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange, value_at
+from codemod.plan.raw import (
+    Opaque,
+    Raw,
+    RawChange,
+    ShownDict,
+    ShownList,
+    check_depth,
+    fingerprint,
+    is_partial,
+    is_unset,
+)
+from codemod.plan.redaction import Redactor, Setting, mark, setting_of
 from codemod.syntax import AttributePath, Key
 
 
-def compare(raw: RawChange, screen: Screen) -> ResourceChange:
-    screen.marked = raw.marked
-    comparison = _Comparison(raw, screen)
+class RefreshRecord:
+    """One object's state before and after the refresh."""
+
+    def __init__(self, recorded: Raw, refreshed: Raw) -> None:
+        self._states = recorded, refreshed
+        self._items: dict[AttributePath, tuple[Counter[object], Counter[object]]] = {}
+
+    def confirms(self, path: AttributePath, live: Raw, planned: Raw) -> bool:
+        """Whether the refresh is what brought about the live value at `path`."""
+        if isinstance(path[-1], int):
+            # A whole block, which may have moved within its list.
+            path, live, planned = path[:-1], _listed(live), _listed(planned)
+        if isinstance(live, list) and isinstance(planned, list):
+            removed, added = _lost_and_gained(live, planned)
+            lost, gained = self._item_changes(path)
+            return bool(removed or added) and _within(removed, gained) and _within(added, lost)
+        recorded, refreshed = (value_at(state, path) for state in self._states)
+        return fingerprint(recorded) != fingerprint(refreshed) == fingerprint(live)
+
+    def restores(self, path: AttributePath, live: Raw, planned: Raw) -> bool:
+        """Whether the plan does no more than to take back what the refresh found."""
+        if not self.confirms(path, live, planned):
+            return False
+        if isinstance(path[-1], int) or (isinstance(live, list) and isinstance(planned, list)):
+            return True
+        recorded = value_at(self._states[0], path)
+        is_unset = planned is None and not recorded and not isinstance(path[-1], Key)
+        return is_unset or fingerprint(recorded) == fingerprint(planned)
+
+    def _item_changes(self, path: AttributePath) -> tuple[Counter[object], Counter[object]]:
+        if path not in self._items:
+            self._items[path] = _lost_and_gained(*(value_at(state, path) for state in self._states))
+        return self._items[path]
+
+
+def _lost_and_gained(before: Raw, after: Raw) -> tuple[Counter[object], Counter[object]]:
+    old, new = _counted(before), _counted(after)
+    return old - new, new - old
+
+
+def _within(few: Counter[object], many: Counter[object]) -> bool:
+    # Unlike `<=`, this does not walk `many`.
+    return all(count <= many[item] for item, count in few.items())
+
+
+def _listed(block: Raw) -> list[Raw]:
+    return [] if block is None else [block]
+
+
+def _counted(items: Raw) -> Counter[object]:
+    return Counter(map(fingerprint, items if isinstance(items, list) else ()))
+
+
+# Likeness compares every block with every other, so it is only tried on a few.
+_MOST_COMPARISONS = 2500
+
+
+def pair_blocks(live: list[Raw], planned: list[Raw], *, alone: bool) -> dict[int, int]:
+    """Map live indexes to planned ones. What is left out is removed or added.
+
+    `alone` says that each side is known to have just one block.
+    """
+    old = {index: block for index, block in enumerate(live) if isinstance(block, dict)}
+    new = {index: block for index, block in enumerate(planned) if isinstance(block, dict)}
+    if alone and old and new and not _named_apart(live[0], planned[0]):
+        return {0: 0}
+    pairs = _pair_by(_shown_together, old, new)
+    pairs |= _pair_by(fingerprint, old, new)
+    pairs |= _pair_by(_name, old, new)
+    if len(old) * len(new) <= _MOST_COMPARISONS:
+        pairs |= _pair_alike(old, new, alone=alone)
+    return pairs
+
+
+def _pair_by(identity: Callable[[Raw], Hashable], old: dict[int, Raw], new: dict[int, Raw]) -> dict[int, int]:
+    """Pair blocks of equal identity in order, and take them out of `old` and `new`."""
+    if not old or not new:
+        return {}
+    waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+    for index, block in new.items():
+        waiting[identity(block)].append(index)
+    pairs = {}
+    for index, block in list(old.items()):
+        if (key := identity(block)) is not None and waiting[key]:
+            pairs[index] = waiting[key].popleft()
+            del old[index], new[pairs[index]]
+    return pairs
+
+
+def _shown_together(block: Raw) -> int | None:
+    if not isinstance(block, ShownDict):
+        return None
+    return id(block if block.twin is None else block.twin)
+
+
+def _name(block: Raw) -> str | None:
+    name = block.get("name")
+    return name if name and isinstance(name, str) else None
+
+
+def _named_apart(old: Raw, new: Raw) -> bool:
+    return len({_name(old), _name(new), None}) == 3
+
+
+def _pair_alike(old: dict[int, Raw], new: dict[int, Raw], *, alone: bool) -> dict[int, int]:
+    """Pair blocks that resemble each other more than either resembles any other."""
+    scores = {(i, j): _likeness(old[i], new[j]) for i in old for j in new}
+    pairs = {}
+    for (i, j), score in scores.items():
+        # Among several named blocks, another name is another block unless nothing else differs.
+        needed = 1.0 if _named_apart(old[i], new[j]) and not alone else 0.5
+        if score < needed:
+            continue
+        rivals = [scores[i, k] for k in new if k != j] + [scores[k, j] for k in old if k != i]
+        if all(score > rival for rival in rivals):
+            pairs[i] = j
+    return pairs
+
+
+def _likeness(old: Raw, new: Raw) -> float:
+    """The share of arguments that agree, of those that are set and known."""
+    agreements = [
+        fingerprint(old.get(name)) == fingerprint(new.get(name))
+        for name in (old.keys() | new.keys()) - {"name"}
+        if (old.get(name) or new.get(name)) and new.get(name) is not Hidden.UNKNOWN
+    ]
+    return sum(agreements) / len(agreements) if agreements else 0.0
+
+
+def compare(raw: RawChange, redactor: Redactor) -> ResourceChange:
+    redactor.marked = raw.marked
+    comparison = _Comparison(raw, redactor)
     if raw.action in (Action.UPDATE, Action.REPLACE):
-        comparison.entries(raw.before, raw.after, _Place((), exact=True, guarded=False), is_block=True)
-    live = screen.show_entries(raw.before, guarded=False, is_block=True, depth=0)
+        comparison.entries(raw.before, raw.after, _Position((), exact=True, guarded=False), is_block=True)
+    live = redactor.show_entries(raw.before, guarded=False, is_block=True, depth=0)
     return ResourceChange(raw.address, raw.action, tuple(comparison.changes), live, raw.reason)
 
 
-class _Place(NamedTuple):
+class _Position(NamedTuple):
     path: AttributePath
     exact: bool
     guarded: bool
@@ -29,15 +167,15 @@ class _Place(NamedTuple):
 
 
 class _Comparison:
-    def __init__(self, raw: RawChange, screen: Screen) -> None:
+    def __init__(self, raw: RawChange, redactor: Redactor) -> None:
         self.changes: list[AttributeChange] = []
         self._raw = raw
-        self._screen = screen
-        self._drift = Drift(*raw.drift) if raw.drift else None
+        self._redactor = redactor
+        self._drift = RefreshRecord(*raw.drift) if raw.drift else None
         self._forcing = set(raw.replace_paths)
         self._around_forcing = {path[:end] for path in self._forcing for end in range(1, len(path) + 1)}
 
-    def entries(self, live: Raw, planned: Raw, place: _Place, *, is_block: bool) -> None:
+    def entries(self, live: Raw, planned: Raw, place: _Position, *, is_block: bool) -> None:
         check_depth(len(place.path))
         # The planned side comes first, so that a key is a Key if either side shows it as one.
         names = [name for name in {**planned, **live} if live.get(name) != planned.get(name)]
@@ -47,14 +185,14 @@ class _Comparison:
             if is_block:
                 old, new = (None if side == "" else side for side in (old, new))
             guarded = any(
-                self._screen.guards(name, side, place.guarded, is_block) for side in (live, planned)
+                self._redactor.guards(name, side, place.guarded, is_block) for side in (live, planned)
             )
             step = Key(name) if are_keys else name
             if old != new:
                 setting = setting_of(name, live, place.setting, is_block=is_block)
-                self._values(old, new, _Place((*place.path, step), place.exact, guarded, setting))
+                self._values(old, new, _Position((*place.path, step), place.exact, guarded, setting))
 
-    def _values(self, live: Raw, planned: Raw, place: _Place) -> None:
+    def _values(self, live: Raw, planned: Raw, place: _Position) -> None:
         old, new = _or_empty(live, like=planned), _or_empty(planned, like=live)
         if isinstance(old, dict) and isinstance(new, dict) and not self._has_secret_key(old, new):
             self.entries(old, new, place, is_block=False)
@@ -65,7 +203,7 @@ class _Comparison:
         else:
             self._record(old, new, place)
 
-    def _blocks(self, live: list[Raw], planned: list[Raw], place: _Place) -> None:
+    def _blocks(self, live: list[Raw], planned: list[Raw], place: _Position) -> None:
         count = len(self.changes)
         all_shown = not any(isinstance(side, ShownList) and side.partial for side in (live, planned))
         pairs = pair_blocks(live, planned, alone=all_shown and len(live) == len(planned) == 1)
@@ -84,9 +222,9 @@ class _Comparison:
             self._record(live, planned, place)  # only the order differs
 
     def _has_secret_key(self, live: Raw, planned: Raw) -> bool:
-        return self._screen.has_secret_key(live) or self._screen.has_secret_key(planned)
+        return self._redactor.has_secret_key(live) or self._redactor.has_secret_key(planned)
 
-    def _record(self, live: Raw, planned: Raw, place: _Place) -> None:
+    def _record(self, live: Raw, planned: Raw, place: _Position) -> None:
         path, drift = place.path, self._drift
         forces = bool(self._forcing) and self._forces(path, is_noise=not live and not planned)
         self.changes.append(
@@ -103,9 +241,9 @@ class _Comparison:
             )
         )
 
-    def _show(self, value: Raw, place: _Place) -> PlanValue:
+    def _show(self, value: Raw, place: _Position) -> PlanValue:
         is_block = isinstance(place.path[-1], int)
-        return self._screen.show(_without_unset(value, is_block), place.guarded, is_block, len(place.path))
+        return self._redactor.show(_without_unset(value, is_block), place.guarded, is_block, len(place.path))
 
     def _forces(self, path: AttributePath, *, is_noise: bool) -> bool:
         if path in self._around_forcing:

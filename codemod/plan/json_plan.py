@@ -6,11 +6,20 @@ from collections.abc import Iterator
 
 from codemod.plan.address import parse_address
 from codemod.plan.compare import compare
-from codemod.plan.errors import FAILED, HOW_TO_PLAN, REFRESH_ONLY, PlanError
-from codemod.plan.merging import Sighting, merge
-from codemod.plan.model import Action, Hidden, Plan, ResourceChange
+from codemod.plan.model import (
+    FAILED,
+    HOW_TO_PLAN,
+    REFRESH_ONLY,
+    Action,
+    Hidden,
+    Plan,
+    PlanError,
+    ResourceChange,
+    Sighting,
+    merge,
+)
 from codemod.plan.raw import Opaque, Raw, RawChange, strings_in
-from codemod.plan.screen import Screen
+from codemod.plan.redaction import Redactor
 from codemod.plan.text_lines import WITHIN_VALUE
 
 # How a plan, a state or a `plan -json` event starts, also once a tool has sorted its keys.
@@ -90,14 +99,14 @@ def _refusal(document: Raw) -> str | None:
 def _changes(document: Raw, name: str, line: int) -> Iterator[ResourceChange]:
     place = "variables"
     try:
-        screen = Screen(_sensitive_variables(document))
+        redactor = Redactor(_sensitive_variables(document))
         place = "resource_drift"
         drift = {entry["address"]: entry["change"] for entry in document.get(place) or ()}
         place = "resource_changes"
         for index, entry in enumerate(document.get(place) or ()):
             place = f"resource_changes[{index}]"
             if not entry.get("deposed") and set(entry["change"]["actions"]) not in _NO_ACTION:
-                yield compare(_raw_change(entry, drift.get(entry["address"], {})), screen)
+                yield compare(_raw_change(entry, drift.get(entry["address"], {})), redactor)
     except (AttributeError, LookupError, TypeError, ValueError):
         # The original error could quote a value.
         raise PlanError(name, f"{place} is not as Terraform writes it; {HOW_TO_PLAN}", line) from None

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from codemod.plan.address import QUOTED
-from codemod.plan.errors import PlanError
+from codemod.plan.model import PlanError
 from codemod.plan.text_lines import ELISION, HEADER, WITHIN_VALUE
 from codemod.syntax.patterns import portable
 

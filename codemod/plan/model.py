@@ -1,11 +1,32 @@
-"""One model of planned changes, whatever format the plan came in."""
+"""One model of planned changes, whatever format the plan came in, and why a plan cannot be used."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from codemod.syntax import AttributePath, Key, quote
+from codemod.syntax import MAX_NESTING, AttributePath, Key, quote
+
+HOW_TO_PLAN = "run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`"
+FAILED = f"this plan failed, so it is not the whole picture; fix the error that it reports, {HOW_TO_PLAN}"
+REFRESH_ONLY = f"a refresh-only plan does not compare anything with the code; {HOW_TO_PLAN}"
+TOO_DEEP = f"a value is nested too deeply; the limit is {MAX_NESTING} levels"
+
+
+class PlanError(Exception):
+    """Names the file, the place and the cause. It never quotes a value, which could be a secret."""
+
+    def __init__(self, name: str, message: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(name, message, line, column)
+        self.name = name
+        self.message = message
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.name, self.line, self.column) if part is not None)
+        return f"{place}: {self.message}"
 
 
 class Hidden(Enum):
@@ -156,3 +177,31 @@ class Plan:
     resources: tuple[ResourceChange, ...]
     # False for an excerpt, a log that was cut off, or a plan of only some targets.
     complete: bool = True
+
+
+class Sighting(NamedTuple):
+    change: ResourceChange
+    line: int
+
+
+def merge(sightings: Iterable[Sighting], name: str) -> tuple[ResourceChange, ...]:
+    seen: dict[ResourceAddress, Sighting] = {}
+    for sighting in sightings:
+        change = sighting.change
+        first = seen.setdefault(change.address, sighting)
+        if first is sighting:
+            continue
+        if _substance(first.change) != _substance(change):
+            raise PlanError(
+                name,
+                f"{change.address} is planned differently here and on line {first.line}, so this holds "
+                "more than one plan; save each plan, or each Terragrunt unit, to a file of its own",
+                sighting.line,
+            )
+        agreed = {key: value for key, value in first.change.live.items() if change.live.get(key) == value}
+        seen[change.address] = Sighting(replace(first.change, live=agreed), first.line)
+    return tuple(sighting.change for sighting in seen.values())
+
+
+def _substance(change: ResourceChange) -> object:
+    return change.action, [(each.path, each.live, each.planned) for each in change.changes]

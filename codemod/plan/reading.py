@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from codemod.plan.errors import HOW_TO_PLAN, TOO_DEEP, PlanError
 from codemod.plan.json_plan import read_json_plan
-from codemod.plan.model import Plan
+from codemod.plan.model import HOW_TO_PLAN, TOO_DEEP, Plan, PlanError
 from codemod.plan.text_plan import read_text_plan
 from codemod.syntax.decoding import decode, encoding_name
 

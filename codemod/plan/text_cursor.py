@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codemod.plan.logs import Stream
-from codemod.plan.text_lines import CLOSER, ELISION, ENTRY, Line, ends_resource, split_line
+from codemod.plan.text_lines import CLOSER, ELISION, ENTRY, PlanLine, ends_resource, split_line
 
 INDENT = 4
 _HIDDEN = re.compile(r"# +\(\d+ unchanged (attribute|element|block|line)s? hidden\)")
@@ -55,7 +55,7 @@ class Cursor:
         """Whether the line just taken may have gone on."""
         return self._stream.cut and self.position == len(self._lines)
 
-    def entries(self, frame: Frame) -> Iterator[Line]:
+    def entries(self, frame: Frame) -> Iterator[PlanLine]:
         """The first line of each entry. The caller takes the entry's other lines."""
         while self.position < len(self._lines):
             line = split_line(self._lines[self.position])
@@ -114,7 +114,7 @@ class Cursor:
                 return line.column <= column
         return False
 
-    def _is_outside(self, line: Line, frame: Frame, closes: bool) -> bool:
+    def _is_outside(self, line: PlanLine, frame: Frame, closes: bool) -> bool:
         if self._flat:
             return False
         if closes:
@@ -122,7 +122,7 @@ class Cursor:
             return line.column < frame.column - 2
         return line.column < (frame.entry_column or frame.column + 3) - 1
 
-    def _is_too_deep(self, line: Line, frame: Frame, closes: bool) -> bool:
+    def _is_too_deep(self, line: PlanLine, frame: Frame, closes: bool) -> bool:
         if self._flat:
             return False
         if closes:
@@ -130,7 +130,7 @@ class Cursor:
         return line.column > (frame.entry_column + 1 if frame.entry_column else frame.column + frame.reach)
 
 
-def _is_structure(line: Line) -> bool:
+def _is_structure(line: PlanLine) -> bool:
     return ends_resource(line) or bool(ENTRY.match(line.text) or CLOSER.match(line.text))
 
 

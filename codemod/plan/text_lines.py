@@ -34,20 +34,20 @@ WITHIN_VALUE = re.compile(r" {8}| {6}[-+~] | = ")
 _MARGIN = re.compile(r"\s*+(?:(-/\+|\+/-|\./\+|\+/\.|<=|[-+~!.])\s++)?")
 
 
-class Line(NamedTuple):
+class PlanLine(NamedTuple):
     marker: str
     column: int
     text: str
 
 
-def split_line(raw: str) -> Line:
+def split_line(raw: str) -> PlanLine:
     margin = _MARGIN.match(raw)
     assert margin is not None
     marker = "~" if margin[1] == "!" else margin[1] or ""
-    return Line(marker, len(margin[0].expandtabs(4)), raw[margin.end() :].rstrip())
+    return PlanLine(marker, len(margin[0].expandtabs(4)), raw[margin.end() :].rstrip())
 
 
-def ends_resource(line: Line) -> bool:
+def ends_resource(line: PlanLine) -> bool:
     text = line.text
     return bool(
         HEADER.match(text) or RESOURCE.match(text) or SUMMARY.match(text) or text.startswith(("```", "~~~"))

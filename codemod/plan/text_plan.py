@@ -5,14 +5,23 @@ from collections import Counter
 
 from codemod.plan.address import parse_address
 from codemod.plan.compare import compare
-from codemod.plan.errors import FAILED, HOW_TO_PLAN, REFRESH_ONLY, TOO_DEEP, PlanError
 from codemod.plan.logs import Stream, split_log
-from codemod.plan.merging import Sighting, merge
-from codemod.plan.model import Action, Plan, ResourceAddress
+from codemod.plan.model import (
+    FAILED,
+    HOW_TO_PLAN,
+    REFRESH_ONLY,
+    TOO_DEEP,
+    Action,
+    Plan,
+    PlanError,
+    ResourceAddress,
+    Sighting,
+    merge,
+)
 from codemod.plan.raw import Raw, RawChange
-from codemod.plan.screen import Screen
+from codemod.plan.redaction import Redactor
 from codemod.plan.text_cursor import INDENT, Cursor, Frame
-from codemod.plan.text_lines import HEADER, NO_CHANGES, RESOURCE, SUMMARY, Line, split_line
+from codemod.plan.text_lines import HEADER, NO_CHANGES, RESOURCE, SUMMARY, PlanLine, split_line
 from codemod.plan.text_values import BodyReader, Sides
 from codemod.syntax import AttributePath
 
@@ -48,8 +57,8 @@ _CUT_SHORT = f"the plan's resources are missing or cut off; {HOW_TO_PLAN}"
 
 def read_text_plan(text: str, name: str) -> Plan | None:
     """None if nothing in the text comes from a plan."""
-    screen = Screen()
-    readers = [_StreamReader(stream, name, screen) for stream in split_log(text, name)]
+    redactor = Redactor()
+    readers = [_StreamReader(stream, name, redactor) for stream in split_log(text, name)]
     for reader in readers:
         reader.read()
     sightings = sorted((each for reader in readers for each in reader.sightings), key=lambda each: each.line)
@@ -63,7 +72,7 @@ def read_text_plan(text: str, name: str) -> Plan | None:
 
 
 class _StreamReader:
-    def __init__(self, stream: Stream, name: str, screen: Screen) -> None:
+    def __init__(self, stream: Stream, name: str, redactor: Redactor) -> None:
         self.sightings: list[Sighting] = []
         # The text reached a summary, or said that there are no changes.
         self.concluded = False
@@ -71,7 +80,7 @@ class _StreamReader:
         self.trouble: PlanError | None = None
         self._stream = stream
         self._name = name
-        self._screen = screen
+        self._redactor = redactor
         self._position = 0
         self._intact = True
         self._actions: Counter[Action] = Counter()
@@ -95,7 +104,7 @@ class _StreamReader:
             else:
                 self._prose(line.text)
 
-    def _take(self) -> Line | None:
+    def _take(self) -> PlanLine | None:
         if self._position >= len(self._stream.lines):
             return None
         self._position += 1
@@ -159,9 +168,9 @@ class _StreamReader:
                 before = {} if action is Action.CREATE else sides.before
                 raw = RawChange(address, action, before, sides.after, replace_paths, reason)
                 raw.drift = self._drift.get(address)
-                self.sightings.append(Sighting(compare(raw, self._screen), number))
+                self.sightings.append(Sighting(compare(raw, self._redactor), number))
 
-    def _opening(self, verdict: str) -> tuple[str, Line | None]:
+    def _opening(self, verdict: str) -> tuple[str, PlanLine | None]:
         """The comments above a resource, and the line after them."""
         comments = [verdict]
         while (line := self._take()) and (not line.text or line.text.startswith("#")):
@@ -171,7 +180,7 @@ class _StreamReader:
             comments.append(line.text)
         return "\n".join(comments), line
 
-    def _body(self, opening: Line) -> tuple[Sides, list[AttributePath]]:
+    def _body(self, opening: PlanLine) -> tuple[Sides, list[AttributePath]]:
         if opening.text.endswith("{}"):
             return Sides({}, {}), []
         cursor = Cursor(self._stream, self._position, opening.column)

@@ -8,7 +8,7 @@ from codemod.plan.address import unquote
 from codemod.plan.model import Approximate, Hidden
 from codemod.plan.raw import Opaque, Raw, ShownDict, ShownList, check_depth, is_partial
 from codemod.plan.text_cursor import Cursor, Frame
-from codemod.plan.text_lines import ATTRIBUTE, BLOCK, OPENER, SCALAR, Line
+from codemod.plan.text_lines import ATTRIBUTE, BLOCK, OPENER, SCALAR, PlanLine
 from codemod.syntax import AttributePath, Key
 
 # The one block that providers do not keep in a list.
@@ -54,20 +54,20 @@ class BodyReader:
         return sides
 
     def _attribute(
-        self, line: Line, found: re.Match[str], frame: Frame, sides: Sides, path: AttributePath
+        self, line: PlanLine, found: re.Match[str], frame: Frame, sides: Sides, path: AttributePath
     ) -> None:
         name = _name(found["name"])
         if name is None:
             frame.has_gap = True
             return
         marker = "" if frame.same_value else line.marker
-        value = self._change(Line(marker, line.column, line.text[found.end() :]), (*path, name))
+        value = self._change(PlanLine(marker, line.column, line.text[found.end() :]), (*path, name))
         if marker != "+":
             sides.before[name] = value.before
         if marker != "-":
             sides.after[name] = value.after
 
-    def _block(self, line: Line, found: re.Match[str], sides: Sides, path: AttributePath) -> None:
+    def _block(self, line: PlanLine, found: re.Match[str], sides: Sides, path: AttributePath) -> None:
         name = found["name"]
         for side in sides:
             side.setdefault(name, None if found["label"] or name == _SINGLE_BLOCK else _block_list())
@@ -93,7 +93,7 @@ class BodyReader:
         if line.marker != "-":
             _place_block(sides.after, steps, block.after)
 
-    def _change(self, line: Line, path: AttributePath) -> Sides:
+    def _change(self, line: PlanLine, path: AttributePath) -> Sides:
         """`value` or `value -> value`, over as many lines as it takes."""
         losses = self._cursor.losses
         sides, rest = self._value(line.text, line.column, path)

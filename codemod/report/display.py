@@ -1,5 +1,6 @@
-"""How paths, colours and users' text are shown."""
+"""How paths, colours and users' text are shown, so that it drives neither a terminal nor a CI system."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +9,22 @@ from functools import lru_cache
 from pathlib import Path
 
 from codemod.engine import relative
-from codemod.report.logs import defuse
+
+# A zero-width space: it breaks a pattern and shows as nothing.
+BREAK = "\u200b"
+
+# `##vso[` and `##[` count anywhere in a line, and `::` at its start, even after spaces.
+_COMMAND = r"(?im)#(?=#(?:vso)?\[)|^[^\S\n]*:(?=:)"
+
+
+def defuse(text: str) -> str:
+    return re.sub(_COMMAND, rf"\g<0>{BREAK}", text) if "##" in text or "::" in text else text
+
+
+def inert_json(value: object) -> str:
+    """JSON that gives back the exact value, and holds no logging command."""
+    return re.sub("#(?=#)", r"\\u0023", json.dumps(value, indent=2)) + "\n"
+
 
 # Control characters but for the tab, the marks that reorder or break a line, and undecodable bytes.
 _UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -17,7 +33,7 @@ _UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 _relative = lru_cache(maxsize=1024)(relative)
 
 
-class Style(Enum):
+class Ansi(Enum):
     BOLD = "1"
     DIM = "2"
     RED = "31"
@@ -46,7 +62,7 @@ class View:
     def place(self, path: Path, line: int | None = None, column: int | None = None) -> str:
         return ":".join([self.path(path), *(str(number) for number in (line, column) if number)])
 
-    def paint(self, text: str, *styles: Style) -> str:
+    def paint(self, text: str, *styles: Ansi) -> str:
         """Make text safe for a terminal, and colour it."""
         safe = printable(text)
         if not (self.color and styles and safe):
@@ -54,7 +70,7 @@ class View:
         return f"\x1b[{';'.join(style.value for style in styles)}m{safe}\x1b[0m"
 
     def note(self, text: str) -> str:
-        return self.paint("note: ", Style.CYAN) + self.paint(text)
+        return self.paint("note: ", Ansi.CYAN) + self.paint(text)
 
 
 def printable(text: str) -> str:

@@ -1,10 +1,9 @@
 """The report for programs."""
 
 from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
-from codemod.report.account import account_data
-from codemod.report.display import View
-from codemod.report.logs import inert_json
-from codemod.report.statistics import count_by_rule
+from codemod.report.display import View, inert_json
+from codemod.report.plan_summary import account_data
+from codemod.report.text import count_by_rule
 
 VERSION = 1
 

@@ -4,16 +4,15 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from codemod.edit import unified_diff
 from codemod.engine import FileChange, relative
-from codemod.report.display import Style, View, join_lines
+from codemod.report.display import Ansi, View, join_lines
 
-_STYLES = {"+": Style.GREEN, "-": Style.RED, "@": Style.CYAN, "\\": Style.DIM}
+_STYLES = {"+": Ansi.GREEN, "-": Ansi.RED, "@": Ansi.CYAN, "\\": Ansi.DIM}
 
 
 def render_patch(changes: Iterable[FileChange], base: Path) -> bytes:
     """A patch that applies in `base`."""
-    from codemod.edit.patch import unified_diff
-
     return b"".join(
         unified_diff(relative(change.path, base), change.before, change.after) for change in changes
     )
@@ -36,5 +35,5 @@ def show_patch(patch: bytes, view: View) -> str:
 
 
 def paint_diff_line(line: str, view: View) -> str:
-    style = Style.BOLD if line.startswith(("--- ", "+++ ")) else _STYLES.get(line[:1])
+    style = Ansi.BOLD if line.startswith(("--- ", "+++ ")) else _STYLES.get(line[:1])
     return view.paint(line, style) if style else view.paint(line)

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from codemod.engine import Harm, Transform
-from codemod.report.display import Style, View, join_lines
-from codemod.report.logs import inert_json
+from codemod.report.display import Ansi, View, inert_json, join_lines
 from codemod.report.patch import paint_diff_line
 from codemod.report.text import HARMS
 
@@ -37,7 +36,7 @@ def render_rule_list(transforms: Iterable[Transform], view: View) -> str:
     ordered = _harmful_first(transforms)
     width = max((len(transform.name) for transform in ordered), default=0)
     return join_lines(
-        f"{view.paint(rule.name.ljust(width), Style.BOLD)}  {rule.harm.value:8}  {view.paint(_summary(rule))}"
+        f"{view.paint(rule.name.ljust(width), Ansi.BOLD)}  {rule.harm.value:8}  {view.paint(_summary(rule))}"
         for rule in ordered
     )
 
@@ -76,12 +75,12 @@ RULE_FORMATS = {"text": render_rule_list, "json": render_rules_json, "markdown":
 
 
 def render_explanation(rule: Transform, view: View) -> str:
-    lines = [f"{view.paint(rule.name, Style.BOLD)}: {view.paint(_summary(rule))}"]
+    lines = [f"{view.paint(rule.name, Ansi.BOLD)}: {view.paint(_summary(rule))}"]
     for title, text in _sections(rule):
-        lines += ["", view.paint(title, Style.BOLD)]
+        lines += ["", view.paint(title, Ansi.BOLD)]
         lines += map(view.paint, _wrap(text, view.width or _PAGE_WIDTH, "  ", "  "))
     if rule.doc.example:
-        lines += ["", view.paint("Example", Style.BOLD)]
+        lines += ["", view.paint("Example", Ansi.BOLD)]
         lines += (f"  {paint_diff_line(line, view)}" for line in _example(rule))
     return join_lines(lines)
 

@@ -13,10 +13,9 @@ from codemod.engine import (
     ReportedReplacement,
     RuleInfo,
 )
-from codemod.report.annotations import describe, fingerprints, from_repository
-from codemod.report.display import View, printable, printable_lines
-from codemod.report.logs import inert_json
-from codemod.report.markup import diff_fence, is_link, link, prose
+from codemod.report.ci import describe, fingerprints, from_repository
+from codemod.report.display import View, inert_json, printable, printable_lines
+from codemod.report.markdown import diff_fence, is_link, link, prose
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {Harm.REPLACES: "error", Harm.DISRUPTS: "error", Harm.NOISE: "warning", Harm.POLICY: "note"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from codemod.engine import Outcome, Remedy, Safety
-from codemod.report.display import Style, View, join_lines, plural
+from codemod.report.display import Ansi, View, join_lines, plural
 from codemod.report.text import render_error
 
 _MOST_NOTES = 5
@@ -34,7 +34,7 @@ def render_diagnostics(outcome: Outcome, view: View) -> str:
 def render_summary(outcome: Outcome, view: View, *, unsafe_fixes: bool, findings_shown: bool) -> str:
     lines = [_read(outcome), *_changed(outcome, view), *_left(outcome, view, unsafe_fixes, findings_shown)]
     if outcome.errors:
-        lines.append(view.paint(f"{plural(len(outcome.errors), 'error')}.", Style.RED))
+        lines.append(view.paint(f"{plural(len(outcome.errors), 'error')}.", Ansi.RED))
     return join_lines(lines)
 
 
@@ -46,7 +46,7 @@ def render_remedies(outcome: Outcome, view: View, command: Callable[[Remedy, Seq
         if rules := [rule for needed, rule in held if needed is remedy]:
             counted = text.format(fixes=plural(len(rules), "fix"), unsafe=plural(len(rules), "unsafe fix"))
             lines += [
-                view.paint(counted, Style.YELLOW),
+                view.paint(counted, Ansi.YELLOW),
                 view.paint(f"  {command(remedy, sorted(set(rules)))}"),
             ]
     return join_lines(lines)
@@ -68,9 +68,9 @@ def _changed(outcome: Outcome, view: View) -> Iterator[str]:
         return
     fixes, files = plural(len(outcome.applied), "fix"), plural(len(outcome.changes), "file")
     if view.written:
-        yield view.paint(f"Wrote {fixes} to {files}.", Style.GREEN)
+        yield view.paint(f"Wrote {fixes} to {files}.", Ansi.GREEN)
     else:
-        yield view.paint(f"`tfmend fix` with the same options would write {fixes} to {files}.", Style.BOLD)
+        yield view.paint(f"`tfmend fix` with the same options would write {fixes} to {files}.", Ansi.BOLD)
 
 
 def _left(outcome: Outcome, view: View, unsafe_fixes: bool, findings_shown: bool) -> Iterator[str]:

@@ -1,11 +1,38 @@
 """The report for people: findings grouped by rule, the harmful first."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from codemod.engine import ChainStep, Harm, Outcome, ReportedError, ReportedFinding, ReportedFix
-from codemod.report.display import Style, View, join_lines, plural, printable
-from codemod.report.statistics import by_rule, count_by_rule
+from codemod.engine import ChainStep, Harm, Outcome, ReportedError, ReportedFinding, ReportedFix, Safety
+from codemod.report.display import Ansi, View, join_lines, plural, printable
+
+
+class RuleCount(NamedTuple):
+    rule: str
+    harm: Harm
+    findings: int
+    safe: int
+    unsafe: int
+    no_fix: int
+
+
+def by_rule(findings: Iterable[ReportedFinding]) -> list[list[ReportedFinding]]:
+    groups: dict[str, list[ReportedFinding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.rule, []).append(finding)
+    return sorted(groups.values(), key=lambda group: (list(Harm).index(group[0].harm), group[0].rule))
+
+
+def count_by_rule(findings: Iterable[ReportedFinding]) -> list[RuleCount]:
+    return [_count(group) for group in by_rule(findings)]
+
+
+def _count(group: Sequence[ReportedFinding]) -> RuleCount:
+    tiers = [finding.fix.safety if finding.fix else None for finding in group]
+    safe, unsafe, no_fix = (tiers.count(tier) for tier in (Safety.SAFE, Safety.UNSAFE, None))
+    return RuleCount(group[0].rule, group[0].harm, len(group), safe, unsafe, no_fix)
+
 
 HARMS = {
     Harm.REPLACES: "can replace a resource",
@@ -13,7 +40,7 @@ HARMS = {
     Harm.NOISE: "noise in every plan",
     Harm.POLICY: "a matter of policy",
 }
-_HARM_STYLES = {Harm.REPLACES: Style.RED, Harm.DISRUPTS: Style.YELLOW}
+_HARM_STYLES = {Harm.REPLACES: Ansi.RED, Harm.DISRUPTS: Ansi.YELLOW}
 _LONGEST_SOURCE = 160
 
 
@@ -39,7 +66,7 @@ def render_finding(finding: ReportedFinding, view: View) -> str:
 
 def render_error(error: ReportedError, view: View) -> str:
     place = f"{view.place(error.path, error.line, error.column)}: " if error.path else ""
-    lines = [view.paint("error: ", Style.BOLD, Style.RED) + view.paint(place + error.message)]
+    lines = [view.paint("error: ", Ansi.BOLD, Ansi.RED) + view.paint(place + error.message)]
     if error.source_line and error.line:
         lines += _source(error.source_line, error.line, view, caret=error.column)
     return join_lines(lines)
@@ -52,23 +79,23 @@ def fix_label(fix: ReportedFix, view: View) -> str:
 
 def _section(findings: Sequence[ReportedFinding], view: View) -> str:
     rule, harm = findings[0].rule, findings[0].harm
-    title = view.paint(rule, Style.BOLD, _HARM_STYLES.get(harm, Style.CYAN))
+    title = view.paint(rule, Ansi.BOLD, _HARM_STYLES.get(harm, Ansi.CYAN))
     heading = f"{title}: {plural(len(findings), 'finding')}, {HARMS[harm]}\n"
     return "\n".join([heading, *(render_finding(finding, view) for finding in findings)])
 
 
 def _finding(finding: ReportedFinding, view: View) -> Iterator[str]:
     place = view.place(finding.path, finding.line, finding.column)
-    yield f"  {view.paint(place, Style.BOLD)}: {view.paint(finding.address)}"
+    yield f"  {view.paint(place, Ansi.BOLD)}: {view.paint(finding.address)}"
     if finding.source_line:
         yield from _source(finding.source_line, finding.line, view)
     yield from _prose(finding.message, view)
     yield from _chain(finding.chain, view)
     if finding.fix is None:
-        yield "    " + view.paint("No automatic fix.", Style.DIM)
+        yield "    " + view.paint("No automatic fix.", Ansi.DIM)
         return
     fix = finding.fix
-    label = view.paint(fix_label(fix, view), Style.GREEN if fix.applied else Style.YELLOW)
+    label = view.paint(fix_label(fix, view), Ansi.GREEN if fix.applied else Ansi.YELLOW)
     yield f"    {label} in {view.paint(', '.join(map(view.path, fix.paths)))}"
     yield from _prose(f"Effect: {fix.effect}", view)
 
@@ -83,7 +110,7 @@ def _prose(text: str, view: View) -> Iterator[str]:
 
 def _chain(chain: Sequence[ChainStep], view: View) -> Iterator[str]:
     for position, step in enumerate(chain):
-        place = "  " + view.paint(f"({view.place(step.path, step.line)})", Style.DIM) if step.path else ""
+        place = "  " + view.paint(f"({view.place(step.path, step.line)})", Ansi.DIM) if step.path else ""
         yield f"      {'->' if position else '  '} {view.paint(step.label)}{place}"
 
 
@@ -94,7 +121,7 @@ def _source(text: str, line: int, view: View, caret: int | None = None) -> Itera
     start = max(0, offset - _LONGEST_SOURCE // 2) if len(text) > _LONGEST_SOURCE else 0
     end = start + _LONGEST_SOURCE
     lead, tail = "..." if start else "", "..." if len(text) > end else ""
-    yield f"    {view.paint(f'{line} |', Style.DIM)} {view.paint(lead + text[start:end] + tail)}"
+    yield f"    {view.paint(f'{line} |', Ansi.DIM)} {view.paint(lead + text[start:end] + tail)}"
     if caret:
         gap = " " * len(printable(lead + text[start:offset]))
-        yield f"    {view.paint(' ' * len(str(line)) + ' |', Style.DIM)} {gap}{view.paint('^', Style.RED)}"
+        yield f"    {view.paint(' ' * len(str(line)) + ' |', Ansi.DIM)} {gap}{view.paint('^', Ansi.RED)}"

@@ -8,7 +8,7 @@ from functools import partial
 
 from codemod.edit import Edit, InsertBlock, Remove
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
-from codemod.plan.unvetted import holds_unvetted
+from codemod.plan.redaction import holds_unvetted
 from codemod.rules.context import Context
 from codemod.rules.definitions import Place, Serves, places, stands_for
 from codemod.rules.finding import Breaks, Refusal

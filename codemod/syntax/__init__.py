@@ -18,13 +18,13 @@ from codemod.syntax.expressions import (
     Unary,
     Variable,
 )
+from codemod.syntax.formatting import format_key, to_hcl
 from codemod.syntax.nodes import Attribute, Block, Body, Entry, Expression, File, Node, Token
 from codemod.syntax.parser import parse, parse_expression
 from codemod.syntax.paths import AttributePath, Key, format_path, parse_path, static_path
 from codemod.syntax.strings import is_identifier, quote
 from codemod.syntax.templates import Interpolation, Template, TemplateFor, TemplateIf
 from codemod.syntax.traversal import Visitor, comments, render, tokens, trivia, walk
-from codemod.syntax.values import format_key, to_hcl
 
 __all__ = [
     "MAX_FILE_BYTES",

@@ -9,7 +9,7 @@ from codemod.discovery import discover
 from codemod.discovery.tree import relative_name
 from codemod.engine import FileChange, Settings
 from codemod.terraform.config.project import Project, RootConfig
-from codemod.verify.model import NotReadyError
+from codemod.verify.verification import NotReadyError
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -17,33 +17,33 @@ class Root:
     path: Path
     # For messages.
     name: str
-    runs: tuple[RootConfig, ...]
+    configs: tuple[RootConfig, ...]
     # The folders of its local modules, itself among them, and the real paths of all that they load.
     modules: frozenset[Path]
     files: frozenset[Path]
 
     @property
     def is_library(self) -> bool:
-        return all(run.library for run in self.runs)
+        return all(config.library for config in self.configs)
 
     def loads(self, change: FileChange) -> bool:
         return change.path in self.files or (change.before is None and change.path.parent in self.modules)
 
     def planned_run(self) -> RootConfig:
-        """The one run that fits the state that the root is initialised for. Raises NotReadyError."""
-        real = [run for run in self.runs if not run.library]
-        runs = [run for run in real if run.selected] or real
-        if any(run.unit for run in runs):
+        """The configuration that fits the state that the root is initialised for. Raises NotReadyError."""
+        real = [config for config in self.configs if not config.library]
+        configs = [config for config in real if config.selected] or real
+        if any(config.unit for config in configs):
             raise NotReadyError(
                 f"{self.name} is run by Terragrunt, so tfmend cannot plan it. Pass its plan with --plan."
             )
-        if len({run.var_files for run in runs}) > 1:
-            ways = ", ".join(run.label or "no --var-file" for run in runs)
+        if len({config.var_files for config in configs}) > 1:
+            ways = ", ".join(config.label or "no --var-file" for config in configs)
             raise NotReadyError(
                 f"{self.name} can be planned in several ways ({ways}), and only one fits its current state. "
                 "Choose with --var-file."
             )
-        return runs[0]
+        return configs[0]
 
 
 def find_roots(paths: Sequence[Path], settings: Settings) -> list[Root]:
@@ -72,14 +72,14 @@ def affected(roots: Iterable[Root], changes: Sequence[FileChange]) -> list[Root]
 
 def _roots(project: Project, base: Path) -> Iterator[Root]:
     by_root: dict[Path, list[RootConfig]] = defaultdict(list)
-    for run in project.configs:
-        by_root[run.root].append(run)
-    for path, runs in by_root.items():
+    for config in project.configs:
+        by_root[config.root].append(config)
+    for path, configs in by_root.items():
         modules = [path]
         for module in modules:
             modules += [callee for callee in project.calls.get(module, ()) if callee not in modules]
         files = [file for module in modules for file in project.modules[module]]
-        files += [file for run in runs for file in (*run.var_files, *run.terragrunt)]
+        files += [file for config in configs for file in (*config.var_files, *config.terragrunt)]
         real = frozenset(project.links.get(file, file) for file in files)
         name = "the current folder" if path == base else relative_name(path, base)
-        yield Root(path, name, tuple(runs), frozenset(modules), real)
+        yield Root(path, name, tuple(configs), frozenset(modules), real)

@@ -11,7 +11,7 @@ from types import FrameType
 
 from codemod.edit import WriteError, write_files
 from codemod.engine import FileChange
-from codemod.verify.model import VerifyError
+from codemod.verify.verification import VerifyError
 
 _ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 

@@ -4,16 +4,42 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from codemod.edit import WriteError
 from codemod.engine import Ask, FileChange, FindingKey, Outcome, ReportedError, Settings, run
 from codemod.plan import Plan
-from codemod.verify.model import Check, NotReadyError, Verification, VerifyOptions
 from codemod.verify.observation import Observation, count_changes, harm, summarize
 from codemod.verify.roots import Root, affected, find_roots
-from codemod.verify.sifting import sift
 from codemod.verify.staging import endings_as_interrupts, staged
 from codemod.verify.terraform import Terraform
+from codemod.verify.verification import Check, NotReadyError, Verification, VerifyOptions
+
+Item = TypeVar("Item")
+
+
+def sift(items: Sequence[Item], harm_of: Callable[[list[Item]], str | None]) -> dict[Item, str]:
+    """The items to leave out, each with its harm. Together, the rest have been tried and do none."""
+    kept: list[Item] = []
+    rejected: dict[Item, str] = {}
+
+    def admit(group: Sequence[Item]) -> None:
+        harm = harm_of([*kept, *group])
+        if harm is None:
+            kept.extend(group)
+        elif len(group) == 1:
+            rejected[group[0]] = harm
+        else:
+            admit(group[: len(group) // 2])
+            admit(group[len(group) // 2 :])
+
+    # An item may be harmless only beside one that came after it, so the rejected get another turn.
+    while items:
+        count = len(kept)
+        rejected.clear()
+        admit(items)
+        items = list(rejected) if len(kept) > count else []
+    return rejected
 
 
 def verify(

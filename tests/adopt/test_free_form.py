@@ -2,7 +2,7 @@
 
 import pytest
 
-from codemod.plan.harmless import is_harmless
+from codemod.plan.credentials import is_harmless
 from codemod.report import FORMATS
 from tests.adopt.support import Project, resource, text_update, update
 

@@ -6,7 +6,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from codemod.plan import looks_secret
-from codemod.plan.secrets import names_secret
+from codemod.plan.credentials import names_secret
 from codemod.report import FORMATS
 from tests.adopt.support import GROUP, Project, resource, tags, text_update, update
 

@@ -4,8 +4,8 @@ import pytest
 
 from codemod.bot.body import closing_body, render_body
 from codemod.bot.forges import ADAPTERS
-from codemod.bot.marker import Reach, digests, read_marker
-from codemod.bot.options import GroupBy
+from codemod.bot.marker import Coverage, digests, read_marker
+from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Proposal
 from codemod.engine import FileChange, Safety
 from tests.support.markup import assert_inert
@@ -24,8 +24,8 @@ SECTIONS = (
 def proposal(fixed, left=(), rules=None, name="disk", checks=()):
     rules = tuple(rules or [rule()])
     changes = (FileChange(TREE / "vars.tf", b"a = 1\n", b"a = 2\n"),)
-    reach = Reach(digests(each.name for each in rules))
-    return Proposal(TREE, GroupBy.ROOT, name, changes, tuple(fixed), tuple(left), rules, reach, checks)
+    coverage = Coverage(digests(each.name for each in rules))
+    return Proposal(TREE, GroupBy.ROOT, name, changes, tuple(fixed), tuple(left), rules, coverage, checks)
 
 
 def body_of(proposed, limit=65_536):

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from codemod.bot.errors import BotError
-from codemod.bot.settings import Location, ScanOptions
-from codemod.bot.workers import Workers
+from codemod.bot.fleet import Workers
+from codemod.bot.scan_settings import Location, ScanOptions
 from codemod.engine import Overrides
 from tests.bot.configurations import DISK_RULE, IGNORED_DISK, ONE_FIX, PROVIDER, SETTINGS, cluster, scale_set
 from tests.bot.forges.front import Reply

@@ -7,7 +7,7 @@ import pytest
 from codemod.bot.client import Clock
 from codemod.bot.errors import BotError
 from codemod.bot.forges import connect
-from codemod.bot.options import ForgeKind
+from codemod.bot.policy import ForgeKind
 from codemod.bot.remote import is_url, parse_remote, without_credentials
 from codemod.bot.servers import Servers
 

@@ -4,16 +4,20 @@ from pathlib import Path
 
 import pytest
 
-from codemod.bot.marker import Marker, Reach, branch_name, read_marker
-from codemod.bot.options import GroupBy
+from codemod.bot.marker import Coverage, Marker, branch_name, read_marker
+from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Proposal
-from codemod.bot.reach import Inputs
+from codemod.bot.scan_inputs import ScanInputs
 from codemod.engine import FileChange, Outcome, Patterns, Safety, Settings
 from tests.support.outcomes import finding, fix
 
 STORED = "<!-- tfmend:v1 fix=0123456789abcdef text=aa inputs=b1,b2 limits=c1 places=d1,d2 closed=obsolete -->"
 MARKER = Marker(
-    "0123456789abcdef", "aa", Reach(frozenset({"b1", "b2"}), frozenset({"c1"})), frozenset({"d1", "d2"}), True
+    "0123456789abcdef",
+    "aa",
+    Coverage(frozenset({"b1", "b2"}), frozenset({"c1"})),
+    frozenset({"d1", "d2"}),
+    True,
 )
 
 
@@ -44,10 +48,10 @@ def test_the_digests_in_a_marker():
         select=("disk",), var_files=(tree / "a.tfvars",), exclude=(Patterns(tree, ("old/",)),)
     )
     outcome = Outcome(findings=fixed, plan_roots={"plan": (tree,)})
-    reach = Inputs(tree, operator, operator, outcome, Outcome(), outcome).needed(fixed)
+    coverage = ScanInputs(tree, operator, operator, outcome, Outcome(), outcome).needed(fixed)
     changes = (FileChange(tree / "main.tf", b"a = 1\n", b"a = 2\n"),)
 
-    assert str(Proposal(tree, GroupBy.RULE, "disk", changes, fixed, (), (), reach).marker) == (
+    assert str(Proposal(tree, GroupBy.RULE, "disk", changes, fixed, (), (), coverage).marker) == (
         "<!-- tfmend:v1 fix=a444549ba79120e5 text=c0d504d4 inputs=0956a077,9f1afff6,b5a1908e,d4119974,"
         "d8d24b5e limits=7063d4f6,d4119974 places=8e74c24e -->"
     )

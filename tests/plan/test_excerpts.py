@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from codemod.plan import Hidden, PlanError
-from codemod.plan.secrets import looks_secret, names_secret
+from codemod.plan.credentials import looks_secret, names_secret
 from tests.plan.plans import json_values, read, resource_text, saved, text_values, values
 
 UNREADABLE = Hidden.UNREADABLE

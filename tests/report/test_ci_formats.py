@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from codemod.cli import main
 from codemod.engine import Counts, Harm, Outcome, ReportedError, Safety
 from codemod.report import View, renderer
-from codemod.report.markup import code, diff_fence, prose
+from codemod.report.markdown import code, diff_fence, prose
 from tests.bot.configurations import SELECT, TWO_FIXES
 from tests.support.markup import assert_inert, assert_no_logging_command
 from tests.support.outcomes import HOSTILE, finding, fix, hostile_finding, rule

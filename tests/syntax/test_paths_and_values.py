@@ -1,7 +1,7 @@
 import pytest
 
 from codemod.syntax import Key, format_path, is_identifier, parse_expression, parse_path, static_path, to_hcl
-from codemod.syntax.values import display_width
+from codemod.syntax.formatting import display_width
 
 
 @pytest.mark.parametrize(

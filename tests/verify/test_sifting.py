@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codemod.verify.sifting import sift
+from codemod.verify.verifier import sift
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

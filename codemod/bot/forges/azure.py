@@ -7,12 +7,12 @@ from typing import Any
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import BotError
-from codemod.bot.forges.base import Draft, Forge, Name, Repository, Request, State
+from codemod.bot.forges.base import Forge, Name, NewRequest, Repository, Request, RequestState
 from codemod.bot.remote import AZURE_HOST, Remote, reported_remote, url_path
 
 _HEADS = "refs/heads/"
 _REPOSITORIES = ("_apis", "git", "repositories")
-_STATES = {"active": State.OPEN, "abandoned": State.CLOSED, "completed": State.MERGED}
+_STATES = {"active": RequestState.OPEN, "abandoned": RequestState.CLOSED, "completed": RequestState.MERGED}
 
 
 class AzureDevOps(Forge):
@@ -116,14 +116,14 @@ class AzureDevOps(Forge):
         item = self.client.get(f"{self._requests_path(repository)}/{request.number}")
         return replace(request, body=item.get("description") or "")
 
-    def _payload(self, draft: Draft) -> dict[str, Any]:
+    def _payload(self, new: NewRequest) -> dict[str, Any]:
         return {
-            "sourceRefName": _HEADS + draft.branch,
-            "targetRefName": _HEADS + draft.base,
-            "title": draft.title,
-            "description": draft.body,
-            "isDraft": draft.unready,
-            "labels": [{"name": name} for name in draft.labels],
+            "sourceRefName": _HEADS + new.branch,
+            "targetRefName": _HEADS + new.base,
+            "title": new.title,
+            "description": new.body,
+            "isDraft": new.is_draft,
+            "labels": [{"name": name} for name in new.labels],
         }
 
 

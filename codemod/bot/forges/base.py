@@ -14,7 +14,7 @@ from codemod.bot.servers import Server
 from codemod.bot.tokens import GIT_USERS, basic_credentials
 
 
-class State(StrEnum):
+class RequestState(StrEnum):
     OPEN = "open"
     CLOSED = "closed"
     MERGED = "merged"
@@ -43,7 +43,7 @@ class Request:
 
     number: int
     url: str | None
-    state: State
+    state: RequestState
     branch: str
     base: str
     # The last commit that the request held, or empty.
@@ -52,7 +52,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class NewRequest:
     """A pull request to be opened."""
 
     branch: str
@@ -61,7 +61,7 @@ class Draft:
     body: str
     labels: tuple[str, ...] = ()
     # Not ready for review.
-    unready: bool = False
+    is_draft: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,21 +115,21 @@ class Forge(ABC):
     def past_requests(self, repository: Repository, branches: Collection[str]) -> list[Request]:
         """The closed and merged requests of these branches."""
         found = (self._request(repository, item) for item in self._past_items(repository, branches))
-        past = (r for r in found if r and r.branch in branches and r.state is not State.OPEN)
+        past = (r for r in found if r and r.branch in branches and r.state is not RequestState.OPEN)
         return [self._whole(repository, request) for request in past]
 
-    def open(self, repository: Repository, draft: Draft) -> Opened:
-        return self._create(repository, draft, {})
+    def open(self, repository: Repository, new: NewRequest) -> Opened:
+        return self._create(repository, new, {})
 
-    def _create(self, repository: Repository, draft: Draft, more: dict[str, Any]) -> Opened:
+    def _create(self, repository: Repository, new: NewRequest, more: dict[str, Any]) -> Opened:
         def look_up() -> Any:
             for item in self._open_items(repository):
                 request = self._request(repository, item)
-                if request and (request.branch, request.base) == (draft.branch, draft.base):
+                if request and (request.branch, request.base) == (new.branch, new.base):
                     return item
             return None
 
-        item = self.client.create(self._requests_path(repository), self._payload(draft) | more, look_up)
+        item = self.client.create(self._requests_path(repository), self._payload(new) | more, look_up)
         return Opened(*self._identify(repository, item))
 
     @abstractmethod
@@ -171,7 +171,7 @@ class Forge(ABC):
         """None for a request from a fork."""
 
     @abstractmethod
-    def _payload(self, draft: Draft) -> dict[str, Any]: ...
+    def _payload(self, new: NewRequest) -> dict[str, Any]: ...
 
     def _whole(self, repository: Repository, request: Request) -> Request:
         """The request with all of its body, where lists cut it short."""

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import Draft, Opened, Repository
+from codemod.bot.forges.base import NewRequest, Opened, Repository
 from codemod.bot.forges.hub import Hub
 from codemod.bot.remote import url_path
 
@@ -17,12 +17,12 @@ class Gitea(Hub):
     body_limit = 65_536
     page: ClassVar[Params] = {"limit": 50}
 
-    def open(self, repository: Repository, draft: Draft) -> Opened:
+    def open(self, repository: Repository, new: NewRequest) -> Opened:
         try:
-            ids = [self._label_id(repository, name) for name in draft.labels]
+            ids = [self._label_id(repository, name) for name in new.labels]
         except ForgeError as error:
-            return replace(self._create(repository, draft, {}), caveat=f"it could not be labelled: {error}")
-        return self._create(repository, draft, {"labels": ids} if ids else {})
+            return replace(self._create(repository, new, {}), caveat=f"it could not be labelled: {error}")
+        return self._create(repository, new, {"labels": ids} if ids else {})
 
     def _manners(self) -> Manners:
         return Manners({"Authorization": f"token {self.server.token}"} if self.server.token else {}, {})
@@ -32,12 +32,12 @@ class Gitea(Hub):
         if branches:
             yield from self.client.pages(self._requests_path(repository), {"state": "closed", **self.page})
 
-    def _payload(self, draft: Draft) -> dict[str, Any]:
+    def _payload(self, new: NewRequest) -> dict[str, Any]:
         return {
-            "head": draft.branch,
-            "base": draft.base,
-            "title": f"WIP: {draft.title}" if draft.unready else draft.title,
-            "body": draft.body,
+            "head": new.branch,
+            "base": new.base,
+            "title": f"WIP: {new.title}" if new.is_draft else new.title,
+            "body": new.body,
         }
 
     def _label_id(self, repository: Repository, name: str) -> int:

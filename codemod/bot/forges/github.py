@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import Draft, Opened, Repository
+from codemod.bot.forges.base import NewRequest, Opened, Repository
 from codemod.bot.forges.hub import Hub
 
 
@@ -14,12 +14,12 @@ class GitHub(Hub):
     body_limit = 65_536
     page: ClassVar[Params] = {"per_page": 100}
 
-    def open(self, repository: Repository, draft: Draft) -> Opened:
-        opened = super().open(repository, draft)
-        if draft.labels:
+    def open(self, repository: Repository, new: NewRequest) -> Opened:
+        opened = super().open(repository, new)
+        if new.labels:
             path = f"{repository.api_path}/issues/{opened.number}/labels"
             try:
-                self.client.write("POST", path, {"labels": list(draft.labels)})
+                self.client.write("POST", path, {"labels": list(new.labels)})
             except ForgeError as error:
                 return replace(opened, caveat=f"it could not be labelled: {error}")
         return opened
@@ -36,11 +36,11 @@ class GitHub(Hub):
             params = {"state": "closed", "head": f"{owner}:{branch}", **self.page}
             yield from self.client.pages(self._requests_path(repository), params)
 
-    def _payload(self, draft: Draft) -> dict[str, Any]:
+    def _payload(self, new: NewRequest) -> dict[str, Any]:
         return {
-            "head": draft.branch,
-            "base": draft.base,
-            "title": draft.title,
-            "body": draft.body,
-            "draft": draft.unready,
+            "head": new.branch,
+            "base": new.base,
+            "title": new.title,
+            "body": new.body,
+            "draft": new.is_draft,
         }

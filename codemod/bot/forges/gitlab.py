@@ -5,12 +5,17 @@ from typing import Any
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import Draft, Forge, Name, Repository, Request, State
+from codemod.bot.forges.base import Forge, Name, NewRequest, Repository, Request, RequestState
 from codemod.bot.remote import Remote, reported_remote, url_path
 
 _PAGE: Params = {"per_page": 100}
 # A request is locked while it is being merged.
-_STATES = {"opened": State.OPEN, "closed": State.CLOSED, "merged": State.MERGED, "locked": State.MERGED}
+_STATES = {
+    "opened": RequestState.OPEN,
+    "closed": RequestState.CLOSED,
+    "merged": RequestState.MERGED,
+    "locked": RequestState.MERGED,
+}
 
 
 class GitLab(Forge):
@@ -86,12 +91,12 @@ class GitLab(Forge):
             body=item.get("description") or "",
         )
 
-    def _payload(self, draft: Draft) -> dict[str, Any]:
+    def _payload(self, new: NewRequest) -> dict[str, Any]:
         payload = {
-            "source_branch": draft.branch,
-            "target_branch": draft.base,
-            "title": f"Draft: {draft.title}" if draft.unready else draft.title,
-            "description": draft.body,
+            "source_branch": new.branch,
+            "target_branch": new.base,
+            "title": f"Draft: {new.title}" if new.is_draft else new.title,
+            "description": new.body,
             "remove_source_branch": True,
         }
-        return payload | ({"labels": ",".join(draft.labels)} if draft.labels else {})
+        return payload | ({"labels": ",".join(new.labels)} if new.labels else {})

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Params
 from codemod.bot.errors import BotError, ForgeError
-from codemod.bot.forges.base import Forge, Name, Repository, Request, State
+from codemod.bot.forges.base import Forge, Name, Repository, Request, RequestState
 from codemod.bot.remote import Remote, reported_remote, url_path
 
 
@@ -67,7 +67,9 @@ class Hub(Forge):
             return None
         return Request(
             *self._identify(repository, item),
-            state=State.MERGED if item.get("merged_at") or item.get("merged") else State(item["state"]),
+            state=RequestState.MERGED
+            if item.get("merged_at") or item.get("merged")
+            else RequestState(item["state"]),
             # Once the branch is deleted, Gitea keeps its name only in the label.
             branch=head.get("label", "") if head["ref"].startswith("refs/pull/") else head["ref"],
             base=item["base"]["ref"],

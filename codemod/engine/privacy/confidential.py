@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.engine.privacy.git_files import GitFiles
-from codemod.plan.harmless import is_harmless, is_trivial
-from codemod.plan.secrets import is_public, looks_secret, names_secret
+from codemod.plan.credentials import is_harmless, is_public, is_trivial, looks_secret, names_secret
 from codemod.syntax import Block, Document, Entry, ParseError
 from codemod.terraform import Project
 from codemod.terraform.config.file_names import VAR_SUFFIXES

@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from codemod.engine.privacy.confidential import Confidential, Level, literals
-from codemod.plan.harmless import is_trivial
-from codemod.plan.secrets import looks_secret, names_secret
+from codemod.plan.credentials import is_trivial, looks_secret, names_secret
 from codemod.terraform import Step
 
 _HIDDEN = "(not shown: it may hold a credential)"

@@ -1,6 +1,6 @@
 """Tells a finding that is gone from one that this run could not have seen.
 
-A request records the inputs that it needed, and is judged only by a scan that offers them all.
+A request records the inputs that it needed, and is updated or closed only by a scan that offers them all.
 The texts below are stored, as digests, in markers.
 """
 
@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from codemod.bot.marker import Reach, digests
-from codemod.bot.settings import admitted_rules
+from codemod.bot.marker import Coverage, digests
+from codemod.bot.scan_settings import admitted_rules
 from codemod.engine import Outcome, ReportedFinding, ReportedFix, Safety, Settings, relative
 
 
 @dataclass(frozen=True, slots=True)
-class Inputs:
+class ScanInputs:
     tree: Path
     operator: Settings
     settings: Settings
@@ -24,7 +24,7 @@ class Inputs:
     # The same scan without --applied.
     unapplied: Outcome
 
-    def offered(self) -> Reach:
+    def offered(self) -> Coverage:
         inputs = [*self._var_files(), *self._plans(self._planned_roots())]
         withheld = {finding.rule for finding in self.outcome.held_back}
         for rule in admitted_rules(self.operator, self.settings):
@@ -35,9 +35,9 @@ class Inputs:
                 inputs += [f"unsafe {rule}", f"named {rule}"]
             elif rule in self.operator.select:
                 inputs.append(f"named {rule}")
-        return Reach(digests(inputs), digests(self._limits()))
+        return Coverage(digests(inputs), digests(self._limits()))
 
-    def needed(self, fixed: Iterable[ReportedFinding]) -> Reach:
+    def needed(self, fixed: Iterable[ReportedFinding]) -> Coverage:
         inputs = list(self._var_files())
         planned = self._planned_roots()
         without_plan = {finding.key: finding.fix for finding in self.unplanned.applied}
@@ -53,9 +53,9 @@ class Inputs:
             if finding.rule in self.operator.select:
                 inputs.append(f"named {finding.rule}")
             before, after = without_plan.get(finding.key), with_plan.get(finding.key)
-            if not before or not after or _essence(before) != _essence(after):
+            if not before or not after or _substance(before) != _substance(after):
                 inputs += self._plans(planned.intersection(finding.roots) or planned)
-        return Reach(digests(inputs), digests(self._limits()))
+        return Coverage(digests(inputs), digests(self._limits()))
 
     def _planned_roots(self) -> set[Path]:
         return {root for roots in self.outcome.plan_roots.values() for root in roots}
@@ -76,5 +76,5 @@ class Inputs:
             yield from (f"ignore {rule} {text}" for rule in rules for text in silenced.patterns)
 
 
-def _essence(fix: ReportedFix) -> object:
+def _substance(fix: ReportedFix) -> object:
     return fix.safety, fix.replacements

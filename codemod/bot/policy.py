@@ -38,7 +38,7 @@ class Policy:
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class FleetSelection:
     """Which repositories to visit, and where."""
 
     # Clone URLs and local checkouts.

@@ -1,23 +1,78 @@
-"""Shows what the bot did: a table for people, and JSON for programs."""
+"""What the bot did, or in a dry run would do: as data, as a table for people, and as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
-from codemod.bot.results import Action, Step, Visit
-from codemod.report import Style, View, join_lines, plural, printable, show_patch
-from codemod.report.logs import inert_json
+from codemod.report import Ansi, View, join_lines, plural, printable, show_patch
+from codemod.report.display import inert_json
+
+
+class RequestAction(StrEnum):
+    OPEN = "open"
+    UPDATE = "update"
+    CLOSE = "close"
+    UNCHANGED = "unchanged"
+    # Not opened yet.
+    HOLD = "hold"
+    # A person closed it.
+    REFUSED = "refused"
+    # Not the bot's to change in this run.
+    LEAVE = "leave"
+
+
+@dataclass(frozen=True, slots=True)
+class RequestStep:
+    action: RequestAction
+    branch: str
+    reason: str = ""
+    number: int | None = None
+    url: str | None = None
+    # Empty where nothing is proposed.
+    title: str = ""
+    body: str = ""
+    patch: bytes = b""
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """The result for one repository."""
+
+    name: str
+    steps: tuple[RequestStep, ...] = ()
+    # Why it was not scanned.
+    skipped: str = ""
+    held_back: int = 0
+    unfixable: int = 0
+    errors: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def count(self, action: RequestAction) -> int:
+        return sum(step.action is action for step in self.steps)
+
+    def redacted(self, redact: Callable[[str], str]) -> "Visit":
+        """Names, reasons, errors and notes may repeat what an operator or a server wrote."""
+        errors, notes = tuple(map(redact, self.errors)), tuple(map(redact, self.notes))
+        steps = tuple(replace(step, reason=redact(step.reason)) for step in self.steps)
+        return replace(self, name=redact(self.name), steps=steps, errors=errors, notes=notes)
+
 
 JSON_VERSION = 1
 
 _DONE = {
-    Action.OPEN: "opened",
-    Action.UPDATE: "updated",
-    Action.CLOSE: "closed",
-    Action.UNCHANGED: "unchanged",
-    Action.HOLD: "held",
-    Action.REFUSED: "refused",
-    Action.LEAVE: "left",
+    RequestAction.OPEN: "opened",
+    RequestAction.UPDATE: "updated",
+    RequestAction.CLOSE: "closed",
+    RequestAction.UNCHANGED: "unchanged",
+    RequestAction.HOLD: "held",
+    RequestAction.REFUSED: "refused",
+    RequestAction.LEAVE: "left",
 }
-_WRITES = {Action.OPEN: Style.GREEN, Action.UPDATE: Style.GREEN, Action.CLOSE: Style.YELLOW}
+_WRITES = {
+    RequestAction.OPEN: Ansi.GREEN,
+    RequestAction.UPDATE: Ansi.GREEN,
+    RequestAction.CLOSE: Ansi.YELLOW,
+}
 
 
 def render_text(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
@@ -63,17 +118,17 @@ def render_summary(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
     if unfixable := sum(visit.unfixable for visit in visits):
         lines.append(f"{plural(unfixable, 'finding')} without a fix: `tfmend check` says what to do.")
     if failed := sum(bool(visit.errors) for visit in visits):
-        lines.append(view.paint(f"Errors in {failed:,} of {visited}.", Style.RED))
+        lines.append(view.paint(f"Errors in {failed:,} of {visited}.", Ansi.RED))
     if dry_run:
         lines.append("Dry run: nothing was written.")
     return join_lines(lines)
 
 
-def _totals(visits: Sequence[Visit]) -> dict[Action, int]:
-    return {action: sum(visit.count(action) for visit in visits) for action in Action}
+def _totals(visits: Sequence[Visit]) -> dict[RequestAction, int]:
+    return {action: sum(visit.count(action) for visit in visits) for action in RequestAction}
 
 
-def _label(action: Action, dry_run: bool) -> str:
+def _label(action: RequestAction, dry_run: bool) -> str:
     return f"would {action}" if dry_run and action in _WRITES else _DONE[action]
 
 
@@ -82,13 +137,13 @@ def _status(visit: Visit) -> str:
 
 
 def _visit(visit: Visit, view: View, dry_run: bool) -> Iterator[str]:
-    yield view.paint(visit.name, Style.BOLD)
+    yield view.paint(visit.name, Ansi.BOLD)
     for step in visit.steps:
-        label = view.paint(f"{_label(step.action, dry_run):12}", _WRITES.get(step.action, Style.DIM))
+        label = view.paint(f"{_label(step.action, dry_run):12}", _WRITES.get(step.action, Ansi.DIM))
         details = "  ".join(filter(None, [step.branch, step.url, step.reason and f"({step.reason})"]))
         yield f"  {label} {view.paint(details)}"
         if dry_run and step.patch:
-            yield from ("", view.paint(f"Title: {step.title}", Style.BOLD), "")
+            yield from ("", view.paint(f"Title: {step.title}", Ansi.BOLD), "")
             yield from map(printable, step.body.split("\n"))
             yield from ("", show_patch(step.patch, view))
 
@@ -96,10 +151,10 @@ def _visit(visit: Visit, view: View, dry_run: bool) -> Iterator[str]:
 def _table(visits: Sequence[Visit], view: View) -> Iterator[str]:
     names = [printable(visit.name) for visit in visits]
     width = max(len("repository"), *map(len, names))
-    yield view.paint("  ".join([f"{'repository':{width}}", *Action, "status"]), Style.BOLD)
+    yield view.paint("  ".join([f"{'repository':{width}}", *RequestAction, "status"]), Ansi.BOLD)
     for name, visit in zip(names, visits, strict=True):
-        counts = (f"{visit.count(action) or '.':>{len(action)}}" for action in Action)
-        status = view.paint(_status(visit), *([Style.RED] if visit.errors else []))
+        counts = (f"{visit.count(action) or '.':>{len(action)}}" for action in RequestAction)
+        status = view.paint(_status(visit), *([Ansi.RED] if visit.errors else []))
         yield "  ".join(
             [f"{name:{width}}", *counts, status + (f": {visit.skipped}" if visit.skipped else "")]
         )
@@ -114,10 +169,10 @@ def _diagnostics(visit: Visit, view: View, alone: bool) -> Iterator[str]:
     if visit.skipped and alone:
         yield view.note(f"{visit.name} was skipped: {visit.skipped}.")
     for error in visit.errors:
-        yield view.paint("error: ", Style.BOLD, Style.RED) + view.paint(f"{visit.name}: {error}")
+        yield view.paint("error: ", Ansi.BOLD, Ansi.RED) + view.paint(f"{visit.name}: {error}")
 
 
-def _json_step(step: Step, dry_run: bool) -> dict[str, object]:
+def _json_step(step: RequestStep, dry_run: bool) -> dict[str, object]:
     shown: dict[str, object] = {
         "action": step.action,
         "branch": step.branch,

@@ -6,11 +6,11 @@ from itertools import groupby
 from codemod.engine import Cause, Origin, Outcome, PlannedChange
 from codemod.engine.plans.account import AccountEntry, Fate, account
 from codemod.plan import Action, looks_secret
-from codemod.report.display import Style, View, join_lines, plural
+from codemod.report.display import Ansi, View, join_lines, plural
 from codemod.syntax import format_path
 
 _MOST_LINES = 20
-_STYLES = {Fate.REMAINS: Style.RED, Fate.HELD_BACK: Style.YELLOW, Fate.REMOVED: Style.GREEN}
+_STYLES = {Fate.REMAINS: Ansi.RED, Fate.HELD_BACK: Ansi.YELLOW, Fate.REMOVED: Ansi.GREEN}
 _HEADINGS = {
     Fate.REMAINS: "Unexplained",
     Fate.HELD_BACK: "A fix that was held back would remove",
@@ -34,7 +34,7 @@ def render_account(outcome: Outcome, view: View, *, adopting: bool = False) -> s
         own = [entry for entry in entries if entry.change.plan == plan]
         others = sum(change.plan == plan and not change.selected for change in outcome.planned)
         aside = f", and {others:,} not selected" * bool(others)
-        lines.append(view.paint(f"Plan {plan}: {plural(len(own), 'change')}{aside}.", Style.BOLD))
+        lines.append(view.paint(f"Plan {plan}: {plural(len(own), 'change')}{aside}.", Ansi.BOLD))
         for _, group in groupby(own, lambda entry: entry.fate):
             lines += _section(list(group), view, adopting)
     return join_lines(lines)
@@ -42,7 +42,7 @@ def render_account(outcome: Outcome, view: View, *, adopting: bool = False) -> s
 
 def _section(entries: list[AccountEntry], view: View, adopting: bool) -> Iterator[str]:
     heading = (_ADOPTION_HEADINGS if adopting else _HEADINGS)[entries[0].fate]
-    yield "  " + view.paint(f"{heading} ({len(entries):,}):", _STYLES.get(entries[0].fate, Style.DIM))
+    yield "  " + view.paint(f"{heading} ({len(entries):,}):", _STYLES.get(entries[0].fate, Ansi.DIM))
     # What destroys is never cut, and neither is a refusal.
     vital = sum(_destroys(entry.change) for entry in entries)
     shown = entries if view.verbose or adopting else entries[: max(vital, _MOST_LINES)]
@@ -96,14 +96,14 @@ def render_adoption_summary(outcome: Outcome, view: View) -> str:
     if not outcome.changes:
         lines = ["Nothing was adopted."]
     elif view.written:
-        lines = [view.paint(f"Wrote {files}. Plan again to see what is left.", Style.GREEN)]
+        lines = [view.paint(f"Wrote {files}. Plan again to see what is left.", Ansi.GREEN)]
     else:
         advice = "A plan also holds changes that were meant, so read the patch; --only narrows it."
         is_in_doubt = any(
             entry.fate is Fate.REMOVED and entry.change.origin is Origin.UNDECIDED
             for entry in account(outcome)
         )
-        lines = [*[advice] * is_in_doubt, view.paint(f"Add --write to change {files}.", Style.BOLD)]
+        lines = [*[advice] * is_in_doubt, view.paint(f"Add --write to change {files}.", Ansi.BOLD)]
     return join_lines(lines)
 
 

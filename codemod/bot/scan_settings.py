@@ -4,15 +4,12 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import mkstemp
-from typing import TYPE_CHECKING
 
 from codemod.bot.errors import BotError
-from codemod.bot.options import GroupBy
+from codemod.bot.policy import GroupBy
 from codemod.engine import ALL, Overrides, Patterns, Settings, available, load_settings, select_rules
 from codemod.plan import Plan
-
-if TYPE_CHECKING:
-    from codemod.verify import VerifyOptions
+from codemod.verify import VerifyOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +18,7 @@ class ScanOptions:
 
     overrides: Overrides
     plans: tuple[tuple[Path | None, Plan], ...] = ()
-    verify: "VerifyOptions | None" = None
+    verify: VerifyOptions | None = None
     group_by: GroupBy = GroupBy.RULE
 
 
