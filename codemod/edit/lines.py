@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from codemod.edit.memo import by_text
 from codemod.syntax import Token, trivia
 from codemod.syntax.lexer import Lexer
+from codemod.syntax.patterns import portable
 
 OPENERS = frozenset(("LBRACE", "LBRACKET", "LPAREN", "INTERPOLATION", "DIRECTIVE"))
 CLOSERS = frozenset(("RBRACE", "RBRACKET", "RPAREN", "SEQUENCE_END"))
 
 _STEPS = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
 
-_JSON_TOKEN = r'"(?:[^"\\]++|\\.)*+"|\r?\n|[][{},:]|[^][{},:"\s]+'
+_JSON_TOKEN = portable(r'"(?:[^"\\]++|\\.)*+"|\r?\n|[][{},:]|[^][{},:"\s]+')
 _JSON_KINDS = {"{": "LBRACE", "}": "RBRACE", "[": "LBRACKET", "]": "RBRACKET", ",": "COMMA", "\n": "NEWLINE"}
 
 

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from codemod.engine.privacy.git_files import GitFiles
 from codemod.plan.credentials import is_harmless, is_public, is_trivial, looks_secret, names_secret
 from codemod.syntax import Block, Document, Entry, ParseError
+from codemod.syntax.patterns import portable
 from codemod.terraform import Project
 from codemod.terraform.config.file_names import VAR_SUFFIXES
 
-_TOKENS = (
+_TOKENS = portable(
     r'(?:"(?P<string>(?:[^"\\\n]|\\.)*+)"?|(?P<word>[\w.-]++))(?P<assigns>[ \t]*+(?:=(?![=>])|:))?'
     r"|<<-?(?P<marker>[\w-]++)\r?\n(?P<heredoc>(?s:.*?))(?:\n[ \t]*+(?P=marker)(?![\w-])|\Z)"
     r"|(?:#|//|/\*)(?P<comment>.*)|[(}\]]"
@@ -57,7 +58,7 @@ def literals(code: str) -> Iterator[FoundString]:
 # A shorter string is recognised only as a whole, or it would turn up inside everything.
 _SHORTEST_EMBEDDED = 6
 _MARKED = r'\b(?:sensitive|ephemeral)"?\s*[=:]\s*"?true'
-_CALL = r'\bsensitive\((?:"(?:[^"\\\n]|\\.)*+"|[^")])*+'
+_CALL = portable(r'\bsensitive\((?:"(?:[^"\\\n]|\\.)*+"|[^")])*+')
 
 
 class Level(IntEnum):
