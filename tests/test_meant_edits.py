@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from codemod.testing import run_tfmend
-from codemod.testing.git import commit_all
+from codemod.testing.commands import commit_all
 
 DATA = Path(__file__).parent / "data" / "meant"
 # The rule that takes each edit for drift, and the attribute that was edited.

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from codemod.testing import compare_with_file, run_tfmend
-from codemod.testing.git import commit_all
+from codemod.testing.commands import commit_all
 from tests.plan.plans import CASES, DATA, saved
 from tests.plan.test_logs import PREFIXES, atlantis, prefixed
 

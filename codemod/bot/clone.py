@@ -10,7 +10,7 @@ from pathlib import Path
 
 from codemod.bot.client import Clock
 from codemod.bot.errors import BotError
-from codemod.bot.git_client import Git, GitError
+from codemod.bot.git_client import Git, GitCommandError
 from codemod.bot.marker import BRANCH_PREFIX
 
 TREE_TRAILER = "Tfmend-Tree"
@@ -65,7 +65,7 @@ class Clone:
             return self._lacks("default branch")
         try:
             self._fetch("--depth=2", f"+refs/heads/{BRANCH_PREFIX}*:{_BRANCHES}{BRANCH_PREFIX}*")
-        except GitError as error:
+        except GitCommandError as error:
             if "couldn't find remote ref" in str(error):
                 return self._lacks(f'branch "{self.base_name}"')
             raise
@@ -98,13 +98,13 @@ class Clone:
                 depth = f"--depth={_DEEPER[-1] if steps else 1}"
                 self._transfer("fetch", "--quiet", "--no-tags", depth, "--", self._url, f"+{name}:{_APPLIED}")
                 start = _APPLIED
-            except GitError:
+            except GitCommandError:
                 # A short id cannot be fetched, and is sought among the base's ancestors.
                 start = name
         for depth_wanted in (None, *_DEEPER):
             if depth_wanted:
                 self._fetch(f"--depth={depth_wanted}")
-            with suppress(GitError):
+            with suppress(GitCommandError):
                 return self._git.text(
                     "rev-parse", "--verify", "--end-of-options", f"{start}{steps}^{{commit}}"
                 )
@@ -165,7 +165,7 @@ class Clone:
         options = ("--quiet", "--no-verify", "--no-signed", "--no-follow-tags", "--recurse-submodules=no")
         try:
             self._transfer("push", *options, lease, "--", self._url, f"{commit}:{ref}")
-        except GitError as error:
+        except GitCommandError as error:
             if "stale info" in str(error):
                 raise BotError(f"{name} was moved during this run, so it was left as it is.") from None
             raise
@@ -229,7 +229,7 @@ class Clone:
             path.write_bytes(content)
         try:
             return self._git.run("merge-file", "--stdout", *map(str, paths))
-        except GitError:
+        except GitCommandError:
             return None
 
     def _base_descends_from(self, commit: str) -> bool:

@@ -2,15 +2,14 @@
 
 import os
 import re
-import shutil
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
 from codemod.bot.client import Clock
 from codemod.bot.errors import BotError
+from codemod.git import GitError, run_git
 
-_TIMEOUT = 15 * 60
+_TIMEOUT_MINUTES = 15
 _ATTEMPTS = 3
 _TRANSIENT = re.compile(
     r"error: (429|5\d\d)|HTTP (429|5\d\d)|early EOF|Connection reset|Empty reply|timed out"
@@ -39,7 +38,7 @@ _SETTINGS = {
 }
 
 
-class GitError(BotError):
+class GitCommandError(BotError):
     pass
 
 
@@ -66,10 +65,10 @@ class Git:
         while True:
             try:
                 return self._run(arguments, b"", _environment(settings))
-            except GitError as error:
+            except GitCommandError as error:
                 if _NOT_SIGNED_IN.search(str(error)):
                     problem = "does not accept the token" if authorization else "needs a token"
-                    raise GitError(f"git {arguments[0]}: {url} {problem}.") from None
+                    raise GitCommandError(f"git {arguments[0]}: {url} {problem}.") from None
                 if attempt == _ATTEMPTS or not _TRANSIENT.search(str(error)):
                     raise
             self._clock.sleep(5 * attempt)
@@ -77,32 +76,14 @@ class Git:
 
     def _run(self, arguments: tuple[str, ...], data: bytes, environment: Mapping[str, str]) -> bytes:
         try:
-            done = subprocess.run(
-                [_program(), *arguments],
-                cwd=self.folder,
-                env=environment,
-                input=data,
-                capture_output=True,
-                timeout=_TIMEOUT,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            raise GitError(f"git {arguments[0]} did not finish in {_TIMEOUT // 60} minutes.") from None
-        except OSError as error:
-            raise GitError(f"git could not be started: {error}") from None
+            done = run_git(self.folder, arguments, environment, data, _TIMEOUT_MINUTES)
+        except GitError as error:
+            raise GitCommandError(f"{error}.") from None
         if done.returncode:
             lines = done.stderr.decode("utf-8", "replace").splitlines()
             said = " ".join(" ".join(line for line in lines if not line.startswith("hint:")).split())
-            raise GitError(f"git {arguments[0]}: {said[-1000:]}")
+            raise GitCommandError(f"git {arguments[0]}: {said[-1000:]}")
         return done.stdout
-
-
-def _program() -> Path:
-    """Absolute, so that a relative entry of PATH cannot find a clone's own file."""
-    found = shutil.which("git")
-    if found is None:
-        raise GitError("git is not on PATH.")
-    return Path(found).absolute()
 
 
 def _environment(extra: list[tuple[str, str]]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codemod.bot.errors import BotError, explain
 from codemod.bot.forges import Forge, Repository
-from codemod.bot.git_client import Git, GitError
+from codemod.bot.git_client import Git, GitCommandError
 from codemod.bot.marker import digest
 from codemod.bot.policy import FleetSelection
 from codemod.bot.remote import Remote, is_url, local_remote, parse_remote, without_credentials
@@ -139,7 +139,7 @@ def _folder(folder: Path, seen: tuple[Path, ...] = ()) -> _Source:
 def _origin(git: Git) -> Remote | None:
     try:
         origin = git.text("config", "--get", "remote.origin.url")
-    except GitError:
+    except GitCommandError:
         return None
     # An `insteadOf` rule may expand a short name. One that swaps a real host for a mirror hides the forge.
     if is_url(origin) and "." not in parse_remote(origin).host:

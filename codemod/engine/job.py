@@ -12,7 +12,7 @@ from codemod.engine.registry import Registry, Rule, available, select_rules
 from codemod.engine.results import FileChange, FindingKey, ReportedFinding
 from codemod.engine.settings import ALL, Settings
 from codemod.plan import Plan
-from codemod.rules.applied.git import Revisions
+from codemod.rules.applied.revisions import Revisions
 from codemod.rules.rule import Transform
 from codemod.terraform import Model, Project
 

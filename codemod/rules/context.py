@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from codemod.rules.applied.git import Revisions
 from codemod.rules.applied.history import History
+from codemod.rules.applied.revisions import Revisions
 from codemod.rules.definitions import Definitions
 from codemod.rules.evidence import Evidence
 from codemod.syntax import AttributePath

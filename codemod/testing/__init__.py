@@ -8,7 +8,7 @@
 """
 
 from codemod.testing.cases import Case, find_cases, missing_cases
-from codemod.testing.command import Result, run_tfmend
+from codemod.testing.commands import Result, run_tfmend
 from codemod.testing.golden import check_case, compare_with_file
 
 __all__ = ["Case", "Result", "check_case", "compare_with_file", "find_cases", "missing_cases", "run_tfmend"]

@@ -8,8 +8,7 @@ from pathlib import Path
 from codemod.edit import unified_diff
 from codemod.engine import ExitCode
 from codemod.testing.cases import Case
-from codemod.testing.command import Result, run_tfmend
-from codemod.testing.git import commit_all
+from codemod.testing.commands import Result, commit_all, run_tfmend
 from codemod.testing.oracles import Tree, git_apply, spoiled_formatting, unreadable
 
 _CODE = (".tf", ".tofu", ".tfvars", ".hcl", ".tf.json", ".tofu.json", ".tfvars.json")
@@ -20,7 +19,7 @@ def check_case(case: Case, scratch: Path, *, update: bool = False, formatter: Pa
     """Raise AssertionError unless the case gives its expected files, and its patch is sound.
 
     `scratch` is an empty folder. `update` rewrites the expected files first. `formatter` is tofu or
-    terraform; without it, `fmt` is not checked. pygohcl and python-hcl2 are asked if they are installed.
+    terraform; without it, `fmt` is not checked. It warns if pygohcl or python-hcl2 is missing.
     """
     folder = _copy(case, scratch / "fixed")
     before = _read_tree(folder)

@@ -2,13 +2,13 @@
 
 import os
 import subprocess
+import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from codemod.edit import unified_diff
-from codemod.testing.git import git
+from codemod.testing.commands import git
 
 # A folder's files, by relative name.
 Tree = Mapping[str, bytes]
@@ -63,8 +63,11 @@ def _changed_hcl(before: Tree, after: Tree) -> list[str]:
 
 def _parsers() -> Iterator[tuple[str, Callable[[str], object]]]:
     for parser, module in _PARSERS.items():
-        with suppress(ImportError):
+        try:
             yield parser, import_module(module).loads
+        except ImportError:
+            message = f"{parser} is not installed, so it did not check the fixed files: pip install {parser}"
+            warnings.warn(message, stacklevel=1)
 
 
 def _failure(loads: Callable[[str], object], data: bytes) -> str | None:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from codemod.testing import run_tfmend
-from codemod.testing.git import commit_all
+from codemod.testing.commands import commit_all
 from tests.adopt import support
 from tests.adopt.support import GROUP, resource, tags, update
 

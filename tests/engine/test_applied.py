@@ -7,7 +7,7 @@ import pytest
 
 from codemod import Finding, Fix, Remove, Safety
 from codemod.testing import run_tfmend
-from codemod.testing.git import commit_all, git
+from codemod.testing.commands import commit_all, git
 from tests.plan.plans import json_entry, json_text
 from tests.support.toy_rules import Toy
 from tests.support.workspaces import block, resource

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from codemod.terraform import Model, Table, Versions
-from codemod.testing.git import commit_all
+from codemod.testing.commands import commit_all
 from scripts.check_models import differences
 from scripts.checkout import open_checkout
 from scripts.provider import constraints, members, reading_back

@@ -1,5 +1,7 @@
 """Each of the harness's checks can fail."""
 
+import sys
+
 import pytest
 
 from codemod.cli import presenter
@@ -106,6 +108,12 @@ def test_an_edit_that_spoils_the_formatting_of_a_clean_file(repo, check, monkeyp
         check(update=True, formatter=require("tofu"))
     repo.write({"grow/case/input/main.tf": SMALL + "locals  {}\n"})
     check(update=True, formatter=require("tofu"))
+
+
+def test_a_parser_that_is_missing_is_named(repo, check, monkeypatch):
+    monkeypatch.setitem(sys.modules, "hcl2", None)
+    with pytest.warns(UserWarning, match="python-hcl2 is not installed"):
+        check(update=True)
 
 
 def test_both_parsers_are_asked_of_a_file_that_they_could_read():

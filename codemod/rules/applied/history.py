@@ -7,7 +7,8 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from codemod.rules.applied.git import GitError, Revisions
+from codemod.git import GitError
+from codemod.rules.applied.revisions import Revisions
 from codemod.rules.applied.snapshot import Snapshot
 from codemod.rules.applied.values import Comparer, Verdict, members
 from codemod.syntax import AttributePath, static_path

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.discovery import real_path
-from codemod.rules.applied.git import Revision, Revisions
+from codemod.rules.applied.revisions import Revision, Revisions
 from codemod.syntax import Document, ParseError
 from codemod.terraform import RootConfig, Workspace
 from codemod.terraform.config import file_names as names

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from codemod.testing import run_tfmend
-from codemod.testing.git import commit_all
+from codemod.testing.commands import commit_all
 from tests.lab.harness.modules import read_files, write_files
 
 APPLIED = ["--applied", "HEAD"]

@@ -8,14 +8,10 @@ from io import BytesIO
 from pathlib import Path
 
 from codemod.errors import UsageError
+from codemod.git import GitError, run_git
 
-_TIMEOUT_SECONDS = 120
 # A commit hook sets these for its own repository.
 _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-
-
-class GitError(Exception):
-    pass
 
 
 class AbsentError(GitError):
@@ -24,27 +20,11 @@ class AbsentError(GitError):
 
 def _git(top: Path, *arguments: str, data: bytes = b"") -> bytes:
     """Exit code 1 is git's "no", and gives no output."""
-    import shutil
-    import subprocess
-
-    if (program := shutil.which("git")) is None:
-        raise GitError("git is not on PATH")
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
     # A partial clone would fetch what it lacks.
     environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
     environment |= {"GIT_CEILING_DIRECTORIES": str(top.parent), "LC_ALL": "C"}
-    try:
-        done = subprocess.run(
-            [Path(program).absolute(), "-c", "core.fsmonitor=false", *arguments],
-            cwd=top,
-            env=environment,
-            input=data,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-            check=False,
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
-        raise GitError(f"git could not be run: {error}") from None
+    done = run_git(top, ["-c", "core.fsmonitor=false", *arguments], environment, data)
     if done.returncode not in (0, 1):
         said = done.stderr.decode("utf-8", "replace").partition("\n")[0]
         kind = AbsentError if "not a git repository" in said else GitError
