@@ -10,7 +10,7 @@ from codemod.rules.finding import Refusal
 from codemod.syntax import AttributePath
 from codemod.terraform import Body, Instance, Member, Value
 from codemod.terraform.config.schemas import dotted
-from codemod.terraform.eval.repetition import each_repeats
+from codemod.terraform.eval.loops import each_repeats
 
 
 @dataclass(frozen=True, slots=True)

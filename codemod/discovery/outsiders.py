@@ -1,26 +1,28 @@
 """A module's users outside its project: tests, other roots, and calls that are not followed."""
 
-from __future__ import annotations
-
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from codemod.discovery.modules import ModuleGraph, ModuleSketch, reach
+from codemod.discovery.module_graph import STATE_READERS, ModuleGraph, ModuleSummary, reach
+from codemod.discovery.output_reads import Read, probable_reads, reads
 from codemod.discovery.tree import Folder, Problem, Tree, relative_name
+from codemod.discovery.unseen_calls import ComputedSources, Constants, UnseenCall, components, open_module
 from codemod.discovery.var_files import VarFileKeys
-from codemod.terraform.config.file_names import STACK_SUFFIXES, TEST_SUFFIXES
-from codemod.terraform.config.paths import as_file_name
+from codemod.syntax import Block, Expression, Object, Site
+from codemod.terraform.config.declarations import Declaration
+from codemod.terraform.config.paths import ANY_TEXT, STACK_SUFFIXES, TEST_SUFFIXES, as_file_name, fits
 from codemod.terraform.config.project import Project, RootConfig
 
-if TYPE_CHECKING:
-    from codemod.discovery.output_reads import Read
-    from codemod.discovery.unseen_calls import UnseenCall
-
 _TESTED_SOURCE = rb'\bsource"?\s*[=:]\s*"(\.[^"\n]*)"'
+
+_HOLDERS = ("outputs", "values", "nonsensitive_values")
+# The settings of a backend that tell one state from another.
+_NAMING = ("key", "path", "prefix", "name")
 
 
 class Outsiders:
@@ -32,7 +34,7 @@ class Outsiders:
         self._tests: dict[Path, dict[Path, None]] = defaultdict(dict)
         self._readers: dict[Path, dict[str, str]] = defaultdict(dict)
         self._unseen: dict[Path, list[RootConfig]] = defaultdict(list)
-        self._callees: list[tuple[UnseenCall, list[ModuleSketch]]] = []
+        self._callees: list[tuple[UnseenCall, list[ModuleSummary]]] = []
 
     def find_calls(
         self, keys: VarFileKeys, units: Sequence[RootConfig], unfollowed: Iterable[UnseenCall]
@@ -41,8 +43,6 @@ class Outsiders:
         calls = list(unfollowed)
         stacks = [folder for folder in self._walked if _named(folder, STACK_SUFFIXES)]
         if stacks or self._graph.computing:
-            from codemod.discovery.computed_calls import ComputedSources, components
-
             calls += [call for folder in stacks for call in components(self._tree, folder)]
             calls += ComputedSources(self._tree, self._graph, keys, self._walked, units).follow()
         run_by_units = {config.root for config in units}
@@ -56,14 +56,12 @@ class Outsiders:
                 self._unseen[module.path].append(replace(config, may_set=call.inputs, doubt=call.why))
                 module.names_set_elsewhere |= call.words
 
-    def find_readers(self, roots: Collection[ModuleSketch]) -> None:
+    def find_readers(self, roots: Collection[ModuleSummary]) -> None:
         for folder in self._walked:
             for name in sorted(_named(folder, TEST_SUFFIXES)):
                 for module in self._run_by(folder.path / name):
                     self._tests[module][folder.path / name] = None
         if readers := [module for module in self._graph.modules.values() if module.reads_state]:
-            from codemod.discovery.remote_states import RemoteStates
-
             states = RemoteStates(self._tree, roots)
             for reader in sorted(readers, key=lambda module: module.path.parts):
                 for owners, found in states.read_by(reader):
@@ -121,3 +119,67 @@ class Outsiders:
 
 def _named(folder: Folder, suffixes: tuple[str, ...]) -> list[str]:
     return [name for name in folder.other_files if name.endswith(suffixes)]
+
+
+class RemoteStates:
+    def __init__(self, tree: Tree, roots: Collection[ModuleSummary]) -> None:
+        self._tree = tree
+        self._roots = roots
+        self._state_name = cache(self._read_state_name)
+
+    def read_by(self, reader: ModuleSummary) -> Iterator[tuple[list[Path], list[Read]]]:
+        """For each remote state: the roots that it may be, and what is read from it."""
+        module = open_module(self._tree, reader)
+        if not module.check():
+            found = [read for document in module.documents for read in probable_reads(document)]
+            yield self._owners(reader, ANY_TEXT), found
+        # Each environment is likely to name its own state, whatever the defaults say.
+        constants = Constants(module, is_set=lambda _: True)
+        for block in module.declarations("data"):
+            if block.type in STATE_READERS:
+                site = _naming_setting(block)
+                found = list(reads(module.documents, f"{block.type}.{block.name}", _HOLDERS))
+                is_local = block.constant("backend") == "local"
+                yield self._owners(reader, constants.text(site) if site else ANY_TEXT, is_local), found
+
+    def _owners(self, reader: ModuleSummary, name: str, is_local: bool = False) -> list[Path]:
+        if is_local and ANY_TEXT not in name:
+            # A relative path starts at the root, which a called module does not know.
+            folder = None if reader.callers else self._tree.follow(reader.path, posixpath.dirname(name))
+            if owners := [r.path for r in self._roots if r.folder is folder and not r.has_backend]:
+                return owners
+        others = [(root.path, self._state_name(root)) for root in self._roots if root is not reader]
+        if is_local:
+            return [path for path, _ in others]
+        # A workspace adds its name to that of the state.
+        named = [path for path, own in others if own and (fits(name, own) or own in name)]
+        if any(own == name for _, own in others):
+            return named
+        return named + [path for path, own in others if not own]
+
+    def _read_state_name(self, root: ModuleSummary) -> str | None:
+        """None if the code leaves it to `init`."""
+        module = open_module(self._tree, root) if root.has_backend else None
+        settings = [each.site.node.body for each in module.declarations("terraform")] if module else []
+        backends = [
+            block for body in settings for kind in ("backend", "cloud") for block in body.blocks(kind)
+        ]
+        blocks: list[Block] = [*backends, *(each for b in backends for each in b.body.blocks("workspaces"))]
+        found = [each.value for block in blocks for name in _NAMING if (each := block.body.attribute(name))]
+        return getattr(found[0], "literal", None) if len(found) == 1 else None
+
+
+def _naming_setting(block: Declaration) -> Site[Expression] | None:
+    if block.type == "tfe_outputs":
+        return block.expression("workspace")
+    config = block.expression("config")
+    return _entry(config) if config else None
+
+
+def _entry(site: Site[Expression]) -> Site[Expression] | None:
+    for item in site.node.items if isinstance(site.node, Object) else ():
+        if item.name in _NAMING:
+            return site.at(item.value)
+        if item.name == "workspaces":
+            return _entry(site.at(item.value))
+    return None

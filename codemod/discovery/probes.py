@@ -4,8 +4,11 @@ A file that does not parse still gives its probable answers. Its error is for wh
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+import ahocorasick  # type: ignore[import-not-found]
 
 from codemod.syntax import Attribute, Block, Document, Entry, Parenthesized, ParseError, Template
 from codemod.syntax.decoding import decode, encoding_name
@@ -21,8 +24,6 @@ _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
 _BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)')
 _CLOUD = re.compile(rb'cloud(?:[ \t]*\{|"\s*:)')
 
-# Not every run needs the patterns below, so each is compiled when it is first used.
-
 # The usual layouts, which need no outline in a file without heredocs and block comments.
 _USUAL_CALL = rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "(\.[^"\\$%\n]*)"[ \t\r]*\n'
 _USUAL_PROVIDER = rb'\nprovider "[\w-]+" \{'
@@ -34,6 +35,29 @@ _USUAL_DEFAULT = r'variable "[\w-]+" \{[^{<*]*\n[ \t]*default *= '
 # For files that do not parse. The first captures nothing for a line that is a comment.
 _PROBABLE_SOURCE = r'(?m)^[ \t]*(?:#|//).*|\bsource"?\s*[=:][\s(]*"(\.[^"\r\n]*)'
 _PROBABLE_VARIABLE = r'(?m)^[ \t]*variable[ \t]+"?([\w-]+)'
+
+
+class Keywords:
+    """Searches a text for many words at once, in any case."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words: dict[str, list[str]] = defaultdict(list)
+        for word in words:
+            self._words[_folded(word.lower().encode())].append(word)
+        self._automaton = ahocorasick.Automaton()
+        for needle in self._words:
+            self._automaton.add_word(needle, needle)
+        self._automaton.make_automaton()
+
+    def found_in(self, data: bytes) -> list[str]:
+        # The automaton takes no empty word, and cannot search for none.
+        found = {needle for _, needle in self._automaton.iter(_folded(data))} if self._automaton else ()
+        return [word for needle in ("", *sorted(found)) for word in self._words.get(needle, ())]
+
+
+def _folded(data: bytes) -> str:
+    """One character for each byte, so that a file need not be valid text."""
+    return data.lower().decode("latin-1")
 
 
 def as_utf8(data: bytes) -> bytes:

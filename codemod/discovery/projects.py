@@ -1,4 +1,4 @@
-"""The survey: from PATH to the projects that can be judged apart."""
+"""From PATH to the projects that can be checked apart."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 
-from codemod.discovery.modules import ModuleGraph, ModuleSketch
-from codemod.discovery.named_var_files import NamedVarFiles
+from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.outsiders import Outsiders
-from codemod.discovery.runs import ConfigPlanner
-from codemod.discovery.selection import Exclusions, Selection
+from codemod.discovery.roots import ConfigPlanner, NamedVarFiles
+from codemod.discovery.terragrunt import Units
 from codemod.discovery.tree import Folder, Problem, Tree
 from codemod.discovery.var_files import VarFileKeys
-from codemod.terraform.config.file_names import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files
-from codemod.terraform.config.paths import real_path
+from codemod.discovery.walk import Exclusions, Selection
+from codemod.terraform.config.paths import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files, real_path
 from codemod.terraform.config.project import Project, RootConfig
 
-_Configs = Mapping[ModuleSketch, Sequence[RootConfig]]
+_Configs = Mapping[ModuleSummary, Sequence[RootConfig]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,12 +79,10 @@ def discover(
 def _follow_calls(
     tree: Tree, graph: ModuleGraph, keys: VarFileKeys, walked: Iterable[Folder], outsiders: Outsiders
 ) -> tuple[list[RootConfig], list[Problem]]:
-    """Those that no literal source in a module shows. Gives the runs of Terragrunt's units, and notes."""
+    """Those that no literal source in a module shows. Gives the units' configurations, and notes."""
     if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):
         outsiders.find_calls(keys, (), ())
         return [], []
-    from codemod.discovery.terragrunt import Units
-
     units = Units(tree, graph, folders)
     outsiders.find_calls(keys, units.configs, units.unfollowed)
     outsiders.lent_var_files = units.lent_var_files
@@ -98,20 +95,20 @@ def _config_files(configs: Iterable[RootConfig]) -> Iterator[Path]:
     return (file for config in configs for file in (*config.var_files, *config.terragrunt))
 
 
-def _components(graph: ModuleGraph, configs: _Configs, tree: Tree) -> Iterator[list[ModuleSketch]]:
+def _components(graph: ModuleGraph, configs: _Configs, tree: Tree) -> Iterator[list[ModuleSummary]]:
     """Modules are joined by a call, or by a file that both read."""
     targets = set(tree.links.values())
-    readers: dict[Path, list[ModuleSketch]] = defaultdict(list)
+    readers: dict[Path, list[ModuleSummary]] = defaultdict(list)
     for module in graph.modules.values():
         linked = [file for file in module.files if file in tree.links or file in targets] if targets else []
         for file in {*linked, *_config_files(configs.get(module, ()))}:
             readers[tree.links.get(file, file)].append(module)
-    sharing: dict[ModuleSketch, list[ModuleSketch]] = defaultdict(list)
+    sharing: dict[ModuleSummary, list[ModuleSummary]] = defaultdict(list)
     for first, *others in readers.values():
         sharing[first] += others
         for other in others:
             sharing[other].append(first)
-    seen: set[ModuleSketch] = set()
+    seen: set[ModuleSummary] = set()
     for start in graph.modules.values():
         component = [] if start in seen else [start]
         seen.add(start)
@@ -123,7 +120,7 @@ def _components(graph: ModuleGraph, configs: _Configs, tree: Tree) -> Iterator[l
             yield sorted(component, key=lambda module: module.path.parts)
 
 
-def _project(modules: list[ModuleSketch], configs: _Configs, tree: Tree, selection: Selection) -> Project:
+def _project(modules: list[ModuleSummary], configs: _Configs, tree: Tree, selection: Selection) -> Project:
     own_configs = tuple(config for module in modules for config in configs.get(module, ()))
     inputs = set(_config_files(own_configs))
     files = [*(file for module in modules for file in module.files), *inputs]

@@ -6,20 +6,20 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from codemod.discovery.modules import ModuleGraph, ModuleSketch
+from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.output_reads import Read, probable_reads, reads
 from codemod.discovery.terragrunt_paths import Config, ConfigReader, NotFollowed, PathEvaluator
 from codemod.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.discovery.unseen_calls import UnseenCall, probable_calls
 from codemod.syntax import Block, Body, Document, Expression, ParseError, Site, Template, Tuple
-from codemod.terraform.config.file_names import ANY_TEXT, UNIT_FILES, auto_var_files
+from codemod.terraform.config.paths import ANY_TEXT, UNIT_FILES, auto_var_files
 from codemod.terraform.config.project import RootConfig
 
 _REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
 
 
 class Units:
-    """The runs that Terragrunt makes of local modules, and what could not be followed.
+    """The root configurations that Terragrunt makes of local modules, and what could not be followed.
 
     Each of `folders` holds a unit's file.
     """
@@ -112,7 +112,7 @@ class Units:
 
     def _run(
         self,
-        module: ModuleSketch,
+        module: ModuleSummary,
         unit: Folder,
         configs: tuple[Path, ...],
         passed: tuple[Path, ...],
@@ -140,7 +140,7 @@ class Units:
             except (NotFollowed, ParseError) as reason:
                 unseen.append(f"an include is not followed, as {_explain(reason)}")
 
-    def _module(self, folder: Folder, configs: list[Config], unseen: list[str]) -> ModuleSketch:
+    def _module(self, folder: Folder, configs: list[Config], unseen: list[str]) -> ModuleSummary:
         beside = self._graph.add(folder)
         source = self._source(configs)
         if source is None:

@@ -18,8 +18,7 @@ from codemod.syntax import (
     Variable,
     static_path,
 )
-from codemod.terraform.config.file_names import ANY_TEXT
-from codemod.terraform.config.paths import as_file_name
+from codemod.terraform.config.paths import ANY_TEXT, as_file_name
 
 # Locals may refer to one another in a ring, or double at each step.
 _MAX_STEPS = 200

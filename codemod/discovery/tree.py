@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.syntax import Document, ParseError
-from codemod.terraform.config.file_names import (
+from codemod.terraform.config.paths import (
     LOCK_FILE,
     MODULE_SUFFIXES,
     SCRIPT_SUFFIXES,
@@ -15,8 +15,9 @@ from codemod.terraform.config.file_names import (
     TEST_SUFFIXES,
     UNIT_FILES,
     VAR_SUFFIXES,
+    real_path,
+    source_path,
 )
-from codemod.terraform.config.paths import real_path, source_path
 
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
 _OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, *SCRIPT_SUFFIXES)

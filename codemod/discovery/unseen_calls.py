@@ -1,19 +1,43 @@
-"""A call that cannot be followed, and the modules that it may lead to."""
+"""The calls that no literal `source` shows, such as computed ones, and the modules that they may lead to."""
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from pathlib import Path
 
-from codemod.discovery.modules import ModuleGraph, ModuleSketch
-from codemod.discovery.output_reads import EVERY_OUTPUT, Read
-from codemod.discovery.tree import Tree, is_within
-from codemod.syntax import Document
-from codemod.terraform.config.file_names import ANY_TEXT, fits
-from codemod.terraform.config.paths import as_file_name, source_path
+from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
+from codemod.discovery.output_reads import EVERY_OUTPUT, Read, reads
+from codemod.discovery.tree import Folder, Tree, is_within
+from codemod.discovery.var_files import VarFileKeys
+from codemod.syntax import (
+    Block,
+    Document,
+    Expression,
+    Interpolation,
+    Object,
+    Parenthesized,
+    ParseError,
+    Site,
+    Template,
+    static_path,
+)
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.paths import ANY_TEXT, STACK_SUFFIXES, as_file_name, fits, is_local, source_path
+from codemod.terraform.config.project import RootConfig
+from codemod.terraform.eval.budget import Budget, EvaluationLimit
+from codemod.terraform.eval.environment import Environment
+from codemod.terraform.eval.expressions import Formulas
+from codemod.terraform.eval.values import Lazy, Value, unknown
 
 _PROBABLE_SOURCE = r'^(?![ \t]*(?:#|//)).*?\bsource"?[ \t]*[=:][ \t(]*(?:"((?:\$\{[^}]*\}|[^"])*)|[\w.]+)'
+
+# Locals may refer to one another in a ring.
+_DEEPEST_TEMPLATE = 6
+
+_META_ARGUMENTS = frozenset({"count", "depends_on", "for_each", "providers", "source", "version"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +54,7 @@ class UnseenCall:
     # Terragrunt passes its inputs whether or not they are declared, so a new variable may get one.
     words: frozenset[str] = frozenset()
 
-    def callees(self, tree: Tree, graph: ModuleGraph, run_by_units: Collection[Path]) -> list[ModuleSketch]:
+    def callees(self, tree: Tree, graph: ModuleGraph, run_by_units: Collection[Path]) -> list[ModuleSummary]:
         source = as_file_name(self.source).partition("?")[0].replace("\\", "/")
         head, tail = source.partition(ANY_TEXT)[0], source.rpartition(ANY_TEXT)[2]
         if head and not head.startswith((".", "/")):
@@ -55,7 +79,7 @@ class UnseenCall:
         ]
 
 
-def _is_root(module: ModuleSketch) -> bool:
+def _is_root(module: ModuleSummary) -> bool:
     return module.has_provider or module.is_deployed or bool(module.auto_var_files)
 
 
@@ -67,3 +91,143 @@ def probable_calls(document: Document, *, computed: bool = False) -> Iterator[Un
             if ANY_TEXT in source or not computed:
                 found = (Read(EVERY_OUTPUT, document.path, number),)
                 yield UnseenCall(document.path, number, source, "its file cannot be read", reads=found)
+
+
+def open_module(tree: Tree, summary: ModuleSummary) -> Module:
+    """Its syntax errors are for whoever judges it."""
+    documents = [Document(file, tree.read(file) or b"") for file in summary.files]
+    return Module(summary.path, documents, lambda _path, _error: None)
+
+
+class Constants:
+    """`is_set` tells whether anything may give a variable another value than its default."""
+
+    def __init__(self, module: Module, is_set: Callable[[str], bool]) -> None:
+        self.budget = Budget(module.folder.name)
+        self.formulas = Formulas()
+        self._module = module
+        self._is_set = is_set
+        self._named = cache(lambda kind, name: Lazy(self._read, kind, name))
+
+    def text(self, site: Site[Expression], depth: int = 0) -> str:
+        """The string, with ANY_TEXT for each part that the files do not decide."""
+        with suppress(EvaluationLimit, RecursionError):
+            if (known := self.value(site).string) is not None:
+                return known
+        node = site.node
+        if depth > _DEEPEST_TEMPLATE:
+            return ANY_TEXT
+        if isinstance(node, Interpolation | Parenthesized):
+            return self.text(site.at(node.expression), depth)
+        if isinstance(node, Template):
+            return "".join(self._part(site, part, depth + 1) for part in node.parts)
+        match static_path(node):
+            case ("local", str(name)) if local := self._module.local(name):
+                return self.text(local.at(local.node.value), depth + 1)
+        return ANY_TEXT
+
+    def _part(self, site: Site[Expression], part: object, depth: int) -> str:
+        if isinstance(part, Interpolation):
+            return self.text(site.at(part.expression), depth)
+        return part if isinstance(part, str) else ANY_TEXT
+
+    def value(self, site: Site[Expression]) -> Value:
+        return Environment(self, site.document).evaluate(site.node)
+
+    def resolve(self, names: Sequence[str]) -> tuple[Value, int]:
+        return (self._named(*names[:2]), 2) if len(names) > 1 else (unknown(names[0]), 1)
+
+    def call_function(self, function: str, arguments: Sequence[Value]) -> Value | None:
+        return None
+
+    def _read(self, kind: str, name: str) -> Value:
+        if (kind, name) == ("path", "module"):
+            return Value(".")
+        if kind == "local" and (local := self._module.local(name)):
+            return self.value(local.at(local.node.value))
+        variable = self._module.declaration("variable", name) if kind == "var" else None
+        if variable and (default := variable.expression("default")) and not self._is_set(name):
+            return self.value(default)
+        return unknown(f"{kind}.{name} is known only when Terraform runs")
+
+
+class ComputedSources:
+    """Joins a call to its module where the files decide the source."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        graph: ModuleGraph,
+        keys: VarFileKeys,
+        walked: Sequence[Folder],
+        units: Sequence[RootConfig],
+    ) -> None:
+        self._tree = tree
+        self._graph = graph
+        self._keys = keys
+        self._walked = walked
+        self._units = units
+
+    def follow(self) -> Iterator[UnseenCall]:
+        """Yields those that are left."""
+        # The list grows when a source leads out of the walk.
+        for summary in self._graph.computing:
+            module = open_module(self._tree, summary)
+            if not module.check():
+                yield from (call for each in module.documents for call in probable_calls(each, computed=True))
+            yield from self._calls(summary, module)
+
+    def _calls(self, summary: ModuleSummary, module: Module) -> Iterator[UnseenCall]:
+        constants = Constants(module, partial(self._is_set, summary))
+        for call in module.declarations("module"):
+            if call.constant("source") is not None or not (site := call.expression("source")):
+                continue
+            source = constants.text(site)
+            if ANY_TEXT in source or source.startswith("/"):
+                found = tuple(reads(module.documents, f"module.{call.name}"))
+                given = frozenset(call.attribute_names()) - _META_ARGUMENTS
+                yield UnseenCall(site.path, site.line, source, "its source is computed", given, found)
+            elif is_local(source):
+                self._graph.link(summary, call.name, source)
+
+    def _is_set(self, summary: ModuleSummary, name: str) -> bool:
+        is_given_inputs = any(config.root == summary.path for config in self._units)
+        # One with no marks of a root may be called from a source that is yet to be worked out.
+        is_root = not summary.callers and (summary.has_provider or summary.is_deployed)
+        return is_given_inputs or name in self._var_file_keys or (not is_root and self._is_passed(name))
+
+    def _is_passed(self, name: str) -> bool:
+        argument = re.compile(rb'(?<![\w.-])%s"?\s*[=:]' % re.escape(name.encode()))
+        callers = (each for each in self._graph.modules.values() if each.callees or each.computes_a_source)
+        texts = (self._tree.read(f) or b"" for m in callers for f in m.files)
+        return any(map(argument.search, texts))
+
+    @cached_property
+    def _var_file_keys(self) -> frozenset[str]:
+        return self._keys.of(folder.path / name for folder in self._walked for name in folder.var_files)
+
+
+def components(tree: Tree, folder: Folder) -> Iterator[UnseenCall]:
+    """Those of the Terraform stack in a folder."""
+    files = [folder.path / name for name in folder.other_files if name.endswith(STACK_SUFFIXES)]
+    documents = [Document(file, tree.read(file) or b"") for file in files]
+    for document in documents:
+        try:
+            document.check()
+        except ParseError:
+            yield from probable_calls(document)
+            continue
+        constants = Constants(Module(folder.path, [document], lambda _path, _error: None), lambda _: True)
+        for block in (document.item(entry) for entry in document.outline if entry.type == "component"):
+            if isinstance(block, Block) and block.labels and (source := block.body.attribute("source")):
+                site = Site(document, source.value)
+                found = tuple(reads(documents, f"component.{block.labels[0]}"))
+                why = "it is a component of a stack"
+                yield UnseenCall(site.path, site.line, constants.text(site), why, _inputs(block), found)
+
+
+def _inputs(component: Block) -> frozenset[str] | None:
+    if not (inputs := component.body.attribute("inputs")):
+        return frozenset()
+    names = [item.name for item in inputs.value.items] if isinstance(inputs.value, Object) else [None]
+    return None if None in names else frozenset(filter(None, names))

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.discovery import PathPatterns
-from codemod.discovery.keywords import Keywords
+from codemod.discovery.probes import Keywords
 from codemod.engine.paths import relative
 from codemod.engine.registry import Registry, Rule, available, select_rules
 from codemod.engine.results import FileChange, FindingKey, ReportedFinding

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codemod.discovery import real_path
 from codemod.errors import UsageError
-from codemod.terraform.config.file_names import MODULE_SUFFIXES, VAR_SUFFIXES
+from codemod.terraform.config.paths import MODULE_SUFFIXES, VAR_SUFFIXES
 
 # Unlike Path's methods, these answer False for a name that is too long or a folder that is closed to us.
 is_file, is_folder = os.path.isfile, os.path.isdir

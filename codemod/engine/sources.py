@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from codemod.discovery.keywords import Keywords
+from codemod.discovery.probes import Keywords
 from codemod.syntax import Document
 from codemod.terraform import Project
 

@@ -7,22 +7,22 @@ from codemod.terraform.analysis.deferral import (
     deferred_by,
     depends_on,
     reads_within,
+    triggered_by,
 )
-from codemod.terraform.analysis.triggers import triggered_by
 from codemod.terraform.config.calls import source_of
 from codemod.terraform.config.declarations import Declaration, Layers
 from codemod.terraform.config.modules import Module, is_override
 from codemod.terraform.config.project import Project, RootConfig
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.provider_tables import Table
-from codemod.terraform.config.registry_models import Model
-from codemod.terraform.config.requirements import provider_constraints
+from codemod.terraform.config.registry_models import Model, in_model
 from codemod.terraform.config.schemas import Member, Schema
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.budget import EvaluationLimit
 from codemod.terraform.eval.instances import Body, Instance
+from codemod.terraform.eval.requirements import provider_constraints
 from codemod.terraform.eval.scopes import Scope
-from codemod.terraform.eval.values import MissingKey, Step, Unknown, Value, in_model
+from codemod.terraform.eval.values import MissingKey, Step, Unknown, Value
 from codemod.terraform.workspace import Resource, Workspace
 
 __all__ = [

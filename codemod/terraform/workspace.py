@@ -8,24 +8,23 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.syntax import Document, ParseError
-from codemod.terraform.analysis.flow import Flow
-from codemod.terraform.analysis.instances_of import Reach
+from codemod.terraform.analysis.consumers import Flow
+from codemod.terraform.analysis.instances_of import InstanceFinder
 from codemod.terraform.config.calls import Calls
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
-from codemod.terraform.config.new_files import with_new_file
-from codemod.terraform.config.project import Project, RootConfig
+from codemod.terraform.config.project import Project, RootConfig, with_new_file
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.registry_models import ModelModule
-from codemod.terraform.config.requirements import Requirements
 from codemod.terraform.eval.expressions import Formulas
 from codemod.terraform.eval.instances import Instance
+from codemod.terraform.eval.requirements import Requirements
 from codemod.terraform.eval.scopes import Scope
 
 
 @dataclass(eq=False, slots=True)
 class Resource:
-    """A block, with its instances in every run. Inside a registry module, `block` is the call."""
+    """A block, with all its instances. Inside a registry module, `block` is the call."""
 
     block: Declaration
     instances: tuple[Instance, ...]
@@ -47,8 +46,8 @@ class Workspace:
         self.knowledge = knowledge
         self.errors: dict[Path, ParseError | OSError] = {}
         self.formulas = Formulas()
-        self.calls = Calls(self)
-        self.requirements = Requirements(self, provider_versions or {})
+        self.calls = Calls(project, knowledge.models, self.module)
+        self.requirements = Requirements(self.calls, provider_versions or {})
         self.flow = Flow(self)
         self._read = read
         self._provider_versions = provider_versions
@@ -56,7 +55,7 @@ class Workspace:
         self._modules: dict[Path, Module] = {}
         self._mentioning: dict[str, list[Module]] = {}
         self._by_declaration: dict[Declaration, Resource] = {}
-        self._reach = Reach(self)
+        self._finder = InstanceFinder(self)
         self._roots: dict[RootConfig, Scope] = {}
         self._later_configs: dict[RootConfig, RootConfig] = {}
         self._resources: dict[tuple[str, str], list[Resource]] = {}
@@ -80,7 +79,7 @@ class Workspace:
         return later
 
     def loads(self, path: Path) -> bool:
-        """Whether the file belongs to a module, or gives a run its inputs."""
+        """Whether the file belongs to a module, or gives a root its inputs."""
         return path in self.project.modules.get(path.parent, ()) or bool(self.flow.configs_reading(path))
 
     def names(self, path: Path) -> list[Path]:
@@ -91,7 +90,7 @@ class Workspace:
         return list(dict.fromkeys([path, *filter(self.loads, others)]))
 
     def later_config(self, config: RootConfig) -> RootConfig:
-        """A run of an earlier version of the project, with the var-files that fixes have created since."""
+        """A configuration from before some fixes, with the var-files that those have created."""
         return self._later_configs.get(config, config) if self._later_configs else config
 
     def document(self, path: Path) -> Document | None:
@@ -150,11 +149,11 @@ class Workspace:
         return any(module.mentions("depends_on") or module.mentions("data") for module in self.modules())
 
     def scopes_of(self, module: Module) -> list[Scope]:
-        """Every instance of a module, in every run."""
-        return self._reach.scopes_of(module)
+        """Every instance of a module, in every root configuration."""
+        return self._finder.scopes_of(module)
 
     def resources(self, type_: str, kind: str = "resource") -> list[Resource]:
-        """The blocks of a type that have an instance in some run, those in known registry modules too."""
+        """The blocks of a type that have an instance, those in known registry modules too."""
         if (kind, type_) not in self._resources:
             found = [*self._declared(kind, type_), *self._modelled(kind, type_)]
             self._resources[kind, type_] = [resource for resource in found if resource.instances]
@@ -183,12 +182,12 @@ class Workspace:
 
     def resource(self, declaration: Declaration) -> Resource:
         if declaration not in self._by_declaration:
-            instances = tuple(self._reach.instances_of(declaration))
+            instances = tuple(self._finder.instances_of(declaration))
             self._by_declaration[declaration] = Resource(declaration, instances)
         return self._by_declaration[declaration]
 
     def counterpart(self, instance: Instance, config: RootConfig | None = None) -> Instance | None:
-        """The same instance as one of another run, or of a workspace whose files differ a little."""
+        """The same instance as one of another root configuration, or of a workspace with edited files."""
         scope: Scope | None = self.root_scope(config or instance.scope.config)
         if instance.scope.call:
             call = self.counterpart(instance.scope.call, config)
@@ -201,7 +200,7 @@ class Workspace:
         return next((found for found in candidates if found.key == instance.key), None)
 
     def siblings(self, instance: Instance) -> tuple[Instance, ...]:
-        """All the instances, in every run, that come from the same text as this one."""
+        """All the instances, in any root configuration, that come from the same text as this one."""
         if not instance.editable:
             return self._inside(instance.block, instance.declaration)
         return self.resource(instance.declaration).instances

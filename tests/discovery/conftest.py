@@ -54,7 +54,7 @@ class Repository:
     def projects(self, *paths, **options):
         return [list(map(self.name, p.modules)) for p in self.discover(*paths, **options).projects]
 
-    def runs(self, *paths, **options):
+    def configs(self, *paths, **options):
         """Each run as `root: var-files [flags]`, sorted."""
         found = self.discover(*paths, **options)
         assert not found.errors

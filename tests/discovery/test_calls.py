@@ -112,7 +112,7 @@ def test_marks_make_a_called_module_a_root_and_an_uncalled_one_no_library(repo, 
     for folder in ("called", "uncalled"):
         repo.write({f"{folder}/main.tf": 'variable "a" {}', f"{folder}/{mark}": MARKS[mark]})
     repo.write({"a/main.tf": repo.PROVIDER + repo.call("../called")})
-    configs = repo.runs()
+    configs = repo.configs()
     assert [config.split(":")[0] for config in configs] == ["a", "called", "uncalled"]
     assert "[library]" not in "".join(configs)
 
@@ -120,28 +120,28 @@ def test_marks_make_a_called_module_a_root_and_an_uncalled_one_no_library(repo, 
 def test_what_only_looks_like_a_mark(repo):
     code = 'terraform {\n  # backend "azurerm" {}\n}\n/*\nprovider "azurerm" {}\n*/\n'
     repo.write({"main.tf": code + 'resource "a" "b" {\n  provider = c\n  backend "x" {}\n}\n'})
-    assert repo.runs() == [".: [library]"]
+    assert repo.configs() == [".: [library]"]
 
 
 def test_a_module_used_only_by_examples_and_tests_is_a_library(repo):
     repo.write({"main.tf": 'variable "a" {}', "tests/t.tfvars": "a = 1"})
     repo.write({"examples/x/main.tf": repo.PROVIDER + repo.call("../..")})
-    assert repo.runs() == [".: [library]", ".: tests/t.tfvars", "examples/x:"]
+    assert repo.configs() == [".: [library]", ".: tests/t.tfvars", "examples/x:"]
 
 
 def test_a_module_within_an_example_is_no_library(repo):
     repo.write({"examples/x/main.tf": repo.PROVIDER + repo.call("./m"), "examples/x/m/main.tf": ""})
-    assert repo.runs() == ["examples/x:"]
+    assert repo.configs() == ["examples/x:"]
 
 
-def test_a_cycle_gets_one_run(repo):
+def test_a_cycle_gets_one_config(repo):
     repo.write(
         {"a/x.tf": "", "b/x.tf": repo.call("../c"), "c/x.tf": repo.call("../b") + repo.call("../a", "a")}
     )
     repo.write({"self/x.tf": repo.call("./")})
-    assert repo.runs() == ["b: [library]", "self: [library]"]
+    assert repo.configs() == ["b: [library]", "self: [library]"]
 
 
 def test_a_long_chain_needs_no_recursion(repo):
     repo.write({f"m{number}/x.tf": repo.call(f"../m{number + 1}") for number in range(1200)})
-    assert repo.runs() == ["m0: [library]"]
+    assert repo.configs() == ["m0: [library]"]

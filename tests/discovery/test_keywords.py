@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from codemod.discovery.keywords import Keywords
+from codemod.discovery.probes import Keywords
 
 WORDS = ["demo_disk", "demo_disk_set", "demo_Net", "demo_", "depends_on", "timestamp(", "Vendor/demo_x"]
 

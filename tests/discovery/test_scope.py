@@ -72,7 +72,7 @@ def test_ignored_files_give_meaning_but_are_not_in_scope(repo):
     repo.write({".gitignore": "override.tf\n*.tfvars\n", "a/main.tf": "", "a/override.tf": ""})
     repo.write({"a/terraform.tfvars": ""})
     assert repo.scope("a") == ["a/main.tf"]
-    assert repo.runs("a") == ["a: a/terraform.tfvars"]
+    assert repo.configs("a") == ["a: a/terraform.tfvars"]
     assert len(repo.discover("a").projects[0].modules[repo.path / "a"]) == 2
 
 
@@ -164,7 +164,7 @@ def test_counts_size_and_keywords(repo):
     assert [project.keywords for project in found.projects] == [{"Azure/aks"}, {"vmss"}]
 
 
-def test_bad_paths_are_errors_and_the_rest_is_surveyed(repo):
+def test_bad_paths_are_errors_and_the_rest_is_discoveryed(repo):
     repo.write({"main.tf": "", "README.md": ""})
     found = repo.discover("missing", "README.md", ".")
     assert set(repo.problems(found.errors)) == {"missing", "README.md"}

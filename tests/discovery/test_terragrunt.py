@@ -20,9 +20,9 @@ def source(text, more=""):
         source("${local.base}//aks") + 'locals {\n  base = "../../modules"\n}\n',
     ],
 )
-def test_a_local_source_is_a_run_of_that_module_and_its_only_one(repo, code):
+def test_a_local_source_is_a_config_of_that_module_and_its_only_one(repo, code):
     repo.write({**MODULE, UNIT: code})
-    assert repo.runs("modules") == [f"modules/aks: {UNIT}"]
+    assert repo.configs("modules") == [f"modules/aks: {UNIT}"]
     (config,) = repo.discover("live").projects[0].configs
     assert (config.unit, config.label) == (repo.path / "live/aks", "../../live/aks")
     assert repo.scope("live") == [UNIT]
@@ -39,7 +39,7 @@ def test_a_local_source_is_a_run_of_that_module_and_its_only_one(repo, code):
 def test_an_inherited_source_is_relative_to_the_unit(repo, text):
     repo.write({**MODULE, UNIT: "include {\n  path = find_in_parent_folders()\n}\n"})
     repo.write({"live/terragrunt.hcl": source(text)})
-    assert repo.runs() == [f"modules/aks: {UNIT} live/terragrunt.hcl"]
+    assert repo.configs() == [f"modules/aks: {UNIT} live/terragrunt.hcl"]
     assert not repo.discover().notes
 
 
@@ -48,12 +48,12 @@ def test_includes_come_strongest_first(repo):
     unmerged = 'include "x" {\n  path = "../x.hcl"\n  merge_strategy = "no_merge"\n}\n'
     repo.write({**MODULE, UNIT: INCLUDE + later + unmerged, "root.hcl": source("wrong"), "live/x.hcl": ""})
     repo.write({"live/env.hcl": source("../../modules/aks")})
-    assert repo.runs() == [f"modules/aks: {UNIT} live/env.hcl root.hcl"]
+    assert repo.configs() == [f"modules/aks: {UNIT} live/env.hcl root.hcl"]
 
 
-def test_a_unit_without_a_source_runs_its_own_folder(repo):
+def test_a_unit_without_a_source_configs_its_own_folder(repo):
     repo.write({UNIT: "inputs = {}", "live/aks/main.tf": 'variable "a" {}', "live/aks/big.tfvars": "a = 1"})
-    assert repo.runs() == [f"live/aks: {UNIT}", f"live/aks: {UNIT} live/aks/big.tfvars"]
+    assert repo.configs() == [f"live/aks: {UNIT}", f"live/aks: {UNIT} live/aks/big.tfvars"]
 
 
 def test_the_units_var_files_lie_over_the_modules(repo):
@@ -67,7 +67,7 @@ def test_the_units_var_files_lie_over_the_modules(repo):
     }"""
     files = ["live/aks/terraform.tfvars", "modules/aks/x.auto.tfvars", "live/one.tfvars", "two.tfvars"]
     repo.write({**MODULE, UNIT: extra, **dict.fromkeys([*files, "modules/aks/terraform.tfvars"], "a = 1")})
-    assert repo.runs() == [" ".join(["modules/aks:", UNIT, *files])]
+    assert repo.configs() == [" ".join(["modules/aks:", UNIT, *files])]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_the_units_var_files_lie_over_the_modules(repo):
 )
 def test_inputs_that_cannot_be_seen(repo, files, cause):
     repo.write({**MODULE, **files})
-    assert f"modules/aks: {UNIT} [unseen]" in repo.runs()
+    assert f"modules/aks: {UNIT} [unseen]" in repo.configs()
     assert cause in repo.problems(repo.discover().notes)[UNIT]
 
 

@@ -14,13 +14,13 @@ def test_files_that_load_by_themselves_come_in_terraforms_order(repo):
         "a.auto.tfvars",
     ]
     repo.write({"main.tf": "", **dict.fromkeys(names, "")})
-    assert repo.runs() == [" ".join([".:", *names])]
+    assert repo.configs() == [" ".join([".:", *names])]
 
 
-def test_each_other_file_is_a_run_on_top_of_those(repo):
+def test_each_other_file_is_a_config_on_top_of_those(repo):
     repo.write({"main.tf": repo.root("a"), "x.auto.tfvars": "a = 1", "dev.tfvars": ""})
     repo.write({"env/prod/terraform.tfvars.json": '{"a": 2}'})
-    assert repo.runs() == [
+    assert repo.configs() == [
         ".: x.auto.tfvars",
         ".: x.auto.tfvars dev.tfvars",
         ".: x.auto.tfvars env/prod/terraform.tfvars.json",
@@ -40,36 +40,39 @@ def test_each_other_file_is_a_run_on_top_of_those(repo):
         ({"v.tf": 'variable "a" {}', "terraform.tfvars": "a = 1"}, True),
     ],
 )
-def test_the_plain_run_is_left_out_when_it_needs_the_other_files(repo, files, has_plain_config):
+def test_the_plain_config_is_left_out_when_it_needs_the_other_files(repo, files, has_plain_config):
     repo.write({**files, "prod.tfvars": "a = 2"})
-    assert len(repo.runs()) == 1 + has_plain_config
+    assert len(repo.configs()) == 1 + has_plain_config
 
 
-def test_backend_settings_and_examples_are_never_runs(repo):
+def test_backend_settings_and_examples_are_never_configs(repo):
     repo.write({"main.tf": repo.root("resource_group_name a"), "prod.example.tfvars": "a = 1"})
     repo.write({"sample.tfvars": "a = 1", "env/backend.tfvars": "resource_group_name = 1"})
     repo.write({"env/dev.tfvars": repo.values("resource_group_name container_name key")})
     repo.write({"env/backend-app.tfvars": "a = 1"})
-    assert repo.runs() == [".:", ".: env/backend-app.tfvars"]
+    assert repo.configs() == [".:", ".: env/backend-app.tfvars"]
 
 
 def test_a_nearby_file_needs_most_of_its_keys_declared(repo):
     repo.write({"infra/main.tf": repo.root(required="a b")})
     repo.write({"env/prod.tfvars": repo.values("a b x"), "env/other.tfvars": repo.values("a x")})
     repo.write({"env/dev.tfvars": ""})
-    assert repo.runs() == ["infra: env/dev.tfvars", "infra: env/prod.tfvars"]
+    assert repo.configs() == ["infra: env/dev.tfvars", "infra: env/prod.tfvars"]
 
 
 def test_names_decide_between_roots_that_fit(repo):
     for name in ("aks", "aks-mis"):
         repo.write({f"components/{name}/main.tf": repo.root(required="a"), f"envs/{name}/x.tfvars": "a = 1"})
-    assert repo.runs() == ["components/aks-mis: envs/aks-mis/x.tfvars", "components/aks: envs/aks/x.tfvars"]
+    assert repo.configs() == [
+        "components/aks-mis: envs/aks-mis/x.tfvars",
+        "components/aks: envs/aks/x.tfvars",
+    ]
 
 
 def test_ties_share_a_file_and_a_lesser_fit_may_use_it(repo):
     repo.write({"p/main.tf": repo.root(required="a b c"), "q/main.tf": repo.root(required="a b c")})
     repo.write({"r/main.tf": repo.root("a b"), "prod.tfvars": repo.values("a b c")})
-    assert repo.runs() == ["p: prod.tfvars", "q: prod.tfvars", "r:", "r: prod.tfvars [unselected]"]
+    assert repo.configs() == ["p: prod.tfvars", "q: prod.tfvars", "r:", "r: prod.tfvars [unselected]"]
     assert repo.projects("p") == [["p", "q", "r"]]
 
 
@@ -78,23 +81,23 @@ def test_a_file_goes_to_the_nearest_root_and_never_to_a_called_module(repo):
         {"x/infra/main.tf": repo.root(required="a b") + repo.call("../m"), "y/main.tf": repo.root("a b c")}
     )
     repo.write({"x/m/main.tf": repo.root("a b c"), "x/env/prod.tfvars": repo.values("a b c")})
-    assert repo.runs() == ["x/infra: x/env/prod.tfvars", "y:"]
+    assert repo.configs() == ["x/infra: x/env/prod.tfvars", "y:"]
 
 
 def test_a_file_never_goes_to_another_repository(repo):
     repo.write({"a/.git/HEAD": "", "a/prod.tfvars": "a = 1", "b/main.tf": repo.root("a")})
-    assert repo.runs() == ["b:"]
+    assert repo.configs() == ["b:"]
 
 
-def test_a_file_read_through_a_symlink_is_no_further_run(repo):
+def test_a_file_read_through_a_symlink_is_no_further_config(repo):
     repo.write({"a/main.tf": repo.root("a"), "values.tfvars": "a = 1"})
     repo.link("a/values.auto.tfvars", "../values.tfvars")
-    assert repo.runs() == ["a: a/values.auto.tfvars"]
+    assert repo.configs() == ["a: a/values.auto.tfvars"]
 
 
 def test_a_broken_file_still_finds_its_root(repo):
     repo.write({"infra/main.tf": repo.root(required="a b"), "env/prod.tfvars": "a = 1\nb = [\n"})
-    assert repo.runs() == ["infra: env/prod.tfvars"]
+    assert repo.configs() == ["infra: env/prod.tfvars"]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +118,7 @@ def test_a_broken_file_still_finds_its_root(repo):
 def test_files_that_are_passed_together(repo, files, configs):
     repo.write({"main.tf": repo.root(required="a b c")})
     repo.write({f"{name}.tfvars": repo.values(keys) for name, keys in files.items()})
-    assert sorted(config.removeprefix(".: ").replace(".tfvars", "") for config in repo.runs()) == configs
+    assert sorted(config.removeprefix(".: ").replace(".tfvars", "") for config in repo.configs()) == configs
 
 
 @pytest.mark.parametrize(
@@ -135,15 +138,15 @@ def test_only_top_level_keys_count(code):
     assert var_file_keys(Path("x.tfvars"), code.encode("utf-8")) == {"a", "b"}
 
 
-def test_var_file_option_selects_one_run_and_keeps_the_others(repo):
+def test_var_file_option_selects_one_config_and_keeps_the_others(repo):
     repo.write({"a/main.tf": repo.root(required="a b"), "a/dev.tfvars": "a = 1", "a/prod.tfvars": "a = 1"})
     repo.write({"../extra.vars": "b = 1", "z/main.tf": repo.root("z")})
-    assert repo.runs(var_files=[Path("a/prod.tfvars")]) == [
+    assert repo.configs(var_files=[Path("a/prod.tfvars")]) == [
         "a: a/dev.tfvars [unselected]",
         "a: a/prod.tfvars",
         "z:",
     ]
-    assert "a: a/prod.tfvars ../extra.vars" in repo.runs(
+    assert "a: a/prod.tfvars ../extra.vars" in repo.configs(
         var_files=[Path("a/prod.tfvars"), Path("../extra.vars")]
     )
     assert "../extra.vars" not in repo.scope(var_files=[Path("../extra.vars")])
@@ -151,13 +154,13 @@ def test_var_file_option_selects_one_run_and_keeps_the_others(repo):
 
 def test_var_file_option_reaches_the_root_that_calls_path(repo):
     repo.write({"main.tf": repo.root(required="a") + repo.call("./m"), "m/main.tf": "", "x.vars": "a = 1"})
-    assert repo.runs("m", var_files=[Path("x.vars")]) == [".: x.vars"]
+    assert repo.configs("m", var_files=[Path("x.vars")]) == [".: x.vars"]
 
 
 @pytest.mark.parametrize(
     ("code", "cause"), [(None, "cannot be read"), ("a = 1\nb = = 2", "line 2"), ("z = 1", "sets no variable")]
 )
-def test_an_unusable_var_file_stops_the_survey(repo, code, cause):
+def test_an_unusable_var_file_stops_the_discovery(repo, code, cause):
     repo.write({"main.tf": repo.root("a"), **({"x.tfvars": code} if code else {})})
     found = repo.discover(var_files=[Path("x.tfvars")])
     assert [cause in error.cause for error in found.errors] == [True]
@@ -167,14 +170,14 @@ def test_an_unusable_var_file_stops_the_survey(repo, code, cause):
 def test_the_settings_replace_the_guess(repo):
     repo.write({"main.tf": repo.root("a"), "x.tfvars": "a = 1", "y.tfvars": "a = 1", "z.tfvars": "a = 1"})
     settings = {repo.path: [[Path("y.tfvars"), Path("x.tfvars")], []]}
-    assert repo.runs(root_var_files=settings) == [".:", ".: y.tfvars x.tfvars"]
+    assert repo.configs(root_var_files=settings) == [".:", ".: y.tfvars x.tfvars"]
 
 
 def test_wrong_settings_are_errors_where_they_matter(repo):
     repo.write({"a/main.tf": repo.root("a"), "b/main.tf": repo.root("a")})
     settings = {repo.path / "a": [[Path("missing.tfvars")]]}
     assert list(repo.problems(repo.discover("a", root_var_files=settings).errors)) == ["missing.tfvars"]
-    assert repo.runs("b", root_var_files=settings) == ["b:"]
+    assert repo.configs("b", root_var_files=settings) == ["b:"]
     assert list(repo.problems(repo.discover(root_var_files={Path("nowhere"): []}).errors)) == ["nowhere"]
 
 
@@ -183,6 +186,6 @@ def test_a_root_borrows_no_file_where_many_have_their_own(repo):
         return {f"{name}/main.tf": repo.root(required=f"size {name}"), f"{name}/prod.tfvars": "size = 2\n"}
 
     repo.write({"bare/main.tf": repo.root(required="size")} | with_a_file("a"))
-    assert "bare: a/prod.tfvars [unselected]" in repo.runs()
+    assert "bare: a/prod.tfvars [unselected]" in repo.configs()
     repo.write(with_a_file("b") | with_a_file("c") | with_a_file("d"))
     assert len(repo.projects()) == 5

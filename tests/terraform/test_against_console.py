@@ -5,7 +5,7 @@ import pytest
 
 from codemod.syntax import quote
 from codemod.terraform import functions as library
-from codemod.terraform.eval import function_calls as functions
+from codemod.terraform.eval.passing_functions import PASSING
 from tests.support.console import ERROR, UNKNOWN, by_console, by_evaluator, table
 from tests.terraform.random_expressions import compare
 
@@ -40,7 +40,7 @@ def test_declares_unknown_what_it_cannot_be_sure_of(console, evaluator):
 
 def test_every_function_is_compared_on_a_call_that_succeeds(console):
     succeeding = " ".join(expression for expression in AGREED if console[expression] != ERROR)
-    assert {*library.by_name(), *functions._PASSING} - set(re.findall(r"(\w+)\(", succeeding)) == set()
+    assert {*library.by_name(), *PASSING} - set(re.findall(r"(\w+)\(", succeeding)) == set()
 
 
 def test_random_expressions_have_the_values_types_and_errors_of_the_console(tmp_path):

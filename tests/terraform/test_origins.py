@@ -149,7 +149,7 @@ def test_terragrunt_inputs_are_weaker_than_tfvars_and_only_literals_are_definiti
     assert (it["c"].data, it["d"].known) == ("local", False)
 
 
-def test_of_many_runs_each_that_yields_an_instance_is_found(tmp_path):
+def test_of_many_configs_each_that_yields_an_instance_is_found(tmp_path):
     root = block("variable env") + block("variable on", default="false") + block("variable n", default="0")
     root += block("module m", source='"./m"', count="var.on ? 1 : 0", n="var.n")
     files = {

@@ -4,7 +4,7 @@ from codemod.terraform import Knowledge, Versions
 from tests.support.workspaces import block, instances, resource, workspace_of
 
 KNOWLEDGE = Knowledge(
-    spellings={
+    availability={
         "demo_thing": {"renamed": ">= 4.0"},
         "demo_box": {"!lid": "< 5.0"},
         "demo_new": {".": ">= 5.0"},

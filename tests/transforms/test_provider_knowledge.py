@@ -68,7 +68,7 @@ def accepted(tmp_path_factory):
 
 
 def spellings():
-    for type_, paths in KNOWLEDGE.spellings.items():
+    for type_, paths in KNOWLEDGE.availability.items():
         yield from (((type_, path), Versions.parse(versions)) for path, versions in paths.items())
 
 

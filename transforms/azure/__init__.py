@@ -18,7 +18,7 @@ LOOKUPS = {
 }
 
 KNOWLEDGE = Knowledge(
-    spellings=read_table("spellings.txt"),
+    availability=read_table("spellings.txt"),
     models=tuple(map(Model, sorted(Path(__file__).with_name("modules").glob("*.hcl")))),
     replacing=REPLACING,
     in_place=IN_PLACE,

@@ -96,5 +96,5 @@ def _shown(plan: Plan, knowledge: Knowledge) -> Iterator[tuple[str, str]]:
             names = (*resource.live, *(str(change.path[0]) for change in resource.changes))
             attributes.update((resource.address.type, name) for name in names)
     for type_, name in sorted(attributes):
-        if constraint := knowledge.spellings.get(type_, {}).get(name):
+        if constraint := knowledge.availability.get(type_, {}).get(name):
             yield type_.partition("_")[0], constraint

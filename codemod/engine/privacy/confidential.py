@@ -14,7 +14,7 @@ from codemod.plan.credentials import is_harmless, is_public, is_trivial, looks_s
 from codemod.syntax import Block, Document, Entry, ParseError
 from codemod.syntax.patterns import portable
 from codemod.terraform import Project
-from codemod.terraform.config.file_names import VAR_SUFFIXES
+from codemod.terraform.config.paths import VAR_SUFFIXES
 
 _TOKENS = portable(
     r'(?:"(?P<string>(?:[^"\\\n]|\\.)*+)"?|(?P<word>[\w.-]++))(?P<assigns>[ \t]*+(?:=(?![=>])|:))?'

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from codemod.discovery.patterns import PatternList, dropped
+from codemod.discovery.ignore_patterns import PatternList, dropped
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.paths import as_file_name
 

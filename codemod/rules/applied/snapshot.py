@@ -8,7 +8,7 @@ from codemod.discovery import real_path
 from codemod.rules.applied.revisions import Revision, Revisions
 from codemod.syntax import Document, ParseError
 from codemod.terraform import RootConfig, Workspace
-from codemod.terraform.config import file_names as names
+from codemod.terraform.config import paths as names
 from codemod.terraform.config.calls import source_of
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import is_local

@@ -1,4 +1,4 @@
-"""Evaluates every run before and after an edit, as far as the references lead, and lists what differs."""
+"""Evaluates a project before and after an edit, as far as the references lead, and lists what differs."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.syntax import AttributePath, Document, Entry, Node, Site
-from codemod.terraform.analysis.equality import Equality, new_failure
-from codemod.terraform.analysis.fragility import may_newly_fail
+from codemod.terraform.analysis.equality import Equality, may_newly_fail, new_failure
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
 from codemod.terraform.config.modules import Module
 from codemod.terraform.eval.instances import Body, Instance
@@ -47,7 +46,7 @@ class Difference:
     change: Change = Change.ARGUMENT
     # The edit is in its own text.
     is_edited: bool = False
-    # The block is switched off in this run.
+    # The block is switched off in this root configuration.
     is_disabled: bool = False
 
 
@@ -380,7 +379,7 @@ def _find(block: Declaration, module: Module) -> Declaration | None:
 def _paired(
     scope: Scope, old: Declaration, twin: Scope, new: Declaration
 ) -> Iterator[tuple[Instance, Instance]]:
-    """A block that is switched off counts, as another run may switch it on."""
+    """A block that is switched off counts, as another root configuration may switch it on."""
     later: dict[object, list[Instance]] = {}
     for instance in reversed(twin.instances_or_disabled(new)):
         later.setdefault(instance.key, []).append(instance)

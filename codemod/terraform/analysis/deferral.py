@@ -1,8 +1,8 @@
-"""The data sources that Terraform reads only during apply while a resource has a change pending.
+"""What a resource's pending change sets off: deferred data sources, and `replace_triggered_by`.
 
-That befalls one that refers to the resource, and one that waits for it through `depends_on`, its own or
-a module's. To wait for a module, a local or a variable is to wait for all that went into it, and a
-module's `depends_on` always reaches that far.
+A data source is read only during apply if it refers to the resource, or waits for it through `depends_on`,
+its own or a module's. To wait for a module, a local or a variable is to wait for all that went into it,
+and a module's `depends_on` always reaches that far.
 """
 
 from __future__ import annotations
@@ -10,14 +10,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codemod.syntax import Tuple
+from codemod.syntax import Attribute, Tuple
 from codemod.terraform.analysis.consumers import Consumer
 from codemod.terraform.config.declarations import Declaration, name_of
 from codemod.terraform.config.modules import Module
-from codemod.terraform.config.references import names_in
+from codemod.terraform.config.references import Reference, constant_step, names_in
 from codemod.terraform.eval.instances import Instance
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Unknown, Value
+
+# An update in place leaves these alone.
+_STABLE = ("id", "name")
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,3 +139,20 @@ def consumers_of_result(data: Instance) -> list[Consumer]:
         return value.data is data or (isinstance(value.data, Unknown) and value.data.instance is data)
 
     return data.scope.workspace.flow.consumers_from(data, is_result)
+
+
+def triggered_by(changed: Instance) -> list[Instance]:
+    """Those whose `replace_triggered_by` names it, but for an attribute that an update leaves alone."""
+    scope = changed.scope
+    return [
+        instance
+        for holder, references in scope.module.references(changed.declaration.address).items()
+        if any(map(_triggers, references))
+        for instance in scope.instances(holder)
+    ]
+
+
+def _triggers(reference: Reference) -> bool:
+    enclosing = [outer.node for outer in reference.ancestors()]
+    is_listed = any(isinstance(node, Attribute) and node.name == "replace_triggered_by" for node in enclosing)
+    return is_listed and not any(constant_step(node) in _STABLE for node in enclosing)

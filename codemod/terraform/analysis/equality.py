@@ -1,11 +1,18 @@
-"""Whether a value is the same in two versions of a project, even where it is unknown."""
+"""Compares a value, even an unknown one, in two versions of a project: is it the same, does it newly fail?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 
-from codemod.syntax import AttributePath, Key
+from codemod.syntax import AttributePath, Call, Expression, Index, Key, Node, Site
 from codemod.terraform.eval.instances import Body
+from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Unknown, Value
+
+# These fail on some values of the right type.
+_PARTIAL = frozenset(
+    {"cidrhost", "cidrsubnet", "cidrsubnets", "index", "jsondecode", "one", "parseint", "regex", "slice"}
+    | {"tobool", "tonumber", "yamldecode", "zipmap"}
+)
 
 
 class Equality:
@@ -110,3 +117,25 @@ def _either(old: Body, new: Body, *, blocks: bool) -> list[str]:
         else (*old.attribute_names(), *new.attribute_names())
     )
     return [name for name in dict.fromkeys(names) if name not in ("depends_on", "provider")]
+
+
+def may_newly_fail(
+    site: Site[Node], before: Scope, after: Scope, same: Callable[[Value, Value], bool]
+) -> bool:
+    """For an expression whose own text the edit leaves alone."""
+
+    def is_unsettled(node: Expression) -> bool:
+        old, new = (scope.evaluate(site.at(node)) for scope in (before, after))
+        return not new.known and not same(old, new)
+
+    waiting = [site.node]
+    for node in waiting:
+        name = node.name.removeprefix("core::") if isinstance(node, Call) else None
+        if isinstance(node, Index):
+            if is_unsettled(node.key) or (isinstance(node.target, Call) and is_unsettled(node)):
+                return True
+        elif isinstance(node, Call) and name in _PARTIAL and is_unsettled(node):
+            return True
+        if name not in ("can", "try"):
+            waiting += node.children
+    return False

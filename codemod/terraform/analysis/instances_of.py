@@ -1,4 +1,4 @@
-"""Finds every instance of a module, in every run."""
+"""Finds every instance of a module, in every root configuration."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 Routes = dict[Module, list[Declaration]]
 Found = TypeVar("Found")
 
-# With fewer runs than this, it is quicker to evaluate each than to rule some out.
+# With fewer configurations than this, it is quicker to evaluate each than to rule some out.
 MANY_CONFIGS = 8
 
 
-class Reach:
+class InstanceFinder:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._scopes: dict[Module, list[Scope]] = {}
@@ -53,7 +53,7 @@ class Reach:
         return [found for root in map(self._workspace.root_scope, configs) for found in within(root)]
 
     def _routes(self, module: Module) -> tuple[Routes, list[RootConfig]]:
-        """Also a run with unknown inputs for each call that is not followed, or that does not parse."""
+        """Also a configuration with unknown inputs for each call that is not followed or does not parse."""
         calls = self._workspace.calls
         routes: Routes = {module: []}
         unseen: list[RootConfig] = []
@@ -73,7 +73,7 @@ class Reach:
     def _configs_that_may_yield(
         self, root: Module, within: Callable[[Scope], Iterator[object]]
     ) -> Iterable[int]:
-        """If the defaults alone yield nothing, only a run that sets a variable on the way can."""
+        """If the defaults alone yield nothing, only a configuration that sets a variable on the way can."""
         configs = self._configs.get(root.folder, {})
         if len(configs) < MANY_CONFIGS or any(
             config.terragrunt or config.unseen_inputs for config in configs.values()
@@ -86,7 +86,7 @@ class Reach:
         return {number for name in (*probe.variables_read(), "") for number in setting.get(name, ())}
 
     def _configs_setting(self, root: Path) -> dict[str, list[int]]:
-        """By variable. Under the empty name: the runs with a var-file that cannot be read."""
+        """By variable. Under the empty name: the configurations with a var-file that cannot be read."""
         if root not in self._setting:
             setting = self._setting[root] = {}
             for number, config in self._configs[root].items():

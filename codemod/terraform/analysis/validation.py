@@ -34,7 +34,7 @@ class Validator:
 
     def flaws(self, instance: Instance) -> Iterator[Flaw]:
         yield from self._body(instance)
-        if not instance.modelled:
+        if not instance.partial:
             yield from self.ignored(instance.declaration.ignored.paths)
         for fact in self._constraints:
             kind, _, subject = fact.heading.partition(" ")
@@ -62,20 +62,20 @@ class Validator:
         return None
 
     def _body(self, body: Body) -> Iterator[Flaw]:
-        members, is_model = self._blocks.get(dotted(body.path), {}), body.instance.modelled
+        members, is_partial = self._blocks.get(dotted(body.path), {}), body.instance.partial
         for name in (*body.attribute_names(), *body.block_types()) if members else ():
             path, member = dotted((*body.path, name)), members.get(name)
             if member is None:
-                # A model spans the spellings of several releases.
-                if not is_model and (body.path or name not in _OF_ANY_RESOURCE):
+                # A model spans the arguments of several releases.
+                if not is_partial and (body.path or name not in _OF_ANY_RESOURCE):
                     yield Flaw(f"the provider has no argument {path}", path)
-            elif member.read_only and not is_model and _is_set(body, name) is not False:
+            elif member.read_only and not is_partial and _is_set(body, name) is not False:
                 yield Flaw(f"{path} is read-only", path)
             elif member.is_block:
                 for nested in body.nested(name):
                     yield from self._body(nested)
         for name, member in members.items():
-            if member.required and _is_set(body, name) is False and (body.has(name) or not is_model):
+            if member.required and _is_set(body, name) is False and (body.has(name) or not is_partial):
                 yield Flaw(f"the provider requires {format_path((*_unnumbered(body), name))}")
 
 
@@ -112,7 +112,7 @@ def _broken(instance: Instance, kind: str, subject: str, words: Sequence[str]) -
         states = {path: _is_set(instance, path) for path in word.split(",")}
         present = [path for path, each in states.items() if each is not False]
         # A model has only some of the arguments.
-        is_lacking = not present and not instance.modelled
+        is_lacking = not present and not instance.partial
         if kind == "ConflictsWith" and present:
             yield _clash({subject: state, **states})
         elif kind == "ExactlyOneOf" and len(present) > 1:
@@ -138,7 +138,7 @@ def input_flaws(call: Instance) -> Iterator[Flaw]:
             if reason := new_failure(None, child.resolve(("var", name))[0]):
                 yield Flaw(f"{name} does not fit the module's variable, as {reason}")
         # A model has only some of the variables.
-        elif name not in _OF_ANY_CALL and child.release is None:
+        elif name not in _OF_ANY_CALL and not child.module.partial:
             yield Flaw(f"the module has no variable {name}")
     for name, variable in variables.items():
         if variable.attribute("default") is None and call.attribute(name) is None:

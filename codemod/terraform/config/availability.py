@@ -1,4 +1,4 @@
-"""Dates code by what it uses and what it leaves out: each may rule out some releases of a provider."""
+"""Infers the provider version from the attributes that code uses or leaves out."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -9,10 +9,10 @@ from codemod.terraform.config.modules import Module
 from codemod.terraform.config.provider_knowledge import THE_TYPE_ITSELF
 from codemod.terraform.config.versions import Versions
 
-# Before a path in a table of spellings: the releases are those that do not require it.
+# Before a path in the availability table: the releases are those that do not require it.
 LACK_OF = "!"
 
-Spellings = Mapping[str, Mapping[str, str]]
+Availability = Mapping[str, Mapping[str, str]]
 
 
 class _Sign(NamedTuple):
@@ -21,13 +21,15 @@ class _Sign(NamedTuple):
     releases: Versions
 
 
-def dated(admitted: Versions, modules: Iterable[Module], provider: str, spellings: Spellings) -> Versions:
+def infer_provider_version(
+    admitted: Versions, modules: Iterable[Module], provider: str, availability: Availability
+) -> Versions:
     """Those of the admitted releases that accept the modules."""
     blocks = [
-        (block, tuple(spellings[name].items()))
+        (block, tuple(availability[name].items()))
         for module in modules
         for name, block in _blocks(module, provider)
-        if name in spellings
+        if name in availability
     ]
     # What is written outranks what is missing, which may lie in a file that is not seen.
     for is_lack in (False, True):
@@ -46,7 +48,7 @@ def _blocks(module: Module, provider: str) -> Iterator[tuple[str, Declaration]]:
 
 
 @lru_cache(maxsize=4096)
-def _telling(spellings: tuple[tuple[str, str], ...], admitted: Versions) -> list[_Sign]:
+def _telling(availability: tuple[tuple[str, str], ...], admitted: Versions) -> list[_Sign]:
     """Those that would rule out some of the admitted releases."""
     return [
         _Sign(
@@ -54,7 +56,7 @@ def _telling(spellings: tuple[tuple[str, str], ...], admitted: Versions) -> list
             dotted.startswith(LACK_OF),
             Versions.parse(text),
         )
-        for dotted, text in spellings
+        for dotted, text in availability
         if admitted.narrowed(Versions.parse(text)) != admitted
     ]
 

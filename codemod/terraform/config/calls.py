@@ -1,20 +1,15 @@
 """Which module a `module` block calls, and who calls a module."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import as_file_name, is_local, real_path, source_path
+from codemod.terraform.config.project import Project
 from codemod.terraform.config.registry_models import Model
 from codemod.terraform.config.versions import Versions
-
-if TYPE_CHECKING:
-    from codemod.terraform.workspace import Workspace
 
 Callee = tuple[Module | None, Versions | None]
 
@@ -24,8 +19,10 @@ def source_of(call: Declaration) -> str:
 
 
 class Calls:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, project: Project, models: Sequence[Model], module: Callable[[Path], Module]) -> None:
+        self._project = project
+        self._known_models = models
+        self._module = module
         self._callees: dict[Declaration, Callee] = {}
         self._models: dict[str, Model | None] = {}
         self._calls: dict[Module, dict[Module, list[Declaration]]] = {}
@@ -40,18 +37,18 @@ class Calls:
         source = self._source(call)
         if is_local(source):
             folder = self._folder(call.module, source)
-            return self._workspace.module(folder) if folder else None, None
+            return self._module(folder) if folder else None, None
         model = self.model(call)
         releases = model and model.releases(call)
         return (model.module(releases), releases) if model and releases else (None, None)
 
     def _source(self, call: Declaration) -> str:
-        return source_of(call) or self._workspace.project.sources.get((call.module.folder, call.name), "")
+        return source_of(call) or self._project.sources.get((call.module.folder, call.name), "")
 
     def model(self, call: Declaration) -> Model | None:
         source = source_of(call)
         if source not in self._models:
-            standing = (model for model in self._workspace.knowledge.models if model.stands_for(source))
+            standing = (model for model in self._known_models if model.stands_for(source))
             self._models[source] = next(standing, None)
         return self._models[source]
 
@@ -70,11 +67,11 @@ class Calls:
 
     @cached_property
     def _folders(self) -> dict[str, Path]:
-        return {str(folder): folder for folder in self._workspace.project.modules}
+        return {str(folder): folder for folder in self._project.modules}
 
     def probable_callers(self, module: Module) -> list[Module]:
         """By the text alone, so also those that do not parse."""
-        return list(map(self._workspace.module, self.calling_folders(module.folder)))
+        return list(map(self._module, self.calling_folders(module.folder)))
 
     def calling_folders(self, folder: Path) -> Sequence[Path]:
         return self._callers.get(folder, ())
@@ -82,7 +79,7 @@ class Calls:
     @cached_property
     def _callers(self) -> dict[Path, list[Path]]:
         callers: dict[Path, list[Path]] = {}
-        for caller, callees in self._workspace.project.calls.items():
+        for caller, callees in self._project.calls.items():
             for callee in callees:
                 callers.setdefault(callee, []).append(caller)
         return callers

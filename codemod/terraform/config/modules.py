@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from codemod.syntax import Attribute, Document, Entry, Node, ParseError, Site
-from codemod.terraform.config import file_names as names
+from codemod.terraform.config import paths
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.references import Reference, find
 
@@ -23,7 +23,7 @@ Report = Callable[[Path, ParseError | OSError], None]
 
 
 def is_override(path: Path) -> bool:
-    return names.is_override(path.name)
+    return paths.is_override(path.name)
 
 
 class Module:

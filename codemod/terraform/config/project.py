@@ -1,4 +1,4 @@
-"""Which folders are modules, who calls whom, and how each root is run. Plain data, with absolute paths."""
+"""Which folders are modules, who calls whom, and each root's configurations. Paths are absolute."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class RootConfig:
-    """One way to run a root: the files that give its variables their values."""
+    """A root configuration: a root module, with the files that give its variables their values."""
 
     root: Path
     # Weakest first. The files that load by themselves are included.
@@ -19,17 +19,17 @@ class RootConfig:
     # For a call that is not followed: the only inputs that it passes, if those are known, and why it is not.
     may_set: frozenset[str] | None = None
     doubt: str = ""
-    # Outsiders may pass any input.
+    # Its inputs are set by callers that are out of sight.
     library: bool = False
-    # Tells this run from the root's others in a message, such as "prod.tfvars". Empty for the plain run.
+    # Tells it from the root's others in a message, such as "prod.tfvars". Empty for the plain one.
     label: str = ""
     # The folder of the Terragrunt unit. Its lock file is the one in force.
     unit: Path | None = None
-    # False for a run that is not to be judged, as when --var-file leaves it out. It still uses the code.
+    # False if it is not to be checked, as when --var-file leaves it out. It still uses the code.
     selected: bool = True
 
     def __hash__(self) -> int:
-        # Runs are keys on hot paths, and each Path is slow to hash.
+        # These are keys on hot paths, and each Path is slow to hash.
         return hash((self.root, self.label or self.var_files))
 
     def hides(self, variable: str) -> bool:
@@ -37,7 +37,7 @@ class RootConfig:
         return self.unseen_inputs and (self.may_set is None or variable in self.may_set)
 
     def without(self, var_file: Path) -> "RootConfig":
-        """The run whose values show through where this var-file is silent."""
+        """The configuration whose values show through where this var-file is silent."""
         return replace(self, var_files=tuple(path for path in self.var_files if path != var_file), label="")
 
 
@@ -61,7 +61,7 @@ class Project:
     # For a root: the outputs that another root or unit may read, each with a reader's "file:line".
     # Under "*" stands a reader of them all.
     output_readers: Mapping[Path, Mapping[str, str]] = field(default_factory=dict)
-    # For a module: a run with unknown inputs for each call that may lead to it, but is not followed.
+    # For a module: a configuration with unknown inputs for each unfollowed call that may lead to it.
     unseen_configs: Mapping[Path, tuple[RootConfig, ...]] = field(default_factory=dict)
     # The computed sources that the files decide, by the calling module and the name of the call.
     sources: Mapping[tuple[Path, str], str] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class Project:
     lent_var_files: Mapping[Path, str] = field(default_factory=dict)
     # The bytes in the modules' files.
     size: int = 0
-    # Those of the survey's keywords that the modules' files hold, in any case.
+    # Those of the rules' keywords that the modules' files hold, in any case.
     keywords: frozenset[str] = frozenset()
 
     def files(self) -> Iterator[Path]:
@@ -80,3 +80,18 @@ class Project:
             yield from files
         for config in self.configs:
             yield from (*config.var_files, *config.terragrunt)
+
+
+def with_new_file(project: Project, path: Path) -> Project:
+    """The file goes first: before any override, and weaker than any var-file. All else keeps its order."""
+    folder = path.parent
+    if path.suffix in (".tf", ".tofu") and folder in project.modules:
+        return replace(project, modules={**project.modules, folder: (path, *project.modules[folder])})
+    name = path.name.removesuffix(".json")
+    if name == "terraform.tfvars" or name.endswith(".auto.tfvars"):
+        configs = (
+            replace(config, var_files=(path, *config.var_files)) if config.root == folder else config
+            for config in project.configs
+        )
+        return replace(project, configs=tuple(configs))
+    return project

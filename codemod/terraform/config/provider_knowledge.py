@@ -16,8 +16,8 @@ THE_TYPE_ITSELF = "."
 
 @dataclass(frozen=True, slots=True)
 class Knowledge:
-    # For a resource type, the releases that accept a dotted path or THE_TYPE_ITSELF. Its use dates the code.
-    spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # For a resource type, the releases that accept a dotted path or THE_TYPE_ITSELF. Its use implies them.
+    availability: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     models: tuple[Model, ...] = ()
     # For a resource type, all the dotted paths that can force its replacement, and whether each always does.
     replacing: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
@@ -41,7 +41,7 @@ class Knowledge:
 
     def __or__(self, other: Knowledge) -> Knowledge:
         return Knowledge(
-            {**self.spellings, **other.spellings},
+            {**self.availability, **other.availability},
             self.models + other.models,
             {**self.replacing, **other.replacing},
             self.in_place | other.in_place,

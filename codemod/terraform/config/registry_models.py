@@ -11,15 +11,22 @@ from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
-from codemod.syntax import Block, Expression, ParseError, Template, Tuple
+from codemod.syntax import Block, Document, Expression, Node, ParseError, Site, Template, Tuple
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.versions import Version, Versions
-from codemod.terraform.eval.values import ModelDocument
 
 _REGISTRY_HOST = r"^registry\.(?:terraform\.io|opentofu\.org)/"
 _GITHUB = r"(?:git::)?(?:\w+://)?(?:git@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
 _TAG = r"[?&]ref=v?(\d+\.\d+(?:\.\d+)?)(?:&|$)"
+
+
+class ModelDocument(Document):
+    """The text of a module's model. It is none of the user's files, so it is never shown or edited."""
+
+
+def in_model(site: Site[Node] | None) -> bool:
+    return site is not None and isinstance(site.document, ModelDocument)
 
 
 class Model:
@@ -91,9 +98,9 @@ class Model:
         if pinned.oldest > newest:
             compatible = 1 if newest[0] else 2
             return Versions(newest, newest) if pinned.oldest[:compatible] == newest[:compatible] else None
-        return self._dated_by_inputs(pinned & Versions(newest=newest), call.attribute_names())
+        return self._inferred_from_inputs(pinned & Versions(newest=newest), call.attribute_names())
 
-    def _dated_by_inputs(self, releases: Versions, passed: Collection[str]) -> Versions:
+    def _inferred_from_inputs(self, releases: Versions, passed: Collection[str]) -> Versions:
         for name, eras in self._inputs.items():
             if name in passed:
                 admitting = [versions for versions, _ in eras]

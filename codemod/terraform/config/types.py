@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 from weakref import WeakValueDictionary
 
 from codemod.syntax import Call, Expression, Object, Parenthesized, Site, Template, Tuple, Variable
-
-if TYPE_CHECKING:
-    from codemod.terraform.eval.values import Value
 
 PRIMITIVES = ("string", "number", "bool")
 COLLECTIONS = ("list", "set", "map")
@@ -28,7 +25,7 @@ class Type:
     """Its kind is one of Terraform's, where "any" is also that of a bare null, or else:
 
     - "unseen": Terraform knows the type, and the files do not tell. `members` outlines its peers.
-    - "like": that of `sample`, which is evaluated only if it comes to matter.
+    - "like": that of `sample`, a `Value` which is evaluated only if it comes to matter.
     """
 
     def __init__(
@@ -37,7 +34,7 @@ class Type:
         element: Type | None = None,
         fields: dict[str, Field] | None = None,
         members: tuple[Type, ...] = (),
-        sample: Value | None = None,
+        sample: Any = None,
     ) -> None:
         self.kind = kind
         self.element = element

@@ -17,7 +17,7 @@ class EvaluationLimit(Exception):
 
 
 class Budget:
-    """The steps that one run may take. It grows with the files read, so only an explosion exhausts it."""
+    """The steps for one root configuration. They grow with the files, so only an explosion uses them up."""
 
     __slots__ = ("_granted", "depth", "doubts", "left", "owner", "types")
 

@@ -1,5 +1,6 @@
-"""Converts a value to a type, keeping its origin."""
+"""Converts a value to a type, keeping its origin, and to and from plain Python data."""
 
+import json
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,10 +8,8 @@ from dataclasses import replace
 from codemod.syntax import Expression, Site
 from codemod.terraform import functions as library
 from codemod.terraform.config.types import ANY, COLLECTIONS, PRIMITIVES, UNSEEN, Field, Type, made
-from codemod.terraform.eval.budget import Budget
-from codemod.terraform.eval.inference import common_type, has_unseen, name_of, type_of
-from codemod.terraform.eval.plain import NotPlain, to_plain
-from codemod.terraform.eval.unification import is_convertible, unify
+from codemod.terraform.eval.budget import MAX_DEPTH, Budget
+from codemod.terraform.eval.inference import common_type, has_unseen, is_convertible, name_of, type_of, unify
 from codemod.terraform.eval.values import Data, Lazy, Unknown, Value, failure, one_of, unknown
 
 ReadDefault = Callable[[Site[Expression]], Value]
@@ -93,7 +92,7 @@ class Converter:
             return _mismatch(value, wanted)
         if data.options:
             options = [self._inner(option, wanted) for option in value.options()]
-            # A run may take any of them, so one that does not fit is as bad as all.
+            # Terraform may take any of them, so one that does not fit is as bad as all.
             misfit = next((option for option in options if option.failed), None)
             if misfit and all(option.failed for option in options):
                 return failure(misfit.why_unknown, value)
@@ -248,8 +247,6 @@ def is_primitive(value: Value) -> bool:
 
 def fingerprint(value: Value, budget: Budget) -> str:
     """Equal for equal values. Raises NotPlain."""
-    import json
-
     return json.dumps(to_plain(value, budget), sort_keys=True)
 
 
@@ -297,3 +294,43 @@ def _unlike(value: Value, elements: list[Value], wanted: Type) -> Value:
 
 def _mismatch(value: Value, wanted: Type) -> Value:
     return failure(f"a {wanted.kind} is required", value)
+
+
+class NotPlain(Exception):
+    """Some part of the value is unknown."""
+
+    def __init__(self, cause: Unknown) -> None:
+        self.cause = cause
+
+
+def to_plain(value: Value, budget: Budget, depth: int = 0) -> object:
+    budget.spend(1)
+    data = value.data
+    if data is None or isinstance(data, (bool, int, float, str)):
+        return data
+    if depth > MAX_DEPTH:
+        raise NotPlain(Unknown("it contains itself"))
+    if isinstance(data, list):
+        return [to_plain(item, budget, depth + 1) for item in data]
+    if isinstance(data, dict):
+        return {key: to_plain(item, budget, depth + 1) for key, item in data.items()}
+    raise NotPlain(data if isinstance(data, Unknown) else Unknown("it is a whole resource"))
+
+
+def from_plain(data: object, budget: Budget) -> Value:
+    budget.spend(1 + (len(data) // 64 if isinstance(data, str) else 0))
+    if isinstance(data, list):
+        return Value([from_plain(item, budget) for item in data])
+    if isinstance(data, dict):
+        return Value({key: from_plain(item, budget) for key, item in data.items()})
+    assert data is None or isinstance(data, (bool, int, float, str))
+    return Value(data)
+
+
+def same(left: object, right: object) -> bool:
+    """Terraform's `==`, under which `true` is not `1`."""
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same, left, right))
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same(left[key], right[key]) for key in left)
+    return isinstance(left, bool) == isinstance(right, bool) and left == right

@@ -1,6 +1,6 @@
 """Evaluates an expression from the files alone.
 
-One expression is evaluated again in every instance and run, so its tree is read once, into a formula.
+One expression is evaluated again in every instance, so its tree is read once, into a formula.
 The formulas of its parts are made when they are first needed.
 """
 
@@ -15,8 +15,7 @@ from codemod.terraform.config.types import BOOL, NUMBER, STRING, Type
 from codemod.terraform.eval import function_calls as functions
 from codemod.terraform.eval import operators
 from codemod.terraform.eval.conversion import to_primitive, with_type
-from codemod.terraform.eval.environment import Environment, Formula
-from codemod.terraform.eval.failures import strict_reader
+from codemod.terraform.eval.environment import Environment, Formula, strict_reader
 from codemod.terraform.eval.indexing import member, select, splat
 from codemod.terraform.eval.loops import for_formula
 from codemod.terraform.eval.templates import as_bool, text_of

@@ -110,7 +110,7 @@ def _may_fail(value: Value) -> bool:
 
 def _from_unknown(container: Value, data: Unknown, key: Value) -> Value:
     if data.failed:
-        # The gap was for the container, and not for this part of it.
+        # The missing key was for the container, and not for this part of it.
         return Value(data, trail=container.trail, inputs=(container,))
     if (entry := data.entries.get(to_primitive(key, "string").string or "")) is not None:
         return entry.inside(container, _decided_by(key))

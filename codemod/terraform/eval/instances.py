@@ -1,4 +1,4 @@
-"""Blocks as they are in one run: with count, for_each and dynamic blocks expanded."""
+"""Blocks in one root configuration: with count, for_each and dynamic blocks expanded."""
 
 from __future__ import annotations
 
@@ -16,17 +16,20 @@ from codemod.syntax import (
     parse_expression,
     quote,
 )
+from codemod.syntax.json_config import json_blocks
 from codemod.terraform.config.declarations import Declaration, Layers
+from codemod.terraform.config.registry_models import ModelDocument
 from codemod.terraform.config.types import ANY, STRING, Type, made
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.conversion import Converter
 from codemod.terraform.eval.environment import Environment
 from codemod.terraform.eval.indexing import select
-from codemod.terraform.eval.repetition import Repeat, disabled_repeat, each_repeats
-from codemod.terraform.eval.values import Lazy, MissingKey, ModelDocument, Step, Unknown, Value, unknown
+from codemod.terraform.eval.loops import Repeat, disabled_repeat, each_repeats
+from codemod.terraform.eval.values import Lazy, MissingKey, Step, Unknown, Value, unknown
 
 if TYPE_CHECKING:
     from codemod.terraform.eval.scopes import Scope
+
 
 _READING_SELF = ("lifecycle", "provisioner", "connection")
 
@@ -53,7 +56,7 @@ class Body(Layers):
         self.names = names
         # False where the files do not settle whether the block exists.
         self.certain = certain
-        # The block does not exist in this run. It is looked at only to see what it would use.
+        # The block does not exist in this root configuration. It is looked at only to see what it would use.
         self.disabled = disabled
         # The `dynamic` block that made this one.
         self.generator = generator
@@ -133,8 +136,6 @@ class Body(Layers):
         site = self.expression(wanted)
         if site is None or not site.document.is_json:
             return []
-        from codemod.syntax.json_config import json_blocks
-
         return [site.at(block) for block in json_blocks(wanted, site.node)]
 
     def _repeats(self, dynamic: Site[Block], wanted: str, disabled: bool) -> list[Repeat]:
@@ -208,7 +209,7 @@ class Body(Layers):
 
 
 class Instance(Body):
-    """One instance of a top-level block in one run: a resource, a data source, a module call."""
+    """One instance of a top-level block: a resource, a data source, a module call."""
 
     def __init__(self, scope: Scope, declaration: Declaration, repeat: Repeat) -> None:
         super().__init__(

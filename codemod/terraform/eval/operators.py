@@ -6,9 +6,16 @@ from collections.abc import Callable
 
 from codemod.terraform.config.types import ANY, BOOL, NUMBER, Type
 from codemod.terraform.eval.budget import Budget
-from codemod.terraform.eval.conversion import Converter, is_primitive, to_primitive, with_type
+from codemod.terraform.eval.conversion import (
+    Converter,
+    NotPlain,
+    is_primitive,
+    same,
+    to_plain,
+    to_primitive,
+    with_type,
+)
 from codemod.terraform.eval.inference import common_type, has_unseen, type_of
-from codemod.terraform.eval.plain import NotPlain, same, to_plain
 from codemod.terraform.eval.values import Step, Value, failure, one_of, spoiled_by, unknown
 
 # Terraform's numbers have 512 bits. Past these, Python's would not agree with them.

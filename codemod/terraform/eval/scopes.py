@@ -1,4 +1,4 @@
-"""One instance of a module in one run."""
+"""One instance of a module in one root configuration."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.budget import MAX_MODULE_DEPTH, Budget
 from codemod.terraform.eval.environment import Environment
 from codemod.terraform.eval.instances import Instance
-from codemod.terraform.eval.repetition import (
+from codemod.terraform.eval.loops import (
     Repeat,
     count_repeats,
     disabled_repeat,

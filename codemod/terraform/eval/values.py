@@ -14,16 +14,16 @@ from codemod.syntax import (
     Document,
     Expression,
     Literal,
-    Node,
     Object,
     Site,
     Template,
     Tuple,
     Unary,
 )
+from codemod.terraform.config.registry_models import in_model
+from codemod.terraform.config.types import Type
 
 if TYPE_CHECKING:
-    from codemod.terraform.config.types import Type
     from codemod.terraform.eval.instances import Body, Instance
 
 Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Body | Unknown | None"
@@ -367,11 +367,3 @@ def spoiled_by(*inputs: Value) -> Value | None:
                 return failure(data.reason, *inputs)
             cause = cause or data
     return unknown(cause.reason, *inputs) if cause else None
-
-
-class ModelDocument(Document):
-    """The text of a module's model. It is none of the user's files, so it is never shown or edited."""
-
-
-def in_model(site: Site[Node] | None) -> bool:
-    return site is not None and isinstance(site.document, ModelDocument)

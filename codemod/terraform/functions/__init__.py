@@ -7,6 +7,7 @@ Terraform would, raises `FunctionError` where Terraform would fail, or raises `U
 from collections.abc import Callable, Mapping
 from functools import cache
 
+from . import encodings, formats, lists, networks, numbers, patterns, strings
 from .primitives import FunctionError, Unsupported, checked, to_bool, to_number, to_string
 
 __all__ = ["SET_RESULTS", "FunctionError", "Unsupported", "by_name", "to_bool", "to_number", "to_string"]
@@ -16,9 +17,7 @@ SET_RESULTS = frozenset({"setintersection", "setsubtract", "setunion"})
 
 @cache
 def by_name() -> Mapping[str, Callable[..., object]]:
-    """Every function. They are loaded here, as many short runs call none."""
-    from . import encodings, formats, lists, networks, numbers, patterns, strings
-
+    """Every function."""
     return {
         name: checked(name, function)
         for topic in (encodings, formats, lists, networks, numbers, patterns, strings)

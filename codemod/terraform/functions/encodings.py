@@ -1,7 +1,11 @@
-"""Encodings and hashes. Each imports its module when called, as few configurations use any."""
+"""Encodings and hashes."""
 
+import base64
+import hashlib
+import json
 import re
 from collections.abc import Callable
+from urllib.parse import quote_plus
 
 from .primitives import FunctionError, Functions, Unsupported, limit, to_number, to_string
 
@@ -10,8 +14,6 @@ _HTML_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>
 
 
 def jsonencode(value: object) -> str:
-    import json
-
     if isinstance(value, str):
         if "\b" in value or "\f" in value:
             raise Unsupported("the escape of a control character depends on the release")
@@ -28,8 +30,6 @@ def jsonencode(value: object) -> str:
 
 
 def jsondecode(value: object) -> object:
-    import json
-
     text = to_string(value)
     if re.search(r"\\u(?!00)", text):
         raise Unsupported("escaped text may need normalising")
@@ -59,14 +59,10 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _base64(data: bytes) -> str:
-    import base64
-
     return base64.b64encode(data).decode()
 
 
 def base64decode(value: object) -> str:
-    import base64
-
     text = to_string(value).replace("\r", "").replace("\n", "")
     if len(text) % 4 or not re.fullmatch("[A-Za-z0-9+/]*={0,2}", text):
         raise FunctionError("the text is not Base64")
@@ -77,15 +73,11 @@ def base64decode(value: object) -> str:
 
 
 def urlencode(value: object) -> str:
-    from urllib.parse import quote_plus
-
     return quote_plus(to_string(value))
 
 
 def _hasher(algorithm: str, write: Callable[[bytes], str]) -> Callable[[object], str]:
     def digest(value: object) -> str:
-        import hashlib
-
         return write(hashlib.new(algorithm, to_string(value).encode(), usedforsecurity=False).digest())
 
     return digest

@@ -8,11 +8,14 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
 from inspect import CO_VARARGS
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
 
 MAX_TEXT = 1_000_000
 MAX_ITEMS = 100_000
@@ -44,8 +47,6 @@ def to_string(value: object) -> str:
 
 
 def _write_decimal(number: float) -> str:
-    from decimal import Decimal
-
     written = Decimal(repr(number))
     return str(int(written)) if number.is_integer() else format(written, "f")
 
@@ -71,9 +72,6 @@ def to_bool(value: object) -> bool:
 
 
 def _parse_decimal(text: str) -> int | float:
-    from decimal import Decimal, InvalidOperation
-    from fractions import Fraction
-
     try:
         number = Decimal(text)
     except InvalidOperation:
@@ -87,8 +85,6 @@ def _parse_decimal(text: str) -> int | float:
 
 def exact(value: object) -> Fraction:
     """A number as the decimal that was written, not as its nearest binary fraction."""
-    from fractions import Fraction
-
     number = to_number(value)
     if not abs(number) < _TOO_LARGE:
         raise Unsupported("the number is too large")

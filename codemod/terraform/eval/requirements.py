@@ -1,27 +1,23 @@
 """The releases of Terraform and of a provider that a root may be run with."""
 
-from __future__ import annotations
-
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, reduce
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from codemod.syntax import Expression, Object, Site, Template
-from codemod.terraform.config.availability import dated
-from codemod.terraform.config.declarations import Declaration
-from codemod.terraform.config.file_names import LOCK_FILE
-from codemod.terraform.config.installed_providers import installed_releases, locked_release
+from codemod.syntax import Block, Document, Expression, Object, Site, Template
+from codemod.terraform.config.availability import infer_provider_version
+from codemod.terraform.config.calls import Calls
+from codemod.terraform.config.declarations import Declaration, Layers
 from codemod.terraform.config.modules import Module, is_override
+from codemod.terraform.config.paths import LOCK_FILE
 from codemod.terraform.config.versions import Versions
-from codemod.terraform.eval.generated_files import with_generated_files
+from codemod.terraform.eval.scopes import Scope
+from codemod.terraform.eval.terragrunt import with_generated_files
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from codemod.terraform.eval.scopes import Scope
-    from codemod.terraform.workspace import Workspace
+_RELEASE = re.compile(r"\d+\.\d+\.\d+", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +57,8 @@ def _written_constraints(module: Module) -> Iterator[Constraint]:
 
 
 class Requirements:
-    def __init__(self, workspace: Workspace, given: Mapping[str, str]) -> None:
-        self._workspace = workspace
+    def __init__(self, calls: Calls, given: Mapping[str, str]) -> None:
+        self._calls = calls
         self._given = given
         self._constraints = cache(provider_constraints)
         self._terraform = cache(self._terraform_versions)
@@ -88,23 +84,23 @@ class Requirements:
         return self._terraform(root.module)
 
     def _provider_versions(self, root: Scope, folder: Path, provider: str) -> Versions:
-        _, *called = self._workspace.calls.tree(root.module)
+        _, *called = self._calls.tree(root.module)
         modules = [with_generated_files(root), *called]
         written = (found for module in modules for found in self._constraints(module))
         ranges = (Versions.parse(found.text) for found in written if found.provider == provider)
         admitted = reduce(Versions.narrowed, ranges, Versions())
-        admitted = self._initialised(folder, provider, admitted) or admitted
+        admitted = self._initialised(root, folder, provider, admitted) or admitted
         admitted = reduce(Versions.narrowed, self._planned.get((folder, provider), ()), admitted)
         if admitted.oldest == admitted.newest:
             return admitted
-        # A model spans the spellings of several releases.
+        # A model spans the arguments of several releases.
         local = (module for module in modules if not module.partial)
-        return dated(admitted, local, provider, self._workspace.knowledge.spellings)
+        return infer_provider_version(admitted, local, provider, root.workspace.knowledge.availability)
 
-    def _initialised(self, folder: Path, provider: str, admitted: Versions) -> Versions | None:
+    def _initialised(self, root: Scope, folder: Path, provider: str, admitted: Versions) -> Versions | None:
         """What `init` has left is stale if the constraints rule it out."""
         path = folder / LOCK_FILE
-        lock = self._workspace.checked_document(path) if os.path.isfile(path) else None  # noqa: PTH113
+        lock = root.workspace.checked_document(path) if os.path.isfile(path) else None  # noqa: PTH113
         if lock and (locked := locked_release(lock, provider)):
             return locked & admitted
         installed = [release.oldest for release in installed_releases(folder, provider) if release & admitted]
@@ -112,7 +108,7 @@ class Requirements:
 
     def _terraform_versions(self, root: Module) -> Versions:
         admitted = Versions()
-        for module in self._workspace.calls.tree(root):
+        for module in self._calls.tree(root):
             blocks = [
                 found for found in module.declarations("terraform") if found.attribute("required_version")
             ]
@@ -120,3 +116,25 @@ class Requirements:
             for block in overrides[-1:] or blocks:
                 admitted = admitted.narrowed(Versions.parse(block.constant("required_version") or ""))
         return admitted
+
+
+def locked_release(lock: Document, provider: str) -> Versions | None:
+    for entry in lock.outline:
+        if entry.type == "provider" and entry.labels and entry.labels[0].endswith(f"/{provider}"):
+            block = lock.item(entry)
+            if isinstance(block, Block) and (version := Layers([Site(lock, block)]).constant("version")):
+                return Versions.parse(version)
+    return None
+
+
+def installed_releases(folder: Path, provider: str) -> list[Versions]:
+    """An upgrade leaves the earlier releases in place, so there may be several."""
+    data = folder / (os.environ.get("TF_DATA_DIR") or ".terraform")
+    # As laid out from Terraform 0.14, in 0.13, and before.
+    patterns = (
+        f"providers/*/*/{provider}/*",
+        f"plugins/*/*/{provider}/*",
+        f"plugins/*/terraform-provider-{provider}_v*",
+    )
+    found = (_RELEASE.search(path.name) for pattern in patterns for path in data.glob(pattern))
+    return [Versions.parse(release[0]) for release in found if release]

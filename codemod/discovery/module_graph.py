@@ -5,11 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from codemod.discovery import probes
-from codemod.discovery.keywords import Keywords
+from codemod.discovery.probes import Keywords
 from codemod.discovery.tree import Folder, Tree
 from codemod.syntax import Document
-from codemod.terraform.config.file_names import LOCK_FILE, auto_var_files, is_override, module_files
-from codemod.terraform.config.paths import as_file_name, is_local
+from codemod.terraform.config.paths import (
+    LOCK_FILE,
+    as_file_name,
+    auto_var_files,
+    is_local,
+    is_override,
+    module_files,
+)
 
 STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 # A probe is spent only on a file that holds its word.
@@ -17,7 +23,7 @@ _CLUES = frozenset({"backend", "cloud", "module", "provider", "variable", *STATE
 
 
 @dataclass(eq=False, slots=True)
-class ModuleSketch:
+class ModuleSummary:
     """What one pass over a module's bytes shows, and what it is then found to be joined to."""
 
     folder: Folder
@@ -39,9 +45,9 @@ class ModuleSketch:
     var_files: list[Path] = field(default_factory=list)
     # They fit a neighbour better, but may be passed to this module too.
     possible_var_files: list[Path] = field(default_factory=list)
-    callees: list["ModuleSketch"] = field(default_factory=list)
+    callees: list["ModuleSummary"] = field(default_factory=list)
     # The other modules that call it.
-    callers: list["ModuleSketch"] = field(default_factory=list)
+    callers: list["ModuleSummary"] = field(default_factory=list)
 
     @property
     def path(self) -> Path:
@@ -55,22 +61,22 @@ class ModuleSketch:
 
 class ModuleGraph:
     def __init__(self, tree: Tree, keywords: Iterable[str]) -> None:
-        self.modules: dict[Path, ModuleSketch] = {}
+        self.modules: dict[Path, ModuleSummary] = {}
         # Those that may have a call with a computed source.
-        self.computing: list[ModuleSketch] = []
+        self.computing: list[ModuleSummary] = []
         self.tree = tree
         self.sought = frozenset(keywords)
         self._keywords = Keywords(self.sought | _CLUES)
-        self._unlinked: list[tuple[ModuleSketch, list[str]]] = []
-        self._variables: dict[ModuleSketch, frozenset[str]] = {}
+        self._unlinked: list[tuple[ModuleSummary, list[str]]] = []
+        self._variables: dict[ModuleSummary, frozenset[str]] = {}
 
-    def add(self, folder: Folder) -> ModuleSketch | None:
+    def add(self, folder: Folder) -> ModuleSummary | None:
         """Take in the module in a folder, if there is one, and all that it calls."""
-        module = self._sketch(folder)
+        module = self._summarise(folder)
         while self._unlinked:
             caller, sources = self._unlinked.pop()
             targets = filter(None, (self.tree.follow(caller.path, source) for source in sources))
-            for callee in filter(None, dict.fromkeys(map(self._sketch, targets))):
+            for callee in filter(None, dict.fromkeys(map(self._summarise, targets))):
                 if caller.sources and callee in caller.callees:
                     continue
                 caller.callees.append(callee)
@@ -78,19 +84,19 @@ class ModuleGraph:
                     callee.callers.append(caller)
         return module
 
-    def link(self, caller: ModuleSketch, call: str, source: str) -> None:
+    def link(self, caller: ModuleSummary, call: str, source: str) -> None:
         """Take in a call whose source has been worked out."""
         caller.sources[call] = source
         self._unlinked.append((caller, [as_file_name(source)]))
         self.add(caller.folder)
 
-    def variables(self, module: ModuleSketch) -> frozenset[str]:
+    def variables(self, module: ModuleSummary) -> frozenset[str]:
         if module not in self._variables:
             names = map(probes.variable_names, self._declaring_files(module))
             self._variables[module] = frozenset().union(*names)
         return self._variables[module]
 
-    def required(self, module: ModuleSketch, among: frozenset[str]) -> frozenset[str]:
+    def required(self, module: ModuleSummary, among: frozenset[str]) -> frozenset[str]:
         """Those of the names that are variables without a default."""
         among &= self.variables(module)
         if not among:
@@ -99,23 +105,23 @@ class ModuleGraph:
             among -= probes.defaulted_variables(document, among)
         return among
 
-    def _declaring_files(self, module: ModuleSketch) -> Iterator[Document]:
+    def _declaring_files(self, module: ModuleSummary) -> Iterator[Document]:
         for file in module.declaring_files:
             data = self.tree.read(file) or b""
             yield Document(file, probes.as_utf8(data))
 
-    def _sketch(self, folder: Folder) -> ModuleSketch | None:
+    def _summarise(self, folder: Folder) -> ModuleSummary | None:
         if module := self.modules.get(folder.path):
             return module
         if not (names := module_files(folder.files)):
             return None
         files = tuple(folder.path / name for name in names)
         automatic = tuple(folder.path / name for name in auto_var_files(folder.var_files))
-        module = self.modules[folder.path] = ModuleSketch(folder, files, automatic)
+        module = self.modules[folder.path] = ModuleSummary(folder, files, automatic)
         self._take_marks(module, [probes.as_utf8(self.tree.read(file) or b"") for file in files])
         return module
 
-    def _take_marks(self, module: ModuleSketch, texts: list[bytes]) -> None:
+    def _take_marks(self, module: ModuleSummary, texts: list[bytes]) -> None:
         found: list[str] = []
         calls: list[probes.Call] = []
         for file, data in zip(module.files, texts, strict=True):
@@ -146,7 +152,7 @@ def _overridden(calls: list[probes.Call], replacing: list[probes.Call]) -> list[
     return [call for call in calls if call[0] not in replaced] + replacing
 
 
-def reach(starts: Iterable[ModuleSketch], *, upward: bool = False) -> set[ModuleSketch]:
+def reach(starts: Iterable[ModuleSummary], *, upward: bool = False) -> set[ModuleSummary]:
     """The modules and all that they call, or with `upward` all that call them."""
     pending = list(starts)
     reached = set(pending)
@@ -158,7 +164,9 @@ def reach(starts: Iterable[ModuleSketch], *, upward: bool = False) -> set[Module
     return reached
 
 
-def cycle_entries(modules: Mapping[Path, ModuleSketch], roots: Iterable[ModuleSketch]) -> list[ModuleSketch]:
+def cycle_entries(
+    modules: Mapping[Path, ModuleSummary], roots: Iterable[ModuleSummary]
+) -> list[ModuleSummary]:
     """One module of each cycle of calls that no root leads to."""
     reached = reach(roots)
     entries = []

@@ -6,10 +6,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from codemod.discovery.patterns import PathPatterns, PatternList, dropped
+from codemod.discovery.ignore_patterns import PathPatterns, PatternList, dropped
 from codemod.discovery.tree import Folder, Problem, Tree, is_within
-from codemod.terraform.config.file_names import MODULE_SUFFIXES, SKIPPED_FOLDERS, UNIT_FILES, VAR_SUFFIXES
-from codemod.terraform.config.paths import as_file_name, real_path
+from codemod.terraform.config.paths import (
+    MODULE_SUFFIXES,
+    SKIPPED_FOLDERS,
+    UNIT_FILES,
+    VAR_SUFFIXES,
+    as_file_name,
+    real_path,
+)
 
 
 class _Place(NamedTuple):
