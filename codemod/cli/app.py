@@ -1,45 +1,94 @@
 """Runs a command line, and turns whatever goes wrong into a message and an exit code."""
 
 import os
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.metadata import version
+from typing import Annotated, NoReturn
 
-from codemod.cli.commands import load_command
-from codemod.cli.options import ReportOptions, RunOptions
-from codemod.cli.streams import OutputError, write_stderr
+import typer
+
+from codemod.cli.adopt import AdoptCommand
+from codemod.cli.check import CheckCommand, DiffCommand
+from codemod.cli.fix import FixCommand
+from codemod.cli.options import Command
+from codemod.cli.output import OutputError, write_stderr, write_stdout
+from codemod.cli.pr import PrCommand
+from codemod.cli.rules import ExplainCommand, RulesCommand
 from codemod.engine import ExitCode
 from codemod.errors import UsageError, describe_exception, is_out_of_memory
 from codemod.report import printable
+from codemod.verify import Mode
 
-_COMPLETE_WITHOUT_OPTIONS = ("check", "diff", "fix")
+COMMANDS: dict[str, type[Command]] = {
+    "check": CheckCommand,
+    "diff": DiffCommand,
+    "fix": FixCommand,
+    "adopt": AdoptCommand,
+    "pr": PrCommand,
+    "rules": RulesCommand,
+    "explain": ExplainCommand,
+}
 
 
 def dispatch(arguments: Sequence[str]) -> int:
     try:
-        return _run(arguments)
+        _program()(_with_verify_mode(arguments), prog_name="tfmend", windows_expand_args=False)
     except SystemExit as stop:
         return int(stop.code or 0)
     except (UsageError, OutputError) as error:
         write_stderr("".join(f"error: {printable(line)}\n" for line in str(error).split("\n")))
-        return ExitCode.ERROR
     except Exception as error:
         if is_out_of_memory(error):
             raise
         # Python would exit with 1, which here means that there is something to change.
         write_stderr(f"error: Internal error: {printable(describe_exception(error))}\n")
-        return ExitCode.ERROR
+    return ExitCode.ERROR
 
 
-def _run(arguments: Sequence[str]) -> int:
-    """A command with paths alone, as a commit hook gives it, is spared the loading of typer."""
-    name, *words = arguments or [""]
-    if name in _COMPLETE_WITHOUT_OPTIONS and all(map(_is_readable_path, words)):
-        paths = [Path(word) for word in words] or None
-        return load_command(name)(paths=paths, options=RunOptions(), report=ReportOptions())
-    from codemod.cli.parsing import parse_and_run
+@cache
+def _program() -> Callable[..., object]:
+    app = typer.Typer(
+        callback=_tfmend,
+        result_callback=_run,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for name, command in COMMANDS.items():
+        app.command(name)(command)
+    return typer.main.get_command(app).main
 
-    return parse_and_run(arguments)
+
+def _run(command: Command, **_: object) -> NoReturn:
+    """Typer has made the command from the words that were typed."""
+    raise typer.Exit(command.run())
 
 
-def _is_readable_path(word: str) -> bool:
-    return not word.startswith("-") and os.access(word, os.R_OK)
+def _with_verify_mode(arguments: Sequence[str]) -> list[str]:
+    """Typer has no optional values. A bare --verify gets one, so that it does not take the next PATH."""
+    result = list(arguments)
+    for index, (word, following) in enumerate(zip(arguments, [*arguments[1:], ""], strict=False)):
+        if word == "--":
+            break
+        if word == "--verify" and (following not in [*Mode] or os.path.lexists(following)):
+            result[index] = "--verify=validate"
+    return result
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        write_stdout(f"tfmend {version('tfmend')}\n")
+        raise typer.Exit
+
+
+def _tfmend(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Find and fix Azure drift in Terraform code, where the value is defined.
+
+    Exit codes: 0 nothing to change or all written, 1 something to change, 2 an error.
+    """

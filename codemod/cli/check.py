@@ -1,20 +1,27 @@
 """The commands `check` and `diff`, which write nothing."""
 
+from dataclasses import dataclass
+
 from codemod.cli.inputs import load_inputs
-from codemod.cli.options import Paths, ReportOptions, RunOptions
+from codemod.cli.options import PathCommand, RuleOptions
 from codemod.cli.presenter import Presenter
-from codemod.cli.rerun import Rerun
 
 
-def check(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
+@dataclass(frozen=True, kw_only=True)
+class CheckCommand(PathCommand, RuleOptions):
     """List the findings. Writes nothing."""
-    presenter = Presenter(report, Rerun("fix", paths, options))
-    inputs = load_inputs(paths, options, report.output_file)
-    return presenter.findings(inputs.run(), inputs.settings)
+
+    def run(self) -> int:
+        presenter = Presenter(self, ["fix"])
+        inputs = load_inputs(self)
+        return presenter.findings(inputs.run(), inputs.settings)
 
 
-def diff(*, paths: Paths = None, options: RunOptions, report: ReportOptions) -> int:
+@dataclass(frozen=True, kw_only=True)
+class DiffCommand(PathCommand, RuleOptions):
     """Print the fixes as a patch for `git apply`. Writes nothing."""
-    presenter = Presenter(report, Rerun("fix", paths, options))
-    inputs = load_inputs(paths, options, report.output_file)
-    return presenter.patch(inputs.run(), inputs.settings)
+
+    def run(self) -> int:
+        presenter = Presenter(self, ["fix"])
+        inputs = load_inputs(self)
+        return presenter.patch(inputs.run(), inputs.settings)

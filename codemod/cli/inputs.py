@@ -1,4 +1,4 @@
-"""From the command line to what the engine takes."""
+"""From the command line to a run of the engine, with or without --verify."""
 
 import os
 import sys
@@ -6,18 +6,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from codemod.cli.options import RunOptions
-from codemod.cli.progress import progress_bar
-from codemod.engine import Ask, Outcome, Settings, is_folder, load_settings, run
+from codemod.cli.options import InputOptions, PathCommand
+from codemod.cli.output import progress_bar, write_stderr
+from codemod.engine import Ask, Outcome, Settings, is_folder, load_settings, relative, run
 from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
+from codemod.report import printable
+from codemod.verify import VerifyError, VerifyOptions, verify
 
 STDIN = "-"
 
 
 @dataclass(frozen=True, slots=True)
-class Inputs:
+class RunInputs:
     paths: Sequence[Path]
     settings: Settings
     plans: Sequence[tuple[Path | None, Plan]]
@@ -28,16 +30,32 @@ class Inputs:
         with progress_bar() as progress:
             return run(self.paths, self.settings, plans=self.plans, progress=progress)
 
+    def run_verified(self, options: VerifyOptions, ask: Ask | None) -> Outcome:
+        """The fixes that passed, not yet written. Raises UsageError if they cannot be verified."""
+        try:
+            done = verify(
+                self.paths, self.settings, options, plans=self.plans, accept=ask, progress=_show_progress
+            )
+        except VerifyError as error:
+            raise UsageError(str(error)) from error
+        except KeyboardInterrupt:
+            _say("Interrupted. The files are as they were.")
+            raise
+        for check in done.checks:
+            var_files = f" with {check.label}" if check.label else ""
+            _say(f"{relative(check.root, Path.cwd())}{var_files}: {check.summary}")
+        return done.outcome
 
-def load_inputs(paths: Sequence[Path] | None, options: RunOptions, output_file: Path | None) -> Inputs:
+
+def load_inputs(command: PathCommand) -> RunInputs:
     """Raises UsageError."""
-    paths = paths or [Path()]
-    settings = replace(load_settings(paths, options.overrides()), output_file=output_file)
-    refuse_inputs(output_file, [settings.source, *named_files(options)])
-    return Inputs(paths, settings, load_plans(map(_with_local_root, options.plans or ())))
+    paths = command.paths or [Path()]
+    settings = replace(load_settings(paths, command.overrides()), output_file=command.output_file)
+    refuse_inputs(command.output_file, [settings.source, *named_files(command)])
+    return RunInputs(paths, settings, load_plans(map(_with_local_root, command.plans or ())))
 
 
-def named_files(options: RunOptions) -> list[Path | None]:
+def named_files(options: InputOptions) -> list[Path | None]:
     """The files that the options name. Stdin may be a file too."""
     sources = (split_plan_argument(plan)[1] for plan in options.plans or ())
     plans = (Path("/dev/stdin" if source == STDIN else source) for source in sources)
@@ -76,3 +94,11 @@ def _read(source: str) -> Plan:
         return parse_plan(sys.stdin.buffer.read(MAX_PLAN_BYTES + 1), "stdin")
     except PlanError as error:
         raise UsageError(str(error)) from error
+
+
+def _show_progress(step: str) -> None:
+    _say(f"{step}...")
+
+
+def _say(line: str) -> None:
+    write_stderr(f"{printable(line)}\n")

@@ -7,41 +7,37 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
+from typer import Argument, Option
+
 from codemod.bot.policy import DEFAULT_AUTHOR, DEFAULT_MAX_OPEN, FleetSelection, ForgeKind, GroupBy, Policy
 from codemod.cli.inputs import STDIN, load_plans, named_files, split_plan_argument
 from codemod.cli.options import (
-    Argument,
-    Option,
+    Command,
     OutputFile,
-    RunOptions,
+    RuleOptions,
+    TerraformOptions,
     check_output_file,
     check_output_format,
+    format_option,
 )
-from codemod.cli.progress import progress_bar
-from codemod.cli.streams import results_stream, view_for, write_results, write_stderr
-from codemod.cli.verifying import Terraform, Verify, VerifyTimeout, verify_options
+from codemod.cli.output import progress_bar, results_stream, view_for, write_results, write_stderr
 from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
 from codemod.syntax.decoding import decode
 
-Repositories = Annotated[
-    list[str] | None,
-    Argument(
-        metavar="[REPO]...",
-        show_default=False,
-        help="Clone URLs, checkouts (for their origin) or bare repositories. The default is this checkout.",
-    ),
-]
-Grouping = Annotated[GroupBy, Option("--group-by", help="One pull request for each of these.")]
-Format = Annotated[str, Option("--output-format", metavar="FORMAT", help="text, json.")]
-Strict = Annotated[bool, Option("--strict", help="Exit with 1 for any finding that no request mends.")]
-Verbose = Annotated[bool, Option("--verbose", "-v", help="Show every note of every repository.")]
 
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class FleetOptions:
     """Which repositories, on which forge."""
 
+    repositories: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[REPO]...",
+            show_default=False,
+            help="Clone URLs, checkouts (for their origin) or bare repositories. Default: this checkout.",
+        ),
+    ] = None
     repos_from: Annotated[
         str | None,
         Option("--repos-from", metavar="FILE", help="A file with one REPO on each line; - is stdin."),
@@ -61,7 +57,8 @@ class FleetOptions:
         Option("--api-url", metavar="URL", help="The forge's API, such as https://HOST/api/v1."),
     ] = None
 
-    def selection(self, repositories: list[str]) -> FleetSelection:
+    def selection(self) -> FleetSelection:
+        repositories = self.repositories or []
         if self.filters and not self.organisations:
             raise UsageError("--filter needs --org.")
         if self.repos_from is not None:
@@ -78,10 +75,13 @@ class FleetOptions:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class RequestOptions:
     """How pull requests are made."""
 
+    group_by: Annotated[GroupBy, Option("--group-by", help="One pull request for each of these.")] = (
+        GroupBy.RULE
+    )
     base: Annotated[
         str | None,
         Option("--base", metavar="BRANCH", help="The branch to fix, in place of the default branch."),
@@ -114,50 +114,47 @@ class RequestOptions:
         )
 
 
-def pr(
-    *,
-    repositories: Repositories = None,
-    group_by: Grouping = GroupBy.RULE,
-    requests: RequestOptions,
-    fleet: FleetOptions,
-    options: RunOptions,
-    verify: Verify = None,
-    terraform: Terraform = None,
-    verify_timeout: VerifyTimeout = None,
-    output_format: Format = "text",
-    output_file: OutputFile = None,
-    strict: Strict = False,
-    verbose: Verbose = False,
-) -> int:
+@dataclass(frozen=True, kw_only=True)
+class PrCommand(TerraformOptions, RuleOptions, FleetOptions, RequestOptions, Command):
     """Open and maintain pull requests with the fixes.
 
     It works in a clone of its own. The token comes from TFMEND_TOKEN, or else GITHUB_TOKEN, GITLAB_TOKEN,
     AZURE_DEVOPS_EXT_PAT, SYSTEM_ACCESSTOKEN or GITEA_TOKEN, and goes only to the forge's own host.
     """
-    from codemod.bot.fleet import exit_code, run_fleet
-    from codemod.bot.scan_settings import ScanOptions
-    from codemod.bot.visits import FORMATS, render_summary
 
-    check_output_format(output_format, FORMATS)
-    check_output_file(output_file)
-    refuse_inputs(output_file, [*named_files(options), Path(fleet.repos_from) if fleet.repos_from else None])
-    selection, policy = fleet.selection(repositories or []), requests.policy()
-    policy = replace(policy, applied=options.applied)
-    if options.plans and selection.is_fleet:
-        raise UsageError("A plan belongs to one repository, so --plan cannot be used on several.")
-    # ROOT is a folder of the repository, so it need not exist here.
-    plans = tuple(load_plans(map(split_plan_argument, options.plans or ())))
-    scanning = ScanOptions(
-        options.overrides(), plans, verify_options(verify, terraform, verify_timeout), group_by
+    output_format: Annotated[str, format_option(("text", "json"))] = "text"
+    output_file: OutputFile = None
+    strict: Annotated[bool, Option("--strict", help="Exit with 1 for any finding that no request mends.")] = (
+        False
     )
-    with progress_bar("Repositories") as progress:
-        visits = run_fleet(selection, policy, scanning, progress)
-    try:
-        shown = FORMATS[output_format](visits, view_for(results_stream(output_file)), policy.dry_run)
-        write_results(shown, output_file)
-    finally:
-        write_stderr(render_summary(visits, replace(view_for(sys.stderr), verbose=verbose), policy.dry_run))
-    return exit_code(visits, strict=strict)
+    verbose: Annotated[bool, Option("--verbose", "-v", help="Show every note of every repository.")] = False
+
+    def run(self) -> int:
+        # The bot and httpx would slow the start of every other command.
+        from codemod.bot.fleet import exit_code, run_fleet
+        from codemod.bot.scan_settings import ScanOptions
+        from codemod.bot.visits import FORMATS, render_summary
+
+        check_output_format(self.output_format, FORMATS)
+        check_output_file(self.output_file)
+        refuse_inputs(
+            self.output_file, [*named_files(self), Path(self.repos_from) if self.repos_from else None]
+        )
+        selection, policy = self.selection(), replace(self.policy(), applied=self.applied)
+        if self.plans and selection.is_fleet:
+            raise UsageError("A plan belongs to one repository, so --plan cannot be used on several.")
+        # ROOT is a folder of the repository, so it need not exist here.
+        plans = tuple(load_plans(map(split_plan_argument, self.plans or ())))
+        scanning = ScanOptions(self.overrides(), plans, self.verify_options(), self.group_by)
+        with progress_bar("Repositories") as progress:
+            visits = run_fleet(selection, policy, scanning, progress)
+        try:
+            view = view_for(results_stream(self.output_file))
+            write_results(FORMATS[self.output_format](visits, view, self.dry_run), self.output_file)
+        finally:
+            view = replace(view_for(sys.stderr), verbose=self.verbose)
+            write_stderr(render_summary(visits, view, self.dry_run))
+        return exit_code(visits, strict=self.strict)
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -1,13 +1,17 @@
 """Shows an outcome: the results on stdout or in a file, and the rest on stderr."""
 
+import os
+import shlex
 import sys
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
+from subprocess import list2cmdline
 from typing import TextIO
 
-from codemod.cli.options import ReportOptions, check_output_file
-from codemod.cli.rerun import Rerun
-from codemod.cli.streams import is_terminal, results_stream, view_for, write_results, write_stderr
-from codemod.engine import Outcome, Settings
+from codemod.cli.options import PathCommand, ReportOptions, check_output_file
+from codemod.cli.output import is_terminal, results_stream, view_for, write_results, write_stderr
+from codemod.engine import Outcome, Remedy, Settings
+from codemod.plan import looks_secret
 from codemod.report import (
     View,
     patch_base,
@@ -18,14 +22,19 @@ from codemod.report import (
     renderer,
     show_patch,
 )
+from codemod.report.plan_summary import render_account, render_adoption_summary
+
+# These change no fix, and the output must be the same for any number of jobs.
+_NOT_REPEATED = {"jobs", *(field.name for field in fields(ReportOptions))}
 
 
 class Presenter:
     """Make one before the run: it refuses wrong options while nothing has been done."""
 
-    def __init__(self, options: ReportOptions, rerun: Rerun) -> None:
-        self._rerun = rerun
-        self._adopting = rerun.command == "adopt"
+    def __init__(self, options: PathCommand, writing: Sequence[str]) -> None:
+        """`writing` begins the command that writes the fixes, for the advice on those that are held back."""
+        self._writing = writing
+        self._adopting = writing[0] == "adopt"
         self._options = options
         self._render = renderer(options.output_format)
         self._stream = results_stream(options.output_file)
@@ -84,10 +93,43 @@ class Presenter:
             outcome, view, unsafe_fixes=settings.unsafe_fixes, findings_shown=findings_shown
         )
         if outcome.plan_roots or self._adopting:
-            from codemod.report.plan_summary import render_account, render_adoption_summary
-
             account = render_account(outcome, view, adopting=self._adopting)
             summary = account + (render_adoption_summary(outcome, view) if self._adopting else summary)
         if not settings.unsafe_fixes:
-            summary += render_remedies(outcome, view, self._rerun.spelt)
+            summary += render_remedies(outcome, view, self._rerun)
         write_stderr(gap + render_diagnostics(outcome, view) + summary)
+
+    def _rerun(self, remedy: Remedy, rules: Sequence[str]) -> str:
+        """The command that applies the fixes which this run has held back."""
+        field, remedy_words = {
+            Remedy.APPLIED: ("applied", ["--applied", "HEAD"]),
+            Remedy.SELECT: ("select", ["--select", ",".join(rules)]),
+            Remedy.UNSAFE_FIXES: ("unsafe_fixes", ["--unsafe-fixes"]),
+        }[remedy]
+        name, *flags = self._writing
+        paths = (
+            f".{os.sep}{path}" if str(path).startswith("-") else str(path)
+            for path in self._options.paths or ()
+        )
+        typed = [word for word in _typed_options(self._options, {field, *_NOT_REPEATED}) if word not in flags]
+        words = ["tfmend", name, *paths, *flags, *typed, *remedy_words]
+        shown = ["NOT-SHOWN" if looks_secret(word) else word for word in words]
+        return list2cmdline(shown) if os.name == "nt" else shlex.join(shown)
+
+
+def _typed_options(command: PathCommand, left_out: set[str]) -> Iterator[str]:
+    """The words of each option that does not have its default."""
+    defaults = {field.name: field.default for field in fields(command)}
+    for option in command.context.command.params:
+        if option.param_type_name != "option" or not option.name or option.name in left_out:
+            continue
+        flag, value = option.opts[0], getattr(command, option.name)
+        if value == defaults[option.name]:
+            continue
+        if isinstance(value, bool):
+            yield flag if value else option.secondary_opts[0]
+        elif flag == "--verify":
+            yield f"{flag}={value}"
+        else:
+            for each in value if isinstance(value, list) else [value]:
+                yield from (flag, str(each))

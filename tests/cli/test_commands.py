@@ -187,3 +187,17 @@ def test_a_fault_of_our_own_is_an_error_and_not_a_change(repo, monkeypatch):
     monkeypatch.setattr(runner, "discover", lambda *_, **__: 1 / 0)
     result = repo.run("check")
     assert result.exit_code == 2 and "Internal error: ZeroDivisionError" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "advised"),
+    [
+        ("check", "fix"),
+        ("diff ./ -j 2 --strict -v --no-unsafe-fixes", "fix ."),
+        ("check --exclude a --exclude=b --ignore grow", "fix --exclude a --exclude b --ignore grow"),
+        ("fix -i --azurerm-version 4.1", "fix --azurerm-version 4.1 --interactive"),
+    ],
+)
+def test_the_closing_command_repeats_the_options_that_decide_the_fixes(repo, typed, advised):
+    repo.write({"main.tf": RISKY})
+    assert f"tfmend {advised} --unsafe-fixes" in repo.run(*typed.split()).stderr

@@ -15,7 +15,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and
 
 PROGRAM = """
 import builtins, sys, time
-from codemod.cli import main, progress
+from codemod.cli import main, output
 from codemod.engine import pool
 from tests.support import toy_rules
 toy_rules.install(builtins)
@@ -64,7 +64,7 @@ def on_terminal(repo, *arguments, **options):
 @posix
 def test_a_terminal_gets_colour_a_progress_bar_and_no_control_character_of_the_file(repo):
     repo.write({"a/main.tf": "# \x1b]0;title\x07 [red]\n" + SMALL, "b/main.tf": SMALL})
-    shown = on_terminal(repo, "diff", setup="progress.DELAY_SECONDS = 0")
+    shown = on_terminal(repo, "diff", setup="output.DELAY_SECONDS = 0")
     assert b"\x1b[32m+  size = 2\x1b[0m" in shown and b"Checking projects" in shown
     assert b"# \\x1b]0;title\\x07 [red]" in shown and b"\x07" not in shown
 

@@ -1,15 +1,23 @@
-"""Stdout, stderr and --output-file, whether they are terminals, pipes, closed, or in any locale."""
+"""Stdout, stderr and --output-file, whether terminals, pipes or closed, and the progress bar."""
 
 import errno
 import os
+import shutil
 import sys
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from codemod.report import View
 
 _NARROWEST, _WIDEST = 40, 120
+
+DELAY_SECONDS = 1.0
+_REFRESH_SECONDS = 0.1
+
+OnProgress = Callable[[int, int], None]
 
 
 class OutputError(Exception):
@@ -24,8 +32,6 @@ def view_for(stream: TextIO | None) -> View:
     """Colour and wrapping as the stream calls for. None stands for a file."""
     if not is_terminal(stream):
         return View(Path.cwd())
-    import shutil
-
     color = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return View(Path.cwd(), color, width=max(_NARROWEST, min(shutil.get_terminal_size().columns, _WIDEST)))
 
@@ -78,3 +84,41 @@ def _write(stream: TextIO | None, content: str | bytes) -> None:
         with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())
         raise
+
+
+@contextmanager
+def progress_bar(label: str = "Checking projects") -> Iterator[OnProgress | None]:
+    if not is_terminal(sys.stderr):
+        yield None
+        return
+    with ExitStack() as stack:
+        due = time.monotonic() + DELAY_SECONDS
+        draw: OnProgress | None = None
+
+        def listen(done: int, total: int) -> None:
+            nonlocal due, draw
+            if time.monotonic() >= due and done < total:
+                draw = draw or _open_bar(label, stack)
+                draw(done, total)
+                due = time.monotonic() + _REFRESH_SECONDS
+
+        yield listen
+
+
+def _open_bar(label: str, stack: ExitStack) -> OnProgress:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    # No refresh thread: the run may still fork.
+    bar = Progress(
+        label,
+        BarColumn(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = stack.enter_context(bar).add_task("")
+    return lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
