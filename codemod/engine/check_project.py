@@ -185,7 +185,7 @@ class Describer:
     def __init__(self, first: CheckPass) -> None:
         self._first = first
         self._disk = first.sources.disk
-        self.quoting = Quoting(confidential(self._disk.project))
+        self.quoting = Quoting(confidential(first.workspace))
         self._roots: dict[Path, set[Path]] = {}
 
     def finding(self, candidate: Candidate, *, applied: bool = False) -> ReportedFinding:

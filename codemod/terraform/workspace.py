@@ -49,7 +49,8 @@ class Workspace:
         self.calls = Calls(project, knowledge.models, self.module)
         self.requirements = Requirements(self.calls, provider_versions or {})
         self.flow = Flow(self)
-        self._read = read
+        # Gives a file as it was before any edit.
+        self.read_original = read
         self._provider_versions = provider_versions
         self._documents: dict[Path, Document] = {}
         self._modules: dict[Path, Module] = {}
@@ -66,7 +67,7 @@ class Workspace:
         for path in changed:
             if not self.loads(path):
                 project = with_new_file(project, path)
-        later = Workspace(project, self.knowledge, self._read, self._provider_versions)
+        later = Workspace(project, self.knowledge, self.read_original, self._provider_versions)
         changed = {name: _named(name, text) for path, text in changed.items() for name in self.names(path)}
         folders = {path.parent for path in changed if path in project.modules.get(path.parent, ())}
         later.formulas.update(self.formulas)
@@ -97,7 +98,7 @@ class Workspace:
         document = self._documents.get(path)
         if document is None and not (self.errors and path in self.errors):
             try:
-                document = self._documents[path] = self._read(path)
+                document = self._documents[path] = self.read_original(path)
             except (OSError, ParseError) as error:
                 self.errors[path] = error
         return document

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
@@ -13,7 +13,7 @@ from codemod.engine.privacy.git_files import GitFiles
 from codemod.plan.credentials import is_harmless, is_public, is_trivial, looks_secret, names_secret
 from codemod.syntax import Block, Document, Entry, ParseError
 from codemod.syntax.patterns import portable
-from codemod.terraform import Project
+from codemod.terraform import Project, Workspace
 from codemod.terraform.config.paths import VAR_SUFFIXES
 
 _TOKENS = portable(
@@ -21,6 +21,8 @@ _TOKENS = portable(
     r"|<<-?(?P<marker>[\w-]++)\r?\n(?P<heredoc>(?s:.*?))(?:\n[ \t]*+(?P=marker)(?![\w-])|\Z)"
     r"|(?:#|//|/\*)(?P<comment>.*)|[(}\]]"
 )
+_INTERPOLATION = re.compile(r"\$\{[^}]*\}?")
+_WORD = re.compile(r"[^\W_]+")
 
 
 class FoundString(NamedTuple):
@@ -48,7 +50,7 @@ def literals(code: str) -> Iterator[FoundString]:
         if token["assigns"] and not code[max(0, token.start() - 8) : token.start()].rstrip().endswith("?"):
             name = text or token["word"] or ""
         elif text:
-            yield FoundString(re.sub(r"\$\{[^}]*\}?", " ", text).strip(), name, token.start())
+            yield FoundString(_INTERPOLATION.sub(" ", text).strip(), name, token.start())
         elif token["comment"]:
             yield FoundString(token["comment"].strip(), "", token.start())
         else:
@@ -89,26 +91,23 @@ class Index:
     def __init__(self, sources: Iterable[Source]) -> None:
         self._by_word: dict[str, list[Source]] = defaultdict(list)
         for source in sources:
-            self._by_word[max(_words(source.literal.text), key=len, default="")].append(source)
+            self._by_word[max(_WORD.findall(source.literal.text), key=len, default="")].append(source)
 
     def within(self, text: str) -> Iterator[Source]:
         """The strings that the text is or holds."""
-        for word in dict.fromkeys(["", *_words(text)]):
+        for word in dict.fromkeys(["", *_WORD.findall(text)]):
             for source in self._by_word.get(word, ()):
                 known = source.literal.text
                 if known == text or (len(known) >= _SHORTEST_EMBEDDED and known in text):
                     yield source
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text)
-
-
 class Confidential:
     """It goes by the files as they were before any fix, and reads nothing until it is asked."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, read: Callable[[Path], Document]) -> None:
         self.project = project
+        self._read = read
         self._git = GitFiles()
         self._var_files = {
             path for config in project.configs for path in (*config.var_files, *config.terragrunt)
@@ -160,7 +159,7 @@ class Confidential:
         documents = {}
         for path in dict.fromkeys(self.project.files()):
             with suppress(OSError, ParseError):
-                documents[path] = Document.read(path)
+                documents[path] = self._read(path)
         return documents
 
     def _guarded_in(self, document: Document) -> Iterator[Source]:
@@ -203,8 +202,8 @@ def _marked_in_json(document: Document) -> Iterator[str]:
 _latest: list[Confidential] = []
 
 
-def confidential(project: Project) -> Confidential:
+def confidential(workspace: Workspace) -> Confidential:
     """Projects are checked one after the other, so only the latest is remembered."""
-    known = next((each for each in _latest if each.project is project), None) or Confidential(project)
-    _latest[:] = [known]
-    return known
+    if not _latest or _latest[0].project is not workspace.project:
+        _latest[:] = [Confidential(workspace.project, workspace.read_original)]
+    return _latest[0]

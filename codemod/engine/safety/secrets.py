@@ -10,7 +10,7 @@ from codemod.engine.safety.trial import Objection, Trial, Weight
 def objections(trial: Trial) -> Iterator[Objection]:
     if trial.fix.only_ignores:
         return
-    known = confidential(trial.before.project)
+    known = confidential(trial.before)
     for path, parts in trial.replacements.items():
         for written in (found for part in parts for found in literals(part.text)):
             if source := _secret_source(known, written, path):

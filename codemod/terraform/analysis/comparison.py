@@ -238,6 +238,14 @@ class Comparison:
             self._nested(old, new, kind, names, (*iterators, "self") if reads_self else iterators)
 
     def _argument(self, old: Body, new: Body, name: str, names: set[str], iterators: Collection[str]) -> None:
+        # The whole argument is asked first, as that needs no parsing.
+        written = old.attribute(name)
+        if (
+            written
+            and written.text == _text(new.attribute(name))
+            and not _is_touched(old, [written], names, iterators)
+        ):
+            return
         was, now = old.expression(name), new.expression(name)
         is_edited = _text(was) != _text(now)
         if not is_edited and not _is_touched(old, [was] if was else [], names, iterators):

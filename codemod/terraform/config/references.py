@@ -67,8 +67,10 @@ def find(within: Reference, name: str) -> Iterator[Reference]:
         if _name(_steps(node)) == wanted or _name(_quoted_address(place))[:2] == wanted:
             yield place
             continue
-        # Only what holds the bare word is looked into, so most of a block is never parsed.
-        parts = (part for part in _parts(node, wanted[0]) if text.find(wanted[-1], part.start, part.end) >= 0)
+        # Only what holds the bare words is looked into, so most of a block is never parsed.
+        parts = _parts(node, wanted[0])
+        for word in reversed(wanted):
+            parts = [part for part in parts if text.find(word, part.start, part.end) >= 0]
         waiting += reversed([place.child(part) for part in parts])
 
 
