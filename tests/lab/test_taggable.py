@@ -6,7 +6,9 @@ from codemod import Versions
 from tests.lab.harness.mend import provider_file
 from tests.lab.harness.modules import write_files
 from tests.support.programs import AZURERM_VERSIONS
-from transforms.azure.taggable import TAGGABLE
+from transforms.azure import KNOWLEDGE
+
+TAGGABLE = KNOWLEDGE.maps["tags"]
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,8 @@
 from pathlib import Path
 
 from codemod import Knowledge, Model, Schema, Table
-from transforms.azure.replacing import IN_PLACE, PLACING, REPLACING
-from transforms.azure.tables import read_table
-from transforms.azure.taggable import TAGGABLE
 
+_FOLDER = Path(__file__).parent
 _NAMED_IN_A_GROUP = (
     "container_registry key_vault kubernetes_cluster log_analytics_workspace network_security_group "
     "private_dns_zone public_ip route_table storage_account user_assigned_identity virtual_network"
@@ -17,17 +15,34 @@ LOOKUPS = {
     **{f"azurerm_{name}": ("name", "resource_group_name") for name in _NAMED_IN_A_GROUP.split()},
 }
 
+
+def _read_table(name: str) -> dict[str, dict[str, str]]:
+    """For each unindented name, the heading of each word in the `HEADING: WORDS` lines under it."""
+    table: dict[str, dict[str, str]] = {}
+    headings: dict[str, str] = {}
+    for line in (_FOLDER / name).read_text("utf-8").splitlines():
+        if line.startswith(" "):
+            heading, _, paths = line.strip().partition(":")
+            headings.update(dict.fromkeys(paths.split(), heading))
+        elif line and not line.startswith("#"):
+            headings = table[line] = {}
+    return table
+
+
 KNOWLEDGE = Knowledge(
-    availability=read_table("spellings.txt"),
-    models=tuple(map(Model, sorted(Path(__file__).with_name("modules").glob("*.hcl")))),
-    replacing=REPLACING,
-    in_place=IN_PLACE,
-    placing=PLACING,
-    maps={"tags": TAGGABLE},
+    availability=_read_table("availability.txt"),
+    models=tuple(map(Model, sorted((_FOLDER / "modules").glob("*.hcl")))),
+    replacing={
+        type_: {path: when == "always" for path, when in paths.items()}
+        for type_, paths in _read_table("replacing.txt").items()
+    },
+    in_place=frozenset({"tags", "description", "app_settings", "timeouts"}),
+    placing={"azurerm": frozenset({"location", "resource_group_name"})},
+    maps=_read_table("maps.txt"),
     lookups=LOOKUPS,
     named_in_ids=frozenset({"resource_group_name", "virtual_network_name"}),
-    schemas=(Schema(Path(__file__).with_name("schema.txt")),),
-    constraints=(Table(Path(__file__).with_name("constraints.txt")),),
-    unread=(Table(Path(__file__).with_name("unread.txt")),),
-    second_owners=(Table(Path(__file__).with_name("second_owners.txt")),),
+    schemas=(Schema(_FOLDER / "schema.txt"),),
+    constraints=(Table(_FOLDER / "constraints.txt"),),
+    unread=(Table(_FOLDER / "unread.txt"),),
+    second_owners=(Table(_FOLDER / "second_owners.txt"),),
 )
