@@ -25,7 +25,8 @@ from codemod.rules.ignores import ignore, left_out
 from codemod.rules.live_values import state_live
 from codemod.rules.rows import conditions, symptoms
 from codemod.rules.rows.links import Link
-from codemod.rules.rows.rows import Row
+from codemod.rules.rows.loading import load_rule
+from codemod.rules.rows.row import Row
 from codemod.rules.rows.rule import IgnoreRule
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
 from codemod.syntax import (
@@ -118,6 +119,7 @@ __all__ = [
     "format_path",
     "ignore",
     "left_out",
+    "load_rule",
     "operand",
     "parse",
     "quote",

@@ -11,8 +11,8 @@ from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings
 from codemod.errors import UsageError, describe_exception, did_you_mean
 from codemod.rules.finding import Harm
+from codemod.rules.rows.loading import RuleReader
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
-from codemod.rules.toml_rules.reading import RuleReader
 from codemod.terraform import Knowledge
 
 ENTRY_POINT_GROUP = "tfmend.transforms"

@@ -5,8 +5,6 @@ from codemod.rules.applied.values import Verdict
 from codemod.rules.block_edits import (
     NOTHING_TO_APPLY,
     BlockEdits,
-    DeclareLive,
-    Live,
     by_hand,
     set_values,
     subject_of,
@@ -36,10 +34,8 @@ from codemod.terraform.config.references import constant_step
 __all__ = [
     "NOTHING_TO_APPLY",
     "BlockEdits",
-    "DeclareLive",
     "DesiredValue",
     "Layers",
-    "Live",
     "Place",
     "Scope",
     "Serves",

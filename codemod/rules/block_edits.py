@@ -1,15 +1,13 @@
 """Sets the desired values of one block together, and makes the findings."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from codemod.edit import Edit
-from codemod.plan import AttributeChange, holds_hidden
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Refusal, Safety
 from codemod.rules.ignores import describe
-from codemod.rules.live_values import DesiredValue, live_value, set_value
-from codemod.rules.rule import Transform
+from codemod.rules.live_values import DesiredValue, set_value
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Declaration, Instance, Resource
 
@@ -103,66 +101,3 @@ def set_values(
             outcome.others += result.others
             outcome.done.append(desired)
     return outcome
-
-
-@dataclass(frozen=True, slots=True)
-class Live:
-    """An argument or a block that Azure has and that the plan takes away."""
-
-    resource_type: str
-    path: AttributePath
-    problem: str
-    # For a block: the arguments that can be written. The first is required.
-    arguments: tuple[str, ...] = ()
-    # Whether someone may mean the change, which makes the fix unsafe.
-    may_be_meant: Callable[[Instance, AttributeChange], bool] = lambda instance, change: False
-
-    def change(self, context: Context, instance: Instance) -> AttributeChange | None:
-        change = context.evidence.drift(instance, self.path)
-        return change if change and change.live and not change.planned else None
-
-    def desired(self, instance: Instance, change: AttributeChange) -> DesiredValue:
-        if not self.arguments or not isinstance(change.live, dict):
-            return live_value(instance, change)
-        data = {name: change.live[name] for name in self.arguments if change.live.get(name)}
-        if self.arguments[0] not in data and not holds_hidden(change.live):
-            raise Refusal(f"the plan shows no {self.arguments[0]}")
-        return live_value(instance, replace(change, live=data))
-
-
-class DeclareLive(Transform):
-    """A rule that is a table of what a plan may show to be live."""
-
-    needs_plan = True
-    rows: tuple[Live, ...]
-
-    def check(self, context: Context) -> Iterator[Finding]:
-        for resource_type in dict.fromkeys(row.resource_type for row in self.rows):
-            resources = list(context.resources(resource_type))
-            rows = [row for row in self.rows if row.resource_type == resource_type]
-            findings = [finding for row in rows for finding in self._check_row(context, row, resources)]
-            yield from findings
-            for resource in resources:
-                if not any(finding.block is resource.block for finding in findings):
-                    context.skip(resource.block, "no plan shows it")
-
-    def _check_row(self, context: Context, row: Live, resources: list[Resource]) -> Iterator[Finding]:
-        changes = {
-            instance: change
-            for resource in resources
-            for instance in resource.instances
-            if (change := row.change(context, instance))
-        }
-        desired_values: list[DesiredValue] = []
-        for instance, change in changes.items():
-            try:
-                desired_values.append(row.desired(instance, change))
-            except Refusal as refusal:
-                yield by_hand(instance.block, row.problem, row.path, refusal, str(row.path[0]))
-        for resource in resources:
-            if own := [desired for desired in desired_values if desired.instance in resource.instances]:
-                meant = any(row.may_be_meant(desired.instance, changes[desired.instance]) for desired in own)
-                outcome = set_values(context, own, desired_values)
-                doubt = " If it was turned off on purpose, this undoes that." if meant else ""
-                fix = outcome.fix(NOTHING_TO_APPLY + doubt, safe=not meant)
-                yield from outcome.findings(resource.block, row.problem, fix, str(row.path[0]))

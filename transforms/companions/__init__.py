@@ -1,3 +1,3 @@
-from transforms.companions.companion_fields import CompanionFields
+from transforms.companions import companion_fields
 
-RULES = (CompanionFields(),)
+RULES = (companion_fields.RULE,)

@@ -1,4 +1,6 @@
-from transforms.compute.autoscaled_instances import AutoscaledInstances
+from pathlib import Path
+
+from codemod import load_rule
 from transforms.compute.os_disk_storage_type import OsDiskStorageType
 
-RULES = (AutoscaledInstances(), OsDiskStorageType())
+RULES = (load_rule(Path(__file__).with_name("autoscaled_instances.toml")), OsDiskStorageType())

@@ -1,4 +1,6 @@
-from transforms.databases.flexible_server_zones import FlexibleServerZones
-from transforms.databases.storage_auto_grow import StorageAutoGrow
+from pathlib import Path
 
-RULES = (FlexibleServerZones(), StorageAutoGrow())
+from codemod import load_rule
+from transforms.databases.flexible_server_zones import FlexibleServerZones
+
+RULES = (FlexibleServerZones(), load_rule(Path(__file__).with_name("storage_auto_grow.toml")))

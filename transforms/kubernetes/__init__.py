@@ -1,7 +1,8 @@
+from pathlib import Path
+
+from codemod import load_rule
 from transforms.kubernetes.aks_module_location import AksModuleLocation
 from transforms.kubernetes.aks_node_count import AksNodeCount
-from transforms.kubernetes.aks_oidc_issuer import AksOidcIssuer
-from transforms.kubernetes.aks_policy_addons import AksPolicyAddons
 from transforms.kubernetes.aks_spot_defaults import AksSpotDefaults
 from transforms.kubernetes.aks_upgrade_settings import AksUpgradeSettings
 from transforms.kubernetes.kube_dashboard import KubeDashboard
@@ -11,8 +12,8 @@ from transforms.kubernetes.workload_autoscaler_profile import WorkloadAutoscaler
 RULES = (
     AksModuleLocation(),
     AksNodeCount(),
-    AksOidcIssuer(),
-    AksPolicyAddons(),
+    load_rule(Path(__file__).with_name("aks_oidc_issuer.toml")),
+    load_rule(Path(__file__).with_name("aks_policy_addons.toml")),
     AksSpotDefaults(),
     AksUpgradeSettings(),
     KubeDashboard(),

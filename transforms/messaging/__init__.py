@@ -1,3 +1,5 @@
-from transforms.messaging.event_hubs_auto_inflate import EventHubsAutoInflate
+from pathlib import Path
 
-RULES = (EventHubsAutoInflate(),)
+from codemod import load_rule
+
+RULES = (load_rule(Path(__file__).with_name("event_hubs_auto_inflate.toml")),)

@@ -1,13 +1,15 @@
-from transforms.network.ingress_gateway import IngressGateway
-from transforms.network.policy_dns_zone_group import PolicyDnsZoneGroup
+from pathlib import Path
+
+from codemod import load_rule
+from transforms.network import ingress_gateway
 from transforms.network.subnet_delegation_actions import SubnetDelegationActions
 from transforms.network.subnet_endpoint_check import SubnetEndpointCheck
 from transforms.network.subnet_endpoint_order import SubnetEndpointOrder
 from transforms.network.subnet_service_endpoints import SubnetServiceEndpoints
 
 RULES = (
-    IngressGateway(),
-    PolicyDnsZoneGroup(),
+    ingress_gateway.RULE,
+    load_rule(Path(__file__).with_name("policy_dns_zone_group.toml")),
     SubnetDelegationActions(),
     SubnetEndpointCheck(),
     SubnetEndpointOrder(),

@@ -1,4 +1,6 @@
-from transforms.tags.policy_tags import PolicyTags
+from pathlib import Path
+
+from codemod import load_rule
 from transforms.tags.volatile_timestamps import VolatileTimestamps
 
-RULES = (PolicyTags(), VolatileTimestamps())
+RULES = (load_rule(Path(__file__).with_name("policy_tags.toml")), VolatileTimestamps())

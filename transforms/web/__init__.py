@@ -1,6 +1,12 @@
-from transforms.web.function_app_settings import FunctionAppSettings
-from transforms.web.hidden_link_tags import HiddenLinkTags
-from transforms.web.run_from_package import RunFromPackage
-from transforms.web.swift_connection import SwiftConnection
+from pathlib import Path
 
-RULES = (FunctionAppSettings(), HiddenLinkTags(), RunFromPackage(), SwiftConnection())
+from codemod import load_rule
+from transforms.web import swift_connection
+from transforms.web.function_app_settings import FunctionAppSettings
+
+RULES = (
+    FunctionAppSettings(),
+    load_rule(Path(__file__).with_name("hidden_link_tags.toml")),
+    load_rule(Path(__file__).with_name("run_from_package.toml")),
+    swift_connection.RULE,
+)

@@ -1,1 +1,1 @@
-"""Rules of the form "when this holds, ignore these paths", as rows of data."""
+"""Rules as rows of data: each row is a condition and an action. docs/custom-rules.md has their TOML form."""

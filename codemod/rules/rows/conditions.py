@@ -24,7 +24,6 @@ class Verdict(NamedTuple):
 
 Condition = Callable[[Context, Instance], Verdict]
 
-# Rows are built on import, and a run that does not need them must not pay for the parser.
 path_of = cache(parse_path)
 
 
@@ -46,6 +45,16 @@ def any_of(*conditions: Condition, otherwise: str = "") -> Condition:
     def judge(context: Context, instance: Instance) -> Verdict:
         best = max((condition(context, instance) for condition in conditions), key=strength)
         return Verdict(False, otherwise) if best.holds is False and otherwise else best
+
+    return judge
+
+
+def certainly(condition: Condition) -> Condition:
+    """It fails where the files leave the condition unknown, or to a library's callers."""
+
+    def judge(context: Context, instance: Instance) -> Verdict:
+        verdict = condition(context, instance)
+        return verdict if verdict.holds and not verdict.is_open else Verdict(False, verdict.reason)
 
     return judge
 
@@ -80,6 +89,16 @@ def equals(
         return _resting_on(value, path)
 
     return judge
+
+
+def may_differ(path: str, other: str) -> Condition:
+    """It fails only where the files show that two arguments hold the same number."""
+
+    def test(instance: Instance) -> bool:
+        one, two = instance.at(path_of(path)), instance.at(path_of(other))
+        return one.number is None or one.number != two.number or one.is_open or two.is_open
+
+    return satisfies(test, f"{path} equals {other}")
 
 
 def is_on(path: str, *, default: bool = False) -> Condition:
@@ -138,6 +157,23 @@ def is_not_just_deleted(path: str) -> Condition:
         return Verdict(None, f"{path} may have just been deleted: --applied REV or a plan would decide that")
 
     return judge
+
+
+def is_null(path: str) -> Condition:
+    """The files show that it has no value at all. Unlike `is_unset`, it fails for "" and in doubt."""
+    return satisfies(lambda each: each.at(path_of(path)).is_null, f"{path} may have a value")
+
+
+def is_ignored(path: str) -> Condition:
+    """`ignore_changes` has this very entry."""
+    return satisfies(
+        lambda each: path_of(path) in each.declaration.ignored.paths, f"it does not ignore {path}"
+    )
+
+
+def provider_is(versions: str) -> Condition:
+    """The newest release that the constraints admit is one of these."""
+    return satisfies(lambda each: each.provider.newest_is(versions), f"its provider is not {versions}")
 
 
 def is_unset(path: str) -> Condition:

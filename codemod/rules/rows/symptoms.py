@@ -1,6 +1,7 @@
 """What a row can ask of a planned change."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from codemod.plan import AttributeChange
@@ -8,10 +9,17 @@ from codemod.rules.evidence import Evidence
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance
 
+Symptom = Callable[[AttributeChange], bool]
+
 
 def removed(change: AttributeChange) -> bool:
     """The plan takes away what the code leaves out."""
     return change.planned in (None, [], {}) and change.live is not None
+
+
+def turned_off(change: AttributeChange) -> bool:
+    """The plan removes it, empties it or makes it false."""
+    return bool(change.live) and not change.planned
 
 
 def lowered(change: AttributeChange) -> bool:
@@ -22,6 +30,14 @@ def lowered(change: AttributeChange) -> bool:
 def raised(change: AttributeChange) -> bool:
     live, planned = change.live, change.planned
     return isinstance(live, int | float) and isinstance(planned, int | float) and planned > live
+
+
+def higher_tier(change: AttributeChange) -> bool:
+    """The plan asks for a higher number in the same series, as from P30 to P40."""
+    live, planned = (
+        re.fullmatch(r"([A-Za-z_]+)([0-9]{1,9})", str(each)) for each in (change.live, change.planned)
+    )
+    return bool(live and planned and live[1] == planned[1] and int(planned[2]) > int(live[2]))
 
 
 def from_outside(change: AttributeChange) -> bool:

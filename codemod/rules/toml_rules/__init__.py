@@ -1,1 +1,0 @@
-"""The `[[custom-rules]]` of tfmend.toml."""
