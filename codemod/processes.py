@@ -4,7 +4,10 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 
 from codemod.errors import silence_failed_cleanups
@@ -18,6 +21,19 @@ def start_process() -> None:
     # Trees and values live for as long as their project, so frequent collections find nothing.
     gc.set_threshold(100_000)
     silence_failed_cleanups()
+
+
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Start workers in here, or Ctrl-C may reach one before `start_worker`, and print a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def start_worker(stop: Connection | None = None) -> None:

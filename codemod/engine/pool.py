@@ -14,7 +14,7 @@ from codemod.engine.check_project import check_project, failed
 from codemod.engine.job import Job, Task
 from codemod.engine.results import Outcome
 from codemod.errors import is_out_of_memory
-from codemod.processes import cores, start_worker, working
+from codemod.processes import cores, interrupts_held, start_worker, working
 from codemod.terraform.eval.budget import FRAMES_PER_LEVEL, MAX_DEPTH
 
 # A process is worth starting for this many bytes of code.
@@ -67,7 +67,8 @@ def _in_pool(
     stop, tell = multiprocessing.Pipe(duplex=False)
     with stop, tell, ProcessPoolExecutor(workers, initializer=_start, initargs=(job, stop)) as pool:
         try:
-            futures = {pool.submit(_work, waiting[number]): number for number in chosen}
+            with interrupts_held():
+                futures = {pool.submit(_work, waiting[number]): number for number in chosen}
             for future in as_completed(futures):
                 outcome = future.result()
                 del waiting[futures[future]]

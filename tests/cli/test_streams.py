@@ -1,5 +1,6 @@
 """Terminals, pipes, locales and signals, which take a real process."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -122,3 +123,23 @@ def test_a_signal_ends_the_run_and_its_workers_without_a_traceback(repo, jobs, s
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
     assert (process.returncode, errors) == (exit_code, b"")
+
+
+SLOW_START = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def slow_start(stop, start=pool.start_worker):
+    print("starting", flush=True)
+    time.sleep(0.5)
+    start(stop)
+pool.start_worker = slow_start
+"""
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="patches a forked worker")
+def test_ctrl_c_is_quiet_while_a_worker_starts(repo):
+    repo.write({"a/main.tf": SMALL, "b/main.tf": SMALL})
+    with start(repo, "fix", "--jobs", "2", setup=HANG + SLOW_START, start_new_session=True) as process:
+        process.stdout.readline()
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)

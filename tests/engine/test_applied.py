@@ -70,7 +70,7 @@ VERSIONS = {
     "default": ("edited", READS, READS.replace("1", "2")),
     "new var-file": ("edited", READS, {"a.auto.tfvars": "size = 2"}),
     "deleted var-file": ("edited", {"main.tf": READS, "a.auto.tfvars": "size = 2"}, {"a.auto.tfvars": None}),
-    "one of two runs": (
+    "one of two root configurations": (
         "edited",
         {"main.tf": READS, "dev.tfvars": "size = 2", "prod.tfvars": "size = 3"},
         {"prod.tfvars": "size = 4"},

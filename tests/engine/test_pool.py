@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import pickle
+import sys
 
 import pytest
 
@@ -80,3 +81,19 @@ def test_a_job_reaches_workers_that_are_spawned(projects, monkeypatch):
     outcome = run(paths, settings, transforms=[Grow()], progress=lambda *step: steps.append(step))
     assert (len(outcome.applied), steps[0], steps[-1]) == (11, (1, 12), (12, 12))
     assert pickle.loads(pickle.dumps(outcome)) == outcome
+
+
+def test_a_direct_call_of_run_can_follow_a_long_chain_of_values(repo):
+    def show_size(block, context):
+        [resource] = context.resources("demo_disk")
+        return [Finding(block, str(resource.instances[0]["size"].data))]
+
+    chain = "".join(f"  v{n} = (local.v{n + 1})\n" for n in range(150))
+    repo.write({"main.tf": f"locals {{\n{chain}  v150 = 7\n}}\n" + SMALL.replace("1", "local.v0")})
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(500)
+    try:
+        outcome = run([repo.root], load_settings([repo.root]), transforms=[Toy("size", show_size)])
+    finally:
+        sys.setrecursionlimit(limit)
+    assert ([finding.message for finding in outcome.findings], outcome.errors) == (["7"], ())
