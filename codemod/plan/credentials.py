@@ -129,6 +129,7 @@ _MEASURE = (
     r"|\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d| UTC)?|-preview)?"
     r"|\d{1,3}(?:\.\d{1,3}){3}(?:/\d\d?|:\d{1,5})?|\*|(?:(?:[*?]|\d\d?)(?:[/,-]\d\d?)*(?: |$)){5,6}"
 )
+_PROTOCOL_VERSION = r"(?i:(?:tls|ssl|http|smb|nfs|ip|ike)[ _/-]?v?\d(?:[._]\d){0,2})"
 _HOST = r"(?:\*\.)?(?:[a-z0-9]{1,24}[.-]+){0,12}[a-z0-9]{1,24}"
 _URL = rf"[a-z][a-z0-9+]{{1,11}}://({_HOST})(?::\d{{1,5}})?(/[\w./-]*)?"
 _DOMAIN = (
@@ -168,7 +169,7 @@ def is_harmless(text: str, name: str = "", *, is_prose: bool = False) -> bool:
 
 def is_trivial(text: str) -> bool:
     """A switch, a small number, a version or the like."""
-    return re.fullmatch(rf"{_SWITCH}|{_MEASURE}", text) is not None
+    return re.fullmatch(rf"{_SWITCH}|{_MEASURE}|{_PROTOCOL_VERSION}", text) is not None
 
 
 def json_document(text: str) -> object:
