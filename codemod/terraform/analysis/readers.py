@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from codemod.terraform.workspace import Workspace
 
 # Their result holds what their arguments hold, in the same place.
-_KEEPING = frozenset(
+KEEPING = frozenset(
     {"coalesce", "coalescelist", "compact", "concat", "distinct", "ephemeralasnull", "merge", "nonsensitive"}
     | {"can", "reverse", "sensitive", "setunion", "slice", "tolist", "tomap", "toset", "try"}
 )
@@ -73,7 +73,7 @@ class Readers:
 
 
 @dataclass(frozen=True, slots=True)
-class _Route:
+class Route:
     # None stands for any element.
     steps: tuple[str | None, ...]
     # How many of the last steps lie inside the resource. Zero once the attribute has been read.
@@ -85,26 +85,26 @@ class _Route:
         return 0 < len(self.steps) <= self.own and self.steps[0] is not None
 
     @property
-    def rest(self) -> _Route:
-        return _Route(self.steps[1:], min(self.own, max(len(self.steps) - 1, 0)))
+    def rest(self) -> Route:
+        return Route(self.steps[1:], min(self.own, max(len(self.steps) - 1, 0)))
 
-    def under(self, step: str | None) -> _Route:
+    def under(self, step: str | None) -> Route:
         return replace(self, steps=(step, *self.steps))
 
 
-_ITSELF = _Route((), 0)
+_ITSELF = Route((), 0)
 
 
 @dataclass(frozen=True, slots=True)
-class _Cursor:
+class Cursor:
     module: Module
     holder: Declaration | None
     place: Reference
-    route: _Route
+    route: Route
 
 
 def readers(workspace: Workspace, block: Declaration, path: AttributePath) -> Readers:
-    return _Search(workspace).run(block, path)
+    return ReaderSearch(workspace).run(block, path)
 
 
 def in_tests(workspace: Workspace, module: Module, name: str) -> Iterator[Reference]:
@@ -116,45 +116,51 @@ def in_tests(workspace: Workspace, module: Module, name: str) -> Iterator[Refere
             yield from find(Reference(Site(document, document.item(entry))), name)
 
 
-class _Search:
+class ReaderSearch:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._result = Readers()
-        self._waiting: list[_Cursor] = []
-        self._seen: set[tuple[Module, Node, _Route]] = set()
+        # Every expression that the search has reached.
+        self.cursors: list[Cursor] = []
+        self._seen: set[tuple[Module, Node, Route]] = set()
 
     def run(self, block: Declaration, path: AttributePath) -> Readers:
-        route = _Route(tuple(None if isinstance(step, int) else str(step) for step in path), len(path))
+        route = Route(tuple(None if isinstance(step, int) else str(step) for step in path), len(path))
         for site in block.sites:
             for reference in find(Reference(site), "self"):
-                self._add(_Cursor(block.module, block, reference, route))
+                self._add(Cursor(block.module, block, reference, route))
         prefix = "" if block.kind == "resource" else block.kind
         self._follow(block.module, name_of(block), _repeated(block, route), prefix)
+        return self.run_from(())
+
+    def run_from(self, starts: Iterable[Cursor]) -> Readers:
+        for start in starts:
+            self._add(start)
         # The list grows as it is walked.
-        for cursor in self._waiting:
+        for cursor in self.cursors:
             self._step(cursor)
         return self._result
 
-    def _add(self, cursor: _Cursor) -> None:
+    def _add(self, cursor: Cursor) -> None:
         if len(cursor.route.steps) > _LONGEST_ROUTE:
             cursor = self._lose(cursor)
         if (key := (cursor.module, cursor.place.node, cursor.route)) not in self._seen:
             self._seen.add(key)
-            self._waiting.append(cursor)
+            self.cursors.append(cursor)
 
-    def _follow(self, module: Module, name: str, route: _Route, prefix: str = "") -> None:
+    def _follow(self, module: Module, name: str, route: Route, prefix: str = "") -> None:
         holders: list[tuple[Declaration | None, Iterable[Reference]]] = [*module.references(name).items()]
         for holder, references in (*holders, (None, in_tests(self._workspace, module, name))):
             for reference in references:
                 if reference.prefix.replace("resource", "") == prefix:
-                    self._add(_Cursor(module, holder, reference, route))
+                    self._add(Cursor(module, holder, reference, route))
 
-    def _bind(self, cursor: _Cursor, name: str, scopes: Iterable[Reference], route: _Route) -> None:
+    def _bind(self, cursor: Cursor, name: str, scopes: Iterable[Reference], route: Route) -> None:
         for scope in scopes:
             for reference in find(scope, name):
                 self._add(replace(cursor, place=reference, route=route))
 
-    def _step(self, cursor: _Cursor) -> None:
+    def _step(self, cursor: Cursor) -> None:
         """From an expression to the one around it."""
         outer = cursor.place.parent
         if outer is None:
@@ -182,7 +188,7 @@ class _Search:
         elif not (route.steps and _tests_for_null(parent)):
             self._compute(up, may_fail=isinstance(parent, syntax.Index | syntax.Splat))
 
-    def _select(self, up: _Cursor, key: str | None, *, has_default: bool = False) -> None:
+    def _select(self, up: Cursor, key: str | None, *, has_default: bool = False) -> None:
         """`key` is None where it is a number, or is computed."""
         route = up.route
         if not route.steps:
@@ -194,7 +200,7 @@ class _Search:
                 self._result.found.append(up.place.site)
             self._add(replace(up, route=route.rest))
 
-    def _splat(self, up: _Cursor, splat: syntax.Splat) -> None:
+    def _splat(self, up: Cursor, splat: syntax.Splat) -> None:
         route, depth = up.route, 0
         for step in (None, *splat.steps):
             if step is None:
@@ -213,7 +219,7 @@ class _Search:
             route = route.rest
         return self._add(replace(up, route=replace(route, steps=(None,) * depth + route.steps)))
 
-    def _call(self, up: _Cursor, call: syntax.Call, position: int) -> None:
+    def _call(self, up: Cursor, call: syntax.Call, position: int) -> None:
         name, route = call.name.removeprefix("core::"), up.route
         if call.expands and position == len(call.arguments) - 1:
             route = route.rest
@@ -226,7 +232,7 @@ class _Search:
             return
         elif name in _SIFTING and not route.own:
             self._compute(up, may_fail=False)
-        elif name in _KEEPING or (name, position) == ("lookup", 2):
+        elif name in KEEPING or (name, position) == ("lookup", 2):
             self._add(replace(up, route=route))
         elif is_container and position == 0 and name in _TAKING_ONE:
             self._select(up, None)
@@ -239,24 +245,24 @@ class _Search:
         elif not (is_container and name in _COUNTING):
             self._compute(up, may_fail=name not in _TOTAL)
 
-    def _loop(self, up: _Cursor, loop: syntax.For | syntax.TemplateFor) -> None:
+    def _loop(self, up: Cursor, loop: syntax.For | syntax.TemplateFor) -> None:
         if not up.route.steps or up.route.is_at_attribute:
             self._compute(up, may_fail=False)
         inside = (up.place.child(child) for child in loop.children if child is not loop.collection)
         self._bind(up, loop.value_name, inside, up.route.rest)
 
-    def _compute(self, up: _Cursor, *, may_fail: bool) -> None:
+    def _compute(self, up: Cursor, *, may_fail: bool) -> None:
         """From here on, the whole value rests on the attribute."""
         if may_fail and not any(_catches(outer.node) for outer in up.place.ancestors()):
             self._use(up, Kind.COMPUTATION)
         self._add(self._lose(up))
 
-    def _lose(self, cursor: _Cursor) -> _Cursor:
+    def _lose(self, cursor: Cursor) -> Cursor:
         if cursor.route.own:
             self._result.undecided.append(cursor.place.site)
         return replace(cursor, route=_ITSELF)
 
-    def _arrive(self, at: _Cursor, name: str) -> None:
+    def _arrive(self, at: Cursor, name: str) -> None:
         """The value is that of an argument."""
         holder, around = at.holder, at.place.parent
         if name in _NOT_VALUES:
@@ -280,7 +286,7 @@ class _Search:
         callee, release = self._workspace.calls.callee(call)
         return callee if callee and not release and callee.declaration("variable", name) else None
 
-    def _output(self, at: _Cursor, output: Declaration) -> None:
+    def _output(self, at: Cursor, output: Declaration) -> None:
         workspace, module = self._workspace, at.module
         for caller in workspace.calls.probable_callers(module):
             if not caller.check():
@@ -288,17 +294,17 @@ class _Search:
             for call in workspace.calls.made_by(caller).get(module, ()):
                 self._follow(caller, name_of(call), _repeated(call, at.route.under(output.name)))
         for reference in in_tests(workspace, module, f"output.{output.name}"):
-            self._add(_Cursor(module, None, reference, at.route))
+            self._add(Cursor(module, None, reference, at.route))
         for reference in in_tests(workspace, module, "run"):
-            self._add(_Cursor(module, None, reference, at.route.under(output.name).under(None)))
+            self._add(Cursor(module, None, reference, at.route.under(output.name).under(None)))
         if known_reader(workspace, module, output.name) or is_library(workspace, module):
             self._leave(at, Kind.OUTPUT)
 
-    def _leave(self, at: _Cursor, kind: Kind) -> None:
+    def _leave(self, at: Cursor, kind: Kind) -> None:
         self._lose(at)
         self._use(at, kind)
 
-    def _use(self, at: _Cursor, kind: Kind) -> None:
+    def _use(self, at: Cursor, kind: Kind) -> None:
         nodes = [outer.node for outer in (at.place, *at.place.ancestors())][-2::-1]
         blocks = (node.kind for node in nodes if isinstance(node, Block) and node.type != "content")
         names = (*blocks, *(node.name for node in nodes if isinstance(node, Attribute)))
@@ -315,11 +321,11 @@ def is_library(workspace: Workspace, module: Module) -> bool:
     return any(config.library and config.root == module.folder for config in workspace.project.configs)
 
 
-def _repeated(block: Declaration, route: _Route) -> _Route:
+def _repeated(block: Declaration, route: Route) -> Route:
     return route.under(None) if block.attribute("count") or block.attribute("for_each") else route
 
 
-def _is_key(route: _Route) -> bool:
+def _is_key(route: Route) -> bool:
     """Whether it may be an element of a set, as a variable's type can make one of a list."""
     return route.steps == (None,) and not route.own
 
