@@ -61,7 +61,9 @@ class Context:
         steps = parse_path(path) if isinstance(path, str) else path
         key = (block.kind, block.type, steps)
         if key not in self._indexes:
-            self._indexes[key] = ReferenceIndex(self.workspace, self.blocks(block.type, kind=block.kind), steps)
+            self._indexes[key] = ReferenceIndex(
+                self.workspace, self.blocks(block.type, kind=block.kind), steps
+            )
         references = self._indexes[key].of(block)
         for site in references.found:
             self._answers.setdefault(site, {})[references] = None

@@ -206,6 +206,8 @@ def _route(instance: Instance) -> list[Declaration]:
 
 
 class Definitions:
+    """Edits a value where it is defined, provided that all its users want the change."""
+
     def __init__(self, workspace: Workspace, evidence: Evidence) -> None:
         self._workspace = workspace
         self._evidence = evidence

@@ -26,6 +26,8 @@ class Fit(NamedTuple):
 
 
 class Evidence:
+    """What the given plans show of the instances in the code."""
+
     def __init__(self, workspace: Workspace, plans: Sequence[tuple[Path | None, Plan]] = ()) -> None:
         self.plans = [plan for _, plan in plans]
         self.bound: dict[str, tuple[Scope, ...]] = {}

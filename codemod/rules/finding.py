@@ -1,6 +1,6 @@
 """What a rule yields, and how it says that there is no fix."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +10,8 @@ from codemod.terraform import Declaration, Instance, Step
 
 
 class Safety(StrEnum):
+    """Whether `tfmend fix` makes a fix by default, or only with `--unsafe-fixes`."""
+
     SAFE = "safe"
     UNSAFE = "unsafe"
 
@@ -55,6 +57,22 @@ class Finding:
     chain: tuple[Step, ...] = ()
     # Tells apart the findings of one rule in one block.
     subject: str = ""
+
+    @staticmethod
+    def attempt(
+        block: Declaration,
+        message: str,
+        fix: Callable[[], Fix],
+        advice: str = "Change it by hand",
+        *,
+        chain: tuple[Step, ...] = (),
+        subject: str = "",
+    ) -> "Finding":
+        """Calls `fix` at once. If that raises Refusal, the finding gives the advice and the reason."""
+        try:
+            return Finding(block, message, fix(), chain, subject)
+        except Refusal as refusal:
+            return Finding(block, f"{message} {advice}: {refusal}.", None, chain, subject)
 
 
 class Refusal(Exception):

@@ -37,6 +37,8 @@ class Option:
 
 
 class Transform(ABC):
+    """A rule in Python. Give it a `name` and a `doc`, and write `check`."""
+
     name: str
     doc: Documentation
     harm: Harm = Harm.NOISE

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from codemod import (
     Context,
@@ -173,13 +174,15 @@ def _with_plan(
 
 
 def _without_plan(resource: Resource, assignments: list[Instance]) -> Finding:
-    try:
-        edits = _by_name_of_definition(assignments[0]) or (_scoped(assignments),)
-    except Refusal as refusal:
-        advice = f"Use {NAME}, or give the id the assignment's subscription: {refusal}."
-        return Finding(resource.block, f"{PROBLEM} {advice}", chain=assignments[0].chain(ID))
+    advice = f"Use {NAME}, or give the id the assignment's subscription"
+    fix = partial(_guessed_fix, assignments)
+    return Finding.attempt(resource.block, PROBLEM, fix, advice, chain=assignments[0].chain(ID))
+
+
+def _guessed_fix(assignments: list[Instance]) -> Fix:
+    edits = _by_name_of_definition(assignments[0]) or (_scoped(assignments),)
     resolves = tuple((assignment, (ID,)) for assignment in assignments)
-    return Finding(resource.block, PROBLEM, Fix(edits, Safety.UNSAFE, GUESSED, resolves=resolves))
+    return Fix(edits, Safety.UNSAFE, GUESSED, resolves=resolves)
 
 
 def _scoped(assignments: list[Instance]) -> Edit:

@@ -8,7 +8,6 @@ from codemod import (
     Fix,
     Harm,
     Instance,
-    Refusal,
     Resource,
     Safety,
     Transform,
@@ -123,12 +122,6 @@ def _finding(
         message = (
             "An image update can change the type of the OS disk, and the plan then replaces the scale set"
         )
-    try:
-        edit = ignore(managed[0], paths)
-    except Refusal as refusal:
-        return Finding(
-            resource.block, f"{message}. Ignore os_disk[0].storage_account_type by hand: {refusal}."
-        )
     ignored = " and ".join({TYPE: "type", SIZE: "size"}[path] for path in (TYPE, SIZE) if path in paths)
     effect = f"Deliberate changes of the OS disk's {ignored} will be ignored too."
     if not any(instance.provider.newest_is(RESETS_DISK) for instance in managed):
@@ -137,8 +130,11 @@ def _finding(
     safety, effect = (Safety.UNSAFE, f"{effect} Unsafe, because {doubt}.") if doubt else (Safety.SAFE, effect)
     resolves = tuple((instance, path) for instance in resource.instances for path in paths)
     expected = bool(flipped) and all(map(_resets_disk, flipped))
-    return Finding(
-        resource.block, f"{message}.", Fix((edit,), safety, effect, resolves=resolves, expected=expected)
+    return Finding.attempt(
+        resource.block,
+        f"{message}.",
+        lambda: Fix((ignore(managed[0], paths),), safety, effect, resolves=resolves, expected=expected),
+        "Ignore os_disk[0].storage_account_type by hand",
     )
 
 

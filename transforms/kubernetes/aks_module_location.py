@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from codemod import Context, Documentation, Finding, Fix, Harm, Instance, Refusal, Resource, Safety, Transform
+from codemod import Context, Documentation, Finding, Fix, Harm, Instance, Resource, Safety, Transform
 from codemod.rules import bypass, depends_on
 from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 
@@ -70,16 +70,16 @@ def _finding(resource: Resource, exposed: dict[Instance, Instance]) -> Finding:
     if passed and passed.text != "null":
         advice = "The location that the call passes is null: give it a value."
         return Finding(resource.block, f"{PROBLEM} {advice}", chain=cluster.owner.chain("location"))
-    try:
-        edit = bypass(group, "location").edit
-    except Refusal as refusal:
-        return Finding(
-            resource.block, f"{PROBLEM} Pass the cluster's location by hand: {refusal}.", chain=chain
-        )
     effect = "Nothing to apply: the cluster keeps its location, which stays known when a dependency changes."
     certain = releases.must_be(LOCATION_SINCE)
     if not certain:
         effect += " This assumes module 5.0 or later, which the call does not show."
     resolves = tuple((instance, ("location",)) for instance in exposed)
-    fix = Fix((edit,), Safety.SAFE if certain else Safety.UNSAFE, effect, resolves=resolves, expected=True)
-    return Finding(resource.block, PROBLEM, fix, chain)
+    safety = Safety.SAFE if certain else Safety.UNSAFE
+    return Finding.attempt(
+        resource.block,
+        PROBLEM,
+        lambda: Fix((bypass(group, "location").edit,), safety, effect, resolves=resolves, expected=True),
+        "Pass the cluster's location by hand",
+        chain=chain,
+    )

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 
 from codemod import (
     Body,
@@ -9,7 +10,6 @@ from codemod import (
     Fix,
     Harm,
     Option,
-    Refusal,
     Remove,
     Replace,
     Resource,
@@ -66,10 +66,8 @@ class AksNodeCount(Transform):
             elif exposed[0].instance.modelled:
                 yield from _in_registry_module(context, resource, exposed)
             else:
-                try:
-                    yield Finding(resource.block, PROBLEM, _fix(context, exposed))
-                except Refusal as refusal:
-                    yield Finding(resource.block, f"{PROBLEM} Unset or ignore it by hand: {refusal}.")
+                fix = partial(_fix, context, exposed)
+                yield Finding.attempt(resource.block, PROBLEM, fix, "Unset or ignore it by hand")
 
 
 def _switch(pool: Body) -> str | None:

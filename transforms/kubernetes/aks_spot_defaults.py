@@ -19,7 +19,7 @@ from codemod import (
     Value,
     to_hcl,
 )
-from codemod.rules import DesiredValue, by_hand, listed, readers, set_values, subject_of
+from codemod.rules import DesiredValue, by_hand, listed, set_values, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
 
@@ -126,10 +126,8 @@ def _findings(
                 )
                 continue
             # A reader may hold this edit back, and must not hold the others back with it.
-            if (
-                not desired_values[0].instance.modelled
-                and readers(context.workspace, resource.block, (name,)).found
-            ):
+            references = not desired_values[0].instance.modelled and context.references(resource.block, name)
+            if references and (references.found or references.shared):
                 yield _finding(context, resource, desired_values, needed, f"{subject} {name}")
             else:
                 edits += needed

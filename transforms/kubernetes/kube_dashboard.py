@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from codemod import (
     Context,
@@ -58,10 +59,8 @@ class KubeDashboard(Transform):
             if not exposed:
                 context.skip(resource.block, reasons[resource.instances[0]] or "")
                 continue
-            try:
-                yield Finding(resource.block, PROBLEM, _fix(context, resource, exposed, live))
-            except Refusal as refusal:
-                yield Finding(resource.block, f"{PROBLEM} Declare it by hand, or pass --plan: {refusal}.")
+            fix = partial(_fix, context, resource, exposed, live)
+            yield Finding.attempt(resource.block, PROBLEM, fix, "Declare it by hand, or pass --plan")
 
 
 def _why_left(cluster: Instance, drifts: bool) -> str | None:

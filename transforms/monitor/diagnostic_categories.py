@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from codemod import (
     Body,
@@ -134,15 +135,16 @@ def _finding(context: Context, kind: str, differences: dict[Instance, Difference
     setting, difference = next(iter(differences.items()))
     names = listed([*map(_category, difference.missing), *difference.without_retention])
     problem = f"Azure returns {kind} settings for {names} that the code lacks, and each plan removes them."
-    try:
-        edits = _as_successors(setting, kind, differences) or _declared(kind, differences)
-    except Refusal as refusal:
-        return Finding(setting.block, f"{problem} Declare them by hand: {refusal}.", subject=kind)
+    fix = partial(_fix, setting, kind, differences)
+    return Finding.attempt(setting.block, problem, fix, "Declare them by hand", subject=kind)
+
+
+def _fix(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> Fix:
+    edits = _as_successors(setting, kind, differences) or _declared(kind, differences)
     resolves = tuple((each, (kind,)) for each in differences)
     # Someone who goes from a few metrics to AllMetrics gets the same plan as Azure's expansion gives.
     expected = not any(each.expanded for each in differences.values())
-    fix = Fix(tuple(edits), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=expected)
-    return Finding(setting.block, problem, fix, subject=kind)
+    return Fix(tuple(edits), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=expected)
 
 
 def _as_successors(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> list[Edit]:

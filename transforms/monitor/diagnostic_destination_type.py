@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 
 from codemod import (
     Context,
@@ -7,7 +8,6 @@ from codemod import (
     Fix,
     Harm,
     Instance,
-    Refusal,
     Resource,
     Safety,
     Transform,
@@ -82,11 +82,13 @@ def _is_certain(context: Context, setting: Instance) -> bool:
 
 
 def _ignored(resource: Resource, settings: list[Instance], certain: bool) -> Finding:
-    try:
-        edit = ignore(settings[0], [(TYPE,)])
-    except Refusal as refusal:
-        return Finding(resource.block, f"{PROBLEM} Upgrade to azurerm 3.45, and leave it out: {refusal}.")
+    fix = partial(_ignore_fix, settings, certain)
+    return Finding.attempt(resource.block, PROBLEM, fix, "Upgrade to azurerm 3.45, and leave it out")
+
+
+def _ignore_fix(settings: list[Instance], certain: bool) -> Fix:
+    edit = ignore(settings[0], [(TYPE,)])
     effect = f"Changes of {TYPE} will be ignored. From azurerm 3.45 it can be left out instead."
     safety = Safety.UNSAFE if left_out(settings) else Safety.SAFE
     resolves = tuple((setting, (TYPE,)) for setting in settings)
-    return Finding(resource.block, PROBLEM, Fix((edit,), safety, effect, resolves=resolves, expected=certain))
+    return Fix((edit,), safety, effect, resolves=resolves, expected=certain)

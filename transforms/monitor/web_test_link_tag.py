@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 
 from codemod import (
     Context,
@@ -43,10 +44,7 @@ class WebTestLinkTag(Transform):
             if any(map(_has_the_tag, context.workspace.siblings(resource.instances[0]))):
                 context.skip(resource.block, "the tag is declared or ignored")
                 continue
-            try:
-                yield Finding(resource.block, PROBLEM, _fix(resource))
-            except Refusal as refusal:
-                yield Finding(resource.block, f"{PROBLEM} Declare it by hand: {refusal}.")
+            yield Finding.attempt(resource.block, PROBLEM, partial(_fix, resource), "Declare it by hand")
 
 
 def _has_the_tag(test: Instance) -> bool:

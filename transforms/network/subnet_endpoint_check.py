@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from codemod import (
     Context,
@@ -64,17 +65,17 @@ class SubnetEndpointCheck(Transform):
                 context.skip(use.user.block, "its subnet is checked already")
                 continue
             seen.add(subnet)
-            subject = _name(use)
-            try:
-                edit = InsertAfter(owner.site, _check_block(context, use, site))
-            except Refusal as refusal:
-                message = f"{PROBLEM} Ask the owner to declare it. No check is added: {refusal}."
-                yield Finding(use.user.block, message, chain=use.chain(), subject=subject)
-            else:
-                effect = "Plans will warn while the subnet lacks the endpoint. This needs Terraform 1.5."
-                yield Finding(
-                    use.user.block, PROBLEM, Fix((edit,), Safety.UNSAFE, effect), use.chain(), subject
-                )
+            fix, advice = partial(_fix, context, use, site), "Ask the owner to declare it. No check is added"
+            yield Finding.attempt(use.user.block, PROBLEM, fix, advice, chain=use.chain(), subject=_name(use))
+
+
+def _fix(context: Context, use: Use, site: Expression) -> Fix:
+    edit = InsertAfter(use.body.instance.owner.site, _check_block(context, use, site))
+    return Fix(
+        (edit,),
+        Safety.UNSAFE,
+        "Plans will warn while the subnet lacks the endpoint. This needs Terraform 1.5.",
+    )
 
 
 def _is_foreign(use: Use) -> bool:

@@ -32,13 +32,15 @@ class References:
     path: AttributePath
     # The arguments or nested blocks that set it, those in override files too.
     written: tuple[Site[Attribute] | Site[Block], ...]
-    # The expressions that read it: `a.b`, `a["b"]`, `a[*].b`, `lookup(a, "b")`, in `replace_triggered_by` too.
+    # The expressions that read it: `a.b`, `a["b"]`, `a[*].b`, `lookup(a, "b")`, also as a trigger.
     found: tuple[Site[Node], ...]
     # The blocks and overrides whose `ignore_changes` has an entry at or under it.
     ignored_in: tuple[Site[Block], ...]
     # Where it may be read and no edit is sure to be right: the whole object goes out of sight, a key is
     # computed, a type or a mock names it, or the same expression also reads some other object.
     undecided: tuple[Site[Node], ...]
+    # Those of `undecided` that do name it, and read some other object too.
+    shared: tuple[Site[Node], ...]
 
 
 class ReferenceIndex:
@@ -57,6 +59,9 @@ class ReferenceIndex:
         self._mixed = set(ReaderSearch(workspace).run_from(others).found)
 
     def of(self, block: Declaration) -> References:
+        if block not in self._found:
+            # It lies inside a registry module.
+            self._search(block)
         if block not in self._answers:
             references = self._collect(self._sharing(block))
             self._answers |= dict.fromkeys(references.blocks, references)
@@ -75,13 +80,15 @@ class ReferenceIndex:
         layers = [site for block in blocks for site in block.sites]
         found = dict.fromkeys(site for block in blocks for site in self._found.get(block, ()))
         undecided = [site for block in blocks for site in self._undecided.get(block, ())]
+        shared = tuple(site for site in found if site in self._mixed)
         return References(
             tuple(blocks),
             self._path,
             tuple(site for layer in layers for site in written(layer, self._path)),
             tuple(site for site in found if site not in self._mixed),
             tuple(layer for layer in layers if ignores(layer, self._path)),
-            tuple(dict.fromkeys((*(site for site in found if site in self._mixed), *undecided))),
+            tuple(dict.fromkeys((*shared, *undecided))),
+            shared,
         )
 
     def _search(self, block: Declaration) -> list[Cursor]:
@@ -150,7 +157,9 @@ class ReferenceIndex:
             for other in workspace.calls.made_by(caller).get(callee, ()):
                 if argument := other.attribute(name):
                     place = Reference(argument, Reference(other.layer_for(name)))
-                    yield from self._foreign(Cursor(caller, other, place.child(argument.node.value), cursor.route))
+                    yield from self._foreign(
+                        Cursor(caller, other, place.child(argument.node.value), cursor.route)
+                    )
         if self._has_unseen_values(callee, variable):
             for holder, references in callee.references(name_of(variable)).items():
                 yield from (Cursor(callee, holder, each, cursor.route) for each in references)
@@ -202,7 +211,9 @@ def written(block: Site[Block], path: AttributePath) -> Iterator[Site[Attribute]
 def ignores(block: Site[Block], path: AttributePath) -> bool:
     """Whether its own `ignore_changes` has an entry at or under a path, with any index."""
     lists = (lifecycle.body.attribute("ignore_changes") for lifecycle in block.node.body.blocks("lifecycle"))
-    entries = (item for each in lists if each and isinstance(each.value, syntax.Tuple) for item in each.value.items)
+    entries = (
+        item for each in lists if each and isinstance(each.value, syntax.Tuple) for item in each.value.items
+    )
     wanted = names(path)
     return any(names(syntax.static_path(entry) or ())[: len(wanted)] == wanted for entry in entries)
 
@@ -215,7 +226,9 @@ def _out_of_reach(block: Declaration, path: AttributePath) -> Iterator[Site[Node
     """The arguments above a path: blocks that are written as a list of objects, or in JSON."""
     for depth in range(1, len(names(path))):
         for layer in block.sites:
-            yield from (each for each in written(layer, names(path)[:depth]) if isinstance(each.node, Attribute))
+            yield from (
+                each for each in written(layer, names(path)[:depth]) if isinstance(each.node, Attribute)
+            )
 
 
 def _alternatives(node: Node) -> tuple[Node, ...]:
@@ -237,7 +250,9 @@ def _items(place: Reference) -> list[Reference]:
 
 def _is_test_address(cursor: Cursor) -> bool:
     outer = cursor.place.parent
-    is_argument = outer is not None and isinstance(outer.node, Attribute) and outer.node.name in _TEST_ADDRESSES
+    is_argument = (
+        outer is not None and isinstance(outer.node, Attribute) and outer.node.name in _TEST_ADDRESSES
+    )
     return cursor.holder is None and is_argument
 
 

@@ -37,6 +37,8 @@ MANY = 16
 
 
 class Role(StrEnum):
+    """What a consumer does with a value."""
+
     ARGUMENT = "argument"
     # A count or a for_each.
     REPETITION = "repetition"

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Container
 from functools import cache
 
-from codemod import Consumer, Context, Edit, Refusal, Role, Site, Value, quote
+from codemod import Consumer, Context, Edit, Refusal, Role, Site, Value, quote, syntax
 from codemod.rules import Place
-from codemod.syntax import Expression
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.kubernetes_version_pin.pins import (
     Pin,
@@ -55,7 +54,7 @@ def _shortener(context: Context, served: Container[object]) -> _Shortener:
 
     # Many clusters may share a definition, which is vetted once.
     @cache
-    def replaced(literal: Site[Expression] | None, version: str) -> Edit:
+    def replaced(literal: Site[syntax.Expression] | None, version: str) -> Edit:
         assert literal is not None
         place = Place(literal)
         edit = place.set(quote(version))

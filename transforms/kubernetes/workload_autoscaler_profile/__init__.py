@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from codemod import (
     Context,
@@ -77,11 +78,13 @@ def _all_off(block: PlanValue) -> bool:
 
 def _from_plan(context: Context, resource: Resource, clusters: list[Instance], *, present: bool) -> Finding:
     problem, subject = (REMOVED, "removed") if present else (ADDED, "")
-    try:
-        edits = (make_present if present else make_absent)(context, clusters)
-    except Refusal as refusal:
-        advice = "Declare it with false values" if present else "Leave it out while nothing is on"
-        return Finding(resource.block, f"{problem} {advice} by hand: {refusal}.", subject=subject)
+    advice = "Declare it with false values" if present else "Leave it out while nothing is on"
+    fix = partial(_planned_fix, context, clusters, present=present)
+    return Finding.attempt(resource.block, problem, fix, f"{advice} by hand", subject=subject)
+
+
+def _planned_fix(context: Context, clusters: list[Instance], *, present: bool) -> Fix:
+    edits = (make_present if present else make_absent)(context, clusters)
     if present:
         later = "A cluster that is rebuilt, and so never had KEDA or VPA, needs the values set to null."
     else:
@@ -100,7 +103,7 @@ def _from_plan(context: Context, resource: Resource, clusters: list[Instance], *
     elif others := changed(context, edits, left_out(clusters)):
         effect = f"The edit also reaches {describe(others[0])}, for which no plan shows this. {instead}"
         fix = replace(fix, safety=Safety.UNSAFE, effect=effect, pending=tuple(others))
-    return Finding(resource.block, problem, fix, subject=subject)
+    return fix
 
 
 def _from_files(context: Context, resource: Resource) -> Iterator[Finding]:

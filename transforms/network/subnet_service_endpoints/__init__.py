@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from codemod import (
@@ -279,6 +280,10 @@ def _rest_of_network(
 def _without_a_user(context: Context, drifting: list[Instance]) -> Iterator[Finding]:
     """What uses these subnets lies elsewhere, so only Terraform's own record tells drift from intent."""
     endpoints, shown = Endpoints(context, drifting, ()), _shown(context, drifting)
+
+    def add(subnet: Instance, safety: Safety) -> Fix:
+        return _fix(endpoints.add([subnet], subnet), shown, safety)
+
     for subnet in drifting:
         message = (
             f"The plan removes {STORAGE} from {subnet.label}, which a cluster or a database may have added."
@@ -286,10 +291,6 @@ def _without_a_user(context: Context, drifting: list[Instance]) -> Iterator[Find
         confirmed = any(
             change.confirmed_drift for path in PATHS for change in context.evidence.drifts(subnet, path)
         )
-        try:
-            safety = Safety.SAFE if confirmed else Safety.UNSAFE
-            fix = _fix(endpoints.add([subnet], subnet), shown, safety)
-        except Refusal as refusal:
-            yield Finding(subnet.block, f"{message} Add it by hand: {refusal}.", subject=subnet.label)
-        else:
-            yield Finding(subnet.block, message, fix, subject=subnet.label)
+        safety = Safety.SAFE if confirmed else Safety.UNSAFE
+        fix = partial(add, subnet, safety)
+        yield Finding.attempt(subnet.block, message, fix, "Add it by hand", subject=subnet.label)

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 
 from codemod import (
     Body,
@@ -19,7 +20,7 @@ from codemod import (
     Value,
     syntax,
 )
-from codemod.rules import listed, readers
+from codemod.rules import listed
 from transforms.web.apps import FUNCTION_APPS
 from transforms.web.function_app_settings.removal import SETTINGS, take_out
 
@@ -60,13 +61,8 @@ class FunctionAppSettings(Transform):
                 context.skip(resource.block, "app_settings has no key that the provider owns")
                 continue
             problem = f"The provider owns {listed(keys)}, so each plan changes app_settings."
-            try:
-                yield Finding(resource.block, problem, _fix(context, resource, keys))
-            except Refusal as refusal:
-                homes = listed(str(OWNED[key][-1]) for key in keys)
-                yield Finding(
-                    resource.block, f"{problem} Use {homes} instead. There is no fix, as {refusal}."
-                )
+            advice = f"Move it to {listed(str(OWNED[key][-1]) for key in keys)} by hand"
+            yield Finding.attempt(resource.block, problem, partial(_fix, context, resource, keys), advice)
 
 
 def _setting(app: Instance, key: str) -> Value | None:
@@ -83,7 +79,8 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     if app.provider.newest_is("< 3.1") and len(INSIGHTS.intersection(keys)) == 1:
         raise Refusal("azurerm 3.0 wants the key and the connection string together")
     for key in keys:
-        for read in readers(context.workspace, app.declaration, (SETTINGS, Key(key))).found:
+        references = context.references(app.declaration, (SETTINGS, Key(key)))
+        for read in (*references.found, *references.shared):
             raise Refusal(f"{read.path.name}:{read.line} reads {key} from app_settings, which would lose it")
     removal = take_out(apps, keys)
     edits: list[Edit] = list(removal.edits)
