@@ -36,7 +36,7 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 golden: $(VENV)/.installed-dev
-	$(BIN)/pytest tests/test_golden.py tests/test_docs.py tests/lab/test_demo.py --update-golden $(ARGS)
+	$(BIN)/pytest tests/test_golden.py tests/test_docs.py tests/test_api.py tests/lab/test_demo.py --update-golden $(ARGS)
 	$(BIN)/python -m tests.lab.table
 
 tables: $(VENV)/.installed-dev

@@ -19,7 +19,8 @@ from codemod.edit import (
 )
 from codemod.plan import Action, AttributeChange, Hidden, PlanValue
 from codemod.rules.context import Context
-from codemod.rules.definitions import serving
+from codemod.rules.definitions import Definitions, serving
+from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Finding, Fix, Harm, Refusal, Safety
 from codemod.rules.ignores import ignore, left_out
 from codemod.rules.live_values import state_live
@@ -61,6 +62,7 @@ from codemod.terraform import (
     Versions,
     Workspace,
 )
+from codemod.terraform.analysis.attribute_references import References
 
 __all__ = [
     "Action",
@@ -71,9 +73,11 @@ __all__ = [
     "Consumer",
     "Context",
     "Declaration",
+    "Definitions",
     "Document",
     "Documentation",
     "Edit",
+    "Evidence",
     "Finding",
     "Fix",
     "Harm",
@@ -92,6 +96,7 @@ __all__ = [
     "ParseError",
     "PlanValue",
     "Plugin",
+    "References",
     "Refusal",
     "Remove",
     "RemoveItem",

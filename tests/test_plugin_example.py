@@ -20,7 +20,9 @@ GUIDE = (REPOSITORY / "docs" / "writing-rules.md").read_text(encoding="utf-8")
 
 
 def python(*arguments, cwd, target=None, expect=0):
-    environment = os.environ | ({"PYTHONPATH": str(target)} if target else {})
+    environment = os.environ | (
+        {"PYTHONPATH": os.pathsep.join(map(str, (target, REPOSITORY)))} if target else {}
+    )
     done = subprocess.run(
         [sys.executable, *arguments],
         cwd=cwd,

@@ -116,6 +116,7 @@ class IgnoreChanges:
     reason: str = ""
 
 
+# Any edit. Its `code` is HCL that starts at level zero, and takes on the indent and line ends of its place.
 Edit = (
     SetAttribute
     | Remove

@@ -37,6 +37,7 @@ class Hidden(Enum):
     UNREADABLE = "not shown in full"
 
 
+# Plain data from a plan. A part that the plan does not show is `Hidden`.
 PlanValue: TypeAlias = "bool | int | float | str | Hidden | list[PlanValue] | dict[str, PlanValue] | None"
 
 
@@ -85,6 +86,8 @@ def _surplus(items: PlanValue, others: PlanValue) -> list[PlanValue]:
 
 
 class Action(StrEnum):
+    """What a plan does with a resource."""
+
     CREATE = "create"
     READ = "read"
     UPDATE = "update"

@@ -10,6 +10,7 @@ from codemod.syntax.strings import is_identifier, quote
 from codemod.syntax.templates import Template
 from codemod.syntax.traversal import render, tokens
 
+# The steps to an argument, such as `("os_disk", 0, "caching")`. A map's key is a `Key`.
 AttributePath = tuple[str | int, ...]
 
 
@@ -20,6 +21,7 @@ class Key(str):
 
 
 def format_path(path: AttributePath) -> str:
+    """A path as Terraform writes it, such as `os_disk[0].caching`."""
     return "".join(map(_format_step, path)).removeprefix(".")
 
 

@@ -35,6 +35,8 @@ class Resource:
 
 
 class Workspace:
+    """One project: modules that call one another, with their root configurations."""
+
     def __init__(
         self,
         project: Project,

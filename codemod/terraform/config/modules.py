@@ -27,6 +27,8 @@ def is_override(path: Path) -> bool:
 
 
 class Module:
+    """The blocks that the files of one folder declare, with overrides merged."""
+
     # Whether it is the user's own code, which a fix may change.
     editable = True
     # Whether it shows only a part of the real code, so that what is absent from it is unknown.

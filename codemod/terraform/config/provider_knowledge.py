@@ -16,6 +16,8 @@ THE_TYPE_ITSELF = "."
 
 @dataclass(frozen=True, slots=True)
 class Knowledge:
+    """What a plug-in tells the engine about a provider and about registry modules."""
+
     # For a resource type, the releases that accept a dotted path or THE_TYPE_ITSELF. Its use implies them.
     availability: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     models: tuple[Model, ...] = ()

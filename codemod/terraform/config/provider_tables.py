@@ -28,6 +28,8 @@ class Fact:
 
 
 class Table:
+    """Facts on a provider's types, in each release."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._facts: dict[str, list[Fact]] = {}

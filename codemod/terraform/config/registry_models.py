@@ -30,6 +30,8 @@ def in_model(site: Site[Node] | None) -> bool:
 
 
 class Model:
+    """A stand-in for a registry module, read from the HCL file at a path."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._modules: dict[Versions, ModelModule] = {}

@@ -38,6 +38,8 @@ Blocks = Mapping[str, Mapping[str, Member]]
 
 
 class Schema(Table):
+    """The arguments and blocks of a provider's types, in each release."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self._blocks: dict[tuple[str, Versions], Blocks] = {}
