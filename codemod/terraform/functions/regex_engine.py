@@ -8,13 +8,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from codemod.terraform.functions.primitives import FunctionError, Unsupported
 
 _MAX_STEPS = 1_000_000
-_MAX_INSTRUCTIONS = 50_000
+# In characters, and in instructions.
+_MAX_SIZE = 10_000
 _MAX_NESTING = 100
 # Go's own limit on a count, and on the product of nested counts.
 _MAX_COUNT = 1000
@@ -67,6 +67,8 @@ class Regex:
         compiler = _Compiler(pattern)
         self._code = compiler.whole()
         self._ignores_case = compiler.ignores_case
+        # A step costs more with long classes and many groups.
+        self._max_steps = _MAX_STEPS // (1 + (compiler.longest_class + compiler.group_count) // 8)
         self.group_count = compiler.group_count
         self.group_numbers = compiler.group_numbers
 
@@ -74,7 +76,7 @@ class Regex:
         """As in Go, an empty match right after another match does not count."""
         if self._ignores_case and not text.isascii():
             raise Unsupported("only the case of ASCII letters is followed")
-        steps = iter(range(_MAX_STEPS))
+        steps = iter(range(self._max_steps))
         position, previous_end = 0, -1
         while marks := self._search(text, position, steps):
             start, end = marks[:2]
@@ -174,6 +176,7 @@ class _Compiler:
         self.group_count = 0
         self.group_numbers: dict[str, int] = {}
         self.ignores_case = False
+        self.longest_class = 0
         self._pattern = pattern
         self._position = 0
         self._flags: set[str] = set()
@@ -282,7 +285,8 @@ class _Compiler:
             else:
                 first = self._character()
                 tests.append(self._range(first, self._character() if self._take(r"-(?=[^\]])") else first))
-        return lru_cache(maxsize=256)(lambda character: any(test(character) for test in tests))
+        self.longest_class = max(self.longest_class, len(tests))
+        return lambda character: any(test(character) for test in tests)
 
     def _escaped_class(self) -> _Test | None:
         if found := self._take(r"\\([dswDSW])"):
@@ -326,5 +330,5 @@ def _negated(test: _Test, is_negated: bool) -> _Test:
 
 
 def _check_size(size: int) -> None:
-    if size > _MAX_INSTRUCTIONS:
+    if size > _MAX_SIZE:
         raise Unsupported("the pattern is too large")
