@@ -15,7 +15,7 @@ from codemod.rules.guard import hazards, managed_twin
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Expression, GetAttr, Index, Node, Site, format_path
 from codemod.terraform import Declaration, Instance, Scope, Unknown, in_model
-from codemod.terraform.analysis.comparison import Change, Comparison, Difference, Failure
+from codemod.terraform.analysis.comparison import Comparison, Difference, DifferenceKind, Failure
 from codemod.terraform.analysis.equality import Equality
 from codemod.terraform.analysis.readers import Kind, Use, in_tests, is_library, known_reader, readers
 from codemod.terraform.config.references import Reference
@@ -39,7 +39,7 @@ def breakage(comparison: Comparison) -> Iterator[Objection]:
     yield from map(_of_failure, comparison.failures)
     for name in comparison.doubts:
         yield Objection(f"{name} may then lack the one type that Terraform needs there", is_avoidable=True)
-    conditions = (each for each in comparison.differences if each.change is Change.CONDITION)
+    conditions = (each for each in comparison.differences if each.change is DifferenceKind.CONDITION)
     yield from filter(None, map(_of_condition, conditions))
 
 
@@ -59,11 +59,11 @@ class _Impact:
 
     def of_difference(self, difference: Difference) -> Objection | None:
         instance, change = difference.instance, difference.change
-        if change is Change.CONDITION:
+        if change is DifferenceKind.CONDITION:
             return None
-        if change is Change.OUTPUT:
+        if change is DifferenceKind.OUTPUT:
             return self._of_output(instance.declaration)
-        if change is Change.INSTANCES:
+        if change is DifferenceKind.INSTANCES:
             # Only what reads a data source can be harmed by its going.
             reason = f"instances of {instance.declaration.address} may be created or destroyed"
             return None if instance.is_data else Objection(reason)
@@ -112,7 +112,7 @@ class _Impact:
                 yield from ((block, path) for path in edit.paths)
         for each in self._trial.differences:
             is_loose = each.after.is_null or any(option.is_null for option in each.after.options())
-            if each.change is Change.BLOCKS:
+            if each.change is DifferenceKind.BLOCKS:
                 is_loose = bool(each.before.data)
             if is_loose and not each.instance.modelled and each.instance.declaration.kind == "resource":
                 yield each.instance.declaration, each.path

@@ -12,7 +12,7 @@ from codemod.rules.evidence import still_planned
 from codemod.rules.ignores import describe
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Instance
-from codemod.terraform.analysis.comparison import Change
+from codemod.terraform.analysis.comparison import DifferenceKind
 
 _Place = tuple[Instance, AttributePath]
 
@@ -48,7 +48,11 @@ def _unset(trial: Trial) -> Iterator[_Place]:
     own = [d for d in trial.differences if d.instance.declaration.kind == "resource" and not d.is_disabled]
     restated = {each.instance for each in own if not each.after.is_null}
     for each in own:
-        if each.change is Change.ARGUMENT and each.instance not in restated and not each.before.is_null:
+        if (
+            each.change is DifferenceKind.ARGUMENT
+            and each.instance not in restated
+            and not each.before.is_null
+        ):
             yield each.instance, each.path
 
 
@@ -137,10 +141,10 @@ def _overwritten(trial: Trial) -> Iterator[Objection]:
     for each in trial.differences:
         if each.instance.declaration.kind != "resource" or each.is_disabled or not each.before.known:
             continue
-        is_recounted = each.change is Change.BLOCKS and len(each.before.elements()) != len(
+        is_recounted = each.change is DifferenceKind.BLOCKS and len(each.before.elements()) != len(
             each.after.elements()
         )
-        is_value = each.change is Change.ARGUMENT or is_recounted
+        is_value = each.change is DifferenceKind.ARGUMENT or is_recounted
         if is_value and history.compare(each.instance, each.path) is Verdict.EDITED:
             yield _edited(trial, each.instance, each.path)
 

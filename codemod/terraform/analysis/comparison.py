@@ -25,7 +25,7 @@ _STATIC_BLOCKS = ("moved", "removed", "terraform")
 _READING_SELF = ("lifecycle", "provisioner", "connection")
 
 
-class Change(Enum):
+class DifferenceKind(Enum):
     ARGUMENT = auto()
     # The blocks of a nested type come, go, or may do so.
     BLOCKS = auto()
@@ -43,7 +43,7 @@ class Difference:
     path: AttributePath
     before: Value
     after: Value
-    change: Change = Change.ARGUMENT
+    change: DifferenceKind = DifferenceKind.ARGUMENT
     # The edit is in its own text.
     is_edited: bool = False
     # The block is switched off in this root configuration.
@@ -221,7 +221,9 @@ class Comparison:
         if keys[0] != keys[1] or not all(each.known for each in deciding):
             instance = scope.instances_or_disabled(old)[0]
             is_edited = _text(old.repetition) != _text(new.repetition)
-            self._note(Difference(instance, (), before, after, Change.INSTANCES, is_edited, scope.disabled))
+            self._note(
+                Difference(instance, (), before, after, DifferenceKind.INSTANCES, is_edited, scope.disabled)
+            )
         return ("each", "count")
 
     def _body(self, old: Body, new: Body, names: set[str], iterators: Collection[str]) -> None:
@@ -261,22 +263,27 @@ class Comparison:
             self._check_unknown(instance.address, now, instance.scope, new.instance.scope)
         if name == "condition" and old.parent and kind != "provider" and _holds_conditions(old):
             self._note(
-                Difference(instance, path, before, after, Change.CONDITION, is_edited, not new.certain)
+                Difference(
+                    instance, path, before, after, DifferenceKind.CONDITION, is_edited, not new.certain
+                )
             )
         elif kind == "module":
             self._input(
-                instance, Difference(instance, path, before, after, Change.ARGUMENT, is_edited, old.disabled)
+                instance,
+                Difference(instance, path, before, after, DifferenceKind.ARGUMENT, is_edited, old.disabled),
             )
         elif kind == "output" and instance.scope.call:
             self.changed_names.setdefault(instance.scope, set()).add(name_of(instance.declaration))
             self._reach(instance.scope.call.scope, name_of(instance.scope.call.declaration))
         elif kind == "output":
-            self._note(Difference(instance, path, before, after, Change.OUTPUT, is_edited))
+            self._note(Difference(instance, path, before, after, DifferenceKind.OUTPUT, is_edited))
         else:
             parts = list(self._equality.differing(before, after))
             for keys, had, has in parts or ([] if after.known else [((), before, after)]):
                 self._note(
-                    Difference(instance, (*path, *keys), had, has, Change.ARGUMENT, is_edited, old.disabled)
+                    Difference(
+                        instance, (*path, *keys), had, has, DifferenceKind.ARGUMENT, is_edited, old.disabled
+                    )
                 )
 
     def _input(self, call: Instance, difference: Difference) -> None:
@@ -306,7 +313,9 @@ class Comparison:
         if kind not in _READING_SELF and (is_unsettled or is_wrapped or not is_alike):
             had, has = (Value([Value(block) for block in body.nested(kind)]) for body in (old, new))
             self._note(
-                Difference(old.instance, (*old.path, kind), had, has, Change.BLOCKS, is_edited, old.disabled)
+                Difference(
+                    old.instance, (*old.path, kind), had, has, DifferenceKind.BLOCKS, is_edited, old.disabled
+                )
             )
         if len(before) == len(after):
             for was, now in zip(before, after, strict=True):
