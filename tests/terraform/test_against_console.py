@@ -56,11 +56,32 @@ PARTS = r"""a a a b b b A B 1 é - _ . ^ $ | | * * + + ? ? ( ) ] { \
     \x41 \x{e9} \x4 \Qa.\E \Q \E \pL \p{Lu} \PL \e"""
 
 
-def test_random_patterns_match_as_in_the_console(tmp_path):
+def jumbled_pattern(chance):
+    """Often not valid."""
+    return "".join(chance.choices(PARTS.split(), k=chance.randint(1, 4)))
+
+
+def nested_pattern(chance, depth=4):
+    kind = chance.random()
+    if depth == 0 or kind < 0.2:
+        return chance.choice(
+            ["", "a", "a", "b", "b", "A", ".", "[ab]", "[^a]", r"\w", r"\b", r"\B", "^", "$"]
+        )
+    first, second = (nested_pattern(chance, depth - 1) for _ in range(2))
+    if kind < 0.5:
+        return first + second
+    opening = chance.choice(["(", "(", "(?:", "(?:", "(?U:", "(?m:"])
+    if kind < 0.7:
+        return f"{opening}{first}|{second})"
+    return f"{opening}{first})" + chance.choice(["*", "+", "?", "*?", "+?", "??", "{2}", "{0,2}?", "{2,}"])
+
+
+@pytest.mark.parametrize("random_pattern", [jumbled_pattern, nested_pattern])
+def test_random_patterns_match_as_in_the_console(tmp_path, random_pattern):
     chance = random.Random(0)
     expressions = []
-    for _ in range(1500):
-        pattern = "".join(chance.choices(PARTS.split(), k=chance.randint(1, 4)))
+    for _ in range(800):
+        pattern = random_pattern(chance)
         text = quote("".join(chance.choices("aaaaabbbbAB1 .-_]\n\vé", k=chance.randrange(9))))
         expressions.append(f"regexall({quote(pattern)}, {text})")
         expressions.append(f'replace({text}, {quote(f"/{pattern}/")}, "<$0|$1|$n>")')

@@ -151,8 +151,8 @@ class _Fragment:
         count, size = max(least, most or 1), len(self.code)
         if count > _MAX_COUNT or (most is not None and most < least):
             raise FunctionError(_INVALID)
-        if self.copies * count > _MAX_COUNT or (most is None and self.may_be_empty):
-            raise Unsupported("the pattern nests large counts, or repeats what may be empty")
+        if self.copies * count > _MAX_COUNT:
+            raise Unsupported("the pattern nests large counts")
         _check_size(size * count)
 
         def branch(more: int, done: int) -> _Instruction:
@@ -164,6 +164,9 @@ class _Fragment:
                 code += [branch(1, left * (size + 1)), *self.code]
         elif least:
             code.append(branch(-size, 1))
+        elif self.may_be_empty:
+            # Go reads this as `(x+)?`, which lets an empty pass set the groups.
+            code = [branch(1, size + 2), *self.code, branch(-size, 1)]
         else:
             code = [branch(1, size + 2), *self.code, (_JUMP, -size - 1)]
         return _Fragment(code, self.may_be_empty or not least, self.copies * count)
