@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.workspaces import workspace_of
+from tests.support.workspaces import block, instances, resource, workspace_of
 
 
 def scope_of(tmp_path, code):
@@ -54,3 +54,20 @@ resource "x_y" "a" {
         True,
     ]
     assert both[1].first("provisioner").first("connection")["host"].target(attribute="address") is both[1]
+
+
+def test_the_owner_is_the_nearest_editable_call(tmp_path):
+    files = {
+        "main.tf": block("module own", source='"./own"'),
+        "own/main.tf": block("module outer", source='"../outer"'),
+        "outer/main.tf": block("module inner", source='"../inner"'),
+        "inner/main.tf": resource(),
+    }
+    workspace = workspace_of(tmp_path, files)
+    for module in workspace.modules():
+        module.editable = module.folder.name not in ("outer", "inner")
+    [instance] = instances(workspace)
+    assert (instance.editable, instance.partial, instance.modelled) == (False, False, False)
+    assert instance.owner.address == "module.own.module.outer"
+    assert instance.label == "module.outer.module.inner.demo.it"
+    assert instance["absent"].is_null
