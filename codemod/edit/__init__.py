@@ -1,10 +1,6 @@
 """From what should change to the bytes that change, and on to a patch or the disk."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from codemod.edit.code import operand
-from codemod.edit.draft import Change, Draft
+from codemod.edit.diff import unified_diff
 from codemod.edit.errors import Conflict, EditError, WriteError
 from codemod.edit.intents import (
     Append,
@@ -21,25 +17,15 @@ from codemod.edit.intents import (
     Surround,
     WrapDynamic,
 )
+from codemod.edit.snippets import operand
 from codemod.edit.splices import Replacement
-
-if TYPE_CHECKING:
-    from codemod.edit.patch import unified_diff
-    from codemod.edit.writer import write_files
-else:
-
-    def __getattr__(name):
-        """`check` neither prints a patch nor writes."""
-        if home := {"unified_diff": "patch", "write_files": "writer"}.get(name):
-            return getattr(import_module(f"{__name__}.{home}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
+from codemod.edit.transaction import Change, Transaction
+from codemod.edit.writer import write_files
 
 __all__ = [
     "Append",
     "Change",
     "Conflict",
-    "Draft",
     "Edit",
     "EditError",
     "IgnoreChanges",
@@ -53,6 +39,7 @@ __all__ = [
     "SetAttribute",
     "SetKey",
     "Surround",
+    "Transaction",
     "WrapDynamic",
     "WriteError",
     "operand",

@@ -20,10 +20,6 @@ class Conflict(EditError):
     """An earlier edit is in the way. The edit may succeed on a fresh reading of the result."""
 
 
-class OutOfView(EditError):
-    """The edit reaches code that is folded away. It is made again with more in view."""
-
-
 class WriteError(Exception):
     """A group of files was not written."""
 

@@ -1,59 +1,49 @@
 """Constant HCL code as JSON, in the style of the file where it lands."""
 
+import json
 import re
-import sys
 from functools import cached_property
+from itertools import pairwise
 
-from codemod.edit.code import read_expression
 from codemod.edit.errors import EditError
-from codemod.edit.page import Page
+from codemod.edit.snippets import read_expression
+from codemod.edit.text import Layout
 from codemod.syntax import Expression, Literal, Object, Parenthesized, Template, Tuple, Unary, render
-from codemod.syntax.patterns import portable
+from codemod.syntax.json_values import json_tokens
 
 _NUMBER = r"(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?"
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_FIRST_COLON = rf'(?:[^": \t]++|[ \t]++(?!:)|{_STRING})*+([ \t]*:[ \t]*+)(?=[\s\S])'
-# The blanks after the opener of the first list that starts with a plain value.
-_FIRST_PLAIN_LIST = rf'(?:[^"\[]++|{_STRING}|\[(?=\s*+[\[\]{{]))*+\[(\s*+)(?=\S)'
 
 
 class JsonStyle:
-    def __init__(self, page: Page) -> None:
-        assert page.style.opening
-        self._page = page
-        self._opening = page.style.opening
+    def __init__(self, layout: Layout) -> None:
+        self._page = layout
+        self._file = layout.style.json or ""
 
     @cached_property
     def colon(self) -> str:
-        return self._first(_FIRST_COLON, ":") or ": "
+        """The file's first, with the blanks around it."""
+        for token, following in pairwise(json_tokens(self._file)):
+            if token.kind == "COLON":
+                return ":".join("" if "\n" in each.leading else each.leading for each in (token, following))
+        return ": "
+
+    @cached_property
+    def tall_lists(self) -> bool:
+        """Whether the file's first list of plain values is written one item a line."""
+        for token, first in pairwise(json_tokens(self._file)) if "[" in self._file else ():
+            if token.kind == "LBRACKET" and first.kind not in ("LBRACKET", "RBRACKET", "LBRACE"):
+                return "\n" in first.leading
+        return False
 
     @property
     def comma(self) -> str:
         return "," if self.colon == ":" else ", "
 
-    @cached_property
-    def tall_lists(self) -> bool:
-        """Whether lists of plain values are written one item a line."""
-        return "\n" in self._first(_FIRST_PLAIN_LIST, "[")
-
     def string(self, value: str) -> str:
-        plain, escaped = _dumped(value, ensure_ascii=False), _dumped(value)
+        plain, escaped = json.dumps(value, ensure_ascii=False), json.dumps(value)
         if plain == escaped:
             return plain
-        text, _ = self._opening(sys.maxsize)
-        return escaped if text.isascii() and "\\u" in text else plain
-
-    def _first(self, pattern: str, clue: str) -> str:
-        """What a pattern finds, in no more of the file than it takes."""
-        length, is_all = 256, False
-        while not is_all:
-            text, is_all = self._opening(length)
-            # No string runs over a line end, so the search can start on the line of the first clue.
-            start = text.rfind("\n", 0, text.index(clue)) + 1 if clue in text else len(text)
-            if match := re.compile(portable(pattern)).match(text, start):
-                return match[1]
-            length *= 4
-        return ""
+        return escaped if self._file.isascii() and "\\u" in self._file else plain
 
     def convert(self, code: str, inline: bool = False) -> str:
         tokens = self._page.tokens
@@ -69,7 +59,7 @@ class JsonStyle:
             case Literal():
                 # A number keeps its digits, which a float could not always hold.
                 text = render(node).decode("ascii")
-                return text if re.fullmatch(_NUMBER, text) else _dumped(node.value)
+                return text if re.fullmatch(_NUMBER, text) else json.dumps(node.value)
             case Unary(operator="-", operand=Literal(value=value)) if type(value) in (int, float):
                 return "-" + self._convert(node.operand, inline)
             case Tuple():
@@ -86,10 +76,3 @@ class JsonStyle:
         if inline or not items:
             return opener + self.comma.join(items) + closer
         return (opener + "\n" + ",\n".join(items)).replace("\n", "\n  ") + "\n" + closer
-
-
-def _dumped(value: object, ensure_ascii: bool = True) -> str:
-    # Imported late, since most runs edit only HCL.
-    import json
-
-    return json.dumps(value, ensure_ascii=ensure_ascii)

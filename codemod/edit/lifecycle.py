@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from codemod.edit.bodies import insert_block, set_attribute
-from codemod.edit.comments import comment_of
+from codemod.edit.collections import Listing, append, open_list
 from codemod.edit.errors import EditError
-from codemod.edit.layout import make_room
-from codemod.edit.listing import Listing
-from codemod.edit.lists import append, open_list
-from codemod.edit.piece import Piece
+from codemod.edit.region import Region
+from codemod.edit.snippets import comment_of
+from codemod.edit.whitespace import make_room
 from codemod.syntax import (
     AttributePath,
     Block,
@@ -26,10 +25,10 @@ _SHORT_LIST = 80
 _LONG_LINE = 120
 
 
-def ignore_changes(piece: Piece, site: Site[Block], paths: Sequence[AttributePath], reason: str) -> None:
+def ignore_changes(region: Region, site: Site[Block], paths: Sequence[AttributePath], reason: str) -> None:
     if () in paths:
         raise EditError("an empty path cannot be ignored")
-    block = piece.find(site)
+    block = region.find(site)
     value = _value(block)
     if isinstance(value, Variable) and value.name == "all":
         return
@@ -38,48 +37,48 @@ def ignore_changes(piece: Piece, site: Site[Block], paths: Sequence[AttributePat
         return
     comment = comment_of(reason)
     if isinstance(value, Tuple) and comment:
-        _append_explained(piece, site, missing, comment)
+        _append_explained(region, site, missing, comment)
     elif isinstance(value, Tuple):
-        if _outgrows_line(piece, value, missing):
-            open_list(piece, value)
+        if _outgrows_line(region, value, missing):
+            open_list(region, value)
         for code in missing:
-            append(piece, _present_list(piece, site), code)
+            append(region, _present_list(region, site), code)
     elif lifecycle := _lifecycle(block):
-        set_attribute(piece, lifecycle, ["ignore_changes"], _list(missing, comment, ""))
+        set_attribute(region, lifecycle, ["ignore_changes"], _list(missing, comment, ""))
     else:
-        insert_block(piece, block, f"lifecycle {{\n  ignore_changes = {_list(missing, comment, '  ')}\n}}")
+        insert_block(region, block, f"lifecycle {{\n  ignore_changes = {_list(missing, comment, '  ')}\n}}")
 
 
-def _append_explained(piece: Piece, site: Site[Block], codes: Sequence[str], comment: str) -> None:
+def _append_explained(region: Region, site: Site[Block], codes: Sequence[str], comment: str) -> None:
     """The paths go under the comment, which the list may have already."""
-    make_room(piece, _present_list(piece, site))
-    piece.splice(Listing.of(piece.page, _present_list(piece, site)).with_room_for_lines())
-    page, node = piece.page, _present_list(piece, site)
-    headings = [each for each in page.comments_in(node.start, node.end) if page.starts_line(each.start)]
+    make_room(region, _present_list(region, site))
+    region.splice(Listing.of(region.layout, _present_list(region, site)).with_room_for_lines())
+    layout, node = region.layout, _present_list(region, site)
+    headings = [each for each in layout.comments_in(node.start, node.end) if layout.starts_line(each.start)]
     own = next((each for each in headings if each.text.rstrip() == comment), None)
-    if own and (offset := _end_of_group(Listing.of(page, node), own)):
+    if own and (offset := _end_of_group(Listing.of(layout, node), own)):
         lines = "\n".join(f"{code}," for code in codes)
-        piece.splice([page.new_lines(offset, lines, page.indent(own.start))])
+        region.splice([layout.new_lines(offset, lines, layout.indent(own.start))])
         return
     for code in codes:
-        append(piece, _present_list(piece, site), code)
+        append(region, _present_list(region, site), code)
     if not own:
-        page, first = piece.page, _present_list(piece, site).items[len(node.items)]
-        piece.splice([page.new_lines(page.line(first.start).start, comment, page.indent(first.start))])
+        layout, first = region.layout, _present_list(region, site).items[len(node.items)]
+        region.splice([layout.new_lines(layout.line(first.start).start, comment, layout.indent(first.start))])
 
 
 def _end_of_group(listing: Listing, heading: Token) -> int | None:
     """Where the items under a comment end, if another comment or paragraph of items follows."""
-    page = listing.page
+    layout = listing.layout
     for index, (item, following) in enumerate(pairwise(listing.items)):
         comma = listing.comma_after(index)
-        if item.start > heading.start and comma and page.row(following.start) > page.row(comma.start) + 1:
-            return page.line(comma.start).next
+        if item.start > heading.start and comma and layout.row(following.start) > layout.row(comma.start) + 1:
+            return layout.line(comma.start).next
     return None
 
 
-def _present_list(piece: Piece, site: Site[Block]) -> Tuple:
-    value = _value(piece.find(site))
+def _present_list(region: Region, site: Site[Block]) -> Tuple:
+    value = _value(region.find(site))
     assert isinstance(value, Tuple)
     return value
 
@@ -128,10 +127,10 @@ def _list(codes: Sequence[str], comment: str, indent: str) -> str:
     return "".join(["[\n", *(f"{indent}  {line}\n" for line in lines), indent, "]"])
 
 
-def _outgrows_line(piece: Piece, value: Tuple, missing: list[str]) -> bool:
+def _outgrows_line(region: Region, value: Tuple, missing: list[str]) -> bool:
     """Someone's one-line list stays so for as long as the line can be read."""
-    if not Listing.of(piece.page, value).can_open:
+    if not Listing.of(region.layout, value).can_open:
         return False
-    if piece.is_new(value) or not value.items:
-        return not _is_short([*map(piece.text_of, value.items), *missing])
-    return value.end - piece.page.line(value.start).start + len(", ".join(["", *missing])) > _LONG_LINE
+    if region.is_new(value) or not value.items:
+        return not _is_short([*map(region.text_of, value.items), *missing])
+    return value.end - region.layout.line(value.start).start + len(", ".join(["", *missing])) > _LONG_LINE

@@ -1,7 +1,8 @@
 """Range edits, and the record of where each character of their result came from."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from codemod.edit.errors import EditError
@@ -9,10 +10,6 @@ from codemod.edit.errors import EditError
 # For each character: its offset in the original text, NEW, or `successor(offset)`.
 Origins: TypeAlias = "array[int]"
 NEW = -1
-
-# 0, 1, 2 and so on, as far as has been needed: a slice of it is many times quicker than counting anew.
-_COUNTED = array("i")
-_MOST_COUNTED = 50_000
 
 
 class Splice(NamedTuple):
@@ -42,10 +39,7 @@ def predecessor(origin: int) -> int:
 
 
 def identity(start: int, end: int) -> Origins:
-    if end > _MOST_COUNTED:
-        return array("i", range(start, end))
-    _COUNTED.extend(range(len(_COUNTED), end))
-    return _COUNTED[start:end]
+    return array("i", range(start, end))
 
 
 def spliced(text: str, splices: Iterable[Splice] | Iterable[Replacement]) -> str:
@@ -75,3 +69,14 @@ def traced(origins: Origins, splices: Sequence[Splice]) -> Origins:
 
 def in_order(splices: Iterable[Splice]) -> list[Splice]:
     return sorted(splices, key=lambda splice: (splice.start, splice.end))
+
+
+def replacements(original: str, start: int, end: int, text: str, origins: Origins) -> Iterator[Replacement]:
+    """The ranges in which a text differs from the original[start:end] that it was made from."""
+    expected, written = start, 0
+    for position, origin in enumerate(chain(origins, [end])):
+        if origin < expected or text[position : position + 1] not in ("", original[origin : origin + 1]):
+            continue
+        if (origin > expected or position > written) and original[expected:origin] != text[written:position]:
+            yield Replacement(expected, origin, text[written:position])
+        expected, written = origin + 1, position + 1

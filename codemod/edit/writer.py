@@ -21,7 +21,7 @@ _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 @dataclass(eq=False, slots=True)
-class _Job:
+class _StagedFile:
     path: Path
     real: Path
     before: bytes | None
@@ -57,13 +57,13 @@ def write_files(changes: Iterable[tuple[Path, bytes | None, bytes | None]]) -> N
                 _discard(job.old)
 
 
-def _plan(changes: Iterable[tuple[Path, bytes | None, bytes | None]]) -> list[_Job]:
-    jobs: dict[Path, _Job] = {}
+def _plan(changes: Iterable[tuple[Path, bytes | None, bytes | None]]) -> list[_StagedFile]:
+    jobs: dict[Path, _StagedFile] = {}
     for path, before, after in changes:
         if before == after:
             continue
         real = Path(os.path.realpath(path))
-        job = _Job(path, real, before, after, _temporary(real.parent), _temporary(real.parent))
+        job = _StagedFile(path, real, before, after, _temporary(real.parent), _temporary(real.parent))
         first = jobs.setdefault(real, job)
         if (first.before, first.after) != (before, after):
             raise WriteError(path, f"it is the same file as {first.path}, which gets a different change")
@@ -74,7 +74,7 @@ def _temporary(folder: Path) -> Path:
     return folder / f".tfmend-{os.getpid()}-{os.urandom(6).hex()}.tmp"
 
 
-def _stage(job: _Job) -> None:
+def _stage(job: _StagedFile) -> None:
     _verify(job)
     model = None if job.before is None else job.real
     for temporary, data in ((job.new, job.after), (job.old, job.before)):
@@ -82,7 +82,7 @@ def _stage(job: _Job) -> None:
             _create(temporary, data, model)
 
 
-def _verify(job: _Job) -> None:
+def _verify(job: _StagedFile) -> None:
     if job.before is None:
         if os.path.lexists(job.path):
             raise WriteError(job.path, "the file exists already")
@@ -120,7 +120,7 @@ def _copy_owner(model: Path, path: Path) -> None:
                 os.chown(path, owner, group)
 
 
-def _commit(job: _Job) -> None:
+def _commit(job: _StagedFile) -> None:
     _verify(job)
     job.begun = True
     if job.after is None:
@@ -129,7 +129,7 @@ def _commit(job: _Job) -> None:
         job.new.replace(job.real)
 
 
-def _roll_back(jobs: list[_Job]) -> None:
+def _roll_back(jobs: list[_StagedFile]) -> None:
     failure = None
     for job in reversed(jobs):
         committed = job.begun and not (job.real if job.after is None else job.new).exists()

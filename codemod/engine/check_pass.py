@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from codemod.edit import Draft, Edit, EditError
+from codemod.edit import Edit, EditError, Transaction
 from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.job import Job, Task
 from codemod.engine.plans.binding import narrow_releases
@@ -152,15 +152,15 @@ class CheckPass:
         if obstacle := self.policy.obstacle(rule.name, finding):
             candidate.withhold(obstacle)
             return candidate
-        draft = Draft()
+        transaction = Transaction()
         try:
-            draft.apply(finding.fix.edits)
+            transaction.apply(finding.fix.edits)
         except EditError as error:
             reason = f"the edit cannot be made: {error.message.rstrip('.')}"
             candidate.impossible = Impossible(finding.fix.safety, reason)
             candidate.withhold(reason)
         else:
-            candidate.preview = draft.replacements()
+            candidate.preview = transaction.replacements()
         return candidate
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from codemod.edit import Change, Draft, EditError
+from codemod.edit import Change, EditError, Transaction
 from codemod.engine.candidates import Candidate, target_path
 from codemod.engine.check_pass import RULE_FAULT, CheckPass
 from codemod.engine.results import FindingKey
@@ -34,7 +34,7 @@ class Batch:
     def __init__(self, disk: Disk) -> None:
         self.applied: list[Candidate] = []
         self._disk = disk
-        self._draft = Draft()
+        self._transaction = Transaction()
         # A shared file is edited under one of its names only.
         self._names: dict[Path, Path] = {}
         self.changes: Sequence[Change] = ()
@@ -45,7 +45,7 @@ class Batch:
         batch = cls(disk)
         for candidate in candidates:
             batch._add(candidate)
-        batch.changes = batch._draft.changes()
+        batch.changes = batch._transaction.changes()
         batch.documents = [Document(change.path, change.after) for change in batch.changes]
         return batch
 
@@ -66,7 +66,7 @@ class Batch:
         if any(self._names.get(real, name) != name for real, name in names.items()):
             return
         try:
-            self._draft.apply(candidate.fix.edits)
+            self._transaction.apply(candidate.fix.edits)
         except EditError:
             # It succeeded on its own, so another fix is in its way.
             if self.applied:

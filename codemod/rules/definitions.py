@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from codemod.edit import Append, Draft, Edit, EditError, Replace, SetAttribute, SetKey
+from codemod.edit import Append, Edit, EditError, Replace, SetAttribute, SetKey, Transaction
 from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Breaks, Refusal
 from codemod.rules.latent_uses import LatentUse, LatentUses
@@ -329,12 +329,12 @@ class Definitions:
 
 def trial(workspace: Workspace, edits: Sequence[Edit]) -> Workspace:
     """The project as it would be after some edits."""
-    draft = Draft()
+    transaction = Transaction()
     try:
-        draft.apply(edits)
+        transaction.apply(edits)
     except EditError as error:
         raise Refusal(str(error)) from error
-    return workspace.with_files({path: Document(path, after) for path, _, after in draft.changes()})
+    return workspace.with_files({path: Document(path, after) for path, _, after in transaction.changes()})
 
 
 def reevaluated(consumer: Consumer, workspace: Workspace) -> Value:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from codemod.syntax.errors import MAX_NESTING, TOO_DEEP, Fault
 from codemod.syntax.expressions import Literal, Object, ObjectItem, Tuple
@@ -30,27 +30,31 @@ def read_json(text: str) -> Expression:
     return value
 
 
-class _JsonReader:
-    def __init__(self, text: str) -> None:
-        self.matches = _TOKEN.finditer(text)
-        self.depth = 0
-        self.next = self._read()
-
-    def _read(self) -> Token:
-        match = next(self.matches)
+def json_tokens(text: str) -> Iterator[Token]:
+    """The last is END. Raises Fault."""
+    for match in _TOKEN.finditer(text):
         kind = str(match.lastgroup)
         if kind == "UNCLOSED":
             raise Fault(
                 match.end(), 'expected a valid JSON escape, or a closing " before any control character'
             )
-        return Token(_PUNCTUATION.get(match[kind], kind), match[kind], *match.span(kind), match[1])
+        yield Token(_PUNCTUATION.get(match[kind], kind), match[kind], *match.span(kind), match[1])
+        if kind == "END":
+            return
+
+
+class _JsonReader:
+    def __init__(self, text: str) -> None:
+        self.tokens = json_tokens(text)
+        self.depth = 0
+        self.next = next(self.tokens)
 
     def expect(self, kind: str, expected: str) -> Token:
         token = self.next
         if token.kind != kind:
             raise Fault(token.start, _complaint(token, expected))
         if kind != "END":
-            self.next = self._read()
+            self.next = next(self.tokens)
         return token
 
     def value(self) -> Expression:

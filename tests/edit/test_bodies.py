@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from codemod.edit import (
-    Draft,
     EditError,
     InsertAfter,
     InsertBlock,
@@ -13,6 +12,7 @@ from codemod.edit import (
     Replace,
     SetAttribute,
     SetKey,
+    Transaction,
     WrapDynamic,
 )
 from codemod.syntax import Attribute, Block
@@ -117,15 +117,15 @@ def test_insert_block_at_the_end_of_a_file(before, after):
 
 
 def test_a_new_file_takes_the_line_ends_of_its_fix(tmp_path):
-    source, draft, path = document("a = 1\r\n"), Draft(), tmp_path / "variables.tf"
-    draft.apply([InsertBlock(path, 'variable "a" {}'), SetAttribute(source, "a", "2")])
-    draft.apply([InsertBlock(path, 'variable "b" {}')])
-    assert draft.changes()[0] == (path, None, b'variable "a" {}\r\n\r\nvariable "b" {}\r\n')
+    source, transaction, path = document("a = 1\r\n"), Transaction(), tmp_path / "variables.tf"
+    transaction.apply([InsertBlock(path, 'variable "a" {}'), SetAttribute(source, "a", "2")])
+    transaction.apply([InsertBlock(path, 'variable "b" {}')])
+    assert transaction.changes()[0] == (path, None, b'variable "a" {}\r\n\r\nvariable "b" {}\r\n')
 
 
 def test_a_path_must_name_a_new_file():
     with pytest.raises(EditError, match="exists already"):
-        Draft().apply([InsertBlock(Path(__file__), "a {}")])
+        Transaction().apply([InsertBlock(Path(__file__), "a {}")])
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pygohcl
 import pytest
@@ -12,6 +13,7 @@ from tests.edit.layouts import KEYS, NAMES, Generator, Printer, Raw, Section
 from tests.support.editing import document, formatted
 
 SEEDS = range(400)
+ONE_LINE_BLOCK = re.compile(r"b\d+ \{.* = ")
 
 
 class Editor:
@@ -128,9 +130,9 @@ def sample(seed):
 def run(generator, root, source):
     """The edited text and the edits. `root` is changed in step."""
     edits = list(Editor(generator, source, root).pick())
-    draft = edit.Draft()
-    draft.apply(edits)
-    changes = draft.changes()
+    transaction = edit.Transaction()
+    transaction.apply(edits)
+    changes = transaction.changes()
     return (changes[0].after.decode() if changes else source.text), edits
 
 
@@ -160,6 +162,18 @@ def test_every_edit_in_any_layout_makes_only_the_intended_change():
         check_edit(seed, layout(seed))
 
 
+def test_an_entry_that_is_edited_by_itself_gives_the_same_result(monkeypatch, tmp_path):
+    clean = formatted(tmp_path / "before", [layout(seed) for seed in SEEDS])
+    expected = [check_edit(seed, text) for seed, text in zip(SEEDS, clean, strict=True)]
+    monkeypatch.setattr(edit.boundaries, "LARGE", 0)
+    for seed in SEEDS:
+        result = check_edit(seed, clean[seed])
+        # An edit of the whole item also opens up a block that starts on one line, though it need not.
+        if len(ONE_LINE_BLOCK.findall(result)) <= len(ONE_LINE_BLOCK.findall(expected[seed])):
+            assert result == expected[seed], seed
+        check_edit(seed, layout(seed))
+
+
 def test_a_crlf_copy_gets_the_same_edit():
     for seed in SEEDS:
         # The line ends of a heredoc are part of its value, so the edits would differ.
@@ -178,7 +192,9 @@ def test_formatted_input_stays_formatted(tmp_path):
 @pytest.mark.parametrize(
     "style", [{"indent": 2}, {"indent": "\t"}, {"indent": 4, "ensure_ascii": False}, {}, {"separators": ",:"}]
 )
-def test_json_edits_make_only_the_intended_change(style):
+@pytest.mark.parametrize("large", [0, 10_000])
+def test_json_edits_make_only_the_intended_change(monkeypatch, style, large):
+    monkeypatch.setattr(edit.boundaries, "LARGE", large)
     for seed in range(150):
         generator = Generator(seed)
         root = Section("", generator.mapping(NAMES, 3))

@@ -1,7 +1,7 @@
 import pytest
 
 from codemod import AttributeChange, Context, Hidden, Key, Refusal, state_live
-from codemod.edit import Draft
+from codemod.edit import Transaction
 from codemod.plan.model import Approximate
 from codemod.rules import block_code
 from codemod.rules.evidence import Evidence
@@ -28,10 +28,10 @@ def stated(tmp_path):
     def state(text, path, live, planned=None, **details):
         workspace = workspace_of(tmp_path, {"main.tf": text, "provider.tf": ROOT})
         context = Context(workspace, Evidence(workspace), {})
-        draft = Draft()
+        transaction = Transaction()
         change = AttributeChange(path, live, planned, **details)
-        draft.apply(state_live(context, instances(workspace)[0], change))
-        return next((after.decode() for _, _, after in draft.changes()), text)
+        transaction.apply(state_live(context, instances(workspace)[0], change))
+        return next((after.decode() for _, _, after in transaction.changes()), text)
 
     return state
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from codemod.edit import Change, Draft, InsertAfter, InsertBlock, SetAttribute
+from codemod.edit import Change, InsertAfter, InsertBlock, SetAttribute, Transaction
 from codemod.engine import Finding, Fix, Safety, load_settings, run
 from codemod.terraform import EvaluationLimit
 from tests.support.toy_rules import BARE, GROWN, RISKY, SMALL, Grow, Toy, ignoring, setting, text_of
@@ -89,12 +89,12 @@ def test_an_edit_that_cannot_be_made_is_an_error_only_if_it_was_asked_for(repo, 
 
 
 def test_the_fix_that_spoils_a_file_is_singled_out(repo, monkeypatch):
-    changes = Draft.changes
+    changes = Transaction.changes
 
-    def spoiled(draft):
-        return [Change(c.path, c.before, c.after.replace(b'"fast"', b'"fast')) for c in changes(draft)]
+    def spoiled(transaction):
+        return [Change(c.path, c.before, c.after.replace(b'"fast"', b'"fast')) for c in changes(transaction)]
 
-    monkeypatch.setattr(Draft, "changes", spoiled)
+    monkeypatch.setattr(Transaction, "changes", spoiled)
     repo.write({"main.tf": SMALL + RISKY})
     result = repo.run("fix", "--unsafe-fixes")
     assert (result.exit_code, repo.read("main.tf")) == (2, GROWN + RISKY)

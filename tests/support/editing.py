@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from codemod.edit import Draft
+from codemod.edit import Transaction
 from codemod.syntax import Body, Document, Site, walk
 from tests.support.programs import require
 
@@ -25,10 +25,10 @@ def at(source, start, kind=None):
 
 def edited(source, *edits):
     """The text of a document after each edit has been applied as a fix of its own."""
-    draft = Draft()
+    transaction = Transaction()
     for edit in edits:
-        draft.apply([edit])
-    data = next((change.after for change in draft.changes() if change.path == source.path), source.data)
+        transaction.apply([edit])
+    data = next((change.after for change in transaction.changes() if change.path == source.path), source.data)
     return data.decode("utf-8", "surrogateescape")
 
 

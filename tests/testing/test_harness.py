@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from codemod.cli import presenter
-from codemod.edit import Change, Draft
+from codemod.edit import Change, Transaction
 from codemod.testing import Case, check_case, find_cases, missing_cases, oracles
 from tests.support.programs import require
 from tests.support.toy_rules import GROWN, RISKY, SMALL, Toy, setting, text_of
@@ -20,11 +20,13 @@ def check(repo, tmp_path_factory):
 
 
 def spoil(monkeypatch, old, new):
-    changes = Draft.changes
+    changes = Transaction.changes
     monkeypatch.setattr(
-        Draft,
+        Transaction,
         "changes",
-        lambda draft: [Change(c.path, c.before, c.after.replace(old, new)) for c in changes(draft)],
+        lambda transaction: [
+            Change(c.path, c.before, c.after.replace(old, new)) for c in changes(transaction)
+        ],
     )
 
 

@@ -1,12 +1,19 @@
-"""Finds the lines that two texts share.
+"""Unified diffs that `git apply` takes byte for byte.
 
 difflib is quadratic on long files full of equal lines, and its matches are not the longest.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from typing import NamedTuple
+
+_CONTEXT = 3
+_NEEDS_ESCAPE = re.compile(rb'["\\]|[^ -~]')
+_HEADING = re.compile(rb"[A-Za-z_][ -~]{0,119}")
+
 
 # A search for the shortest diff costs the square of its length, so it stops here.
 _SEARCH_LIMIT = 200
@@ -14,7 +21,7 @@ _SEARCH_LIMIT = 200
 Lines = Sequence[bytes]
 
 
-class Difference(NamedTuple):
+class ChangedLines(NamedTuple):
     """old[old_start:old_end] became new[new_start:new_end]."""
 
     old_start: int
@@ -33,15 +40,83 @@ class _Trail(NamedTuple):
     previous: "_Trail | None"
 
 
-def differences(old: Lines, new: Lines) -> list[Difference]:
+def unified_diff(name: str, before: bytes | None, after: bytes | None) -> bytes:
+    """The patch for one file, empty if nothing changed. `name` uses "/"; None stands for no file.
+
+    There is no `diff --git` line: with one, git reads names from the repository's root, and in a
+    subfolder skips the patch without a word.
+    """
+    old, new = BytesIO(before or b"").readlines(), BytesIO(after or b"").readlines()
+    if old == new:
+        return b""
+    output = [b"--- %s\n" % _label("a/" + name, before), b"+++ %s\n" % _label("b/" + name, after)]
+    heading, searched = b"", 0
+    for hunk in _hunks(differences(old, new)):
+        start = max(hunk[0].old_start - _CONTEXT, 0)
+        heading, searched = _heading(old[searched:start]) or heading, start
+        output.extend(_hunk_lines(old, new, hunk, heading))
+    return b"".join(output)
+
+
+def _label(name: str, data: bytes | None) -> bytes:
+    if data is None:
+        return b"/dev/null"
+    raw = name.encode("utf-8", "surrogateescape")
+    escaped = _NEEDS_ESCAPE.sub(lambda m: b"\\" + m[0] if m[0] in b'"\\' else b"\\%03o" % m[0][0], raw)
+    # The tab tells where a name with spaces ends.
+    return (raw if escaped == raw else b'"%s"' % escaped) + (b"\t" if b" " in raw else b"")
+
+
+def _hunks(changes: list[ChangedLines]) -> list[list[ChangedLines]]:
+    hunks = [[changes[0]]]
+    for change in changes[1:]:
+        if change.old_start - hunks[-1][-1].old_end > 2 * _CONTEXT:
+            hunks.append([])
+        hunks[-1].append(change)
+    return hunks
+
+
+def _heading(lines: Lines) -> bytes:
+    """The last line that starts a top-level item, to tell the reader where a hunk is."""
+    return next(
+        (b" " + match[0].rstrip() for line in reversed(lines) if (match := _HEADING.match(line))), b""
+    )
+
+
+def _hunk_lines(old: Lines, new: Lines, hunk: list[ChangedLines], heading: bytes) -> Iterator[bytes]:
+    first, last = hunk[0], hunk[-1]
+    lead, tail = min(_CONTEXT, first.old_start), min(_CONTEXT, len(old) - last.old_end)
+    old_range = _range(first.old_start - lead, last.old_end + tail)
+    new_range = _range(first.new_start - lead, last.new_end + tail)
+    yield b"@@ -%s +%s @@%s\n" % (old_range, new_range, heading)
+    position = first.old_start - lead
+    for change in hunk:
+        yield from _marked(b" ", old[position : change.old_start])
+        yield from _marked(b"-", old[change.old_start : change.old_end])
+        yield from _marked(b"+", new[change.new_start : change.new_end])
+        position = change.old_end
+    yield from _marked(b" ", old[position : position + tail])
+
+
+def _range(start: int, end: int) -> bytes:
+    count = end - start
+    return b"%d" % end if count == 1 else b"%d,%d" % (start + 1 if count else start, count)
+
+
+def _marked(mark: bytes, lines: Lines) -> Iterator[bytes]:
+    for line in lines:
+        yield mark + line + (b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n")
+
+
+def differences(old: Lines, new: Lines) -> list[ChangedLines]:
     """A shortest diff. A long one is first cut at the lines that occur once in each text."""
-    whole = Difference(0, len(old), 0, len(new))
+    whole = ChangedLines(0, len(old), 0, len(new))
     trail = _search(old, new, whole)
     if (trail.old_end, trail.new_end) == (len(old), len(new)):
         steps = _steps(trail)
     else:
         steps = [step for gap in _gaps(old, new) for step in _cross(old, new, gap)]
-    joined: list[Difference] = []
+    joined: list[ChangedLines] = []
     for step in steps:
         if joined and (joined[-1].old_end, joined[-1].new_end) == (step.old_start, step.new_start):
             joined[-1] = joined[-1]._replace(old_end=step.old_end, new_end=step.new_end)
@@ -50,7 +125,7 @@ def differences(old: Lines, new: Lines) -> list[Difference]:
     return joined
 
 
-def _cross(old: Lines, new: Lines, gap: Difference) -> Iterator[Difference]:
+def _cross(old: Lines, new: Lines, gap: ChangedLines) -> Iterator[ChangedLines]:
     while gap.old_start < gap.old_end and gap.new_start < gap.new_end:
         trail = _search(old, new, gap)
         yield from _steps(trail)
@@ -59,7 +134,7 @@ def _cross(old: Lines, new: Lines, gap: Difference) -> Iterator[Difference]:
         yield gap
 
 
-def _search(old: Lines, new: Lines, gap: Difference) -> _Trail:
+def _search(old: Lines, new: Lines, gap: ChangedLines) -> _Trail:
     """Myers's greedy search: the trail that crosses the gap, or else the one that got furthest."""
 
     def follow(x: int, y: int, previous: _Trail | None) -> _Trail:
@@ -83,20 +158,20 @@ def _search(old: Lines, new: Lines, gap: Difference) -> _Trail:
     return max(trails, key=lambda trail: trail.old_end + trail.new_end)
 
 
-def _steps(trail: _Trail) -> list[Difference]:
+def _steps(trail: _Trail) -> list[ChangedLines]:
     steps = []
     while previous := trail.previous:
-        steps.append(Difference(previous.old_end, trail.old_start, previous.new_end, trail.new_start))
+        steps.append(ChangedLines(previous.old_end, trail.old_start, previous.new_end, trail.new_start))
         trail = previous
     return steps[::-1]
 
 
-def _gaps(old: Lines, new: Lines) -> Iterator[Difference]:
+def _gaps(old: Lines, new: Lines) -> Iterator[ChangedLines]:
     """The stretches between anchors that differ."""
     x = y = 0
     for i, j in [*_anchors(old, new), (len(old), len(new))]:
         if old[x:i] != new[y:j]:
-            yield Difference(x, i, y, j)
+            yield ChangedLines(x, i, y, j)
         x, y = i + 1, j + 1
 
 

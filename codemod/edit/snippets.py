@@ -1,17 +1,11 @@
 """The code that an edit brings: is it what it claims to be, and does it need parentheses?"""
 
+import re
+from textwrap import shorten
+
 from codemod.edit.errors import EditError
-from codemod.edit.lines import split_lines
-from codemod.edit.memo import by_text
-from codemod.syntax import (
-    Binary,
-    Block,
-    Conditional,
-    Expression,
-    ParseError,
-    Unary,
-    parse_expression,
-)
+from codemod.edit.text import split_lines
+from codemod.syntax import Binary, Block, Conditional, Expression, ParseError, Unary, parse_expression
 from codemod.syntax.parser import parse_text
 
 
@@ -22,7 +16,6 @@ def operand(code: str) -> str:
     return parenthesized(code) if loose else code
 
 
-@by_text
 def standalone(code: str) -> str:
     """Code for one expression that can follow an `=`: its line breaks are all within brackets."""
     code = code.strip()
@@ -50,7 +43,6 @@ def ends_in_heredoc(code: str) -> bool:
     return "<<" in code and split_lines(code + "\n")[-2].tokens[-1].kind == "HEREDOC_END"
 
 
-@by_text
 def read_expression(code: str) -> Expression:
     try:
         return parse_expression(code)
@@ -58,7 +50,6 @@ def read_expression(code: str) -> Expression:
         raise EditError(f"the new code is not an expression: {error.message}") from None
 
 
-@by_text
 def read_blocks(code: str) -> tuple[Block, ...]:
     try:
         body = parse_text(code + "\n").body
@@ -67,3 +58,15 @@ def read_blocks(code: str) -> tuple[Block, ...]:
     if body.attributes or not body.blocks():
         raise EditError("the new code is not a block")
     return body.blocks()
+
+
+_LONGEST = 110
+# The colon of `tfmend: ignore`, `tfsec:ignore`, `checkov:skip`, `tflint-ignore:` and their like.
+_DIRECTIVE = r"(?i):[\s:]*(?=ignore|skip)|(?<=-ignore):+|(?<=-ignore-file):+"
+
+
+def comment_of(text: str) -> str:
+    """Empty if the text holds no word."""
+    printable = "".join(char if char.isprintable() else " " for char in text)
+    words = shorten(re.sub(_DIRECTIVE, " - ", printable), _LONGEST, placeholder=" ...")
+    return f"# {words}" if words else ""

@@ -7,7 +7,6 @@ import pytest
 from codemod.edit import (
     Append,
     Conflict,
-    Draft,
     EditError,
     IgnoreChanges,
     InsertAfter,
@@ -19,16 +18,17 @@ from codemod.edit import (
     SetAttribute,
     SetKey,
     Surround,
+    Transaction,
     WrapDynamic,
-    page,
-    workpiece,
+    dispatch,
+    text,
 )
 from codemod.edit.splices import Splice
 from codemod.syntax import Document
 from tests.support.editing import at, document, edited
 
 SOURCE = document('r {\n  size = 1\n  list = [a, b]\n\n  p {\n    on = true\n  }\n}\n\nvariable "old" {}\n')
-BLOCK, INNER, SIZE, ONE, LIST, TRUE = (at(SOURCE, text) for text in ("r {", "p {", "size", "1", "[a", "true"))
+BLOCK, INNER, SIZE, ONE, LIST, TRUE = (at(SOURCE, code) for code in ("r {", "p {", "size", "1", "[a", "true"))
 EDITS = [
     SetAttribute(BLOCK, "new", "1"),
     Remove(SIZE),
@@ -58,11 +58,12 @@ EDITS = [
     ],
 )
 def test_an_edit_that_is_done_already_changes_nothing(first, second):
-    draft = Draft()
-    assert draft.apply([first]) == (SOURCE.path,)
-    changes = draft.changes()
-    assert draft.apply([second]) == ()
-    assert draft.changes() == changes
+    transaction = Transaction()
+    transaction.apply([first])
+    changes = transaction.changes()
+    transaction.apply([second])
+    assert changes
+    assert transaction.changes() == changes
 
 
 @pytest.mark.parametrize(
@@ -90,12 +91,12 @@ def test_an_edit_that_is_done_already_changes_nothing(first, second):
 @pytest.mark.parametrize("order", [1, -1])
 def test_edits_that_disagree_conflict_in_either_order(first, second, order):
     first, second = (first, second)[::order]
-    draft = Draft()
-    draft.apply([first])
-    changes = draft.changes()
+    transaction = Transaction()
+    transaction.apply([first])
+    changes = transaction.changes()
     with pytest.raises(Conflict):
-        draft.apply([second])
-    assert draft.changes() == changes
+        transaction.apply([second])
+    assert transaction.changes() == changes
 
 
 def test_new_code_is_not_captured_by_an_iterator():
@@ -110,14 +111,15 @@ def test_two_keys_share_one_new_attribute():
 
 
 def test_a_failed_fix_leaves_no_trace_in_any_file(tmp_path):
-    other, draft = document("a = 1\n", "other.tfvars"), Draft()
+    other, transaction = document("a = 1\n", "other.tfvars"), Transaction()
     good = [*EDITS[:2], EDITS[9], SetAttribute(other, "a", "2"), InsertBlock(tmp_path / "new.tf", "n {}")]
-    draft.apply([Append(LIST, "c")])
-    changes = draft.changes()
+    transaction.apply([Append(LIST, "c")])
+    changes = transaction.changes()
     with pytest.raises(EditError):
-        draft.apply([*good, Replace(TRUE, "(")])
-    assert draft.changes() == changes
-    assert draft.apply(good) == (SOURCE.path, other.path, tmp_path / "new.tf")
+        transaction.apply([*good, Replace(TRUE, "(")])
+    assert transaction.changes() == changes
+    transaction.apply(good)
+    assert [each.path for each in transaction.changes()] == [SOURCE.path, other.path, tmp_path / "new.tf"]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +142,7 @@ def test_a_failed_fix_leaves_no_trace_in_any_file(tmp_path):
 )
 def test_what_cannot_be_done_is_explained(edit, message):
     with pytest.raises(EditError, match=message) as caught:
-        Draft().apply([edit])
+        Transaction().apply([edit])
     assert not isinstance(caught.value, Conflict)
     assert caught.value.path is not None
 
@@ -153,37 +155,37 @@ def test_the_checks_stop_a_faulty_edit(monkeypatch, old, new, message):
     source = document("a = 1 # why\nb = 2\n", "terraform.tfvars")
     start = source.text.index(old)
     monkeypatch.setattr(
-        workpiece, "perform", lambda piece, _: piece.splice([Splice(start, start + len(old), new)])
+        dispatch, "_dispatch", lambda region, _: region.splice([Splice(start, start + len(old), new)])
     )
-    draft = Draft()
+    transaction = Transaction()
     with pytest.raises(EditError, match=message):
-        draft.apply([SetAttribute(source, "a", "5")])
-    assert draft.changes() == []
+        transaction.apply([SetAttribute(source, "a", "5")])
+    assert transaction.changes() == []
 
 
 def test_replacements_are_small_ranges_of_the_original_text():
-    source, draft = document("\ufeff# 東京\nr {\n  v = [a]\n}\n\nq {\n  w = 1\n}\n"), Draft()
-    draft.apply([Replace(at(source, "1"), "22"), Append(at(source, "["), "b")])
+    source, transaction = document("\ufeff# 東京\nr {\n  v = [a]\n}\n\nq {\n  w = 1\n}\n"), Transaction()
+    transaction.apply([Replace(at(source, "1"), "22"), Append(at(source, "["), "b")])
     end, one = source.text.index("]"), source.text.index("1")
-    assert draft.replacements() == {source.path: [(end, end, ", b"), (one, one + 1, "22")]}
+    assert transaction.replacements() == {source.path: [(end, end, ", b"), (one, one + 1, "22")]}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs symlinks")
 def test_a_file_that_is_reached_twice_is_edited_once(tmp_path):
     (tmp_path / "a.tf").write_bytes(b"v = [1]\n")
     (tmp_path / "b.tf").symlink_to("a.tf")
-    draft = Draft()
+    transaction = Transaction()
     for name, code in (("a.tf", "2"), ("b.tf", "2"), ("b.tf", "3")):
-        draft.apply([Append(at(Document.read(tmp_path / name), "["), code)])
-    assert draft.changes() == [(tmp_path / "a.tf", b"v = [1]\n", b"v = [1, 2, 3]\n")]
+        transaction.apply([Append(at(Document.read(tmp_path / name), "["), code)])
+    assert transaction.changes() == [(tmp_path / "a.tf", b"v = [1]\n", b"v = [1, 2, 3]\n")]
 
 
 def test_only_the_touched_item_is_parsed(monkeypatch):
     source = document(
         "".join(f'resource "a" "r{number}" {{\n  v = {number}\n}}\n\n' for number in range(500))
     )
-    target, lex, parsed = at(source, "250"), page.lexed, []
-    monkeypatch.setattr(page, "lexed", lambda text: parsed.append(text) or lex(text))
+    target, lex, parsed = at(source, "250"), text.Lexer, []
+    monkeypatch.setattr(text, "Lexer", lambda code: parsed.append(code) or lex(code))
     assert edited(source, Replace(target, "[-1]")) == source.text.replace("= 250", "= [-1]")
     assert parsed
-    assert all(text.count("resource") <= 1 for text in parsed)
+    assert all(code.count("resource") <= 1 for code in parsed)

@@ -1,14 +1,23 @@
-"""The text under edit, and where the nodes of the original text have gone."""
+"""The part of a file that an edit works on, and where the nodes of the original text have gone."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
-from codemod.edit.alignment import repairs
+from codemod.edit.alignment import repaired
 from codemod.edit.errors import Conflict
-from codemod.edit.page import Page
-from codemod.edit.splices import Origins, Splice, in_order, predecessor, traced
+from codemod.edit.splices import (
+    Origins,
+    Replacement,
+    Splice,
+    identity,
+    in_order,
+    predecessor,
+    replacements,
+    traced,
+)
+from codemod.edit.text import FileStyle, Layout
 from codemod.syntax import Attribute, Block, Node, Object, Site, Tuple, walk
 
 _Node = TypeVar("_Node", bound=Node)
@@ -40,18 +49,55 @@ class History:
 
 
 @dataclass(eq=False, slots=True)
-class Piece:
-    """`origins` has an entry for each character of the page."""
+class Region:
+    """Stands for original[start:end]. `origins` has an entry for each character of its present text."""
 
     original: str
-    page: Page
+    start: int
+    end: int
+    layout: Layout
     origins: Origins
-    history: History
+    history: History = History()
+    # Code before and after the text, which makes one value of a map readable by itself.
+    head: str = ""
+    foot: str = ""
+
+    @classmethod
+    def of(
+        cls, original: str, start: int, end: int, style: FileStyle, head: str = "", foot: str = ""
+    ) -> "Region":
+        added = [Splice(0, 0, head), Splice(end - start, end - start, foot)]
+        layout = Layout(head + original[start:end] + foot, style)
+        return cls(original, start, end, layout, traced(identity(start, end), added), History(), head, foot)
+
+    def content(self) -> tuple[str, Origins]:
+        """Without the head and the foot."""
+        own = slice(len(self.head), len(self.origins) - len(self.foot))
+        return self.layout.text[own], self.origins[own]
+
+    def replacements(self) -> Iterator[Replacement]:
+        return replacements(self.original, self.start, self.end, *self.content())
+
+    def absorb(self, parts: Iterable["Region"]) -> None:
+        """Take over the edits of smaller regions, which lie in order in this untouched one."""
+        texts, origins, position, histories = [], identity(0, 0), self.start, []
+        for part in parts:
+            text, own = part.content()
+            texts += (self.original[position : part.start], text)
+            origins += identity(position, part.start) + own
+            position = part.end
+            histories.append(part.history)
+        self.layout = Layout("".join(texts) + self.original[position : self.end], self.layout.style)
+        self.origins = origins + identity(position, self.end)
+        self.history = History(
+            tuple(claim for each in histories for claim in each.claims),
+            frozenset(start for each in histories for start in each.ordered),
+        )
 
     def splice(self, splices: Iterable[Splice]) -> None:
         ordered = in_order(splices)
-        for batch in (ordered, *repairs(self.page, ordered)):
-            self.page = self.page.spliced(batch)
+        self.layout, rounds = repaired(self.layout, ordered)
+        for batch in (ordered, *rounds):
             self.origins = traced(self.origins, batch)
 
     def rearrange(self, splices: Iterable[Splice], node: _Node) -> _Node:
@@ -66,7 +112,7 @@ class Piece:
         # A block is known by its closer, since wrapping rewrites its header; an attribute, by its name.
         by_closer = isinstance(old, Block | Tuple | Object)
         anchor = self._position(old.end - 1 if by_closer else old.start)
-        for node in reversed(list(self.page.nodes_at(anchor))):
+        for node in reversed(list(self.layout.nodes_at(anchor))):
             if type(node) is type(old) and (
                 isinstance(node, Attribute)
                 or (node.end == anchor + 1 if by_closer else self._span(node) == (old.start, old.end))
@@ -103,7 +149,7 @@ class Piece:
         return self.origins[node.start] < 0 and self.origins[node.end - 1] < 0
 
     def text_of(self, node: Node) -> str:
-        return self.page.text[node.start : node.end]
+        return self.layout.text[node.start : node.end]
 
     def _span(self, node: Node) -> tuple[int, int]:
         return self.origins[node.start], self.origins[node.end - 1] + 1
@@ -115,4 +161,4 @@ class Piece:
             return -1
 
     def _nodes(self) -> list[Node]:
-        return [node for item in self.page.items for node in walk(item)]
+        return [node for item in self.layout.items for node in walk(item)]

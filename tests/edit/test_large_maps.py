@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from codemod.edit import Append, Conflict, Draft, EditError, Replace, SetKey, Surround, narrowing, page
+from codemod.edit import Append, Conflict, EditError, Replace, SetKey, Surround, Transaction, boundaries, text
 from codemod.syntax import Object, Site, walk
 from tests.support.editing import at, document, edited
 
@@ -53,14 +53,14 @@ def test_the_result_is_that_of_the_whole_item(monkeypatch, key, comma, newline, 
     source = large_map(key, comma, newline)
     edits = edits_of(source)[:count]
     narrow = edited(source, *edits)
-    monkeypatch.setattr(narrowing, "LARGE", len(source.text))
+    monkeypatch.setattr(boundaries, "LARGE", len(source.text))
     source = large_map(key, comma, newline)
     assert narrow == edited(source, *edits_of(source)[:count]) != source.text
 
 
 def test_only_the_entry_is_parsed(monkeypatch):
-    source, lex, parsed = large_map('"pool {n}"', ","), page.lexed, []
-    monkeypatch.setattr(page, "lexed", lambda text: parsed.append(text) or lex(text))
+    source, lex, parsed = large_map('"pool {n}"', ","), text.Lexer, []
+    monkeypatch.setattr(text, "Lexer", lambda code: parsed.append(code) or lex(code))
     assert edited(source, Replace(at(source, '"k17"'), "17")) == source.text.replace('"k17"', "17")
     assert 0 < max(map(len, parsed)) < 2 * len(ENTRY)
 
@@ -80,13 +80,13 @@ def test_an_edit_of_the_map_does_not_undo_one_within_it():
 
 
 def test_a_fix_that_fails_leaves_the_entries_as_they_were():
-    source, draft = large_map("pool{n}", ""), Draft()
-    draft.apply([Replace(at(source, '"s3"'), '"three"')])
+    source, transaction = large_map("pool{n}", ""), Transaction()
+    transaction.apply([Replace(at(source, '"s3"'), '"three"')])
     failing = [
         Replace(at(source, '"s4"'), "4"),
         SetKey(objects(source)[0], ("a",), "1"),
         Replace(at(source, '"s5"'), "1 +"),
     ]
     with pytest.raises(EditError):
-        draft.apply(failing)
-    assert draft.changes()[0].after.decode() == source.text.replace('"s3"', '"three"')
+        transaction.apply(failing)
+    assert transaction.changes()[0].after.decode() == source.text.replace('"s3"', '"three"')

@@ -1,83 +1,151 @@
-"""One version of a stretch of a file, with what an edit needs to know of its layout."""
+"""A text as `terraform fmt` sees it: a line ends at no line break within a heredoc or a comment."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from pathlib import Path
 
-from codemod.edit.errors import OutOfView
-from codemod.edit.lines import OPENERS, Line, essence, lexed, split_lines
-from codemod.edit.memo import by_text
 from codemod.edit.splices import Splice, spliced
-from codemod.syntax import Attribute, Block, Document, Node, Token
+from codemod.syntax import Attribute, Block, Node, Token, trivia
 from codemod.syntax.errors import Fault
+from codemod.syntax.json_config import parse_json
+from codemod.syntax.json_values import json_tokens
+from codemod.syntax.lexer import Lexer
 from codemod.syntax.parser import parse_text, parse_tokens
 
-# What the name of an item starts with if it stands in for others.
-STAND_IN = "tfmend_folded_"
+OPENERS = frozenset(("LBRACE", "LBRACKET", "LPAREN", "INTERPOLATION", "DIRECTIVE"))
+CLOSERS = frozenset(("RBRACE", "RBRACKET", "RPAREN", "SEQUENCE_END"))
+
+_STEPS = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
+
+
+@dataclass(eq=False, slots=True)
+class CodeLine:
+    """`end` is where the line end starts, and `next` where the next line does."""
+
+    start: int
+    end: int
+    next: int
+    tokens: list[Token]
+    # How many more brackets it opens than it closes.
+    net: int
+    # The index of the first `=` that follows a token, or 0; and whether the brackets after it balance.
+    equals: int
+    is_flat: bool
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.tokens
+
+    @property
+    def is_comment(self) -> bool:
+        return bool(self.tokens) and all(token.kind == "COMMENT" for token in self.tokens)
+
+    @property
+    def text_start(self) -> int:
+        """Where the indent ends."""
+        return self.tokens[0].start if self.tokens else self.start
+
+    @property
+    def comment(self) -> Token | None:
+        """The comment that follows the line's code. A `/* */` counts as code, unless it ends the file."""
+        if len(self.tokens) < 2 or (last := self.tokens[-1]).kind != "COMMENT":
+            return None
+        return last if self.end == self.next or not last.text.startswith("/*") else None
+
+
+def split_lines(text: str, is_json: bool = False) -> tuple[CodeLine, ...]:
+    """The last line has no line end, and may be empty. Raises Fault."""
+    return _lines(json_tokens(text) if is_json else Lexer(text).tokens())
+
+
+def _lines(tokens: Iterable[Token]) -> tuple[CodeLine, ...]:
+    lines, start = [], 0
+    held: list[Token] = []
+    net = equals = net_at_equals = 0
+    for token in _with_trivia(tokens):
+        kind = token.kind
+        if kind in ("NEWLINE", "END"):
+            lines.append(CodeLine(start, token.start, token.end, held, net, equals, net == net_at_equals))
+            start, held, net, equals = token.end, [], 0, 0
+            continue
+        if kind in _STEPS:
+            net += _STEPS[kind]
+        elif kind == "EQUALS" and not equals:
+            equals, net_at_equals = len(held), net
+        held.append(token)
+    return tuple(lines)
+
+
+def _with_trivia(tokens: Iterable[Token]) -> Iterator[Token]:
+    for token in tokens:
+        if token.leading.strip(" \t"):
+            yield from trivia(token)
+        yield token
+
+
+def normalized(tokens: Iterable[Token]) -> tuple[str, ...]:
+    """Code without its layout, comments and trailing commas, for comparing."""
+    words: list[str] = []
+    for token in tokens:
+        if token.kind in CLOSERS and words[-1:] == [","]:
+            words.pop()
+        if token.kind != "COMMENT":
+            words.append(token.text)
+    return tuple(words)
+
+
+def normalize(code: str, is_json: bool = False) -> tuple[str, ...]:
+    return normalized(token for line in split_lines(code + "\n", is_json) for token in line.tokens)
+
 
 _START = attrgetter("start")
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class FileStyle:
     newline: str = "\n"
     # One level of indent.
     unit: str = "  "
-    is_json: bool = False
-    # The indent of a page that is cut from within an item.
+    # The indent of a text that is cut from within an item.
     margin: str = ""
-    # Whether the page is one line, with none of those that it may be aligned with.
-    is_lone: bool = False
-    # In JSON: reads about so many characters from the start, unfolded, and tells whether that is all.
-    opening: Callable[[int], tuple[str, bool]] | None = None
+    # If the file is JSON, all of it: new code follows its habits.
+    json: str | None = None
+
+    @property
+    def is_json(self) -> bool:
+        return self.json is not None
 
 
-@by_text
-def _parse(text: str, is_json: bool) -> tuple[Attribute | Block, ...]:
-    if not is_json:
-        try:
-            return parse_tokens(text, lexed(text)).body.items
-        except Fault:
-            return parse_text(text).body.items
-    document = Document(Path("terraform.tfvars.json"), text.encode("utf-8", "surrogateescape"))
-    document.check()
-    return tuple(document.item(entry) for entry in document.outline)
+class Layout:
+    """One version of a text, as lines, tokens and top-level items. Offsets count from its start."""
 
-
-class Page:
-    """Whole lines that hold whole top-level items. Offsets count from the start of the page.
-
-    `holes` are the ranges that stand in for folded code.
-    """
-
-    def __init__(self, text: str, style: Style, holes: tuple[tuple[int, int], ...] = ()) -> None:
+    def __init__(self, text: str, style: FileStyle) -> None:
         self.text = text
         self.style = style
-        self.holes = holes
 
-    def spliced(self, splices: Sequence[Splice]) -> "Page":
-        """Raises OutOfView if a splice touches a hole, other than at its end."""
-        text, holes, shift, index = spliced(self.text, splices), [], 0, 0
-        for start, end in self.holes:
-            while index < len(splices) and (splice := splices[index]).start < end:
-                if splice.end >= start:
-                    raise OutOfView("the edit reaches folded code")
-                shift += len(splice.text) - (splice.end - splice.start)
-                index += 1
-            holes.append((start + shift, end + shift))
-        return Page(text, self.style, tuple(holes))
+    def spliced(self, splices: Sequence[Splice]) -> "Layout":
+        return Layout(spliced(self.text, splices), self.style)
+
+    @cached_property
+    def _lexed(self) -> tuple[Token, ...]:
+        return tuple(json_tokens(self.text) if self.style.is_json else Lexer(self.text).tokens())
 
     @cached_property
     def items(self) -> tuple[Attribute | Block, ...]:
         """Raises ParseError."""
-        return _parse(self.text, self.style.is_json)
+        if self.style.is_json:
+            return parse_json(self.text, is_configuration=False).items
+        try:
+            return parse_tokens(self.text, self._lexed).body.items
+        except Fault:
+            # Only this reading explains the fault.
+            return parse_text(self.text).body.items
 
     @cached_property
-    def lines(self) -> tuple[Line, ...]:
-        return split_lines(self.text, self.style.is_json)
+    def lines(self) -> tuple[CodeLine, ...]:
+        return _lines(self._lexed)
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -100,8 +168,8 @@ class Page:
     def comments_in(self, start: int, end: int) -> list[Token]:
         return [token for token in self.tokens_in(start, end) if token.kind == "COMMENT"]
 
-    def essence(self, node: Node) -> tuple[str, ...]:
-        return essence(self.tokens_in(node.start, node.end))
+    def normalized(self, node: Node) -> tuple[str, ...]:
+        return normalized(self.tokens_in(node.start, node.end))
 
     def ends_in_heredoc(self, node: Node) -> bool:
         """Nothing may follow such a node on its line."""
@@ -111,7 +179,7 @@ class Page:
         """The index in `lines` of the line that holds an offset."""
         return bisect_right(self.lines, offset, key=_START) - 1
 
-    def line(self, offset: int) -> Line:
+    def line(self, offset: int) -> CodeLine:
         return self.lines[self.row(offset)]
 
     def same_line(self, first: int, second: int) -> bool:
@@ -124,7 +192,7 @@ class Page:
         """Whether only comments follow."""
         return all(token.kind == "COMMENT" for token in self.tokens_in(offset, self.line(offset).end))
 
-    def is_opening(self, line: Line) -> bool:
+    def is_opening(self, line: CodeLine) -> bool:
         code = [token for token in line.tokens if token.kind != "COMMENT"]
         return bool(code) and code[-1].kind in OPENERS
 
@@ -177,7 +245,7 @@ class Page:
         return lay(code, indent, self.style.unit, self.newline(offset), self.style.is_json)
 
     def new_lines(self, offset: int, code: str, indent: str, above: int = 0, below: int = 0) -> Splice:
-        """Insert code, between blank lines if wanted, at the start of a line or the end of the page."""
+        """Insert code, between blank lines if wanted, at the start of a line or the end of the text."""
         newline = self.newline(offset)
         text = newline * above + indent + self.lay(code, offset, indent) + newline * below
         unfinished = offset > 0 and self.text[offset - 1] != "\n"
@@ -199,9 +267,13 @@ def lay(code: str, indent: str, unit: str, newline: str, is_json: bool = False) 
     return newline.join(parts)
 
 
-def _line_text(code: str, line: Line, newline: str) -> str:
+def _line_text(code: str, line: CodeLine, newline: str) -> str:
     text = code[line.text_start : line.end]
     for token in line.tokens:
         if token.kind == "COMMENT" and "\n" in token.text:
             text = text.replace(token.text, token.text.replace("\r\n", "\n").replace("\n", newline))
     return text
+
+
+def kind_of(item: Attribute | Block) -> str:
+    return item.name if isinstance(item, Attribute) else item.kind

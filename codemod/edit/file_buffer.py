@@ -1,27 +1,26 @@
-"""The working text of one file: its edited pieces, and the blocks that are added at its end."""
+"""The working text of one file: its edited regions, and the blocks that are added at its end."""
 
 from bisect import bisect_right
-from collections import ChainMap
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
-from codemod.edit import intents
+from codemod.edit import boundaries, intents
 from codemod.edit.alignment import aligned
-from codemod.edit.code import read_blocks
-from codemod.edit.cutting import Cut, cut, style_near
+from codemod.edit.boundaries import entry_region, item_span, stays_apart, style_near
+from codemod.edit.dispatch import identity_of, perform
 from codemod.edit.errors import Conflict, EditError
-from codemod.edit.lines import essence_of
-from codemod.edit.operations import identity_of
-from codemod.edit.overlay import Span
-from codemod.edit.page import lay
+from codemod.edit.region import Region
+from codemod.edit.snippets import read_blocks
 from codemod.edit.splices import Replacement
-from codemod.edit.workpiece import Workpiece
+from codemod.edit.text import Layout, lay, normalize
 from codemod.syntax import Attribute, Block, Document, Entry, Site
 from codemod.syntax.strings import BOM
 
 # A block's type and labels, or an attribute's name.
 _Name = tuple[str, ...]
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 # The types of top-level block of which Terraform allows one for each name.
 _NAMED_ONCE = ("resource", "data", "ephemeral", "module", "variable", "output", "check")
 
@@ -31,50 +30,28 @@ def _indexes(document: Document) -> dict[_Name, int]:
     return {_name(entry): index for index, entry in enumerate(document.outline)}
 
 
-@dataclass(frozen=True, slots=True)
-class _Request:
-    document: Document
-    identity: object
-    edit: intents.Edit = field(compare=False)
-    cut: Cut = field(compare=False)
-    # Of the top-level item that may change.
-    name: _Name
-
-    def made_on(self, piece: Workpiece) -> tuple[Workpiece, list[Span]]:
-        if piece.is_narrow and piece.cut.style != self.cut.style:
-            # Each entry follows the style of its own item.
-            piece = replace(piece, cut=self.cut)
-        return piece.edited(self.edit, lambda item: _name(item) == self.name)
-
-
-@lru_cache(maxsize=32)
-def _made_first(request: _Request) -> tuple[Workpiece, list[Span]]:
-    """A rule's trial, the preview and the batch all make the same edit of the same untouched piece."""
-    return request.made_on(Workpiece.of(request.cut))
-
-
-class Sheet:
-    """What a fix does stays in the first map of each chain, until `settle` keeps or drops it."""
+class FileBuffer:
+    """What a fix does can be undone, until `settle` keeps or drops it."""
 
     def __init__(self, document: Document, is_new: bool, newline: str | None = None) -> None:
         self.document = document
         self.is_new = is_new
         self._newline = newline
-        self._pieces: ChainMap[int, Workpiece] = ChainMap({}, {})
-        # For the start of a piece: the range of the original within which the present fix has changed it.
-        self._changed: dict[int, tuple[int, int]] = {}
+        # By the start of a top-level item's span, and then their own: the whole span, or entries within it.
+        self._regions: dict[int, dict[int, Region]] = {}
         # What has been done, to know it when it comes again.
-        self._done: ChainMap[object, None] = ChainMap({}, {})
-        self._declared: ChainMap[_Name, tuple[str, ...]] = ChainMap({}, {})
-        self._appended: ChainMap[tuple[str, ...], str] = ChainMap({}, {})
+        self._done: dict[object, bool] = {}
+        self._declared: dict[_Name, tuple[str, ...]] = {}
+        self._appended: dict[tuple[str, ...], str] = {}
+        # The values that the present fix has overwritten in those maps. None stands for no value.
+        self._undo: list[tuple[dict[Any, Any], object, object]] = []
 
     def apply(self, edit: intents.Edit) -> None:
-        target = edit.target
-        if isinstance(edit, intents.InsertBlock) and not isinstance(target, Site):
+        if isinstance(edit, intents.InsertBlock) and not isinstance(edit.target, Site):
             if self.document.is_json:
                 raise EditError("a JSON file cannot hold a block")
-            if self._declare(edit.code):
-                self._appended.setdefault(essence_of(edit.code), aligned(edit.code.strip()))
+            if self._declare(edit.code) and (words := normalize(edit.code)) not in self._appended:
+                self._put(self._appended, words, aligned(edit.code.strip()))
             return
         index, name = self._locate(edit)
         if isinstance(edit, intents.InsertAfter):
@@ -83,31 +60,59 @@ class Sheet:
                 return
         if (key := identity_of(edit)) in self._done:
             return
-        found = cut(self.document, index)
-        request = _Request(self.document, key, edit, found, name)
-        present = self._pieces.get(found.start)
-        piece, spans = request.made_on(present) if present else _made_first(request)
-        self._pieces[found.start], self._done[key] = piece, None
-        if spans:
-            start, end = self._changed.get(found.start, (spans[0].start, spans[-1].end))
-            self._changed[found.start] = min(start, spans[0].start), max(end, spans[-1].end)
+        if not self._edit_entry(index, edit):
+            region = perform(self._whole(index), edit, lambda item: _name(item) == name)
+            self._put(self._regions, region.start, {region.start: region})
+        self._put(self._done, key, True)
 
-    def settle(self, keep: bool) -> bool:
-        """End a fix, and tell whether it changed the text."""
-        changed = bool(self._appended.maps[0]) or any(map(self._differs, self._changed))
-        self._changed.clear()
-        chains: list[ChainMap[Any, Any]] = [self._pieces, self._done, self._declared, self._appended]
-        for chain in chains:
+    def settle(self, keep: bool) -> None:
+        """End a fix."""
+        for mapping, key, old in reversed(self._undo):
             if keep:
-                chain.maps[1].update(chain.maps[0])
-            chain.maps[0].clear()
-        return changed
+                _drop_trees(mapping[key])
+            elif old is None:
+                del mapping[key]
+            else:
+                mapping[key] = old
+        self._undo.clear()
+
+    def _put(self, mapping: dict[_Key, _Value], key: _Key, value: _Value) -> None:
+        self._undo.append((mapping, key, mapping.get(key)))
+        mapping[key] = value
+
+    def _edit_entry(self, index: int, edit: intents.Edit) -> bool:
+        """False if the edit needs the whole item."""
+        start, end = item_span(self.document, index)
+        regions = self._regions.setdefault(start, {})
+        if end - start <= boundaries.LARGE or start in regions or not self.document.outline:
+            return False
+        if not (found := entry_region(self.document, index, edit)):
+            return False
+        before = regions.get(found[0].start, found[0])
+        after = perform(before, found[1], lambda _: True)
+        if fits := stays_apart(before, after):
+            self._put(regions, after.start, after)
+        return fits
+
+    def _whole(self, index: int) -> Region:
+        start, end = item_span(self.document, index)
+        regions = self._regions.get(start, {})
+        if start in regions:
+            return regions[start]
+        whole = Region.of(self.document.text, start, end, style_near(self.document, index))
+        if regions:
+            whole.absorb(regions[each] for each in sorted(regions))
+        return whole
+
+    def _in_order(self) -> Iterator[Region]:
+        for _, regions in sorted(self._regions.items()):
+            yield from (regions[start] for start in sorted(regions))
 
     def replacements(self) -> list[Replacement]:
         text = self.document.text
         found: list[Replacement] = []
-        for _, piece in sorted(self._pieces.items()):
-            for new in piece.overlay.replacements():
+        for region in self._in_order():
+            for new in region.replacements():
                 _add(found, new)
         if found and found[-1].end == len(text) and not found[-1].text:
             found[-1] = _with_blank_lines_before(text, found[-1], found[-2].end if len(found) > 1 else 0)
@@ -115,18 +120,8 @@ class Sheet:
             _add(found, Replacement(len(text), len(text), self._appendix(_tail(text, found))))
         return found
 
-    def _piece(self, index: int) -> Workpiece:
-        found = cut(self.document, index)
-        return self._pieces.get(found.start) or Workpiece.of(found)
-
-    def _differs(self, piece: int) -> bool:
-        start, end = self._changed[piece]
-        settled = self._pieces.maps[1].get(piece)
-        before = settled.overlay.text(start, end) if settled else self.document.text[start:end]
-        return self._pieces[piece].overlay.text(start, end) != before
-
     def _locate(self, edit: intents.Edit) -> tuple[int, _Name]:
-        """The index of the item whose piece takes an edit, and the name of the item that may change."""
+        """The index of the item whose region takes an edit, and the name of the item that may change."""
         outline = self.document.outline
         if isinstance(edit.target, Site):
             index = bisect_right(outline, edit.target.node.start, key=lambda entry: entry.start) - 1
@@ -138,7 +133,7 @@ class Sheet:
     def _declare(self, code: str) -> bool:
         """Note the names of new top-level blocks. False if the file has them all already."""
         known = [
-            self._declare_block(block, essence_of(code[block.start : block.end]))
+            self._declare_block(block, normalize(code[block.start : block.end]))
             for block in read_blocks(code)
         ]
         if any(known) and not all(known):
@@ -150,14 +145,15 @@ class Sheet:
         if block.type not in _NAMED_ONCE:
             return False
         if (index := _indexes(self.document).get(name)) is not None:
-            page = self._piece(index).page
-            if present := [page.essence(item) for item in page.items if _name(item) == name]:
+            layout = self._whole(index).layout
+            if present := [layout.normalized(item) for item in layout.items if _name(item) == name]:
                 if present != [words]:
                     raise EditError(f"{'.'.join(name)} is declared in this file already")
                 return True
         known = name in self._declared
-        if self._declared.setdefault(name, words) != words:
+        if self._declared.get(name, words) != words:
             raise Conflict(f"an earlier edit has declared {'.'.join(name)} in another way")
+        self._put(self._declared, name, words)
         return known
 
     def _appendix(self, tail: str) -> str:
@@ -169,6 +165,13 @@ class Sheet:
         if tail and not tail.endswith("\n"):
             return newline * 2 + text
         return newline * (tail not in ("", "\n") and not tail.endswith("\n\n")) + text + newline
+
+
+def _drop_trees(value: object) -> None:
+    """A small region is soon parsed again, and the trees of thousands would fill the memory."""
+    for each in value.values() if isinstance(value, dict) else (value,):
+        if isinstance(each, Region) and len(each.origins) <= boundaries.SMALL:
+            each.layout = Layout(each.layout.text, each.layout.style)
 
 
 def _name(item: Entry | Attribute | Block) -> _Name:
