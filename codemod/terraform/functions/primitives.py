@@ -11,11 +11,6 @@ from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from inspect import CO_VARARGS
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from fractions import Fraction
-
 
 MAX_TEXT = 1_000_000
 MAX_ITEMS = 100_000
