@@ -1,7 +1,4 @@
-"""Conversions between primitive values, and the checks that all functions share.
-
-`decimal` and `fractions` are slow to load, so each function that needs one imports it.
-"""
+"""Conversions between primitive values, and the checks that all functions share."""
 
 from __future__ import annotations
 
