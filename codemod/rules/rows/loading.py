@@ -254,7 +254,7 @@ class RuleReader(ConditionReader):
             self._fail("report must be true, and needs a problem that says what to do.")
         if "symptom" in table or self._flag(table, "needs-plan"):
             self._fail("report has no paths whose changes a plan could show. Use a `live` test in when.")
-        return _ActionText({}, [], "", "Reports a problem", "There is no fix.")
+        return _ActionText({}, [], "", "Reports a problem", "There is no fix.", subject=table["problem"])
 
 
 _ACTIONS: Mapping[str, Callable[[RuleReader, TomlTable, Sequence[str]], _ActionText]] = {
