@@ -56,6 +56,13 @@ CASES = {
     ),
     "json": Case("The same in JSON, with {:,} keys", 1_000, large_inputs.large_json_map, _SHORT_VERSION, int),
     "keys": Case("A new key in each of {:,} entries of one map", 400, large_inputs.new_keys, _ENDPOINT, int),
+    "subnets": Case(
+        "A map of {:,} subnets that an output lists, each with a fix",
+        1_000,
+        large_inputs.many_delegations,
+        "subnets/action",
+        int,
+    ),
     "environments": Case(
         "{:,} var-files and three times as many module calls, each with a fix",
         100,

@@ -46,6 +46,11 @@ def new_keys(size: int) -> dict[str, str]:
     return {"main.tf": _SUBNETS, "terraform.tfvars": f"subnets = {{\n{entries}}}\n"}
 
 
+def many_delegations(size: int) -> dict[str, str]:
+    entries = "".join(f'  s{number} = {{\n    actions = ["none"]\n  }}\n' for number in range(size))
+    return {"main.tf": _DELEGATIONS, "terraform.tfvars": f"subnets = {{\n{entries}}}\n"}
+
+
 def many_environments(size: int) -> dict[str, str]:
     call = '\nmodule "m{0}" {{\n  source  = "./modules/m{0}"\n  stage   = var.stage\n  release = {1}\n}}\n'
     calls = "".join(call.format(number, PATCH_VERSION) for number in range(3 * size))
@@ -58,6 +63,33 @@ def many_environments(size: int) -> dict[str, str]:
     }
 
 
+_DELEGATIONS = (
+    PROVIDER
+    + blocks.variable("subnets", "map(any)")
+    + """
+resource "azurerm_subnet" "apps" {
+  for_each = var.subnets
+
+  name                 = each.key
+  resource_group_name  = "platform"
+  virtual_network_name = "hub"
+  address_prefixes     = ["10.0.0.0/22"]
+
+  delegation {
+    name = "apps"
+
+    service_delegation {
+      name    = "Microsoft.Web/serverFarms"
+      actions = each.value.actions
+    }
+  }
+}
+
+output "ids" {
+  value = { for key, subnet in azurerm_subnet.apps : key => subnet.id }
+}
+"""
+)
 _SUBNETS = (
     PROVIDER
     + blocks.variable("subnets", "map(object({ prefix = string, endpoints = optional(list(string)) }))")

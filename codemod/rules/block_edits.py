@@ -1,6 +1,7 @@
 """Sets the desired values of one block together, and makes the findings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from codemod.edit import Edit
@@ -10,6 +11,9 @@ from codemod.rules.ignores import describe
 from codemod.rules.live_values import DesiredValue, set_value
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Declaration, Instance, Resource
+
+# More values than this are first tried together, as a trial for each would expand a large map once for each.
+FEW = 16
 
 NOTHING_TO_APPLY = "Nothing to apply: the code states the live value."
 
@@ -81,6 +85,23 @@ def set_values(
     With `spreads`, an edit may reach instances of the block that have no desired value.
     """
     wanted = {(desired.instance, desired.path): desired.data for desired in (*fellows, *desired_values)}
+    if len(desired_values) > FEW:
+        outcome = _set_each(context, desired_values, wanted, spreads=spreads, tries=False)
+        with suppress(Refusal):
+            edited = context.definitions.tried(tuple(dict.fromkeys(outcome.edits)))
+            if all(desired.is_met_in(edited) for desired in outcome.done):
+                return outcome
+    return _set_each(context, desired_values, wanted, spreads=spreads, tries=True)
+
+
+def _set_each(
+    context: Context,
+    desired_values: Sequence[DesiredValue],
+    wanted: Mapping[tuple[Instance, AttributePath], object],
+    *,
+    spreads: bool,
+    tries: bool,
+) -> BlockEdits:
     outcome = BlockEdits()
     for desired in desired_values:
 
@@ -88,7 +109,7 @@ def set_values(
             return (instance, path) in wanted and wanted[instance, path] == desired.data
 
         try:
-            result = set_value(context, desired, agrees)
+            result = set_value(context, desired, agrees, tries=tries)
             for other in result.others:
                 if (other, desired.path) in wanted:
                     raise Refusal(f"the block also serves {describe(other)}, which needs another value")

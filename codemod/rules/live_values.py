@@ -96,8 +96,11 @@ def _require_position(instance: Instance, change: AttributeChange) -> None:
         body = body.parent
 
 
-def set_value(context: Context, desired: DesiredValue, agrees: Agrees) -> ValueEdits:
-    """Raises Refusal if no place will do, or if a definition has a consumer that does not agree."""
+def set_value(context: Context, desired: DesiredValue, agrees: Agrees, *, tries: bool = True) -> ValueEdits:
+    """Raises Refusal if no place will do, or if a definition has a consumer that does not agree.
+
+    Without `tries`, the caller has to see for itself that the edits give the value.
+    """
     names_block = isinstance(desired.path[-1], int)
     body, rest = desired.instance.locate(desired.path[:-1] if names_block else desired.path)
     name = str(rest[0])
@@ -106,7 +109,7 @@ def set_value(context: Context, desired: DesiredValue, agrees: Agrees) -> ValueE
         return writer.block()
     if any(isinstance(step, int) for step in rest[1:2]) and body.attribute(name) is None:
         raise Refusal(f"the code has no {name} block to hold it")
-    return writer.argument(desired.path[len(body.path) + 1 :])
+    return writer.argument(desired.path[len(body.path) + 1 :], tries=tries)
 
 
 class _Writer:
@@ -151,7 +154,7 @@ class _Writer:
             raise Refusal(f"its {self._name} block is subject to an override")
         return self._in_block(Remove(block.site), self._desired.path[-1:])
 
-    def argument(self, keys: AttributePath) -> ValueEdits:
+    def argument(self, keys: AttributePath, *, tries: bool) -> ValueEdits:
         body, name, data = self._body, self._name, self._desired.data
         value = self._desired.instance.at(self._desired.path)
         if holds(value, data, ordered=self._desired.ordered):
@@ -174,7 +177,7 @@ class _Writer:
             if (isinstance(refusal, Breaks) or is_unified) and (edit := self._at_argument(keys)):
                 return ValueEdits((edit,))
             raise
-        if not is_own_literal and not self._is_own_entry(value, keys):
+        if tries and not is_own_literal and not self._is_own_entry(value, keys):
             self._require_arrival(edits)
         return ValueEdits(edits)
 

@@ -87,10 +87,15 @@ class Workspace:
 
     def names(self, path: Path) -> list[Path]:
         """All those under which the project loads a file: several modules may link to one."""
-        links = self.project.links
-        real = links.get(path, path)
-        others = [real, *(name for name, target in links.items() if target == real)]
-        return list(dict.fromkeys([path, *filter(self.loads, others)]))
+        real = self.project.links.get(path, path)
+        return list(dict.fromkeys([path, *filter(self.loads, (real, *self._links_to.get(real, ())))]))
+
+    @cached_property
+    def _links_to(self) -> dict[Path, list[Path]]:
+        links: dict[Path, list[Path]] = {}
+        for name, target in self.project.links.items():
+            links.setdefault(target, []).append(name)
+        return links
 
     def later_config(self, config: RootConfig) -> RootConfig:
         """A configuration from before some fixes, with the var-files that those have created."""
@@ -199,6 +204,8 @@ class Workspace:
             return None
         kind, labels = instance.declaration.kind, instance.declaration.labels
         declaration = scope.module.declaration(kind, *labels)
+        if (keyed := scope.keyed(declaration, instance.key)) and not keyed.wildcard:
+            return keyed
         candidates = scope.instances_or_disabled(declaration) if declaration else ()
         return next((found for found in candidates if found.key == instance.key), None)
 

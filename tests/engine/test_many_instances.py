@@ -2,8 +2,9 @@
 
 import pytest
 
-from benchmarks import blocks
+from benchmarks import blocks, large_inputs
 from benchmarks.bench import write_tree
+from codemod.rules import block_edits
 from codemod.terraform.analysis import consumers as search
 from codemod.testing import run_tfmend
 
@@ -33,3 +34,24 @@ def test_the_index_changes_no_result(tmp_path, monkeypatch, user, other_user):
 
     assert indexed == run_tfmend(tmp_path, "diff")
     assert ('-    c7 = { release = "1.29.7" }' in indexed.text) == (not other_user)
+
+
+@pytest.mark.parametrize(
+    ("actions", "edits"),
+    [
+        ("each.value.actions", 20),
+        ('each.key != "s7" || contains(each.value.actions, "none") ? each.value.actions : ["other"]', 19),
+    ],
+    ids=["all arrive", "one does not"],
+)
+def test_trying_values_together_changes_no_result(tmp_path, monkeypatch, actions, edits):
+    files = large_inputs.many_delegations(20)
+    files["main.tf"] = files["main.tf"].replace("each.value.actions", actions)
+    write_tree(tmp_path, files)
+
+    together = run_tfmend(tmp_path, "diff")
+    monkeypatch.setattr(block_edits, "FEW", 1000)
+    monkeypatch.setattr(search, "MANY", 1000)
+
+    assert together == run_tfmend(tmp_path, "diff")
+    assert together.text.count('-    actions = ["none"]') == edits

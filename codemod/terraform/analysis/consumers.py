@@ -165,13 +165,7 @@ class Search:
     def offer(self, scope: Scope, name: str) -> None:
         if name in self._reached.get(scope, ()):
             return
-        value = scope.resolve(name.split(".", 1))[0]
-        if self._index and self._place and isinstance(value.data, (list, dict)) and len(value.data) >= MANY:
-            parts = self._index.parts(value, self._place)
-            passes_on = any(map(self._matches, parts)) or self._index.holds_a_block(value)
-        else:
-            passes_on = self._passes_on(value)
-        if passes_on:
+        if self._passes_on(scope.resolve(name.split(".", 1))[0]):
             self.reach(scope, name)
 
     def reach(self, scope: Scope, name: str) -> None:
@@ -197,6 +191,8 @@ class Search:
         return list(distinct.values())
 
     def _uses(self, value: Value) -> bool:
+        if self._index and self._place and _is_large(value):
+            return any(map(self._matches, self._index.parts(value, self._place)))
         cleared = []
         for part in value.parts(but=self._unaffected):
             if self._matches(part):
@@ -206,7 +202,8 @@ class Search:
         return False
 
     def _passes_on(self, value: Value) -> bool:
-        return self._uses(value) or _holds_a_block(value)
+        holds_a_block = self._index.holds_a_block if self._index and _is_large(value) else _holds_a_block
+        return self._uses(value) or holds_a_block(value)
 
     def _visit(self, scope: Scope, holder: Declaration, name: str | None) -> None:
         if holder.kind != "module" and name in self._followed.get((scope, holder), ()):
@@ -323,6 +320,10 @@ class Search:
         if is_used := self._uses(value):
             self._latest.append(Consumer(body, name, site, value, role))
         return is_used
+
+
+def _is_large(value: Value) -> bool:
+    return isinstance(value.data, (list, dict)) and len(value.data) >= MANY
 
 
 def _holds_a_block(value: Value) -> bool:
