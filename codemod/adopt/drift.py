@@ -68,7 +68,7 @@ class Agreement:
         ]
         if other.scope.config == drift.instance.scope.config:
             return bool(alike)
-        # A plan that fits several runs still comes from only one of them.
+        # A plan that fits several configurations still comes from only one of them.
         configs = {scope.config for theirs in alike for scope in self._evidence.bound[theirs.plan.name]}
         return bool(alike) and len({theirs.plan.name for theirs in alike}) >= len(configs)
 
@@ -100,7 +100,7 @@ def require_own_value(drift: Drift) -> None:
 
 
 def second_owner(instance: Instance, argument: str) -> Instance | None:
-    """A resource of the same run that manages the argument too, or may do so."""
+    """A resource of the same root configuration that manages the argument too, or may do so."""
     workspace = instance.scope.workspace
     facts = (fact for table in workspace.knowledge.second_owners for fact in table.facts(instance.type))
     for word in dict.fromkeys(word for fact in facts if fact.heading == argument for word in fact.words):

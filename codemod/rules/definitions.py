@@ -93,7 +93,7 @@ class Place:
         )
 
     def _passes_through(self, other: Place) -> bool:
-        # Each run would fill a gap in its own strongest var-file, but a weaker one reaches it too.
+        # Each configuration would add a key to its own strongest var-file, but a weaker one reaches it too.
         var_files = isinstance(self.anchor, Document) and isinstance(other.anchor, Document)
         shared = min(len(self.keys), len(other.keys))
         return (var_files or self.anchor == other.anchor) and self.keys[:shared] == other.keys[:shared]
@@ -191,7 +191,7 @@ def serving(instances: Iterable[Instance], *paths: AttributePath) -> Serves:
 
 
 def stands_for(disabled: Instance, other: Instance) -> bool:
-    """Whether a block that is off would make the same thing: in another run, or as its alternative."""
+    """Whether a block that is off would make the same thing: in another configuration, or as its alternative."""
     if _route(disabled) == _route(other):
         return True
     if disabled.scope is not other.scope or disabled.type != other.type:

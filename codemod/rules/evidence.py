@@ -17,11 +17,11 @@ from codemod.terraform import Body, Instance, RootConfig, Scope, Value, Workspac
 
 
 class Fit(NamedTuple):
-    """How well a plan fits a run. More is better."""
+    """How well a plan fits a root configuration. More is better."""
 
-    # Resources of the plan that the run has.
+    # Resources of the plan that the configuration has.
     found: int = 0
-    # Less the unchanged arguments, such as names, that the run gives another value.
+    # Less the unchanged arguments, such as names, that the configuration gives another value.
     consistency: int = 0
 
 
@@ -81,7 +81,7 @@ class Evidence:
         return shown_at(change, path) if change else None
 
     def is_ambiguous(self, instance: Instance) -> bool:
-        """Whether the plan may be from another run than this instance's, so that its var-file must stay."""
+        """Whether the plan may be from another root configuration, so that this one's var-file must stay."""
         if instance.scope.config in self._contradicted:
             return True
         asked = self.drifts(instance)
@@ -100,7 +100,7 @@ def shown_at(resource: ResourceChange, path: AttributePath) -> PlanValue:
 
 
 def fits_of(workspace: Workspace, root: Path | None, plan: Plan) -> dict[Scope, Fit]:
-    """The runs that a plan may have come from."""
+    """The root configurations that a plan may have come from."""
     configs = [
         config
         for config in workspace.project.configs
@@ -282,7 +282,7 @@ class _Position:
         planned = live | {str(change.path[-1]): change.planned for change in inside}
         if len(self._blocks) < 2 and not any(_is_named_otherwise(b, live, planned) for b in self._blocks):
             return 0
-        # The code may state some of the live values by now.
+        # The code may have some of the live values by now.
         unchanged = {name: value for name, value in live.items() if planned[name] == value}
         for shown in (planned, live, unchanged):
             if found := fitting(self._blocks, shown):

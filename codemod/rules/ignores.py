@@ -40,14 +40,14 @@ def explained(finding: Finding, rule: Transform) -> Finding:
 
 
 def left_out(instances: Collection[Instance]) -> list[Instance]:
-    """The other instances, in any run, that an edit of the block of these would hit."""
+    """The other instances, in any root configuration, that an edit of the block of these would hit."""
     chosen = set(instances)
     first = next(iter(instances))
     return [other for other in first.scope.workspace.siblings(first) if other not in chosen]
 
 
 def describe(instance: Instance) -> str:
-    """An instance's address and, where there are several, its root and its run."""
+    """An instance's address and, where there are several, its root and its var-files."""
     config = instance.scope.config
     one_root = all(other.root == config.root for other in instance.scope.workspace.project.configs)
     root = "" if one_root else f" in {config.root.name}"

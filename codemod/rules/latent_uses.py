@@ -1,6 +1,6 @@
 """The uses of a value that reach no consumer today, and that a change of it would still harm.
 
-One is an arm or a fallback that no run takes. The other is an expression whose result nothing reads,
+One is an arm or a fallback that is never taken. The other is an expression whose result nothing reads,
 such as an unused local, which Terraform computes all the same.
 """
 

@@ -9,7 +9,7 @@ IN_DOUBT = "The plan fits several runs, and the edit reaches them all: name its 
 
 
 def in_doubt(context: Context, shown: list[Instance]) -> list[Instance]:
-    """Of the instances that a plan seems to show, those of runs that it cannot tell apart."""
+    """Of the instances that a plan seems to show, those of configurations that it cannot tell apart."""
     doubtful = [instance for instance in shown if context.evidence.is_ambiguous(instance)]
     return doubtful if len({instance.scope.config for instance in doubtful}) > 1 else []
 

@@ -65,7 +65,7 @@ class History:
         return same(instance, self._now.root_scope(config))
 
     def _first_config(self, instance: Instance) -> RootConfig:
-        """A fix may have given the run another var-file."""
+        """A fix may have given the root configuration another var-file."""
         config = instance.scope.config
         if config not in self._configs:
             self._configs |= {
@@ -175,7 +175,7 @@ def same(instance: Instance, root: Scope) -> Instance | None:
 
 
 def earlier(instance: Instance, root: Scope) -> Instance | None:
-    """`root` is its run in the applied revision."""
+    """`root` is its root configuration in the applied revision."""
     waiting = [address_of(instance)]
     if found := same(instance, root):
         return found

@@ -38,7 +38,7 @@ class Snapshot:
         return bool(self._earlier or self._new)
 
     def has_root(self, config: RootConfig) -> bool:
-        """Whether the revision has the run's root. If not, it may have been applied from another folder."""
+        """Whether the revision has the root. If not, it may have been applied from another folder."""
         files = config.terragrunt[:1] or self._modules.get(config.root, ())
         return any(path not in self._new and path not in self.unseen for path in files)
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 from codemod import syntax
 from codemod.syntax import Attribute, AttributePath, Block, Node, Site, walk
-from codemod.terraform.analysis.readers import KEEPING, Cursor, ReaderSearch, in_tests, is_library
+from codemod.terraform.analysis.readers import KEEPING, ReaderCursor, ReaderSearch, in_tests, is_library
 from codemod.terraform.config.declarations import Declaration, name_of
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.references import Reference
@@ -91,7 +91,7 @@ class ReferenceIndex:
             shared,
         )
 
-    def _search(self, block: Declaration) -> list[Cursor]:
+    def _search(self, block: Declaration) -> list[ReaderCursor]:
         search = ReaderSearch(self._workspace)
         readers = search.run(block, self._path)
         addresses = {each.place.site for each in search.cursors if _is_test_address(each)}
@@ -107,7 +107,7 @@ class ReferenceIndex:
             self._read_at.setdefault(site, []).append(block)
         return search.cursors
 
-    def _is_quoted_trigger(self, cursor: Cursor) -> bool:
+    def _is_quoted_trigger(self, cursor: ReaderCursor) -> bool:
         node = cursor.place.node
         return isinstance(node, syntax.Template) and self._path[-1] in (syntax.static_path(node) or ())[2:]
 
@@ -125,7 +125,7 @@ class ReferenceIndex:
     def _is_key(self, node: Node) -> bool:
         return isinstance(node, syntax.ObjectItem) and node.name == self._path[-1]
 
-    def _joining(self, cursor: Cursor) -> Iterator[Cursor]:
+    def _joining(self, cursor: ReaderCursor) -> Iterator[ReaderCursor]:
         """The other values that go where this one does."""
         outer, node = cursor.place.parent, cursor.place.node
         if outer is None:
@@ -146,7 +146,7 @@ class ReferenceIndex:
             for default in parent.arguments[2:] if not cursor.route.is_at_attribute else ():
                 yield from self._foreign(replace(cursor, place=outer.child(default), route=cursor.route.rest))
 
-    def _other_inputs(self, cursor: Cursor, call: Declaration, name: str) -> Iterator[Cursor]:
+    def _other_inputs(self, cursor: ReaderCursor, call: Declaration, name: str) -> Iterator[ReaderCursor]:
         workspace = self._workspace
         callee = workspace.calls.callee(call)[0]
         variable = callee and callee.declaration("variable", name)
@@ -158,13 +158,13 @@ class ReferenceIndex:
                 if argument := other.attribute(name):
                     place = Reference(argument, Reference(other.layer_for(name)))
                     yield from self._foreign(
-                        Cursor(caller, other, place.child(argument.node.value), cursor.route)
+                        ReaderCursor(caller, other, place.child(argument.node.value), cursor.route)
                     )
         if self._has_unseen_values(callee, variable):
             for holder, references in callee.references(name_of(variable)).items():
-                yield from (Cursor(callee, holder, each, cursor.route) for each in references)
+                yield from (ReaderCursor(callee, holder, each, cursor.route) for each in references)
             for each in in_tests(workspace, callee, name_of(variable)):
-                yield Cursor(callee, None, each, cursor.route)
+                yield ReaderCursor(callee, None, each, cursor.route)
 
     def _has_unseen_values(self, module: Module, variable: Declaration) -> bool:
         """A type that names the attribute counts, as it makes a new object of what is passed."""
@@ -176,7 +176,7 @@ class ReferenceIndex:
             or not all(caller.check() for caller in workspace.calls.probable_callers(module))
         )
 
-    def _foreign(self, cursor: Cursor) -> Iterator[Cursor]:
+    def _foreign(self, cursor: ReaderCursor) -> Iterator[ReaderCursor]:
         """Those parts of a value that may have the attribute, and are no block of the type."""
         place, route = cursor.place, cursor.route
         node = place.node
@@ -248,7 +248,7 @@ def _items(place: Reference) -> list[Reference]:
     return [place.child(item).child(item.value) for item in items]
 
 
-def _is_test_address(cursor: Cursor) -> bool:
+def _is_test_address(cursor: ReaderCursor) -> bool:
     outer = cursor.place.parent
     is_argument = (
         outer is not None and isinstance(outer.node, Attribute) and outer.node.name in _TEST_ADDRESSES

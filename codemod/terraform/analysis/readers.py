@@ -96,7 +96,7 @@ _ITSELF = Route((), 0)
 
 
 @dataclass(frozen=True, slots=True)
-class Cursor:
+class ReaderCursor:
     module: Module
     holder: Declaration | None
     place: Reference
@@ -121,19 +121,19 @@ class ReaderSearch:
         self._workspace = workspace
         self._result = Readers()
         # Every expression that the search has reached.
-        self.cursors: list[Cursor] = []
+        self.cursors: list[ReaderCursor] = []
         self._seen: set[tuple[Module, Node, Route]] = set()
 
     def run(self, block: Declaration, path: AttributePath) -> Readers:
         route = Route(tuple(None if isinstance(step, int) else str(step) for step in path), len(path))
         for site in block.sites:
             for reference in find(Reference(site), "self"):
-                self._add(Cursor(block.module, block, reference, route))
+                self._add(ReaderCursor(block.module, block, reference, route))
         prefix = "" if block.kind == "resource" else block.kind
         self._follow(block.module, name_of(block), _repeated(block, route), prefix)
         return self.run_from(())
 
-    def run_from(self, starts: Iterable[Cursor]) -> Readers:
+    def run_from(self, starts: Iterable[ReaderCursor]) -> Readers:
         for start in starts:
             self._add(start)
         # The list grows as it is walked.
@@ -141,7 +141,7 @@ class ReaderSearch:
             self._step(cursor)
         return self._result
 
-    def _add(self, cursor: Cursor) -> None:
+    def _add(self, cursor: ReaderCursor) -> None:
         if len(cursor.route.steps) > _LONGEST_ROUTE:
             cursor = self._lose(cursor)
         if (key := (cursor.module, cursor.place.node, cursor.route)) not in self._seen:
@@ -153,14 +153,14 @@ class ReaderSearch:
         for holder, references in (*holders, (None, in_tests(self._workspace, module, name))):
             for reference in references:
                 if reference.prefix.replace("resource", "") == prefix:
-                    self._add(Cursor(module, holder, reference, route))
+                    self._add(ReaderCursor(module, holder, reference, route))
 
-    def _bind(self, cursor: Cursor, name: str, scopes: Iterable[Reference], route: Route) -> None:
+    def _bind(self, cursor: ReaderCursor, name: str, scopes: Iterable[Reference], route: Route) -> None:
         for scope in scopes:
             for reference in find(scope, name):
                 self._add(replace(cursor, place=reference, route=route))
 
-    def _step(self, cursor: Cursor) -> None:
+    def _step(self, cursor: ReaderCursor) -> None:
         """From an expression to the one around it."""
         outer = cursor.place.parent
         if outer is None:
@@ -188,7 +188,7 @@ class ReaderSearch:
         elif not (route.steps and _tests_for_null(parent)):
             self._compute(up, may_fail=isinstance(parent, syntax.Index | syntax.Splat))
 
-    def _select(self, up: Cursor, key: str | None, *, has_default: bool = False) -> None:
+    def _select(self, up: ReaderCursor, key: str | None, *, has_default: bool = False) -> None:
         """`key` is None where it is a number, or is computed."""
         route = up.route
         if not route.steps:
@@ -200,7 +200,7 @@ class ReaderSearch:
                 self._result.found.append(up.place.site)
             self._add(replace(up, route=route.rest))
 
-    def _splat(self, up: Cursor, splat: syntax.Splat) -> None:
+    def _splat(self, up: ReaderCursor, splat: syntax.Splat) -> None:
         route, depth = up.route, 0
         for step in (None, *splat.steps):
             if step is None:
@@ -219,7 +219,7 @@ class ReaderSearch:
             route = route.rest
         return self._add(replace(up, route=replace(route, steps=(None,) * depth + route.steps)))
 
-    def _call(self, up: Cursor, call: syntax.Call, position: int) -> None:
+    def _call(self, up: ReaderCursor, call: syntax.Call, position: int) -> None:
         name, route = call.name.removeprefix("core::"), up.route
         if call.expands and position == len(call.arguments) - 1:
             route = route.rest
@@ -245,24 +245,24 @@ class ReaderSearch:
         elif not (is_container and name in _COUNTING):
             self._compute(up, may_fail=name not in _TOTAL)
 
-    def _loop(self, up: Cursor, loop: syntax.For | syntax.TemplateFor) -> None:
+    def _loop(self, up: ReaderCursor, loop: syntax.For | syntax.TemplateFor) -> None:
         if not up.route.steps or up.route.is_at_attribute:
             self._compute(up, may_fail=False)
         inside = (up.place.child(child) for child in loop.children if child is not loop.collection)
         self._bind(up, loop.value_name, inside, up.route.rest)
 
-    def _compute(self, up: Cursor, *, may_fail: bool) -> None:
+    def _compute(self, up: ReaderCursor, *, may_fail: bool) -> None:
         """From here on, the whole value rests on the attribute."""
         if may_fail and not any(_catches(outer.node) for outer in up.place.ancestors()):
             self._use(up, Kind.COMPUTATION)
         self._add(self._lose(up))
 
-    def _lose(self, cursor: Cursor) -> Cursor:
+    def _lose(self, cursor: ReaderCursor) -> ReaderCursor:
         if cursor.route.own:
             self._result.undecided.append(cursor.place.site)
         return replace(cursor, route=_ITSELF)
 
-    def _arrive(self, at: Cursor, name: str) -> None:
+    def _arrive(self, at: ReaderCursor, name: str) -> None:
         """The value is that of an argument."""
         holder, around = at.holder, at.place.parent
         if name in _NOT_VALUES:
@@ -286,7 +286,7 @@ class ReaderSearch:
         callee, release = self._workspace.calls.callee(call)
         return callee if callee and not release and callee.declaration("variable", name) else None
 
-    def _output(self, at: Cursor, output: Declaration) -> None:
+    def _output(self, at: ReaderCursor, output: Declaration) -> None:
         workspace, module = self._workspace, at.module
         for caller in workspace.calls.probable_callers(module):
             if not caller.check():
@@ -294,17 +294,17 @@ class ReaderSearch:
             for call in workspace.calls.made_by(caller).get(module, ()):
                 self._follow(caller, name_of(call), _repeated(call, at.route.under(output.name)))
         for reference in in_tests(workspace, module, f"output.{output.name}"):
-            self._add(Cursor(module, None, reference, at.route))
+            self._add(ReaderCursor(module, None, reference, at.route))
         for reference in in_tests(workspace, module, "run"):
-            self._add(Cursor(module, None, reference, at.route.under(output.name).under(None)))
+            self._add(ReaderCursor(module, None, reference, at.route.under(output.name).under(None)))
         if known_reader(workspace, module, output.name) or is_library(workspace, module):
             self._leave(at, Kind.OUTPUT)
 
-    def _leave(self, at: Cursor, kind: Kind) -> None:
+    def _leave(self, at: ReaderCursor, kind: Kind) -> None:
         self._lose(at)
         self._use(at, kind)
 
-    def _use(self, at: Cursor, kind: Kind) -> None:
+    def _use(self, at: ReaderCursor, kind: Kind) -> None:
         nodes = [outer.node for outer in (at.place, *at.place.ancestors())][-2::-1]
         blocks = (node.kind for node in nodes if isinstance(node, Block) and node.type != "content")
         names = (*blocks, *(node.name for node in nodes if isinstance(node, Attribute)))

@@ -62,7 +62,7 @@ def _to_null_in(context: Context, cluster: Instance, value: Value, clusters: lis
 
 
 def make_present(context: Context, clusters: list[Instance]) -> list[Edit]:
-    """The plan removes an all-false block, so the code must state one."""
+    """The plan removes an all-false block, so the code must have one."""
     cluster = clusters[0]
     names = [KEDA, VPA] if cluster.provider.newest_is(">= 3.47") else [KEDA]
     if not cluster.has(PROFILE):

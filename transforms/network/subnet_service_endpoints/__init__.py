@@ -78,7 +78,7 @@ class SubnetServiceEndpoints(Transform):
 
 
 def _drifting(context: Context, uses: list[Use]) -> list[Instance]:
-    """A plan that fits several runs is from one in which something adds the endpoint, if there is one."""
+    """A plan that fits several configurations is from one that adds the endpoint, if there is one."""
     evidence = context.evidence
     served = {use.subnet for use in uses if use.subnet and use.adds is not False}
     explained = {id(evidence.change(subnet)) for subnet in served}
