@@ -14,7 +14,7 @@ from codemod.engine.safety.trial import Trial
 from codemod.engine.sources import Disk, Sources
 from codemod.engine.write_policy import WritePolicy, settle_shared
 from codemod.errors import describe_exception, is_out_of_memory
-from codemod.rules.applied.history import History
+from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.context import Context
 from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Finding, Fix, Safety
@@ -33,7 +33,7 @@ def first_pass(job: Job, task: Task) -> "CheckPass":
     """Over the files as they are on disk."""
     disk = Disk(task.project)
     workspace = Workspace(task.project, job.registry.knowledge, disk.read, job.settings.provider_versions)
-    first = CheckPass(job, task, Sources(disk), workspace, History(workspace, job.revisions), Keys())
+    first = CheckPass(job, task, Sources(disk), workspace, AppliedHistory(workspace, job.revisions), Keys())
     first.run()
     first.check_encodings()
     return first
@@ -43,7 +43,13 @@ class CheckPass:
     """One version of the text and, after `run`, what the rules say of it."""
 
     def __init__(
-        self, job: Job, task: Task, sources: Sources, workspace: Workspace, history: History, keys: Keys
+        self,
+        job: Job,
+        task: Task,
+        sources: Sources,
+        workspace: Workspace,
+        history: AppliedHistory,
+        keys: Keys,
     ) -> None:
         self.sources = sources
         self.workspace = workspace

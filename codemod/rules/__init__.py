@@ -1,7 +1,7 @@
 """What rules are made of. These helpers of the built-in rules are unstable: any release may change them."""
 
 from codemod.plan import holds_hidden
-from codemod.rules.applied.values import Verdict
+from codemod.rules.applied.values import EditStatus
 from codemod.rules.block_edits import (
     NOTHING_TO_APPLY,
     BlockEdits,
@@ -35,12 +35,12 @@ __all__ = [
     "NOTHING_TO_APPLY",
     "BlockEdits",
     "DesiredValue",
+    "EditStatus",
     "Layers",
     "Place",
     "Scope",
     "Serves",
     "UseKind",
-    "Verdict",
     "attribute_read",
     "block_code",
     "by_hand",

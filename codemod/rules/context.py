@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from codemod.rules.applied.history import History
+from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.applied.revisions import Revisions
 from codemod.rules.definitions import Definitions
 from codemod.rules.evidence import Evidence
@@ -21,14 +21,14 @@ class Context:
         evidence: Evidence,
         options: Mapping[str, str],
         selected_by_name: bool = False,
-        history: History | None = None,
+        history: AppliedHistory | None = None,
         unsafe_fixes: bool = False,
     ) -> None:
         self.workspace = workspace
         self.evidence = evidence
         self.options = options
         self.selected_by_name = selected_by_name
-        self.history = history or History(workspace, Revisions(None))
+        self.history = history or AppliedHistory(workspace, Revisions(None))
         # The planned changes that the user has chosen to undo, whoever asked for them.
         self.chosen: set[tuple[Instance, AttributePath]] = set()
         # For a rule whose safe fix has an unsafe form that does more.

@@ -191,7 +191,7 @@ def serving(instances: Iterable[Instance], *paths: AttributePath) -> Serves:
 
 
 def stands_for(disabled: Instance, other: Instance) -> bool:
-    """Whether a block that is off would make the same thing: in another configuration, or as its alternative."""
+    """Whether a block that is off would make the same thing: with other inputs, or as its alternative."""
     if _route(disabled) == _route(other):
         return True
     if disabled.scope is not other.scope or disabled.type != other.type:

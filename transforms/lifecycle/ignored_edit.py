@@ -12,7 +12,7 @@ from codemod import (
     Transform,
     format_path,
 )
-from codemod.rules import Verdict, describe, listed
+from codemod.rules import EditStatus, describe, listed
 
 MOST_NAMED = 3
 
@@ -71,4 +71,4 @@ def _edited_paths(context: Context, instance: Instance) -> list[AttributePath]:
     history, ignored = context.history, instance.declaration.ignored
     if ignored.everything:
         return [(name,) for name in history.edited_members(instance)]
-    return [path for path in ignored.paths if history.compare(instance, path) is Verdict.EDITED]
+    return [path for path in ignored.paths if history.compare(instance, path) is EditStatus.EDITED]

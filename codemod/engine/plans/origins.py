@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from codemod.engine.results import Origin
 from codemod.plan import Action, AttributeChange, PlanValue, ResourceChange
 from codemod.plan.model import value_at
-from codemod.rules.applied.history import History
-from codemod.rules.applied.values import Verdict, highest
+from codemod.rules.applied.history import AppliedHistory
+from codemod.rules.applied.values import EditStatus, highest
 from codemod.rules.evidence import call_out_of_sight, locate
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance, Scope
 
 
 def origin(
-    history: History,
+    history: AppliedHistory,
     instances: Iterable[Instance],
     resource: ResourceChange,
     change: AttributeChange,
@@ -23,25 +23,25 @@ def origin(
 ) -> Origin:
     """`expected`: the code is known to bring the change about as it stands."""
     verdicts = [verdict_on(history, instance, resource, change) for instance in instances]
-    return _decided(history, highest(verdicts) if verdicts else Verdict.UNDECIDED, change, expected)
+    return _decided(history, highest(verdicts) if verdicts else EditStatus.UNDECIDED, change, expected)
 
 
 def verdict_on(
-    history: History, instance: Instance, resource: ResourceChange, change: AttributeChange
-) -> Verdict:
+    history: AppliedHistory, instance: Instance, resource: ResourceChange, change: AttributeChange
+) -> EditStatus:
     return history.compare(instance, change.path, _block_names(resource, change))
 
 
 def origin_out_of_sight(
-    history: History, scopes: Sequence[Scope], resource: ResourceChange, change: AttributeChange
+    history: AppliedHistory, scopes: Sequence[Scope], resource: ResourceChange, change: AttributeChange
 ) -> Origin:
     """In a module that cannot be read, an edit of the call may or may not be the cause."""
     calls = [call_out_of_sight(scope, resource) for scope in scopes]
-    is_same = all(call and history.compare(call) is Verdict.SAME for call in calls)
-    return _decided(history, Verdict.SAME if is_same else Verdict.UNDECIDED, change, False)
+    is_same = all(call and history.compare(call) is EditStatus.SAME for call in calls)
+    return _decided(history, EditStatus.SAME if is_same else EditStatus.UNDECIDED, change, False)
 
 
-def origin_of_whole(history: History, scopes: Sequence[Scope], resource: ResourceChange) -> Origin:
+def origin_of_whole(history: AppliedHistory, scopes: Sequence[Scope], resource: ResourceChange) -> Origin:
     """Of a resource that is created, destroyed, or replaced with no value to show for it."""
     instances = [found for scope in scopes if (found := locate(scope, resource))]
     if not instances:
@@ -49,19 +49,19 @@ def origin_of_whole(history: History, scopes: Sequence[Scope], resource: Resourc
         return Origin.MEANT if was_there and resource.action is Action.DELETE else Origin.UNDECIDED
     if resource.action is not Action.CREATE:
         return Origin.UNDECIDED
-    if any(history.compare(instance) is Verdict.NEW for instance in instances):
+    if any(history.compare(instance) is EditStatus.NEW for instance in instances):
         return Origin.MEANT
     was_there = all(history.had(scope.config, resource.address) for scope in scopes)
     is_certain = all(instance.certain for instance in instances)
     return Origin.UNASKED if history.is_declared and was_there and is_certain else Origin.UNDECIDED
 
 
-def _decided(history: History, verdict: Verdict, change: AttributeChange, expected: bool) -> Origin:
-    if verdict is Verdict.EDITED:
+def _decided(history: AppliedHistory, verdict: EditStatus, change: AttributeChange, expected: bool) -> Origin:
+    if verdict is EditStatus.EDITED:
         return Origin.MEANT
     if change.restores:
         return Origin.OUTSIDE
-    if expected or (verdict is Verdict.SAME and history.is_declared) or _means_the_same(change):
+    if expected or (verdict is EditStatus.SAME and history.is_declared) or _means_the_same(change):
         return Origin.UNASKED
     return Origin.UNDECIDED
 

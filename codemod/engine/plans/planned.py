@@ -8,7 +8,7 @@ from codemod.engine.plans.echoes import Echoes
 from codemod.engine.plans.origins import origin, origin_of_whole, origin_out_of_sight
 from codemod.engine.results import PlannedChange
 from codemod.plan import Action, AttributeChange, Plan, ResourceChange, holds_hidden
-from codemod.rules.applied.history import History
+from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.evidence import Evidence, blocks_at, fitting, locate, placed, still_planned
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
@@ -26,7 +26,7 @@ Places = Container[tuple[Instance, AttributePath]]
 
 
 def planned_changes(
-    evidence: Evidence, fixed: Workspace, history: History, expected: Places
+    evidence: Evidence, fixed: Workspace, history: AppliedHistory, expected: Places
 ) -> Iterator[PlannedChange]:
     """`fixed` is the project as the fixes leave it. Rules know what brings about the `expected` changes."""
     for plan in evidence.plans:
@@ -43,7 +43,7 @@ def _of_resource(
     scopes: tuple[Scope, ...],
     echoes: Echoes,
     fixed: Workspace,
-    history: History,
+    history: AppliedHistory,
     expected: Places,
 ) -> Iterator[PlannedChange]:
     instances = [found for scope in scopes if (found := locate(scope, resource))]

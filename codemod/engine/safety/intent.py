@@ -7,7 +7,7 @@ from codemod.engine.plans.origins import origin, verdict_on
 from codemod.engine.results import Origin, Remedy
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.plan import AttributeChange, Hidden, looks_secret
-from codemod.rules.applied.values import Verdict, is_set, may_lack
+from codemod.rules.applied.values import EditStatus, is_set, may_lack
 from codemod.rules.evidence import still_planned
 from codemod.rules.ignores import describe
 from codemod.syntax import AttributePath, format_path
@@ -103,7 +103,7 @@ def _of_planned(trial: Trial, instance: Instance, change: AttributeChange) -> Ob
     if history.is_declared:
         return Objection(f"{doubt}: {history.revision} does not show what the value was")
     reason = f"{doubt}: --applied REV, or a JSON plan that records the drift, would decide that"
-    if verdict_on(history, instance, resource, change) is Verdict.SAME:
+    if verdict_on(history, instance, resource, change) is EditStatus.SAME:
         return Objection(reason, Weight.UNCONFIRMED, remedy=Remedy.APPLIED)
     return Objection(reason)
 
@@ -114,11 +114,11 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
     if _changes_around(trial, instance, path):
         return None
     verdict = history.compare(instance, path)
-    if verdict is Verdict.EDITED:
+    if verdict is EditStatus.EDITED:
         return _edited(trial, instance, path)
     if not is_set(instance, path) or (trial.fix.expected and may_lack(instance, path)):
         return None
-    is_clear = verdict is not Verdict.UNDECIDED
+    is_clear = verdict is not EditStatus.UNDECIDED
     if (is_clear and history.is_declared) or context.selected_by_name or context.chosen:
         return None
     if context.evidence.covers(instance):
@@ -145,7 +145,7 @@ def _overwritten(trial: Trial) -> Iterator[Objection]:
             each.after.elements()
         )
         is_value = each.change is DifferenceKind.ARGUMENT or is_recounted
-        if is_value and history.compare(each.instance, each.path) is Verdict.EDITED:
+        if is_value and history.compare(each.instance, each.path) is EditStatus.EDITED:
             yield _edited(trial, each.instance, each.path)
 
 

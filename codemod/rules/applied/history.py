@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from codemod.git import GitError
 from codemod.rules.applied.revisions import Revisions
 from codemod.rules.applied.snapshot import Snapshot
-from codemod.rules.applied.values import Comparer, Verdict, members
+from codemod.rules.applied.values import Comparer, EditStatus, members
 from codemod.syntax import AttributePath, static_path
 from codemod.terraform import Declaration, Instance, RootConfig, Scope, Workspace
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from codemod.plan import ResourceAddress
 
 
-class History:
+class AppliedHistory:
     """Of one project, as the user left it: our own fixes are no edits. git is asked only when need be."""
 
     def __init__(self, workspace: Workspace, revisions: Revisions) -> None:
@@ -38,21 +38,21 @@ class History:
 
     def compare(
         self, instance: Instance, path: AttributePath = (), names: Mapping[int, str] = MappingProxyType({})
-    ) -> Verdict:
+    ) -> EditStatus:
         """Without `names` for the indexes of a path, each index stands for every block of its type."""
         config = self._first_config(instance)
         now = instance if instance.scope.workspace is self._now else self._as_left(instance, config)
         if now is None or self._snapshot is None or not self._snapshot.has_root(config):
-            return Verdict.UNDECIDED
+            return EditStatus.UNDECIDED
         seen, *blind = (past.compare(now, path, names) for past in self._pasts)
-        return max(seen, Verdict.UNDECIDED) if any(other is not seen for other in blind) else seen
+        return max(seen, EditStatus.UNDECIDED) if any(other is not seen for other in blind) else seen
 
     def edited_members(self, instance: Instance) -> list[str]:
         """The arguments and types of block that have been edited, added or removed."""
         now = self._as_left(instance, self._first_config(instance))
         old = self._pasts[0].earlier(now) if now and self._snapshot else None
         found = members(old, now) if old and now else []
-        return [name for name in found if self.compare(instance, (name,)) is Verdict.EDITED]
+        return [name for name in found if self.compare(instance, (name,)) is EditStatus.EDITED]
 
     def had(self, config: RootConfig, address: ResourceAddress) -> bool:
         """Whether the revision has the instance that a plan names."""
@@ -108,13 +108,13 @@ class _Past:
     def earlier(self, instance: Instance) -> Instance | None:
         return earlier(instance, self.root(instance.scope.config)) if self._run else instance
 
-    def compare(self, now: Instance, path: AttributePath, names: Mapping[int, str]) -> Verdict:
+    def compare(self, now: Instance, path: AttributePath, names: Mapping[int, str]) -> EditStatus:
         old = self.earlier(now)
         if old is None:
-            return Verdict.UNDECIDED if self._may_exist(now) else Verdict.NEW
+            return EditStatus.UNDECIDED if self._may_exist(now) else EditStatus.NEW
         verdict = self._comparer.at(old, now, path, names)
         if now.modelled and _release(old.owner) != _release(now.owner):
-            return max(verdict, Verdict.UNDECIDED)
+            return max(verdict, EditStatus.UNDECIDED)
         return verdict
 
     def _may_exist(self, instance: Instance) -> bool:

@@ -13,7 +13,7 @@ _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "
 _OF_TIME = frozenset({"formatdate", "plantimestamp", "timeadd", "timestamp"})
 
 
-class Verdict(IntEnum):
+class EditStatus(IntEnum):
     """Of several, the highest holds."""
 
     SAME = auto()
@@ -23,8 +23,8 @@ class Verdict(IntEnum):
     EDITED = auto()
 
 
-def highest(verdicts: Iterable[Verdict]) -> Verdict:
-    return max(verdicts, default=Verdict.SAME)
+def highest(verdicts: Iterable[EditStatus]) -> EditStatus:
+    return max(verdicts, default=EditStatus.SAME)
 
 
 def members(*bodies: Body) -> list[str]:
@@ -41,9 +41,9 @@ def members(*bodies: Body) -> list[str]:
 class Comparer:
     def __init__(self, earlier: Callable[[Instance], Instance | None]) -> None:
         self._earlier = earlier
-        self._verdicts: dict[tuple[Value, Value], Verdict] = {}
+        self._verdicts: dict[tuple[Value, Value], EditStatus] = {}
 
-    def at(self, old: Body, new: Body, path: AttributePath, names: Mapping[int, str]) -> Verdict:
+    def at(self, old: Body, new: Body, path: AttributePath, names: Mapping[int, str]) -> EditStatus:
         """`names` has the name of the block that an index stands for, by its place in the whole path."""
         if not path:
             return highest(self.at(old, new, (name,), {}) for name in members(old, new))
@@ -53,12 +53,16 @@ class Comparer:
         if len(path) > 1 and isinstance(path[1], int):
             path = path[:1]
         verdict = self._values(old.at(path), new.at(path))
-        if verdict is Verdict.EDITED and len(path) > 1 and all(may_lack(each, path) for each in (old, new)):
+        if (
+            verdict is EditStatus.EDITED
+            and len(path) > 1
+            and all(may_lack(each, path) for each in (old, new))
+        ):
             # The edit may be to another key of the map.
-            return Verdict.UNDECIDED
+            return EditStatus.UNDECIDED
         return verdict
 
-    def _blocks(self, old: Body, new: Body, path: AttributePath, names: Mapping[int, str]) -> Verdict:
+    def _blocks(self, old: Body, new: Body, path: AttributePath, names: Mapping[int, str]) -> EditStatus:
         kind, rest = str(path[0]), path[2:]
         was, now = old.nested(kind), new.nested(kind)
         wanted = names.get(len(new.path) + 1)
@@ -66,65 +70,65 @@ class Comparer:
             named = [[block for block in side if block["name"].string == wanted] for side in (was, now)]
             if any(named) or not rest:
                 was, now = named
-        switches = Verdict.SAME
+        switches = EditStatus.SAME
         if not all(block.certain or not new.certain for block in (*was, *now)):
             switches = self._all(_switches(was), _switches(now))
         if len(was) == len(now):
             return highest((switches, *(self.at(a, b, rest, names) for a, b in zip(was, now, strict=True))))
         is_unset = bool(rest) and not any(is_set(block, rest) for block in (*was, *now))
-        return switches if is_unset else Verdict.EDITED
+        return switches if is_unset else EditStatus.EDITED
 
-    def _values(self, old: Value, new: Value) -> Verdict:
+    def _values(self, old: Value, new: Value) -> EditStatus:
         if (old, new) not in self._verdicts:
             # A value that holds itself differs only if another part of it does.
-            self._verdicts[old, new] = Verdict.SAME
+            self._verdicts[old, new] = EditStatus.SAME
             self._verdicts[old, new] = self._compare(old, new)
         return self._verdicts[old, new]
 
-    def _all(self, old: Sequence[Value], new: Sequence[Value]) -> Verdict:
-        return highest(map(self._values, old, new)) if len(old) == len(new) else Verdict.EDITED
+    def _all(self, old: Sequence[Value], new: Sequence[Value]) -> EditStatus:
+        return highest(map(self._values, old, new)) if len(old) == len(new) else EditStatus.EDITED
 
-    def _compare(self, old: Value, new: Value) -> Verdict:
+    def _compare(self, old: Value, new: Value) -> EditStatus:
         was, now = old.data, new.data
         if isinstance(was, Unknown) and isinstance(now, Unknown):
             return self._unknown(old, was, new, now)
         if isinstance(was, Body) and isinstance(now, Body):
-            return Verdict.UNDECIDED if now.instance.is_data else self.at(was, now, (), {})
+            return EditStatus.UNDECIDED if now.instance.is_data else self.at(was, now, (), {})
         if isinstance(was, list) and isinstance(now, list):
             return self._all(was, now)
         if isinstance(was, dict) and isinstance(now, dict) and was.keys() == now.keys():
             return highest(self._values(was[key], now[key]) for key in now)
         is_same = (old.is_empty and new.is_empty) or (_spelt(old) is not None and _spelt(old) == _spelt(new))
-        return Verdict.SAME if is_same else Verdict.EDITED
+        return EditStatus.SAME if is_same else EditStatus.EDITED
 
-    def _unknown(self, old: Value, was: Unknown, new: Value, now: Unknown) -> Verdict:
+    def _unknown(self, old: Value, was: Unknown, new: Value, now: Unknown) -> EditStatus:
         """They are compared by what defines them."""
         if was.instance and now.instance:
             is_same = (
                 now.instance.address == was.instance.address or self._earlier(now.instance) is was.instance
             )
             if not is_same or was.path != now.path:
-                return Verdict.EDITED
+                return EditStatus.EDITED
             return max(self._source(was.instance, now.instance), self._all(old.inputs, new.inputs))
         before, after = _ingredients(old, was), _ingredients(new, now)
         if was.instance or now.instance or was.entries.keys() != now.entries.keys():
-            return Verdict.EDITED
+            return EditStatus.EDITED
         if _words(old.origin) != _words(new.origin) or (not after and was.reason != now.reason):
-            return Verdict.EDITED
+            return EditStatus.EDITED
         if now.reason.partition("()")[0] in _OF_TIME:
             return self._all(before, after)
         # An unset variable, a file or a module out of sight may give another value each time.
         is_opaque = "() is not followed" in now.reason or all(p.known for p in new.parts() if p is not new)
-        return max(self._all(before, after), Verdict.UNDECIDED if is_opaque else Verdict.SAME)
+        return max(self._all(before, after), EditStatus.UNDECIDED if is_opaque else EditStatus.SAME)
 
-    def _source(self, old: Instance, new: Instance) -> Verdict:
+    def _source(self, old: Instance, new: Instance) -> EditStatus:
         """What the provider computes stays, unless an edit replaces the resource or looks up another."""
         if new.declaration.kind != "resource":
-            return max(Verdict.UNDECIDED, self.at(old, new, (), {}))
+            return max(EditStatus.UNDECIDED, self.at(old, new, (), {}))
         knowledge = new.scope.workspace.knowledge
         placing = (name for name in members(old, new) if knowledge.replaces(new.type, (name,)))
-        is_replaced = any(self.at(old, new, (name,), {}) is Verdict.EDITED for name in placing)
-        return Verdict.EDITED if is_replaced else Verdict.SAME
+        is_replaced = any(self.at(old, new, (name,), {}) is EditStatus.EDITED for name in placing)
+        return EditStatus.EDITED if is_replaced else EditStatus.SAME
 
 
 def is_set(body: Body, path: AttributePath) -> bool:

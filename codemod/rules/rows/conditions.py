@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from codemod.plan import PlanValue
-from codemod.rules.applied.values import Verdict as Since
+from codemod.rules.applied.values import EditStatus
 from codemod.rules.context import Context
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Key, format_path, parse_path
@@ -136,7 +136,7 @@ def is_steady(path: str) -> Condition:
         steps = path_of(path)
         if (
             context.evidence.drift(instance, steps)
-            or context.history.compare(instance, steps) is Since.EDITED
+            or context.history.compare(instance, steps) is EditStatus.EDITED
         ):
             return Verdict(False, f"a change of {path} is not applied yet")
         return Verdict(True)
