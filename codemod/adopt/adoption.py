@@ -39,7 +39,7 @@ from codemod.syntax import AttributePath, format_path
 
 _WHOLE = {
     Action.CREATE: "it does not exist, so it has no live values",
-    Action.DELETE: "adopt neither keeps nor writes whole resources",
+    Action.DELETE: "adopt changes arguments, and does not add or remove resources",
 }
 
 
@@ -176,4 +176,4 @@ class Adoption(Transform):
         if change.is_noise and not (self.ignore_changes and change.forces_replacement):
             raise Refusal("both values only say that it is not set")
         if is_incidental(drift.instance, drift.resource, change):
-            raise Refusal("the code does not set it, so the replacement may be all that resets it")
+            raise Refusal("the code does not set it, so it may change only because the resource is replaced")

@@ -34,7 +34,7 @@ class Generated:
         index = self._desired.path[-1]
         assert isinstance(index, int)
         if index >= len(self._blocks):
-            raise Refusal(f"the files do not settle which {self._stem[-1]} blocks it has")
+            raise Refusal(f"the files do not show which {self._stem[-1]} blocks it has")
         source = self._source(self._blocks[index])
         if source is None:
             return None
@@ -189,7 +189,7 @@ class _List:
             edit = self._definitions.set(item, data, self._serves, live_in=self._desired.instance)
             if self._arrives((edit,)):
                 return edit
-        raise Refusal("writing it anew would replace references with plain values")
+        raise Refusal("rewriting it would replace references with plain values")
 
     def _in_parts(self) -> tuple[Edit, ...]:
         refusals = []

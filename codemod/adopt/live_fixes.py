@@ -29,7 +29,7 @@ def write_live_value(context: Context, agreement: Agreement, drift: Drift) -> Fi
     assert change
     desired = desired_value(drift, change)
     if block := unknown_repetition(drift.instance.locate(change.path[:-1])[0]):
-        raise Refusal(f"the files do not show all that is made from {block}, and the edit would reach it all")
+        raise Refusal(f"the files do not show every instance of {block}, and the edit would change them all")
     agrees = partial(agreement.agrees, drift)
     if isinstance(desired.path[-1], int):
         edits = _block_edits(context, drift, desired, agrees)
@@ -45,7 +45,7 @@ def write_live_value(context: Context, agreement: Agreement, drift: Drift) -> Fi
 def _set(context: Context, desired: DesiredValue, agrees: Agrees) -> tuple[Edit, ...]:
     result = set_value(context, desired, agrees)
     if result.others:
-        raise Refusal(f"the block also serves {describe(result.others[0])}, {_NOT_ALIKE}")
+        raise Refusal(f"the block is also used for {describe(result.others[0])}, {_NOT_ALIKE}")
     if not result.edits:
         raise Refusal("the code says so already, and the planned value is the provider's own")
     return result.edits
@@ -91,7 +91,7 @@ def _after_previous(drift: Drift, desired: DesiredValue, edit: Edit) -> Edit:
     found = fitting(blocks, previous) if isinstance(previous, dict) else []
     block = blocks[found[0]].data if len(found) == 1 else None
     if not isinstance(edit, InsertBlock) or not isinstance(block, Body) or block.generator:
-        raise Refusal(f"the order of {stem[-1]} blocks counts, and it follows none that is written out")
+        raise Refusal(f"the order of {stem[-1]} blocks matters, and the code has no written order to change")
     return InsertAfter(block.site, edit.code)
 
 

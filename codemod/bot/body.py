@@ -13,8 +13,8 @@ from codemod.report import plural
 from codemod.report.markdown import code, finding_heading, finding_item, prose, rule_introduction
 
 _CLOSING_NOTE = (
-    "**Closed by tfmend:** a full scan no longer proposes this change. If it is needed again, "
-    "a new request will be opened."
+    "**Closed by tfmend:** a full scan no longer proposes this change. If it is needed again, a new pull "
+    "request will be opened."
 )
 _UNSAFE = "Such a fix rests on something that the files do not show, or is a matter of policy"
 # Leaves room for the note and the marker of a closed request.
@@ -38,7 +38,9 @@ def render_body(proposal: Proposal, marker: Marker, limit: int) -> str:
         if not overflows(least, brief=brief):
             too_many = bisect_left(range(longest), True, least + 1, key=partial(overflows, brief=brief))
             return render(too_many - 1, brief=brief)
-    raise BotError(f"The request does not fit in {limit:,} characters. Try --group-by root.")
+    raise BotError(
+        f"The pull request's description does not fit in {limit:,} characters. Try --group-by root."
+    )
 
 
 def closing_body(body: str, marker: Marker, limit: int) -> str:
@@ -65,7 +67,7 @@ class _Body:
         if all(rule.harm is Harm.POLICY for rule in proposal.rules):
             yield f"tfmend made {made}."
         else:
-            yield f"tfmend made {made}, where Terraform and the cloud would keep disagreeing."
+            yield f"tfmend made {made}, where Terraform and the cloud may keep disagreeing."
         rules = proposal.rules[: self._most] if self._brief else proposal.rules
         for rule in rules:
             yield from self._rule(rule)
@@ -92,7 +94,7 @@ class _Body:
         yield "\n".join([*items, *self._rest(findings, "in the diff")])
         if shared:
             effect = effects[0] if len(effects) == 1 else rule.doc.effect
-            yield f"**Effect on the next apply:** {prose(effect)}"
+            yield f"**Effect:** {prose(effect)}"
 
     def _verified(self) -> str:
         checks = self._proposal.checks
@@ -125,10 +127,9 @@ class _Body:
         name = rules[0].name if len(rules) == 1 else "RULE"
         comment, setting = code(f"# tfmend: ignore[{name}]"), code(f'ignore = ["{name}"]')
         return (
-            "- Close this request, and these places are not proposed again unless a new one joins them. "
-            "Reopen it to undo that.\n"
-            f"- Put {comment} above a block, or {setting} in `tfmend.toml` at the repository's root.\n"
-            "- Commit to this branch, and tfmend leaves it alone."
+            "- Close this pull request, and these places are not proposed again unless a new one joins "
+            f"them. Reopen it to undo that.\n- Put {comment} above a block, or {setting} in `tfmend.toml` "
+            "at the repository's root.\n- Commit to this branch, and tfmend leaves it alone."
         )
 
     def _rest(self, items: Sequence[object], where: str) -> list[str]:

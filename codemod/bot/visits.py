@@ -113,7 +113,8 @@ def render_summary(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
     lines.append(f"Visited {visited}: {actions or 'no pull requests'}.")
     if held_back := sum(visit.held_back for visit in visits):
         lines.append(
-            f"{plural(held_back, 'fix')} held back: `tfmend check` says why; --unsafe-fixes adds the unsafe."
+            f"{plural(held_back, 'fix')} held back: `tfmend check` says why; --unsafe-fixes includes the "
+            "unsafe ones."
         )
     if unfixable := sum(visit.unfixable for visit in visits):
         lines.append(f"{plural(unfixable, 'finding')} without a fix: `tfmend check` says what to do.")

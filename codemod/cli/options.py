@@ -101,14 +101,18 @@ class InputOptions:
     ] = None
     applied: Annotated[
         str | None,
-        Option("--applied", metavar="REV", help="The git revision that was last applied, such as HEAD."),
+        Option(
+            "--applied",
+            metavar="REV",
+            help="The git revision that you last applied, such as HEAD. It tells drift from your own edits.",
+        ),
     ] = None
     unsafe_fixes: Annotated[
         bool | None,
         Option(
             "--unsafe-fixes/--no-unsafe-fixes",
             show_default=False,
-            help="Include the fixes that rest on something that the files do not show.",
+            help="Also make the fixes that are probably right, but cannot be shown to be safe.",
         ),
     ] = None
 
@@ -171,8 +175,10 @@ class TerraformOptions:
         Option(
             "--verify",
             metavar="[=plan]",
-            help="Validate each affected root before and after, or also plan it, and roll back the fixes "
-            "that add an error, a replacement or a destroy.",
+            help=(
+                "Validate each affected root module before and after, or also plan it, and roll back the "
+                "fixes that add an error, a replacement or a destroy."
+            ),
         ),
     ] = None
     terraform: Annotated[
@@ -183,7 +189,11 @@ class TerraformOptions:
     ] = None
     verify_timeout: Annotated[
         float | None,
-        Option("--verify-timeout", metavar="SECONDS", help="The limit for each command of --verify (1800)."),
+        Option(
+            "--verify-timeout",
+            metavar="SECONDS",
+            help="The time limit for each command of --verify. The default is 1800.",
+        ),
     ] = None
 
     def verify_options(self) -> VerifyOptions | None:

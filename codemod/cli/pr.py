@@ -51,7 +51,7 @@ class FleetOptions:
         Option("--filter", metavar="PATTERN", help="With --org, only names like this; !PATTERN leaves out."),
     ] = None
     shard: Annotated[str, Option("--shard", metavar="I/N", help="Visit only the I-th of N shares.")] = "1/1"
-    forge: Annotated[ForgeKind | None, Option("--forge", help="The default is told from the URL.")] = None
+    forge: Annotated[ForgeKind | None, Option("--forge", help="The default is guessed from the URL.")] = None
     api_url: Annotated[
         str | None,
         Option("--api-url", metavar="URL", help="The forge's API, such as https://HOST/api/v1."),
@@ -87,13 +87,13 @@ class RequestOptions:
         Option("--base", metavar="BRANCH", help="The branch to fix, in place of the default branch."),
     ] = None
     labels: Annotated[
-        list[str] | None, Option("--label", metavar="NAME", help="A label for new requests. Repeatable.")
+        list[str] | None, Option("--label", metavar="NAME", help="A label for new pull requests. Repeatable.")
     ] = None
-    draft: Annotated[bool, Option("--draft", help="Open requests as drafts.")] = False
+    draft: Annotated[bool, Option("--draft", help="Open pull requests as drafts.")] = False
     signoff: Annotated[bool, Option("--signoff", help="Add Signed-off-by to each commit.")] = False
     author: Annotated[str, Option("--author", metavar='"NAME <EMAIL>"', help="Of commits.")] = DEFAULT_AUTHOR
     max_open: Annotated[
-        int, Option("--max-open", metavar="N", min=0, help="The most open requests for one base branch.")
+        int, Option("--max-open", metavar="N", min=0, help="The most open pull requests for one base branch.")
     ] = DEFAULT_MAX_OPEN
     dry_run: Annotated[
         bool, Option("--dry-run", help="Write nothing, and print each action, title, body and patch.")
@@ -124,9 +124,9 @@ class PrCommand(TerraformOptions, RuleOptions, FleetOptions, RequestOptions, Com
 
     output_format: Annotated[str, format_option(("text", "json"))] = "text"
     output_file: OutputFile = None
-    strict: Annotated[bool, Option("--strict", help="Exit with 1 for any finding that no request mends.")] = (
-        False
-    )
+    strict: Annotated[
+        bool, Option("--strict", help="Exit with 1 for any finding that no pull request fixes.")
+    ] = False
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show every note of every repository.")] = False
 
     def run(self) -> int:

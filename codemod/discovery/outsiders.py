@@ -95,8 +95,8 @@ class Outsiders:
                 more = f" and {len(callees) - 1} more" if callees[1:] else ""
                 yield Problem(
                     call.file,
-                    f"has a call at line {call.line} that is not followed, as {call.why}. "
-                    f"It counts as a user of {first}{more}, with unknown inputs",
+                    f"has a call at line {call.line} that is not followed, as {call.why}. It is taken to "
+                    f"call {first}{more}, with unknown inputs",
                 )
 
     def _run_by(self, test: Path) -> Iterator[Path]:

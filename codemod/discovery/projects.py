@@ -162,7 +162,7 @@ def _notes(tree: Tree, selection: Selection, in_scope: frozenset[Path]) -> Itera
         if not selection.names(file):
             yield Problem(file, "is excluded")
         elif file.name.endswith(VAR_SUFFIXES):
-            yield Problem(file, "belongs to no root that was found; name it with --var-file")
+            yield Problem(file, "belongs to no root module that was found; name it with --var-file")
         elif file.name.endswith(MODULE_SUFFIXES):
             yield Problem(file, "is not loaded: its name is hidden, or a .tofu file takes its place")
     for path, cause in tree.unlisted.items():

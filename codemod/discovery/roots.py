@@ -174,7 +174,7 @@ class NamedVarFiles:
             for root in takers:
                 given.setdefault(root, []).append(file)
             if not takers and self._keys[file]:
-                self.errors.append(Problem(file, "sets no variable that a root under PATH declares"))
+                self.errors.append(Problem(file, "sets no variable that a root module under PATH declares"))
         return configs | {
             root: planner.choose(root, configs[root], tuple(files)) for root, files in given.items()
         }

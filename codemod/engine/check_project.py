@@ -47,7 +47,7 @@ def check_project(job: Job, task: Task) -> Outcome:
 
 
 def failed(project: Project, cause: str) -> Outcome:
-    message = f"{cause} Nothing was changed here, or in the modules that go with it."
+    message = f"{cause} Nothing was changed here, or in the modules that call or share this code."
     return Outcome(errors=(ReportedError(message, _home(project)),))
 
 
@@ -174,9 +174,7 @@ class _ProjectCheck:
     def _note(self, error: ReportedError) -> str:
         assert error.path
         place = self._job.name(error.path) + (f":{error.line}:{error.column}" if error.line else "")
-        return (
-            f"{place}: {error.message.rstrip('.')}. It is outside this run, and its values count as unknown."
-        )
+        return f"{place}: {error.message.rstrip('.')}. It is outside PATH, and its values count as unknown."
 
 
 class Describer:

@@ -214,7 +214,7 @@ class _ConfigReader:
 
     def _root_file(self, name: str, key: str, root: Path) -> Path:
         found = next(filter(is_file, (self._locate(name, key, base) for base in (root, self.base))), None)
-        return found or self._fail(f'{key}: "{name}" is neither in that root nor beside {FILE_NAME}.')
+        return found or self._fail(f'{key}: "{name}" is neither in that root module nor beside {FILE_NAME}.')
 
     def _locate(self, name: str, key: str, base: Path) -> Path:
         if "\0" in name:

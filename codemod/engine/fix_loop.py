@@ -167,7 +167,7 @@ def _unfinished(result: LoopResult) -> Faults:
     for key in result.applied:
         again = result.last.candidates.get(key)
         if again and again.fix:
-            faults[key] = "the rule asks for a change again after it"
+            faults[key] = "the rule still finds the problem after the edit"
         elif failure := result.last.failures.get(key.rule):
             faults[key] = f"the result cannot be checked: {failure.removesuffix(RULE_FAULT).rstrip('. ')}"
     return faults

@@ -60,7 +60,9 @@ def run(
                 progress(len(parts), len(tasks))
     outcome = _combine(parts, found, job)
     unread = sorted(unread_files(paths, {finding.module for finding in outcome.findings}, settings))
-    notes = (f"{job.name(file)} is below PATH, so it was not read." for file in unread)
+    notes = (
+        f"{job.name(file)} was not read: only a settings file at or above PATH counts." for file in unread
+    )
     errors = (*outcome.errors, *misfits, *_no_files(paths, found, job))
     return replace(outcome, errors=errors, notes=(*notes, *outcome.notes))
 
@@ -120,7 +122,7 @@ def _errors(parts: Iterable[Outcome], found: Discovery) -> list[ReportedError]:
 def _idle_rules(job: Job) -> Iterator[str]:
     for rule in job.selected:
         if rule.selected_by_name and rule.transform.needs_plan and not job.plans:
-            yield f"{rule.name} has nothing to say without --plan."
+            yield f"{rule.name} needs --plan, so it did not run."
 
 
 def _plan_roots(parts: Sequence[Outcome], job: Job) -> Mapping[str, tuple[Path, ...]]:

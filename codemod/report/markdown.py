@@ -119,7 +119,7 @@ def _summary(outcome: Outcome, view: View) -> str:
     if not outcome.findings:
         return f"{read}: no findings."
     counts = {
-        "fixed" if view.written else "that `tfmend fix` mends": outcome.applied,
+        "fixed" if view.written else "that `tfmend fix` would fix": outcome.applied,
         "with a fix that is held back": outcome.held_back,
         "without a fix": outcome.unfixable,
     }
@@ -136,7 +136,7 @@ def _details(finding: ReportedFinding, view: View, with_effect: bool) -> Iterato
         state = "" if fix.applied else " (held back)"
         yield f"{fix.safety.capitalize()} fix{state} in {', '.join(paths)}{more}"
         if with_effect:
-            yield f"Effect on the next apply: {prose(fix.effect)}"
+            yield f"Effect: {prose(fix.effect)}"
 
 
 def _chain(chain: Sequence[ChainStep], view: View) -> str:

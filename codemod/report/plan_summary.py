@@ -16,7 +16,7 @@ _HEADINGS = {
     Fate.HELD_BACK: "A fix that was held back would remove",
     Fate.REMOVED: "Removed by the fixes",
     Fate.OUTDATED: "No longer asked for by the code",
-    Fate.INCIDENTAL: "Not set in the code, so perhaps only reset by a replacement",
+    Fate.INCIDENTAL: "Not set in the code, so they may go once nothing is replaced",
 }
 # A change made outside is confirmed drift, and has that mark.
 _ORIGINS = {Origin.MEANT: "edited in the code", Origin.UNASKED: "no edit asked for it"}
@@ -83,7 +83,7 @@ def _details(change: PlannedChange) -> Iterator[str]:
 def _echo(cause: Cause) -> str:
     if cause.through:
         return f"an echo of {_shown(cause.address)}, whose change defers {_shown(cause.through)}"
-    return f"an echo of {_shown(cause.address)}, which is made anew"
+    return f"an echo of {_shown(cause.address)}, which is replaced or created"
 
 
 def _shown(text: str) -> str:
@@ -98,7 +98,7 @@ def render_adoption_summary(outcome: Outcome, view: View) -> str:
     elif view.written:
         lines = [view.paint(f"Wrote {files}. Plan again to see what is left.", Ansi.GREEN)]
     else:
-        advice = "A plan also holds changes that were meant, so read the patch; --only narrows it."
+        advice = "A plan may also hold changes that you meant, so read the patch; --only narrows it."
         is_in_doubt = any(
             entry.fate is Fate.REMOVED and entry.change.origin is Origin.UNDECIDED
             for entry in account(outcome)

@@ -83,4 +83,4 @@ def _left(outcome: Outcome, view: View, unsafe_fixes: bool, findings_shown: bool
         yield f"{plural(len(outcome.unfixable), 'finding')} without a fix{hint}."
     if outcome.skipped and not outcome.findings and not view.verbose:
         blocks = len({(left.path, left.line) for left in outcome.skipped})
-        yield f"{plural(blocks, 'block')} considered and left: --verbose says why."
+        yield f"{plural(blocks, 'block')} looked at and left alone: --verbose says why."

@@ -15,7 +15,7 @@ from codemod.terraform import Declaration, Instance, Resource
 # More values than this are first tried together, as a trial for each would expand a large map once for each.
 FEW = 16
 
-NOTHING_TO_APPLY = "Nothing to apply: the code states the live value."
+NOTHING_TO_APPLY = "The fix puts the live value in the code. Nothing to apply."
 
 
 @dataclass(eq=False, slots=True)
@@ -39,8 +39,8 @@ class BlockEdits:
         """`changes` says that the values may not be the live ones."""
         if self.others:
             effect = (
-                f"The block also serves {describe(self.others[0])}, for which no plan shows this: the next "
-                "apply may change it."
+                f"The block is also used for {describe(self.others[0])}, for which no plan shows this: the "
+                "next apply may change it."
             )
         pending = [desired.instance for desired in self.done if changes] + self.others
         return Fix(
@@ -112,9 +112,9 @@ def _set_each(
             result = set_value(context, desired, agrees, tries=tries)
             for other in result.others:
                 if (other, desired.path) in wanted:
-                    raise Refusal(f"the block also serves {describe(other)}, which needs another value")
+                    raise Refusal(f"the block is also used for {describe(other)}, which needs another value")
                 if not spreads:
-                    raise Refusal(f"the block also serves {describe(other)}, which may not need it")
+                    raise Refusal(f"the block is also used for {describe(other)}, which may not need it")
         except Refusal as refusal:
             outcome.refused.append((desired, refusal))
         else:

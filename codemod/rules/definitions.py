@@ -278,7 +278,7 @@ class Definitions:
             if reason := self._banned.get(edit):
                 raise Breaks(reason)
         if live_in and self._belongs_to_one_config(place) and self._evidence.is_ambiguous(live_in):
-            raise Refusal(f"the plan may not be from a run with {place}; name its file with --var-file")
+            raise Refusal(f"the plan may not have been made with {place}; name its file with --var-file")
         consumers = self.consumers(place)
         conditions = [consumer for consumer in consumers if consumer.role is Role.CONDITION]
         for consumer in consumers:
@@ -318,7 +318,7 @@ class Definitions:
             if use.is_fragile:
                 raise Breaks(f"another value could break {use}")
             if use.switch and not all(map(serves, self._latent.consumers(use.switch, scope))):
-                raise Refusal(f"its definition at {place} also serves {use}, which is switched off")
+                raise Refusal(f"its definition at {place} also feeds {use}, which is switched off")
 
     def _belongs_to_one_config(self, place: Place) -> bool:
         path = place.document.path

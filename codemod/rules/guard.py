@@ -74,7 +74,7 @@ def guard(fix: Fix, workspace: Workspace) -> Fix:
             "otherwise make it unknown while the change is pending, and so force a replacement."
         )
     if remaining:
-        more = f" (and {len(remaining) - 1} more of the kind)" if len(remaining) > 1 else ""
+        more = f" (and {len(remaining) - 1} more like it)" if len(remaining) > 1 else ""
         effect += f" While the change is pending, {remaining[0]}{more}. Read the plan before you apply."
     added = tuple(found.edit for found in bypasses.values())
     return replace(
@@ -211,7 +211,7 @@ def _code(call: Instance, lookups: list[Instance], attribute: str) -> str:
             if makes_a_cycle(code, call):
                 raise Refusal(f"{code} waits for the module, so passing it would make a cycle")
             return code
-    raise Refusal(f"the {attribute} of {twin.address} is not within reach of the call")
+    raise Refusal(f"the {attribute} of {twin.address} cannot be referred to from the call")
 
 
 def managed_twin(data: Instance, scope: Scope) -> Instance:

@@ -63,7 +63,9 @@ def state_live(context: Context, instance: Instance, change: AttributeChange) ->
 
     result = set_value(context, desired, agrees)
     if result.others:
-        raise Refusal(f"the block also serves {describe(result.others[0])}, which no plan shows this for")
+        raise Refusal(
+            f"the block is also used for {describe(result.others[0])}, which no plan shows this for"
+        )
     return result.edits
 
 
@@ -131,7 +133,7 @@ class _Writer:
         if any(block.certain and holds(Value(block), data) for block in present):
             return ValueEdits(())
         if any(not block.certain for block in present):
-            raise Refusal(f"the files do not settle whether it has {name}")
+            raise Refusal(f"the files do not show whether it has {name}")
         if not present and (sites or body.instance.modelled):
             return ValueEdits(switch_on(self._context, body, name, data, self._serves_block, self._live_in))
         if body.instance.modelled:
@@ -151,7 +153,7 @@ class _Writer:
         if block.generator or block.instance.modelled:
             raise Refusal(f"its {self._name} block is generated")
         if len(self._body.sites) > 1:
-            raise Refusal(f"its {self._name} block is subject to an override")
+            raise Refusal(f"its {self._name} block is changed by an override file")
         return self._in_block(Remove(block.site), self._desired.path[-1:])
 
     def argument(self, keys: AttributePath, *, tries: bool) -> ValueEdits:
@@ -305,7 +307,7 @@ def _rewrite(place: Place, value: Value, desired: DesiredValue) -> list[Edit]:
     ):
         return edits
     if any(element.literal is None or _is_reference(element, value) for element in value.elements()):
-        raise Refusal("writing it anew would replace references with plain values")
+        raise Refusal("rewriting it would replace references with plain values")
     return [place.set(to_hcl(desired.data))]
 
 

@@ -138,7 +138,9 @@ class Terraform:
         done = self._run(root, command, *arguments)
         if done.returncode == 0:
             if command == "validate" and b'"valid"' not in done.stdout:
-                raise VerifyError(f"{self._command(root, command)} gave no verdict. Is it Terraform?")
+                raise VerifyError(
+                    f"{self._command(root, command)} did not say whether the code is valid. Is it Terraform?"
+                )
             return ()
         errors = read_errors(done.stdout, done.stderr)
         if not errors:
@@ -147,7 +149,9 @@ class Terraform:
                 "Run it yourself to see why."
             )
         if any(error.is_state_lock for error in errors):
-            raise VerifyError(f"The state of {root.name} is locked. Try again when the other run has ended.")
+            raise VerifyError(
+                f"The state of {root.name} is locked. Try again when the other Terraform command has ended."
+            )
         return errors
 
     def _run(self, root: Root, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:

@@ -85,7 +85,7 @@ def test_echoes_of_a_replacement_follow_it_down_a_chain(tmp_path, rule, status):
     project = Project(tmp_path, code, [*echoes, PREMIUM])
     assert [fate for fate, _, _ in project.account("check", "--select", rule, *APPLIED)] == [status] * 3
     said = project.run("check", "--select", rule).stderr
-    assert f"an echo of {SCALE_SET}, which is made anew" in said and "an echo of a_thing.b" in said
+    assert f"an echo of {SCALE_SET}, which is replaced or created" in said and "an echo of a_thing.b" in said
 
 
 def test_an_echo_stays_while_its_cause_has_any_change_left(tmp_path):

@@ -132,7 +132,7 @@ def test_the_summary_says_what_was_read_held_back_and_left(repo):
 
 def test_verbose_says_why_a_block_was_left(repo):
     repo.write({"main.tf": GROWN})
-    assert "1 block considered and left: --verbose says why." in repo.run("check").stderr
+    assert "1 block looked at and left alone: --verbose says why." in repo.run("check").stderr
     assert "left: main.tf:1: demo_disk.a [grow]: it is not small\n" in repo.run("check", "-v").stderr
     assert repo.report("-v")["skipped"][0]["reason"] == "it is not small"
 

@@ -67,15 +67,15 @@ def _fits(workspace: Workspace, root: Path | None, plan: Plan) -> dict[Path, Fit
 
 def _problem(contest: _Contest, root: Path | None, job: Job) -> str | None:
     if contest.fit is None and root:
-        return f"does not match {job.name(root)}: no root there has the resources that it names."
+        return f"does not match {job.name(root)}: no root module there has the resources that it names."
     if contest.fit is None:
-        return "matches no root under PATH: none has the resources that it names."
+        return "matches no root module under PATH: none has the resources that it names."
     # A plan that changes nothing in the code fits everywhere, and is evidence of nothing.
     roots = [job.name(each) for roots in contest.leaders.values() for each in roots]
     if len(roots) == 1 or not contest.fit.found:
         return None
     named = ", ".join(roots[:_MOST_NAMED]) + ", ..." * (len(roots) > _MOST_NAMED)
-    return f"fits several roots equally well ({named}). Name its root with --plan ROOT=FILE."
+    return f"fits several root modules equally well ({named}). Name one with --plan ROOT=FILE."
 
 
 def narrow_releases(workspace: Workspace, evidence: Evidence) -> None:

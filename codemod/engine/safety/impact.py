@@ -38,7 +38,7 @@ def breakage(comparison: Comparison) -> Iterator[Objection]:
     """The errors that an edit brings into the next plan."""
     yield from map(_of_failure, comparison.failures)
     for name in comparison.doubts:
-        yield Objection(f"{name} may then lack the one type that Terraform needs there", is_avoidable=True)
+        yield Objection(f"{name} may then mix types that Terraform cannot convert to one", is_avoidable=True)
     conditions = (each for each in comparison.differences if each.change is DifferenceKind.CONDITION)
     yield from filter(None, map(_of_condition, conditions))
 

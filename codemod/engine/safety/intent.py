@@ -102,7 +102,7 @@ def _of_planned(trial: Trial, instance: Instance, change: AttributeChange) -> Ob
     doubt = f"the planned change of {_shown(change.path)} may be an edit that someone meant"
     if history.is_declared:
         return Objection(f"{doubt}: {history.revision} does not show what the value was")
-    reason = f"{doubt}: --applied REV, or a JSON plan that records the drift, would decide that"
+    reason = f"{doubt}: to tell, pass --applied REV or a JSON plan that records the drift"
     if verdict_on(history, instance, resource, change) is EditStatus.SAME:
         return Objection(reason, Weight.UNCONFIRMED, remedy=Remedy.APPLIED)
     return Objection(reason)
@@ -123,11 +123,12 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
         return None
     if context.evidence.covers(instance):
         return None
-    doubt = f"the code sets {_shown(path)}, and an edit that is not yet applied would be lost"
+    doubt = f"the code sets {_shown(path)}, and the fix would hide any edit of it that is not applied yet"
     way = (
-        f"{history.revision} does not show what the value was, so name the rule in --select if there is none"
+        f"{history.revision} does not show what the value was, so name the rule in --select if there is no "
+        "such edit"
         if history.is_declared
-        else "if there is none, pass --applied REV or name the rule in --select"
+        else "if there is no such edit, pass --applied REV or name the rule in --select"
     )
     remedy = Remedy.APPLIED if is_clear else Remedy.SELECT
     return Objection(f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy)

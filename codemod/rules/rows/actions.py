@@ -106,7 +106,7 @@ def _ignoring(matches: Sequence[Match], others: Sequence[Match], paths: Sequence
         _require_support(match.instance, first.row.versions if not match.symptoms else "", paths)
     doubts = [match.doubt for match in matches]
     doubts += [
-        f"the block also serves {describe(other.instance)}, where "
+        f"the block is also used for {describe(other.instance)}, where "
         + ("another row fits" if other.fits else other.verdict.reason)
         for other in others
         if not _is_unaffected(first, other.instance, paths)
@@ -128,7 +128,7 @@ def _is_unaffected(match: Match, other: Instance, paths: Sequence[AttributePath]
 
 def _require_support(instance: Instance, versions: str, paths: Sequence[AttributePath]) -> None:
     if versions and instance.provider.newest < Versions.parse(versions).oldest:
-        raise Refusal(f"the block also serves {describe(instance)}, whose provider is too old for that")
+        raise Refusal(f"the block is also used for {describe(instance)}, whose provider is too old for that")
     absent_key = any(isinstance(path[-1], Key) and instance.at(path).is_null for path in paths)
     if absent_key and not instance.scope.terraform_versions.newest_is(IGNORES_ABSENT_KEYS):
         raise Refusal("required_version rules out Terraform 0.14, the first to ignore a key that is not set")
@@ -277,7 +277,7 @@ class _Ensuring:
         effect = (
             (change or "The next apply makes the change.")
             if pending
-            else "Nothing to apply: it is live, or ignored."
+            else "Nothing to apply: Azure has that value already, or it is ignored."
         )
         if doubt := self._doubt(pending):
             effect += f" Unsafe, because {doubt}."
@@ -305,7 +305,9 @@ class _Ensuring:
             return self.task.context.definitions.extend(value, [goal.data], self._serves)
         statement = set_value(self.task.context, DesiredValue(instance, goal.path, goal.data), self._agrees)
         if statement.others:
-            raise Refusal(f"the block also serves {describe(statement.others[0])}, which the rule leaves out")
+            raise Refusal(
+                f"the block is also used for {describe(statement.others[0])}, which the rule leaves out"
+            )
         return statement.edits
 
     @property

@@ -154,7 +154,7 @@ def is_not_just_deleted(path: str) -> Condition:
         is_vouched = context.history.is_declared or context.selected_by_name
         if is_vouched or context.evidence.covers(instance) or not leaves_out(instance, path_of(path)).holds:
             return Verdict(True)
-        return Verdict(None, f"{path} may have just been deleted: --applied REV or a plan would decide that")
+        return Verdict(None, f"{path} may have just been deleted: --applied REV or a plan would tell")
 
     return judge
 

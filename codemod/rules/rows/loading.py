@@ -198,7 +198,7 @@ class RuleReader(ConditionReader):
             paths,
             "the block does not ignore {paths}",
             f"Ignores {listed(codes)}",
-            "Changes of those paths plan nothing, whoever makes them.",
+            "A plan no longer shows changes of those paths, whoever makes them.",
             f"+  lifecycle {{\n+    ignore_changes = [{', '.join(codes)}]\n+  }}",
         )
 

@@ -47,7 +47,7 @@ class IgnoreRule(Transform):
             if not fitting:
                 context.skip(instance.block, judged[0].verdict.reason)
             elif any(match.intended for match in fitting):
-                context.skip(instance.block, "the plan makes a change that someone may intend")
+                context.skip(instance.block, "the plan makes a change that someone may have meant")
             else:
                 for action in dict.fromkeys(_action(match.row) for match in fitting):
                     own = [match for match in siblings if _is_due(match, action)]
@@ -190,5 +190,5 @@ def _release(row: Row, instance: Instance) -> Verdict:
     if not row.versions or instance.provider.newest_is(row.versions):
         return Verdict(True)
     if instance.provider.may_be(row.versions):
-        return Verdict(None, "the newest provider that the constraints admit does not have the problem")
+        return Verdict(None, "the newest provider that the constraints allow does not have the problem")
     return Verdict(False, f"the provider, {instance.provider}, does not have the problem")
