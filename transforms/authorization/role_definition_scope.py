@@ -35,10 +35,13 @@ _SUBSCRIPTION = r"(?i)/subscriptions/([^/]+)"
 # The id of any other azurerm resource lies in a subscription.
 _ABOVE_SUBSCRIPTIONS = ("management_group", "billing", "client_config", "role_", "subscription_")
 PROBLEM = (
-    "Azure returns role_definition_id under the assignment's own subscription, so each plan replaces the "
-    "assignment."
+    "Azure returns role_definition_id under the assignment's own subscription. If the id in the code has "
+    "another scope, each plan replaces the assignment."
 )
-GUESSED = "Nothing to apply if Azure holds the id under that subscription. A plan would show it."
+GUESSED = (
+    "The fix names the role, or gives its id that subscription. Nothing to apply if Azure holds the id "
+    "under that subscription, which a plan would show."
+)
 
 
 class RoleDefinitionScope(Transform):
@@ -46,12 +49,14 @@ class RoleDefinitionScope(Transform):
     harm = Harm.REPLACES
     keywords = (ID,)
     doc = Documentation(
-        summary="A role definition id with the wrong scope replaces the role assignment on every run.",
+        summary="A role definition id with the wrong scope replaces the role assignment in every plan.",
         cause="A role definition that is looked up without a `scope`, written as `/providers/...`, or "
         "taken from another subscription has another id than the one that Azure returns for the assignment.",
-        edit="Switches to `role_definition_name` where the name is known, and else scopes the id to the "
-        "assignment's subscription. Safe with a plan; otherwise unsafe. Without a plan, assignments that may "
-        "be on a management group are left.",
+        edit=(
+            "Switches to `role_definition_name` where the name is known, and else scopes the id to the "
+            "assignment's subscription. Safe with a plan; otherwise unsafe. Without a plan, assignments "
+            "that may be on a management group are left alone."
+        ),
         effect="Nothing to apply: the assignment keeps its role.",
         example="-  role_definition_id   = data.azurerm_role_definition.reader.id\n"
         "+  role_definition_name = data.azurerm_role_definition.reader.name",
@@ -163,7 +168,7 @@ def _with_plan(
         fix = Fix(
             edits,
             Safety.SAFE,
-            "Nothing to apply: the assignment keeps its role.",
+            "The fix names the role, or corrects its id. Nothing to apply: the assignment keeps its role.",
             resolves=resolves,
             expected=True,
         )
@@ -190,7 +195,7 @@ def _scoped(assignments: list[Instance]) -> Edit:
     site, scope = first.expression(ID), first.expression("scope")
     written = re.fullmatch(_DEFINITION_ID, first[ID].string or "")
     if site is None or scope is None or written is None or not _is_written_here(assignments):
-        raise Refusal("the id is defined elsewhere, or serves other scopes too")
+        raise Refusal("the id is defined elsewhere, or is used for other scopes too")
     if own := re.match(_SUBSCRIPTION, first.constant("scope") or ""):
         return Replace(site, quote(own[0] + written["role"]))
     if "\n" in scope.text:

@@ -35,16 +35,20 @@ class OsDiskStorageType(Transform):
     why_ignored = "The disk can change outside Terraform, and changing it back replaces the set."
     doc = Documentation(
         summary="An OS disk comes back as another type, and the plan replaces the scale set.",
-        cause="After an image update Azure may give a scale set's OS disk another type and size. The type "
-        "forces a replacement. From azurerm 2.57 the provider causes no new flips, but a disk that has "
-        "flipped stays so.",
-        edit="Ignores `os_disk[0].storage_account_type`, and a configured `disk_size_gb` where the provider "
-        "is older than 2.57 or a plan shows it drifting. A plain run fixes a flip that a plan shows and, "
-        "with `--applied`, such a provider's scale sets, unless the type is a library's input. Named in "
-        "`--select`, the rule fixes that provider's scale sets and those with a custom image, and offers "
-        "an unsafe fix for the rest. Single virtual machines only with a plan. Ephemeral disks are left, and "
-        "so is a plan that asks for a better disk.",
-        effect="Deliberate changes of the ignored settings plan nothing.",
+        cause=(
+            "After an image update Azure may give a scale set's OS disk another type and size. The type "
+            "forces a replacement. From azurerm 2.57 the provider no longer causes this, but a disk that "
+            "has changed stays so."
+        ),
+        edit=(
+            "Ignores `os_disk[0].storage_account_type`, and a configured `disk_size_gb` where the provider "
+            "is older than 2.57 or a plan shows it drifting. By default it fixes a disk whose change a "
+            "plan shows. With `--applied` it also fixes scale sets on azurerm before 2.57, unless the type "
+            "is a library module's input. Named in `--select`, it fixes those scale sets and any with a "
+            "custom image, and offers an unsafe fix for the rest. A single virtual machine is fixed only "
+            "with a plan. Ephemeral disks are left alone, and so is a plan that asks for a better disk."
+        ),
+        effect="A plan no longer shows changes of the ignored settings, not even your own.",
         example="+  lifecycle {\n+    ignore_changes = [os_disk[0].storage_account_type]\n+  }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/8273",
     )
@@ -56,11 +60,14 @@ class OsDiskStorageType(Transform):
             if not managed:
                 context.skip(resource.block, "no managed OS disk")
             elif any(_is_being_upgraded(context, instance) for instance in managed):
-                context.skip(resource.block, "the plan asks for a better disk, which someone may intend")
+                context.skip(resource.block, "the plan asks for a better disk, which someone may have meant")
             elif resource.type in MACHINES and not flipped:
-                context.skip(resource.block, "no plan shows that the disk of this single machine has flipped")
+                context.skip(resource.block, "no plan shows that the disk of this single machine has changed")
             elif not (flipped or context.selected_by_name or any(map(_resets_disk, managed))):
-                context.skip(resource.block, "its provider causes no flips, and no plan shows one")
+                context.skip(
+                    resource.block,
+                    "its provider version does not change the disk type, and no plan shows a change",
+                )
             elif paths := unignored(managed[0], _paths(context, managed, flipped)):
                 yield _finding(context, resource, managed, flipped, paths)
             else:
@@ -117,15 +124,16 @@ def _finding(
     paths: tuple[AttributePath, ...],
 ) -> Finding:
     if flipped:
-        message = "The plan shows that the OS disk has changed behind Terraform's back"
+        message = "The plan shows that the OS disk in Azure differs from the code"
     else:
         message = (
-            "An image update can change the type of the OS disk, and the plan then replaces the scale set"
+            "An image update can change the type of the OS disk, and the plan would then replace the scale "
+            "set"
         )
     ignored = " and ".join({TYPE: "type", SIZE: "size"}[path] for path in (TYPE, SIZE) if path in paths)
-    effect = f"Deliberate changes of the OS disk's {ignored} will be ignored too."
+    effect = f"The fix ignores the OS disk's {ignored}, so your own changes there will be ignored too."
     if not any(instance.provider.newest_is(RESETS_DISK) for instance in managed):
-        effect += " From azurerm 2.57 the provider no longer causes new flips."
+        effect += " From azurerm 2.57 the provider no longer causes this drift."
     doubt = None if flipped else _doubt(context, managed[0], paths)
     safety, effect = (Safety.UNSAFE, f"{effect} Unsafe, because {doubt}.") if doubt else (Safety.SAFE, effect)
     resolves = tuple((instance, path) for instance in resource.instances for path in paths)
@@ -143,9 +151,11 @@ def _doubt(context: Context, scale_set: Instance, paths: tuple[AttributePath, ..
     siblings = context.workspace.siblings(scale_set)
     if context.selected_by_name:
         is_exposed = any(map(_resets_disk, siblings)) or all(map(_has_custom_image, siblings))
-        return None if is_exposed else "flips are known only with a custom image or an older provider"
+        return None if is_exposed else "this drift is known only with a custom image or an older provider"
     if any(sibling.at(path).is_open for sibling in siblings for path in paths):
         return "this module's callers could no longer change the disk through its input"
     if other := next((sibling for sibling in siblings if not _resets_disk(sibling)), None):
-        return f"the block also serves {describe(other)}, whose provider causes no flips"
+        return (
+            f"the block is also used for {describe(other)}, whose provider version does not cause this drift"
+        )
     return None

@@ -9,7 +9,10 @@ STACK = ("site_config", 0, "application_stack", 0)
 STACK_IMAGES = ("docker_image_name", "docker_image_tag", "docker_container_tag")
 # The images that Azure itself starts a new app with.
 _PLACEHOLDER = r"k8se/quickstart|azuredocs/containerapps-helloworld|appsvc/staticsite"
-HIDDEN = "Terraform will no longer deploy an image, and a rebuilt app runs the one in the code."
+HIDDEN = (
+    "The fix ignores the image. Terraform will no longer deploy one, and a rebuilt app runs the one in the "
+    "code."
+)
 DOUBT = "only you know whether a pipeline owns the image"
 
 

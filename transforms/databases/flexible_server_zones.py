@@ -20,8 +20,13 @@ STANDBY = "high_availability[0].standby_availability_zone"
 ZONE_REDUNDANT = conditions.equals("high_availability[0].mode", "ZoneRedundant")
 # The standby's zone of one mode is wrong for the other.
 SAME_MODE = conditions.is_steady("high_availability[0].mode")
-OMITTED = "Azure picks a zone where the code names none. Each plan then removes it, and the apply fails."
-HIDDEN = "Changes of {paths} will be ignored: a failover no longer shows, and cannot be made from the code."
+OMITTED = (
+    "Azure may pick a zone where the code names none. Each plan would then remove it, and the apply would "
+    "fail."
+)
+HIDDEN = (
+    "The fix ignores {paths}. A failover then no longer shows in a plan, and cannot be made from the code."
+)
 
 
 def _zones(server: Instance) -> list[AttributePath]:
@@ -67,7 +72,10 @@ def _omitted(server_type: str, versions: str) -> tuple[Row, ...]:
             expected=True,
             problem=OMITTED,
             why_ignored="Azure picks the zone.",
-            effect="The zone that Azure picked stays. A zone that is set later counts only for a new server.",
+            effect=(
+                "The fix ignores the zone, so the one that Azure picked stays. A zone that is set later "
+                "counts only for a new server."
+            ),
         ),
         replace(one_left_out, when=all_left_out, expected=True),
         one_left_out,
@@ -87,7 +95,7 @@ class FlexibleServerZones(IgnoreRule):
         "and, with high availability, the standby's zone. Safe where a zone is left out. Unsafe where both "
         "are pinned or a plan moves a pinned one without recording a failover, as some teams want the "
         "fail-back.",
-        effect="A failover no longer shows in a plan, and a deliberate swap of the zones plans nothing.",
+        effect="A failover no longer shows in a plan, and neither does a swap of the zones in the code.",
         example=f"+  lifecycle {{\n+    ignore_changes = [zone, {STANDBY}]\n+  }}",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/25538",
         versions="zones left out: PostgreSQL from azurerm 2.86, MySQL from 2.97 to 4.25; pinned zones: all",
@@ -109,7 +117,10 @@ class FlexibleServerZones(IgnoreRule):
             types=[POSTGRESQL, MYSQL],
             when=[ZONE_REDUNDANT, conditions.any_of(conditions.is_set("zone"), conditions.is_set(STANDBY))],
             ignore=_zones,
-            problem="After a failover the pinned zones have changed places, and the next apply fails back.",
+            problem=(
+                "A failover would swap the two zones that the code sets, and the next apply would then "
+                "fail back."
+            ),
             effect=HIDDEN,
             doubt="some teams want that fail-back",
         ),

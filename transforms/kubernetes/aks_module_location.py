@@ -7,7 +7,7 @@ from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 LOCATION_SINCE = ">= 5.0.0"
 PROBLEM = (
     "With depends_on and no location, any pending change in a dependency makes the cluster's location "
-    "unknown, and the plan replaces the cluster."
+    "unknown, and the plan would then replace the cluster."
 )
 
 
@@ -70,7 +70,10 @@ def _finding(resource: Resource, exposed: dict[Instance, Instance]) -> Finding:
     if passed and passed.text != "null":
         advice = "The location that the call passes is null: give it a value."
         return Finding(resource.block, f"{PROBLEM} {advice}", chain=cluster.owner.chain("location"))
-    effect = "Nothing to apply: the cluster keeps its location, which stays known when a dependency changes."
+    effect = (
+        "The fix passes the resource group's location. Nothing to apply: the cluster keeps its location, "
+        "which stays known when a dependency changes."
+    )
     certain = releases.must_be(LOCATION_SINCE)
     if not certain:
         effect += " This assumes module 5.0 or later, which the call does not show."

@@ -28,9 +28,11 @@ from transforms.kubernetes.pool_settings import pool_of, repeatable
 COUNT = "node_count"
 BOUNDS = ("min_count", "max_count")
 SWITCHES = ("auto_scaling_enabled", "enable_auto_scaling")
-PROBLEM = "node_count is set while the autoscaler owns it, so each plan after a scaling sets it back."
-UNSET = "Nothing to apply. A new pool starts at min_count."
-IGNORED = "node_count is only the starting size: changes of it will be ignored, even with autoscaling off."
+PROBLEM = (
+    "The autoscaler can change node_count, and the next plan would set it back to the value in the code."
+)
+UNSET = "The fix unsets node_count. Nothing to apply. A new pool starts at min_count."
+IGNORED = "The fix ignores node_count. It is then only the starting size, even with autoscaling off."
 
 
 class AksNodeCount(Transform):
@@ -45,11 +47,13 @@ class AksNodeCount(Transform):
         summary="A node_count beside autoscaling scales the pool back, or fails the apply.",
         cause="The autoscaler changes the number of nodes, and the plan restores the configured one. On the "
         "default pool the provider refuses that change, so the apply fails.",
-        edit="Removes a fixed `node_count`. Where autoscaling is a variable, makes the count null while it "
-        "is on, which keeps manual scaling for other callers. Where autoscaling is always on and the count "
-        "is an input, ignores it, so that the input still gives the starting size. Unsafe if the files do "
-        "not show that autoscaling is on, unless that is up to a library's callers, or if another resource "
-        "reads the count.",
+        edit=(
+            "Removes a fixed `node_count`. Where autoscaling is a variable, makes the count null while it "
+            "is on, which keeps manual scaling for other callers. Where autoscaling is always on and the "
+            "count is an input, ignores it, so that the input still gives the starting size. Unsafe if the "
+            "files do not show that autoscaling is on, unless that is up to a library module's callers, or "
+            "if another resource reads the count."
+        ),
         effect="Nothing to apply. Without a count, a new pool starts at `min_count`.",
         example="-  node_count = var.nodes\n+  node_count = var.autoscale ? null : var.nodes",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/14522",
@@ -124,7 +128,10 @@ def _fix(context: Context, pools: list[Body]) -> Fix:
         edits, effect = tuple(Remove(site.at(found)) for site, found in layers if found), UNSET
     else:
         edits = (_gate(context, pool, switch),)
-        effect = "Nothing to apply. While autoscaling is on, a new pool starts at min_count."
+        effect = (
+            "The fix makes node_count null while autoscaling is on. Nothing to apply. Such a pool, when "
+            "new, starts at min_count."
+        )
         # The gate is right for whatever a library's callers pass.
         safe = safe or any(each[switch].is_open for each in pools)
     if not safe:

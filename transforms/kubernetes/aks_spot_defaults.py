@@ -40,10 +40,12 @@ class AksSpotDefaults(Transform):
         summary="A Spot pool lacks the eviction policy, taint or label that Azure gives it.",
         cause=f"Azure sets the policy `Delete`, the taint `{TAINT}` and a label of that name. Removing the "
         "policy replaces the pool, and before azurerm 3.90 so does removing the taint.",
-        edit="Declares the three where they are defined, the taint last. A plan gives the live policy and "
-        "the order of the taints. Where one block makes both kinds of pool, the values are tied to the "
-        "priority. Unsafe for a pool that an `import` block brings in, and where the taints or labels are "
-        "not known.",
+        edit=(
+            "Sets the policy, the label and the taint, each where it is defined. The taint goes last in "
+            "its list. A plan gives the live policy and the order of the taints. Where one block makes "
+            "both kinds of pool, the values are tied to the priority. Unsafe for a pool that an `import` "
+            "block brings in, and where the taints or labels are not known."
+        ),
         effect="Nothing to apply.",
         example='   priority        = "Spot"\n+  eviction_policy = "Delete"\n'
         f'+  node_taints     = ["{TAINT}"]',
@@ -143,7 +145,7 @@ def _finding(
     fix = Fix(
         tuple(dict.fromkeys(edits)),
         Safety.UNSAFE if doubt else Safety.SAFE,
-        doubt or "Nothing to apply: the code states what Azure sets on a Spot pool.",
+        doubt or "The fix puts in the code what Azure sets on a Spot pool. Nothing to apply.",
         resolves=tuple((desired.instance, desired.path) for desired in done),
         # Someone may have deleted another policy, to get the default.
         expected=all(desired.data != "Deallocate" for desired in done),
@@ -163,10 +165,16 @@ def _doubt(context: Context, desired: DesiredValue) -> str | None:
     if context.evidence.drift(pool, desired.path):
         return None
     if not pool[name].known:
-        return f"Nothing to apply, unless {name}, which the files do not give, holds it already."
+        return (
+            f"The fix adds Azure's value to {name}. Nothing to apply, unless {name}, which the files do not "
+            "show, holds it already."
+        )
     imports = pool.scope.root.module.declarations("import")
     if name == POLICY and any(pool.declaration.address in block.text for block in imports):
-        return "An imported pool may have the policy Deallocate, and would still be replaced: read the plan."
+        return (
+            "The fix puts Azure's defaults in the code. An imported pool may have the policy Deallocate, "
+            "and would still be replaced: read the plan."
+        )
     return None
 
 

@@ -29,10 +29,13 @@ ARGUMENTS = (*PACES, "drain_timeout_in_minutes", "node_soak_duration_in_minutes"
 DEFAULT_SURGE = "10%"
 DEFAULTS: PlanValue = {"max_surge": DEFAULT_SURGE}
 SHOWN = "The plan clears upgrade settings that Azure keeps"
-LIKELY = f"The pool has no upgrade_settings, so each plan removes Azure's default surge of {DEFAULT_SURGE}."
+LIKELY = (
+    f"The pool has no upgrade_settings, so if Azure gives it its default surge of {DEFAULT_SURGE}, each "
+    "plan removes that."
+)
 GUESSED = (
-    f"If the pool's surge is not {DEFAULT_SURGE} already, the next apply sets it. A plan would give the live "
-    "values."
+    f"The fix sets max_surge to {DEFAULT_SURGE}. If the pool has another surge, the next apply changes it. "
+    "A plan would give the live values."
 )
 
 
@@ -44,11 +47,13 @@ class AksUpgradeSettings(Transform):
         summary="A pool without upgrade_settings drifts forever, and can be replaced.",
         cause="Azure gives a pool a surge of 10%, which each plan removes. Clearing a live drain timeout or "
         "`undrainable_node_behavior` forces a replacement.",
-        edit="Declares the block, or the arguments that it lacks, with every live value. Safe with a plan, "
-        "though any value but the default needs `--applied` or the plan's record of an outside change. "
-        'Without one it writes `max_surge = "10%"` and is unsafe, and leaves Kubernetes versions before '
-        "1.28. Spot pools reject the block: where one block makes both kinds of pool, it is written as "
-        "`dynamic`.",
+        edit=(
+            "Adds the block, or the arguments that it lacks, with every live value. Safe with a plan, "
+            "though any value but the default needs `--applied` or the plan's record of an outside change. "
+            'Without a plan it writes `max_surge = "10%"`, which is unsafe, and leaves Kubernetes versions '
+            "before 1.28 alone. Spot pools reject the block: where one block makes both kinds of pool, it "
+            "is written as `dynamic`."
+        ),
         effect="With a plan, nothing to apply. Without one, the next apply may change an older pool's surge.",
         example='+  upgrade_settings {\n+    max_surge = "10%"\n+  }',
         link="https://github.com/Azure/terraform-azurerm-aks/issues/522",
@@ -103,7 +108,7 @@ def _desired(instance: Instance, change: AttributeChange) -> DesiredValue:
         return live_value(instance, change)
     data = {name: change.live[name] for name in ARGUMENTS if change.live.get(name)}
     if not data:
-        raise Refusal("Azure returns an empty block, which azurerm overlooks from 3.111")
+        raise Refusal("Azure returns an empty block, which azurerm disregards from 3.111")
     if sum(name in data for name in PACES) != 1:
         raise Refusal("the block needs one of max_surge and max_unavailable, and the plan does not give one")
     return live_value(instance, replace(change, live=data))

@@ -5,7 +5,9 @@ from codemod import Body, Context, Instance, Workspace
 CLUSTER = "azurerm_kubernetes_cluster"
 NODE_POOL = "azurerm_kubernetes_cluster_node_pool"
 AKS_MODULE = "Azure/aks/azurerm"
-IN_DOUBT = "The plan fits several runs, and the edit reaches them all: name its run with --var-file."
+IN_DOUBT = (
+    "The plan fits several root configurations, and the edit changes them all: choose one with --var-file."
+)
 
 
 def in_doubt(context: Context, shown: list[Instance]) -> list[Instance]:

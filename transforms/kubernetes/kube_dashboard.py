@@ -25,7 +25,7 @@ from transforms.kubernetes.clusters import CLUSTER, IN_DOUBT, in_doubt
 DASHBOARD = ("addon_profile", 0, "kube_dashboard", 0)
 RELEASES = ">= 1.34, < 3.0"
 _SOVEREIGN = r"(?i)china|us ?gov|us ?dod"
-PROBLEM = "addon_profile has no kube_dashboard, so while Azure reports that add-on every plan removes it."
+PROBLEM = "addon_profile has no kube_dashboard, so if Azure reports that add-on, every plan removes it."
 
 
 class KubeDashboard(Transform):
@@ -35,9 +35,11 @@ class KubeDashboard(Transform):
     doc = Documentation(
         summary="An addon_profile without kube_dashboard drifts forever.",
         cause="Azure keeps reporting the dashboard add-on that the code leaves out.",
-        edit="Declares the block. Safe with a plan, which gives the live value. Without a plan it is unsafe, "
-        "with `enabled = false`. `addon_profile` is never created, as that can replace the cluster. "
-        "Kubernetes 1.19 or later, and the China and US Government clouds, are left.",
+        edit=(
+            "Adds the block. Safe with a plan, which gives the live value. Without a plan it is unsafe, "
+            "with `enabled = false`. `addon_profile` is never created, as that can replace the cluster. "
+            "Kubernetes 1.19 or later, and the China and US Government clouds, are left alone."
+        ),
         effect="With a plan, nothing to apply. Without one, the next apply turns a running dashboard off.",
         example="   addon_profile {\n+    kube_dashboard {\n+      enabled = true\n+    }",
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/7716",
@@ -60,7 +62,7 @@ class KubeDashboard(Transform):
                 context.skip(resource.block, reasons[resource.instances[0]] or "")
                 continue
             fix = partial(_fix, context, resource, exposed, live)
-            yield Finding.attempt(resource.block, PROBLEM, fix, "Declare it by hand, or pass --plan")
+            yield Finding.attempt(resource.block, PROBLEM, fix, "Add it by hand, or pass --plan")
 
 
 def _why_left(cluster: Instance, drifts: bool) -> str | None:
@@ -97,19 +99,28 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
     edit, others = _edit(context, list(live) or exposed, enabled)
     for other in others:
         if reason := _why_unsupported(other):
-            raise Refusal(f"the block also serves {describe(other)}, and {reason}")
+            raise Refusal(f"the block is also used for {describe(other)}, and {reason}")
     if not live:
-        effect = "The next apply turns a running dashboard off. A plan would give the live value."
+        effect = (
+            "The fix adds the block with enabled = false, so the next apply turns a running dashboard off. "
+            "A plan would give the live value."
+        )
         return Fix((edit,), Safety.UNSAFE, effect, pending=resource.instances)
     resolves = tuple((cluster, DASHBOARD) for cluster in live)
     state = "on" if enabled else "off"
     if doubtful := in_doubt(context, list(live)):
-        effect = f"The next apply turns the dashboard {state} wherever it is not. {IN_DOUBT}"
+        effect = (
+            f"The fix puts the live value in the code. The next apply turns the dashboard {state} wherever "
+            f"it is not. {IN_DOUBT}"
+        )
         return Fix((edit,), Safety.UNSAFE, effect, pending=(*doubtful, *others), resolves=resolves)
     if not others:
         # Leaving the block out turns no dashboard off, so Azure keeps reporting it for this very code.
         return Fix((edit,), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=True)
-    effect = f"The next apply also turns the dashboard {state} in {describe(others[0])}, which no plan shows."
+    effect = (
+        f"The fix puts the live value in the code. The next apply also turns the dashboard {state} in "
+        f"{describe(others[0])}, which no plan shows."
+    )
     return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
 
 

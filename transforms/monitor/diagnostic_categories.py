@@ -52,10 +52,12 @@ class DiagnosticCategories(Transform):
         summary="Azure returns categories that a diagnostic setting leaves out, and each plan removes them.",
         cause="The `log` and `metric` blocks also read back disabled categories and empty retention "
         "policies. On a storage target Azure turns `AllMetrics` into single categories.",
-        edit="Only with a plan. Changes plain blocks to `enabled_log` (azurerm 3.39 or later) or "
-        "`enabled_metric` (4.31 or later), which skip what is disabled. Otherwise declares the disabled "
-        "categories. Replaces a storage target's `AllMetrics` with the live categories. The removal of an "
-        "enabled category is left.",
+        edit=(
+            "Only with a plan. Changes plain blocks to `enabled_log` (azurerm 3.39 or later) or "
+            "`enabled_metric` (4.31 or later), which skip what is disabled. Otherwise adds the disabled "
+            "categories. Replaces a storage target's `AllMetrics` with the live categories. The removal of "
+            "an enabled category is left alone."
+        ),
         effect="Nothing to apply.",
         example='+  metric {\n+    category = "AllMetrics"\n+    enabled  = false\n+  }',
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/5673",
@@ -136,7 +138,7 @@ def _finding(context: Context, kind: str, differences: dict[Instance, Difference
     names = listed([*map(_category, difference.missing), *difference.without_retention])
     problem = f"Azure returns {kind} settings for {names} that the code lacks, and each plan removes them."
     fix = partial(_fix, setting, kind, differences)
-    return Finding.attempt(setting.block, problem, fix, "Declare them by hand", subject=kind)
+    return Finding.attempt(setting.block, problem, fix, "Add them by hand", subject=kind)
 
 
 def _fix(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> Fix:
@@ -180,13 +182,13 @@ def _declared(kind: str, differences: dict[Instance, Difference]) -> list[Edit]:
     setting, difference = next(iter(differences.items()))
     others = left_out([each for each in differences if differences[each] == difference])
     if others:
-        raise Refusal(f"the block also serves {describe(others[0])}, whose categories may differ")
+        raise Refusal(f"the block is also used for {describe(others[0])}, whose categories may differ")
     blocks = {_category(block): block for block in setting.nested(kind)}
     edited = [blocks[name] for name in (*difference.without_retention, *[ALL_METRICS] * difference.expanded)]
     if "" in blocks or any(not block.certain for block in blocks.values()):
         raise Refusal("the files do not give all of its categories")
     if len(setting.sites) > 1 or (difference.expanded and blocks[ALL_METRICS].generator):
-        raise Refusal(f"its {kind} blocks are generated, or subject to an override")
+        raise Refusal(f"its {kind} blocks are generated, or changed by an override file")
     edits: list[Edit] = [InsertBlock(setting.site, _code(kind, block)) for block in difference.missing]
     policy = block_code(RETENTION, {"enabled": False})
     for block in edited:

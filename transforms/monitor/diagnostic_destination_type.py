@@ -62,7 +62,7 @@ class DiagnosticDestinationType(Transform):
                 outcome = set_values(
                     context, [desired_values[setting] for setting in own], list(desired_values.values())
                 )
-                fix = outcome.fix("Nothing to apply.", expected=certain)
+                fix = outcome.fix("The fix unsets the argument. Nothing to apply.", expected=certain)
                 yield from outcome.findings(resource.block, PROBLEM, fix)
 
 
@@ -88,7 +88,7 @@ def _ignored(resource: Resource, settings: list[Instance], certain: bool) -> Fin
 
 def _ignore_fix(settings: list[Instance], certain: bool) -> Fix:
     edit = ignore(settings[0], [(TYPE,)])
-    effect = f"Changes of {TYPE} will be ignored. From azurerm 3.45 it can be left out instead."
+    effect = f"The fix ignores {TYPE}. From azurerm 3.45 it can be left out instead."
     safety = Safety.UNSAFE if left_out(settings) else Safety.SAFE
     resolves = tuple((setting, (TYPE,)) for setting in settings)
     return Fix((edit,), safety, effect, resolves=resolves, expected=certain)

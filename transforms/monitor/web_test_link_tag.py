@@ -32,8 +32,10 @@ class WebTestLinkTag(Transform):
         summary="A classic web test has a hidden-link tag that every plan removes.",
         cause="The provider adds the tag `hidden-link:<id of the component>`, and reads it back. A key that "
         "is computed cannot be ignored. Standard web tests do not have the problem.",
-        edit="Declares the tag. Safe where the id is read from an Application Insights block; "
-        "otherwise unsafe, as the provider may spell the id with other capitals.",
+        edit=(
+            "Adds the tag. Safe where the id is read from an Application Insights block; otherwise unsafe, "
+            "as the provider may spell the id in another letter case."
+        ),
         effect="Nothing to apply.",
         example='+  tags = { "hidden-link:${azurerm_application_insights.main.id}" = "Resource" }',
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/7026",
@@ -44,7 +46,7 @@ class WebTestLinkTag(Transform):
             if any(map(_has_the_tag, context.workspace.siblings(resource.instances[0]))):
                 context.skip(resource.block, "the tag is declared or ignored")
                 continue
-            yield Finding.attempt(resource.block, PROBLEM, partial(_fix, resource), "Declare it by hand")
+            yield Finding.attempt(resource.block, PROBLEM, partial(_fix, resource), "Add it by hand")
 
 
 def _has_the_tag(test: Instance) -> bool:
@@ -64,9 +66,9 @@ def _has_the_tag(test: Instance) -> bool:
 
 def _fix(resource: Resource) -> Fix:
     is_exact = all(test[COMPONENT].target("azurerm_application_insights") for test in resource.instances)
-    effect = "Nothing to apply: the code states the tag that the test has."
+    effect = "The fix puts that tag in the code. Nothing to apply."
     if not is_exact:
-        effect += " Unsafe, because the drift stays if the provider spells the id with other capitals."
+        effect += " Unsafe, because the drift stays if the provider spells the id in another letter case."
     resolves = tuple((test, ("tags",)) for test in resource.instances)
     safety = Safety.SAFE if is_exact else Safety.UNSAFE
     return Fix((_edit(resource.instances[0]),), safety, effect, resolves=resolves, expected=True)

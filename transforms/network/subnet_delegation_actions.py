@@ -43,7 +43,10 @@ ACTIONS = {
 DISPUTED = ("microsoft.containerinstance/containergroups", "microsoft.app/environments")
 # Later releases hold the actions as a set.
 ORDERED = "< 4.0"
-FROM_TABLE = "Nothing to apply: Azure sets the actions itself, whatever the code says."
+FROM_TABLE = (
+    "The fix puts Azure's list in the code. Nothing to apply: Azure sets the actions itself, whatever the "
+    "code says."
+)
 
 
 class SubnetDelegationActions(Transform):
@@ -53,10 +56,12 @@ class SubnetDelegationActions(Transform):
     doc = Documentation(
         summary="A subnet delegation's actions differ from Azure's fixed list, and drift forever.",
         cause="Azure ignores the `actions` that it is sent, and returns its own list for the service.",
-        edit="States that list where the actions are defined. A plan gives it for any service, and "
-        "outranks the built-in table of 13 common ones. Unsafe where a library's callers choose the "
-        "service, and where it replaces a list for Container Instances or Container Apps, about which "
-        "sources disagree.",
+        edit=(
+            "Writes that list where the actions are defined. A plan gives it for any service, and takes "
+            "precedence over the built-in table of 13 common ones. Unsafe where a library module's callers "
+            "choose the service, and where it replaces a list for Container Instances or Container Apps, "
+            "about which sources disagree."
+        ),
         effect="Nothing to apply. A wrong list would leave the drift, but change nothing in Azure.",
         example=f'       name    = "Microsoft.Web/serverFarms"\n+      actions = ["{_SUBNETS}/action"]',
         link="https://github.com/hashicorp/terraform-provider-azurerm/issues/5975",
@@ -130,7 +135,10 @@ def _is_confirmed(context: Context, service: Body) -> bool:
 
 def _problem(services: list[Body]) -> str:
     names = listed(service["name"].string or "its service" for service in services)
-    return f"Azure has a fixed list of actions for a delegation to {names}, and each plan tries to change it."
+    return (
+        f"Azure has a fixed list of actions for a delegation to {names}, and each plan tries to change it "
+        "if the code has another."
+    )
 
 
 def _is_certain(service: Body, desired: DesiredValue) -> bool:
@@ -147,7 +155,7 @@ def _findings(
         }
         outcome = set_values(context, list(chosen.values()), fellows)
         effect = NOTHING_TO_APPLY if all(desired.from_plan for desired in chosen.values()) else FROM_TABLE
-        doubt = "" if certain else " If its list is another, the drift stays."
+        doubt = "" if certain else " If Azure's list is not the one that tfmend knows, the drift stays."
         subject = subject_of(resource) + ("" if certain else " doubtful")
         fix = outcome.fix(effect + doubt, safe=certain)
         fix = replace(fix, expected=True)

@@ -28,7 +28,8 @@ from transforms.network.subnet_users import SUBNET, Use, blob_driver, cluster_us
 Expression = Site[syntax.Expression]
 
 PROBLEM = (
-    f"The blob driver adds {STORAGE} to a subnet that is owned elsewhere, and its owner's plan removes it."
+    f"The blob driver may add {STORAGE} to a subnet that is managed elsewhere, and its owner's plan would "
+    "then remove it."
 )
 # The module warns of its own accord from here on.
 MODULE_CHECKS = ">= 11.5.0"
@@ -40,8 +41,10 @@ class SubnetEndpointCheck(Transform):
     keywords = (CLUSTER,)
     doc = Documentation(
         summary="A cluster with the blob driver uses a subnet that someone else owns.",
-        cause="The driver adds `Microsoft.Storage` to the subnet, and the owner's next apply removes it, "
-        "which cuts the cluster off from its volumes. This code cannot mend that, but it can warn.",
+        cause=(
+            "The driver adds `Microsoft.Storage` to the subnet, and the owner's next apply removes it, "
+            "which cuts the cluster off from its volumes. This code cannot fix that, but it can warn."
+        ),
         edit="Adds a `check` block that warns while the subnet has neither storage endpoint (unsafe). It is "
         "never a postcondition, which would block the plan. There is no fix if `required_version` rules out "
         "Terraform 1.5.",
@@ -74,7 +77,8 @@ def _fix(context: Context, use: Use, site: Expression) -> Fix:
     return Fix(
         (edit,),
         Safety.UNSAFE,
-        "Plans will warn while the subnet lacks the endpoint. This needs Terraform 1.5.",
+        "The fix adds a check block, so plans will warn while the subnet lacks the endpoint. This needs "
+        "Terraform 1.5.",
     )
 
 
@@ -152,7 +156,9 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
     if is_optional(use.user, owner) or not all(map(blob_driver, context.workspace.siblings(use.user))):
         driver = driver_condition(context, use.user, owner)
         if driver is None:
-            raise Refusal("the driver is not always on, and its switch is out of reach")
+            raise Refusal(
+                "the driver is not always on, and the value that turns it on cannot be referred to here"
+            )
         condition = f"!{operand(driver)} || {condition}"
     message = f"The blob driver needs the {STORAGE} service endpoint: ask the subnet's owner to declare it."
     assertion = f"  assert {{\n    condition     = {condition}\n    error_message = {quote(message)}\n  }}\n"

@@ -134,7 +134,7 @@ def _block_edits(context: Context, desired: DesiredValue, alike: list[Instance])
         serves = serving(alike, (BLOCK,), *((BLOCK, index, "service") for index in range(len(live))))
         return list(context.definitions.edit(names.value, live, serves, build, live_in=subnet))
     if others := left_out([each for each in alike if each.declaration is subnet.declaration]):
-        raise Refusal(f"the block also serves {describe(others[0])}, which may need another order")
+        raise Refusal(f"the block is also used for {describe(others[0])}, which may need another order")
     blocks = subnet.nested(BLOCK)
     sites = {block["service"].string: site for block in blocks if (site := block.expression("service"))}
     if any(block.generator or block.attribute_names() != ["service"] for block in blocks):

@@ -36,10 +36,12 @@ class ProviderVersionPin(Transform):
     doc = Documentation(
         summary="An exact pin keeps a provider or a registry module from getting its drift fixes.",
         cause="Many perpetual diffs are fixed in patch releases, which an exact pin never picks up.",
-        edit='Turns `3.63.0` or `= 3.63.0` into `~> 3.63.0`, or `~> 3.63` with `level = "minor"`. Pinning is '
-        "a policy, so a plain run reports only azurerm's own pin, with an unsafe fix. Named in `--select`, "
-        "the rule relaxes the pins of all providers and registry modules, as safe fixes. Ranges, "
-        "pre-releases, git refs, lock files and `required_version` are left.",
+        edit=(
+            'Turns `3.63.0` or `= 3.63.0` into `~> 3.63.0`, or `~> 3.63` with `level = "minor"`. Pinning '
+            "is a policy, so by default it reports only azurerm's own pin, with an unsafe fix. Named in "
+            "`--select`, the rule relaxes the pins of all providers and registry modules, as safe fixes. "
+            "Ranges, pre-releases, git refs, lock files and `required_version` are left alone."
+        ),
         effect="Nothing changes until an `init` picks a newer release.",
         example='-      version = "3.63.0"\n+      version = "~> 3.63.0"',
         link="https://developer.hashicorp.com/terraform/language/expressions/version-constraints",
@@ -55,7 +57,10 @@ class ProviderVersionPin(Transform):
 
 
 def _providers(context: Context, module: Module) -> Iterator[Finding]:
-    picks = "A lock file keeps the present release until `init -upgrade`; without one, a fresh `init`"
+    picks = (
+        "The fix turns the pin into a range. A lock file keeps the present release until `init -upgrade`; "
+        "without one, a fresh `init`"
+    )
     for constraint in provider_constraints(module):
         if context.selected_by_name or constraint.provider == AZURERM:
             what = f"provider {constraint.provider}"
@@ -67,7 +72,7 @@ def _modules(context: Context, module: Module) -> Iterator[Finding]:
         if re.fullmatch(_REGISTRY_SOURCE, source := source_of(call)):
             site, text = call.expression("version"), call.constant("version")
             if site and text:
-                picks = "Modules are not locked: a fresh `init`"
+                picks = "The fix turns the pin into a range. Modules are not locked: a fresh `init`"
                 yield from _relaxed(context, call, f"module {source}", text, site, picks)
 
 
@@ -84,4 +89,9 @@ def _relaxed(
     series = f"{major}.x" if by_minor else f"{major}.{minor}.x"
     safety = Safety.SAFE if context.selected_by_name else Safety.UNSAFE
     fix = Fix((Replace(site, quote(relaxed)),), safety, f"{picks} takes the newest {series} release.")
-    yield Finding(block, f"The {what} is pinned to exactly {major}.{minor}.{patch}.", fix, subject=what)
+    yield Finding(
+        block,
+        f"The {what} is pinned to exactly {major}.{minor}.{patch}, so it gets no fixes from later releases.",
+        fix,
+        subject=what,
+    )

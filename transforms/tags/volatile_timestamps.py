@@ -19,7 +19,7 @@ from codemod import (
 
 CALL = "timestamp"
 CLOCKS = ("timestamp()", "plantimestamp()")
-KEPT = "The clock will no longer change {paths}."
+KEPT = "The fix ignores {paths}, so the value in Azure stays as it is."
 START_DATE = ("time_period", 0, "start_date")
 _CREATED = r"(?i)creat|provisioned|first"
 _CHANGED = r"(?i)last|latest|updat|modif|chang|(?<![a-z])re[-_]?(?:creat|provision)"
@@ -82,11 +82,15 @@ class VolatileTimestamps(IgnoreRule):
     why_ignored = "The clock would give a new value in every plan."
     doc = Documentation(
         summary="timestamp() in a tag or a budget's start date changes in every plan.",
-        cause="The function gives a new value in each run, so the resource is updated forever. A budget's "
-        "start date forces a replacement.",
-        edit="Ignores each tag that the clock reaches, also through locals, `merge` and module calls, and a "
-        'budget\'s `start_date`. Safe for a budget, and for a tag whose name says "created". Any other tag '
-        "may be meant to record the last deployment, so the fix is unsafe.",
+        cause=(
+            "The function gives a new value in each apply, so the resource is updated forever. A budget's "
+            "start date forces a replacement."
+        ),
+        edit=(
+            "Ignores each tag that depends on `timestamp()`, also through locals, `merge` and module "
+            "calls, and a budget's `start_date`. Safe for a budget, and for a tag whose name says "
+            '"created". Any other tag may be meant to record the last deployment, so the fix is unsafe.'
+        ),
         effect="The value stays as it was when the resource was made.",
         example="   tags = { CreatedOn = timestamp() }\n+\n+  lifecycle {\n"
         '+    ignore_changes = [tags["CreatedOn"]]\n+  }',
@@ -98,7 +102,7 @@ class VolatileTimestamps(IgnoreRule):
             types=["azurerm_*"],
             among=_reached_by_the_clock,
             ignore=partial(_stamped_tags, created=True),
-            problem="timestamp() reaches {paths}, so every plan updates the resource.",
+            problem="timestamp() feeds {paths}, so every plan updates the resource.",
             effect=KEPT,
         ),
         Row(
@@ -106,7 +110,7 @@ class VolatileTimestamps(IgnoreRule):
             types=["azurerm_*"],
             among=_reached_by_the_clock,
             ignore=partial(_stamped_tags, created=False),
-            problem="timestamp() reaches {paths}, so every plan updates the resource.",
+            problem="timestamp() feeds {paths}, so every plan updates the resource.",
             effect=KEPT,
             doubt="the tag may be meant to record each deployment",
         ),
@@ -115,11 +119,12 @@ class VolatileTimestamps(IgnoreRule):
             types=["azurerm_consumption_budget_*"],
             when=[
                 conditions.satisfies(
-                    lambda budget: _reads_the_clock(budget.at(START_DATE)), "its start date is steady"
+                    lambda budget: _reads_the_clock(budget.at(START_DATE)),
+                    "its start date does not depend on timestamp()",
                 )
             ],
             ignore=["time_period[0].start_date"],
-            problem="timestamp() reaches the start date, so every plan replaces the budget.",
-            effect="The budget keeps the start date that it has now.",
+            problem="timestamp() feeds the start date, so a plan can replace the budget.",
+            effect="The fix ignores the start date, so the budget keeps the one that it has now.",
         ),
     )

@@ -19,10 +19,13 @@ from transforms.children.mixed_children.extraction import extract
 from transforms.children.mixed_children.families import FAMILIES, Family
 
 IMPORTS = (
-    "The next apply imports the inline children as resources, and deletes nothing. Remove the import blocks "
-    "after it: they fail wherever the parent does not exist yet."
+    "The fix moves the inline blocks into resources of their own. The next apply imports them, and deletes "
+    "nothing. Remove the import blocks after it: they fail wherever the parent does not exist yet."
 )
-UNSET = "The parent no longer deletes children, not even those that someone adds by hand."
+UNSET = (
+    "The fix removes the empty list. This resource then no longer deletes such items, not even those that "
+    "someone adds by hand."
+)
 
 
 class MixedChildren(Transform):
@@ -33,10 +36,15 @@ class MixedChildren(Transform):
         "strategy": Option("`extract` offers the structural fix, which is unsafe.", ("report", "extract"))
     }
     doc = Documentation(
-        summary="A parent has inline children and standalone ones, and each apply deletes the other kind.",
-        cause="Inline access policies, security rules, routes, subnets, DNS servers and storage network "
-        "rules are the parent's whole list. Its update deletes what standalone resources added, and the "
-        "next run adds it again. An explicit `= []` counts too.",
+        summary=(
+            "Rules, routes or policies are set both inline and as separate resources, and each kind undoes "
+            "the other."
+        ),
+        cause=(
+            "Inline access policies, security rules, routes, subnets, DNS servers and storage network "
+            "rules are the parent's whole list. Its update deletes what standalone resources added, and "
+            "the next apply adds it again. An explicit `= []` counts too."
+        ),
         edit='None by default. With `strategy = "extract"`, an unsafe fix removes an empty list, or moves '
         "plain `security_rule`, `route` and `access_policy` blocks of a root module into resources with "
         "`import` blocks (Terraform 1.6). It never ignores them, which would freeze the inline rules.",
@@ -95,13 +103,15 @@ def _finding(
     parent = next(iter(mixed))
     children = [child for own in mixed.values() for child in own]
     names = listed(child.block.address for child in children)
-    problem = f"{family.inline} is set inline, so an update of this resource undoes {names}, and the reverse."
+    problem = (
+        f"{family.inline} is set inline, so an update of this resource can undo {names}, and the reverse."
+    )
     advice = f"Keep only one kind: move the inline part to {family.child}."
     try:
         edits = extract(family, parent, children)
     except Refusal as refusal:
         return Finding(
-            resource.block, f"{problem} {advice} There is no fix, as {refusal}.", subject=family.inline
+            resource.block, f"{problem} {advice} There is no fix, because {refusal}.", subject=family.inline
         )
     if context.options.get("strategy") != "extract":
         advice += ' The setting strategy = "extract" offers that as an unsafe fix.'

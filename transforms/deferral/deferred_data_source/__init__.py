@@ -31,12 +31,14 @@ class DeferredDataSource(Transform):
         cause="While anything that it waits for has a change pending, even of a tag, a data source is read "
         "only during apply. That holds for every data source in a module whose call has `depends_on`. The "
         "result is unknown in the plan, and an unknown `location`, `scope` or the like forces a replacement.",
-        edit="Where the module has an input that takes the place of the lookup, passes it the value of the "
-        "managed resource: safe with a plan that shows the replacement, and otherwise a precaution (unsafe). "
-        "Where a data source looks up a resource of its own module, refers to that "
-        "resource instead (unsafe). `depends_on` is never removed, as a first apply may need it. The "
-        "location of Azure/aks is left to `aks-module-location`. A root is searched with at most six "
-        "sets of var-files, but a fix is checked against all.",
+        edit=(
+            "Where the module has an input that takes the place of the lookup, passes it the value of the "
+            "managed resource: safe with a plan that shows the replacement, and otherwise a precaution "
+            "(unsafe). Where a data source looks up a resource of its own module, refers to that resource "
+            "instead (unsafe). `depends_on` is never removed, as a first apply may need it. The location "
+            "of Azure/aks is left to `aks-module-location`. The rule looks at up to six root "
+            "configurations of a root module, but checks a fix against all."
+        ),
         effect="Nothing to apply: the value is the one that is looked up today.",
         example="   resource_group_name     = azurerm_resource_group.main.name\n"
         "+  resource_group_location = azurerm_resource_group.main.location",
@@ -52,7 +54,9 @@ class DeferredDataSource(Transform):
             elif exposed:
                 context.skip(block, "aks-module-location reports it")
             else:
-                context.skip(block, "no data source that waits feeds an argument that is known to replace")
+                context.skip(
+                    block, "no deferred data source feeds an argument that is known to force a replacement"
+                )
 
 
 def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
@@ -84,8 +88,8 @@ def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> 
         yield _finding(block, cured, fix)
     if held:
         advice = (
-            " Pass the value in, or let references take the place of depends_on."
-            f" There is no fix, as {next(iter(held))}."
+            " Pass the value in, or let references take the place of depends_on. There is no fix, because "
+            f"{next(iter(held))}."
         )
         yield _finding(block, [found for group in held.values() for found in group], None, advice)
 
@@ -98,20 +102,23 @@ def _cure(context: Context, group: list[Exposure]) -> Cure:
         raise Refusal("the value is not one plain attribute of it")
     if data is not exposure.waiting:
         edit = bypass(data, attribute).edit
-        effect = f"Nothing to apply: {edit.name} gets the value that is looked up today, and stays known."
+        effect = (
+            f"The fix passes {edit.name} the value that is looked up today, so it stays known. Nothing to "
+            "apply."
+        )
         if not _is_pinned(data, edit.name):
             return (
                 [edit],
                 Safety.UNSAFE,
-                f"{effect} Older releases of the module, which the call admits, lack it.",
+                f"{effect} Older releases of the module, which the call allows, lack it.",
             )
         if not any(context.evidence.drift(found.consumer.instance, found.consumer.path) for found in group):
             return [edit], Safety.UNSAFE, f"{effect} It is a precaution: no plan shows the replacement."
         return [edit], Safety.SAFE, effect
     address, edits = refer_directly(data, attribute)
     effect = (
-        f"The values come from {address}, so their users no longer wait for the rest of this depends_on. "
-        "Read the plan: an id that differs in letter case can force a replacement."
+        f"The fix reads the values from {address}, so the blocks that use them no longer wait for the rest "
+        "of this depends_on. Read the plan: an id that differs in letter case can force a replacement."
     )
     return edits, Safety.UNSAFE, effect
 
@@ -130,7 +137,8 @@ def _finding(block: Declaration, exposed: list[Exposure], fix: Fix | None, advic
     source = "this data source" if data.declaration is block else data.declaration.address
     message = (
         f"Any pending change in {listed(awaited(block))} defers {source}. The {argument} of "
-        f"{consumer.instance.declaration.address} is then unknown, and the plan replaces it.{more}{advice}"
+        f"{consumer.instance.declaration.address} is then unknown, and the plan can replace that "
+        f"resource.{more}{advice}"
     )
     chain = consumer.body.chain(consumer.name)
     return Finding(block, message, fix, chain, subject="" if fix else "held")

@@ -19,7 +19,7 @@ def refer_directly(data: Instance, attribute: str) -> tuple[str, list[Edit]]:
     if data.declaration.repetition or twins[0].declaration.repetition:
         raise Refusal("it or the resource that it looks up has a count or a for_each")
     if any(twin.local_address != address for twin in twins):
-        raise Refusal("it looks up another resource in some runs")
+        raise Refusal("it looks up another resource in some root configurations")
     # What uses the data source then comes after the resource already, so no cycle can arise.
     module = data.scope.module
     if all(each.prefix == "data" for each in module.references(address).get(data.declaration, ())):

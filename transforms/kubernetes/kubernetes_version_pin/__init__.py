@@ -35,7 +35,7 @@ from transforms.kubernetes.kubernetes_version_pin.updates import updates
 Shortened = dict[Pinned, list[Edit] | Refusal]
 
 NO_UPGRADES = (
-    "A deliberate upgrade will then plan nothing, and a rebuild starts from the version in the code."
+    "An upgrade in the code will then not show in a plan, and a rebuild starts from the version in the code."
 )
 UNLISTED = "the provider refuses a pool's new version once Azure no longer lists that minor"
 
@@ -46,9 +46,9 @@ class KubernetesVersionPin(Transform):
     keywords = ("automatic_upgrade_channel", "automatic_channel_upgrade")
     options = {  # noqa: RUF012
         "strategy": Option(
-            "The cure. `relax` shortens or ignores, as the channel needs; `ignore` always ignores; `unset` "
-            "removes the versions; `azapi` ignores them and adds an update that a change of the version "
-            "triggers, so that deliberate upgrades still happen.",
+            "How to fix it. `relax` shortens or ignores, as the channel needs; `ignore` always ignores; "
+            "`unset` removes the versions; `azapi` ignores them and adds an update that a change of the "
+            "version triggers, so that deliberate upgrades still happen.",
             ("relax", "ignore", "unset", "azapi"),
         )
     }
@@ -57,14 +57,19 @@ class KubernetesVersionPin(Transform):
         summary="An upgrade channel moves a pinned Kubernetes version, and the plan downgrades the cluster.",
         cause="Under the `patch`, `stable` and `rapid` channels Azure upgrades the cluster and its pools, "
         "while the code keeps asking for the old version.",
-        edit='Under `patch`, on azurerm 3.12 or later, `"1.25.6"` becomes `"1.25"` wherever it is defined, '
-        "for the cluster and its default pool (safe), unless a validation or another consumer needs three "
-        f"parts. A separate pool's version is ignored instead, because {UNLISTED}. So is the default pool's "
-        "before azurerm 3.62. A pool that cannot ignore it, as in a registry module, is shortened (unsafe). "
-        "Under `stable` and `rapid` the minor moves too, so the versions are ignored (unsafe). With a plan "
-        "that shows Azure rewriting the version, it shortens and ignores (safe).",
-        effect="Shortening takes one apply, which starts no upgrade. Where a version is ignored, a "
-        "deliberate upgrade plans nothing.",
+        edit=(
+            'Under `patch`, on azurerm 3.12 or later, `"1.25.6"` becomes `"1.25"` wherever it is defined, '
+            "for the cluster and its default pool (safe), unless a validation or another use of the value "
+            f"needs three parts. A separate pool's version is ignored instead, because {UNLISTED}. So is "
+            "the default pool's before azurerm 3.62. A pool that cannot ignore it, as in a registry "
+            "module, is shortened (unsafe). Under `stable` and `rapid` the minor moves too, so the "
+            "versions are ignored (unsafe). With a plan that shows Azure rewriting the version, it "
+            "shortens and ignores (safe)."
+        ),
+        effect=(
+            "Shortening takes one apply, which starts no upgrade. Where a version is ignored, an upgrade "
+            "in the code does not show in a plan."
+        ),
         example='-kubernetes_version = "1.25.6"\n+kubernetes_version = "1.25"',
         link="https://github.com/Azure/terraform-azurerm-aks/issues/335",
         versions="azurerm 2.48 or later",
@@ -104,7 +109,7 @@ def _why_left(context: Context, pinned: Pinned) -> str | None:
     if not pinned.pins:
         return "its versions are unset or ignored"
     if pinned.upgrading:
-        return "the plan shows an upgrade, which someone may intend"
+        return "the plan shows an upgrade, which someone may have meant"
     if (
         channel.string == "patch"
         and not pinned.rewritten
@@ -130,10 +135,11 @@ def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: st
     shown = version_parts(pin.value.data) and not pin.value.is_sensitive
     version = f"{pin.name} {pin.value.data}" if shown else pin.name
     if pinned.rewritten:
-        message = f"The plan shows that Azure has moved on from {version}, and asks to go back."
+        message = f"The plan shows that Azure has another version than {version}, and asks to go back."
     else:
         message = (
-            f"The {pinned.channel.string} channel will move on from {version}, and the plan then downgrades."
+            f"The {pinned.channel.string} channel can upgrade past {version}, and the plan would then ask "
+            "for a downgrade."
         )
     if isinstance(fix, Refusal):
         message += f" Shorten or ignore the version by hand: {fix}."
@@ -148,7 +154,14 @@ def _shorten(
     able = {pinned: found for pinned in clusters if isinstance(found := shortened[pinned], list)}
     if able:
         edits = tuple(dict.fromkeys(edit for found in able.values() for edit in found))
-        effect = "It takes one apply, which starts no upgrade." if edits else "Nothing to apply."
+        effect = (
+            (
+                "The fix drops the patch number from the version. That takes one apply, which starts no "
+                "upgrade."
+            )
+            if edits
+            else "Nothing to apply."
+        )
         optional = any(pinned.channel.is_open for pinned in able)
         if optional:
             effect += " That holds too for callers who turn the channel off."
@@ -244,16 +257,20 @@ def _reached(pins: Iterable[Pin], edits: Iterable[Edit]) -> list[Pin]:
 
 def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -> tuple[list[Edit], str]:
     if strategy == "unset":
-        effect = "Nothing to apply. The channel alone moves the version, and a rebuild gets Azure's default."
+        effect = (
+            "The fix removes the versions. Nothing to apply. The channel alone moves the version, and a "
+            "rebuild gets Azure's default."
+        )
         return [_unset(pin) for pin in pins], effect
     edits: list[Edit] = [ignore(pin.instance, [pin.path]) for pin in pins]
     if strategy != "azapi":
-        return edits, f"The versions are ignored. {NO_UPGRADES}"
+        return edits, f"The fix ignores the versions. {NO_UPGRADES}"
     if isinstance(refusal := shortened.get(first), Refusal):
         raise refusal
     effect = (
-        "It needs `init` for the azapi provider. The next apply sends the version in the code once, which "
-        "must not be below the live minor version. From then on a change of it upgrades the cluster."
+        "The fix ignores the versions, and adds an azapi resource that makes upgrades. It needs `init` for "
+        "that provider. The next apply sends the version in the code once, which must not be below the "
+        "live minor version. From then on a change of it upgrades the cluster."
     )
     return edits + updates(first), effect
 

@@ -25,7 +25,8 @@ from transforms.kubernetes.workload_autoscaler_profile.without_plan import keep_
 
 BLOCK = (PROFILE, 0)
 ADDED = (
-    "On a cluster that never had KEDA or VPA, Azure keeps no autoscaler profile, so every plan adds this one."
+    "If this cluster never had KEDA or VPA, Azure keeps no autoscaler profile for it, and every plan adds "
+    "this block."
 )
 REMOVED = (
     "Azure keeps an all-false autoscaler profile once KEDA or VPA has been on, so every plan removes it."
@@ -40,11 +41,14 @@ class WorkloadAutoscalerProfile(Transform):
         summary="A workload autoscaler profile with nothing on is added, or removed, by every plan.",
         cause="Azure returns no profile if KEDA and VPA were never on, and `false` if they once were. "
         'So both "no block" and "all false" can drift forever, and only the cluster\'s history tells which.',
-        edit="Wraps the block in a `dynamic` one that exists only while an argument is not null, and lifts "
-        "literals into variables. Without a plan every cluster keeps its block: false stays false, and null "
-        "becomes false. `--unsafe-fixes` makes the defaults null instead, which is right if nothing was ever "
-        "on, and is the only fix where values that cannot be seen may be null. With a plan the direction "
-        "decides: the values become null if it adds the block, and false if it removes it.",
+        edit=(
+            "Wraps the block in a `dynamic` one that exists only while an argument is not null, and moves "
+            "literals into variables. Without a plan every cluster keeps its block: false stays false, and "
+            "null becomes false. `--unsafe-fixes` makes the defaults null instead, which is right if "
+            "nothing was ever on, and is the only fix where values that cannot be seen may be null. With a "
+            "plan the direction decides: the values become null if it adds the block, and false if it "
+            "removes it."
+        ),
         effect="With a plan, nothing to apply. Without one the plan stays as it is, and setting the "
         "values to null ends the drift. After `--unsafe-fixes`, a cluster that once had either needs "
         "`false`.",
@@ -78,7 +82,7 @@ def _all_off(block: PlanValue) -> bool:
 
 def _from_plan(context: Context, resource: Resource, clusters: list[Instance], *, present: bool) -> Finding:
     problem, subject = (REMOVED, "removed") if present else (ADDED, "")
-    advice = "Declare it with false values" if present else "Leave it out while nothing is on"
+    advice = "Add it with false values" if present else "Leave it out while nothing is on"
     fix = partial(_planned_fix, context, clusters, present=present)
     return Finding.attempt(resource.block, problem, fix, f"{advice} by hand", subject=subject)
 
@@ -92,7 +96,7 @@ def _planned_fix(context: Context, clusters: list[Instance], *, present: bool) -
     fix = Fix(
         tuple(edits),
         Safety.SAFE,
-        f"Nothing to apply. {later}",
+        f"The fix makes the block follow what Azure has. Nothing to apply. {later}",
         resolves=tuple((cluster, BLOCK) for cluster in clusters),
         groundwork=declarations(edits),
         expected=True,

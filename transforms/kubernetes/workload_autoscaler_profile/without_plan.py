@@ -20,9 +20,13 @@ from transforms.kubernetes.workload_autoscaler_profile.arguments import (
 from transforms.kubernetes.workload_autoscaler_profile.switches import PROFILE, declarations
 
 SAME_PLAN = (
-    "The plan stays as it is. If it keeps adding the block, set the false values to null, or pass --plan."
+    "The fix makes the block dynamic, so that null values leave it out. The plan stays as it is. If it "
+    "keeps adding the block, set the false values to null, or pass --plan."
 )
-ONCE_ON = "A cluster on which KEDA or VPA was once on will drift instead, until its value is set to false."
+ONCE_ON = (
+    "The fix leaves the block out while its values are null. A cluster on which KEDA or VPA was once on "
+    "will drift instead, until its value is set to false."
+)
 
 
 def keep_values(context: Context, clusters: list[Instance]) -> Fix:

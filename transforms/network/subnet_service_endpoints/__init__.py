@@ -28,8 +28,8 @@ from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, cluster_use
 Needs = dict[Instance, Use]
 
 TRAFFIC = (
-    " With the endpoint, traffic to Storage comes from private addresses and passes by any firewall or NAT"
-    " gateway, and turning it on closes open connections to Storage."
+    " With the endpoint, traffic to Storage comes from private addresses and bypasses any firewall or NAT "
+    "gateway, and turning it on closes open connections to Storage."
 )
 
 
@@ -41,13 +41,16 @@ class SubnetServiceEndpoints(Transform):
         summary="Azure adds Microsoft.Storage to a subnet, and every plan removes it.",
         cause="A cluster's blob CSI driver adds the endpoint to the subnets of its pools when it provisions "
         "an NFS volume, and a PostgreSQL flexible server adds it to its delegated subnet.",
-        edit="Appends the endpoint where the subnet's endpoints are defined: the resource, one key of a "
-        "`for_each` map, or the input of a registry module. An expression is merged with, behind a guard for "
-        "`Microsoft.Storage.Global` if its contents are unknown. Where callers differ, the endpoint is gated "
-        "on the driver's own switch. Unsafe if that switch is unknown. Unless a plan shows the endpoint, the "
-        "driver's is also unsafe where a route table, a NAT gateway or the cluster's outbound type may "
-        "steer the subnet's traffic; one that a policy or an unrelated root attaches is not seen. Other "
-        "subnets of the network, and a subnet that is owned elsewhere, are only reported.",
+        edit=(
+            "Appends the endpoint where the subnet's endpoints are defined: the resource, one key of a "
+            "`for_each` map, or the input of a registry module. Where the endpoints are an expression, the "
+            "fix adds to its result; if that is unknown, only while it lacks `Microsoft.Storage.Global`. "
+            "Where only some callers turn the driver on, the endpoint depends on the same value, and the "
+            "fix is unsafe if that value is unknown. Unless a plan shows the endpoint, a fix for the "
+            "driver is also unsafe where a route table, a NAT gateway or the cluster's outbound type may "
+            "steer the subnet's traffic; one that a policy or an unrelated root module attaches is not "
+            "seen. Other subnets of the network, and a subnet that is owned elsewhere, are only reported."
+        ),
         effect=f"Until Azure has added the endpoint, the edit is a change to apply.{TRAFFIC} The change "
         "could defer a data source and so replace a cluster: the fix passes `location` to a module that "
         "needs it, and is unsafe where such a hazard remains.",
@@ -183,7 +186,7 @@ def _of(block: Declaration, needs: Needs) -> Needs:
 
 def _problem(use: Use, subnets: str) -> str:
     cause = "The cluster's CSI driver" if use.user.type == CLUSTER else "The PostgreSQL server"
-    return f"{cause} adds {STORAGE} to {subnets}, and every plan then removes it."
+    return f"{cause} may add {STORAGE} to {subnets}, and every plan would then remove it."
 
 
 def _fixes(
@@ -212,11 +215,11 @@ def _fixes(
         use = needs[fixed[0]]
         fix = replace(_fix(total, shown, safety), expected=all(needs[subnet].adds for subnet in fixed))
         if reason := next((steered[subnet] for subnet in fixed if subnet in steered), None):
-            doubt = f" Unsafe, because {reason}. A plan that shows the endpoint in Azure would decide it."
+            doubt = f" Unsafe, because {reason}. A plan that shows the endpoint in Azure would make it safe."
             fix = replace(fix, effect=fix.effect + doubt)
         message = _problem(use, listed(subnet.label for subnet in fixed))
         if safety is Safety.UNSAFE and not all(needs[subnet].is_certain for subnet in fixed):
-            message += " The files do not settle whether the driver is on, or which subnet it uses."
+            message += " The files do not show whether the driver is on, or which subnet it uses."
         yield Finding(block, message, fix, use.chain(), "" if safety is Safety.SAFE else "undecided")
 
 
@@ -224,14 +227,17 @@ def _fix(addition: Addition, shown: set[Instance], safety: Safety) -> Fix:
     reached = list(dict.fromkeys(addition.reached))
     pending = tuple(subnet for subnet in reached if subnet not in shown)
     if pending:
-        effect = f"The next apply adds the endpoint in place, unless Azure has already.{TRAFFIC}"
+        effect = (
+            "The fix puts the endpoint in the code. The next apply adds it in place, unless Azure has "
+            f"already.{TRAFFIC}"
+        )
     else:
-        effect = "Nothing to apply: the code states the endpoint that the subnet has."
+        effect = "The fix puts the endpoint in the code. Nothing to apply: the subnet has it already."
     if any(map(spelling_is_in_doubt, reached)):
         safety = Safety.UNSAFE
         effect += (
-            " Unsafe, because the edit is for azurerm 5, and 4.x, which rejects it, may be in use."
-            " A lock file, `terraform init`, --plan or --azurerm-version would decide it."
+            " Unsafe, because the edit is for azurerm 5, and 4.x, which rejects it, may be in use. A lock "
+            "file, `terraform init`, --plan or --azurerm-version would tell which."
         )
     resolves = tuple((subnet, path) for subnet in reached for path in PATHS)
     return Fix(tuple(dict.fromkeys(addition.edits)), safety, effect, pending, resolves)

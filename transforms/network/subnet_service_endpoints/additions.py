@@ -108,7 +108,7 @@ class Endpoints:
         siblings = list(self._context.workspace.siblings(subnet))
         if len(set(map(uses_blocks, siblings))) > 1:
             raise Refusal(
-                "its module is used with azurerm 5 and with an older one, and no spelling suits both"
+                "its module is used with azurerm 5 and with an older one, and no form of the code suits both"
             )
         condition = self._condition(siblings, user, by_key=subnet.scope is user.scope)
         found = endpoint_list(subnet)
@@ -172,7 +172,8 @@ class Endpoints:
             if all(self._suits(sibling, condition, driver) for sibling in siblings):
                 if optional and (driver is None or driver not in (condition or "")):
                     raise Refusal(
-                        "callers can turn the driver off, and its switch is out of the subnet's reach"
+                        "callers can turn the driver off, and the subnet cannot refer to the value that "
+                        "does so"
                     )
                 return condition
         other = next((s for s in siblings if s not in self._wanted and not has_storage(s)), siblings[0])

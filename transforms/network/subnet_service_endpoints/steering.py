@@ -21,7 +21,7 @@ def egress_of(cluster: Instance) -> str | None:
         if value.known and not value.is_null and (value.string or "").lower() != DEFAULT_EGRESS:
             return f"the cluster's outbound type is {value.string}"
         if value.is_open or not all(map(_is_default_egress, value.options())):
-            return "the files do not settle the cluster's outbound type"
+            return "the files do not show the cluster's outbound type"
     return None
 
 

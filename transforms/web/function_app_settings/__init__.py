@@ -43,10 +43,12 @@ class FunctionAppSettings(Transform):
         cause="The provider reads `APPINSIGHTS_INSTRUMENTATIONKEY`, "
         "`APPLICATIONINSIGHTS_CONNECTION_STRING` and `FUNCTIONS_EXTENSION_VERSION` back into arguments of "
         "their own. Each plan adds the keys again.",
-        edit="Moves each expression to its argument, in Linux and Windows function apps and their slots. A "
-        "map that others share stays as it is, and the app filters it. Web apps have no such arguments and "
-        "are left. No fix where the argument has another value already, or where something reads the "
-        "key from the app's `app_settings`.",
+        edit=(
+            "Moves each expression to its argument, in Linux and Windows function apps and their slots. A "
+            "map that others share stays as it is, and the app filters it. Web apps have no such arguments "
+            "and are left alone. No fix where the argument has another value already, or where something "
+            "reads the key from the app's `app_settings`."
+        ),
         effect="Nothing to apply: the app keeps the same settings.",
         example="-    APPINSIGHTS_INSTRUMENTATIONKEY = var.key\n   }\n   site_config {\n"
         "+    application_insights_key = var.key",
@@ -60,7 +62,10 @@ class FunctionAppSettings(Transform):
             if not keys:
                 context.skip(resource.block, "app_settings has no key that the provider owns")
                 continue
-            problem = f"The provider owns {listed(keys)}, so each plan changes app_settings."
+            problem = (
+                f"The provider reads {listed(keys)} back as an argument and not as a setting, so each plan "
+                "changes app_settings."
+            )
             advice = f"Move it to {listed(str(OWNED[key][-1]) for key in keys)} by hand"
             yield Finding.attempt(resource.block, problem, partial(_fix, context, resource, keys), advice)
 
@@ -94,7 +99,8 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
         elif site.text != removal.code[key] and not all(_agree(each, key) for each in apps):
             raise Refusal(f"{name} is set too, and perhaps to another value")
     doubt = next(filter(None, doubts), None)
-    effect = "Nothing to apply: the app keeps the same settings." + (f" {doubt}" if doubt else "")
+    effect = "The fix moves each value to its argument. Nothing to apply: the app keeps the same settings."
+    effect += f" {doubt}" if doubt else ""
     paths = [path for key in keys for path in ((SETTINGS, Key(key)), OWNED[key])]
     resolves = tuple((each, path) for each in resource.instances for path in paths)
     # The values only move, so an edit of one stays in the plan.
