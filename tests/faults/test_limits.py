@@ -8,7 +8,7 @@ pytestmark = posix
 
 PAST_THE_BUDGET = "past the budget for evaluation"
 # A tenth of the budget shows as well that each step is counted. One test spends all of it.
-SMALL_BUDGET = "from codemod.terraform import limits\nlimits.BASE_STEPS //= 10"
+SMALL_BUDGET = "from codemod.terraform.eval import budget\nbudget.BASE_STEPS //= 10"
 
 
 def chain(length, first, step):
