@@ -4,12 +4,19 @@ from codemod.edit.diff import unified_diff
 from codemod.edit.errors import Conflict, EditError, WriteError
 from codemod.edit.intents import (
     Append,
+    AttributeToBlock,
+    BlockToAttribute,
     Edit,
     IgnoreChanges,
     InsertAfter,
     InsertBlock,
+    Relabel,
     Remove,
+    RemoveIgnored,
     RemoveItem,
+    Rename,
+    RenameIgnored,
+    RenameStep,
     Reorder,
     Replace,
     SetAttribute,
@@ -17,13 +24,15 @@ from codemod.edit.intents import (
     Surround,
     WrapDynamic,
 )
-from codemod.edit.snippets import operand
+from codemod.edit.snippets import body_of, code_of, new_block, operand
 from codemod.edit.splices import Replacement
 from codemod.edit.transaction import Change, Transaction
 from codemod.edit.writer import write_files
 
 __all__ = [
     "Append",
+    "AttributeToBlock",
+    "BlockToAttribute",
     "Change",
     "Conflict",
     "Edit",
@@ -31,8 +40,13 @@ __all__ = [
     "IgnoreChanges",
     "InsertAfter",
     "InsertBlock",
+    "Relabel",
     "Remove",
+    "RemoveIgnored",
     "RemoveItem",
+    "Rename",
+    "RenameIgnored",
+    "RenameStep",
     "Reorder",
     "Replace",
     "Replacement",
@@ -42,6 +56,9 @@ __all__ = [
     "Transaction",
     "WrapDynamic",
     "WriteError",
+    "body_of",
+    "code_of",
+    "new_block",
     "operand",
     "unified_diff",
     "write_files",

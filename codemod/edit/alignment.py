@@ -69,6 +69,16 @@ def smallest(layout: Layout, choices: Sequence[Splice]) -> Splice:
     return choices[0] if len(choices) == 1 or not disturbance(choices[0]) else min(choices, key=disturbance)
 
 
+def keeping_column(layout: Layout, name: Splice) -> list[Splice]:
+    """A new name, and the blanks that leave its `=` in a column that was chosen by hand."""
+    for run in _equals_runs(layout):
+        cell = next((each for each in run if each.gap == name.end), None)
+        if cell and len(run) > 1 and len({each.column for each in run}) == 1:
+            growth = display_width(name.text) - display_width(layout.text[name.start : name.end])
+            return [name, Splice(cell.gap, cell.offset, " " * max(cell.offset - cell.gap - growth, 1))]
+    return [name]
+
+
 def _reindent(before: Layout, layout: Layout) -> Iterator[Splice]:
     wrong = list(_wrong_indents(layout))
     if wrong and not any(_wrong_indents(before)):

@@ -12,7 +12,7 @@ from codemod.edit.snippets import read_blocks, read_expression, standalone
 from codemod.edit.splices import Splice
 from codemod.edit.text import CLOSERS, Layout, kind_of, normalize
 from codemod.edit.whitespace import indented, make_room
-from codemod.syntax import Attribute, Block, Node, Site, Variable, is_identifier, quote, walk
+from codemod.syntax import Attribute, Block, Node, Site, Variable, is_identifier, quote, static_path, walk
 
 _Item = Attribute | Block
 
@@ -135,12 +135,13 @@ _NEVER_DYNAMIC = ("dynamic", "content", "lifecycle", "provisioner", "connection"
 
 
 def wrap_dynamic(region: Region, site: Site[Block], for_each: str) -> None:
-    kind, block = site.node.type, region.find(site)
-    if kind in _NEVER_DYNAMIC or site.node.labels or block in region.layout.items:
-        raise EditError(f"a {kind} block cannot be made dynamic")
+    block = region.find(site)
+    kind = block.kind
+    if site.node.type in _NEVER_DYNAMIC or site.node.labels or block in region.layout.items:
+        raise EditError(f"a {site.node.type} block cannot be made dynamic")
     if block.type != kind:
         raise Conflict("an earlier edit has made this block dynamic in another way")
-    iterator = _free_name(block)
+    iterator = free_name(kind, variables_in(block))
     head = f"for_each = {standalone(for_each)}\n" + (f"iterator = {iterator}\n" if iterator != kind else "")
     block = make_room(region, block)
     layout, indent = region.layout, region.layout.inner_indent(block.opener.start, block.body.items)
@@ -157,25 +158,30 @@ def wrap_dynamic(region: Region, site: Site[Block], for_each: str) -> None:
     )
 
 
-def _free_name(block: Block) -> str:
-    """The iterator hides any name within the content, and is by default named after the block."""
-    used = _names(block)
-    names = (block.type + ("", "_block", f"_block_{number}")[min(number, 2)] for number in count())
+def iterator_of(block: Block) -> str:
+    named = block.body.attribute("iterator")
+    path = named and static_path(named.value)
+    return str(path[0]) if path else block.kind
+
+
+def free_name(wanted: str, used: set[str]) -> str:
+    """A name for an iterator, which hides any other use of it."""
+    names = (wanted + ("", "_block", f"_block_{number}")[min(number, 2)] for number in count())
     return next(name for name in names if name not in used)
 
 
-def _names(node: Node) -> set[str]:
+def variables_in(node: Node) -> set[str]:
     return {each.name for each in walk(node) if isinstance(each, Variable)}
 
 
 def refuse_capture(region: Region, offset: int, code: str) -> None:
     """New code in a block that was just wrapped must not have a name taken over by its iterator."""
     for start, end, iterator in region.history.iterators:
-        if start <= offset < end and iterator in code and iterator in _names(read_expression(code)):
+        if start <= offset < end and iterator in code and iterator in variables_in(read_expression(code)):
             raise Conflict(f"an earlier edit has given the name {iterator} another meaning here")
 
 
 def content_of(region: Region, site: Site[Block]) -> Block:
     """The block that now holds what an original block held."""
     block = region.find(site)
-    return block if block.type == site.node.type else block.body.blocks("content")[0]
+    return block.body.blocks("content")[0] if block.type == "dynamic" != site.node.type else block

@@ -5,12 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, zip_longest
 from operator import attrgetter
 
 from codemod.edit import intents
 from codemod.edit.region import Region
-from codemod.edit.text import FileStyle
+from codemod.edit.text import FileStyle, style_near
 from codemod.syntax import (
     Attribute,
     Block,
@@ -26,12 +25,6 @@ from codemod.syntax.patterns import COMMENT, portable
 from codemod.syntax.strings import BOM
 
 _REST_OF_LINE = re.compile(portable(rf"(?P<rest>(?:[ \t]|{COMMENT})*+)(?:\r?\n)?(?P<blank>(?:[ \t]*\r?\n)*)"))
-_FIRST_INDENT = re.compile(
-    portable(rf"[^\n]*?[{{\[(][ \t]*(?:{COMMENT})?\r?\n(?:[ \t]*\r?\n)*([ \t]+)[^\s}}\])]")
-)
-_JSON_INDENT = r"\n([ \t]+)\S"
-# How many items to either side may lend their style.
-_NEIGHBOURS = 20
 # In characters: within an item that is large, an entry that is small is edited by itself.
 LARGE = 2_000
 SMALL = 2_000
@@ -80,24 +73,6 @@ def _is_tied(document: Document, index: int) -> bool:
     match = _rest_of_line(document, index)
     adjacent = not match["blank"] and "\n" not in document.text[match.end() : following.start]
     return adjacent and (not (this.is_block and following.is_block) or bool(match["rest"].strip()))
-
-
-def style_near(document: Document, index: int) -> FileStyle:
-    text, outline = document.text, document.outline
-    offset = outline[index].end if outline else len(text)
-    position = text.find("\n", offset)
-    position = text.rfind("\n") if position < 0 else position
-    newline = "\r\n" if position > 0 and text[position - 1] == "\r" else "\n"
-    if document.is_json:
-        match = re.search(_JSON_INDENT, text)
-        return FileStyle(newline, match[1] if match else "  ", json=text)
-    above, below = outline[max(index - _NEIGHBOURS, 0) : index + 1], outline[index + 1 : index + _NEIGHBOURS]
-    for entry in filter(None, chain(*zip_longest(reversed(above), below))):
-        if match := _FIRST_INDENT.match(text, entry.start, entry.end):
-            own = text[text.rfind("\n", 0, entry.start) + 1 : entry.start]
-            if unit := match[1].removeprefix(own):
-                return FileStyle(newline, unit)
-    return FileStyle(newline)
 
 
 def entry_region(document: Document, index: int, edit: intents.Edit) -> tuple[Region, intents.Edit] | None:

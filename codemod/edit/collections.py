@@ -7,9 +7,9 @@ from codemod.edit.errors import Conflict, EditError
 from codemod.edit.expressions import native, replace_expression
 from codemod.edit.json_code import JsonStyle
 from codemod.edit.region import Region
-from codemod.edit.snippets import closed, ends_in_heredoc, read_expression, standalone
+from codemod.edit.snippets import closed, ends_in_heredoc, read_expression, standalone, within
 from codemod.edit.splices import Splice
-from codemod.edit.text import Layout, lay, normalize
+from codemod.edit.text import Layout, normalize
 from codemod.edit.whitespace import erased, indented, make_room
 from codemod.syntax import (
     Attribute,
@@ -278,12 +278,8 @@ def nested(keys: Sequence[str], code: str, inline: bool = False) -> str:
     code = standalone(code)
     for key in reversed(keys):
         item = f"{format_key(key)} = {code}"
-        code = f"{{ {item} }}" if inline else _braced(item)
+        code = f"{{ {item} }}" if inline else within("{", item, "}")
     return code
-
-
-def _braced(item: str) -> str:
-    return "{\n  " + lay(item, "  ", "  ", "\n") + "\n}"
 
 
 def _add(region: Region, node: Object | None, keys: Sequence[str], code: str) -> None:

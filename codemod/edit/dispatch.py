@@ -17,8 +17,10 @@ from codemod.edit.bodies import (
 from codemod.edit.collections import append, remove_item, remove_key, reorder, set_key
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.expressions import native, replace_expression, surround
-from codemod.edit.lifecycle import ignore_changes
+from codemod.edit.lifecycle import ignore_changes, move_ignored
 from codemod.edit.region import Region
+from codemod.edit.renames import relabel, rename, rename_step
+from codemod.edit.reshapes import attribute_to_block, block_to_attribute
 from codemod.edit.text import Layout, normalize
 from codemod.edit.whitespace import erased
 from codemod.syntax import (
@@ -81,6 +83,21 @@ def _dispatch(region: Region, edit: intents.Edit) -> None:
             wrap_dynamic(region, _expect(edit.target, Block, "block"), edit.for_each)
         case intents.IgnoreChanges():
             ignore_changes(region, _expect(edit.target, Block, "block"), edit.paths, edit.reason)
+        case intents.RenameIgnored():
+            move_ignored(region, _expect(edit.target, Block, "block"), edit.old, edit.new)
+        case intents.RemoveIgnored():
+            move_ignored(region, _expect(edit.target, Block, "block"), edit.path, None)
+        case intents.Rename():
+            rename(region, edit.target, edit.name)
+        case intents.RenameStep():
+            rename_step(region, edit.target, edit.name, edit.old)
+        case intents.Relabel():
+            relabel(region, _expect(edit.target, Block, "block"), edit.type, edit.name)
+        case intents.BlockToAttribute():
+            _expect(edit.target, Block, "block")
+            block_to_attribute(region, edit)
+        case intents.AttributeToBlock():
+            attribute_to_block(region, _expect(edit.target, Attribute, "argument"), edit)
         case _:
             assert_never(edit)
 
@@ -135,6 +152,8 @@ def _remove_item(region: Region, edit: intents.RemoveItem) -> None:
     copies = [item for item in original.items if item.name == str(edit.key)]
     if not copies:
         raise EditError(f"the object has no key {edit.key!r}")
+    if any(region.history.claim_on(item.start, item.key.end) for item in copies):
+        raise Conflict(f"an earlier edit has renamed {edit.key}")
     # Every copy of a repeated key goes, or an earlier one would come into force.
     for _ in copies:
         remove_key(region, region.find(edit.target.at(original)), str(edit.key))

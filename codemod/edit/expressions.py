@@ -1,6 +1,5 @@
 """Replaces and surrounds expressions, with parentheses where their place needs them."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
@@ -9,9 +8,9 @@ from codemod.edit.json_code import JsonStyle
 from codemod.edit.region import Region
 from codemod.edit.snippets import closed, ends_in_heredoc, parenthesized, read_expression, standalone
 from codemod.edit.splices import Splice
-from codemod.edit.text import Layout, normalize, split_lines
-from codemod.edit.whitespace import hoisted, make_room
-from codemod.syntax import Expression, ObjectItem, ParseError, Token, Variable
+from codemod.edit.text import Layout, normalize
+from codemod.edit.whitespace import displaced, hoisted, make_room
+from codemod.syntax import Expression, ObjectItem, ParseError, Variable
 
 _HOLE = "tfmend_surrounded_expression"
 
@@ -34,7 +33,7 @@ def replace_expression(region: Region, node: Expression, code: str) -> None:
         node = make_room(region, node)
     layout = region.layout
     text = layout.lay(code, node.start) if layout.style.is_json else _fitted(layout, node, code)
-    comments = hoisted(layout, node.start, _displaced(layout, node, code))
+    comments = hoisted(layout, node.start, displaced(layout, node.start, node.end, code))
     region.splice([*comments, *_keyword_gap(layout, node, text), Splice(node.start, node.end, text)])
 
 
@@ -62,17 +61,6 @@ def _becomes_name(layout: Layout, node: Expression, code: str) -> bool:
     is_key = any(isinstance(each, ObjectItem) and each.key is node for each in layout.nodes_at(node.start))
     renames = isinstance(node, Variable) and isinstance(read_expression(code), Variable)
     return is_key and not renames and not code.startswith(('"', "("))
-
-
-def _displaced(layout: Layout, node: Expression, code: str) -> Iterator[Token]:
-    if not (comments := layout.comments_in(node.start, node.end)):
-        return
-    lines = split_lines(code + "\n", layout.style.is_json)
-    copied = Counter(token.text for line in lines for token in line.tokens if token.kind == "COMMENT")
-    for comment in comments:
-        copied[comment.text] -= 1
-        if copied[comment.text] < 0:
-            yield comment
 
 
 def surround(region: Region, node: Expression, before: str, after: str) -> None:

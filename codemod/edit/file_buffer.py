@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 
 from codemod.edit import boundaries, intents
 from codemod.edit.alignment import aligned
-from codemod.edit.boundaries import entry_region, item_span, stays_apart, style_near
+from codemod.edit.boundaries import entry_region, item_span, stays_apart
 from codemod.edit.dispatch import identity_of, perform
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.region import Region
+from codemod.edit.renames import new_labels
 from codemod.edit.snippets import read_blocks
 from codemod.edit.splices import Replacement
-from codemod.edit.text import Layout, lay, normalize
+from codemod.edit.text import Layout, lay, normalize, style_near
 from codemod.syntax import Attribute, Block, Document, Entry, Site
 from codemod.syntax.strings import BOM
 
@@ -42,6 +43,7 @@ class FileBuffer:
         # What has been done, to know it when it comes again.
         self._done: dict[object, bool] = {}
         self._declared: dict[_Name, tuple[str, ...]] = {}
+        self._renamed: dict[_Name, _Name] = {}
         self._appended: dict[tuple[str, ...], str] = {}
         # The values that the present fix has overwritten in those maps. None stands for no value.
         self._undo: list[tuple[dict[Any, Any], object, object]] = []
@@ -60,8 +62,10 @@ class FileBuffer:
                 return
         if (key := identity_of(edit)) in self._done:
             return
+        self._reserve_name(index, name, edit)
         if not self._edit_entry(index, edit):
-            region = perform(self._whole(index), edit, lambda item: _name(item) == name)
+            names = name, self._renamed.get(name)
+            region = perform(self._whole(index), edit, lambda item: _name(item) in names)
             self._put(self._regions, region.start, {region.start: region})
         self._put(self._done, key, True)
 
@@ -129,6 +133,31 @@ class FileBuffer:
         assert isinstance(edit, intents.SetAttribute | intents.SetKey)
         name = (edit.name,) if isinstance(edit, intents.SetAttribute) else edit.keys[:1]
         return _indexes(self.document).get(name, len(outline) - 1), name
+
+    def _reserve_name(self, index: int, name: _Name, edit: intents.Edit) -> None:
+        """A region sees too little of the file to know whether a new top-level name is free."""
+        target = edit.target
+        if not isinstance(target, Site):
+            if name in self._renamed or self._declared.get(name):
+                raise Conflict(f"an earlier edit has renamed {name[0]}, or given its name to another")
+            self._put(self._declared, name, ())
+            return
+        if target.node.start != self.document.outline[index].start:
+            return
+        new: _Name
+        if isinstance(edit, intents.Relabel) and isinstance(target.node, Block):
+            new = (target.node.type, *new_labels(target.node, edit.type, edit.name))
+        elif isinstance(edit, intents.Rename) and isinstance(target.node, Attribute):
+            new = (edit.name,)
+        else:
+            return
+        if new != name and (len(new) == 1 or new[0] in _NAMED_ONCE):
+            if new in _indexes(self.document):
+                raise EditError(f"{'.'.join(new)} is declared in this file already")
+            if self._declared.get(new, name) != name:
+                raise Conflict(f"an earlier edit has declared {'.'.join(new)} in another way")
+            self._put(self._declared, new, name)
+        self._put(self._renamed, name, self._renamed.get(name, new))
 
     def _declare(self, code: str) -> bool:
         """Note the names of new top-level blocks. False if the file has them all already."""

@@ -7,7 +7,7 @@ it takes on the line ends and the indent of the place where it lands.
 from dataclasses import dataclass
 from pathlib import Path
 
-from codemod.syntax import Attribute, Block, Document, Expression, Object, Site, Tuple
+from codemod.syntax import Attribute, Block, Document, Expression, Node, Object, ObjectItem, Site, Tuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +117,93 @@ class IgnoreChanges:
 
 
 # Any edit. Its `code` is HCL that starts at level zero, and takes on the indent and line ends of its place.
+@dataclass(frozen=True, slots=True)
+class Rename:
+    """Give an argument, a nested block or an object's key another name. References to it stay as they are.
+
+    A `dynamic` block keeps the old name as its `iterator`, if its content needs that.
+    """
+
+    target: Site[Attribute] | Site[Block] | Site[ObjectItem]
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class RenameStep:
+    """Change the `b` of `a.b`, `a["b"]`, `a[*].b` or `lookup(a, "b")`.
+
+    `old` is its present name, and is needed only where a splat has several steps.
+    """
+
+    target: Site[Node]
+    name: str
+    old: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Relabel:
+    """Change the type (the first of two labels) or the name (the last label) of a block, or both."""
+
+    target: Site[Block]
+    type: str | None = None
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RenameIgnored:
+    """Move the entries of a resource's `ignore_changes` that lie at or under `old`, if any, to `new`.
+
+    A number in `old` matches any index, and an entry keeps its own indexes as far as `new` has numbers.
+    """
+
+    target: Site[Block]
+    old: tuple[str | int, ...]
+    new: tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveIgnored:
+    """Remove the entries of `ignore_changes` at or under a path, if any, and a list or block left empty.
+
+    A number in the path matches any index.
+    """
+
+    target: Site[Block]
+    path: tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class BlockToAttribute:
+    """Turn the target's nested blocks of one type, static or `dynamic`, into the argument `name`.
+
+    A block gives the value of its one `argument`, or else an object. Where there would be no block,
+    the new argument is null.
+    """
+
+    target: Site[Block]
+    block: str
+    name: str
+    argument: str | None = None
+    is_list: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeToBlock:
+    """Turn an argument into a block of the type `name`, or with `is_list` into one block for each item.
+
+    A value becomes the block's one `argument`, or else is an object of its arguments; `arguments` names
+    those for an object that is not written out. A null gives no block, so a value that may be null makes
+    a `dynamic` one, unless `nullable` rules that out.
+    """
+
+    target: Site[Attribute]
+    name: str
+    argument: str | None = None
+    is_list: bool = False
+    arguments: tuple[str, ...] = ()
+    nullable: bool = True
+
+
 Edit = (
     SetAttribute
     | Remove
@@ -130,4 +217,11 @@ Edit = (
     | InsertAfter
     | WrapDynamic
     | IgnoreChanges
+    | Rename
+    | RenameStep
+    | Relabel
+    | RenameIgnored
+    | RemoveIgnored
+    | BlockToAttribute
+    | AttributeToBlock
 )

@@ -1,23 +1,30 @@
-"""Merges paths into `ignore_changes`."""
+"""Adds, moves and removes the entries of `ignore_changes`."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from codemod.edit.bodies import insert_block, set_attribute
 from codemod.edit.collections import Listing, append, open_list
-from codemod.edit.errors import EditError
+from codemod.edit.errors import Conflict, EditError
 from codemod.edit.region import Region
+from codemod.edit.renames import named_steps, respelled
 from codemod.edit.snippets import comment_of
-from codemod.edit.whitespace import make_room
+from codemod.edit.splices import Splice
+from codemod.edit.whitespace import erased, hoisted, make_room
 from codemod.syntax import (
     AttributePath,
     Block,
     Expression,
+    GetAttr,
+    Index,
     Site,
+    Template,
     Token,
     Tuple,
     Variable,
     format_path,
+    is_identifier,
+    quote,
     static_path,
 )
 
@@ -134,3 +141,61 @@ def _outgrows_line(region: Region, value: Tuple, missing: list[str]) -> bool:
     if region.is_new(value) or not value.items:
         return not _is_short([*map(region.text_of, value.items), *missing])
     return value.end - region.layout.line(value.start).start + len(", ".join(["", *missing])) > _LONG_LINE
+
+
+def move_ignored(region: Region, site: Site[Block], old: AttributePath, new: AttributePath | None) -> None:
+    """With no new path, the entries are removed."""
+    if not old or new == ():
+        raise EditError("an empty path cannot be ignored")
+    value = _value(region.find(site))
+    if value is None or (isinstance(value, Variable) and value.name == "all"):
+        return
+    paths = _listed(value)
+    matching = [index for index, path in enumerate(paths) if _lies_under(path, old)]
+    for index in reversed(matching):
+        node = _present_list(region, site)
+        item, moved = node.items[index], new and _moved(paths[index], old, new)
+        if moved == paths[index]:
+            continue
+        if moved and moved not in _listed(node):
+            region.splice(_respelled(region, item, paths[index], moved))
+            continue
+        if not moved and region.is_new(item):
+            raise Conflict(f"an earlier edit has ignored {format_path(paths[index])}")
+        region.splice(Listing.of(region.layout, node).removed(index))
+    if matching and not _present_list(region, site).items:
+        lifecycle = _lifecycle(region.find(site))
+        assert lifecycle
+        empty = lifecycle if len(lifecycle.body.items) == 1 else lifecycle.body.attribute("ignore_changes")
+        assert empty
+        region.splice(erased(region.layout, empty.start, empty.end))
+
+
+def _lies_under(path: AttributePath, prefix: AttributePath) -> bool:
+    return len(path) >= len(prefix) and all(
+        step == wanted or (isinstance(wanted, int) and str(step).isdigit())
+        for step, wanted in zip(path, prefix, strict=False)
+    )
+
+
+def _moved(path: AttributePath, old: AttributePath, new: AttributePath) -> AttributePath:
+    indexes = (step for step, wanted in zip(path, old, strict=False) if isinstance(wanted, int))
+    return *(next(indexes, step) if isinstance(step, int) else step for step in new), *path[len(old) :]
+
+
+def _respelled(region: Region, item: Expression, old: AttributePath, new: AttributePath) -> list[Splice]:
+    """Where only names change, the entry keeps its spelling."""
+    whole = quote(format_path(new)) if isinstance(item, Template) else format_path(new)
+    comments = hoisted(region.layout, item.start, region.layout.comments_in(item.start, item.end))
+    replaced = [*comments, Splice(item.start, item.end, whole)]
+    if isinstance(item, Template) or len(old) != len(new):
+        return replaced
+    splices, node = [], item
+    for before, after in zip(reversed(old), reversed(new), strict=True):
+        if before != after:
+            written = next((part for _, part in named_steps(node)), node.elements[0])
+            if not (isinstance(before, str) and is_identifier(str(after)) and isinstance(written, Token)):
+                return replaced
+            splices.append(respelled(written, str(after)))
+        node = node.target if isinstance(node, GetAttr | Index) else node
+    return splices

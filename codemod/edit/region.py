@@ -15,10 +15,11 @@ from codemod.edit.splices import (
     in_order,
     predecessor,
     replacements,
+    successor,
     traced,
 )
 from codemod.edit.text import FileStyle, Layout
-from codemod.syntax import Attribute, Block, Node, Object, Site, Tuple, walk
+from codemod.syntax import Attribute, Block, Node, Object, ObjectItem, Site, Tuple, walk
 
 _Node = TypeVar("_Node", bound=Node)
 _Words = tuple[str, ...]
@@ -109,12 +110,14 @@ class Region:
     def find(self, site: Site[_Node]) -> _Node:
         """The present form of an original node. Raises Conflict if it is gone."""
         old = site.node
-        # A block is known by its closer, since wrapping rewrites its header; an attribute, by its name.
+        # A block is known by its closer, since wrapping rewrites its header; a pair, by its name.
         by_closer = isinstance(old, Block | Tuple | Object)
         anchor = self._position(old.end - 1 if by_closer else old.start)
+        if anchor < 0 and isinstance(old, Attribute | ObjectItem):
+            anchor = self._position(successor(old.start))
         for node in reversed(list(self.layout.nodes_at(anchor))):
             if type(node) is type(old) and (
-                isinstance(node, Attribute)
+                (isinstance(node, Attribute | ObjectItem) and node.start == anchor)
                 or (node.end == anchor + 1 if by_closer else self._span(node) == (old.start, old.end))
             ):
                 return node

@@ -1,11 +1,23 @@
-"""The code that an edit brings: is it what it claims to be, and does it need parentheses?"""
+"""The code that an edit brings: checked, put in parentheses, or copied from elsewhere in a file."""
 
 import re
+from bisect import bisect_right
+from operator import attrgetter
 from textwrap import shorten
 
 from codemod.edit.errors import EditError
-from codemod.edit.text import split_lines
-from codemod.syntax import Binary, Block, Conditional, Expression, ParseError, Unary, parse_expression
+from codemod.edit.text import Layout, lay, split_lines, style_near
+from codemod.syntax import (
+    Binary,
+    Block,
+    Conditional,
+    Expression,
+    Node,
+    ParseError,
+    Site,
+    Unary,
+    parse_expression,
+)
 from codemod.syntax.parser import parse_text
 
 
@@ -70,3 +82,63 @@ def comment_of(text: str) -> str:
     printable = "".join(char if char.isprintable() else " " for char in text)
     words = shorten(re.sub(_DIRECTIVE, " - ", printable), _LONGEST, placeholder=" ...")
     return f"# {words}" if words else ""
+
+
+def code_of(site: Site[Node]) -> str:
+    """The text of an expression, an argument or a block, as the `code` of an edit that puts it elsewhere."""
+    if "\n" not in site.text:
+        return site.text
+    layout, shift = _surroundings(site)
+    return _dedented(layout, site.node.start - shift, site.node.end - shift)
+
+
+def body_of(site: Site[Block]) -> str:
+    """All that lies between the braces of a block, with the comments, as code for `new_block`."""
+    layout, shift = _surroundings(site)
+    blocks = [each for each in layout.nodes_at(site.node.start - shift) if isinstance(each, Block)]
+    return inside_of(layout, blocks[-1])
+
+
+def new_block(header: str, *paragraphs: str) -> str:
+    """The code of a block, with a blank line between its paragraphs. An edit aligns what it inserts."""
+    return f"{header} " + within("{", "\n\n".join(filter(None, paragraphs)), "}")
+
+
+def within(opener: str, code: str, closer: str) -> str:
+    """Code on lines of its own between brackets."""
+    return opener + "\n  " + lay(code, "  ", "  ", "\n") + "\n" + closer if code else opener + closer
+
+
+def at_level_zero(layout: Layout, node: Node) -> str:
+    return _dedented(layout, node.start, node.end)
+
+
+def inside_of(layout: Layout, block: Block) -> str:
+    """A comment after the opening brace gets a line of its own."""
+    tokens, items = layout.tokens_in(block.opener.end, block.closer.start), block.body.items
+    if not tokens:
+        return ""
+    is_one_line = items and layout.same_line(block.opener.start, items[0].start)
+    margin = layout.indent(block.start) if is_one_line else layout.inner_indent(block.opener.start, items)
+    return _dedented(layout, tokens[0].start, tokens[-1].end, margin)
+
+
+def _dedented(layout: Layout, start: int, end: int, margin: str | None = None) -> str:
+    """The reverse of `lay`."""
+    margin = layout.indent(start) if margin is None else margin
+    first, *rest = layout.lines[layout.row(start) : layout.row(end - 1) + 1]
+    parts = [layout.text[start : min(first.end, end)]]
+    for line in rest:
+        own = layout.text[line.start : line.text_start][len(margin) :].replace(layout.style.unit, "  ")
+        parts.append(own + layout.text[line.text_start : min(line.end, end)] if line.tokens else "")
+    return "\n".join(parts)
+
+
+def _surroundings(site: Site[Node]) -> tuple[Layout, int]:
+    """The top-level item that holds a node, and where it starts."""
+    document = site.document
+    if document.is_json:
+        raise EditError("code cannot be copied from a JSON file")
+    index = bisect_right(document.outline, site.node.start, key=attrgetter("start")) - 1
+    entry = document.outline[index]
+    return Layout(document.text[entry.start : entry.end] + "\n", style_near(document, index)), entry.start

@@ -19,6 +19,8 @@ class Splice(NamedTuple):
     end: int
     text: str
     source: int | None = None
+    # Whether the node that ends with the range is still to be known by its end.
+    keeps_end: bool = False
 
 
 class Replacement(NamedTuple):
@@ -56,13 +58,15 @@ def spliced(text: str, splices: Iterable[Splice] | Iterable[Replacement]) -> str
 
 def traced(origins: Origins, splices: Sequence[Splice]) -> Origins:
     result, position = array("i"), 0
-    for start, end, text, source in splices:
+    for start, end, text, source, keeps_end in splices:
         result += origins[position:start]
         if source is not None:
             result += origins[source : source + len(text)]
         elif text:
             result.append(successor(origins[start]) if start < end else NEW)
             result += array("i", [NEW]) * (len(text) - 1)
+            if keeps_end:
+                result[-1] = origins[end - 1]
         position = end
     return result + origins[position:]
 

@@ -1,22 +1,31 @@
 """A text as `terraform fmt` sees it: a line ends at no line break within a heredoc or a comment."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, zip_longest
 from operator import attrgetter
 
 from codemod.edit.splices import Splice, spliced
-from codemod.syntax import Attribute, Block, Node, Token, trivia
+from codemod.syntax import Attribute, Block, Document, Node, Token, trivia
 from codemod.syntax.errors import Fault
 from codemod.syntax.json_config import parse_json
 from codemod.syntax.json_values import json_tokens
 from codemod.syntax.lexer import Lexer
 from codemod.syntax.parser import parse_text, parse_tokens
+from codemod.syntax.patterns import COMMENT, portable
 
 OPENERS = frozenset(("LBRACE", "LBRACKET", "LPAREN", "INTERPOLATION", "DIRECTIVE"))
 CLOSERS = frozenset(("RBRACE", "RBRACKET", "RPAREN", "SEQUENCE_END"))
 
+_FIRST_INDENT = re.compile(
+    portable(rf"[^\n]*?[{{\[(][ \t]*(?:{COMMENT})?\r?\n(?:[ \t]*\r?\n)*([ \t]+)[^\s}}\])]")
+)
+_JSON_INDENT = r"\n([ \t]+)\S"
+# How many items to either side may lend their style.
+_NEIGHBOURS = 20
 _STEPS = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
 
 
@@ -277,3 +286,21 @@ def _line_text(code: str, line: CodeLine, newline: str) -> str:
 
 def kind_of(item: Attribute | Block) -> str:
     return item.name if isinstance(item, Attribute) else item.kind
+
+
+def style_near(document: Document, index: int) -> FileStyle:
+    text, outline = document.text, document.outline
+    offset = outline[index].end if outline else len(text)
+    position = text.find("\n", offset)
+    position = text.rfind("\n") if position < 0 else position
+    newline = "\r\n" if position > 0 and text[position - 1] == "\r" else "\n"
+    if document.is_json:
+        match = re.search(_JSON_INDENT, text)
+        return FileStyle(newline, match[1] if match else "  ", json=text)
+    above, below = outline[max(index - _NEIGHBOURS, 0) : index + 1], outline[index + 1 : index + _NEIGHBOURS]
+    for entry in filter(None, chain(*zip_longest(reversed(above), below))):
+        if match := _FIRST_INDENT.match(text, entry.start, entry.end):
+            own = text[text.rfind("\n", 0, entry.start) + 1 : entry.start]
+            if unit := match[1].removeprefix(own):
+                return FileStyle(newline, unit)
+    return FileStyle(newline)

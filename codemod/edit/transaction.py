@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.edit.boundaries import style_near
 from codemod.edit.errors import EditError
 from codemod.edit.file_buffer import FileBuffer
-from codemod.edit.intents import Edit
+from codemod.edit.intents import AttributeToBlock, BlockToAttribute, Edit
 from codemod.edit.splices import Replacement, spliced
+from codemod.edit.text import style_near
 from codemod.syntax import Document, ParseError, Site
 from codemod.syntax.errors import Fault
 
@@ -39,7 +39,7 @@ class Transaction:
         """
         touched: dict[Path, FileBuffer] = {}
         try:
-            for edit in edits:
+            for edit in sorted(edits, key=_turn):
                 self._apply(edit, edits, touched)
         except BaseException:
             for buffer in touched.values():
@@ -88,6 +88,13 @@ class Transaction:
             for name in (path,) if self._real_names else (*self._names, path):
                 self._names[name] = self._real_names.setdefault(os.path.realpath(name), name)
         return self._names[path]
+
+
+def _turn(edit: Edit) -> int:
+    """Reshaping copies code, which no edit can find afterwards. So it comes last, from the inside out."""
+    if isinstance(edit, AttributeToBlock | BlockToAttribute):
+        return edit.target.node.end - edit.target.node.start
+    return 0
 
 
 def _source(edit: Edit) -> Document | Path:

@@ -1,11 +1,12 @@
 """Moves that several edits share: opening up one-line code, and erasing code but not its comments."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from codemod.edit.region import Region
 from codemod.edit.splices import Splice
-from codemod.edit.text import CLOSERS, OPENERS, Layout
+from codemod.edit.text import CLOSERS, OPENERS, Layout, split_lines
 from codemod.syntax import Block, Node, Token
 
 _Node = TypeVar("_Node", bound=Node)
@@ -52,6 +53,32 @@ def hoisted(layout: Layout, offset: int, comments: Iterable[Token]) -> Iterator[
     start, indent, newline = layout.line(offset).start, layout.indent(offset), layout.newline(offset)
     for comment in comments:
         yield Splice(start, start, indent + comment.text + newline)
+
+
+def displaced(layout: Layout, start: int, end: int, code: str) -> Iterator[Token]:
+    """The comments in a range that the code which takes its place does not have."""
+    if not (comments := layout.comments_in(start, end)):
+        return
+    lines = split_lines(code + "\n", layout.style.is_json)
+    copied = Counter(token.text for line in lines for token in line.tokens if token.kind == "COMMENT")
+    for comment in comments:
+        copied[comment.text] -= 1
+        if copied[comment.text] < 0:
+            yield comment
+
+
+def without_lines(layout: Layout, ranges: Iterable[tuple[int, int]]) -> list[Splice]:
+    """Delete the lines of some ranges in a block, comments and all, with any blank line left over."""
+    lines = layout.lines
+    gone = {row for start, end in ranges for row in range(layout.row(start), layout.row(end) + 1)}
+    for row in sorted(row for row in gone if row - 1 not in gone):
+        below = next(each for each in range(row, len(lines)) if each not in gone)
+        if lines[row - 1].is_blank:
+            if lines[below].is_blank or lines[below].tokens[0].kind in CLOSERS:
+                gone.add(row - 1)
+        elif layout.is_opening(lines[row - 1]) and lines[below].is_blank:
+            gone.add(below)
+    return [Splice(lines[row].start, lines[row].next, "") for row in gone]
 
 
 def erased(layout: Layout, start: int, end: int) -> list[Splice]:
