@@ -34,7 +34,7 @@ def extract(family: Family, parent: Instance, standalone: Sequence[Instance]) ->
 def _require_movable(family: Family, parent: Instance) -> None:
     siblings = parent.scope.workspace.siblings(parent)
     if not family.segment:
-        raise Refusal(f"{family.child} does not take the place of {family.inline} one for one")
+        raise Refusal(f"{family.child} cannot simply replace {family.inline}")
     if parent.attribute(family.inline):
         raise Refusal(f"{family.inline} is an expression, and not a series of blocks")
     if any(each.scope.call or each.scope.config.library for each in siblings):

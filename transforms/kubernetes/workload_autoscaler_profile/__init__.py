@@ -90,22 +90,26 @@ def _from_plan(context: Context, resource: Resource, clusters: list[Instance], *
 def _planned_fix(context: Context, clusters: list[Instance], *, present: bool) -> Fix:
     edits = (make_present if present else make_absent)(context, clusters)
     if present:
+        done = "The fix keeps the block, with false values."
         later = "A cluster that is rebuilt, and so never had KEDA or VPA, needs the values set to null."
     else:
+        done = "The fix leaves the block out while nothing is on."
         later = "To turn KEDA or VPA off after it has been on, set it to false, not to null."
     fix = Fix(
         tuple(edits),
         Safety.SAFE,
-        f"The fix makes the block follow what Azure has. Nothing to apply. {later}",
+        f"{done} Nothing to apply. {later}",
         resolves=tuple((cluster, BLOCK) for cluster in clusters),
         groundwork=declarations(edits),
         expected=True,
     )
     instead = f"A cluster that {'never' if present else 'once'} had KEDA or VPA will drift instead."
     if in_doubt(context, clusters):
-        fix = replace(fix, safety=Safety.UNSAFE, effect=f"{instead} {IN_DOUBT}", pending=tuple(clusters))
+        fix = replace(
+            fix, safety=Safety.UNSAFE, effect=f"{done} {instead} {IN_DOUBT}", pending=tuple(clusters)
+        )
     elif others := changed(context, edits, left_out(clusters)):
-        effect = f"The edit also reaches {describe(others[0])}, for which no plan shows this. {instead}"
+        effect = f"{done} It also changes {describe(others[0])}, for which no plan shows this. {instead}"
         fix = replace(fix, safety=Safety.UNSAFE, effect=effect, pending=tuple(others))
     return fix
 
