@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -112,6 +113,26 @@ def test_a_guide_shows_what_its_commands_print(guide, tmp_path):
         assert re.fullmatch(pattern, printed), f"tfmend {command} printed:\n{printed}"
 
 
+def test_a_fix_passes_through_each_function_that_the_architecture_names(tmp_path):
+    walk = (DOCS / "architecture.md").read_text("utf-8").partition("## One fix")[2].partition("\n## ")[0]
+    named = re.findall(r"`([\w/]+\.py):([\w.]+)`", walk)
+    [command] = re.findall(r"(?m)^tfmend (.*)", walk)
+    folder = shutil.copytree(REPOSITORY / "examples" / "platform", tmp_path / "platform")
+    (folder / ".git").mkdir()
+    called = set()
+    sys.setprofile(lambda frame, *_: called.add(frame.f_code))
+    try:
+        run_tfmend(folder, *command.split())
+    finally:
+        sys.setprofile(None)
+
+    def was_called(file, name):
+        return any(code.co_qualname == name and Path(code.co_filename).match(file) for code in called)
+
+    assert named
+    assert [each for each in named if not was_called(*each)] == []
+
+
 @each_page
 def test_links_lead_somewhere(page):
     broken = [
@@ -140,7 +161,7 @@ def test_the_files_that_a_page_names_exist(page, repository_paths):
     """A path may be given by its end, as `edit/writer.py`. Capitals and `*` stand for any name."""
     top = "|".join(map(re.escape, SOURCE_FOLDERS))
     paths = re.findall(rf"(?<![\w/.-])(?:{top})/[\w./*-]*", page.read_text("utf-8"))
-    paths += re.findall(r"`([\w./*-]+\.(?:py|lark))`", prose(page))
+    paths += re.findall(r"`([\w./*-]+\.(?:py|lark))[`:]", prose(page))
     if page.name == "architecture.md":
         paths += re.findall(r"`([\w./]+/)`", prose(page))
     patterns = {
