@@ -34,7 +34,7 @@ def unread(packages: Packages, resource: Resource) -> list[str]:
     """The outermost such paths. It errs towards "read": any mention of the name counts."""
     if resource.read is None:
         return []
-    text = _FROM_STATE.sub("", "\n".join(_reached(packages, resource.read)))
+    text = _FROM_STATE.sub("", "\n".join(reached(packages, resource.read)))
     named = set(re.findall(r'"(\w+)"', text)) | ({"tags"} if "tags.FlattenAndSet" in text else set())
     filled = set(re.findall(r"\b([A-Z]\w*)(?::|(?:, \w+)? =) |\.([A-Z]\w*)\[", text))
     fields = {name for pair in filled for name in pair}
@@ -59,7 +59,7 @@ def _is_settable(resource: Resource, path: str) -> bool:
     return settable and (not outer or _is_settable(resource, outer))
 
 
-def _reached(packages: Packages, start: Code) -> Iterator[str]:
+def reached(packages: Packages, start: Code) -> Iterator[str]:
     """The text of some code, and of the functions that it may call."""
     waiting, seen = [start], set()
     while waiting:

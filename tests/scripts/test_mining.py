@@ -6,10 +6,13 @@ import pytest
 
 from codemod.terraform import Model, Table, Versions
 from codemod.testing.commands import commit_all
+from scripts import derive, replacing
 from scripts.check_models import differences
 from scripts.checkout import open_checkout
 from scripts.provider import constraints, members, reading_back
-from scripts.provider.resources import Release
+from scripts.provider.interpreter import Code
+from scripts.provider.packages import Declaration
+from scripts.provider.resources import Release, Resource
 from scripts.tables import Row, TableWriter
 
 SERVICE = """package disks
@@ -105,3 +108,28 @@ def test_a_model_is_held_against_its_module(tagged, tmp_path):
             "var.gone: only the model has it": ["v1.0.0"],
             "var.size: default is 1 in the model, and 2 in the module": ["v1.0.0"],
         }
+
+
+def test_the_derived_tables_are_current():
+    stale = [
+        name for name, text in derive.tables().items() if (derive.FOLDER / name).read_text("utf-8") != text
+    ]
+    assert stale == [], "Run `python -m scripts.derive`."
+
+
+class NoPackages:
+    def find(self, package, name):
+        return None
+
+
+def test_what_replaces_is_found_in_the_schema_and_in_the_diff_function():
+    text = 'pluginsdk.ForceNewIfChange("disk.0.size", shrinks)'
+    diff = Code(text, Declaration("disk", text, "disks/disk.go", {}))
+    members = {"name": {"ForceNew": True}, "zone": {"ForceNew": True}, "disk.size": {}, "tags": {}}
+    found = replacing.forcing(NoPackages(), Resource("demo_disk", members, customize_diff=diff))
+
+    table = replacing.combined(
+        {(3, 0, 0): {"demo_disk": found}, (4, 0, 0): {"demo_disk": found | {"zone": "never"}}}
+    )
+
+    assert table == {"demo_disk": {"name": "always", "zone": "at times", "disk.size": "at times"}}

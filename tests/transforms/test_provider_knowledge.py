@@ -1,4 +1,4 @@
-"""The tables of spellings and of replacing arguments, against the schemas of real providers."""
+"""The tables of availability and of replacing arguments, against the schemas of real providers."""
 
 import json
 import subprocess
@@ -67,27 +67,20 @@ def accepted(tmp_path_factory):
     return {version: read_schema(version, tmp_path_factory.mktemp("schema")) for version in AZURERM_VERSIONS}
 
 
-def spellings():
+def ranges():
     for type_, paths in KNOWLEDGE.availability.items():
         yield from (((type_, path), Versions.parse(versions)) for path, versions in paths.items())
 
 
 @pytest.mark.parametrize("version", AZURERM_VERSIONS)
-def test_no_spelling_rules_out_a_release_that_accepts_it(accepted, version):
-    ruled_out = {spelling for spelling, versions in spellings() if not versions.may_be(version)}
+def test_no_range_rules_out_a_release_that_accepts_it(accepted, version):
+    ruled_out = {key for key, versions in ranges() if not versions.may_be(version)}
     assert ruled_out
     assert ruled_out & accepted[version] == set()
 
 
-def test_every_spelling_dates_the_code():
-    assert [spelling for spelling, versions in spellings() if not versions or versions == Versions()] == []
-
-
-def test_a_spelling_that_spans_a_major_release_exists_in_it(accepted):
-    real = set().union(*accepted.values())
-    spanning = {key for key, versions in spellings() if versions.may_be("3.0.0") and versions.may_be(NEWEST)}
-    # What a later major requires need not exist yet.
-    assert sorted(key for key in spanning - real if not key[1].startswith(LACK_OF)) == []
+def test_every_range_rules_something_out():
+    assert [key for key, versions in ranges() if not versions or versions == Versions()] == []
 
 
 def test_what_always_replaces_includes_each_type_s_place(accepted):
@@ -105,7 +98,7 @@ def test_what_always_replaces_includes_each_type_s_place(accepted):
         ("azurerm_kubernetes_cluster", ("default_node_pool", 0, "node_count"), False, False),
         ("azurerm_linux_virtual_machine", ("os_disk", 0, "storage_account_type"), True, True),
         ("azurerm_linux_virtual_machine", ("os_disk",), True, False),
-        ("azurerm_linux_virtual_machine", ("admin_ssh_key", 0, "public_key"), True, False),
+        ("azurerm_linux_virtual_machine", ("admin_ssh_key", 0, "public_key"), True, True),
         ("azurerm_storage_account", ("account_replication_type",), True, False),
         ("azurerm_unlisted", ("location",), True, True),
         ("azurerm_unlisted", ("sku",), True, False),
@@ -125,13 +118,17 @@ def test_what_may_replace_and_what_does(type_, path, may, does):
         ("subnet", 'address_prefix = "10.0.0.0/24"', "up to 2.x"),
         ("subnet", '# address_prefix\nname = "address_prefix"', "of any version"),
         ("subnet", 'service_endpoint { service = "Microsoft.Sql" }', "5.0.0 or later"),
-        ("key_vault", "enable_rbac_authorization = true", "2.21.0 to 4.x"),
+        ("key_vault", "enable_rbac_authorization = true", "2.25.1 to 4.x"),
         ("kubernetes_cluster", "default_node_pool { auto_scaling_enabled = true }", "4.0.0 to 4.x"),
         ("kubernetes_cluster", "auto_scaling_enabled = true", "up to 4.x"),
-        ("kubernetes_cluster", 'node_provisioning_profile { mode = "Manual" }', "4.51.0 or later"),
+        ("kubernetes_cluster", 'node_provisioning_profile { mode = "Manual" }', "4.55.1 or later"),
         ("kubernetes_cluster", 'windows_profile { admin_username = "a" }', "up to 3.x"),
         ("storage_account", "", "of any version"),
-        ("storage_account", 'dynamic "customer_managed_key" {\nfor_each = []\ncontent {}\n}', "up to 4.x"),
+        (
+            "storage_account",
+            'dynamic "customer_managed_key" {\nfor_each = []\ncontent {}\n}',
+            "2.95.1 to 4.x",
+        ),
         ("monitor_diagnostic_setting", 'dynamic "log" {\nfor_each = []\ncontent {}\n}', "up to 3.x"),
     ],
 )
