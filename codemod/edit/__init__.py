@@ -24,7 +24,7 @@ from codemod.edit.intents import (
     Surround,
     WrapDynamic,
 )
-from codemod.edit.snippets import body_of, code_of, new_block, operand
+from codemod.edit.snippets import body_of, code_of, new_block, new_dynamic_block, operand
 from codemod.edit.splices import Replacement
 from codemod.edit.transaction import Change, Transaction
 from codemod.edit.writer import write_files
@@ -59,6 +59,7 @@ __all__ = [
     "body_of",
     "code_of",
     "new_block",
+    "new_dynamic_block",
     "operand",
     "unified_diff",
     "write_files",

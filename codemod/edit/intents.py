@@ -116,7 +116,6 @@ class IgnoreChanges:
     reason: str = ""
 
 
-# Any edit. Its `code` is HCL that starts at level zero, and takes on the indent and line ends of its place.
 @dataclass(frozen=True, slots=True)
 class Rename:
     """Give an argument, a nested block or an object's key another name. References to it stay as they are.
@@ -204,6 +203,7 @@ class AttributeToBlock:
     nullable: bool = True
 
 
+# Any edit. Its `code` is HCL that starts at level zero, and takes on the indent and line ends of its place.
 Edit = (
     SetAttribute
     | Remove

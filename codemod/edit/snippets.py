@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Mapping
 from operator import attrgetter
 from textwrap import shorten
 
@@ -99,9 +100,20 @@ def body_of(site: Site[Block]) -> str:
     return inside_of(layout, blocks[-1])
 
 
-def new_block(header: str, *paragraphs: str) -> str:
-    """The code of a block, with a blank line between its paragraphs. An edit aligns what it inserts."""
-    return f"{header} " + within("{", "\n\n".join(filter(None, paragraphs)), "}")
+def new_block(header: str, *paragraphs: str | Mapping[str, str]) -> str:
+    """The code of a block. A paragraph is code, or arguments with their code. An edit aligns them."""
+    return f"{header} " + within("{", "\n\n".join(filter(None, map(_paragraph, paragraphs))), "}")
+
+
+def new_dynamic_block(name: str, for_each: str, *paragraphs: str | Mapping[str, str]) -> str:
+    """The code of a `dynamic` block, with these paragraphs as its content."""
+    return new_block(f'dynamic "{name}"', f"for_each = {for_each}\n{new_block('content', *paragraphs)}")
+
+
+def _paragraph(paragraph: str | Mapping[str, str]) -> str:
+    if isinstance(paragraph, str):
+        return paragraph
+    return "\n".join(f"{name} = {code}" for name, code in paragraph.items())
 
 
 def within(opener: str, code: str, closer: str) -> str:

@@ -157,6 +157,11 @@ class Site(Generic[_Node_co]):
         return self.document.position(self.node.start)[0]
 
     @property
+    def is_multiline(self) -> bool:
+        """Such code cannot go into a string, or be copied into the middle of a line."""
+        return "\n" in self.text
+
+    @property
     def column(self) -> int:
         return self.document.position(self.node.start)[1]
 

@@ -198,6 +198,6 @@ def _scoped(assignments: list[Instance]) -> Edit:
         raise Refusal("the id is defined elsewhere, or is used for other scopes too")
     if own := re.match(_SUBSCRIPTION, first.constant("scope") or ""):
         return Replace(site, quote(own[0] + written["role"]))
-    if "\n" in scope.text:
+    if scope.is_multiline:
         raise Refusal("scope spans several lines")
     return Replace(site, f'"/subscriptions/${{split("/", {scope.text})[2]}}{written["role"]}"')

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 from dataclasses import replace
-from textwrap import indent
 
 from codemod import (
     AttributeChange,
@@ -17,6 +16,8 @@ from codemod import (
     Resource,
     Transform,
     Versions,
+    new_dynamic_block,
+    to_hcl,
 )
 from codemod.rules import BlockEdits, DesiredValue, by_hand, live_value, set_values, subject_of
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
@@ -168,9 +169,11 @@ def _sparing_spot_pools(context: Context, outcome: BlockEdits) -> BlockEdits:
     if not any(map(may_be_spot, context.workspace.siblings(pool))):
         return outcome
     try:
-        header = f'dynamic "{BLOCK}" {{\n  for_each = {spot_condition(pool)} ? [] : [1]\n'
+        for_each = f"{spot_condition(pool)} ? [] : [1]"
     except Refusal as refusal:
         return BlockEdits(refused=[(outcome.done[0], refusal)])
-    content = indent(inserted.code.replace(BLOCK, "content", 1), "  ")
-    edit = InsertBlock(inserted.target, f"{header}{content}\n}}")
+    data = outcome.done[0].data
+    assert isinstance(data, dict)
+    arguments = {name: to_hcl(value) for name, value in data.items()}
+    edit = InsertBlock(inserted.target, new_dynamic_block(BLOCK, for_each, arguments))
     return replace(outcome, edits=[edit], others=[other for other in outcome.others if not is_spot(other)])

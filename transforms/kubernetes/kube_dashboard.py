@@ -17,6 +17,7 @@ from codemod import (
     Transform,
     Versions,
     left_out,
+    new_block,
     to_hcl,
 )
 from codemod.rules import NOTHING_TO_APPLY, describe
@@ -129,7 +130,7 @@ def _edit(context: Context, clusters: list[Instance], enabled: bool) -> tuple[Ed
     profile = clusters[0].nested("addon_profile")[0]
     switched_off = profile.nested("kube_dashboard", disabled=True)
     if not switched_off:
-        block = f"kube_dashboard {{\n  enabled = {to_hcl(enabled)}\n}}"
+        block = new_block("kube_dashboard", {"enabled": to_hcl(enabled)})
         return InsertBlock(profile.site, block), left_out(clusters)
     switch = switched_off[0]["enabled"]
     if not switch.is_null:

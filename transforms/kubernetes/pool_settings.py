@@ -26,7 +26,7 @@ def repeatable(pool: Body, name: str) -> str:
     site = pool.expression(name)
     if site is None or pool.instance.modelled:
         raise Refusal(f"{name} is set inside a registry module")
-    if "\n" in site.text:
+    if site.is_multiline:
         raise Refusal(f"{name} spans several lines")
     if pool[name].is_sensitive:
         raise Refusal(f"{name} is sensitive")

@@ -18,6 +18,7 @@ from codemod import (
     Safety,
     Transform,
     left_out,
+    new_block,
 )
 from codemod.rules import NOTHING_TO_APPLY, block_code, describe, holds_hidden, listed
 from transforms.comments import may_hold_a_comment
@@ -161,7 +162,7 @@ def _as_successors(setting: Instance, kind: str, differences: dict[Instance, Dif
         return []
     on = [block for block in blocks if block["enabled"].boolean is not False]
     added = [
-        InsertBlock(setting.site, f"{successor} {{\n  {name} = {site.text}\n}}")
+        InsertBlock(setting.site, new_block(successor, {name: site.text}))
         for block in on
         for name in NAMES
         if (site := block.expression(name))
@@ -173,7 +174,7 @@ def _is_plain(block: Body) -> bool:
     switch = block.expression("enabled")
     is_fixed = switch is None or block["enabled"].literal == switch
     sites = [site for name in NAMES if (site := block.expression(name))]
-    has_one_name = len(sites) == 1 and "\n" not in sites[0].text
+    has_one_name = len(sites) == 1 and not sites[0].is_multiline
     has_comment = may_hold_a_comment(block.site.text)
     return is_fixed and has_one_name and not (block.generator or block.block_types() or has_comment)
 

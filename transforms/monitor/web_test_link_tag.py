@@ -76,7 +76,7 @@ def _fix(resource: Resource) -> Fix:
 
 def _edit(test: Instance) -> Edit:
     component, tags = test.expression(COMPONENT), test.expression("tags")
-    if component is None or "\n" in component.text:
+    if component is None or component.is_multiline:
         raise Refusal(f"{COMPONENT} is not a one-line expression")
     is_quoted = isinstance(component.node, syntax.Template)
     component_id = component.text[1:-1] if is_quoted else f"${{{component.text}}}"

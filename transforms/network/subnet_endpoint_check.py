@@ -14,6 +14,7 @@ from codemod import (
     Safety,
     Site,
     Transform,
+    new_block,
     operand,
     quote,
     syntax,
@@ -141,7 +142,7 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
     used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}
     if not all(sibling.scope.terraform_versions.may_be(">= 1.5") for sibling in siblings):
         raise Refusal("check blocks need Terraform 1.5, which required_version rules out")
-    if "\n" in site.text or used & {*owner.names, *use.body.names} or not _always_exists(owner):
+    if site.is_multiline or used & {*owner.names, *use.body.names} or not _always_exists(owner):
         raise Refusal("a check block cannot follow a count or a for_each")
     if owner.scope.module.declaration("check", name) or owner.scope.module.declaration("data", SUBNET, name):
         raise Refusal(f"the name {name} is taken")
@@ -161,8 +162,8 @@ def _check_block(context: Context, use: Use, site: Expression) -> str:
             )
         condition = f"!{operand(driver)} || {condition}"
     message = f"The blob driver needs the {STORAGE} service endpoint: ask the subnet's owner to declare it."
-    assertion = f"  assert {{\n    condition     = {condition}\n    error_message = {quote(message)}\n  }}\n"
-    return f'check "{name}" {{\n{"" if lookup else _reader(name, site.text)}{assertion}}}'
+    assertion = new_block("assert", {"condition": condition, "error_message": quote(message)})
+    return new_block(f'check "{name}"', "" if lookup else _reader(name, site.text), assertion)
 
 
 def _always_exists(owner: Instance) -> bool:
@@ -177,7 +178,5 @@ def _always_exists(owner: Instance) -> bool:
 
 def _reader(name: str, subnet_id: str) -> str:
     parts = {"name": 10, "virtual_network_name": 8, "resource_group_name": 4}
-    lines = "".join(
-        f'    {argument:<20} = split("/", {subnet_id})[{index}]\n' for argument, index in parts.items()
-    )
-    return f'  data "{SUBNET}" "{name}" {{\n{lines}  }}\n\n'
+    arguments = {argument: f'split("/", {subnet_id})[{index}]' for argument, index in parts.items()}
+    return new_block(f'data "{SUBNET}" "{name}"', arguments)

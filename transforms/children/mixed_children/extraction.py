@@ -2,9 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from textwrap import dedent, indent
 
-from codemod import Body, Edit, InsertAfter, Instance, Refusal, Remove, quote, syntax, walk
+from codemod import (
+    Body,
+    Edit,
+    InsertAfter,
+    Instance,
+    Refusal,
+    Remove,
+    body_of,
+    new_block,
+    quote,
+    syntax,
+    walk,
+)
 from transforms.children.mixed_children.families import GROUP, VAULT, Family
 
 _VAULT_CONTENTS = tuple(f"{VAULT}_{kind}" for kind in ("secret", "key", "certificate"))
@@ -81,12 +92,7 @@ def _resource(family: Family, block: Body, label: str) -> str:
     if family.by_name:
         links[GROUP] = f"{address}.{GROUP}"
     links[family.link] = f"{address}.{'name' if family.by_name else 'id'}"
-    width = max(map(len, links))
-    header = "\n".join(f"{name:{width}} = {code}" for name, code in links.items())
-    text = block.site.document.text[block.site.node.opener.end : block.site.node.closer.start]
-    first, _, rest = text.replace("\r\n", "\n").partition("\n")
-    body = f"{first.strip()}\n{dedent(rest.rstrip())}".strip()
-    return f'resource "{family.child}" "{label}" {{\n{indent(header, "  ")}\n\n{indent(body, "  ")}\n}}'
+    return new_block(f'resource "{family.child}" "{label}"', links, body_of(block.site))
 
 
 def _import(family: Family, block: Body, label: str) -> str:
@@ -95,12 +101,12 @@ def _import(family: Family, block: Body, label: str) -> str:
     )
     if not block["application_id"].is_null:
         path += f"/applicationId/{_in_string(block, 'application_id')}"
-    return f'import {{\n  to = {family.child}.{label}\n  id = "{path}"\n}}'
+    return new_block("import", {"to": f"{family.child}.{label}", "id": f'"{path}"'})
 
 
 def _in_string(block: Body, name: str) -> str:
     site = block.expression(name)
-    if site is None or "\n" in site.text or block[name].is_sensitive:
+    if site is None or site.is_multiline or block[name].is_sensitive:
         raise Refusal(f"{name} cannot be a part of an import id")
     literal = block.constant(name)
     return f"${{{site.text}}}" if literal is None else quote(literal)[1:-1]

@@ -1,7 +1,5 @@
 """The `azapi` strategy: an update that a change of the version triggers, while the version is ignored."""
 
-from textwrap import indent
-
 from codemod import (
     Body,
     Edit,
@@ -11,15 +9,17 @@ from codemod import (
     Refusal,
     Replace,
     SetAttribute,
+    new_block,
     quote,
     syntax,
+    to_hcl,
     walk,
 )
 from codemod.rules import is_override
 from transforms.kubernetes.kubernetes_version_pin.pins import Pin, Pinned, alias, version_parts
 
 API_VERSION = "2024-09-01"
-REQUIREMENT = '{\n  source  = "Azure/azapi"\n  version = "~> 2.0"\n}'
+REQUIREMENT = to_hcl({"source": "Azure/azapi", "version": "~> 2.0"})
 
 
 def updates(pinned: Pinned) -> list[Edit]:
@@ -43,20 +43,24 @@ def _update(pinned: Pinned, pin: Pin, control_plane: Pin | None) -> list[Edit]:
     """A version that stands in the block itself moves to a local, so that one value drives all its uses."""
     site, name = pin.body.expression(pin.name), _name(pin)
     if site is None or site != pin.value.literal:
-        return [InsertAfter(pin.instance.site, _blocks(pin, _copied(pin.body, pin.name), control_plane))]
+        return _insert(pin, _blocks(pin, _copied(pin.body, pin.name), control_plane))
     if pin.instance.scope.module.local(name):
         raise Refusal(f"local.{name} exists already")
     version = quote(alias(pin.value)) if pinned.can_shorten and pin.patch_versions else site.text
-    code = f"locals {{\n  {name} = {version}\n}}\n\n{_blocks(pin, f'local.{name}', control_plane)}"
-    return [Replace(site, f"local.{name}"), InsertAfter(pin.instance.site, code)]
+    blocks = [new_block("locals", {name: version}), *_blocks(pin, f"local.{name}", control_plane)]
+    return [Replace(site, f"local.{name}"), *_insert(pin, blocks)]
 
 
-def _blocks(pin: Pin, version: str, control_plane: Pin | None) -> str:
+def _insert(pin: Pin, blocks: list[str]) -> list[Edit]:
+    return [InsertAfter(pin.instance.site, block) for block in blocks]
+
+
+def _blocks(pin: Pin, version: str, control_plane: Pin | None) -> list[str]:
     instance, name = pin.instance, _name(pin)
     if instance.scope.module.declaration("resource", "azapi_update_resource", name):
         raise Refusal(f"azapi_update_resource.{name} exists already")
     meta = next((meta for meta in ("count", "for_each") if instance.attribute(meta)), None)
-    repeat = f"  {meta} = {_copied(instance, meta)}\n\n" if meta else ""
+    repeat = {meta: _copied(instance, meta)} if meta else {}
     index = {None: "", "count": "[count.index]", "for_each": "[each.key]"}[meta]
     address = instance.declaration.address + index
     kind, key, target = "/agentPools", "orchestratorVersion", f"{address}.id"
@@ -69,19 +73,15 @@ def _blocks(pin: Pin, version: str, control_plane: Pin | None) -> str:
         body = f"jsonencode({body})"
     waits = control_plane is not None and control_plane.instance.scope is instance.scope
     order = (
-        f"  depends_on = [azapi_update_resource.{_name(control_plane)}]\n\n"
-        if control_plane and waits
-        else ""
+        {"depends_on": f"[azapi_update_resource.{_name(control_plane)}]"} if control_plane and waits else {}
     )
-    return (
-        f'resource "terraform_data" "{name}" {{\n{repeat}  input = {version}\n}}\n\n'
-        f'resource "azapi_update_resource" "{name}" {{\n{repeat}'
-        f'  type        = "Microsoft.ContainerService/managedClusters{kind}@{API_VERSION}"\n'
-        f"  resource_id = {target}\n"
-        f"  body        = {body}\n\n{order}"
-        "  lifecycle {\n    ignore_changes       = all\n"
-        f"    replace_triggered_by = [terraform_data.{name}{index}]\n  }}\n}}"
-    )
+    type_ = quote(f"Microsoft.ContainerService/managedClusters{kind}@{API_VERSION}")
+    lifecycle = {"ignore_changes": "all", "replace_triggered_by": f"[terraform_data.{name}{index}]"}
+    update = ({"type": type_, "resource_id": target, "body": body}, order, new_block("lifecycle", lifecycle))
+    return [
+        new_block(f'resource "terraform_data" "{name}"', repeat, {"input": version}),
+        new_block(f'resource "azapi_update_resource" "{name}"', repeat, *update),
+    ]
 
 
 def _copied(body: Body, name: str) -> str:
@@ -89,7 +89,7 @@ def _copied(body: Body, name: str) -> str:
     assert site is not None
     used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}
     holds_version = any(isinstance(n, syntax.Template) and version_parts(n.literal) for n in walk(site.node))
-    if "\n" in site.text or holds_version or used & (body.names.keys() - {"each", "count"}):
+    if site.is_multiline or holds_version or used & (body.names.keys() - {"each", "count"}):
         raise Refusal(f"its {name} cannot be copied into another resource")
     return site.text
 
@@ -102,7 +102,7 @@ def _requirement(instance: Instance) -> list[Edit]:
         return []
     if lists:
         return [SetAttribute(lists[0], "azapi", REQUIREMENT)]
-    required = "required_providers {\n" + indent(f"azapi = {REQUIREMENT}", "  ") + "\n}"
+    required = new_block("required_providers", {"azapi": REQUIREMENT})
     if settings:
         return [InsertBlock(settings[0].site, required)]
-    return [InsertBlock(instance.site.document, f"terraform {{\n{indent(required, '  ')}\n}}")]
+    return [InsertBlock(instance.site.document, new_block("terraform", required))]

@@ -56,7 +56,7 @@ def wrap(context: Context, profile: Body, default: bool | None) -> list[Edit]:
     for name, code in switches.items():
         if profile[name].is_sensitive:
             raise Refusal(f"{name} is sensitive, which would make the whole block so")
-        if "\n" in code:
+        if name in sites and sites[name].is_multiline and code == sites[name].text:
             raise Refusal(f"{name} spans several lines")
     return [WrapDynamic(profile.site, for_each(switches.values())), *edits]
 

@@ -2,7 +2,20 @@
 
 from collections.abc import Iterable
 
-from codemod import Context, Document, Edit, InsertBlock, Instance, Module, Refusal, operand, to_hcl
+from codemod import (
+    Context,
+    Document,
+    Edit,
+    InsertBlock,
+    Instance,
+    Module,
+    Refusal,
+    new_block,
+    new_dynamic_block,
+    operand,
+    quote,
+    to_hcl,
+)
 from codemod.rules import is_override
 from transforms.kubernetes.clusters import CLUSTER
 
@@ -33,10 +46,8 @@ def new_variable(
     ]
     description = f"Whether {_FEATURES[argument]} is on. Null if it never was, false if it once was."
     for name in names:
-        block = (
-            f'variable "{name}" {{\n  description = "{description}"\n  type        = bool\n'
-            f"  default     = {to_hcl(default)}\n}}"
-        )
+        arguments = {"description": quote(description), "type": "bool", "default": to_hcl(default)}
+        block = new_block(f'variable "{name}"', arguments)
         declared = module.declaration("variable", name)
         if declared and declared.text.split() == block.split() and not module.holders(f"var.{name}"):
             return name, []
@@ -61,7 +72,5 @@ def _variables_file(module: Module, fallback: Document) -> Document:
 
 
 def dynamic_block(variables: dict[str, str]) -> str:
-    width = max(map(len, variables))
-    arguments = "".join(f"    {argument:<{width}} = var.{name}\n" for argument, name in variables.items())
-    switch = for_each(f"var.{name}" for name in variables.values())
-    return f'dynamic "{PROFILE}" {{\n  for_each = {switch}\n  content {{\n{arguments}  }}\n}}'
+    arguments = {argument: f"var.{name}" for argument, name in variables.items()}
+    return new_dynamic_block(PROFILE, for_each(arguments.values()), arguments)

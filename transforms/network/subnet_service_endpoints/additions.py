@@ -14,6 +14,8 @@ from codemod import (
     Refusal,
     SetAttribute,
     Surround,
+    new_block,
+    new_dynamic_block,
     quote,
     serving,
 )
@@ -152,7 +154,7 @@ class Endpoints:
                     self._context.definitions.vet(place, [edit], serving(namesakes, *PATHS))
                     return edit
         site = call.expression(BY_SUBNET_NAME)
-        if site is None or "\n" in site.text:
+        if site is None or site.is_multiline:
             raise Refusal("the input for its endpoints cannot take a condition or a merge")
         by_name = site.text if _is_reference(site.text) else f"({site.text})"
         present = f"try(tolist({by_name}[{quote(key)}]), [])"
@@ -203,8 +205,7 @@ def _conditions(driver: str | None, keys: str | None, *, driver_first: bool) -> 
 def _block(subnet: Instance, siblings: list[Instance], condition: str | None) -> Edit:
     if any(not is_known(other) or is_open(other) or has_storage(other) for other in siblings):
         raise Refusal("its endpoint blocks are computed, and may hold the global endpoint")
-    service = f"service = {quote(STORAGE)}"
+    service = {"service": quote(STORAGE)}
     if condition is None:
-        return InsertBlock(subnet.site, f"{BLOCK} {{\n  {service}\n}}")
-    code = f'dynamic "{BLOCK}" {{\n  for_each = {condition} ? [1] : []\n  content {{\n    {service}\n  }}\n}}'
-    return InsertBlock(subnet.site, code)
+        return InsertBlock(subnet.site, new_block(BLOCK, service))
+    return InsertBlock(subnet.site, new_dynamic_block(BLOCK, f"{condition} ? [1] : []", service))

@@ -17,7 +17,7 @@ def merge(site: Site[syntax.Expression], bodies: list[Body], condition: str | No
         if condition is None and (last := _last_of_concat(site.node)):
             return Append(site.at(last), quote(STORAGE))
         return Surround(site, f"concat({before}", f"{after}, {addition(condition, '[]')})")
-    if "\n" in site.text or len(site.text) > LONGEST_REPEATED:
+    if site.is_multiline or len(site.text) > LONGEST_REPEATED:
         return Surround(site, f"[for present in [{before}", f"{after}] : {guarded('present', condition)}][0]")
     present = before + site.text + after
     return Surround(site, f"distinct(concat({before}", f"{after}, {_unless_global(present, condition)}))")

@@ -70,7 +70,7 @@ def _from_objects(apps: Sequence[Instance], site: Expression, keys: Sequence[str
             continue
         for item in node.items:
             if item.name in keys and item.name is not None:
-                if item.name in code or "\n" in layer.at(item.value).text:
+                if item.name in code or layer.at(item.value).is_multiline:
                     return None
                 code[item.name] = layer.at(item.value).text
                 edits.append(RemoveItem(layer.at(node), item.name))
@@ -95,7 +95,7 @@ def _lacks(app: Instance, layer: Expression, keys: Sequence[str]) -> bool:
 
 
 def _by_filter(apps: Sequence[Instance], site: Expression, keys: Sequence[str]) -> Removal:
-    if "\n" in site.text:
+    if site.is_multiline:
         raise Refusal("the key cannot be taken out of app_settings without touching other values")
     values = [app[SETTINGS] for app in apps]
     if any(value.is_null for value in values):
