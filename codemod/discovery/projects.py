@@ -1,8 +1,8 @@
 """From PATH to the projects that can be checked apart."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 
@@ -66,6 +66,7 @@ def discover(
         (outsiders.into(project) for project in found if project.in_scope),
         key=lambda p: next(iter(p.modules)),
     )
+    projects = list(_with_editable_tests(projects, selection))
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
     notes = {note for note in unit_notes if selection.names(note.path)}
@@ -144,6 +145,17 @@ def _project(modules: list[ModuleSummary], configs: _Configs, tree: Tree, select
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
     )
+
+
+def _with_editable_tests(projects: Sequence[Project], selection: Selection) -> Iterator[Project]:
+    """A rename reaches into tests. Projects are fixed apart, so none may write a file that another reads."""
+    tests = [{path for paths in project.tests.values() for path in paths} for project in projects]
+    readers = Counter(path for own in tests for path in own)
+    for project, own in zip(projects, tests, strict=True):
+        editable = {
+            path for path in own if readers[path] == 1 and selection.may_edit(path) and not path.is_symlink()
+        }
+        yield replace(project, editable=project.editable | editable) if editable else project
 
 
 def _read_errors(tree: Tree, selection: Selection, projects: Iterable[Project]) -> Iterator[Problem]:
