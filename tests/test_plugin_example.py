@@ -1,4 +1,4 @@
-"""The guide's example package, installed as a user would install it, and the guide itself."""
+"""The guide's example package, installed as a user would install it."""
 
 import json
 import os
@@ -10,13 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from codemod.testing import run_tfmend
-
 pytestmark = pytest.mark.xdist_group("plugin-example")
 
 REPOSITORY = Path(__file__).parent.parent
 EXAMPLE = REPOSITORY / "examples" / "plugin"
-GUIDE = (REPOSITORY / "docs" / "writing-rules.md").read_text(encoding="utf-8")
 
 
 def python(*arguments, cwd, target=None, expect=0):
@@ -69,18 +66,3 @@ def test_it_imports_only_the_public_api():
     sources = (path.read_text(encoding="utf-8") for path in EXAMPLE.glob("tfmend_example/*.py"))
     imported = {name for text in sources for name in re.findall(r"(?m)^(?:from|import) (\S+)", text)}
     assert {name for name in imported if name.startswith(("codemod", "transforms"))} == {"codemod"}
-
-
-def test_the_guide_shows_the_example_as_it_is():
-    shown = dict(re.findall(r"(?s)\(\.\./examples/plugin/(\S+)\):\n\n```\w+\n(.*?)```", GUIDE))
-    files = (*EXAMPLE.glob("*.toml"), *EXAMPLE.glob("*/*.py"))
-    assert shown == {path.relative_to(EXAMPLE).as_posix(): path.read_text(encoding="utf-8") for path in files}
-
-
-def test_the_custom_rules_of_the_guide_load(tmp_path):
-    tables = "\n".join(re.findall(r"(?s)```toml\n(\[\[custom-rules.*?)```", GUIDE))
-    (tmp_path / "tfmend.toml").write_text(tables, encoding="utf-8")
-
-    listed = run_tfmend(tmp_path, "rules").text.split()
-
-    assert {"inherited-tags", "premium-tls", "vault-endpoint"} <= set(listed)

@@ -19,12 +19,12 @@ class Documentation:
     """The text of `tfmend explain` and of the rule reference."""
 
     summary: str
-    cause: str
-    edit: str
-    effect: str
+    cause: str = ""
+    edit: str = ""
+    effect: str = ""
     # A few lines of diff.
-    example: str
-    link: str
+    example: str = ""
+    link: str = ""
     versions: str = "all"
 
 

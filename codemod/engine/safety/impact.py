@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from codemod.edit import IgnoreChanges
+from codemod.engine.safety.renames import only_renames
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.rules.finding import Refusal
 from codemod.rules.guard import hazards, managed_twin
@@ -22,6 +23,8 @@ from codemod.terraform.config.references import Reference
 
 
 def objections(trial: Trial) -> Iterator[Objection]:
+    if only_renames(trial):
+        return
     impact = _Impact(trial)
     if comparison := trial.comparison:
         yield from breakage(comparison)

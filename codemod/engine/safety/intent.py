@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from codemod.edit import Edit, IgnoreChanges, Remove, Replace, SetAttribute, SetKey, Surround
 from codemod.engine.plans.origins import origin, verdict_on
 from codemod.engine.results import Origin, Remedy
+from codemod.engine.safety.renames import only_renames
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.plan import AttributeChange, Hidden, looks_secret
 from codemod.rules.applied.values import EditStatus, is_set, may_lack
@@ -19,6 +20,8 @@ _Place = tuple[Instance, AttributePath]
 
 def objections(trial: Trial) -> Iterator[Objection]:
     """Only the one that is hardest to lift, so that its remedy is the fix's."""
+    if only_renames(trial):
+        return
     ignored = [*_ignored(trial), *_unset(trial)]
     planned = [_of_planned(trial, *each) for each in _removed_changes(trial, ignored)]
     found = list(filter(None, (*planned, *(_of_unplanned(trial, *each) for each in ignored))))

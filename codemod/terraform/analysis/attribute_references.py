@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from codemod import syntax
 from codemod.syntax import Attribute, AttributePath, Block, Node, Site, walk
@@ -16,7 +17,9 @@ from codemod.terraform.analysis.readers import KEEPING, ReaderCursor, ReaderSear
 from codemod.terraform.config.declarations import Declaration, name_of
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.references import Reference
-from codemod.terraform.workspace import Workspace
+
+if TYPE_CHECKING:
+    from codemod.terraform.workspace import Workspace
 
 # In a test file, these take a block's address and read nothing of it.
 _TEST_ADDRESSES = ("target", "expect_failures")
@@ -100,6 +103,7 @@ class ReferenceIndex:
         self._undecided[block] = [
             *(site for site in readers.undecided if site not in addresses),
             *quoted,
+            *(site for each in search.cursors for site in self._in_type_of_input(each)),
             *self._mocks(block),
             *_out_of_reach(block, self._path),
         ]
@@ -121,6 +125,24 @@ class ReferenceIndex:
             items = (document.item(entry) for entry in document.outline)
             for mock in (node for item in items for node in walk(item) if _stands_in_for(node, block)):
                 yield from (Site(document, node) for node in walk(mock) if self._is_key(node))
+
+    def _input(self, call: Declaration, name: str) -> Declaration | None:
+        callee = self._workspace.calls.callee(call)[0]
+        return callee.declaration("variable", name) if callee else None
+
+    def _in_type_of_input(self, cursor: ReaderCursor) -> Iterator[Site[Node]]:
+        """A variable's type that names the attribute asks for it by that name."""
+        call, outer = cursor.holder, cursor.place.parent
+        if (
+            cursor.route.own
+            and call
+            and call.kind == "module"
+            and outer
+            and isinstance(outer.node, Attribute)
+        ):
+            variable = self._input(call, outer.node.name)
+            if site := variable and variable.expression("type"):
+                yield from (site.at(node) for node in walk(site.node) if self._is_key(node))
 
     def _is_key(self, node: Node) -> bool:
         return isinstance(node, syntax.ObjectItem) and node.name == self._path[-1]
@@ -147,12 +169,12 @@ class ReferenceIndex:
                 yield from self._foreign(replace(cursor, place=outer.child(default), route=cursor.route.rest))
 
     def _other_inputs(self, cursor: ReaderCursor, call: Declaration, name: str) -> Iterator[ReaderCursor]:
-        workspace = self._workspace
-        callee = workspace.calls.callee(call)[0]
-        variable = callee and callee.declaration("variable", name)
-        if callee is None or variable is None or (variable, cursor.route) in self._inputs_seen:
+        workspace, variable = self._workspace, self._input(call, name)
+        if variable is None or (variable, cursor.route) in self._inputs_seen:
             return
+        callee = variable.module
         self._inputs_seen.add((variable, cursor.route))
+        has_others = False
         for caller in workspace.calls.probable_callers(callee):
             for other in workspace.calls.made_by(caller).get(callee, ()):
                 if argument := other.attribute(name):
@@ -160,14 +182,19 @@ class ReferenceIndex:
                     yield from self._foreign(
                         ReaderCursor(caller, other, place.child(argument.node.value), cursor.route)
                     )
-        if self._has_unseen_values(callee, variable):
+                elif default := variable.attribute("default"):
+                    value = ReaderCursor(
+                        callee, variable, Reference(default.at(default.node.value)), cursor.route
+                    )
+                    has_others |= any(self._foreign(value))
+        if has_others or self._has_unseen_values(callee, variable):
             for holder, references in callee.references(name_of(variable)).items():
                 yield from (ReaderCursor(callee, holder, each, cursor.route) for each in references)
             for each in in_tests(workspace, callee, name_of(variable)):
                 yield ReaderCursor(callee, None, each, cursor.route)
 
     def _has_unseen_values(self, module: Module, variable: Declaration) -> bool:
-        """A type that names the attribute counts, as it makes a new object of what is passed."""
+        """A type that names the attribute counts, as it makes a new object of what is passed. So do tests."""
         workspace, project = self._workspace, self._workspace.project
         return (
             any(self._is_key(node) for site in variable.sites for node in walk(site.node))
