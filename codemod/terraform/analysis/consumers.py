@@ -388,7 +388,7 @@ class Flow:
         search.reach(instance.scope, name_of(instance.declaration))
         return search.finish()
 
-    def holder(self, site: Written) -> Declaration | None:
+    def holder(self, site: Site[Node]) -> Declaration | None:
         """The top-level block in which a piece of a module's text lies."""
         if site.path not in self._starts:
             spans = sorted(self._spans(site.path), key=lambda span: span[0])
