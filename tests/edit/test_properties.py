@@ -10,7 +10,7 @@ import pytest
 from codemod import edit
 from codemod.syntax import Block, Site, comments, to_hcl
 from tests.edit.layouts import KEYS, NAMES, Generator, Printer, Raw, Section
-from tests.support.editing import document, formatted
+from tests.support.editing import document, edited, formatted
 
 SEEDS = range(400)
 ONE_LINE_BLOCK = re.compile(r"b\d+ \{.* = ")
@@ -36,9 +36,17 @@ class Editor:
                 block = next(each for each in section.blocks if each.type == node.type)
                 moves = [self.remove_block, self.insert_after, self.wrap][: 3 if path else 2]
                 self.options += [(here, move, site, section.blocks, block) for move in moves]
+                if path:
+                    self.options += [
+                        (here, self.rename_block, site, block),
+                        (path, self.to_attribute, target, section, block),
+                    ]
                 self.visit_body(block, site, node.body.items, here)
             else:
                 self.options += [(here, self.remove, edit.Remove(site), section.attributes, node.name)]
+                self.options += [(path, self.rename, site, section.attributes)]
+                if path:
+                    self.options += [(path, self.to_block, site, section)]
                 self.visit_value(section.attributes, node.name, node.value, here)
 
     def visit_value(self, holder, key, node, path):
@@ -57,6 +65,7 @@ class Editor:
                 self.options += [
                     ((*path, item), self.remove, edit.RemoveItem(site, item.name), value, item.name)
                 ]
+                self.options += [(path, self.rename, site.at(item), value)]
                 self.visit_value(value, item.name, item.value, (*path, item))
 
     def pick(self):
@@ -98,6 +107,39 @@ class Editor:
         names = self.rng.sample(NAMES, self.rng.randint(1, 3))
         section.blocks.append(Section("lifecycle", {"ignore_changes": [Raw(name) for name in names]}))
         return edit.IgnoreChanges(site, tuple((name,) for name in names))
+
+    def fresh_name(self):
+        self.new.serial += 1
+        return self.rng.choice(["n", "a_much_longer_name_than_any_"]) + str(self.new.serial)
+
+    def rename(self, site, mapping):
+        name = self.fresh_name()
+        mapping[name] = mapping.pop(site.node.name)
+        return edit.Rename(site, name)
+
+    def rename_block(self, site, block):
+        block.type = self.fresh_name()
+        return edit.Rename(site, block.type)
+
+    def to_attribute(self, target, section, block):
+        def data(each):
+            return each.attributes | {inner.type: [data(inner)] for inner in each.blocks}
+
+        name, is_list = self.fresh_name(), self.rng.random() < 0.5
+        argument = next(iter(block.attributes)) if len(block.attributes) == 1 and not block.blocks else None
+        value = block.attributes[argument] if argument else data(block)
+        section.blocks.remove(block)
+        section.attributes[name] = [value] if is_list else value
+        return edit.BlockToAttribute(target, block.type, name, argument, is_list)
+
+    def to_block(self, site, section):
+        name, value = self.fresh_name(), section.attributes.pop(site.node.name)
+        if isinstance(value, dict) and value.keys() <= set(NAMES):
+            section.blocks.append(Section(name, value))
+            return edit.AttributeToBlock(site, name)
+        is_list = isinstance(value, list)
+        section.blocks += [Section(name, {"v": each}) for each in (value if is_list else [value])]
+        return edit.AttributeToBlock(site, name, "v", is_list)
 
     def remove(self, intent, holder, key):
         del holder[key]
@@ -172,6 +214,22 @@ def test_an_entry_that_is_edited_by_itself_gives_the_same_result(monkeypatch, tm
         if len(ONE_LINE_BLOCK.findall(result)) <= len(ONE_LINE_BLOCK.findall(expected[seed])):
             assert result == expected[seed], seed
         check_edit(seed, layout(seed))
+
+
+def test_references_labels_and_ignored_paths_are_renamed_in_any_layout():
+    def printed(seed, name):
+        root = sample(seed)[1]
+        lifecycle = Section("lifecycle", {"ignore_changes": [Raw("a"), Raw(f"{name}[0].b")]})
+        references = [Raw(form % name) for form in ("x.%s", 'x["%s"]', "x[*].%s", 'lookup(x, "%s")')]
+        block = Section(f'resource "t" "{name}"', {"name": references, "id": 1}, [*root.blocks, lifecycle])
+        return Printer(random.Random(seed)).file(Section("", {}, [block]))
+
+    for seed in range(100):
+        source = document(printed(seed, "old"))
+        top = Site(source, source.item(source.outline[0]))
+        steps = [edit.RenameStep(top.at(each), "new") for each in top.node.body.attribute("name").value.items]
+        edits = [*steps, edit.Relabel(top, name="new"), edit.RenameIgnored(top, ("old",), ("new",))]
+        assert edited(source, *edits) == printed(seed, "new"), seed
 
 
 def test_a_crlf_copy_gets_the_same_edit():
