@@ -26,7 +26,7 @@ from codemod.edit.intents import (
 )
 from codemod.edit.snippets import body_of, code_of, new_block, new_dynamic_block, operand
 from codemod.edit.splices import Replacement
-from codemod.edit.transaction import Change, Transaction
+from codemod.edit.transaction import Change, Preview, Transaction
 from codemod.edit.writer import write_files
 
 __all__ = [
@@ -40,6 +40,7 @@ __all__ = [
     "IgnoreChanges",
     "InsertAfter",
     "InsertBlock",
+    "Preview",
     "Relabel",
     "Remove",
     "RemoveIgnored",

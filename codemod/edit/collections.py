@@ -56,12 +56,15 @@ class Listing:
         tokens = self.layout.tokens_in(self.items[index].end, end)
         return next((token for token in tokens if token.kind == "COMMA"), None)
 
-    def appended(self, code: str) -> list[Splice]:
-        return self._appended_inline(code) if self.is_inline else self._appended_line(code)
+    def appended(self, *codes: str) -> list[Splice]:
+        """Of several, none may end in a heredoc."""
+        return self._appended_inline(codes) if self.is_inline else self._appended_lines(codes)
 
-    def _appended_inline(self, code: str) -> list[Splice]:
+    def _appended_inline(self, codes: Sequence[str]) -> list[Splice]:
         layout, is_json = self.layout, self.layout.style.is_json
         end = layout.blanks_before(self.closer)
+        comma = JsonStyle(layout).comma if is_json else ", "
+        code = comma.join(codes)
         text = layout.lay(code if is_json else closed(code), end)
         if not self.items:
             pad = " " if self.is_object and not is_json else ""
@@ -69,23 +72,23 @@ class Listing:
             return [Splice(end, self.closer, lead + text + pad)]
         if self.comma_after(len(self.items) - 1):
             return [Splice(end, end, f" {text},")]
-        return [Splice(end, end, (JsonStyle(layout).comma if is_json else ", ") + text)]
+        return [Splice(end, end, comma + text)]
 
-    def _appended_line(self, code: str) -> list[Splice]:
+    def _appended_lines(self, codes: Sequence[str]) -> list[Splice]:
         layout, last = self.layout, len(self.items) - 1
         indent = layout.inner_indent(self.opener, self.items)
         trailing = self.comma_after(last) if self.items else None
         previous = self.comma_after(last - 1) if last > 0 else None
         needs_commas = layout.style.is_json or not self.is_object
-        splices = []
+        splices, code = [], "\n".join(codes)
         if trailing and layout.same_line(trailing.start, self.closer):
-            return self._appended_inline(code)
+            return self._appended_inline(codes)
         if trailing or not (self.items or self.is_object or layout.style.is_json):
-            code += self._comma(ends_in_heredoc(code))
+            code = "\n".join(each + self._comma(ends_in_heredoc(each)) for each in codes)
         elif previous and layout.starts_line(previous.start) and not layout.ends_line(previous.end):
-            code, indent = f", {code}", layout.indent(previous.start)
+            code, indent = "\n".join(f", {each}" for each in codes), layout.indent(previous.start)
         elif self.items and (needs_commas or previous):
-            item = self.items[-1]
+            item, code = self.items[-1], ",\n".join(codes)
             comma = self._comma(layout.ends_in_heredoc(item)).replace("\n", layout.newline(item.end) + indent)
             splices.append(Splice(item.end, item.end, comma))
         return [*splices, layout.new_lines(layout.end_of_content(self.closer), code, indent)]
@@ -190,11 +193,10 @@ class Listing:
 
 
 def append(region: Region, node: Tuple, code: str) -> None:
-    listing, wanted = Listing.of(region.layout, node), read_expression(code)
-    code = native(region.layout, code, inline=listing.is_inline and bool(node.items))
-    words = normalize(code, region.layout.style.is_json)
-    if any(_is_same(region, item, wanted, words) for item in node.items):
+    if has_item(region, node, code):
         return
+    listing = Listing.of(region.layout, node)
+    code = native(region.layout, code, inline=listing.is_inline and bool(node.items))
     tall_style = region.layout.style.is_json and not node.items and JsonStyle(region.layout).tall_lists
     if listing.can_open and ("\n" in code or tall_style):
         node = open_list(region, node)
@@ -206,10 +208,12 @@ def open_list(region: Region, node: Tuple) -> Tuple:
     return region.rearrange(Listing.of(region.layout, node).opened(), node)
 
 
-def _is_same(region: Region, item: Expression, wanted: Expression, words: tuple[str, ...]) -> bool:
-    if isinstance(item, Template) and isinstance(wanted, Template) and wanted.literal is not None:
-        return item.literal == wanted.literal
-    return region.layout.normalized(item) == words
+def has_item(region: Region, node: Tuple, code: str) -> bool:
+    wanted, layout = read_expression(code), region.layout
+    if isinstance(wanted, Template) and wanted.literal is not None:
+        return any(isinstance(item, Template) and item.literal == wanted.literal for item in node.items)
+    words = normalize(native(layout, code), layout.style.is_json)
+    return any(layout.normalized(item) == words for item in node.items)
 
 
 def remove_item(region: Region, site: Site[Tuple], position: int | str) -> None:
@@ -284,8 +288,8 @@ def nested(keys: Sequence[str], code: str, inline: bool = False) -> str:
 
 def _add(region: Region, node: Object | None, keys: Sequence[str], code: str) -> None:
     listing = Listing.of(region.layout, node)
-    inline = _stays_inline(listing, node) and ("\n" not in code or region.layout.style.is_json)
-    value = native(region.layout, nested(keys[1:], code, inline), inline)
+    inline = stays_inline(listing, node) and ("\n" not in code or region.layout.style.is_json)
+    entry = new_entry(listing, keys, code, inline)
     if not inline and listing.can_open:
         if node is None:
             region.splice(listing.opened())
@@ -293,10 +297,15 @@ def _add(region: Region, node: Object | None, keys: Sequence[str], code: str) ->
             node = make_room(region, node)
             node = region.rearrange(Listing.of(region.layout, node).opened(), node)
         listing = Listing.of(region.layout, node)
-    region.splice(listing.appended(_head(region.layout, listing.items, keys[0]) + value))
+    region.splice(listing.appended(entry))
 
 
-def _stays_inline(listing: Listing, node: Object | None) -> bool:
+def new_entry(listing: Listing, keys: Sequence[str], code: str, inline: bool) -> str:
+    value = native(listing.layout, nested(keys[1:], code, inline), inline)
+    return _head(listing.layout, listing.items, keys[0]) + value
+
+
+def stays_inline(listing: Listing, node: Object | None) -> bool:
     """An empty object opens up, unless it shares its line with an object or a list around it."""
     if listing.items or node is None or not listing.is_inline:
         return listing.is_inline and bool(listing.items)

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from typing import TypeVar, assert_never
 
 from codemod.edit import intents
+from codemod.edit.additions import completed, held_back
 from codemod.edit.bodies import (
     content_of,
     insert_after,
@@ -41,7 +42,10 @@ _Node = TypeVar("_Node", bound=Node)
 
 def perform(region: Region, edit: intents.Edit, is_target: Callable[[Attribute | Block], bool]) -> Region:
     """The region after an edit. Of its top-level items, only the target may change."""
-    before, region = region.layout, replace(region)
+    if waiting := held_back(region, edit):
+        return waiting
+    region = replace(completed(region))
+    before = region.layout
     if isinstance(edit, intents.Replace | intents.Append | intents.SetKey | intents.SetAttribute):
         refuse_capture(region, edit.target.node.start if isinstance(edit.target, Site) else -1, edit.code)
     _dispatch(region, edit)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from codemod.edit import boundaries, intents
+from codemod.edit.additions import completed
 from codemod.edit.alignment import aligned
 from codemod.edit.boundaries import entry_region, item_span, stays_apart
 from codemod.edit.dispatch import identity_of, perform
@@ -24,6 +25,8 @@ _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 # The types of top-level block of which Terraform allows one for each name.
 _NAMED_ONCE = ("resource", "data", "ephemeral", "module", "variable", "output", "check")
+# In characters, for each preview.
+_MOST_KEPT = 10_000
 
 
 @lru_cache(maxsize=4)
@@ -45,6 +48,8 @@ class FileBuffer:
         self._declared: dict[_Name, tuple[str, ...]] = {}
         self._renamed: dict[_Name, _Name] = {}
         self._appended: dict[tuple[str, ...], str] = {}
+        # Whether every edit so far has rested on its own region alone.
+        self._is_local = True
         # The values that the present fix has overwritten in those maps. None stands for no value.
         self._undo: list[tuple[dict[Any, Any], object, object]] = []
 
@@ -80,6 +85,27 @@ class FileBuffer:
                 mapping[key] = old
         self._undo.clear()
 
+    @property
+    def is_portable(self) -> bool:
+        """Whether another buffer could take its edits over, and they are small enough to keep for that."""
+        return self._is_local and sum(len(each.origins) for each in self._in_order()) <= _MOST_KEPT
+
+    def can_take(self, other: "FileBuffer") -> bool:
+        """Whether the edits of another buffer would give here what they gave there."""
+        if other.document is not self.document or (other._declared and self._renamed):
+            return False
+        for start, theirs in other._regions.items():
+            ours = self._regions.get(start)
+            if ours and (start in ours or start in theirs or any(each in ours for each in theirs)):
+                return False
+        return True
+
+    def take(self, other: "FileBuffer") -> None:
+        for start, theirs in other._regions.items():
+            self._regions.setdefault(start, {}).update(theirs)
+        self._done |= other._done
+        self._declared |= other._declared
+
     def _put(self, mapping: dict[_Key, _Value], key: _Key, value: _Value) -> None:
         self._undo.append((mapping, key, mapping.get(key)))
         mapping[key] = value
@@ -105,12 +131,12 @@ class FileBuffer:
             return regions[start]
         whole = Region.of(self.document.text, start, end, style_near(self.document, index))
         if regions:
-            whole.absorb(regions[each] for each in sorted(regions))
+            whole.absorb(completed(regions[each]) for each in sorted(regions))
         return whole
 
     def _in_order(self) -> Iterator[Region]:
         for _, regions in sorted(self._regions.items()):
-            yield from (regions[start] for start in sorted(regions))
+            yield from (completed(regions[start]) for start in sorted(regions))
 
     def replacements(self) -> list[Replacement]:
         text = self.document.text
@@ -157,10 +183,12 @@ class FileBuffer:
             if self._declared.get(new, name) != name:
                 raise Conflict(f"an earlier edit has declared {'.'.join(new)} in another way")
             self._put(self._declared, new, name)
+        self._is_local = False
         self._put(self._renamed, name, self._renamed.get(name, new))
 
     def _declare(self, code: str) -> bool:
         """Note the names of new top-level blocks. False if the file has them all already."""
+        self._is_local = False
         known = [
             self._declare_block(block, normalize(code[block.start : block.end]))
             for block in read_blocks(code)
@@ -174,7 +202,7 @@ class FileBuffer:
         if block.type not in _NAMED_ONCE:
             return False
         if (index := _indexes(self.document).get(name)) is not None:
-            layout = self._whole(index).layout
+            layout = completed(self._whole(index)).layout
             if present := [layout.normalized(item) for item in layout.items if _name(item) == name]:
                 if present != [words]:
                     raise EditError(f"{'.'.join(name)} is declared in this file already")
@@ -199,7 +227,7 @@ class FileBuffer:
 def _drop_trees(value: object) -> None:
     """A small region is soon parsed again, and the trees of thousands would fill the memory."""
     for each in value.values() if isinstance(value, dict) else (value,):
-        if isinstance(each, Region) and len(each.origins) <= boundaries.SMALL:
+        if isinstance(each, Region) and len(each.origins) <= boundaries.SMALL and not each.additions:
             each.layout = Layout(each.layout.text, each.layout.style)
 
 

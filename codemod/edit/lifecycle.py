@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from codemod.edit.bodies import insert_block, set_attribute
-from codemod.edit.collections import Listing, append, open_list
+from codemod.edit.collections import Listing, open_list
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.region import Region
 from codemod.edit.renames import named_steps, respelled
@@ -36,10 +36,10 @@ def ignore_changes(region: Region, site: Site[Block], paths: Sequence[AttributeP
     if () in paths:
         raise EditError("an empty path cannot be ignored")
     block = region.find(site)
-    value = _value(block)
+    value = ignore_list(block)
     if isinstance(value, Variable) and value.name == "all":
         return
-    missing = _missing(_listed(value) if value else [], paths)
+    missing = [format_path(path) for path in missing_paths(value, paths)]
     if not missing:
         return
     comment = comment_of(reason)
@@ -48,8 +48,7 @@ def ignore_changes(region: Region, site: Site[Block], paths: Sequence[AttributeP
     elif isinstance(value, Tuple):
         if _outgrows_line(region, value, missing):
             open_list(region, value)
-        for code in missing:
-            append(region, _present_list(region, site), code)
+        region.splice(Listing.of(region.layout, _present_list(region, site)).appended(*missing))
     elif lifecycle := _lifecycle(block):
         set_attribute(region, lifecycle, ["ignore_changes"], _list(missing, comment, ""))
     else:
@@ -61,17 +60,42 @@ def _append_explained(region: Region, site: Site[Block], codes: Sequence[str], c
     make_room(region, _present_list(region, site))
     region.splice(Listing.of(region.layout, _present_list(region, site)).with_room_for_lines())
     layout, node = region.layout, _present_list(region, site)
-    headings = [each for each in layout.comments_in(node.start, node.end) if layout.starts_line(each.start)]
-    own = next((each for each in headings if each.text.rstrip() == comment), None)
-    if own and (offset := _end_of_group(Listing.of(layout, node), own)):
-        lines = "\n".join(f"{code}," for code in codes)
-        region.splice([layout.new_lines(offset, lines, layout.indent(own.start))])
+    listing = Listing.of(layout, node)
+    own = _headings(listing).get(comment)
+    if own and _end_of_group(listing, own):
+        region.splice(lines_under_comments(listing, [(comment, code) for code in codes]))
         return
-    for code in codes:
-        append(region, _present_list(region, site), code)
+    region.splice(listing.appended(*codes))
     if not own:
         layout, first = region.layout, _present_list(region, site).items[len(node.items)]
         region.splice([layout.new_lines(layout.line(first.start).start, comment, layout.indent(first.start))])
+
+
+def lines_under_comments(listing: Listing, entries: Sequence[tuple[str, str]]) -> list[Splice]:
+    """Add each (comment, code) to a list whose last item has a comma. With no comment, it goes last."""
+    layout, headings = listing.layout, _headings(listing)
+    end, indent = layout.end_of_content(listing.closer), layout.inner_indent(listing.opener, listing.items)
+    # The lines for the end of the list: first those that join its last group, then the new groups.
+    last: dict[str, list[str]] = {"": []}
+    within: dict[int, list[str]] = {}
+    ends = {
+        comment: _end_of_group(listing, headings[comment]) for comment in dict(entries) if comment in headings
+    }
+    for comment, code in entries:
+        if offset := ends.get(comment):
+            lines = within.setdefault(offset, [])
+        elif comment:
+            lines = last.setdefault("" if comment in headings else comment, [comment])
+        else:
+            lines = next(reversed(last.values()))
+        lines.append(f"{code},")
+    groups = [*within.items(), (end, [line for lines in last.values() for line in lines])]
+    return [layout.new_lines(offset, "\n".join(lines), indent) for offset, lines in groups if lines]
+
+
+def _headings(listing: Listing) -> dict[str, Token]:
+    comments = listing.layout.comments_in(listing.opener, listing.closer)
+    return {each.text.rstrip(): each for each in reversed(comments) if listing.layout.starts_line(each.start)}
 
 
 def _end_of_group(listing: Listing, heading: Token) -> int | None:
@@ -85,7 +109,7 @@ def _end_of_group(listing: Listing, heading: Token) -> int | None:
 
 
 def _present_list(region: Region, site: Site[Block]) -> Tuple:
-    value = _value(region.find(site))
+    value = ignore_list(region.find(site))
     assert isinstance(value, Tuple)
     return value
 
@@ -98,7 +122,7 @@ def _lifecycle(block: Block) -> Block | None:
     return found[0] if found else None
 
 
-def _value(block: Block) -> Expression | None:
+def ignore_list(block: Block) -> Expression | None:
     lifecycle = _lifecycle(block)
     attribute = lifecycle.body.attribute("ignore_changes") if lifecycle else None
     return attribute.value if attribute else None
@@ -113,13 +137,16 @@ def _listed(value: Expression) -> list[AttributePath]:
     return paths
 
 
-def _missing(listed: list[AttributePath], paths: Sequence[AttributePath]) -> list[str]:
-    """The code of each path that no other path covers."""
+def missing_paths(
+    value: Expression | None, paths: Sequence[AttributePath], coming: Sequence[AttributePath] = ()
+) -> list[AttributePath]:
+    """The paths that nothing covers: no entry of the list, none that is to come, and no other path."""
+    listed, wanted = {*(_listed(value) if value else ()), *coming}, dict.fromkeys(paths)
     return [
-        format_path(path)
-        for path in dict.fromkeys(paths)
+        path
+        for path in wanted
         if path not in listed
-        and not any(other != path and path[: len(other)] == other for other in (*listed, *paths))
+        and not any(path[:end] in listed or path[:end] in wanted for end in range(1, len(path)))
     ]
 
 
@@ -147,7 +174,7 @@ def move_ignored(region: Region, site: Site[Block], old: AttributePath, new: Att
     """With no new path, the entries are removed."""
     if not old or new == ():
         raise EditError("an empty path cannot be ignored")
-    value = _value(region.find(site))
+    value = ignore_list(region.find(site))
     if value is None or (isinstance(value, Variable) and value.name == "all"):
         return
     paths = _listed(value)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from codemod.edit.alignment import repaired
 from codemod.edit.errors import Conflict
@@ -49,6 +49,17 @@ class History:
         return replace(self, claims=self.claims[:first] + ((start, end, value),) + self.claims[stop:])  # noqa: RUF005
 
 
+class Addition(NamedTuple):
+    """A new item that is not in the text yet, for the list or object that starts at `holder`."""
+
+    holder: int
+    # Equal for two additions of which the holder can have only one.
+    name: str | tuple[str | int, ...]
+    code: str
+    # For an entry of `ignore_changes`: the comment that it goes under, which may be empty.
+    comment: str | None = None
+
+
 @dataclass(eq=False, slots=True)
 class Region:
     """Stands for original[start:end]. `origins` has an entry for each character of its present text."""
@@ -62,6 +73,8 @@ class Region:
     # Code before and after the text, which makes one value of a map readable by itself.
     head: str = ""
     foot: str = ""
+    is_edited: bool = False
+    additions: tuple[Addition, ...] = ()
 
     @classmethod
     def of(
@@ -96,7 +109,7 @@ class Region:
         )
 
     def splice(self, splices: Iterable[Splice]) -> None:
-        ordered = in_order(splices)
+        ordered, self.is_edited = in_order(splices), True
         self.layout, rounds = repaired(self.layout, ordered)
         for batch in (ordered, *rounds):
             self.origins = traced(self.origins, batch)

@@ -22,6 +22,18 @@ class Change(NamedTuple):
     after: bytes
 
 
+class Preview:
+    """What a fix does when it is the only one. Raises EditError if it cannot be made."""
+
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        transaction = Transaction()
+        transaction.apply(edits)
+        buffers = list(transaction._buffers.values())
+        self.edits = edits
+        self.replacements = transaction.replacements()
+        self._buffers = buffers if all(each.is_portable for each in buffers) else []
+
+
 class Transaction:
     """Edits name places in the original documents, and apply one after another. Nothing is written."""
 
@@ -31,12 +43,15 @@ class Transaction:
         self._names: dict[Path, Path] = {}
         self._real_names: dict[str, Path] = {}
 
-    def apply(self, edits: Sequence[Edit]) -> None:
+    def apply(self, edits: Sequence[Edit], preview: Preview | None = None) -> None:
         """Apply one fix, whole or not at all.
 
         Raises Conflict if an earlier edit is in the way, and EditError if an edit cannot be made or
-        fails its checks. The transaction is then as it was.
+        fails its checks. The transaction is then as it was. With the fix's `preview`, code that
+        no other fix has edited is not edited a second time.
         """
+        if preview and preview.edits is edits and self._take(preview._buffers):
+            return
         touched: dict[Path, FileBuffer] = {}
         try:
             for edit in sorted(edits, key=_turn):
@@ -63,6 +78,18 @@ class Transaction:
             if after != document.data:
                 changes.append(Change(document.path, None if buffer.is_new else document.data, after))
         return changes
+
+    def _take(self, buffers: Sequence[FileBuffer]) -> bool:
+        own = {}
+        for other in buffers:
+            key = self._first_name(other.document.path)
+            own[key] = self._buffers.get(key) or FileBuffer(other.document, is_new=False)
+            if not own[key].can_take(other):
+                return False
+        for buffer, other in zip(own.values(), buffers, strict=True):
+            buffer.take(other)
+        self._buffers |= own
+        return bool(buffers)
 
     def _apply(self, edit: Edit, fix: Sequence[Edit], touched: dict[Path, FileBuffer]) -> None:
         source = _source(edit)
