@@ -94,7 +94,8 @@ class Region:
 
     def absorb(self, parts: Iterable["Region"]) -> None:
         """Take over the edits of smaller regions, which lie in order in this untouched one."""
-        texts, origins, position, histories = [], identity(0, 0), self.start, []
+        texts: list[str] = []
+        origins, position, histories = identity(0, 0), self.start, []
         for part in parts:
             text, own = part.content()
             texts += (self.original[position : part.start], text)

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.edit import Edit, InsertAfter, Replacement, SetAttribute, SetKey
+from codemod.edit import Edit, InsertAfter, Preview, Replacement, SetAttribute, SetKey
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey, Remedy
 from codemod.engine.safety.review import demoted
@@ -32,6 +32,8 @@ class Candidate:
     key: FindingKey
     # What its fix would do if it were the only one, by the name through which each file is reached.
     preview: Mapping[Path, Sequence[Replacement]] = field(default_factory=dict)
+    # The same, in the form that a batch can take over.
+    preview_result: Preview | None = None
     impossible: Impossible | None = None
     # The other modules that have this finding in the same shared file.
     also_in: list[Path] = field(default_factory=list)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from codemod.edit import Edit, EditError, Transaction
+from codemod.edit import Edit, EditError, Preview
 from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.job import Job, Task
 from codemod.engine.plans.binding import narrow_releases
@@ -158,15 +158,14 @@ class CheckPass:
         if obstacle := self.policy.obstacle(rule.name, finding):
             candidate.withhold(obstacle)
             return candidate
-        transaction = Transaction()
         try:
-            transaction.apply(finding.fix.edits)
+            candidate.preview_result = Preview(finding.fix.edits)
         except EditError as error:
             reason = f"the edit cannot be made: {error.message.rstrip('.')}"
             candidate.impossible = Impossible(finding.fix.safety, reason)
             candidate.withhold(reason)
         else:
-            candidate.preview = transaction.replacements()
+            candidate.preview = candidate.preview_result.replacements
         return candidate
 
 

@@ -66,7 +66,7 @@ class Batch:
         if any(self._names.get(real, name) != name for real, name in names.items()):
             return
         try:
-            self._transaction.apply(candidate.fix.edits)
+            self._transaction.apply(candidate.fix.edits, candidate.preview_result)
         except EditError:
             # It succeeded on its own, so another fix is in its way.
             if self.applied:
