@@ -39,7 +39,7 @@ from codemod.rules.rows import conditions, symptoms
 from codemod.rules.rows.links import Link
 from codemod.rules.rows.loading import load_rule
 from codemod.rules.rows.row import Row
-from codemod.rules.rows.rule import IgnoreRule
+from codemod.rules.rows.table import IgnoreRule
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
 from codemod.syntax import (
     AttributePath,

@@ -12,8 +12,8 @@ from codemod.rules.finding import Harm, listed
 from codemod.rules.rows.actions import EnsureValue, StateLive
 from codemod.rules.rows.conditions import Condition
 from codemod.rules.rows.row import Row
-from codemod.rules.rows.rule import IgnoreRule
 from codemod.rules.rows.schema_checks import path_flaw, takes
+from codemod.rules.rows.table import IgnoreRule
 from codemod.rules.rows.toml_conditions import ConditionReader, TomlTable
 from codemod.rules.rule import Documentation, Option
 from codemod.syntax import AttributePath, format_path

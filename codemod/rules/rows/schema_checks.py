@@ -59,7 +59,9 @@ def shape_flaw(
 
 
 def type_flaw(knowledge: Knowledge, pattern: str) -> str | None:
-    if is_pattern(pattern) or any(schema.facts(pattern) for schema in knowledge.schemas):
+    if not knowledge.schemas or is_pattern(pattern):
+        return None
+    if any(schema.facts(pattern) for schema in knowledge.schemas):
         return None
     if any(schema.facts(f"data.{pattern}") for schema in knowledge.schemas):
         return f'"{pattern}" is only a data source.'

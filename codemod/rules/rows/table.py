@@ -34,8 +34,8 @@ class IgnoreRule(Transform):
         self.keywords = self.keywords or (words if all(words) else ())
 
     @cached_property
-    def _index(self) -> "_Index":
-        return _Index(self.rows)
+    def _index(self) -> "_RowsByType":
+        return _RowsByType(self.rows)
 
     def check(self, context: Context) -> Iterator[Finding]:
         matcher = _Matcher(context, self._index)
@@ -68,7 +68,7 @@ def _is_due(match: Match, action: RowAction) -> bool:
     return match.fits and _action(match.row) == action
 
 
-class _Index:
+class _RowsByType:
     """The rows of a table by resource type, so that a block meets only its own."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
@@ -92,7 +92,7 @@ class _Index:
 class _Matcher:
     """Holds a table against one project."""
 
-    def __init__(self, context: Context, index: _Index) -> None:
+    def __init__(self, context: Context, index: _RowsByType) -> None:
         self._context, self._index = context, index
         # By identity, as a link or a function need not be hashable.
         self._links: dict[int, dict[Instance, Verdict]] = {}
