@@ -108,7 +108,7 @@ def test_in_a_list_new_blocks_take_their_live_places(tmp_path, live):
 
 
 def test_a_block_that_would_have_to_go_first_is_refused(tmp_path):
-    assert "order of delegation blocks counts" in Project(tmp_path, *delegations("bac")).refusal()
+    assert "order of delegation blocks matters" in Project(tmp_path, *delegations("bac")).refusal()
 
 
 @pytest.mark.parametrize(("code", "values"), [(FROM_A_LIST, LIST), (FROM_A_MAP, MAP)])
@@ -152,4 +152,4 @@ def test_blocks_that_are_written_as_a_list_of_objects(tmp_path):
 def test_a_dynamic_block_over_an_unknown_collection_stays(tmp_path):
     code = FROM_A_MAP.replace("security_rule.value.priority", "1")
     plan = [rules([rule("a", 2), rule("b", 1)], [A, rule("b", 1)])]
-    assert "made from its dynamic security_rule block" in Project(tmp_path, code, plan).refusal()
+    assert "every instance of its dynamic security_rule block" in Project(tmp_path, code, plan).refusal()

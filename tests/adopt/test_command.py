@@ -48,7 +48,7 @@ def test_creates_destroys_and_unknown_values_are_refused_with_their_reasons(tmp_
     ]
     said = Project(tmp_path, code, plan).refusal()
     assert "create azurerm_subnet.new\n      it does not exist" in said
-    assert "destroy azurerm_subnet.old\n      adopt neither keeps" in said
+    assert "destroy azurerm_subnet.old\n      adopt changes arguments" in said
     assert "unknown until apply" in said
 
 

@@ -169,7 +169,7 @@ def test_a_shared_definition_stays_unless_all_drifted_alike(tmp_path, other):
 
 def test_an_instance_that_did_not_drift_keeps_its_block(tmp_path):
     project = Project(tmp_path, resource("count = 2"), [tags({"new": "1"}, None, f"{GROUP}[0]")])
-    assert f"also serves {GROUP}[1]" in project.refusal()
+    assert f"also used for {GROUP}[1]" in project.refusal()
 
 
 def test_a_value_that_feeds_two_keys_stays_if_one_drifted(tmp_path):
@@ -308,7 +308,7 @@ def test_a_list_that_is_put_together_changes_in_its_parts(tmp_path):
 )
 def test_instances_that_the_files_do_not_show_may_not_have_drifted(tmp_path, files, address):
     project = Project(tmp_path, files, [tags({"env": "b"}, {"env": "a"}, address)])
-    assert "do not show all that is made from" in project.refusal()
+    assert "do not show every instance of" in project.refusal()
     assert "every instance of" in project.run("adopt", "--ignore-changes").stderr
 
 
