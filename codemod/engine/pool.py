@@ -87,6 +87,9 @@ def _start(job: Job, stop: Connection) -> None:
 
 def _work(task: Task) -> Outcome:
     working.set()
+    # What outlived a collection during a large project would else stay for many more.
+    if any(gc.get_count()[1:]):
+        gc.collect()
     try:
         return check_project(_job, task)
     except MemoryError:
