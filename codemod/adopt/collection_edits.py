@@ -16,7 +16,7 @@ from codemod.rules.live_values import Agrees, DesiredValue
 from codemod.rules.plain_data import holds
 from codemod.rules.value_edits import MOST_ATTEMPTS
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
-from codemod.terraform import Body, Consumer, Value, in_model
+from codemod.terraform import Consumer, ResolvedBlock, Value, in_model
 
 Attempt = tuple[Place, Edit]
 
@@ -60,14 +60,16 @@ class Generated:
         return None
 
     def _source(self, block: Value) -> Value | None:
-        if not isinstance(block.data, Body):
+        if not isinstance(block.data, ResolvedBlock):
             return self._desired.instance.at(self._stem)
         for_each, parent = block.data.dynamic_for_each, block.data.parent
         return parent.evaluate(for_each) if for_each and parent else None
 
     def _removals(self, source: Value, block: Value) -> Iterator[Attempt]:
         members = (
-            [block.data[n] for n in block.data.attribute_names()] if isinstance(block.data, Body) else []
+            [block.data[n] for n in block.data.attribute_names()]
+            if isinstance(block.data, ResolvedBlock)
+            else []
         )
         origins = [part.origin for value in (block, *members) for part in value.parts() if part.origin]
         for part in source.parts():
@@ -135,7 +137,7 @@ def _additions(source: Value, data: dict[str, PlanValue]) -> Iterator[Attempt]:
 def _outline(value: Value) -> object:
     """Plain data that compares equal across workspaces."""
     data = value.data
-    if isinstance(data, Body):
+    if isinstance(data, ResolvedBlock):
         nested = {name: [_outline(Value(b)) for b in data.nested(name)] for name in data.block_types()}
         return {name: _outline(data[name]) for name in data.attribute_names()} | nested
     if isinstance(data, dict):

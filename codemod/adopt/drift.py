@@ -8,7 +8,7 @@ from codemod.plan import AttributeChange, Plan, ResourceChange, holds_hidden
 from codemod.rules.evidence import Evidence, placed
 from codemod.rules.finding import Refusal
 from codemod.syntax import AttributePath
-from codemod.terraform import Body, Instance, Member, Value
+from codemod.terraform import Instance, Member, ResolvedBlock, Value
 from codemod.terraform.config.schemas import dotted
 from codemod.terraform.eval.loops import each_repeats
 
@@ -32,7 +32,7 @@ class Drift:
         )
 
 
-def unknown_repetition(body: Body) -> str | None:
+def unknown_repetition(body: ResolvedBlock) -> str | None:
     """The block around this one, if any, that stands for an unknown number of instances."""
     instance = body.instance
     if body.parent is None:

@@ -15,7 +15,7 @@ from codemod.rules.ignores import describe
 from codemod.rules.live_values import Agrees, DesiredValue, live_value, set_value
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath
-from codemod.terraform import Body, Value
+from codemod.terraform import ResolvedBlock, Value
 
 WRITTEN = "The code then says what is live, so the next apply leaves it alone."
 _UNSET = "The code no longer sets it. If the provider has a default for it, the next plan shows that."
@@ -90,7 +90,7 @@ def _after_previous(drift: Drift, desired: DesiredValue, edit: Edit) -> Edit:
     previous = shown_at(drift.resource, (*stem, index - 1)) if index else None
     found = fitting(blocks, previous) if isinstance(previous, dict) else []
     block = blocks[found[0]].data if len(found) == 1 else None
-    if not isinstance(edit, InsertBlock) or not isinstance(block, Body) or block.generator:
+    if not isinstance(edit, InsertBlock) or not isinstance(block, ResolvedBlock) or block.generator:
         raise Refusal(f"the order of {stem[-1]} blocks matters, and the code has no written order to change")
     return InsertAfter(block.site, edit.code)
 
@@ -136,7 +136,7 @@ def _sibling_sets(drift: Drift, path: AttributePath, name: str, value: PlanValue
     if isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, dict) for v in value)):
         return False
     blocks = blocks_at(drift.instance, path[:-1]) if isinstance(path[-1], int) else []
-    return any(isinstance(block.data, Body) and block.data.attribute(name) for block in blocks)
+    return any(isinstance(block.data, ResolvedBlock) and block.data.attribute(name) for block in blocks)
 
 
 def _spliced(value: Value, change: AttributeChange) -> list[PlanValue]:

@@ -13,7 +13,7 @@ from codemod.plan.model import value_at
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath
-from codemod.terraform import Body, Instance, RootConfig, Scope, Value, Workspace
+from codemod.terraform import Instance, ResolvedBlock, RootConfig, Scope, Value, Workspace
 
 
 class Fit(NamedTuple):
@@ -186,7 +186,7 @@ def still_planned(instance: Instance, change: AttributeChange) -> bool:
 
 
 def _is_absent(configured: Value, change: AttributeChange) -> bool:
-    if not isinstance(configured.data, Body):
+    if not isinstance(configured.data, ResolvedBlock):
         return configured.is_empty or not configured.known
     body = configured.data
     if not body.certain:
@@ -205,7 +205,7 @@ def _yields(configured: Value, planned: PlanValue) -> bool:
         return True
     if planned is Hidden.UNKNOWN:
         return not all(part.known for part in configured.parts()) or any(s.instance for s in configured.trail)
-    if isinstance(data, Body):
+    if isinstance(data, ResolvedBlock):
         names = planned.items() if isinstance(planned, dict) else ()
         return planned is not None and all(_yields(data[name], item) for name, item in names)
     if isinstance(data, dict):
@@ -319,7 +319,7 @@ class _Position:
 
 
 def _members(block: Value) -> dict[str, Value]:
-    if isinstance(block.data, Body):
+    if isinstance(block.data, ResolvedBlock):
         return {name: block.data[name] for name in block.data.attribute_names()}
     return block.data if isinstance(block.data, dict) else {}
 

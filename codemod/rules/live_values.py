@@ -16,7 +16,7 @@ from codemod.rules.ignores import describe
 from codemod.rules.plain_data import block_code, holds
 from codemod.rules.value_edits import key_edits, list_edits, override, switch_on
 from codemod.syntax import AttributePath, format_path, to_hcl
-from codemod.terraform import Body, Consumer, Instance, Value, Workspace
+from codemod.terraform import Consumer, Instance, ResolvedBlock, Value, Workspace
 from codemod.terraform.analysis.equality import Equality
 
 # Whether this path of this instance is to have the same value.
@@ -91,7 +91,7 @@ def live_value(instance: Instance, change: AttributeChange) -> DesiredValue:
 def _require_position(instance: Instance, change: AttributeChange) -> None:
     """An index in a plan is a place among the live blocks, which need not be the code's order."""
     adds_block = isinstance(change.path[-1], int) and change.planned is None
-    body: Body | None = instance.locate(change.path[:-1] if adds_block else change.path)[0]
+    body: ResolvedBlock | None = instance.locate(change.path[:-1] if adds_block else change.path)[0]
     while body and body.parent:
         if not change.exact_position and len(body.parent.nested(str(body.path[-2]))) > 1:
             raise Refusal(f"the plan does not tell which {body.path[-2]} block it means")
@@ -116,7 +116,7 @@ def set_value(context: Context, desired: DesiredValue, agrees: Agrees, *, tries:
 
 class _Writer:
     def __init__(
-        self, context: Context, desired: DesiredValue, agrees: Agrees, body: Body, name: str
+        self, context: Context, desired: DesiredValue, agrees: Agrees, body: ResolvedBlock, name: str
     ) -> None:
         self._context, self._desired, self._agrees = context, desired, agrees
         # The innermost block that the code has, and the argument or block type in it.
@@ -274,7 +274,7 @@ class _Writer:
 
     def _in_block(self, edit: Edit, tail: AttributePath) -> ValueEdits:
         """An edit of the block's own text hits every block that is made from that text."""
-        twins: list[Body] = list(self._context.workspace.siblings(self._desired.instance))
+        twins: list[ResolvedBlock] = list(self._context.workspace.siblings(self._desired.instance))
         for step in self._body.path[::2]:
             twins = [nested for twin in twins for nested in twin.nested(str(step))]
         others = [

@@ -6,13 +6,13 @@ from textwrap import indent
 from codemod.plan import PlanValue
 from codemod.rules.finding import Refusal
 from codemod.syntax import is_identifier, to_hcl
-from codemod.terraform import Body, Value
+from codemod.terraform import ResolvedBlock, Value
 
 
 def holds(value: Value, data: PlanValue, *, ordered: bool = True) -> bool:
     """Whether the code gives this data for certain. A block may have more arguments than the data names."""
     held = value.data
-    if isinstance(held, Body):
+    if isinstance(held, ResolvedBlock):
         return isinstance(data, dict) and all(holds(_member(held, name), data[name]) for name in data)
     if isinstance(data, dict):
         entries = {} if held is None else held
@@ -39,7 +39,7 @@ def _holds_primitive(value: Value, data: PlanValue) -> bool:
     return value.data == data
 
 
-def _member(body: Body, name: str) -> Value:
+def _member(body: ResolvedBlock, name: str) -> Value:
     return Value([Value(block) for block in body.nested(name)]) if body.block_sites(name) else body[name]
 
 

@@ -10,7 +10,7 @@ from codemod.rules.definitions import Place, Serves, places
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Conditional, Object, Site, Tuple, to_hcl
-from codemod.terraform import Body, Instance, Value, in_model
+from codemod.terraform import Instance, ResolvedBlock, Value, in_model
 
 # Each attempt evaluates the project anew.
 MOST_ATTEMPTS = 24
@@ -18,7 +18,7 @@ MOST_ATTEMPTS = 24
 
 def switch_on(
     context: Context,
-    parent: Body,
+    parent: ResolvedBlock,
     block_type: str,
     data: Mapping[str, PlanValue],
     serves: Serves,
@@ -53,7 +53,9 @@ def switch_on(
     raise refusals[0] if refusals else Refusal(f"no input makes its dynamic {block_type} give those values")
 
 
-def _makes_up(block: Body, disabled: Body, data: Mapping[str, PlanValue], sample: object) -> bool:
+def _makes_up(
+    block: ResolvedBlock, disabled: ResolvedBlock, data: Mapping[str, PlanValue], sample: object
+) -> bool:
     """Whether `true`, which was meant as a switch, became the value of an argument that nobody asked for."""
     return sample is True and any(
         block[name].string == "true" and disabled[name].string != "true"
@@ -62,7 +64,7 @@ def _makes_up(block: Body, disabled: Body, data: Mapping[str, PlanValue], sample
     )
 
 
-def _lies_in(place: Place, body: Body) -> bool:
+def _lies_in(place: Place, body: ResolvedBlock) -> bool:
     """The `[]` in a `for_each` is a part of the switch, and not a setting of it."""
     node, block = getattr(place.anchor, "node", None), body.site.node
     return node is not None and block.start <= node.start < block.end
@@ -84,7 +86,7 @@ def _attempts(collection: Value, data: Mapping[str, PlanValue]) -> Iterator[tupl
                     yield place, sample
 
 
-def _result(context: Context, disabled: Body, edits: list[Edit]) -> Body | None:
+def _result(context: Context, disabled: ResolvedBlock, edits: list[Edit]) -> ResolvedBlock | None:
     """The one block that there is after the edits."""
     twin = context.definitions.tried(tuple(edits)).counterpart(disabled.instance)
     if twin is None:
@@ -149,7 +151,9 @@ def _take(unused: dict[int, Value], data: PlanValue) -> int | None:
     return index
 
 
-def override(body: Body, name: str, keys: AttributePath, data: PlanValue, *, alone: bool) -> Edit | None:
+def override(
+    body: ResolvedBlock, name: str, keys: AttributePath, data: PlanValue, *, alone: bool
+) -> Edit | None:
     """With `alone`, the other instances of the block keep what they have. None if there is no such form."""
     site, instance = body.expression(name), body.instance
     if site is None or site.document.is_json or instance.modelled or data is None or len(keys) > 1:

@@ -19,7 +19,7 @@ from codemod.terraform.config.registry_models import Model, in_model
 from codemod.terraform.config.schemas import Member, Schema
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.budget import EvaluationLimit
-from codemod.terraform.eval.instances import Body, Instance
+from codemod.terraform.eval.instances import Instance, ResolvedBlock
 from codemod.terraform.eval.requirements import provider_constraints
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import MissingKey, Step, Unknown, Value
@@ -27,7 +27,6 @@ from codemod.terraform.workspace import Resource, Workspace
 
 __all__ = [
     "Anchor",
-    "Body",
     "Consumer",
     "Declaration",
     "Deferral",
@@ -40,6 +39,7 @@ __all__ = [
     "Model",
     "Module",
     "Project",
+    "ResolvedBlock",
     "Resource",
     "Role",
     "RootConfig",

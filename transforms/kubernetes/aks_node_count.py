@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from codemod import (
-    Body,
     Context,
     Documentation,
     Edit,
@@ -12,6 +11,7 @@ from codemod import (
     Option,
     Remove,
     Replace,
+    ResolvedBlock,
     Resource,
     Safety,
     Surround,
@@ -74,11 +74,11 @@ class AksNodeCount(Transform):
                 yield Finding.attempt(resource.block, PROBLEM, fix, "Unset or ignore it by hand")
 
 
-def _switch(pool: Body) -> str | None:
+def _switch(pool: ResolvedBlock) -> str | None:
     return next((name for name in SWITCHES if pool.attribute(name)), None)
 
 
-def _why_left(pool: Body) -> str | None:
+def _why_left(pool: ResolvedBlock) -> str | None:
     switch = _switch(pool)
     if switch is None or pool[switch].truth is False:
         return "autoscaling is off"
@@ -92,7 +92,7 @@ def _why_left(pool: Body) -> str | None:
     return None
 
 
-def _is_on(context: Context, pool: Body) -> bool:
+def _is_on(context: Context, pool: ResolvedBlock) -> bool:
     switch, evidence = _switch(pool) or "", context.evidence
     if pool[switch].truth:
         return True
@@ -100,7 +100,9 @@ def _is_on(context: Context, pool: Body) -> bool:
     return stays_on and evidence.live(pool.instance, (*pool.path, switch)) is True
 
 
-def _in_registry_module(context: Context, resource: Resource, pools: list[Body]) -> Iterator[Finding]:
+def _in_registry_module(
+    context: Context, resource: Resource, pools: list[ResolvedBlock]
+) -> Iterator[Finding]:
     certain = [pool for pool in pools if _is_on(context, pool) and pool[COUNT].known]
     if not certain:
         context.skip(resource.block, "the files do not give the pool's count, or whether it autoscales")
@@ -113,7 +115,7 @@ def _in_registry_module(context: Context, resource: Resource, pools: list[Body])
     yield from outcome.findings(resource.block, PROBLEM, fix, subject_of(resource))
 
 
-def _fix(context: Context, pools: list[Body]) -> Fix:
+def _fix(context: Context, pools: list[ResolvedBlock]) -> Fix:
     pool = pools[0]
     switch, path = _switch(pool) or "", (*pool.path, COUNT)
     safe = any(_is_on(context, each) for each in pools)
@@ -140,14 +142,14 @@ def _fix(context: Context, pools: list[Body]) -> Fix:
     return Fix(edits, Safety.SAFE if safe else Safety.UNSAFE, effect, resolves=resolves)
 
 
-def _is_an_input(pool: Body) -> bool:
+def _is_an_input(pool: ResolvedBlock) -> bool:
     """Whether removing the count could leave a variable that does nothing."""
     site = pool.expression(COUNT)
     bounds = [bound.text for name in BOUNDS if (bound := pool.expression(name))]
     return site is not None and pool[COUNT].literal != site and site.text not in bounds
 
 
-def _gate(context: Context, pool: Body, switch: str) -> Edit:
+def _gate(context: Context, pool: ResolvedBlock, switch: str) -> Edit:
     site, condition = pool.expression(COUNT), repeatable(pool, switch)
     assert site is not None
     node = site.node

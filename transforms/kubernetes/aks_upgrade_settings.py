@@ -4,7 +4,6 @@ from dataclasses import replace
 from codemod import (
     AttributeChange,
     AttributePath,
-    Body,
     Context,
     Documentation,
     Finding,
@@ -13,6 +12,7 @@ from codemod import (
     Instance,
     PlanValue,
     Refusal,
+    ResolvedBlock,
     Resource,
     Transform,
     Versions,
@@ -77,7 +77,7 @@ class AksUpgradeSettings(Transform):
                 yield from _without_plan(context, resource)
 
 
-def _path(pool: Body) -> AttributePath:
+def _path(pool: ResolvedBlock) -> AttributePath:
     return (*pool.path, BLOCK, 0)
 
 

@@ -1,6 +1,6 @@
 """A cluster's pools, and which cluster a plan shows."""
 
-from codemod import Body, Context, Instance, Workspace
+from codemod import Context, Instance, ResolvedBlock, Workspace
 
 CLUSTER = "azurerm_kubernetes_cluster"
 NODE_POOL = "azurerm_kubernetes_cluster_node_pool"
@@ -28,7 +28,7 @@ class Pools:
         self._workspace = workspace
         self._separate: dict[Instance, list[Instance]] | None = None
 
-    def of(self, cluster: Instance) -> list[Body]:
+    def of(self, cluster: Instance) -> list[ResolvedBlock]:
         if self._separate is None:
             self._separate = {}
             for resource in self._workspace.resources(NODE_POOL):

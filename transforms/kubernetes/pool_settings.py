@@ -1,12 +1,12 @@
 """What a cluster's default pool and a pool resource have in common."""
 
-from codemod import Body, Instance, Refusal, operand
+from codemod import Instance, Refusal, ResolvedBlock, operand
 from transforms.kubernetes.clusters import CLUSTER
 
 SPOT = "Spot"
 
 
-def pool_of(instance: Instance) -> Body | None:
+def pool_of(instance: Instance) -> ResolvedBlock | None:
     return instance.first("default_node_pool") if instance.type == CLUSTER else instance
 
 
@@ -21,7 +21,7 @@ def may_be_spot(instance: Instance) -> bool:
     return priority.is_open or any(not each.known or each.string == SPOT for each in priority.options())
 
 
-def repeatable(pool: Body, name: str) -> str:
+def repeatable(pool: ResolvedBlock, name: str) -> str:
     """An argument's code, fit to stand a second time as an operand in the same block."""
     site = pool.expression(name)
     if site is None or pool.instance.modelled:

@@ -3,7 +3,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from codemod import (
-    Body,
     Context,
     Documentation,
     Edit,
@@ -15,6 +14,7 @@ from codemod import (
     PlanValue,
     Refusal,
     Remove,
+    ResolvedBlock,
     Safety,
     Transform,
     left_out,
@@ -76,8 +76,8 @@ class DiagnosticCategories(Transform):
                 context.skip(resource.block, "no plan shows categories that the code lacks")
 
 
-def _category(block: Body | Block) -> str:
-    names = (block[name].string if isinstance(block, Body) else block.get(name) for name in NAMES)
+def _category(block: ResolvedBlock | Block) -> str:
+    names = (block[name].string if isinstance(block, ResolvedBlock) else block.get(name) for name in NAMES)
     return next((name for name in names if name and isinstance(name, str)), "")
 
 
@@ -170,7 +170,7 @@ def _as_successors(setting: Instance, kind: str, differences: dict[Instance, Dif
     return [*(Remove(block.site) for block in blocks), *added] if on else []
 
 
-def _is_plain(block: Body) -> bool:
+def _is_plain(block: ResolvedBlock) -> bool:
     switch = block.expression("enabled")
     is_fixed = switch is None or block["enabled"].literal == switch
     sites = [site for name in NAMES if (site := block.expression(name))]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from codemod import Body, Context, Instance, Refusal, Site, Value, operand, syntax, to_hcl, walk
+from codemod import Context, Instance, Refusal, ResolvedBlock, Site, Value, operand, syntax, to_hcl, walk
 from codemod.rules import Layers, constant_step
 from transforms.kubernetes.clusters import CLUSTER
 from transforms.network.subnet_users import DRIVER
@@ -25,12 +25,12 @@ class _Switch:
     is_guarded: bool = False
 
 
-def is_optional(user: Instance, body: Body) -> bool:
+def is_optional(user: Instance, body: ResolvedBlock) -> bool:
     """Whether the callers of a library can have this block without the driver."""
     return any(switch.value.is_open for switch in _switches(user, body))
 
 
-def driver_condition(context: Context, user: Instance, body: Body) -> str | None:
+def driver_condition(context: Context, user: Instance, body: ResolvedBlock) -> str | None:
     """The driver's switches as a condition that can be written in another block, if there is one."""
     tests = []
     for own in _switches(user, body):
@@ -45,7 +45,7 @@ def driver_condition(context: Context, user: Instance, body: Body) -> str | None
     return " && ".join(dict.fromkeys(tests)) or None
 
 
-def _switches(user: Instance, body: Body) -> list[_Switch]:
+def _switches(user: Instance, body: ResolvedBlock) -> list[_Switch]:
     profile = user.first("storage_profile") if user.type == CLUSTER else None
     if profile is None:
         return []
@@ -83,7 +83,7 @@ def _condition_of(user: Instance, repetition: Site[syntax.Expression]) -> _Switc
     return _Switch(user.evaluate(condition), condition.text) if is_none else None
 
 
-def _seen_from(body: Body, switch: _Switch) -> _Switch | None:
+def _seen_from(body: ResolvedBlock, switch: _Switch) -> _Switch | None:
     """The reference through which another module passes the switch on."""
     documents = body.instance.scope.module.documents
     hops = (step for step in switch.value.trail if not step.silent)
@@ -91,7 +91,7 @@ def _seen_from(body: Body, switch: _Switch) -> _Switch | None:
     return _Switch(switch.value, label, is_condition=False, is_guarded=True) if label else None
 
 
-def _test(switch: _Switch, body: Body) -> str:
+def _test(switch: _Switch, body: ResolvedBlock) -> str:
     # Terraform evaluates both sides of `&&`, so a test to the left protects nothing.
     if switch.is_guarded and not re.fullmatch(_PLAIN_NAME, switch.code):
         return f"try({switch.code}, false){'' if switch.is_condition else ' == true'}"

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Instance, Site, Value, syntax, walk
+from codemod import AttributePath, Instance, ResolvedBlock, Site, Value, syntax, walk
 from codemod.rules import Layers
 
 STORAGE = "Microsoft.Storage"
@@ -55,7 +55,7 @@ def endpoint_list(subnet: Instance) -> EndpointList | None:
     return EndpointList(name, subnet[name], subnet.expression(name))
 
 
-def _is_iterator_value(block: Body) -> bool:
+def _is_iterator_value(block: ResolvedBlock) -> bool:
     site = block.expression("service")
     return site is not None and re.fullmatch(r"(?!each\.)[\w-]+\.value", site.text) is not None
 

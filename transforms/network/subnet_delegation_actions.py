@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from codemod import (
-    Body,
     Context,
     Documentation,
     Finding,
@@ -10,6 +9,7 @@ from codemod import (
     Instance,
     PlanValue,
     Refusal,
+    ResolvedBlock,
     Resource,
     Transform,
 )
@@ -70,7 +70,7 @@ class SubnetDelegationActions(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         resources = list(context.resources(SUBNET))
-        desired_values: dict[Body, DesiredValue] = {}
+        desired_values: dict[ResolvedBlock, DesiredValue] = {}
         services = (found for each in resources for subnet in each.instances for found in _services(subnet))
         for service in services:
             try:
@@ -92,17 +92,17 @@ class SubnetDelegationActions(Transform):
                 context.skip(resource.block, "no delegation is known to have other actions than Azure's")
 
 
-def _services(subnet: Instance) -> list[Body]:
+def _services(subnet: Instance) -> list[ResolvedBlock]:
     return [
         service for block in subnet.nested("delegation") for service in block.nested("service_delegation")
     ]
 
 
-def _name(service: Body) -> str:
+def _name(service: ResolvedBlock) -> str:
     return (service["name"].string or "").lower()
 
 
-def _desired(context: Context, service: Body) -> DesiredValue | None:
+def _desired(context: Context, service: ResolvedBlock) -> DesiredValue | None:
     subnet, path, actions = service.instance, (*service.path, "actions"), service["actions"]
     if subnet.ignores(path) or not subnet.provider.newest_is(">= 2.0") or not actions.known:
         return None
@@ -124,7 +124,7 @@ def _desired(context: Context, service: Body) -> DesiredValue | None:
     return DesiredValue(subnet, path, usual, ordered)
 
 
-def _is_confirmed(context: Context, service: Body) -> bool:
+def _is_confirmed(context: Context, service: ResolvedBlock) -> bool:
     """Whether a plan has spoken of these actions, which the code has followed since."""
     planned, path = context.evidence.change(service.instance), (*service.path, "actions")
     if planned and any(change.path == path for change in planned.changes):
@@ -133,7 +133,7 @@ def _is_confirmed(context: Context, service: Body) -> bool:
     return bool(live) and holds(service["actions"], live, ordered=False)
 
 
-def _problem(services: list[Body]) -> str:
+def _problem(services: list[ResolvedBlock]) -> str:
     names = listed(service["name"].string or "its service" for service in services)
     return (
         f"Azure has a fixed list of actions for a delegation to {names}, and each plan tries to change it "
@@ -141,13 +141,13 @@ def _problem(services: list[Body]) -> str:
     )
 
 
-def _is_certain(service: Body, desired: DesiredValue) -> bool:
+def _is_certain(service: ResolvedBlock, desired: DesiredValue) -> bool:
     disputed = _name(service) in DISPUTED and not service["actions"].is_empty
     return desired.from_plan or not (disputed or service["name"].is_open)
 
 
 def _findings(
-    context: Context, resource: Resource, own: dict[Body, DesiredValue], fellows: list[DesiredValue]
+    context: Context, resource: Resource, own: dict[ResolvedBlock, DesiredValue], fellows: list[DesiredValue]
 ) -> Iterator[Finding]:
     for certain in (True, False):
         chosen = {

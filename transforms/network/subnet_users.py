@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codemod import Body, Context, Instance, Step, Value, conditions
+from codemod import Context, Instance, ResolvedBlock, Step, Value, conditions
 from transforms.kubernetes.clusters import CLUSTER, Pools
 
 SUBNET = "azurerm_subnet"
@@ -17,7 +17,7 @@ class Use:
 
     # The cluster or the server.
     user: Instance
-    body: Body
+    body: ResolvedBlock
     name: str
     # Whether it adds the endpoint. None where the files do not tell.
     adds: bool | None

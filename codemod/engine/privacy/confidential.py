@@ -87,7 +87,7 @@ class Source(NamedTuple):
         return not is_harmless(text, name, is_prose=self.level is Level.VAR_FILE)
 
 
-class Index:
+class WordIndex:
     def __init__(self, sources: Iterable[Source]) -> None:
         self._by_word: dict[str, list[Source]] = defaultdict(list)
         for source in sources:
@@ -129,14 +129,16 @@ class Confidential:
         return document.text if document else ""
 
     @cached_property
-    def guarded(self) -> Index:
+    def guarded(self) -> WordIndex:
         """The strings of sensitive values, var-files, and the files that git withholds."""
-        return Index(source for each in self._documents.values() for source in self._guarded_in(each))
+        return WordIndex(source for each in self._documents.values() for source in self._guarded_in(each))
 
     @cached_property
-    def public(self) -> Index:
+    def public(self) -> WordIndex:
         documents = (each for each in self._documents.values() if not self.level(each.path))
-        return Index(Source(found, each, Level.PUBLIC) for each in documents for found in literals(each.text))
+        return WordIndex(
+            Source(found, each, Level.PUBLIC) for each in documents for found in literals(each.text)
+        )
 
     @cached_property
     def sensitive_names(self) -> set[str]:

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 
 from codemod.syntax import AttributePath, Node, Site, to_hcl
 from codemod.syntax.traversal import tokens
-from codemod.terraform import Body, Instance, Value
+from codemod.terraform import Instance, ResolvedBlock, Value
 from codemod.terraform.eval.values import Unknown
 
 _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "provisioner"})
@@ -27,7 +27,7 @@ def highest(verdicts: Iterable[EditStatus]) -> EditStatus:
     return max(verdicts, default=EditStatus.SAME)
 
 
-def members(*bodies: Body) -> list[str]:
+def members(*bodies: ResolvedBlock) -> list[str]:
     """The arguments and types of block that any of them has."""
     found = (
         name
@@ -43,7 +43,9 @@ class Comparer:
         self._earlier = earlier
         self._verdicts: dict[tuple[Value, Value], EditStatus] = {}
 
-    def at(self, old: Body, new: Body, path: AttributePath, names: Mapping[int, str]) -> EditStatus:
+    def at(
+        self, old: ResolvedBlock, new: ResolvedBlock, path: AttributePath, names: Mapping[int, str]
+    ) -> EditStatus:
         """`names` has the name of the block that an index stands for, by its place in the whole path."""
         if not path:
             return highest(self.at(old, new, (name,), {}) for name in members(old, new))
@@ -62,7 +64,9 @@ class Comparer:
             return EditStatus.UNDECIDED
         return verdict
 
-    def _blocks(self, old: Body, new: Body, path: AttributePath, names: Mapping[int, str]) -> EditStatus:
+    def _blocks(
+        self, old: ResolvedBlock, new: ResolvedBlock, path: AttributePath, names: Mapping[int, str]
+    ) -> EditStatus:
         kind, rest = str(path[0]), path[2:]
         was, now = old.nested(kind), new.nested(kind)
         wanted = names.get(len(new.path) + 1)
@@ -92,7 +96,7 @@ class Comparer:
         was, now = old.data, new.data
         if isinstance(was, Unknown) and isinstance(now, Unknown):
             return self._unknown(old, was, new, now)
-        if isinstance(was, Body) and isinstance(now, Body):
+        if isinstance(was, ResolvedBlock) and isinstance(now, ResolvedBlock):
             return EditStatus.UNDECIDED if now.instance.is_data else self.at(was, now, (), {})
         if isinstance(was, list) and isinstance(now, list):
             return self._all(was, now)
@@ -131,7 +135,7 @@ class Comparer:
         return EditStatus.EDITED if is_replaced else EditStatus.SAME
 
 
-def is_set(body: Body, path: AttributePath) -> bool:
+def is_set(body: ResolvedBlock, path: AttributePath) -> bool:
     """Whether the code gives a value at a path, or may do so."""
     inner, rest = body.locate(path)
     if len(rest) == 1 and inner.block_sites(str(rest[0])):
@@ -139,13 +143,13 @@ def is_set(body: Body, path: AttributePath) -> bool:
     return not body.at(path).is_null
 
 
-def may_lack(body: Body, path: AttributePath) -> bool:
+def may_lack(body: ResolvedBlock, path: AttributePath) -> bool:
     """Whether the path ends in a key that is not among the known ones of a partly unknown map."""
     holder = body.at(path[:-1])
     return not holder.known and path[-1] not in holder.entries
 
 
-def _switches(blocks: Iterable[Body]) -> list[Value]:
+def _switches(blocks: Iterable[ResolvedBlock]) -> list[Value]:
     return [b.parent.evaluate(site) for b in blocks if b.parent and (site := b.dynamic_for_each)]
 
 

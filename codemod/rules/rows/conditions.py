@@ -9,7 +9,7 @@ from codemod.rules.applied.values import EditStatus
 from codemod.rules.context import Context
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Key, format_path, parse_path
-from codemod.terraform import Body, Instance, Step, Unknown, Value
+from codemod.terraform import Instance, ResolvedBlock, Step, Unknown, Value
 
 
 class Verdict(NamedTuple):
@@ -112,7 +112,7 @@ def is_set(path: str) -> Condition:
         value = _configured(instance, path_of(path))
         if value is None or value.is_empty:
             return Verdict(False, f"{path} is not set")
-        in_doubt = isinstance(value.data, Body) and not switch_of(value.data).known
+        in_doubt = isinstance(value.data, ResolvedBlock) and not switch_of(value.data).known
         if in_doubt or any(option.is_null for option in value.options()):
             return Verdict(None, f"{path} may not be set")
         return _resting_on(value, path)
@@ -217,12 +217,12 @@ def _configured(instance: Instance, path: AttributePath) -> Value | None:
     return instance.at(path)
 
 
-def switch_of(block: Body) -> Value:
+def switch_of(block: ResolvedBlock) -> Value:
     """The `for_each` that decides whether a nested block exists."""
     for_each = block.dynamic_for_each
     return block.parent.evaluate(for_each) if for_each and block.parent else Value(None)
 
 
 def _resting_on(value: Value, path: str) -> Verdict:
-    is_open = (switch_of(value.data) if isinstance(value.data, Body) else value).is_open
+    is_open = (switch_of(value.data) if isinstance(value.data, ResolvedBlock) else value).is_open
     return Verdict(True, f"this module's callers decide {path}" if is_open else "", is_open)

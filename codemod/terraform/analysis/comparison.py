@@ -12,7 +12,7 @@ from codemod.syntax import AttributePath, Document, Entry, Node, Site
 from codemod.terraform.analysis.equality import Equality, may_newly_fail, new_failure
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
 from codemod.terraform.config.modules import Module
-from codemod.terraform.eval.instances import Body, Instance
+from codemod.terraform.eval.instances import Instance, ResolvedBlock
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Value
 from codemod.terraform.workspace import Workspace
@@ -226,7 +226,9 @@ class Comparison:
             )
         return ("each", "count")
 
-    def _body(self, old: Body, new: Body, names: set[str], iterators: Collection[str]) -> None:
+    def _body(
+        self, old: ResolvedBlock, new: ResolvedBlock, names: set[str], iterators: Collection[str]
+    ) -> None:
         # Conditions read `self`, so they come after all that can change it.
         count = len(self._differences)
         for name in dict.fromkeys((*old.attribute_names(), *new.attribute_names())):
@@ -239,7 +241,9 @@ class Comparison:
             reads_self = kind in _READING_SELF and len(self._differences) > count
             self._nested(old, new, kind, names, (*iterators, "self") if reads_self else iterators)
 
-    def _argument(self, old: Body, new: Body, name: str, names: set[str], iterators: Collection[str]) -> None:
+    def _argument(
+        self, old: ResolvedBlock, new: ResolvedBlock, name: str, names: set[str], iterators: Collection[str]
+    ) -> None:
         # The whole argument is asked first, as that needs no parsing.
         written = old.attribute(name)
         if (
@@ -294,7 +298,9 @@ class Comparison:
         else:
             self._note(difference)
 
-    def _nested(self, old: Body, new: Body, kind: str, names: set[str], iterators: Collection[str]) -> None:
+    def _nested(
+        self, old: ResolvedBlock, new: ResolvedBlock, kind: str, names: set[str], iterators: Collection[str]
+    ) -> None:
         sites = old.block_sites(kind)
         is_edited = [*map(_text, sites)] != [*map(_text, new.block_sites(kind))]
         if not is_edited and not _is_touched(old, sites, names, iterators):
@@ -332,7 +338,7 @@ class Comparison:
             for instance in scope.instances(block):
                 self._check_block(instance)
 
-    def _check_block(self, block: Body) -> None:
+    def _check_block(self, block: ResolvedBlock) -> None:
         for site, value in () if block.disabled else _values(block):
             self._check(block.instance.address, site, None, value, certain=block.certain)
 
@@ -357,14 +363,14 @@ class Comparison:
             self._reach(instance.scope, name_of(instance.declaration))
 
 
-def _is_meta(body: Body, name: str) -> bool:
+def _is_meta(body: ResolvedBlock, name: str) -> bool:
     """Whether it says which instances there are, and is no value of one."""
     if body.path:
         return (*body.path, name) == ("lifecycle", 0, "enabled")
     return name in ("count", "for_each") or (name, body.instance.declaration.kind) == ("to", "import")
 
 
-def _holds_conditions(body: Body) -> bool:
+def _holds_conditions(body: ResolvedBlock) -> bool:
     return body.path[-2] in ("validation", "precondition", "postcondition", "assert")
 
 
@@ -372,7 +378,7 @@ def _text(site: Site[Node] | None) -> str | None:
     return site.text if site else None
 
 
-def _state(block: Body) -> tuple[bool, bool]:
+def _state(block: ResolvedBlock) -> tuple[bool, bool]:
     return block.certain, block.disabled
 
 
@@ -405,21 +411,23 @@ def _paired(
             yield instance, later[instance.key].pop()
 
 
-def _is_touched(body: Body, sites: Iterable[Site[Node]], names: set[str], iterators: Collection[str]) -> bool:
+def _is_touched(
+    body: ResolvedBlock, sites: Iterable[Site[Node]], names: set[str], iterators: Collection[str]
+) -> bool:
     module = body.instance.scope.module
     return any(
         module.refers_to(site, names) or any(word in site.text for word in iterators) for site in sites
     )
 
 
-def _collections(body: Body, kind: str) -> Iterator[Value]:
+def _collections(body: ResolvedBlock, kind: str) -> Iterator[Value]:
     """What the `dynamic` blocks of a type are made from."""
     for site in body.block_sites(kind):
         if site.node.type == "dynamic" and (for_each := Layers([site]).expression("for_each")):
             yield body.evaluate(for_each)
 
 
-def _values(block: Body) -> Iterator[tuple[Site[Node], Value]]:
+def _values(block: ResolvedBlock) -> Iterator[tuple[Site[Node], Value]]:
     yield from ((site, block[name]) for name, site in block.arguments() if name not in _NOT_VALUES)
     for kind in block.block_types():
         for nested in block.nested(kind):

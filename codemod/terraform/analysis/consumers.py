@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from codemod.syntax import AttributePath, Block, Document, Expression, Node, Site
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
 from codemod.terraform.config.project import RootConfig
-from codemod.terraform.eval.instances import Body, Instance
+from codemod.terraform.eval.instances import Instance, ResolvedBlock
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Value
 
@@ -54,7 +54,7 @@ class Role(StrEnum):
 class Consumer:
     """A place where a value leaves the language: for a provider, a module out of sight, or the user."""
 
-    body: Body
+    body: ResolvedBlock
     name: str
     # Its expression, or the block that lacks it.
     site: Written
@@ -284,7 +284,7 @@ class Search:
         elif call and self._passes_on(output["value"]):
             self.reach(call.scope, name_of(call.declaration))
 
-    def _body(self, body: Body, iterators: Collection[str], leads: _Lead) -> bool:
+    def _body(self, body: ResolvedBlock, iterators: Collection[str], leads: _Lead) -> bool:
         used = self._nested(body, iterators, leads)
         if self._absent and self._place == body.site:
             used |= self._consider(body, self._absent, body.site, body[self._absent], Role.ARGUMENT)
@@ -295,7 +295,7 @@ class Search:
                 used |= self._consider_argument(body, name, role)
         return used
 
-    def _nested(self, body: Body, iterators: Collection[str], leads: _Lead) -> bool:
+    def _nested(self, body: ResolvedBlock, iterators: Collection[str], leads: _Lead) -> bool:
         used = False
         for wanted in body.block_types():
             sites = body.block_sites(wanted)
@@ -312,11 +312,11 @@ class Search:
                 used |= self._body(nested, nested.names if is_iterated else iterators, leads)
         return used
 
-    def _consider_argument(self, body: Body, name: str, role: Role) -> bool:
+    def _consider_argument(self, body: ResolvedBlock, name: str, role: Role) -> bool:
         site = body.expression(name)
         return site is not None and self._consider(body, name, site, body[name], role)
 
-    def _consider(self, body: Body, name: str, site: Written, value: Value, role: Role) -> bool:
+    def _consider(self, body: ResolvedBlock, name: str, site: Written, value: Value, role: Role) -> bool:
         if is_used := self._uses(value):
             self._latest.append(Consumer(body, name, site, value, role))
         return is_used
@@ -328,7 +328,7 @@ def _is_large(value: Value) -> bool:
 
 def _holds_a_block(value: Value) -> bool:
     """An argument of the block may hold what is sought, and can be read wherever the value goes."""
-    return any(isinstance(part.data, Body) for part in value.parts(inputs=False))
+    return any(isinstance(part.data, ResolvedBlock) for part in value.parts(inputs=False))
 
 
 def _keys_of(collection: Value) -> Value:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 
 from codemod.syntax import AttributePath, Call, Expression, Index, Key, Node, Site
-from codemod.terraform.eval.instances import Body
+from codemod.terraform.eval.instances import ResolvedBlock
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Unknown, Value
 
@@ -17,7 +17,7 @@ _PARTIAL = frozenset(
 
 class Equality:
     def __init__(self) -> None:
-        self._verdicts: dict[tuple[Value, Value] | tuple[Body, Body], bool] = {}
+        self._verdicts: dict[tuple[Value, Value] | tuple[ResolvedBlock, ResolvedBlock], bool] = {}
 
     def same(self, before: Value, after: Value) -> bool:
         if before is after:
@@ -45,7 +45,7 @@ class Equality:
         old, new = before.data, after.data
         if isinstance(old, Unknown) and isinstance(new, Unknown):
             return self._same_unknown(before, old, after, new)
-        if isinstance(old, Body) and isinstance(new, Body):
+        if isinstance(old, ResolvedBlock) and isinstance(new, ResolvedBlock):
             return self._same_block(old, new)
         if isinstance(old, list) and isinstance(new, list):
             return before.is_set == after.is_set and self._all_same(old, new)
@@ -66,7 +66,7 @@ class Equality:
             return False
         return self._all_same(_ingredients(before, old), _ingredients(after, new))
 
-    def _same_block(self, old: Body, new: Body) -> bool:
+    def _same_block(self, old: ResolvedBlock, new: ResolvedBlock) -> bool:
         if (old, new) not in self._verdicts:
             self._verdicts[old, new] = True
             self._verdicts[old, new] = (
@@ -76,7 +76,7 @@ class Equality:
             )
         return self._verdicts[old, new]
 
-    def _same_blocks(self, old: Body, new: Body, kind: str) -> bool:
+    def _same_blocks(self, old: ResolvedBlock, new: ResolvedBlock, kind: str) -> bool:
         pairs = zip_longest(old.nested(kind), new.nested(kind))
         return kind == "lifecycle" or all(a and b and self._same_block(a, b) for a, b in pairs)
 
@@ -110,7 +110,7 @@ def _ingredients(value: Value, data: Unknown) -> tuple[Value, ...]:
     return (*value.inputs, *data.options, *data.entries.values(), *([data.each] if data.each else ()))
 
 
-def _either(old: Body, new: Body, *, blocks: bool) -> list[str]:
+def _either(old: ResolvedBlock, new: ResolvedBlock, *, blocks: bool) -> list[str]:
     names = (
         (*old.block_types(), *new.block_types())
         if blocks

@@ -8,7 +8,7 @@ from codemod.terraform.analysis.equality import new_failure
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.schemas import dotted
 from codemod.terraform.config.versions import Versions
-from codemod.terraform.eval.instances import Body, Instance
+from codemod.terraform.eval.instances import Instance, ResolvedBlock
 
 # Terraform's own, and the plug-in SDK's.
 _OF_ANY_RESOURCE = frozenset(
@@ -61,7 +61,7 @@ class Validator:
                 return None if isinstance(step, Key) else dotted(path[: size + 1])
         return None
 
-    def _body(self, body: Body) -> Iterator[Flaw]:
+    def _body(self, body: ResolvedBlock) -> Iterator[Flaw]:
         members, is_partial = self._blocks.get(dotted(body.path), {}), body.instance.partial
         for name in (*body.attribute_names(), *body.block_types()) if members else ():
             path, member = dotted((*body.path, name)), members.get(name)
@@ -79,12 +79,12 @@ class Validator:
                 yield Flaw(f"the provider requires {format_path((*_unnumbered(body), name))}")
 
 
-def _unnumbered(body: Body) -> AttributePath:
+def _unnumbered(body: ResolvedBlock) -> AttributePath:
     """The place of a block among its like changes when another one comes or goes."""
     return tuple(step for step in body.path if isinstance(step, str))
 
 
-def _is_set(body: Body, path: str) -> bool | None:
+def _is_set(body: ResolvedBlock, path: str) -> bool | None:
     """None if the files do not settle it. Only blocks of which there is one at most lie on such a path."""
     name, _, rest = path.partition(".")
     blocks = body.nested(name) if rest or body.block_sites(name) else None
@@ -99,7 +99,7 @@ def _is_set(body: Body, path: str) -> bool | None:
     return True if value.known and not rest else None
 
 
-def _is_there(block: Body) -> bool:
+def _is_there(block: ResolvedBlock) -> bool:
     return block.certain or block.generator is None
 
 

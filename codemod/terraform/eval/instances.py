@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _READING_SELF = ("lifecycle", "provisioner", "connection")
 
 
-class Body(Layers):
+class ResolvedBlock(Layers):
     """A block whose arguments have values: `body["name"]`."""
 
     def __init__(
@@ -47,7 +47,7 @@ class Body(Layers):
         certain: bool = True,
         disabled: bool = False,
         generator: Site[Block] | None = None,
-        parent: Body | None = None,
+        parent: ResolvedBlock | None = None,
     ) -> None:
         super().__init__(sites)
         self.instance = instance
@@ -62,7 +62,7 @@ class Body(Layers):
         self.generator = generator
         self.parent = parent
         self._values: dict[str, Value] = {}
-        self._blocks: dict[tuple[str, bool], list[Body]] = {}
+        self._blocks: dict[tuple[str, bool], list[ResolvedBlock]] = {}
 
     @property
     def dynamic_for_each(self) -> Site[Expression] | None:
@@ -97,23 +97,23 @@ class Body(Layers):
     def chain(self, name: str, value: Value | None = None) -> tuple[Step, ...]:
         return (value or self[name]).chain(name, self.expression(name))
 
-    def nested(self, wanted: str, *, disabled: bool = False) -> list[Body]:
+    def nested(self, wanted: str, *, disabled: bool = False) -> list[ResolvedBlock]:
         """The nested blocks of a type. With `disabled`, an empty dynamic block yields a stand-in."""
         if (wanted, disabled) not in self._blocks:
             self._blocks[wanted, disabled] = self._expand(wanted, disabled=disabled)
         return self._blocks[wanted, disabled]
 
-    def first(self, wanted: str) -> Body | None:
+    def first(self, wanted: str) -> ResolvedBlock | None:
         return next(iter(self.nested(wanted)), None)
 
-    def _expand(self, wanted: str, *, disabled: bool) -> list[Body]:
-        bodies: list[Body] = []
+    def _expand(self, wanted: str, *, disabled: bool) -> list[ResolvedBlock]:
+        bodies: list[ResolvedBlock] = []
         for site in self.block_sites(wanted) or self._json_blocks(wanted):
             is_dynamic = site.node.type == "dynamic"
             contents = site.node.body.blocks("content")[:1] if is_dynamic else (site.node,)
             repeats = self._repeats(site, wanted, disabled) if is_dynamic else [Repeat(None, {})]
             bodies += [
-                Body(
+                ResolvedBlock(
                     self.instance,
                     (*self.path, wanted, len(bodies) + index),
                     [site.at(content)],
@@ -146,7 +146,7 @@ class Body(Layers):
         repeats = each_repeats(collection, name, self.instance.scope.budget)
         return repeats or ([disabled_repeat(collection, name)] if disabled else [])
 
-    def locate(self, path: AttributePath) -> tuple[Body, AttributePath]:
+    def locate(self, path: AttributePath) -> tuple[ResolvedBlock, AttributePath]:
         """The innermost block on a path, and the rest of the path."""
         body = self
         while len(path) > 1 and isinstance(path[1], int) and isinstance(path[0], str):
@@ -208,7 +208,7 @@ class Body(Layers):
         return configured if stored.failed else stored
 
 
-class Instance(Body):
+class Instance(ResolvedBlock):
     """One instance of a top-level block: a resource, a data source, a module call."""
 
     def __init__(self, scope: Scope, declaration: Declaration, repeat: Repeat) -> None:

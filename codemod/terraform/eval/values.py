@@ -24,9 +24,9 @@ from codemod.terraform.config.registry_models import in_model
 from codemod.terraform.config.types import Type
 
 if TYPE_CHECKING:
-    from codemod.terraform.eval.instances import Body, Instance
+    from codemod.terraform.eval.instances import Instance, ResolvedBlock
 
-Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Body | Unknown | None"
+Data: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | ResolvedBlock | Unknown | None"
 _Arguments = TypeVarTuple("_Arguments")
 
 _BOOLEANS = {"true": True, "false": False}

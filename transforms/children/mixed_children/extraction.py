@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from codemod import (
-    Body,
     Edit,
     InsertAfter,
     Instance,
     Refusal,
     Remove,
+    ResolvedBlock,
     body_of,
     new_block,
     quote,
@@ -62,7 +62,7 @@ def _require_movable(family: Family, parent: Instance) -> None:
         raise Refusal("on a rebuild, the vault's contents would no longer wait for its policies")
 
 
-def _require_plain(family: Family, block: Body, standalone: Sequence[Instance]) -> None:
+def _require_plain(family: Family, block: ResolvedBlock, standalone: Sequence[Instance]) -> None:
     identity = block.expression(family.identity)
     if identity is None or block.block_types():
         raise Refusal(f"a {family.inline} block has no {family.identity}, or has blocks of its own")
@@ -85,7 +85,7 @@ def _label(parent: Instance, name: str, taken: set[str]) -> str:
     return label
 
 
-def _resource(family: Family, block: Body, label: str) -> str:
+def _resource(family: Family, block: ResolvedBlock, label: str) -> str:
     parent = block.instance
     address = parent.declaration.address
     links = {"provider": site.text} if (site := parent.expression("provider")) else {}
@@ -95,7 +95,7 @@ def _resource(family: Family, block: Body, label: str) -> str:
     return new_block(f'resource "{family.child}" "{label}"', links, body_of(block.site))
 
 
-def _import(family: Family, block: Body, label: str) -> str:
+def _import(family: Family, block: ResolvedBlock, label: str) -> str:
     path = (
         f"${{{block.instance.declaration.address}.id}}/{family.segment}/{_in_string(block, family.identity)}"
     )
@@ -104,7 +104,7 @@ def _import(family: Family, block: Body, label: str) -> str:
     return new_block("import", {"to": f"{family.child}.{label}", "id": f'"{path}"'})
 
 
-def _in_string(block: Body, name: str) -> str:
+def _in_string(block: ResolvedBlock, name: str) -> str:
     site = block.expression(name)
     if site is None or site.is_multiline or block[name].is_sensitive:
         raise Refusal(f"{name} cannot be a part of an import id")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from codemod import AttributePath, Body, Context, Instance, Value
+from codemod import AttributePath, Context, Instance, ResolvedBlock, Value
 from codemod.rules import in_model
 from transforms.kubernetes.clusters import Pools
 
@@ -15,7 +15,7 @@ _TRUSTS_DEFAULT_POOL = ">= 3.62"
 
 @dataclass(frozen=True, slots=True)
 class Pin:
-    body: Body
+    body: ResolvedBlock
     name: str
 
     @property

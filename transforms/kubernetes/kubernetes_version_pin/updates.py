@@ -1,13 +1,13 @@
 """The `azapi` strategy: an update that a change of the version triggers, while the version is ignored."""
 
 from codemod import (
-    Body,
     Edit,
     InsertAfter,
     InsertBlock,
     Instance,
     Refusal,
     Replace,
+    ResolvedBlock,
     SetAttribute,
     new_block,
     quote,
@@ -84,7 +84,7 @@ def _blocks(pin: Pin, version: str, control_plane: Pin | None) -> list[str]:
     ]
 
 
-def _copied(body: Body, name: str) -> str:
+def _copied(body: ResolvedBlock, name: str) -> str:
     site = body.expression(name)
     assert site is not None
     used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}

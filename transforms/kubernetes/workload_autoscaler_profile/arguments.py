@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 
 from codemod import (
-    Body,
     Context,
     Edit,
     Instance,
     Refusal,
     Replace,
+    ResolvedBlock,
     SetAttribute,
     Site,
     Value,
@@ -25,15 +25,15 @@ from transforms.kubernetes.workload_autoscaler_profile.switches import (
 )
 
 
-def arguments(profile: Body) -> dict[str, Site[syntax.Expression]]:
+def arguments(profile: ResolvedBlock) -> dict[str, Site[syntax.Expression]]:
     return {name: site for name in (KEDA, VPA) if (site := profile.expression(name))}
 
 
-def is_on(profile: Body) -> bool:
+def is_on(profile: ResolvedBlock) -> bool:
     return any(profile[name].boolean for name in arguments(profile))
 
 
-def lifted(profile: Body) -> list[str]:
+def lifted(profile: ResolvedBlock) -> list[str]:
     """The arguments for which wrapping declares a variable."""
     sites = arguments(profile)
     literals = (
@@ -44,7 +44,7 @@ def lifted(profile: Body) -> list[str]:
     return list(literals) if sites else [KEDA]
 
 
-def wrap(context: Context, profile: Body, default: bool | None) -> list[Edit]:
+def wrap(context: Context, profile: ResolvedBlock, default: bool | None) -> list[Edit]:
     """Wrap a static block, lifting its literals into variables with this default."""
     edits: list[Edit] = []
     sites = arguments(profile)
@@ -61,7 +61,7 @@ def wrap(context: Context, profile: Body, default: bool | None) -> list[Edit]:
     return [WrapDynamic(profile.site, for_each(switches.values())), *edits]
 
 
-def false_elsewhere(profile: Body) -> list[Value]:
+def false_elsewhere(profile: ResolvedBlock) -> list[Value]:
     """The arguments that are false, but not by a literal in the block itself."""
     values = ((profile[name], site) for name, site in arguments(profile).items())
     return [value for value, site in values if value.boolean is False and value.literal != site]

@@ -2,7 +2,19 @@
 
 from contextlib import suppress
 
-from codemod import Body, Consumer, Context, Edit, Fix, Instance, Refusal, Role, Safety, Value, left_out
+from codemod import (
+    Consumer,
+    Context,
+    Edit,
+    Fix,
+    Instance,
+    Refusal,
+    ResolvedBlock,
+    Role,
+    Safety,
+    Value,
+    left_out,
+)
 from codemod.rules import Place, describe
 from transforms.kubernetes.workload_autoscaler_profile.arguments import (
     arguments,
@@ -42,7 +54,7 @@ def keep_values(context: Context, clusters: list[Instance]) -> Fix:
     return _fix(edits, Safety.SAFE, SAME_PLAN)
 
 
-def _one_false(context: Context, profile: Body, siblings: list[Instance]) -> list[Edit]:
+def _one_false(context: Context, profile: ResolvedBlock, siblings: list[Instance]) -> list[Edit]:
     """One value that is not null keeps the block."""
     values = [profile[name] for name in arguments(profile)]
     if any(value.not_null and not value.is_open for value in values):

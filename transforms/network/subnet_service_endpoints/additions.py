@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from codemod import (
-    Body,
     Consumer,
     Context,
     Edit,
     InsertBlock,
     Instance,
     Refusal,
+    ResolvedBlock,
     SetAttribute,
     Surround,
     new_block,
@@ -192,7 +192,7 @@ def _is_reference(code: str) -> bool:
     return code.replace(".", "_").replace("-", "_").isidentifier()
 
 
-def _holds(body: Body, condition: str | None) -> bool | None:
+def _holds(body: ResolvedBlock, condition: str | None) -> bool | None:
     return True if condition is None else body.evaluate_code(condition).boolean
 
 

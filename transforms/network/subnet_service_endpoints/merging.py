@@ -1,6 +1,6 @@
 """Code that adds the storage endpoint to a list that is an expression."""
 
-from codemod import Append, Body, Edit, Site, Surround, Value, quote, syntax
+from codemod import Append, Edit, ResolvedBlock, Site, Surround, Value, quote, syntax
 from transforms.network.endpoint_lists import GLOBAL, STORAGE, is_storage, names
 
 ONLY_STORAGE = f"[{quote(STORAGE)}]"
@@ -9,7 +9,7 @@ LONGEST_REPEATED = 60
 _LIST_FUNCTIONS = ("concat", "distinct", "compact", "flatten", "sort", "split", "keys", "values")
 
 
-def merge(site: Site[syntax.Expression], bodies: list[Body], condition: str | None) -> Edit:
+def merge(site: Site[syntax.Expression], bodies: list[ResolvedBlock], condition: str | None) -> Edit:
     """`bodies` are all the instances of the block in which the expression stands."""
     values = [body.evaluate(site) for body in bodies]
     before, after = _as_list(site, bodies[0], values)
@@ -53,7 +53,7 @@ def _lacks_storage_for_certain(value: Value) -> bool:
     return settled and not any(map(is_storage, items or ()))
 
 
-def _as_list(site: Site[syntax.Expression], body: Body, values: list[Value]) -> tuple[str, str]:
+def _as_list(site: Site[syntax.Expression], body: ResolvedBlock, values: list[Value]) -> tuple[str, str]:
     """What to put around an expression so that `concat` takes it, though it may be null or a set."""
     node = site.node
     if isinstance(node, syntax.Tuple | syntax.For) or (

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from codemod import (
-    Body,
     Context,
     Documentation,
     Edit,
@@ -12,6 +11,7 @@ from codemod import (
     Instance,
     Key,
     Refusal,
+    ResolvedBlock,
     Resource,
     Safety,
     SetAttribute,
@@ -109,7 +109,7 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     )
 
 
-def _home(app: Instance, key: str) -> Body:
+def _home(app: Instance, key: str) -> ResolvedBlock:
     home, rest = app.locate(OWNED[key])
     if len(rest) > 1 or home.generator:
         raise Refusal("site_config is not a plain block")
