@@ -6,7 +6,6 @@ import pytest
 
 from codemod.engine.registry import Rule
 from codemod.terraform import Module
-from codemod.terraform.config.project import Project
 from codemod.testing import find_cases
 from codemod.testing.golden import check_output
 
@@ -17,7 +16,6 @@ CASES = find_cases(Path(__file__).parent.parent / "golden")
 def every_word_is_everywhere(monkeypatch):
     applies = Rule.applies
     monkeypatch.setattr(Module, "mentions", lambda module, word: True)
-    monkeypatch.setattr(Project, "lacks", lambda project, folder: frozenset())
     monkeypatch.setattr(
         Rule, "applies", lambda rule, _, **known: applies(rule, frozenset(rule.keywords), **known)
     )
