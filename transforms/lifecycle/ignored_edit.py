@@ -13,6 +13,7 @@ from codemod import (
     format_path,
 )
 from codemod.rules import EditStatus, describe, listed
+from transforms.kubernetes.kubernetes_version_pin.pins import version_parts
 
 MOST_NAMED = 3
 
@@ -71,4 +72,14 @@ def _edited_paths(context: Context, instance: Instance) -> list[AttributePath]:
     history, ignored = context.history, instance.declaration.ignored
     if ignored.everything:
         return [(name,) for name in history.edited_members(instance)]
-    return [path for path in ignored.paths if history.compare(instance, path) is EditStatus.EDITED]
+    edited = (path for path in ignored.paths if history.compare(instance, path) is EditStatus.EDITED)
+    return [path for path in edited if not _drops_patch_number(context, instance, path)]
+
+
+def _drops_patch_number(context: Context, instance: Instance, path: AttributePath) -> bool:
+    """From "1.31.7" to "1.31" asks nothing of Azure. kubernetes-version-pin makes this edit as it ignores."""
+    if path[-1] not in ("kubernetes_version", "orchestrator_version"):
+        return False
+    applied = context.history.as_applied(instance)
+    was = version_parts(applied.at(path).data) if applied else ()
+    return len(was) == 3 and was[:2] == version_parts(instance.at(path).data)

@@ -47,10 +47,14 @@ class AppliedHistory:
         seen, *blind = (past.compare(now, path, names) for past in self._pasts)
         return max(seen, EditStatus.UNDECIDED) if any(other is not seen for other in blind) else seen
 
+    def as_applied(self, instance: Instance) -> Instance | None:
+        """The instance as the revision has it."""
+        now = self._as_left(instance, self._first_config(instance))
+        return self._pasts[0].earlier(now) if now and self._snapshot else None
+
     def edited_members(self, instance: Instance) -> list[str]:
         """The arguments and types of block that have been edited, added or removed."""
-        now = self._as_left(instance, self._first_config(instance))
-        old = self._pasts[0].earlier(now) if now and self._snapshot else None
+        now, old = self._as_left(instance, self._first_config(instance)), self.as_applied(instance)
         found = members(old, now) if old and now else []
         return [name for name in found if self.compare(instance, (name,)) is EditStatus.EDITED]
 
