@@ -33,8 +33,8 @@ def test_formatting_was_checked():
 
 def test_every_rule_has_a_case_that_changes_and_one_that_must_not():
     missing = missing_cases(CASES, [rule.name for rule in transforms.plugin.transforms])
-    # It only reports.
-    assert missing == ["ignored-edit has no case that changes"]
+    missing.remove("ignored-edit has no case that changes")  # It only reports.
+    assert not missing, "; ".join(missing)
 
 
 def test_every_ignore_that_a_rule_writes_says_why():

@@ -57,7 +57,10 @@ def parse_selector(text: str) -> Selector:
     match = re.fullmatch(rf"({ADDRESS})(?::(.+))?", text.strip(), re.DOTALL)
     try:
         if not match:
-            raise ValueError('expected ADDRESS or ADDRESS:PATH, such as azurerm_subnet.main["a"]:tags.owner')
+            raise ValueError(
+                "expected ADDRESS or ADDRESS:PATH, such as 'azurerm_subnet.main[\"a\"]:tags.owner'. "
+                "Without the single quotes, a shell drops the double ones"
+            )
         path = parse_path(match[2]) if match[2] else ()
         try:
             return Selector(text, parse_address(match[1]), False, path)
