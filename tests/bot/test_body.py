@@ -14,7 +14,7 @@ from tests.support.outcomes import HOSTILE, finding, fix, hostile_finding, rule
 TREE = Path("clone").absolute()
 SECTIONS = (
     "**Cause:**",
-    "Effect on the next apply",
+    "**Effect:**",
     "What was verified",
     "What needs a human",
     "How to opt out",

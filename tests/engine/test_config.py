@@ -97,7 +97,7 @@ def test_the_nearest_file_counts_up_to_the_repository_root(repo):
     repo.write({"c/main.tf": SMALL, "other.toml": ""})
     assert rules(repo, "a/b") == rules(repo, "a/b/main.tf") == []
     assert rules(repo, "c") == rules(repo, "a/b", "--config", "other.toml") == ["grow"]
-    assert "a/tfmend.toml is below PATH, so it was not read" in repo.run("check").stderr
+    assert "a/tfmend.toml was not read: only a settings file at or above PATH" in repo.run("check").stderr
     assert "do not share one tfmend.toml" in repo.run("check", "a", "c").stderr
     assert "no such file" in repo.run("check", "--config", "missing.toml").stderr
 

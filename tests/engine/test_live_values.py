@@ -93,7 +93,7 @@ def test_dynamic_block_is_switched_on(stated, default, for_each, port, becomes):
         (resource(size=1), ("size",), Approximate("a\n"), "whitespace"),
         (resource(size="1 + 1"), ("size",), 3, "computed"),
         (resource(size='[lower("A")]'), ("size",), ["b", "a"], "references"),
-        (resource(count=2), ("size",), 3, r"also serves demo\.it\[1\]"),
+        (resource(count=2), ("size",), 3, r"also used for demo\.it\[1\]"),
         (resource(count=2, size=1), ("size",), 3, r"also used by size of demo\.it\[1\]"),
         (resource(size=1), ("rule", 0, "port"), 3, "no rule block"),
         (resource(size=1), ("rule", 0), {"a b": 1}, "does not allow"),

@@ -63,7 +63,7 @@ def test_rules_that_undo_each_other_end(repo):
     repo.write({"main.tf": SMALL})
     result = repo.run("fix")
     assert (result.exit_code, repo.read("main.tf")) == (2, SMALL)
-    assert "asks for a change again" in result.stderr
+    assert "still finds the problem" in result.stderr
 
 
 def test_a_rule_that_keeps_adding_work_is_stopped(repo):

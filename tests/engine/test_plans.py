@@ -63,7 +63,7 @@ def test_look_alike_roots_must_be_told_apart(roots):
     roots.write({"dev/main.tf": disk("prod")})
     result = roots.run("diff", "--plan", "plan.json")
     assert (result.exit_code, result.stdout) == (2, b"")
-    assert "fits several roots equally well (dev, prod)" in result.stderr
+    assert "fits several root modules equally well (dev, prod)" in result.stderr
     assert paths(roots.report("--plan", "dev=plan.json")) == ["dev/main.tf"]
 
 
@@ -90,7 +90,7 @@ def test_a_plan_without_changes_is_no_error(roots):
 
 
 def test_a_rule_that_needs_a_plan_says_so_when_it_is_named(roots):
-    assert "live has nothing to say without --plan" in roots.run("check", "--select", "live").stderr
+    assert "live needs --plan" in roots.run("check", "--select", "live").stderr
 
 
 def test_the_outcome_says_what_matched_and_what_is_resolved(roots):

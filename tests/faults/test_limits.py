@@ -6,7 +6,7 @@ from tests.support.faults import MEMORY_CAP, cluster, posix, run_capped, tree, w
 
 pytestmark = posix
 
-PAST_THE_BUDGET = "past the budget for evaluation"
+PAST_THE_BUDGET = "past the evaluation limit"
 # A tenth of the budget shows as well that each step is counted. One test spends all of it.
 SMALL_BUDGET = "from codemod.terraform.eval import budget\nbudget.BASE_STEPS //= 10"
 

@@ -54,7 +54,7 @@ def refusal(project):
             {"command": "plan", "when": FIXED, "stderr": f"panic: {SECRET}", "exit": 11},
             "ended with status 11",
         ),
-        ({"command": "validate", "stdout": "hello", "exit": 0}, "gave no verdict"),
+        ({"command": "validate", "stdout": "hello", "exit": 0}, "did not say whether"),
         (
             {"command": "validate", "stdout": '{"diagnostics": 3}\n{"diagnostic": []}', "exit": 1},
             "named no error",

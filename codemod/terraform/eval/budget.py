@@ -40,6 +40,6 @@ class Budget:
         self.left -= steps
         if self.left < 0:
             raise EvaluationLimit(
-                f"{self.owner} is too large to evaluate: a count, a for_each or a chain of locals grows too "
-                "large to follow"
+                f"{self.owner} is past the evaluation limit: a count, a for_each or a chain of locals grows "
+                "too large to follow"
             )
