@@ -16,7 +16,7 @@ from codemod.rules.live_values import Agrees, DesiredValue
 from codemod.rules.plain_data import holds
 from codemod.rules.value_edits import MOST_ATTEMPTS
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
-from codemod.terraform import Consumer, ResolvedBlock, Value, in_model
+from codemod.terraform import Consumer, ResolvedBlock, Value, is_foreign
 
 Attempt = tuple[Place, Edit]
 
@@ -108,7 +108,7 @@ class Generated:
 
 def _collection(value: Value) -> Site[Expression] | None:
     site = value.literal
-    return site if site and isinstance(site.node, Tuple | Object) and not in_model(site) else None
+    return site if site and isinstance(site.node, Tuple | Object) and not is_foreign(site) else None
 
 
 def _without(site: Site[Expression], origins: list[Site[Expression]]) -> Iterator[Edit]:
@@ -167,7 +167,7 @@ class _List:
         self._surplus = [item for item in self._value.elements() if any(holds(item, data) for data in added)]
         self._only_grows = not added
         sites = dict.fromkeys(part.literal for part in self._value.parts(elements=False))
-        self._parts = [s.at(s.node) for s in sites if s and isinstance(s.node, Tuple) and not in_model(s)]
+        self._parts = [s.at(s.node) for s in sites if s and isinstance(s.node, Tuple) and not is_foreign(s)]
 
     def edits(self, live: list[PlanValue], planned: list[PlanValue]) -> tuple[Edit, ...]:
         value, desired = self._value, self._desired

@@ -31,7 +31,7 @@ from codemod.engine.write_groups import group_changes
 from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.finding import Fix, Safety
 from codemod.syntax import Block, Document, ParseError, Site
-from codemod.terraform import Declaration, EvaluationLimit, Project, RootConfig, Step, in_model
+from codemod.terraform import Declaration, EvaluationLimit, Project, RootConfig, Step, is_foreign
 
 
 def check_project(job: Job, task: Task) -> Outcome:
@@ -225,7 +225,7 @@ class Describer:
 
     def _step(self, step: Step) -> ChainStep:
         label = self.quoting.label(step)
-        if step.site is None or in_model(step.site):
+        if step.site is None or is_foreign(step.site):
             return ChainStep(label)
         line = step.site.line if self._disk.holds(step.site.document) else None
         return ChainStep(label, self._disk.real(step.site.path), line)

@@ -68,9 +68,8 @@ def by_hand(
 
 
 def subject_of(resource: Resource) -> str:
-    """One call of a registry module answers for several resources."""
-    first = resource.instances[0]
-    return first.declaration.address if first.modelled else ""
+    """One call of a module that is not the user's answers for several resources."""
+    return resource.instances[0].inner_address
 
 
 def set_values(

@@ -32,7 +32,7 @@ from codemod.terraform import (
     Unknown,
     Value,
     Workspace,
-    in_model,
+    is_foreign,
 )
 from codemod.terraform.config.references import names_in
 
@@ -115,7 +115,7 @@ def places(value: Value, sample: object = None) -> list[Place]:
     """Best first. `sample` is plain data of the shape that is to go there, which the types must admit."""
     literal = (
         [Place(value.literal, vanishes=sample is None)]
-        if value.literal and not in_model(value.literal) and not _has_fixed_length(value)
+        if value.literal and not is_foreign(value.literal) and not _has_fixed_length(value)
         else []
     )
     missing_keys = list(_places_to_add(value.missing_key, sample)) if value.missing_key else []
@@ -141,13 +141,13 @@ def _places_to_add(
     if sample is not None and not _admits(missing_key, sample):
         return
     if not isinstance(container, Value):
-        if isinstance(container, Document) or not in_model(container):
+        if isinstance(container, Document) or not is_foreign(container):
             yield Place(container, keys)
         return
     literal = container.literal
     own = (
         [Place(literal, keys)]
-        if literal and isinstance(literal.node, Object) and not in_model(literal)
+        if literal and isinstance(literal.node, Object) and not is_foreign(literal)
         else []
     )
     outer: list[Place] = []

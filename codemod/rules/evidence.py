@@ -139,7 +139,7 @@ def call_out_of_sight(root: Scope, resource: ResourceChange) -> Instance | None:
     for name, key in resource.address.modules:
         call = scope.keyed(scope.module.declaration("module", name), key)
         child = scope.child(call) if call else None
-        if child is None or child.release:
+        if child is None or child.module.partial:
             return call
         scope = child
     return None

@@ -166,7 +166,7 @@ def bypass(data: Instance, attribute: str) -> Bypass:
     call = data.scope.call
     if call is None:
         raise Refusal("the data source is not inside a module")
-    if call.modelled:
+    if not call.editable:
         raise Refusal("the call lies inside a registry module")
     siblings = call.scope.workspace.siblings(data)
     lookups = [found for found in siblings if found.scope.call and found.scope.call.block is call.block]
@@ -175,7 +175,7 @@ def bypass(data: Instance, attribute: str) -> Bypass:
         edit = SetAttribute(call.layer_for(name), name, _code(call, lookups, attribute))
         try:
             # A model is known to prefer the input that is named like the attribute.
-            if not data.modelled or name != attribute:
+            if not data.partial or name != attribute:
                 _check_effect(call, lookups, attribute, edit)
         except Refusal as refusal:
             reason = refusal if attribute in name else reason
@@ -274,7 +274,7 @@ def _check_effect(call: Instance, lookups: list[Instance], attribute: str, edit:
             if len(served) < len(results):
                 raise Refusal(f"the module's {edit.name} input turns off a data source that has other uses")
         elif not (
-            sample.modelled
+            sample.partial
             or consumer.role is Role.CONDITION
             or consumer.body.disabled
             or (consumer.instance, consumer.path) in known

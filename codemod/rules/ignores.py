@@ -16,7 +16,7 @@ def unignored(instance: Instance, paths: Iterable[AttributePath]) -> tuple[Attri
 
 def ignore(instance: Instance, paths: Iterable[AttributePath], reason: str = "") -> IgnoreChanges:
     """The edit for an instance's block. It hits every instance of the block: see `left_out`."""
-    if instance.modelled:
+    if not instance.editable:
         raise Refusal("the resource lies inside a registry module, and a module call takes no ignore_changes")
     in_force = instance.declaration.ignored
     if in_force.fault:

@@ -87,7 +87,7 @@ def _scopes_on_the_way(scope: Scope, references: list[str]) -> Iterator[Scope]:
     yield scope
     for name in references:
         if name.startswith("module.") and (call := scope.module.declaration(*name.split("."))):
-            yield from (child for child in scope.children(call) if child.release is None)
+            yield from (child for child in scope.children(call) if not child.module.partial)
     if scope.call:
         yield from _scopes_on_the_way(scope.call.scope, references)
 

@@ -134,9 +134,9 @@ class _Writer:
             return ValueEdits(())
         if any(not block.certain for block in present):
             raise Refusal(f"the files do not show whether it has {name}")
-        if not present and (sites or body.instance.modelled):
+        if not present and (sites or not body.instance.editable):
             return ValueEdits(switch_on(self._context, body, name, data, self._serves_block, self._live_in))
-        if body.instance.modelled:
+        if not body.instance.editable:
             raise Refusal(f"its {name} blocks are made inside a registry module")
         if present and "name" in data and any(holds(block["name"], data["name"]) for block in present):
             raise Refusal(f"it has a {name} block of that name already")
@@ -150,7 +150,7 @@ class _Writer:
         block, rest = self._desired.instance.locate(self._desired.path)
         if rest:
             return ValueEdits(())
-        if block.generator or block.instance.modelled:
+        if block.generator or not block.instance.editable:
             raise Refusal(f"its {self._name} block is generated")
         if len(self._body.sites) > 1:
             raise Refusal(f"its {self._name} block is changed by an override file")
@@ -166,9 +166,9 @@ class _Writer:
         if value.is_sensitive:
             raise Refusal("its value is marked as sensitive")
         attribute = body.attribute(name)
-        if attribute is None and not body.instance.modelled:
+        if attribute is None and body.instance.editable:
             return self._in_block(Place(body.site, (name, *map(str, keys))).set(to_hcl(data)), keys)
-        is_own_literal = not keys and value.literal == body.expression(name) and not body.instance.modelled
+        is_own_literal = not keys and value.literal == body.expression(name) and body.instance.editable
         if attribute and data is None and is_own_literal and len(body.sites) == 1:
             return self._in_block(Remove(attribute), keys)
         try:
@@ -186,7 +186,7 @@ class _Writer:
     def _is_own_entry(self, value: Value, keys: AttributePath) -> bool:
         """A plain entry of an object that is written out as the argument needs no trial."""
         body, name = self._body, self._name
-        if len(keys) != 1 or body.instance.modelled or body[name].literal != body.expression(name):
+        if len(keys) != 1 or not body.instance.editable or body[name].literal != body.expression(name):
             return False
         return not value.trail and (value.origin is None or value.literal is not None) and value.known
 

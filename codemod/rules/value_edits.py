@@ -10,7 +10,7 @@ from codemod.rules.definitions import Place, Serves, places
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Conditional, Object, Site, Tuple, to_hcl
-from codemod.terraform import Instance, ResolvedBlock, Value, in_model
+from codemod.terraform import Instance, ResolvedBlock, Value, is_foreign
 
 # Each attempt evaluates the project anew.
 MOST_ATTEMPTS = 24
@@ -99,7 +99,7 @@ def _result(context: Context, disabled: ResolvedBlock, edits: list[Edit]) -> Res
 def key_edits(container: Value, key: str, data: PlanValue) -> Iterator[tuple[Place, Edit]]:
     """None asks for removal. The last argument of a `merge` comes first, and nothing is overwritten."""
     sites = dict.fromkeys(part.literal for part in container.parts(elements=False))
-    objects = [s.at(s.node) for s in sites if s and isinstance(s.node, Object) and not in_model(s)]
+    objects = [s.at(s.node) for s in sites if s and isinstance(s.node, Object) and not is_foreign(s)]
     holding = [site for site in objects if any(item.name == key for item in site.node.items)]
     if data is None:
         yield from ((Place(site, vanishes=True), RemoveItem(site, key)) for site in holding)
@@ -156,7 +156,7 @@ def override(
 ) -> Edit | None:
     """With `alone`, the other instances of the block keep what they have. None if there is no such form."""
     site, instance = body.expression(name), body.instance
-    if site is None or site.document.is_json or instance.modelled or data is None or len(keys) > 1:
+    if site is None or site.document.is_json or not instance.editable or data is None or len(keys) > 1:
         return None
     if "<<" in site.text or (alone and instance.key is None):
         return None

@@ -11,11 +11,11 @@ from codemod.terraform.analysis.deferral import (
 )
 from codemod.terraform.config.calls import source_of
 from codemod.terraform.config.declarations import Declaration, Layers
-from codemod.terraform.config.modules import Module, is_override
+from codemod.terraform.config.modules import Module, is_foreign, is_override
 from codemod.terraform.config.project import Project, RootConfig
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.provider_tables import Table
-from codemod.terraform.config.registry_models import Model, in_model
+from codemod.terraform.config.registry_models import Model
 from codemod.terraform.config.schemas import Member, Schema
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.budget import EvaluationLimit
@@ -54,7 +54,7 @@ __all__ = [
     "consumers_of_result",
     "deferred_by",
     "depends_on",
-    "in_model",
+    "is_foreign",
     "is_override",
     "provider_constraints",
     "reads_within",

@@ -13,7 +13,7 @@ from codemod.terraform import (
     Versions,
     Workspace,
     consumers_of_result,
-    in_model,
+    is_foreign,
     reads_within,
 )
 from tests.support.programs import require
@@ -52,7 +52,7 @@ class Call:
 
     def all(self, type_):
         found = self.workspace.resources(type_)
-        return [instance for resource in found for instance in resource.instances if instance.modelled]
+        return [instance for resource in found for instance in resource.instances if instance.partial]
 
     def one(self, type_):
         [instance] = self.all(type_)
@@ -78,7 +78,7 @@ def at(instance, path):
 
 def written(value):
     """The caller's text that an edit of this value would change."""
-    assert not in_model(value.origin)
+    assert not is_foreign(value.origin)
     return value.origin.text
 
 

@@ -134,7 +134,12 @@ def _lies_in_subscription(scope: Value) -> bool:
 
 def _by_name(assignment: Instance, code: str) -> tuple[Edit, ...]:
     attribute = assignment.attribute(ID)
-    if attribute is None or assignment.modelled or assignment.attribute(NAME) or len(assignment.sites) > 1:
+    if (
+        attribute is None
+        or not assignment.editable
+        or assignment.attribute(NAME)
+        or len(assignment.sites) > 1
+    ):
         return ()
     return Remove(attribute), SetAttribute(assignment.site, NAME, code)
 
@@ -152,7 +157,7 @@ def _by_name_of_definition(assignment: Instance) -> tuple[Edit, ...]:
 
 def _is_written_here(assignments: list[Instance]) -> bool:
     first = assignments[0]
-    return not first.modelled and first[ID].literal == first.expression(ID) and not left_out(assignments)
+    return first.editable and first[ID].literal == first.expression(ID) and not left_out(assignments)
 
 
 def _with_plan(

@@ -31,7 +31,7 @@ class AksModuleLocation(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         for resource in context.resources(CLUSTER):
-            model = resource.instances[0].modelled and context.workspace.calls.model(resource.block)
+            model = resource.instances[0].partial and context.workspace.calls.model(resource.block)
             if not model or model.source != AKS_MODULE:
                 continue
             exposed = {cluster: group for cluster in resource.instances if (group := _lookup(cluster))}
@@ -45,7 +45,7 @@ class AksModuleLocation(Transform):
 
 def is_covered(instance: Instance) -> bool:
     """Whether this rule reports the module call in which a resource lies."""
-    model = instance.modelled and instance.scope.workspace.calls.model(instance.block)
+    model = instance.partial and instance.scope.workspace.calls.model(instance.block)
     if not model or model.source != AKS_MODULE or instance.type != CLUSTER:
         return False
     return bool(depends_on(instance.block) and _lookup(instance))

@@ -67,7 +67,7 @@ class AksNodeCount(Transform):
             exposed = [pool for pool, reason in zip(pools, reasons, strict=True) if reason is None]
             if not exposed:
                 context.skip(resource.block, next(filter(None, reasons), "no default pool"))
-            elif exposed[0].instance.modelled:
+            elif not exposed[0].instance.editable:
                 yield from _in_registry_module(context, resource, exposed)
             else:
                 fix = partial(_fix, context, exposed)

@@ -128,7 +128,7 @@ def _findings(
                 )
                 continue
             # A reader may hold this edit back, and must not hold the others back with it.
-            references = not desired_values[0].instance.modelled and context.references(resource.block, name)
+            references = desired_values[0].instance.editable and context.references(resource.block, name)
             if references and (references.found or references.shared):
                 yield _finding(context, resource, desired_values, needed, f"{subject} {name}")
             else:
@@ -195,7 +195,7 @@ def _edits(context: Context, desired_values: list[DesiredValue], fellows: list[D
     out_of_order = name == TAINTS and any(
         isinstance(w.data, list) and w.data[-1] != TAINT for w in desired_values
     )
-    if pool.modelled or policies_differ or out_of_order or _is_reordering(desired_values):
+    if not pool.editable or policies_differ or out_of_order or _is_reordering(desired_values):
         raise refusal
     siblings = context.workspace.siblings(pool)
     all_spot = all(is_spot(each) and not each["priority"].is_open for each in siblings)

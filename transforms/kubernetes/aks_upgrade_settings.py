@@ -147,7 +147,7 @@ def _why_left(instance: Instance) -> str | None:
     pool = pool_of(instance)
     if pool is None or pool.nested(BLOCK) or instance.ignores(_path(pool)):
         return "upgrade_settings is declared or ignored"
-    if pool.block_sites(BLOCK) and not instance.modelled:
+    if pool.block_sites(BLOCK) and instance.editable:
         return "upgrade_settings has a switch of its own"
     if is_spot(instance):
         return "a Spot pool has no surge"

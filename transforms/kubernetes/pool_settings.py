@@ -24,7 +24,7 @@ def may_be_spot(instance: Instance) -> bool:
 def repeatable(pool: ResolvedBlock, name: str) -> str:
     """An argument's code, fit to stand a second time as an operand in the same block."""
     site = pool.expression(name)
-    if site is None or pool.instance.modelled:
+    if site is None or not pool.instance.editable:
         raise Refusal(f"{name} is set inside a registry module")
     if site.is_multiline:
         raise Refusal(f"{name} spans several lines")

@@ -119,7 +119,7 @@ def _repeat_alike(one: Instance, other: Instance) -> bool:
 def may_multiply(subnet: Instance, user: Instance) -> bool:
     """Whether the callers of a library can make the block yield subnets that nothing here uses."""
     repetition = subnet.scope.repetition(subnet.declaration)
-    if subnet.modelled or repetition is None or not repetition.is_open or _repeat_alike(user, subnet):
+    if subnet.partial or repetition is None or not repetition.is_open or _repeat_alike(user, subnet):
         return False
     if subnet.declaration.enabled:
         return False

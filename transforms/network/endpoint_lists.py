@@ -30,13 +30,13 @@ class EndpointList:
 
 
 def uses_blocks(subnet: Instance) -> bool:
-    if subnet.modelled or subnet.attribute(ARGUMENT):
+    if subnet.partial or subnet.attribute(ARGUMENT):
         return False
     return subnet.has(BLOCK) or subnet.provider.newest_is(HAS_BLOCKS)
 
 
 def spelling_is_in_doubt(subnet: Instance) -> bool:
-    is_spelt = subnet.modelled or subnet.has(ARGUMENT) or subnet.has(BLOCK)
+    is_spelt = subnet.partial or subnet.has(ARGUMENT) or subnet.has(BLOCK)
     return not is_spelt and subnet.provider.straddles(HAS_BLOCKS)
 
 

@@ -20,7 +20,7 @@ from codemod import (
     syntax,
     walk,
 )
-from codemod.rules import describe, in_model
+from codemod.rules import describe, is_foreign
 from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 from transforms.network.endpoint_conditions import driver_condition, is_optional
 from transforms.network.endpoint_lists import GLOBAL, HAS_BLOCKS, STORAGE
@@ -101,11 +101,11 @@ def _module_checks(context: Context, use: Use) -> bool:
 
 def _id_site(use: Use) -> Expression | None:
     """The expression in the user's own block that gives the id."""
-    if not use.body.instance.modelled:
+    if use.body.instance.editable:
         return use.body.expression(use.name)
     call = use.body.instance.owner
     written = (
-        step.site for step in use.value.trail if step.site and not in_model(step.site) and not step.instance
+        step.site for step in use.value.trail if step.site and not is_foreign(step.site) and not step.instance
     )
     for site in (*written, use.value.origin):
         if (

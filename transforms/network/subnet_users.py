@@ -48,7 +48,7 @@ class Use:
         instance = self.body.instance
         named = [option for option in self.value.options() if option.target(SUBNET)]
         value = named[0] if len(named) == 1 else self.value
-        if instance.modelled:
+        if not instance.editable:
             return value.chain(self.name, instance.owner.expression(self.name))
         return self.body.chain(self.name, value)
 

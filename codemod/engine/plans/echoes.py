@@ -19,7 +19,7 @@ class Echoes:
             return ()
         instance = locate(self._scope, resource)
         causes = list(self._of_value(instance.at(change.path), set())) if instance else []
-        if not causes and (instance is None or instance.modelled):
+        if not causes and (instance is None or instance.partial):
             causes = list(self._within_module(resource))
         return tuple(cause for cause in dict.fromkeys(causes) if cause.address != str(resource.address))
 

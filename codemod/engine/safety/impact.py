@@ -15,7 +15,7 @@ from codemod.rules.finding import Refusal
 from codemod.rules.guard import hazards, managed_twin
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Expression, GetAttr, Index, Node, Site, format_path
-from codemod.terraform import Declaration, Instance, Scope, Unknown, in_model
+from codemod.terraform import Declaration, Instance, Scope, Unknown, is_foreign
 from codemod.terraform.analysis.comparison import Comparison, Difference, DifferenceKind, Failure
 from codemod.terraform.analysis.equality import Equality
 from codemod.terraform.analysis.readers import Kind, Use, in_tests, is_library, known_reader, readers
@@ -117,7 +117,7 @@ class _Impact:
             is_loose = each.after.is_null or any(option.is_null for option in each.after.options())
             if each.change is DifferenceKind.BLOCKS:
                 is_loose = bool(each.before.data)
-            if is_loose and not each.instance.modelled and each.instance.declaration.kind == "resource":
+            if is_loose and not each.instance.partial and each.instance.declaration.kind == "resource":
                 yield each.instance.declaration, each.path
 
     def _is_agreed(self, use: Use) -> bool:
@@ -261,4 +261,4 @@ def _describe(instance: Instance) -> str:
 
 
 def _at(site: Site[Node]) -> str:
-    return "" if in_model(site) else f" at {site.path.name}:{site.line}"
+    return "" if is_foreign(site) else f" at {site.path.name}:{site.line}"

@@ -108,7 +108,7 @@ def _fitting(schema: Schema, instance: Instance, versions: Versions) -> list[Ver
         if (blocks := schema.blocks(type_, release))
     }
     most = max(known.values(), default=0)
-    return [release for release, count in known.items() if count == most or instance.modelled]
+    return [release for release, count in known.items() if count == most or instance.partial]
 
 
 def _is_beyond(schema: Schema, versions: Versions) -> bool:

@@ -117,7 +117,7 @@ class _Past:
         if old is None:
             return EditStatus.UNDECIDED if self._may_exist(now) else EditStatus.NEW
         verdict = self._comparer.at(old, now, path, names)
-        if now.modelled and _release(old.owner) != _release(now.owner):
+        if not now.editable and _release(old.owner) != _release(now.owner):
             return max(verdict, EditStatus.UNDECIDED)
         return verdict
 

@@ -39,7 +39,7 @@ class IgnorePaths(RowAction):
     def refine(self, match: Match, condition: Verdict) -> Match:
         row, instance, verdicts = match.row, match.instance, [match.verdict]
         # Of a registry module's resource, the model gives only what matters to some rule.
-        if instance.modelled and not condition.holds:
+        if instance.partial and not condition.holds:
             return Match(row, instance, condition._replace(holds=False))
         paths = [change.path for change in match.symptoms] if row.narrow else match.paths
         if row.only_unset and paths:
@@ -228,7 +228,7 @@ class EnsureValue(RowAction):
 
     def admits(self, instance: Instance) -> Verdict:
         body, rest = instance.locate(self.path)
-        if instance.modelled and not body.has(str(rest[0])):
+        if instance.partial and not body.has(str(rest[0])):
             return Verdict(False, "no input of the registry module is known to set it")
         if len(rest) > 1 and isinstance(rest[1], int) and body.attribute(str(rest[0])) is None:
             return Verdict(False, f"it has no {rest[0]} block")
@@ -319,7 +319,7 @@ class _Ensuring:
         """Where a map is computed or shared, the key can still be merged into it in the block itself."""
         body, rest = instance.locate(self.goal.path)
         site = body.expression(str(rest[0]))
-        if not self._is_key or len(rest) != 2 or site is None or instance.modelled or body.generator:
+        if not self._is_key or len(rest) != 2 or site is None or not instance.editable or body.generator:
             return []
         if not all(
             self._agrees(each, self.goal.path) for each in self.task.context.workspace.siblings(instance)

@@ -192,7 +192,7 @@ def leaves_out(instance: Instance, path: AttributePath) -> Verdict:
 def _as_planned(context: Context, instance: Instance, path: AttributePath) -> Value:
     """The configured value or, where the files do not give it, the one in a plan."""
     value = instance.at(path)
-    if value.known or instance.modelled:
+    if value.known or instance.partial:
         return value
     change = context.evidence.drift(instance, path)
     shown = change.planned if change else context.evidence.live(instance, path)

@@ -407,7 +407,7 @@ def _paired(
     for instance in reversed(twin.instances_or_disabled(new)):
         later.setdefault(instance.key, []).append(instance)
     for instance in scope.instances_or_disabled(old):
-        if later.get(instance.key) and not (instance.modelled and instance.disabled):
+        if later.get(instance.key) and not (instance.partial and instance.disabled):
             yield instance, later[instance.key].pop()
 
 

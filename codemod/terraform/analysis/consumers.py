@@ -229,7 +229,7 @@ class Search:
         return place.node.start < site.node.end and place.path == site.path
 
     def examine(self, instance: Instance, name: str | None, leads: _Lead) -> None:
-        if instance.modelled and instance.disabled:
+        if instance.partial and instance.disabled:
             return
         holder = instance.declaration
         self._latest = self._found[instance, name if holder.kind == "module" else None] = []

@@ -26,6 +26,14 @@ def is_override(path: Path) -> bool:
     return paths.is_override(path.name)
 
 
+class ForeignDocument(Document):
+    """The text of a model or of an installed module. It is none of the user's files, and is never edited."""
+
+
+def is_foreign(site: Site[Node] | None) -> bool:
+    return site is not None and isinstance(site.document, ForeignDocument)
+
+
 class Module:
     """The blocks that the files of one folder declare, with overrides merged."""
 

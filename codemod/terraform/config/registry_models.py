@@ -11,22 +11,14 @@ from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
-from codemod.syntax import Block, Document, Expression, Node, ParseError, Site, Template, Tuple
+from codemod.syntax import Block, Expression, ParseError, Template, Tuple
 from codemod.terraform.config.declarations import Declaration
-from codemod.terraform.config.modules import Module
+from codemod.terraform.config.modules import ForeignDocument, Module
 from codemod.terraform.config.versions import Version, Versions
 
 _REGISTRY_HOST = r"^registry\.(?:terraform\.io|opentofu\.org)/"
 _GITHUB = r"(?:git::)?(?:\w+://)?(?:git@)?github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
 _TAG = r"[?&]ref=v?(\d+\.\d+(?:\.\d+)?)(?:&|$)"
-
-
-class ModelDocument(Document):
-    """The text of a module's model. It is none of the user's files, so it is never shown or edited."""
-
-
-def in_model(site: Site[Node] | None) -> bool:
-    return site is not None and isinstance(site.document, ModelDocument)
 
 
 class Model:
@@ -41,8 +33,8 @@ class Model:
         return Model, (self._path,)
 
     @cached_property
-    def document(self) -> ModelDocument:
-        return ModelDocument(self._path, self._path.read_bytes())
+    def document(self) -> ForeignDocument:
+        return ForeignDocument(self._path, self._path.read_bytes())
 
     @property
     def text(self) -> str:

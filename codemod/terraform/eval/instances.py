@@ -18,7 +18,7 @@ from codemod.syntax import (
 )
 from codemod.syntax.json_config import json_blocks
 from codemod.terraform.config.declarations import Declaration, Layers
-from codemod.terraform.config.registry_models import ModelDocument
+from codemod.terraform.config.modules import ForeignDocument
 from codemod.terraform.config.types import ANY, STRING, Type, made
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.conversion import Converter
@@ -77,7 +77,7 @@ class ResolvedBlock(Layers):
 
     def evaluate_code(self, code: str) -> Value:
         """The value that an expression would have if it were written in this block."""
-        return self.evaluate(Site(ModelDocument(self.site.path, code.encode()), parse_expression(code)))
+        return self.evaluate(Site(ForeignDocument(self.site.path, code.encode()), parse_expression(code)))
 
     def __getitem__(self, name: str) -> Value:
         """The configured value of an argument: null if it is not set."""
@@ -266,8 +266,8 @@ class Instance(ResolvedBlock):
 
     @property
     def modelled(self) -> bool:
-        """It lies in the model of a registry module, which is partial and not editable."""
-        return self.scope.release is not None
+        """It lies in a model or in an installed module: the opposite of `editable`."""
+        return not self.editable
 
     @property
     def owner(self) -> Instance:
@@ -290,6 +290,14 @@ class Instance(ResolvedBlock):
         """Its address from the user's module in which it is declared or called."""
         call = self.scope.call
         return f"{call.label}.{self.local_address}" if call and not self.editable else self.local_address
+
+    @property
+    def inner_address(self) -> str:
+        """Its block's address from the module that `owner` calls, without keys. Empty if it is editable."""
+        call = self.scope.call
+        if call is None or self.editable:
+            return ""
+        return f"{call.inner_address}.{self.declaration.address}".removeprefix(".")
 
     @cached_property
     def address(self) -> str:

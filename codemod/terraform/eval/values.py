@@ -20,7 +20,7 @@ from codemod.syntax import (
     Tuple,
     Unary,
 )
-from codemod.terraform.config.registry_models import in_model
+from codemod.terraform.config.modules import is_foreign
 from codemod.terraform.config.types import Type
 
 if TYPE_CHECKING:
@@ -293,7 +293,7 @@ class Value(_Pending):
             short = not isinstance(self.data, (list, dict)) and len(literal.text) <= 24
             hops.append(Step(literal.text if short else "its value", literal))
         first = site or next((step.site for step in hops), self.origin)
-        return tuple(step for step in (Step(start, first), *hops) if not in_model(step.site))
+        return tuple(step for step in (Step(start, first), *hops) if not is_foreign(step.site))
 
 
 _FIELDS = [each.name for each in fields(Value)]

@@ -82,7 +82,7 @@ def _may_be_mixed(context: Context, family: Family) -> bool:
 
 
 def _has_inline(family: Family, parent: Instance) -> bool:
-    if parent.modelled or parent.ignores((family.inline,)):
+    if parent.partial or parent.ignores((family.inline,)):
         return False
     if parent.attribute(family.inline):
         return parent[family.inline].not_null

@@ -178,7 +178,7 @@ def _shorten(
 
 
 def _can_ignore(pin: Pin) -> bool:
-    return not pin.instance.modelled and not pin.instance.declaration.ignored.fault and not _bystanders([pin])
+    return pin.instance.editable and not pin.instance.declaration.ignored.fault and not _bystanders([pin])
 
 
 def _sparing(fix: Fix, pools: list[Pin]) -> Fix:
@@ -276,7 +276,7 @@ def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -
 
 
 def _unset(pin: Pin) -> Edit:
-    body = pin.instance.owner if pin.instance.modelled else pin.body
+    body = pin.body if pin.instance.editable else pin.instance.owner
     attribute = body.attribute(pin.name)
     if attribute is None or body[pin.name].origin != pin.value.origin:
         raise Refusal("the version is not an argument of the module call itself")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from codemod import AttributePath, Context, Instance, ResolvedBlock, Value
-from codemod.rules import in_model
+from codemod.rules import is_foreign
 from transforms.kubernetes.clusters import Pools
 
 _VERSION = r"(?a)(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?"
@@ -45,7 +45,7 @@ class Pin:
     def patch_versions(self) -> list[Value]:
         """Each `"1.25.6"` that it may be, as written out in the user's files."""
         options = self.value.options() if is_written_out(self.value) else ()
-        return [v for v in options if len(version_parts(v.data)) == 3 and not in_model(v.literal)]
+        return [v for v in options if len(version_parts(v.data)) == 3 and not is_foreign(v.literal)]
 
 
 @dataclass(eq=False, slots=True)

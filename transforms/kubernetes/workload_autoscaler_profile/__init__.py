@@ -152,7 +152,7 @@ def _why_left(context: Context, resource: Resource) -> str | None:
     profiles = [profile for found in resource.instances for profile in found.nested(PROFILE)]
     if not cluster.has(PROFILE):
         return "no workload_autoscaler_profile"
-    if not profiles or cluster.modelled:
+    if not profiles or cluster.partial:
         return "the block is dynamic already"
     if cluster.ignores(BLOCK):
         return "the block is ignored"

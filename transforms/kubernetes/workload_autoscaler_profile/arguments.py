@@ -15,7 +15,7 @@ from codemod import (
     WrapDynamic,
     syntax,
 )
-from codemod.rules import Place, Serves, UseKind, in_model, readers
+from codemod.rules import Place, Serves, UseKind, is_foreign, readers
 from transforms.kubernetes.workload_autoscaler_profile.switches import (
     KEDA,
     PROFILE,
@@ -85,7 +85,7 @@ def require_optional(context: Context, cluster: Instance) -> None:
 
 def to_null(context: Context, value: Value) -> Edit:
     """Make a false value null where it is defined, for all that use it."""
-    if value.literal is None or in_model(value.literal):
+    if value.literal is None or is_foreign(value.literal):
         raise Refusal("it is computed, or set inside a registry module")
     holder = context.workspace.flow.holder(value.literal)
     nullable = holder and holder.expression("default") == value.literal and holder.expression("nullable")

@@ -48,7 +48,7 @@ def make_absent(context: Context, clusters: list[Instance]) -> list[Edit]:
             to_null(context, v) for _, v in values
         ]
 
-    attempts = [] if clusters[0].modelled else [for_these_alone, for_all]
+    attempts = [for_these_alone, for_all] if clusters[0].editable else []
     return _first_that_works(context, clusters, [*attempts, lambda: _set_object(context, clusters, None)], 0)
 
 
@@ -126,7 +126,7 @@ def _set_object(context: Context, clusters: list[Instance], data: object) -> lis
 
 def _add_block(context: Context, clusters: list[Instance], names: list[str]) -> list[Edit]:
     cluster = clusters[0]
-    if cluster.modelled:
+    if not cluster.editable:
         raise Refusal("this release of the module has no input for the profile")
     others = left_out(clusters)
     declared = {name: new_variable(context, cluster, name, None if others else False) for name in names}

@@ -65,7 +65,7 @@ class Endpoints:
             raise Refusal("the instances of its block are unknown")
         if found and found.site and names(found.site, STORAGE):
             raise Refusal("its endpoints have a switch of their own for it, which is off")
-        if subnets[0].modelled and not (found and found.site):
+        if not subnets[0].editable and not (found and found.site):
             raise Refusal("this release of the module has no input for endpoints")
         refusal = None
         if found and not self._needs_a_condition(subnets[0], user) and all(map(is_known, subnets)):
@@ -74,14 +74,14 @@ class Endpoints:
             except Refusal as error:
                 refusal = error
         try:
-            return self._at_call(subnets, user) if subnets[0].modelled else self._at_resource(subnets, user)
+            return self._at_resource(subnets, user) if subnets[0].editable else self._at_call(subnets, user)
         except Refusal as error:
-            raise (refusal if refusal and subnets[0].modelled else error) from None
+            raise (refusal if refusal and not subnets[0].editable else error) from None
 
     def _needs_a_condition(self, subnet: Instance, user: Instance) -> bool:
         if is_optional(user, subnet) or may_multiply(subnet, user):
             return True
-        undecided = blob_driver(user) is None and subnet in self._undecided and not subnet.modelled
+        undecided = blob_driver(user) is None and subnet in self._undecided and subnet.editable
         return undecided and driver_condition(self._context, user, subnet) is not None
 
     def _at_definitions(self, subnets: list[Instance]) -> Addition:

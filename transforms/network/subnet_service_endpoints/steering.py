@@ -30,7 +30,7 @@ def _is_default_egress(value: Value) -> bool:
 
 
 def _outbound_types(cluster: Instance) -> Iterator[Value]:
-    if cluster.modelled:
+    if cluster.partial:
         call = cluster.owner
         yield from (call[name] for name in call.attribute_names() if name.endswith("outbound_type"))
         yield from _entry(call["network_profile"], "outbound_type")
@@ -75,7 +75,7 @@ class Steering:
                         found.append((block, [block["resource_id"]]))
             for call in self._possible(filter(self._may_attach, module.declarations("module"))):
                 inside = None if call.disabled else call.scope.child(call)
-                if inside is None or inside.release:
+                if inside is None or inside.module.partial:
                     parts = (part for name in call.attribute_names() for part in call[name].parts())
                     found.append((call, [part for part in parts if part.target(SUBNET)]))
         return found
@@ -129,7 +129,7 @@ def _own_settings(subnet: Instance) -> Iterator[str]:
         is_by_subnet = name == "route_tables_ids" and key is not None
         if any(map(_may_be_set, _entry(value, key or "") if is_by_subnet else [value])):
             yield name
-    if subnet.modelled and owner.attribute("subnets"):
+    if not subnet.editable and owner.attribute("subnets"):
         for entry in _entry(owner["subnets"], str(subnet.key)):
             if entry.is_open or not entry.known:
                 yield "subnets"
