@@ -13,7 +13,9 @@ DEMO += --select kubernetes-version-pin,os-disk-storage-type,subnet-service-endp
 demo: $(VENV)/.installed
 	@$(BIN)/tfmend diff $(DEMO); test $$? -eq 1
 
+# Many tests start tfmend, which would be compiled each time where Python may write no bytecode.
 test: lint programs
+	$(BIN)/python -m compileall -q codemod transforms
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 # The output of each golden case, and the unit tests that take little time.
