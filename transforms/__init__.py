@@ -1,6 +1,9 @@
 """tfmend's rules for Azure: one a file, in a folder for each service."""
 
+from collections.abc import Sequence
+
 from codemod import Plugin
+from codemod.rules import Hop
 from transforms import (
     authorization,
     children,
@@ -38,4 +41,11 @@ SERVICES = (
     web,
 )
 
-plugin = Plugin([rule for service in SERVICES for rule in service.RULES], KNOWLEDGE)
+
+def _hops() -> Sequence[Hop]:
+    from transforms.upgrade import HOPS
+
+    return HOPS
+
+
+plugin = Plugin([rule for service in SERVICES for rule in service.RULES], KNOWLEDGE, _hops)

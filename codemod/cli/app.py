@@ -15,6 +15,7 @@ from codemod.cli.options import Command
 from codemod.cli.output import OutputError, write_stderr, write_stdout
 from codemod.cli.pr import PrCommand
 from codemod.cli.rules import ExplainCommand, RulesCommand
+from codemod.cli.upgrade import UpgradeCommand
 from codemod.engine import ExitCode
 from codemod.errors import UsageError, describe_exception, is_out_of_memory
 from codemod.report import printable
@@ -25,6 +26,7 @@ COMMANDS: dict[str, type[Command]] = {
     "diff": DiffCommand,
     "fix": FixCommand,
     "adopt": AdoptCommand,
+    "upgrade": UpgradeCommand,
     "pr": PrCommand,
     "rules": RulesCommand,
     "explain": ExplainCommand,

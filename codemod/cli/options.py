@@ -52,6 +52,16 @@ def format_option(formats: Collection[str]) -> object:
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="The settings, in place of the nearest tfmend.toml.")
 ]
+Jobs = Annotated[
+    int | None,
+    Option(
+        "--jobs",
+        "-j",
+        metavar="N",
+        min=1,
+        help="How many processes to use. The default is one for each core.",
+    ),
+]
 OutputFile = Annotated[
     Path | None, Option("--output-file", metavar="FILE", help="Write the results here, not to stdout.")
 ]
@@ -146,16 +156,7 @@ class RuleOptions(InputOptions):
         list[str] | None,
         Option("--ignore", metavar="RULES", autocompletion=_complete_rules, help="Leave these rules out."),
     ] = None
-    jobs: Annotated[
-        int | None,
-        Option(
-            "--jobs",
-            "-j",
-            metavar="N",
-            min=1,
-            help="How many processes to use. The default is one for each core.",
-        ),
-    ] = None
+    jobs: Jobs = None
 
     def overrides(self) -> Overrides:
         # An unset shell variable must not select every rule.

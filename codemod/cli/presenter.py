@@ -22,6 +22,7 @@ from codemod.report import (
     renderer,
     show_patch,
 )
+from codemod.report.checklist import checklist_summary, checklist_text, render_upgrade_markdown
 from codemod.report.plan_summary import render_account, render_adoption_summary
 
 # These change no fix, and the output must be the same for any number of jobs.
@@ -35,8 +36,11 @@ class Presenter:
         """`writing` begins the command that writes the fixes, for the advice on those that are held back."""
         self._writing = writing
         self._adopting = writing[0] == "adopt"
+        self._upgrading = writing[0] == "upgrade"
         self._options = options
         self._render = renderer(options.output_format)
+        if self._upgrading and options.output_format == "markdown":
+            self._render = render_upgrade_markdown
         self._stream = results_stream(options.output_file)
         check_output_file(options.output_file)
 
@@ -49,7 +53,7 @@ class Presenter:
         return outcome.exit_code(written=written, strict=self._options.strict)
 
     def adopted(self, outcome: Outcome, settings: Settings) -> int:
-        """As text, the account says all that there is to say of what was written."""
+        """As text, the account or the checklist says all that there is to say of what was written."""
         if self._options.output_format != "text":
             return self.findings(outcome, settings, written=True)
         self._summarise(outcome, settings, written=True, findings_shown=False)
@@ -89,6 +93,12 @@ class Presenter:
             if is_terminal(self._stream) and (outcome.findings if findings_shown else outcome.changes)
             else ""
         )
+        if self._upgrading:
+            checklist = checklist_text(outcome, view) if self._options.output_format == "text" else ""
+            write_stderr(
+                gap + checklist + render_diagnostics(outcome, view) + checklist_summary(outcome, view)
+            )
+            return
         summary = render_summary(
             outcome, view, unsafe_fixes=settings.unsafe_fixes, findings_shown=findings_shown
         )

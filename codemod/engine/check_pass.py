@@ -125,7 +125,7 @@ class CheckPass:
         """Where an edit would do harm, the rule is asked again without it, as another place may do."""
         best: dict[object, list[Candidate]] = {}
         for retries_left in reversed(range(MAX_FALLBACKS + 1)):
-            candidates = [self._candidate(rule, finding) for finding in findings]
+            candidates = [self.candidate(rule, finding) for finding in findings]
             fixes = [
                 (each, Trial(context, each.finding, each.fix, each.preview))
                 for each in candidates
@@ -146,7 +146,8 @@ class CheckPass:
             findings = [each for each in again if not self.policy.silences(rule.name, each)]
         return [candidate for group in best.values() for candidate in group]
 
-    def _candidate(self, rule: Rule, finding: Finding) -> Candidate:
+    def candidate(self, rule: Rule, finding: Finding) -> Candidate:
+        """The finding with a preview of its fix, or without the fix if that cannot or may not be made."""
         if finding.fix and finding.fix.pending:
             finding = replace(finding, fix=guard(finding.fix, self.workspace))
         path = self.sources.disk.real(finding.block.site.path)

@@ -27,6 +27,7 @@ from codemod.engine.results import (
     ResolvedChange,
     Skipped,
 )
+from codemod.engine.sources import Sources
 from codemod.engine.write_groups import group_changes
 from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.finding import Fix, Safety
@@ -37,6 +38,8 @@ from codemod.terraform import Declaration, EvaluationLimit, Project, RootConfig,
 def check_project(job: Job, task: Task) -> Outcome:
     """Any fault but a lack of memory is an error in the outcome, and leaves the other projects alone."""
     try:
+        if job.check:
+            return job.check(job, task)
         return _ProjectCheck(job, FixLoop(first_pass(job, task))).outcome()
     except EvaluationLimit as limit:
         return failed(task.project, f"{limit}.")
@@ -81,17 +84,17 @@ class _ProjectCheck:
             if fault and finding.fix:
                 finding = replace(finding, fix=None, message=f"{finding.message} Not fixed, because {fault}.")
             findings.append(finding)
-        unread = [*self._unread(self._first), *self._unread(result.last)]
+        unread, unread_notes = read_errors(self._job, self._first, result.last)
         return Outcome(
             findings=tuple(findings),
-            errors=(*errors, *self._failures(result), *(error for error in unread if self._is_ours(error))),
-            groups=tuple(group_changes(dict(self._changes(result)), result.links)),
+            errors=(*errors, *self._failures(result), *unread),
+            groups=tuple(group_changes(file_changes(result.last.sources), result.links)),
             counts=Counts(suppressed=self._first.suppressed),
             skipped=tuple(self._describer.skipped()),
             notes=(
                 *self._first.policy.notes(),
                 *self._unread_history(),
-                *(self._note(each) for each in unread if not self._is_ours(each)),
+                *unread_notes,
             ),
             planned=self._planned(result),
             plan_roots={
@@ -148,33 +151,35 @@ class _ProjectCheck:
             return candidate.impossible.reason
         return self._loop.dropped.get(candidate.key)
 
-    def _changes(self, result: LoopResult) -> Iterator[tuple[Path, FileChange]]:
-        disk = self._loop.disk
-        for path, document in result.last.sources.edited.items():
-            before = disk.read(path).data if disk.names(path) else None
-            if before != document.data:
-                yield disk.real(path), FileChange(disk.real(path), before, document.data)
-
     def _failures(self, result: LoopResult) -> Iterator[ReportedError]:
         for failure in {**result.last.failures, **self._first.failures}.values():
             yield ReportedError(self._describer.quoting.message(failure), _home(self._project))
 
-    def _unread(self, check_pass: CheckPass) -> Iterator[ReportedError]:
-        for path, error in check_pass.workspace.errors.items():
-            yield replace(read_error(path, error, self._describer.quoting), path=self._loop.disk.real(path))
 
-    def _is_ours(self, error: ReportedError) -> bool:
-        """A broken module that the user left out of the run must not fail it."""
-        assert error.path
-        if error.path in self._project.editable:
-            return True
-        names = self._loop.disk.names(error.path) or [error.path]
-        return any(name.parent in self._first.policy.open_folders for name in names)
+def file_changes(sources: Sources) -> dict[Path, FileChange]:
+    """By real path."""
+    disk, changes = sources.disk, {}
+    for path, document in sources.edited.items():
+        before = disk.read(path).data if disk.names(path) else None
+        if before != document.data:
+            changes[disk.real(path)] = FileChange(disk.real(path), before, document.data)
+    return changes
 
-    def _note(self, error: ReportedError) -> str:
-        assert error.path
-        place = self._job.name(error.path) + (f":{error.line}:{error.column}" if error.line else "")
-        return f"{place}: {error.message.rstrip('.')}. It is outside PATH, and its values count as unknown."
+
+def read_errors(job: Job, first: CheckPass, last: CheckPass) -> tuple[list[ReportedError], list[str]]:
+    """Errors and notes. A broken module that the user left out of the run must not fail it."""
+    disk, errors, notes = first.sources.disk, [], []
+    for path, cause in (*first.workspace.errors.items(), *last.workspace.errors.items()):
+        real = disk.real(path)
+        error = replace(read_error(path, cause, Quoting(confidential(first.workspace))), path=real)
+        names = disk.names(real) or [real]
+        if real in disk.project.editable or any(name.parent in first.policy.open_folders for name in names):
+            errors.append(error)
+        else:
+            place = job.name(real) + (f":{error.line}:{error.column}" if error.line else "")
+            cause_text = error.message.rstrip(".")
+            notes.append(f"{place}: {cause_text}. It is outside PATH, and its values count as unknown.")
+    return errors, notes
 
 
 class Describer:

@@ -9,7 +9,7 @@ from codemod.discovery import PathPatterns
 from codemod.discovery.probes import Keywords
 from codemod.engine.paths import relative
 from codemod.engine.registry import Registry, Rule, available, select_rules
-from codemod.engine.results import FileChange, FindingKey, ReportedFinding
+from codemod.engine.results import FileChange, FindingKey, Outcome, ReportedFinding
 from codemod.engine.settings import ALL, Settings
 from codemod.plan import Plan
 from codemod.rules.applied.revisions import Revisions
@@ -36,10 +36,20 @@ class Job:
     named_files: frozenset[Path]
     # Messages name files from here.
     base: Path
+    # Works on each project in place of the loop that fixes what the rules find.
+    check: "Callable[[Job, Task], Outcome] | None" = None
 
     def __reduce__(self) -> tuple[type["Job"], tuple[object, ...]]:
         # A worker loads the installed rules for itself: they need not be picklable.
-        return Job, (self.settings, self.plans, self.transforms, self.accept, self.named_files, self.base)
+        return Job, (
+            self.settings,
+            self.plans,
+            self.transforms,
+            self.accept,
+            self.named_files,
+            self.base,
+            self.check,
+        )
 
     @cached_property
     def registry(self) -> Registry:

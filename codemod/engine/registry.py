@@ -1,11 +1,11 @@
 """Loads the installed rules, and picks those that the settings select."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings
@@ -15,7 +15,12 @@ from codemod.rules.rows.loading import RuleReader
 from codemod.rules.rule import Documentation, Option, Plugin, Transform
 from codemod.terraform import Knowledge
 
+if TYPE_CHECKING:
+    from codemod.rules.upgrades import Hop
+
 ENTRY_POINT_GROUP = "tfmend.transforms"
+# Comments and per-path-ignores name `tfmend upgrade` as they name a rule.
+UPGRADE = "upgrade"
 _RULE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 
 
@@ -26,6 +31,7 @@ class Registry:
     knowledge: Knowledge
     # The plug-ins and rules that could not be loaded.
     errors: tuple[ReportedError, ...]
+    upgrades: tuple[Callable[[], Sequence["Hop"]], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +65,7 @@ def installed() -> Registry:
     transforms: dict[str, Transform] = {}
     knowledge = Knowledge()
     errors: list[str] = []
+    upgrades = []
     # The built-in rules come first, so that no plug-in takes one of their names.
     entries = entry_points(group=ENTRY_POINT_GROUP)
     for entry in sorted(entries, key=lambda entry: (entry.module != "transforms", entry.name, entry.value)):
@@ -67,6 +74,7 @@ def installed() -> Registry:
             plugin = _as_plugin(entry.load())
             offered = [_as_transform(transform) for transform in plugin.transforms]
             knowledge = knowledge | plugin.knowledge
+            upgrades.append(plugin.upgrades)
         except (Exception, SystemExit) as error:
             errors.append(f"{title} could not be loaded: {describe_exception(error)}")
             continue
@@ -76,7 +84,9 @@ def installed() -> Registry:
                 errors.append(f'{title}: rule "{name}" was left out, because {flaw}.')
             else:
                 transforms[transform.name] = transform
-    return Registry(dict(sorted(transforms.items())), knowledge, tuple(map(ReportedError, errors)))
+    return Registry(
+        dict(sorted(transforms.items())), knowledge, tuple(map(ReportedError, errors)), tuple(upgrades)
+    )
 
 
 def _as_plugin(loaded: object) -> Plugin:
@@ -122,7 +132,7 @@ def available(settings: Settings) -> Registry:
         if flaw := _flaw(transform, transforms):
             raise UsageError(f"{title}: {flaw}.")
         transforms[transform.name] = transform
-    return Registry(dict(sorted(transforms.items())), registry.knowledge, registry.errors)
+    return replace(registry, transforms=dict(sorted(transforms.items())))
 
 
 def find_transform(name: str, registry: Registry, where: str = "") -> Transform:
@@ -168,7 +178,9 @@ def _check_settings(settings: Settings, registry: Registry) -> None:
     check_names((name for name in settings.select if name != ALL), "select")
     check_names(settings.ignore, "ignore")
     for _, names in settings.per_path_ignores:
-        check_names((name for name in names if name != ALL), f"per-path-ignores of {settings.source}")
+        check_names(
+            (name for name in names if name not in (ALL, UPGRADE)), f"per-path-ignores of {settings.source}"
+        )
     for name, chosen in settings.rule_options.items():
         transform = find_transform(name, registry, f" in [rules] of {settings.source}")
         _check_options(transform, chosen, settings)

@@ -216,6 +216,82 @@ class PlannedChange:
     origin: Origin = Origin.UNDECIDED
 
 
+class Stage(StrEnum):
+    """How far an upgrade has taken a root, the least settled first."""
+
+    BLOCKED = "blocked"
+    # It has the first of two steps, which must be applied on the old major.
+    APPLY_FIRST = "apply-first"
+    UPGRADED = "upgraded"
+    CURRENT = "current"
+
+
+class Progress(NamedTuple):
+    root: Path
+    # Major releases.
+    before: int
+    after: int
+    stage: Stage
+
+
+class TodoKind(StrEnum):
+    BLOCKER = "blocker"
+    APPLY_FIRST = "apply-first"
+    REVIEW = "review"
+    NEXT = "next"
+
+
+class Todo(NamedTuple):
+    """An entry of an upgrade's checklist, on a block or on the folder of a root."""
+
+    kind: TodoKind
+    message: str
+    path: Path
+    line: int | None = None
+    address: str = ""
+
+
+class Move(NamedTuple):
+    """What an upgrade does to a set of roots that move together. No two sets change the same file."""
+
+    provider: str
+    target: int
+    progress: tuple[Progress, ...]
+    changes: tuple[FileChange, ...]
+    findings: tuple[ReportedFinding, ...]
+    checklist: tuple[Todo, ...]
+
+    @property
+    def roots(self) -> tuple[Path, ...]:
+        return tuple(each.root for each in self.progress)
+
+    @property
+    def stage(self) -> Stage:
+        return min((each.stage for each in self.progress), key=list(Stage).index)
+
+    @property
+    def title(self) -> str:
+        """What happened to the roots that got furthest."""
+        return self._title(max(self.progress, key=lambda each: (each.after, each.stage is not Stage.BLOCKED)))
+
+    def steps(self) -> dict[str, list[Progress]]:
+        """The roots, by what happened to them."""
+        steps: dict[str, list[Progress]] = {}
+        for each in self.progress:
+            steps.setdefault(self._title(each), []).append(each)
+        return steps
+
+    def _title(self, root: Progress) -> str:
+        moved = f"upgraded from {self.provider} {root.before} to {root.after}"
+        now = moved if root.after > root.before else f"stays on {self.provider} {root.after}"
+        return {
+            Stage.BLOCKED: f"{now}, and is blocked from {root.after + 1}",
+            Stage.APPLY_FIRST: f"{now}, with step 1 of 2 to {root.after + 1}",
+            Stage.UPGRADED: moved,
+            Stage.CURRENT: f"is on {self.provider} {root.after} already",
+        }[root.stage]
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
     # By path, line and rule.
@@ -231,6 +307,8 @@ class Outcome:
     rules: tuple[RuleInfo, ...] = ()
     # What the plans would change. `account` says what becomes of each.
     planned: tuple[PlannedChange, ...] = ()
+    # For an upgrade.
+    moves: tuple[Move, ...] = ()
 
     @property
     def changes(self) -> tuple[FileChange, ...]:
@@ -254,6 +332,7 @@ class Outcome:
     def exit_code(self, *, written: bool, strict: bool = False) -> ExitCode:
         if self.errors:
             return ExitCode.ERROR
-        if (self.groups and not written) or (strict and (self.held_back or self.unfixable)):
+        is_blocked = any(move.stage is Stage.BLOCKED for move in self.moves)
+        if (self.groups and not written) or (strict and (self.held_back or self.unfixable or is_blocked)):
             return ExitCode.CHANGES
         return ExitCode.CLEAN

@@ -24,6 +24,7 @@ def run(
     plans: Sequence[tuple[Path | None, Plan]] = (),
     transforms: Sequence[Transform] | None = None,
     accept: Collection[FindingKey] | Ask | None = None,
+    check: Callable[[Job, Task], Outcome] | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Outcome:
     """Find and fix in memory; `write` puts the outcome on disk. Raises UsageError.
@@ -39,6 +40,7 @@ def run(
         accept=accept if accept is None or callable(accept) else frozenset(accept),
         named_files=frozenset(_named_files(paths)),
         base=settings.boundary or Path.cwd(),
+        check=check,
     )
     found = discover(
         paths,
@@ -106,6 +108,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
         ),
         plan_roots=_plan_roots(parts, job),
         rules=tuple(rule.info for rule in job.rules),
+        moves=tuple(sorted((move for part in parts for move in part.moves), key=lambda m: m.roots[0].parts)),
     )
 
 

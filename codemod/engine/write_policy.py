@@ -12,6 +12,7 @@ from pathlib import Path
 from codemod.edit import Replacement
 from codemod.engine.candidates import Candidate, TextRange, target_document, target_path, target_span
 from codemod.engine.job import Job
+from codemod.engine.registry import UPGRADE
 from codemod.engine.settings import ALL
 from codemod.engine.sources import Disk, Sources
 from codemod.engine.suppression import Suppression, suppressions
@@ -72,7 +73,7 @@ class WritePolicy:
         """On the comments that were read and name no rule."""
         if not any(self._suppressions.values()):
             return
-        known = {ALL, *self._job.registry.transforms, *(rule.name for rule in self._job.selected)}
+        known = {ALL, UPGRADE, *self._job.registry.transforms, *(rule.name for rule in self._job.selected)}
         for document, found in self._suppressions.items():
             for each in found:
                 for name in sorted(set(each.rules) - known):

@@ -1,6 +1,7 @@
 """The report for programs."""
 
 from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
+from codemod.engine.results import Move
 from codemod.report.display import View, inert_json
 from codemod.report.plan_summary import account_data
 from codemod.report.text import count_by_rule
@@ -15,7 +16,9 @@ def render_json(outcome: Outcome, view: View) -> str:
         "errors": [_error(error, view) for error in outcome.errors],
         "notes": list(outcome.notes),
     }
-    if outcome.plan_roots:
+    if outcome.moves:
+        report["upgrade"] = [_move(move, view) for move in outcome.moves]
+    elif outcome.plan_roots:
         report["planned_changes"] = account_data(outcome)
     if view.statistics:
         report["statistics"] = [count._asdict() for count in count_by_rule(outcome.findings)]
@@ -59,6 +62,19 @@ def _fix(fix: ReportedFix, view: View) -> dict[str, object]:
         "paths": [view.path(path) for path in fix.paths],
         "status": "held-back" if not fix.applied else "fixed" if view.written else "fixable",
         "leaves_change": fix.leaves_change,
+    }
+
+
+def _move(move: Move, view: View) -> dict[str, object]:
+    return {
+        "provider": move.provider,
+        "target": move.target,
+        "roots": [
+            {"path": view.path(each.root), "from": each.before, "to": each.after, "stage": each.stage}
+            for each in move.progress
+        ],
+        "files": [view.path(change.path) for change in move.changes],
+        "checklist": [{**todo._asdict(), "path": view.path(todo.path)} for todo in move.checklist],
     }
 
 

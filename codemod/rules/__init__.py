@@ -15,6 +15,7 @@ from codemod.rules.guard import attribute_read, bypass, managed_twin
 from codemod.rules.ignores import describe, unignored
 from codemod.rules.live_values import DesiredValue, live_value, set_value
 from codemod.rules.plain_data import block_code, holds
+from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem, UpgradeStep
 from codemod.rules.value_edits import list_edits
 from codemod.terraform import (
     Layers,
@@ -36,10 +37,15 @@ __all__ = [
     "BlockEdits",
     "DesiredValue",
     "EditStatus",
+    "Hop",
     "Layers",
+    "Need",
     "Place",
     "Scope",
     "Serves",
+    "UpgradeContext",
+    "UpgradeItem",
+    "UpgradeStep",
     "UseKind",
     "attribute_read",
     "block_code",

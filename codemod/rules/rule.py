@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from codemod.terraform import Knowledge
 
 if TYPE_CHECKING:
     from codemod.rules.context import Context
+    from codemod.rules.upgrades import Hop
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +62,5 @@ class Plugin:
 
     transforms: Sequence[Transform]
     knowledge: Knowledge = field(default_factory=Knowledge)
+    # Loads the hops of `tfmend upgrade`, which no other command needs.
+    upgrades: Callable[[], Sequence[Hop]] = tuple

@@ -11,10 +11,10 @@ from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.instances import Instance, ResolvedBlock
 
 # Terraform's own, and the plug-in SDK's.
-_OF_ANY_RESOURCE = frozenset(
+OF_ANY_RESOURCE = frozenset(
     {"connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner", "timeouts"}
 )
-_OF_ANY_CALL = frozenset({"count", "depends_on", "for_each", "providers", "source", "version"})
+OF_ANY_CALL = frozenset({"count", "depends_on", "for_each", "providers", "source", "version"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Validator:
             path, member = dotted((*body.path, name)), members.get(name)
             if member is None:
                 # A model spans the arguments of several releases.
-                if not is_partial and (body.path or name not in _OF_ANY_RESOURCE):
+                if not is_partial and (body.path or name not in OF_ANY_RESOURCE):
                     yield Flaw(f"the provider has no argument {path}", path)
             elif member.read_only and not is_partial and _is_set(body, name) is not False:
                 yield Flaw(f"{path} is read-only", path)
@@ -138,7 +138,7 @@ def input_flaws(call: Instance) -> Iterator[Flaw]:
             if reason := new_failure(None, child.resolve(("var", name))[0]):
                 yield Flaw(f"{name} does not fit the module's variable, as {reason}")
         # A model has only some of the variables.
-        elif name not in _OF_ANY_CALL and not child.module.partial:
+        elif name not in OF_ANY_CALL and not child.module.partial:
             yield Flaw(f"the module has no variable {name}")
     for name, variable in variables.items():
         if variable.attribute("default") is None and call.attribute(name) is None:

@@ -33,14 +33,14 @@ class Constraint:
 def provider_constraints(module: Module) -> list[Constraint]:
     """Those in force: an override replaces a provider's constraints, and ordinary files add up."""
     constraints: list[Constraint] = []
-    for constraint in sorted(_written_constraints(module), key=lambda found: is_override(found.site.path)):
+    for constraint in sorted(written_constraints(module), key=lambda found: is_override(found.site.path)):
         if is_override(constraint.site.path):
             constraints = [other for other in constraints if other.provider != constraint.provider]
         constraints.append(constraint)
     return constraints
 
 
-def _written_constraints(module: Module) -> Iterator[Constraint]:
+def written_constraints(module: Module) -> Iterator[Constraint]:
     for settings in module.declarations("terraform"):
         for block in settings.block_sites("required_providers"):
             for item in block.node.body.attributes:
@@ -83,12 +83,22 @@ class Requirements:
     def terraform(self, root: Scope) -> Versions:
         return self._terraform(root.module)
 
-    def _provider_versions(self, root: Scope, folder: Path, provider: str) -> Versions:
+    def admitted(self, root: Scope, provider: str) -> Versions:
+        """By the constraints alone."""
+        return self._admitted(self._loaded(root), provider)
+
+    def _loaded(self, root: Scope) -> list[Module]:
         _, *called = self._calls.tree(root.module)
-        modules = [with_generated_files(root), *called]
+        return [with_generated_files(root), *called]
+
+    def _admitted(self, modules: list[Module], provider: str) -> Versions:
         written = (found for module in modules for found in self._constraints(module))
         ranges = (Versions.parse(found.text) for found in written if found.provider == provider)
-        admitted = reduce(Versions.narrowed, ranges, Versions())
+        return reduce(Versions.narrowed, ranges, Versions())
+
+    def _provider_versions(self, root: Scope, folder: Path, provider: str) -> Versions:
+        modules = self._loaded(root)
+        admitted = self._admitted(modules, provider)
         admitted = self._initialised(root, folder, provider, admitted) or admitted
         admitted = reduce(Versions.narrowed, self._planned.get((folder, provider), ()), admitted)
         if admitted.oldest == admitted.newest:

@@ -1,0 +1,110 @@
+"""What an upgrade did to each root, and what is left to do."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from codemod.engine import Outcome
+from codemod.engine.results import Move, Stage, Todo, TodoKind
+from codemod.report.display import Ansi, View, join_lines, plural
+from codemod.report.markdown import code, error_item, prose
+
+_HEADINGS = {
+    TodoKind.BLOCKER: "To do by hand",
+    TodoKind.APPLY_FIRST: "To apply before the version is raised",
+    TodoKind.REVIEW: "To review",
+    TodoKind.NEXT: "Next",
+}
+_COLOURS = {Stage.UPGRADED: Ansi.GREEN, Stage.BLOCKED: Ansi.RED, Stage.APPLY_FIRST: Ansi.YELLOW}
+_MOST_PLACES = 8
+
+
+def checklist_text(outcome: Outcome, view: View) -> str:
+    lines: list[str] = []
+    for move in _shown(outcome.moves, view):
+        for title, roots in move.steps().items():
+            colour = _COLOURS.get(roots[0].stage, Ansi.DIM)
+            names = ", ".join(view.path(each.root) for each in roots)
+            lines.append(f"{view.paint(names, Ansi.BOLD)}: {view.paint(title, colour)}")
+        for kind, entries in _sections(move):
+            lines.append(f"  {_HEADINGS[kind]}:")
+            for message, todos in entries.items():
+                lines.append(view.paint(f"  [ ] {message}"))
+                places = [f"{view.place(each.path, each.line)} {each.address}".rstrip() for each in todos]
+                if not _goes_without_saying(move, todos):
+                    lines += (view.paint(f"        {each}", Ansi.DIM) for each in _cut(places, view))
+        lines.append("")
+    return join_lines(lines)
+
+
+def checklist_summary(outcome: Outcome, view: View) -> str:
+    stages = [each.stage for move in outcome.moves for each in move.progress]
+    if not stages:
+        return "" if outcome.errors else "No root uses the provider, so there is nothing to upgrade.\n"
+    name = f"{outcome.moves[0].provider} {outcome.moves[0].target}"
+    labels = {
+        Stage.UPGRADED: f"upgraded to {name}",
+        Stage.APPLY_FIRST: "at step 1 of 2",
+        Stage.BLOCKED: "blocked",
+        Stage.CURRENT: f"on {name} or later already",
+    }
+    counts = ", ".join(f"{stages.count(stage):,} {text}" for stage, text in labels.items() if stage in stages)
+    lines = [f"{plural(len(stages), 'root')}: {counts}."]
+    edits = f"{plural(len(outcome.applied), 'edit')} to {plural(len(outcome.changes), 'file')}"
+    if not outcome.changes:
+        lines.append("Nothing was changed." if view.written else "There is nothing to write.")
+    else:
+        lines.append(f"Wrote {edits}." if view.written else f"With --write, tfmend would write {edits}.")
+    return join_lines(map(view.paint, lines))
+
+
+def checklist_markdown(moves: Sequence[Move], base: Path) -> str:
+    view, blocks = View(base, verbose=True), []
+    for move in moves:
+        for title, roots in move.steps().items():
+            names = ", ".join(_cut([code(view.path(each.root)) for each in roots], View(base)))
+            blocks.append(f"### {names}: {prose(title)}")
+        for kind, entries in _sections(move):
+            items = []
+            for message, todos in entries.items():
+                items.append(f"- [ ] {prose(message)}")
+                if not _goes_without_saying(move, todos):
+                    items += (f"  - {_markdown_place(each, view)}" for each in todos)
+            blocks += [f"**{_HEADINGS[kind]}**", "\n".join(items)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def render_upgrade_markdown(outcome: Outcome, view: View) -> str:
+    blocks = ["## tfmend upgrade", prose(checklist_summary(outcome, View(view.base, written=view.written)))]
+    blocks.append(checklist_markdown(_shown(outcome.moves, view), view.base).strip())
+    if outcome.errors:
+        blocks += ["### Errors", "\n".join(error_item(error, view) for error in outcome.errors)]
+    if outcome.notes:
+        blocks += ["### Notes", "\n".join(f"- {prose(note)}" for note in outcome.notes)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _shown(moves: Sequence[Move], view: View) -> list[Move]:
+    return [move for move in moves if view.verbose or move.checklist or move.changes]
+
+
+def _sections(move: Move) -> Iterator[tuple[TodoKind, dict[str, list[Todo]]]]:
+    """A message that holds for several places is shown once."""
+    sections: dict[TodoKind, dict[str, list[Todo]]] = {}
+    for todo in move.checklist:
+        sections.setdefault(todo.kind, {}).setdefault(todo.message, []).append(todo)
+    return iter(sections.items())
+
+
+def _goes_without_saying(move: Move, todos: Sequence[Todo]) -> bool:
+    return tuple(todo.path for todo in todos) == move.roots
+
+
+def _cut(places: list[str], view: View) -> list[str]:
+    if view.verbose or len(places) <= _MOST_PLACES + 1:
+        return places
+    return [*places[:_MOST_PLACES], f"and {len(places) - _MOST_PLACES:,} more"]
+
+
+def _markdown_place(todo: Todo, view: View) -> str:
+    place = code(view.place(todo.path, todo.line))
+    return f"{code(todo.address)} at {place}" if todo.address else place

@@ -1,0 +1,187 @@
+"""One try at a hop: its steps in turn, each until it has no edit left that is wanted."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from codemod.engine import Finding, FindingKey, Fix, Safety
+from codemod.engine.candidates import Candidate, target_path
+from codemod.engine.check_pass import CheckPass
+from codemod.engine.fix_loop import Batch
+from codemod.engine.job import Job
+from codemod.engine.safety import secrets
+from codemod.engine.safety.trial import Trial
+from codemod.engine.write_policy import settle_shared
+from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem
+from codemod.terraform import Versions
+
+# A reshape may take a few rounds. More means that its edit does not do what it is meant to.
+_MOST_ROUNDS = 5
+
+Key = tuple[Path, str, str]
+
+
+@dataclass(eq=False, slots=True)
+class Record:
+    """An item, and what became of it."""
+
+    item: UpgradeItem
+    candidate: Candidate
+    # The folders and shared files that its edits reach.
+    places: frozenset[Path]
+    # The releases in use reject its edits, or take them to mean something else.
+    needs_bump: bool
+    is_made: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return self.item.block.module.folder
+
+    @property
+    def key(self) -> Key:
+        return _key(self.item)
+
+    @property
+    def need(self) -> Need:
+        """An edit that cannot be made is left to the user."""
+        is_withheld = self.item.edits and not self.candidate.fix
+        return Need.BLOCKER if is_withheld else self.item.need
+
+    @property
+    def holds_back(self) -> bool:
+        return self.need in (Need.BLOCKER, Need.APPLY_FIRST)
+
+
+def _key(item: UpgradeItem) -> Key:
+    return item.block.module.folder, item.block.address, item.subject
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What holds for every try at one hop of one project."""
+
+    job: Job
+    hop: Hop
+    # The releases that each moving module may be run with.
+    in_use: Mapping[Path, Versions]
+    # For a module that may run on the new major already: why, as a clause.
+    ahead: Mapping[Path, str]
+
+
+class Attempt:
+    """`pinned` holds the places that a root which stays on the old major loads."""
+
+    def __init__(self, terms: Terms, start: CheckPass, pinned: Collection[Path]) -> None:
+        self.terms = terms
+        self.start = self.last = start
+        self.pinned = pinned
+        self.records: dict[Key, Record] = {}
+        self._rule = terms.job.rules[0]
+
+    def context(self) -> UpgradeContext:
+        last, terms = self.last, self.terms
+        unsafe = terms.job.settings.unsafe_fixes
+        return UpgradeContext(last.workspace, last.evidence, last.history, terms.hop, terms.in_use, unsafe)
+
+    def settle(self, step: Callable[[UpgradeContext], Iterable[UpgradeItem]]) -> None:
+        """Make a step's edits, and record them with the items that it is left with."""
+        rounds: Counter[Key] = Counter()
+        while True:
+            context = self.context()
+            records = self._records(context, step(context))
+            for record in records:
+                if rounds[record.key] >= _MOST_ROUNDS and record.candidate.fix:
+                    record.candidate.withhold("the edit does not settle it")
+            due = {each.candidate: each for each in records if each.candidate.fix and self._is_wanted(each)}
+            if not due:
+                break
+            batch = self._batch(due)
+            for record in map(due.__getitem__, batch.applied):
+                record.is_made = True
+                rounds[record.key] += 1
+                self._note(record)
+            if batch.documents:
+                self.last = self.last.next_pass(batch.documents)
+        for record in records:
+            self._note(record)
+
+    def _note(self, record: Record) -> None:
+        """An item keeps each edit that was made for it, and its last word."""
+        key = record.key
+        while (earlier := self.records.get(key)) and (earlier.is_made or record.is_made):
+            if not record.is_made and earlier.need is record.need is not Need.EDIT:
+                return
+            key = (*key[:2], f"{key[2]}+")
+        record.candidate.key = record.candidate.key._replace(subject=f"{self.terms.hop.major}: {key[2]}")
+        self.records[key] = record
+
+    def _batch(self, due: Collection[Candidate]) -> Batch:
+        while True:
+            batch = Batch.of(self.last.sources.disk, (each for each in due if each.fix))
+            if not (faults := batch.faults()):
+                return batch
+            for candidate, fault in faults.items():
+                candidate.withhold(fault)
+
+    def _is_wanted(self, record: Record) -> bool:
+        if record.need is Need.BLOCKER and not self.terms.job.settings.unsafe_fixes:
+            return False
+        return not record.needs_bump or record.places.isdisjoint(self.pinned)
+
+    def _records(self, context: UpgradeContext, items: Iterable[UpgradeItem]) -> list[Record]:
+        unique: dict[Key, UpgradeItem] = {}
+        for item in items:
+            first = unique.setdefault(_key(item), item)
+            # Two provider blocks have one address.
+            if first.block.spans[0] != item.block.spans[0] or first.message != item.message:
+                place = f"{item.subject} at {item.block.site.path.name}:{item.block.site.line}"
+                unique.setdefault(_key(other := replace(item, subject=place)), other)
+        found = (self._record(context, self._doubted(item)) for item in unique.values())
+        records = {record.candidate: record for record in found if record}
+        kept = settle_shared(list(records), self.last.sources.disk, self.terms.job)
+        return [records[candidate] for candidate in kept]
+
+    def _doubted(self, item: UpgradeItem) -> UpgradeItem:
+        why = self.terms.ahead.get(item.block.module.folder) if item.states_default else None
+        if why is None:
+            return item
+        message = f"{item.message} That may be wrong here, because {why}. State the live value by hand."
+        return replace(item, need=Need.BLOCKER, message=message)
+
+    def _record(self, context: UpgradeContext, item: UpgradeItem) -> Record | None:
+        last, rule = self.last, self._rule
+        needs_bump = self._needs_bump(item)
+        safety = Safety.UNSAFE if item.need is Need.BLOCKER else Safety.SAFE
+        effect = f"The result needs {context.hop.provider} {item.since or context.hop.oldest} or later."
+        if item.since and not any(Versions.parse(item.since).oldest):
+            effect = f"Every release of {context.hop.provider} accepts the result."
+        fix = Fix(item.edits, safety, effect) if item.edits else None
+        finding = Finding(item.block, item.message, fix, subject=item.subject)
+        if last.policy.silences(rule.name, finding):
+            if item.need is not Need.EDIT or item.states_default:
+                return None
+            # Without the edit the code would be invalid, so its finding cannot be waved away.
+            candidate = Candidate(rule, finding, self._finding_key(item))
+            candidate.withhold("a comment or per-path-ignores turns the upgrade off here")
+        else:
+            candidate = last.candidate(rule, finding)
+        paths = {target_path(edit) for edit in item.edits}
+        if candidate.fix and paths != {item.block.site.path}:
+            for objection in secrets.objections(Trial(context, finding, candidate.fix, candidate.preview)):
+                candidate.withhold(objection.reason)
+                break
+        modules, real = last.workspace.project.modules, last.sources.disk.real
+        folders = {path.parent for path in paths if path.parent in modules}
+        places = frozenset((*folders, *map(real, paths), *(() if paths else (item.block.module.folder,))))
+        return Record(item, candidate, places, needs_bump)
+
+    def _finding_key(self, item: UpgradeItem) -> FindingKey:
+        path = self.last.sources.disk.real(item.block.site.path)
+        return FindingKey(self._rule.name, path, item.block.address, item.subject)
+
+    def _needs_bump(self, item: UpgradeItem) -> bool:
+        releases = self.terms.in_use.get(item.block.module.folder)
+        if item.need is Need.APPLY_FIRST and releases:
+            return releases.newest[0] < self.terms.hop.major - 1
+        return not (item.since and releases and releases.must_be(f">= {item.since}"))

@@ -1,0 +1,69 @@
+"""Runs an upgrade over every project under PATH."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from codemod.engine import Context, Documentation, Harm, Outcome, Settings, Transform, available, run
+from codemod.engine.check_pass import first_pass
+from codemod.engine.job import Job, Task
+from codemod.engine.registry import UPGRADE, Registry
+from codemod.errors import UsageError
+from codemod.plan import Plan
+from codemod.rules.finding import Finding
+from codemod.rules.upgrades import Hop
+from codemod.upgrade.hops import Journey
+from codemod.upgrade.moves import outcome_of
+
+# The provider that `--to` speaks of.
+PROVIDER = "azurerm"
+
+
+def upgrade(
+    paths: Sequence[Path],
+    settings: Settings,
+    *,
+    to: int,
+    plans: Sequence[tuple[Path | None, Plan]] = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> Outcome:
+    """Takes each root to the major `to`, or as far as it can go. Writes nothing. Raises UsageError."""
+    majors = [hop.major for hop in _hops(available(settings))]
+    if to not in majors:
+        known = " or ".join(f"--to {major}" for major in majors)
+        raise UsageError(f"tfmend cannot upgrade to {PROVIDER} {to}." + f" Use {known}." * bool(known))
+    return run(paths, settings, plans=plans, transforms=[_Name()], check=_Upgrade(to), progress=progress)
+
+
+def _hops(registry: Registry) -> list[Hop]:
+    hops = (hop for load in registry.upgrades for hop in load() if hop.provider == PROVIDER)
+    return sorted(hops, key=lambda hop: hop.major)
+
+
+@dataclass(frozen=True, slots=True)
+class _Upgrade:
+    to: int
+
+    def __call__(self, job: Job, task: Task) -> Outcome:
+        hops = [hop for hop in _hops(job.registry) if hop.major <= self.to]
+        journey = Journey(job, first_pass(job, task), hops)
+        journey.travel()
+        return outcome_of(job, journey)
+
+
+class _Name(Transform):
+    """What reports and suppression comments call the upgrade. The steps of its hops do the work."""
+
+    name = UPGRADE
+    harm = Harm.DISRUPTS
+    keywords = (PROVIDER,)
+    doc = Documentation(
+        summary=f"Takes code to the next major release of {PROVIDER}.",
+        cause="A major release removes and renames arguments, and changes defaults.",
+        edit="Rewrites what the release rejects, states the old defaults and raises the constraints.",
+        effect="The plan should be empty after `terraform init -upgrade`.",
+        example="-  enable_auto_scaling  = true\n+  auto_scaling_enabled = true",
+    )
+
+    def check(self, context: Context) -> list[Finding]:
+        return []
