@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    azure = { source = "hashicorp/azurerm", version = "=3.62.1" }
+  }
+}
