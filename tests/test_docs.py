@@ -31,6 +31,7 @@ RULE_PAGES = {
     "messaging.md": ("Messaging", ["messaging"]),
     "monitor.md": ("Monitor", ["monitor"]),
     "authorization.md": ("Roles", ["authorization"]),
+    "causes.md": ("Any change in a plan, by its cause", ["causes"]),
     "general.md": ("Any service", ["companions", "deferral", "lifecycle", "pins", "tags"]),
 }
 SOURCE_FOLDERS = (

@@ -6,6 +6,7 @@ from codemod import Plugin
 from codemod.rules import Hop
 from transforms import (
     authorization,
+    causes,
     children,
     companions,
     compute,
@@ -25,6 +26,7 @@ from transforms.azure import KNOWLEDGE
 
 SERVICES = (
     authorization,
+    causes,
     children,
     companions,
     compute,

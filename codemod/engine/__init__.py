@@ -5,9 +5,9 @@ from codemod.engine.job import Ask
 from codemod.engine.paths import is_folder, relative
 from codemod.engine.registry import Registry, available, find_transform, select_rules
 from codemod.engine.results import (
-    Cause,
     ChainStep,
     Counts,
+    EchoSource,
     ExitCode,
     FileChange,
     FindingKey,
@@ -32,11 +32,11 @@ from codemod.rules.rule import Documentation, Option, Plugin, Transform
 __all__ = [
     "ALL",
     "Ask",
-    "Cause",
     "ChainStep",
     "Context",
     "Counts",
     "Documentation",
+    "EchoSource",
     "ExitCode",
     "FileChange",
     "Finding",

@@ -7,6 +7,7 @@ from codemod.edit import Edit, EditError, Preview
 from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.job import Job, Task
 from codemod.engine.plans.binding import narrow_releases
+from codemod.engine.plans.diagnosis import claim, diagnose
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.review import review
@@ -15,6 +16,7 @@ from codemod.engine.sources import Disk, Sources
 from codemod.engine.write_policy import WritePolicy, settle_shared
 from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.applied.history import AppliedHistory
+from codemod.rules.causes import CauseRule, Diagnoses
 from codemod.rules.context import Context
 from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Finding, Fix, Safety
@@ -62,6 +64,10 @@ class CheckPass:
         self.failures: dict[str, str] = {}
         self.skipped: list[tuple[Rule, Declaration, str]] = []
         self.suppressed = 0
+        self.diagnoses = Diagnoses()
+        self._first_diagnoses: Diagnoses | None = None
+        # With those that are silenced.
+        self._raised_findings: list[Finding] = []
         self._job = job
         self._task = task
 
@@ -69,7 +75,14 @@ class CheckPass:
         job = self._job
         narrow_releases(self.workspace, self.evidence)
         rules = job.applying(self.sources.keywords(job.keywords), has_plan=bool(self._task.plans))
-        found = [candidate for rule in rules for candidate in self._run_rule(rule)]
+        if self._task.plans:
+            context = Context(self.workspace, self.evidence, {}, history=self.history)
+            self.diagnoses = diagnose(context, job.registry.transforms.values(), self._first_diagnoses)
+        general = [rule for rule in rules if isinstance(rule.transform, CauseRule)]
+        found = [candidate for rule in rules if rule not in general for candidate in self._run_rule(rule)]
+        if general:
+            claim(self.diagnoses, self._raised_findings)
+            found += [candidate for rule in general for candidate in self._run_rule(rule)]
         self.candidates = self._keys.assign(settle_shared(found, self.sources.disk, job))
 
     def next_pass(self, edited: Iterable[Document]) -> "CheckPass":
@@ -77,6 +90,7 @@ class CheckPass:
         sources = self.sources.with_documents(edited)
         workspace = self.workspace.with_files(sources.changed_since(self.sources))
         later = CheckPass(self._job, self._task, sources, workspace, self.history, self._keys)
+        later._first_diagnoses = self._first_diagnoses or self.diagnoses
         later.run()
         return later
 
@@ -97,7 +111,9 @@ class CheckPass:
                 self.history,
                 self._job.settings.unsafe_fixes,
             )
+            context.diagnoses = self.diagnoses
             findings = self._findings(rule, context)
+            self._raised_findings += findings
             heard = [finding for finding in findings if not self.policy.silences(rule.name, finding)]
             self.suppressed += len(findings) - len(heard)
             self.skipped += [(rule, block, str(reason)) for block, reason in context.skipped]

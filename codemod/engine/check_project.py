@@ -109,7 +109,9 @@ class _ProjectCheck:
         first = self._first
         fixes = (candidate.fix for candidate in first.candidates.values() if candidate.fix)
         expected = {place for fix in fixes if fix.expected for place in fix.resolves}
-        return tuple(planned_changes(first.evidence, result.last.workspace, first.history, expected))
+        return tuple(
+            planned_changes(first.evidence, result.last.workspace, first.history, expected, first.diagnoses)
+        )
 
     def _unread_history(self) -> Iterator[str]:
         history = self._first.history

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.plan import Action
+from codemod.rules.causes import Cause
 from codemod.rules.finding import Harm, Safety
 from codemod.rules.rule import Documentation
 from codemod.syntax import AttributePath
@@ -182,7 +183,7 @@ class RuleInfo:
 
 
 @dataclass(frozen=True, slots=True)
-class Cause:
+class EchoSource:
     """The planned change of which another is the echo."""
 
     address: str
@@ -211,9 +212,13 @@ class PlannedChange:
     incidental: bool = False
     # The user has not narrowed the run to other changes.
     selected: bool = True
-    causes: tuple[Cause, ...] = ()
+    causes: tuple[EchoSource, ...] = ()
     note: str = ""
     origin: Origin = Origin.UNDECIDED
+    cause: Cause | None = None
+    # Why the plan has it, and what to do if no fix removes it.
+    explanation: str = ""
+    advice: str = ""
 
 
 class Stage(StrEnum):

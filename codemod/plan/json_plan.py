@@ -56,7 +56,7 @@ def read_json_plan(text: str, name: str) -> Plan | None:
         completeness.append(document.get("complete") is not False)
     if not_a_plan and not completeness:
         raise not_a_plan
-    return Plan(name, merge(sightings, name), all(completeness)) if completeness else None
+    return Plan(name, merge(sightings, name), all(completeness), records_drift=True) if completeness else None
 
 
 def _documents(text: str, name: str) -> Iterator[tuple[Raw, int]]:

@@ -180,6 +180,8 @@ class Plan:
     resources: tuple[ResourceChange, ...]
     # False for an excerpt, a log that was cut off, or a plan of only some targets.
     complete: bool = True
+    # It lists all that its refresh found changed, as only a JSON plan does.
+    records_drift: bool = False
 
 
 class Sighting(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from codemod.engine import Cause, Origin, Outcome, PlannedChange
+from codemod.engine import EchoSource, Origin, Outcome, PlannedChange, Remedy, Safety
 from codemod.engine.plans.account import AccountEntry, Fate, account
 from codemod.plan import Action, looks_secret
 from codemod.report.display import Ansi, View, join_lines, plural
@@ -12,7 +12,7 @@ from codemod.syntax import format_path
 _MOST_LINES = 20
 _STYLES = {Fate.REMAINS: Ansi.RED, Fate.HELD_BACK: Ansi.YELLOW, Fate.REMOVED: Ansi.GREEN}
 _HEADINGS = {
-    Fate.REMAINS: "Unexplained",
+    Fate.REMAINS: "Left in the plan",
     Fate.HELD_BACK: "A fix that was held back would remove",
     Fate.REMOVED: "Removed by the fixes",
     Fate.OUTDATED: "No longer asked for by the code",
@@ -20,6 +20,11 @@ _HEADINGS = {
 }
 # A change made outside is confirmed drift, and has that mark.
 _ORIGINS = {Origin.MEANT: "edited in the code", Origin.UNASKED: "no edit asked for it"}
+_REMEDIES = {
+    Remedy.APPLIED: "If the code of HEAD has been applied, add --applied HEAD.",
+    Remedy.SELECT: "Read the finding, then name its rule in --select.",
+    Remedy.UNSAFE_FIXES: "Read the finding, then add --unsafe-fixes.",
+}
 _ADOPTION_HEADINGS = _HEADINGS | {
     Fate.REMAINS: "Refused",
     Fate.HELD_BACK: "Held back",
@@ -48,7 +53,7 @@ def _section(entries: list[AccountEntry], view: View, adopting: bool) -> Iterato
     shown = entries if view.verbose or adopting else entries[: max(vital, _MOST_LINES)]
     for entry in shown:
         yield "    " + view.paint(_line(entry, adopting))
-        yield from ("      " + view.paint(detail) for detail in _details(entry.change))
+        yield from ("      " + view.paint(detail) for detail in _details(entry, adopting))
     if hidden := len(entries) - len(shown):
         yield f"    --verbose shows {hidden:,} more."
 
@@ -74,13 +79,42 @@ def _rules(entry: AccountEntry) -> list[str]:
     return sorted({finding.rule for finding in entry.findings})
 
 
-def _details(change: PlannedChange) -> Iterator[str]:
+def _details(entry: AccountEntry, adopting: bool) -> Iterator[str]:
+    change = entry.change
     yield from map(_echo, change.causes)
     if change.note:
         yield _shown(change.note)
+    # A specific rule has said more in its finding.
+    is_general = all(finding.rule == change.cause for finding in entry.findings)
+    if not adopting and entry.fate is not Fate.OUTDATED and is_general:
+        words = [f"{change.cause}: {change.explanation}"] if change.cause else []
+        yield from (_shown(text) for text in (*words, _next_step(entry)) if text)
 
 
-def _echo(cause: Cause) -> str:
+def _next_step(entry: AccountEntry) -> str:
+    change = entry.change
+    if entry.fate is Fate.HELD_BACK:
+        remedy = max((each.fix.remedy for each in entry.findings if each.fix), key=list(Remedy).index)
+        return (
+            _REMEDIES[remedy]
+            if any(each.fix and each.fix.safety is Safety.UNSAFE for each in entry.findings)
+            else ""
+        )
+    if entry.fate is not Fate.REMAINS:
+        return ""
+    if change.advice or change.causes or change.note:
+        return change.advice
+    if change.origin is Origin.MEANT:
+        return "Applying your edit replaces the resource." if change.forces_replacement else ""
+    if change.forces_replacement:
+        return (
+            "The provider cannot make this change in place, and its cause is not known. Before you apply, "
+            "pass --applied REV and a JSON plan, or keep the live value with `tfmend adopt`."
+        )
+    return ""
+
+
+def _echo(cause: EchoSource) -> str:
     if cause.through:
         return f"an echo of {_shown(cause.address)}, whose change defers {_shown(cause.through)}"
     return f"an echo of {_shown(cause.address)}, which is replaced or created"
@@ -116,6 +150,9 @@ def account_data(outcome: Outcome) -> list[dict[str, object]]:
             "attribute": _shown(format_path(entry.change.path)) if entry.change.path else None,
             "status": entry.fate,
             "origin": entry.change.origin,
+            "cause": entry.change.cause,
+            "explanation": _shown(entry.change.explanation) or None,
+            "next_step": _shown(_next_step(entry)) or None,
             "forces_replacement": entry.change.forces_replacement,
             "confirmed_drift": entry.change.confirmed,
             "rules": _rules(entry),

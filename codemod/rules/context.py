@@ -5,6 +5,7 @@ from functools import cached_property
 
 from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.applied.revisions import Revisions
+from codemod.rules.causes import Diagnoses
 from codemod.rules.definitions import Definitions
 from codemod.rules.evidence import Evidence
 from codemod.syntax import AttributePath, Node, Site, parse_path
@@ -31,6 +32,8 @@ class Context:
         self.history = history or AppliedHistory(workspace, Revisions(None))
         # The planned changes that the user has chosen to undo, whoever asked for them.
         self.chosen: set[tuple[Instance, AttributePath]] = set()
+        # The cause of each planned change.
+        self.diagnoses = Diagnoses()
         # For a rule whose safe fix has an unsafe form that does more.
         self.unsafe_fixes = unsafe_fixes
         self.skipped: list[tuple[Declaration, str]] = []

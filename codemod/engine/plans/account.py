@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
 
-from codemod.engine.results import Cause, Outcome, PlannedChange, ReportedFinding
+from codemod.engine.results import EchoSource, Outcome, PlannedChange, ReportedFinding
 from codemod.plan import Action
 from codemod.syntax import AttributePath
 
@@ -88,7 +88,7 @@ class _Ledger:
                 moved = True
         return moved
 
-    def _sources(self, plan: str, cause: Cause) -> list[AccountEntry]:
+    def _sources(self, plan: str, cause: EchoSource) -> list[AccountEntry]:
         """Any change defers a data source. An id is unknown only while its resource is replaced."""
         entries = [self.entries[position] for position in self._positions[plan, cause.address]]
         forcing = [entry for entry in entries if entry.change.forces_replacement]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from codemod.engine.results import Cause
+from codemod.engine.results import EchoSource
 from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange
 from codemod.rules.evidence import call_out_of_sight, locate
 from codemod.terraform import Instance, Scope, Value, deferred_by
@@ -14,7 +14,7 @@ class Echoes:
         self._plan, self._scope = plan, scope
         self._resources = {str(resource.address): resource for resource in plan.resources}
 
-    def causes(self, resource: ResourceChange, change: AttributeChange) -> tuple[Cause, ...]:
+    def causes(self, resource: ResourceChange, change: AttributeChange) -> tuple[EchoSource, ...]:
         if not _holds_unknown(change.planned):
             return ()
         instance = locate(self._scope, resource)
@@ -23,7 +23,7 @@ class Echoes:
             causes = list(self._within_module(resource))
         return tuple(cause for cause in dict.fromkeys(causes) if cause.address != str(resource.address))
 
-    def _of_value(self, value: Value, seen: set[Instance]) -> Iterator[Cause]:
+    def _of_value(self, value: Value, seen: set[Instance]) -> Iterator[EchoSource]:
         for part in value.parts():
             source = None if part.known else getattr(part.data, "instance", None)
             if source is None or source in seen:
@@ -32,25 +32,25 @@ class Echoes:
             if source.is_data:
                 yield from self._of_read(source, seen)
             elif (other := self._resources.get(source.address)) and other.action is not Action.UPDATE:
-                yield Cause(source.address)
+                yield EchoSource(source.address)
 
-    def _of_read(self, data: Instance, seen: set[Instance]) -> Iterator[Cause]:
+    def _of_read(self, data: Instance, seen: set[Instance]) -> Iterator[EchoSource]:
         if data.address in self._resources or not self._plan.complete:
             yield from self._awaited_by(data.address)
             for name in data.attribute_names():
                 for cause in self._of_value(data[name], seen):
-                    yield Cause(cause.address, data.address)
+                    yield EchoSource(cause.address, data.address)
 
-    def _within_module(self, resource: ResourceChange) -> Iterator[Cause]:
+    def _within_module(self, resource: ResourceChange) -> Iterator[EchoSource]:
         """Where the code cannot be read, the deferred data sources beside a resource are the suspects."""
         for address, other in self._resources.items():
             if other.action is Action.READ and other.address.modules == resource.address.modules:
                 yield from self._awaited_by(address)
 
-    def _awaited_by(self, data: str) -> Iterator[Cause]:
+    def _awaited_by(self, data: str) -> Iterator[EchoSource]:
         for deferred, pending in self._deferrals:
             if data == deferred or data.startswith(f"{deferred}."):
-                yield Cause(pending, data)
+                yield EchoSource(pending, data)
 
     @cached_property
     def _deferrals(self) -> list[tuple[str, str]]:

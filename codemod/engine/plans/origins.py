@@ -33,12 +33,17 @@ def verdict_on(
 
 
 def origin_out_of_sight(
-    history: AppliedHistory, scopes: Sequence[Scope], resource: ResourceChange, change: AttributeChange
+    history: AppliedHistory,
+    scopes: Sequence[Scope],
+    resource: ResourceChange,
+    change: AttributeChange,
+    *,
+    expected: bool = False,
 ) -> Origin:
     """In a module that cannot be read, an edit of the call may or may not be the cause."""
     calls = [call_out_of_sight(scope, resource) for scope in scopes]
     is_same = all(call and history.compare(call) is EditStatus.SAME for call in calls)
-    return _decided(history, EditStatus.SAME if is_same else EditStatus.UNDECIDED, change, False)
+    return _decided(history, EditStatus.SAME if is_same else EditStatus.UNDECIDED, change, expected)
 
 
 def origin_of_whole(history: AppliedHistory, scopes: Sequence[Scope], resource: ResourceChange) -> Origin:

@@ -7,9 +7,18 @@ from dataclasses import replace
 from codemod.engine.plans.echoes import Echoes
 from codemod.engine.plans.origins import origin, origin_of_whole, origin_out_of_sight
 from codemod.engine.results import PlannedChange
-from codemod.plan import Action, AttributeChange, Plan, ResourceChange, holds_hidden
+from codemod.plan import Action, AttributeChange, Hidden, Plan, ResourceChange, holds_hidden
 from codemod.rules.applied.history import AppliedHistory
-from codemod.rules.evidence import Evidence, blocks_at, fitting, locate, placed, still_planned
+from codemod.rules.causes import Diagnoses
+from codemod.rules.evidence import (
+    Evidence,
+    blocks_at,
+    call_out_of_sight,
+    fitting,
+    locate,
+    placed,
+    still_planned,
+)
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Key
@@ -26,7 +35,7 @@ Places = Container[tuple[Instance, AttributePath]]
 
 
 def planned_changes(
-    evidence: Evidence, fixed: Workspace, history: AppliedHistory, expected: Places
+    evidence: Evidence, fixed: Workspace, history: AppliedHistory, expected: Places, diagnoses: Diagnoses
 ) -> Iterator[PlannedChange]:
     """`fixed` is the project as the fixes leave it. Rules know what brings about the `expected` changes."""
     for plan in evidence.plans:
@@ -34,7 +43,9 @@ def planned_changes(
             echoes = Echoes(plan, scopes[0])
             for resource in plan.resources:
                 if resource.action is not Action.READ:
-                    yield from _of_resource(plan, resource, scopes, echoes, fixed, history, expected)
+                    yield from _of_resource(
+                        plan, resource, scopes, echoes, fixed, history, expected, diagnoses
+                    )
 
 
 def _of_resource(
@@ -45,6 +56,7 @@ def _of_resource(
     fixed: Workspace,
     history: AppliedHistory,
     expected: Places,
+    diagnoses: Diagnoses,
 ) -> Iterator[PlannedChange]:
     instances = [found for scope in scopes if (found := locate(scope, resource))]
     twins = [twin for instance in instances if (twin := fixed.counterpart(instance))]
@@ -58,19 +70,27 @@ def _of_resource(
             note=_WHOLE_REASONS.get(resource.reason or "", ""),
             origin=origin_of_whole(history, scopes, resource),
         )
+    holders = instances or [call for scope in scopes if (call := call_out_of_sight(scope, resource))]
     for change in changes:
+        case = next(
+            filter(None, (diagnoses.find(each, plan, resource, change.path) for each in holders)), None
+        )
         asking = [instance for instance in instances if is_asked(instance, resource, change)]
         stems = (change.path[:end] for end in range(len(change.path) + 1))
         is_expected = any((instance, stem) in expected for stem in stems for instance in instances)
+        is_expected = is_expected or bool(case and case.diagnosis.expected)
         yield replace(
             whole,
+            cause=case.cause if case else None,
+            explanation=case.diagnosis.why if case else "",
+            advice=f"{case.diagnosis.advice}." if case else "",
             origin=origin(history, instances, resource, change, expected=is_expected)
             if instances
-            else origin_out_of_sight(history, scopes, resource, change),
+            else origin_out_of_sight(history, scopes, resource, change, expected=is_expected),
             path=change.path,
             forces_replacement=change.forces_replacement,
             confirmed=change.confirmed_drift,
-            asked=bool(asking) or not instances,
+            asked=(bool(asking) or not instances) and not (case and case.diagnosis.cured),
             settled=bool(twins) and all(_is_settled(twin, resource, change) for twin in twins),
             incidental=bool(instances) and is_incidental(instances[0], resource, change),
             causes=echoes.causes(resource, change),
@@ -82,11 +102,15 @@ def real_changes(
 ) -> list[AttributeChange]:
     """Without what a replacement only recomputes, and without noise unless there is nothing else."""
 
+    has_known = any(change.planned is not Hidden.UNKNOWN for change in resource.changes)
+
     def is_effect(change: AttributeChange) -> bool:
         if change.forces_replacement:
             return False
         member = knowledge.member(resource.address.type, change.path)
         hidden = resource.action is Action.REPLACE and holds_hidden(change.planned)
+        # As azapi's `output`, which any update makes unknown.
+        hidden = hidden or (change.planned is Hidden.UNKNOWN and len(change.path) == 1 and has_known)
         unset = hidden and instance is not None and not _is_written(instance, change.path)
         return change.recomputed or unset or (member is not None and member.read_only)
 

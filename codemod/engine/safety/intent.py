@@ -97,7 +97,9 @@ def _of_planned(trial: Trial, instance: Instance, change: AttributeChange) -> Ob
     resource = context.evidence.change(instance)
     if resource is None or (instance, change.path) in context.chosen:
         return None
-    found = origin(history, [instance], resource, change, expected=trial.fix.expected)
+    cases = (context.diagnoses.find(instance, plan, resource, change.path) for plan in context.evidence.plans)
+    expected = trial.fix.expected or any(case and case.diagnosis.expected for case in cases)
+    found = origin(history, [instance], resource, change, expected=expected)
     if found is Origin.MEANT:
         return _edited(trial, instance, change.path)
     if found is not Origin.UNDECIDED:

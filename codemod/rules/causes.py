@@ -1,0 +1,180 @@
+"""The kinds of cause that a planned change can have, and the rule that each kind is."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from codemod.plan import AttributeChange, Plan, ResourceChange, looks_secret
+from codemod.rules.evidence import placed
+from codemod.rules.finding import Finding, Fix, Refusal, Safety
+from codemod.rules.rule import Transform
+from codemod.syntax import AttributePath, format_path
+from codemod.terraform import Instance, Member, Value
+from codemod.terraform.eval.values import unknown
+
+if TYPE_CHECKING:
+    from codemod.rules.context import Context
+
+
+class Cause(StrEnum):
+    """A change has the first that fits."""
+
+    PROVIDER_BUG = "provider-bug"
+    DEFERRED_LOOKUP = "deferred-lookup"
+    SAME_MEANING = "same-meaning"
+    SECOND_OWNER = "second-owner"
+    NOT_READ_BACK = "not-read-back"
+    AZURE_DEFAULT = "azure-default"
+    CHANGED_OUTSIDE = "changed-outside"
+
+
+@dataclass(frozen=True, eq=False)
+class Symptom:
+    """A planned change that no edit of the code is known to have asked for."""
+
+    plan: Plan
+    resource: ResourceChange
+    # As the plan has it, so its indexes need not be the code's.
+    change: AttributeChange
+    # The call, if the resource lies in a module that cannot be read.
+    instance: Instance
+    in_sight: bool = True
+    # The plan or the applied revision shows that nobody asked for it.
+    is_drift: bool = False
+
+    @property
+    def type(self) -> str:
+        return self.resource.address.type
+
+    @property
+    def path(self) -> AttributePath:
+        return self.change.path
+
+    @property
+    def name(self) -> str:
+        """The path, for a message."""
+        text = format_path(self.path[:-1] if isinstance(self.path[-1], int) else self.path)
+        return str(self.path[0]) if looks_secret(text) else text
+
+    @cached_property
+    def code_path(self) -> AttributePath | None:
+        """With the code's indexes. None if the plan does not tell which block it means."""
+        try:
+            here = placed(self.instance, self.resource, self.change) if self.in_sight else None
+        except Refusal:
+            return None
+        return here.path if here else None
+
+    @property
+    def configured(self) -> Value:
+        return self.instance.at(self.code_path) if self.code_path else unknown("its code cannot be found")
+
+    @property
+    def member(self) -> Member | None:
+        return self.instance.scope.workspace.knowledge.member(self.type, self.path)
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    # A sentence on why the plan has the change. It holds no value of the plan.
+    why: str
+    # It may raise Refusal.
+    cure: Callable[[Context], Fix] | None = None
+    # What to do by hand, as a sentence without its full stop.
+    advice: str = "Change it by hand"
+    # The code brings the change about as it stands, so nobody asked for it.
+    expected: bool = False
+    # The code has the cure already, and the plan is older.
+    cured: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    symptom: Symptom
+    cause: Cause
+    diagnosis: Diagnosis
+
+
+@dataclass(eq=False, slots=True)
+class Diagnoses:
+    """Of the changes in one project's plans."""
+
+    _cases: dict[Instance, dict[tuple[str, str, AttributePath], Case]] = field(default_factory=dict)
+    # Those that a specific rule has taken.
+    claimed: set[Symptom] = field(default_factory=set)
+    # Those that a specific rule reports without a fix, for a reason that a general cure does not know.
+    disputed: set[Symptom] = field(default_factory=set)
+
+    def add(self, case: Case) -> None:
+        symptom = case.symptom
+        key = (symptom.plan.name, str(symptom.resource.address), symptom.path)
+        self._cases.setdefault(symptom.instance, {})[key] = case
+
+    def __iter__(self) -> Iterator[Case]:
+        return (case for cases in self._cases.values() for case in cases.values())
+
+    def of(self, instance: Instance) -> list[Case]:
+        return list(self._cases.get(instance, {}).values())
+
+    def find(
+        self, instance: Instance, plan: Plan, resource: ResourceChange, path: AttributePath
+    ) -> Case | None:
+        return self._cases.get(instance, {}).get((plan.name, str(resource.address), path))
+
+
+class CauseRule(Transform):
+    """A rule for every change of one kind, whatever the resource type. Write `diagnose`.
+
+    The engine asks it even if it is not selected, since the account names the cause of every change.
+    """
+
+    cause: Cause
+    needs_plan = True
+
+    @abstractmethod
+    def diagnose(self, context: Context, symptom: Symptom) -> Diagnosis | None:
+        """None if the change is not of this kind."""
+
+    def check(self, context: Context) -> Iterator[Finding]:
+        diagnoses = context.diagnoses
+        for case in diagnoses:
+            if (
+                case.cause is self.cause
+                and not case.diagnosis.cured
+                and case.symptom not in diagnoses.claimed
+            ):
+                finding = _finding(context, case.symptom, case.diagnosis)
+                if case.symptom not in diagnoses.disputed:
+                    yield finding
+                elif finding.fix:
+                    yield replace(finding, fix=unsafe(finding.fix, "another rule advises a change by hand"))
+
+
+def unsafe(fix: Fix, doubt: str | None) -> Fix:
+    if doubt is None or fix.safety is Safety.UNSAFE:
+        return fix
+    return replace(fix, safety=Safety.UNSAFE, effect=f"{fix.effect} Unsafe, because {doubt}.")
+
+
+def _finding(context: Context, symptom: Symptom, diagnosis: Diagnosis) -> Finding:
+    instance, address = symptom.instance, symptom.resource.address
+    is_inside = not symptom.in_sight or not instance.editable
+    subject = f"{address.type}.{address.name}: " * is_inside + symptom.name
+    what = symptom.name + f" of {address.type}.{address.name}" * is_inside
+    verb = "replaces the resource because of" if symptom.change.forces_replacement else "changes"
+    message = f"The plan {verb} {what}. {diagnosis.why}"
+    cure = diagnosis.cure
+    if cure is None:
+        return Finding(instance.block, f"{message} {diagnosis.advice}.", subject=subject)
+
+    def fix() -> Fix:
+        made = cure(context)
+        resolves = tuple(dict.fromkeys((*made.resolves, (instance, symptom.path)))) * symptom.in_sight
+        return replace(made, resolves=resolves, expected=made.expected or diagnosis.expected)
+
+    return Finding.attempt(instance.block, message, fix, diagnosis.advice, subject=subject)

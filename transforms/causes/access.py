@@ -1,0 +1,88 @@
+"""Tells from their names which settings bear on access. A false alarm only holds a fix back."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from codemod import PlanValue
+from codemod.rules.causes import Symptom
+
+
+def _any_of(phrases: str) -> re.Pattern[str]:
+    return re.compile(f"_(?:{'|'.join(phrases.split())})(?:e?s)?_")
+
+
+# Each item lets someone in.
+_GRANTS = _any_of(
+    "ip_rule ip_restriction ip_range ip_range_filter ip_filter ip_mask ip_security_restriction firewall_rule "
+    "firewall network_rule security_rule nat_rule rule_collection address address_prefix address_space cidr "
+    "subnet_id access_policy access_policies acl ace role permission owner member principal principal_id "
+    "object_id allowed authorized allowlist whitelist cors origin ssh_key redirect_uri reply_url route "
+    "resource_access action data_action assignable_scope port port_range peering password credential"
+)
+_GUARDS = _any_of(
+    "access network_rule_set identity auth authentication authorization aad azuread active_directory rbac "
+    "admin administrator login encryption encrypted customer_managed key_vault tls ssl https cipher "
+    "certificate public anonymous bypass network_acl ftp ftps sas shared_key local_user trusted secret "
+    "token security protection waf remote_debugging private_endpoint private_link private_cluster trust "
+    "audience scope"
+)
+_ADDRESS = re.compile(r"\d{1,3}(\.\d{1,3}){3}([/-].*)?|[0-9a-f:]*::[0-9a-f:]*(/\d+)?")
+
+
+def snake(name: str) -> str:
+    """`ipRules` and `ip-rules` as `ip_rules`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[^A-Za-z0-9]+", "_", name).lower()
+
+
+def grants_access(symptom: Symptom) -> bool:
+    """Whether the live side may be an address, a rule, a role or a member that someone added."""
+    live = symptom.change.live
+    if is_blank(live):
+        return False
+    return _matches(_GRANTS, _names(symptom)) or any(
+        isinstance(leaf, str) and _ADDRESS.fullmatch(leaf) for leaf in leaves(live)
+    )
+
+
+def bears_on_access(symptom: Symptom) -> bool:
+    return grants_access(symptom) or names_access((*symptom.path, *_set_names(symptom.change.live)))
+
+
+def names_access(names: Iterable[object]) -> bool:
+    texts = [name for name in names if isinstance(name, str)]
+    return _matches(_GRANTS, texts) or _matches(_GUARDS, texts)
+
+
+def _matches(pattern: re.Pattern[str], names: Iterable[str]) -> bool:
+    return any(pattern.search(f"_{snake(name)}_") for name in names)
+
+
+def _names(symptom: Symptom) -> Iterator[str]:
+    """Those on the path, and those of what is set below it."""
+    yield from (step for step in symptom.path if isinstance(step, str) and step not in _CONTAINERS)
+    yield from _set_names(symptom.change.live)
+
+
+# They hold grants, but other settings too, whose own names tell.
+_CONTAINERS = frozenset({"network_rules", "network_rule_set", "networkRuleSet"})
+
+
+def _set_names(value: PlanValue) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from (name for name, item in value.items() if not is_blank(item))
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _set_names(item)
+
+
+def leaves(value: PlanValue) -> Iterator[PlanValue]:
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def is_blank(value: PlanValue) -> bool:
+    """Nothing in it is set or switched on."""
+    return not any(leaves(value))

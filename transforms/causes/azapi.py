@@ -1,0 +1,46 @@
+"""azapi's `body`, as an object or as JSON, and the switches by which it overlooks a difference."""
+
+from collections.abc import Callable
+
+from codemod import Context, Fix, Refusal, Safety, SetAttribute
+from codemod.rules.causes import Symptom
+from transforms.causes.cures import sparing_others
+
+IGNORE_CASING, IGNORE_NULL, IGNORE_MISSING = (
+    "ignore_casing",
+    "ignore_null_property",
+    "ignore_missing_property",
+)
+_SWITCHES = {
+    IGNORE_CASING: (">= 0.1", "differences of letter case"),
+    IGNORE_NULL: (">= 2.5", "the live value of each property that is null"),
+    IGNORE_MISSING: (">= 0.1", "properties that Azure does not return"),
+}
+
+
+def is_in_body(symptom: Symptom) -> bool:
+    return symptom.type in ("azapi_resource", "azapi_update_resource") and symptom.path[0] == "body"
+
+
+def has_switch(symptom: Symptom, name: str) -> bool:
+    return symptom.in_sight and is_in_body(symptom) and symptom.instance[name].boolean is True
+
+
+def switching(context: Context, symptom: Symptom, name: str, hides: Callable[[Symptom], bool]) -> Fix:
+    """Turns a switch on. `hides` tells which other changes of the body that overlooks. Raises Refusal."""
+    instance, (releases, overlooked) = symptom.instance, _SWITCHES[name]
+    if not is_in_body(symptom) or not symptom.in_sight or not instance.editable:
+        raise Refusal("the resource lies in a module that cannot be edited")
+    is_offered = name != IGNORE_NULL or symptom.type == "azapi_resource"
+    if not is_offered or not instance.provider.may_be(releases):
+        raise Refusal(f"{name} needs azapi {releases} and an azapi_resource")
+    if instance.has(name) and instance[name].literal != instance.expression(name):
+        raise Refusal(f"{name} is set elsewhere")
+    effect = f"azapi then overlooks {overlooked} in this body. One apply stores the switch."
+    fix = Fix((SetAttribute(instance.site, name, "true"),), Safety.SAFE, effect, pending=(instance,))
+    hidden = {
+        change.path
+        for change in symptom.resource.changes
+        if change.path[0] == "body" and hides(Symptom(symptom.plan, symptom.resource, change, instance))
+    }
+    return sparing_others(context, symptom, fix, hidden.__contains__)

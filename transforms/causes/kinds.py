@@ -1,0 +1,114 @@
+"""Each kind's name and documentation. Its module is imported only when there is a plan."""
+
+from importlib import import_module
+
+from codemod import Context, Documentation, Harm
+from codemod.rules.causes import Cause, CauseRule, Diagnosis, Symptom
+
+
+class Kind(CauseRule):
+    def __init__(self, cause: Cause, harm: Harm, doc: Documentation) -> None:
+        self.name, self.cause, self.harm, self.doc = cause.value, cause, harm, doc
+
+    def diagnose(self, context: Context, symptom: Symptom) -> Diagnosis | None:
+        module = import_module(f"{__package__}.{self.cause.name.lower()}")
+        diagnosis: Diagnosis | None = module.diagnose(context, symptom)
+        return diagnosis
+
+
+_ISSUES = "https://github.com/hashicorp/terraform-provider-azurerm/issues"
+RULES = (
+    Kind(
+        Cause.SAME_MEANING,
+        Harm.REPLACES,
+        Documentation(
+            summary="Azure returns the code's value in another spelling or order.",
+            cause="Azure changes the letter case of ids and names, rewrites durations, instants and "
+            "locations, lays out JSON and XML anew, and sorts lists. The provider compares the text, and "
+            "plans a change that changes nothing.",
+            edit="A literal takes the live spelling or order. A reference stays, and is ignored; in an "
+            "azapi body, `ignore_casing` is turned on. A document that differs in whitespace alone gets a "
+            "`replace()` (unsafe). Tag values, secrets, free text and lists whose order matters are left "
+            "alone.",
+            effect="Nothing to apply. Where a reference is ignored, a later edit of it is ignored too.",
+            example='-  collation = "SQL_LATIN1_GENERAL_CP1_CI_AS"\n'
+            '+  collation = "SQL_Latin1_General_CP1_CI_AS"',
+            link=f"{_ISSUES}/8289",
+        ),
+    ),
+    Kind(
+        Cause.SECOND_OWNER,
+        Harm.DISRUPTS,
+        Documentation(
+            summary="Another resource sets the live value, and this one's plan takes it back.",
+            cause="Many settings have both an argument and a resource of their own, in azurerm and azuread, "
+            "and `azapi_update_resource` can set any. Each apply undoes the other owner's. Likewise, the "
+            "provider reads some app settings back into arguments of their own.",
+            edit="Ignores the argument on the parent, and never copies the value. That is unsafe if the "
+            "parent has items of its own there, or if the setting grants access and the code does not show "
+            "that the other resource asks for this very value. An app setting gives way to its argument.",
+            effect="The other resource's plan still shows changes of what it sets. Items that are added in "
+            "any other way no longer show.",
+            example="+  lifecycle {\n+    ignore_changes = [app_role]\n+  }",
+            link="https://github.com/hashicorp/terraform-provider-azuread/issues/1402",
+        ),
+    ),
+    Kind(
+        Cause.AZURE_DEFAULT,
+        Harm.REPLACES,
+        Documentation(
+            summary="Azure fills in what the code leaves out, and the plan takes it away.",
+            cause="Azure gives a value to an argument, a block or a property that the code does not set. The "
+            "provider reads it back, and plans to remove it, or to replace the resource.",
+            edit="States a stable value. Ignores one that moves, such as a time stamp or a version, and one "
+            "that the provider would refuse; in an azapi body, `ignore_null_property` is turned on. Unsafe "
+            "where the value bears on access, or where plan text cannot tell it from a switch that someone "
+            "turned. Addresses, firewall rules and role assignments are never kept.",
+            effect="Nothing to apply.",
+            example='   allocation_method = "Static"\n+  zones             = ["1", "2", "3"]',
+            link=f"{_ISSUES}/29118",
+        ),
+    ),
+    Kind(
+        Cause.NOT_READ_BACK,
+        Harm.REPLACES,
+        Documentation(
+            summary="The provider does not read a value back, so each plan sets it again.",
+            cause="Azure never returns secrets and some arguments of creation, so the state lacks them "
+            "after an import. For a few references, the provider makes up the id from the resource's own "
+            "group.",
+            edit="Ignores the argument, and keeps it in the code for when the resource is created anew. "
+            "Unsafe where the state has a value, which may be an older secret.",
+            effect="Nothing to apply. A later edit of the argument, such as a new password, is ignored too.",
+            example="+  lifecycle {\n+    ignore_changes = [application_insights]\n+  }",
+            link=f"{_ISSUES}/29259",
+        ),
+    ),
+    Kind(
+        Cause.DEFERRED_LOOKUP,
+        Harm.REPLACES,
+        Documentation(
+            summary="A value is unknown only because a data source waits for another change.",
+            cause="A data source that refers to a resource with a change pending, even of a tag, is read "
+            "only during apply. Whatever uses its result is then planned to change.",
+            edit="Where the data source looks up a resource of its own module, refers to that resource. The "
+            "change that set it off stays in the plan.",
+            effect="Nothing more to apply: the value is the one that is looked up today.",
+            example="-  value = data.azurerm_storage_account.docs.primary_access_key\n"
+            "+  value = azurerm_storage_account.docs.primary_access_key",
+            link="https://github.com/hashicorp/terraform/issues/30869",
+        ),
+    ),
+    Kind(
+        Cause.CHANGED_OUTSIDE,
+        Harm.DISRUPTS,
+        Documentation(
+            summary="Something was changed outside Terraform, and the plan takes it back.",
+            cause="A person or a program changed the live resource, and no other kind of cause fits.",
+            edit="None. It is a decision: apply to take the change back, or keep it with `tfmend adopt`.",
+            effect="The change stays in the plan.",
+            example='   sku_name = "S0" # S3 in Azure',
+            link="https://github.com/hashicorp/terraform/issues/33366",
+        ),
+    ),
+)

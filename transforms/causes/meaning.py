@@ -1,0 +1,198 @@
+"""Whether two values mean the same to Azure."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from codemod import AttributePath, Key, PlanValue
+from codemod.rules import holds_hidden
+from transforms.causes.access import snake
+
+
+class Likeness(StrEnum):
+    """How two values that mean the same differ."""
+
+    ID = "in the letter case of an id"
+    LOCATION = "in the spelling of a location"
+    TIME = "in the form of a time or a duration"
+    LAYOUT = "in the layout of a document"
+    CASE = "in letter case"
+    FORM = "in the form of a number, an address or a URL"
+    ORDER = "in the order of items"
+
+
+# To these, the other form may yet be what someone wanted.
+UNCERTAIN = frozenset({Likeness.CASE, Likeness.FORM, Likeness.ORDER})
+ARM_ID = re.compile(r"/?(subscriptions|providers)/\S+.*", re.IGNORECASE)
+GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+INSTANT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*")
+_DURATION = re.compile(
+    r"P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?)?"
+)
+_TIME_SPAN = re.compile(r"(?:(\d+)\.)?(\d\d?):(\d\d):(\d\d(?:\.\d+)?)")
+_FREE_TEXT = re.compile(
+    r"(^|_)(description|display_name|friendly_name|summary|comment|note|message|title|subject|label|value|"
+    r"content|text|body|script|query|command|arg|path|pattern|regex|expression|password|secret|token|key|"
+    r"username|login|connection_string|data|prefix|suffix|image|tag|branch)s?$"
+)
+_FREE_MAPS = frozenset({"tags", "labels", "node_labels", "annotations", "app_settings", "appSettings"})
+_ORDERED = re.compile(
+    r"dns_server|name_?server|command|arg|entry_?point|script|network_interface|priorit|order|sequence|step|"
+    r"partition_key|path|index|column|cipher|preferred|fallback|failover|forwarder|search|pipeline|activit|"
+    r"rule|route|action|transform|ip_configuration|container|field|location"
+)
+_UNORDERED = re.compile(r"ip_rule|network_rule|allowed_|_names$|_ids$|data_actions|not_actions")
+
+
+class Difference(NamedTuple):
+    path: AttributePath
+    live: PlanValue
+    planned: PlanValue
+
+
+def likeness(path: AttributePath, live: PlanValue, planned: PlanValue) -> Likeness | None:
+    """None unless they differ, and mean the same."""
+    if live == planned or holds_hidden(live) or holds_hidden(planned) or not _FREE_MAPS.isdisjoint(path):
+        return None
+    if isinstance(live, list) and isinstance(planned, list):
+        return _of_lists(path, live, planned)
+    if isinstance(live, dict) and isinstance(planned, dict):
+        return _weakest([likeness(*each) for each in differences(path, live, planned)])
+    if isinstance(live, str) and isinstance(planned, str):
+        return _of_strings(path, live, planned)
+    if isinstance(live, str) != isinstance(planned, str) and None not in (live, planned):
+        return Likeness.FORM if str(live).lower() == str(planned).lower() else None
+    return None
+
+
+def differences(path: AttributePath, live: PlanValue, planned: PlanValue) -> Iterator[Difference]:
+    if isinstance(live, dict) and isinstance(planned, dict):
+        for name in {**live, **planned}:
+            yield from differences((*path, name), live.get(name), planned.get(name))
+    elif (
+        isinstance(live, list)
+        and isinstance(planned, list)
+        and len(live) == len(planned)
+        and all(isinstance(item, dict) for item in live)
+        and _counted(live) != _counted(planned)
+    ):
+        for index, pair in enumerate(zip(live, planned, strict=True)):
+            yield from differences((*path, index), *pair)
+    elif live != planned:
+        yield Difference(path, live, planned)
+
+
+def document(text: PlanValue) -> PlanValue:
+    """The object or the list that a string of JSON holds, or None."""
+    if isinstance(text, str) and text.lstrip()[:1] in ("{", "["):
+        with suppress(ValueError, RecursionError):
+            parsed: PlanValue = json.loads(text)
+            return parsed
+    return None
+
+
+def last_name(path: AttributePath) -> str:
+    return snake(next(step for step in reversed(path) if isinstance(step, str)))
+
+
+def order_matters(path: AttributePath) -> bool:
+    name = last_name(path)
+    if "network_interface" in name:
+        return True
+    is_granted = name == "actions" and ("permissions" in path or "service_delegation" in path)
+    return bool(_ORDERED.search(name)) and not _UNORDERED.search(name) and not is_granted
+
+
+def _weakest(found: list[Likeness | None]) -> Likeness | None:
+    known = [each for each in found if each]
+    return max(known, key=list(Likeness).index) if known and len(known) == len(found) else None
+
+
+def _counted(items: list[PlanValue]) -> Counter[str]:
+    return Counter(json.dumps(item, sort_keys=True, default=str) for item in items)
+
+
+def _of_lists(path: AttributePath, live: list[PlanValue], planned: list[PlanValue]) -> Likeness | None:
+    if len(live) != len(planned):
+        return None
+    if in_place := _pairwise(path, live, planned):
+        return in_place
+    if order_matters(path):
+        return None
+    if _counted(live) == _counted(planned):
+        return Likeness.ORDER
+    ours, theirs = (sorted(side, key=lambda item: str(item).lower()) for side in (live, planned))
+    return Likeness.ORDER if _pairwise(path, ours, theirs) else None
+
+
+def _pairwise(path: AttributePath, live: list[PlanValue], planned: list[PlanValue]) -> Likeness | None:
+    return _weakest([likeness(path, a, b) for a, b in zip(live, planned, strict=True) if a != b])
+
+
+def _of_strings(path: AttributePath, live: str, planned: str) -> Likeness | None:
+    name, sides = last_name(path), (live, planned)
+    if isinstance(path[-1], Key) and path[0] != "body":
+        return None
+    if all(ARM_ID.fullmatch(side) or GUID.fullmatch(side) for side in sides):
+        is_secret = re.search("secret|password|token|key$", name) and not ARM_ID.fullmatch(live)
+        return (
+            Likeness.ID if live.lower().strip("/") == planned.lower().strip("/") and not is_secret else None
+        )
+    if (ours := document(live)) is not None and (theirs := document(planned)) is not None:
+        return Likeness.LAYOUT if ours == theirs else likeness(path, ours, theirs)
+    if all(side.lstrip().startswith("<") for side in sides):
+        return Likeness.LAYOUT if _xml(live) == _xml(planned) else None
+    if live.splitlines() == planned.splitlines() or live.rstrip("\r\n") == planned.rstrip("\r\n"):
+        return None if re.search("secret|password|token|value", name) else Likeness.LAYOUT
+    if _FREE_TEXT.search(name):
+        return None
+    if (
+        re.search("location|region", name)
+        and live.replace(" ", "").lower() == planned.replace(" ", "").lower()
+    ):
+        return Likeness.LOCATION
+    if (time := _time(live)) is not None and time == _time(planned):
+        return Likeness.TIME
+    if live.lower() == planned.lower():
+        # The path of a URL or a file may tell cases apart.
+        return None if re.search(r"^/|://.*/.*[A-Z]", f"{live}\n{planned}") else Likeness.CASE
+    return Likeness.FORM if "version" not in name and _plain(live) == _plain(planned) else None
+
+
+def _xml(text: str) -> str:
+    """Policies hold C#, so they need not be well-formed, and no parser will do."""
+    lines = "\n".join(line.strip() for line in text.strip().splitlines())
+    return re.sub(r"\s+(?=/>)|(?<=>)\s+(?=<)", "", lines)
+
+
+def _time(text: str) -> object:
+    with suppress(ValueError, ArithmeticError):
+        if found := _DURATION.fullmatch(text):
+            years, months, weeks, days, hours, minutes, seconds = (
+                Decimal(part or 0) for part in found.groups()
+            )
+            return years * 12 + months, (((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60 + seconds
+        if found := _TIME_SPAN.fullmatch(text):
+            days, hours, minutes, seconds = (Decimal(part or 0) for part in found.groups())
+            return 0, ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+        if INSTANT.fullmatch(text):
+            instant = datetime.fromisoformat(text)
+            return instant if instant.tzinfo else instant.replace(tzinfo=UTC)
+    return None
+
+
+def _plain(text: str) -> str:
+    """Without zeros after the point, a single address's mask, a default port, or a final dot or slash."""
+    if number := re.fullmatch(r"(\d+)\.(\d*?)0*([A-Za-z]*)", text):
+        return f"{number[1]}.{number[2]}".rstrip(".") + number[3]
+    if re.fullmatch(r"[\d.]+/32|[\da-fA-F:]+/128", text):
+        return text.rpartition("/")[0]
+    if url := re.fullmatch(r"(https://[^/:]+)(?::443)?/?", text):
+        return url[1].lower()
+    return text.removesuffix(".") if re.fullmatch(r"([\w-]+\.){2,}", text) else text

@@ -1,0 +1,114 @@
+"""The provider does not read a value back from Azure."""
+
+import re
+
+from codemod import Context, Fix, Hidden, Key, Unknown
+from codemod.rules import holds_hidden
+from codemod.rules.causes import Diagnosis, Symptom, unsafe
+from codemod.terraform.config.schemas import dotted
+from transforms.causes import azapi
+from transforms.causes.access import bears_on_access, leaves
+from transforms.causes.cures import first_of, ignore_advice, ignoring
+
+_PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
+_REASON = "The provider does not read it back."
+
+
+def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
+    change = symptom.change
+    if change.confirmed_drift or Hidden.UNKNOWN in leaves(change.planned) or change.is_noise:
+        return None
+    if _is_made_up(symptom):
+        why = "Azure stores only the name, and the provider puts it into this resource's own group."
+        return _diagnosis(symptom, why, None)
+    is_missing = change.live in (None, []) and not change.partial
+    is_listed = _is_listed(symptom)
+    if not is_missing:
+        if change.live is Hidden.SENSITIVE and is_listed and symptom.is_drift:
+            doubt = "the state has a value, which may be an older secret that the apply is to replace"
+            return _diagnosis(symptom, "The provider does not read this secret back from Azure.", doubt)
+        return None
+    if azapi.is_in_body(symptom):
+        return _of_body(symptom)
+    if isinstance(symptom.path[-1], Key):
+        return None
+    if is_listed or _is_secret(symptom):
+        why = "The provider does not read it back from Azure, so the state lacks it, as after an import."
+        return _diagnosis(
+            symptom, why, None, expected=context.history.is_declared and _is_always_set(symptom)
+        )
+    if symptom.code_path and symptom.configured.is_null and not isinstance(symptom.path[-1], int):
+        why = "Azure may return no value for it, so the provider plans its own default."
+        doubt = "it bears on access, and one apply may settle it" if bears_on_access(symptom) else None
+        return _diagnosis(symptom, why, doubt)
+    if symptom.is_drift and (change.forces_replacement or symptom.plan.records_drift):
+        why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
+        return _diagnosis(symptom, why, "the value may not be set in Azure, and would then never be")
+    return None
+
+
+def _diagnosis(symptom: Symptom, why: str, doubt: str | None, *, expected: bool = False) -> Diagnosis:
+    def cure(context: Context) -> Fix:
+        return unsafe(ignoring(context, symptom, _REASON), doubt)
+
+    return Diagnosis(why, cure, ignore_advice(symptom), expected=expected)
+
+
+def _of_body(symptom: Symptom) -> Diagnosis | None:
+    """By default azapi overlooks what Azure does not return."""
+    switch = symptom.instance[azapi.IGNORE_MISSING]
+    if not symptom.in_sight or switch.boolean is not False:
+        return None
+
+    def cure(context: Context) -> Fix:
+        fix = first_of(
+            context,
+            lambda _: ignoring(context, symptom, "Azure does not return it."),
+            lambda _: azapi.switching(
+                context, symptom, azapi.IGNORE_MISSING, lambda s: s.change.live is None
+            ),
+        )
+        return unsafe(fix, None if holds_hidden(symptom.change.planned) else "Azure may not have stored it")
+
+    why = f"Azure does not return this property, and {azapi.IGNORE_MISSING} is off."
+    return Diagnosis(why, cure, ignore_advice(symptom))
+
+
+def _is_made_up(symptom: Symptom) -> bool:
+    """Whether the live id is the planned one, moved into the group of the resource itself."""
+    change = symptom.change
+    own, live, planned = (
+        _PLACED_ID.fullmatch(str(text).lower())
+        for text in (symptom.resource.live.get("id"), change.live, change.planned)
+    )
+    return bool(own and live and planned and live[2] == planned[2] and own[1] == live[1] != planned[1])
+
+
+def _is_listed(symptom: Symptom) -> bool:
+    path, instance = f"{dotted(symptom.path)}.", symptom.instance
+    tables = instance.scope.workspace.knowledge.unread
+    versions = instance.scope.provider_versions(symptom.type.partition("_")[0])
+    for table in tables:
+        # Where the root may use many releases, the newest counts.
+        newest = set(table.near(versions)[-2:])
+        facts = (fact for fact in table.facts(symptom.type, versions) if newest.intersection(fact.span))
+        if any(path.startswith(f"{word}.") for fact in facts for word in fact.words):
+            return True
+    return False
+
+
+def _is_secret(symptom: Symptom) -> bool:
+    """An argument that the schema calls sensitive, or a block of nothing else."""
+    planned, knowledge = symptom.change.planned, symptom.instance.scope.workspace.knowledge
+    paths = [(*symptom.path, name) for name in planned] if isinstance(planned, dict) else [symptom.path]
+    members = [knowledge.member(symptom.type, path) for path in paths]
+    return bool(members) and all(member and member.sensitive for member in members)
+
+
+def _is_always_set(symptom: Symptom) -> bool:
+    """Whether the applied code had it too, whatever a data source gave then."""
+    value = symptom.configured
+    block = value.data if not isinstance(value.data, Unknown) else None
+    if isinstance(symptom.path[-1], int):
+        return block is not None and getattr(block, "generator", True) is None
+    return isinstance(value.data, Unknown) and value.data.instance is not None

@@ -1,0 +1,157 @@
+"""Azure returns the code's value in another spelling or order."""
+
+from collections import Counter
+from functools import partial
+
+from codemod import Context, Fix, IgnoreChanges, PlanValue, Refusal, Safety, Surround, quote
+from codemod.rules import holds_hidden
+from codemod.rules.causes import Diagnosis, Symptom, unsafe
+from transforms.causes import azapi, calls
+from transforms.causes.access import bears_on_access
+from transforms.causes.cures import Cure, first_of, ignoring, stating
+from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness, order_matters
+
+_ADVICE = "Write it as Azure does"
+
+
+def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
+    change = symptom.change
+    is_swap = _is_swap(symptom)
+    how = Likeness.ORDER if is_swap else likeness(symptom.path, change.live, change.planned)
+    if how is None:
+        return None
+    is_case = how in (Likeness.ID, Likeness.CASE) and _differs_in_case(symptom)
+    is_cured = (is_case and azapi.has_switch(symptom, azapi.IGNORE_CASING)) or (
+        how is Likeness.LAYOUT and _is_normalised(symptom)
+    )
+    return Diagnosis(
+        f"Both sides mean the same: they differ only {how}.",
+        None if is_swap else partial(_cure, symptom, how, is_case),
+        _ADVICE if symptom.in_sight else f"{_ADVICE} in the module's input",
+        expected=how not in UNCERTAIN or symptom.path[-1] == "resource_group_name",
+        cured=is_cured,
+    )
+
+
+def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> Fix:
+    if not symptom.in_sight:
+        return calls.respelling(symptom)
+    cures: list[Cure] = []
+    if _is_written_out(symptom) and not _is_misread(symptom):
+        cures.append(partial(stating, symptom=symptom))
+    if is_case and azapi.is_in_body(symptom):
+        cures.append(lambda _: azapi.switching(context, symptom, azapi.IGNORE_CASING, _differs_in_case))
+    if how is Likeness.LAYOUT:
+        cures.append(lambda _: _normalising(symptom))
+    # To ignore a document would be to give up managing it.
+    if how is not Likeness.LAYOUT or document(symptom.change.live) is not None:
+        cures.append(partial(_ignoring, symptom, how))
+    return first_of(context, *cures)
+
+
+def _ignoring(symptom: Symptom, how: Likeness, context: Context) -> Fix:
+    fix = ignoring(context, symptom, f"Azure returns the same value, differing {how}.")
+    live = symptom.change.live
+    is_one_value = isinstance(live, str) and document(live) is None and how is not Likeness.ORDER
+    [edit] = fix.edits
+    if is_one_value and isinstance(edit, IgnoreChanges) and edit.paths == (symptom.code_path,):
+        return fix
+    access = ", also where it grants access" * bears_on_access(symptom)
+    return unsafe(fix, f"no plan would show an item that is added, changed or removed{access}")
+
+
+def _differs_in_case(symptom: Symptom) -> bool:
+    live, planned = symptom.change.live, symptom.change.planned
+    return str(document(live) or live).lower() == str(document(planned) or planned).lower()
+
+
+def _is_written_out(symptom: Symptom) -> bool:
+    """What is read from another resource follows that one, whose own spelling must stay."""
+    return not any(
+        step.instance and step.instance.declaration.kind != "module" for step in symptom.configured.trail
+    )
+
+
+def _is_misread(symptom: Symptom) -> bool:
+    """If the id has the code's spelling, so has Azure, and it is the provider that changes it."""
+    change, segments = symptom.change, str(symptom.resource.live.get("id")).split("/")
+    return change.forces_replacement and change.planned in segments and change.live not in segments
+
+
+def _is_swap(symptom: Symptom) -> bool:
+    """Whether the change is part of blocks' trading places, which a plan shows argument by argument."""
+    path, changes = symptom.path, symptom.resource.changes
+    if isinstance(path[-1], int) or not any(each.planned == symptom.change.live for each in changes):
+        return False
+    for depth in (depth for depth, step in enumerate(path) if isinstance(step, int)):
+        inside = [each for each in changes if each.path[:depth] == path[:depth] and len(each.path) > depth]
+        if order_matters(path[:depth]) or any(holds_hidden([each.live, each.planned]) for each in inside):
+            continue
+        sides: dict[object, tuple[dict[object, PlanValue], dict[object, PlanValue]]] = {}
+        for each in inside:
+            live, planned = sides.setdefault(each.path[depth], ({}, {}))
+            live[each.path[depth + 1 :]], planned[each.path[depth + 1 :]] = each.live, each.planned
+        names = [[side.get(("name",)) for side in pair] for pair in sides.values()]
+        before, after = (Counter(repr(pair[side]) for pair in sides.values()) for side in (0, 1))
+        # Blocks that keep their names have traded values, and not places.
+        if before == after and (all(all(pair) for pair in names) or not _has_names(symptom, depth)):
+            return True
+    return False
+
+
+def _has_names(symptom: Symptom, depth: int) -> bool:
+    if not symptom.in_sight:
+        return True
+    body, rest = symptom.instance.locate(symptom.path[: depth + 1])
+    return bool(rest) or any(body.has(name) for name in ("name", "priority"))
+
+
+def _is_normalised(symptom: Symptom) -> bool:
+    if not symptom.code_path:
+        return False
+    body, rest = symptom.instance.locate(symptom.code_path)
+    site = body.expression(str(rest[0])) if len(rest) == 1 else None
+    steps = _whitespace_steps(symptom)
+    return (
+        site is not None
+        and bool(steps)
+        and site.text.endswith(steps[-1][1])
+        and site.text.startswith(steps[-1][0])
+    )
+
+
+def _normalising(symptom: Symptom) -> Fix:
+    """Keeps the file or the template, and gives its result Azure's whitespace."""
+    body, rest = symptom.instance.locate(symptom.code_path or ())
+    site = body.expression(str(rest[0])) if len(rest) == 1 and symptom.instance.editable else None
+    steps = _whitespace_steps(symptom)
+    if site is None or not steps or site.text.startswith("<<"):
+        raise Refusal("no simple replacement gives it Azure's whitespace")
+    edit = Surround(site, "".join(step[0] for step in reversed(steps)), "".join(step[1] for step in steps))
+    fix = Fix((edit,), Safety.SAFE, "The fix gives the document Azure's whitespace. Nothing to apply.")
+    if not symptom.change.verbatim:
+        return unsafe(fix, "plan text does not show the ends of lines, which may differ too")
+    has_tabs = any("\\t" in after for _, after in steps)
+    return unsafe(
+        fix, "spaces within a value that is added later would become tabs too" if has_tabs else None
+    )
+
+
+def _whitespace_steps(symptom: Symptom) -> list[tuple[str, str]]:
+    """The calls, innermost first, that turn the planned text into the live one. Empty if none do."""
+    live, text = symptom.change.live, symptom.change.planned
+    if not isinstance(live, str) or not isinstance(text, str):
+        return []
+    for indent in ("", "    ", "  "):
+        swaps = [(indent, "\t")] * bool(indent)
+        if ("\r\n" in live) != ("\r\n" in text):
+            swaps.append(("\n", "\r\n") if "\r\n" in live else ("\r\n", "\n"))
+        result, steps = text, []
+        if text.endswith("\n") and not live.endswith("\n"):
+            result, steps = text.rstrip("\r\n"), [("chomp(", ")")]
+        for old, new in swaps:
+            result = result.replace(old, new)
+            steps.append(("replace(", f", {quote(old)}, {quote(new)})"))
+        if result == live:
+            return steps
+    return []

@@ -1,0 +1,286 @@
+"""Another resource, which points at this one, asks for the live value."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import partial
+from typing import NamedTuple
+
+from codemod import Context, Fix, Instance, PlanValue, ResolvedBlock, Value
+from codemod.rules import holds, holds_hidden
+from codemod.rules.causes import Diagnosis, Symptom, unsafe
+from codemod.rules.evidence import blocks_at
+from transforms.causes import owned_settings
+from transforms.causes.access import bears_on_access, grants_access, leaves, snake
+from transforms.causes.cures import ignore_advice, ignoring
+from transforms.causes.meaning import ARM_ID, GUID, differences, document, last_name
+from transforms.causes.memo import per_context
+
+# The owners whose names do not tell what they set, and which no mined table has.
+_OWNED = {
+    "azuread_application_api_access": ("required_resource_access",),
+    "azuread_application_known_clients": ("known_client_applications",),
+    "azuread_application_redirect_uris": ("redirect_uris", "web", "single_page_application", "public_client"),
+    "azuread_application_permission_scope": ("oauth2_permission_scope", "api"),
+    "azurerm_app_service_certificate_binding": ("ssl_state", "thumbprint"),
+    "azurerm_api_management_custom_domain": ("hostname_configuration",),
+    "azurerm_virtual_machine_data_disk_attachment": ("storage_data_disk",),
+    "azurerm_container_app_custom_domain": ("custom_domain",),
+    "azurerm_spring_cloud_active_deployment": ("active_deployment_name",),
+}
+_PATCHES = ("azapi_update_resource", "azapi_resource_action")
+_FILLER = frozenset({"id", "name", "enabled", "association", "assignment", "attachment", "configuration"})
+
+
+class Match(IntEnum):
+    """Whether an owner asks for the live value."""
+
+    NO = 0
+    # The files do not give its values.
+    MAYBE = 1
+    YES = 2
+
+
+class Owner(NamedTuple):
+    instance: Instance
+    match: Match
+
+
+def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
+    if not symptom.in_sight:
+        return None
+    if diagnosis := owned_settings.diagnose(symptom):
+        return diagnosis
+    change = symptom.change
+    if change.live is None or change.is_noise or change.added_items:
+        return None
+    owners = [each for each in _pointing(context, symptom.instance) if _may_own(context, each, symptom)]
+    matches = (
+        [_best(owners, symptom, item) for item in change.removed_items or [change.live]] if owners else []
+    )
+    if not matches or not all(owner.match for owner in matches) or _outnumber(symptom, owners, matches):
+        return None
+    owner, is_shown = (
+        matches[0].instance.declaration.address,
+        all(each.match is Match.YES for each in matches),
+    )
+    why = f"{owner} {'sets' if is_shown else 'may set'} the live value, and each apply undoes the other's."
+    cure = partial(_cure, symptom, owner, is_shown)
+    return Diagnosis(why, cure, ignore_advice(symptom), expected=is_shown and not _has_own(symptom))
+
+
+def _cure(symptom: Symptom, owner: str, is_shown: bool, context: Context) -> Fix:
+    fix = ignoring(context, symptom, f"Set by {owner}.")
+    if _has_own(symptom):
+        return unsafe(
+            fix, "this block sets it too, and no edit of that would be applied; better keep one owner"
+        )
+    if (
+        bears_on_access(symptom)
+        and not is_shown
+        and (grants_access(symptom) or symptom.change.confirmed_drift)
+    ):
+        return unsafe(
+            fix, f"it bears on access, and the files do not show that {owner} asks for this very value"
+        )
+    return fix
+
+
+def _has_own(symptom: Symptom) -> bool:
+    path = symptom.code_path
+    if path is None:
+        return True
+    if isinstance(path[-1], int):
+        return bool(blocks_at(symptom.instance, path[:-1]))
+    return not symptom.configured.is_empty
+
+
+def _outnumber(symptom: Symptom, owners: list[Instance], matches: list[Owner]) -> bool:
+    """Whether there are more items than owners to vouch for those that the files do not show."""
+    if all(each.match is Match.YES for each in matches) or any(owner.wildcard for owner in owners):
+        return False
+    stem = symptom.path[:-1]
+    is_block = isinstance(symptom.path[-1], int)
+    blocks = [each for each in symptom.resource.changes if each.path[:-1] == stem and each.planned is None]
+    return (len(blocks) if is_block else len(matches)) > len(owners)
+
+
+@per_context
+def _links(context: Context) -> dict[object, list[Instance]]:
+    """For each resource, and for each name in a root configuration, the resources that point at it."""
+    links: dict[object, list[Instance]] = {}
+    for module in context.workspace.modules():
+        for block in module.declarations("resource"):
+            for instance in context.workspace.resource(block).instances:
+                for target in dict.fromkeys(_targets(instance)):
+                    links.setdefault(target, []).append(instance)
+    return links
+
+
+def _targets(instance: Instance) -> Iterator[object]:
+    for name in instance.attribute_names():
+        if name.endswith(("_id", "_name")) and name != "resource_group_name":
+            value = instance[name]
+            for option in value.options():
+                yield from (step.instance for step in option.trail if step.instance and len(step.path) == 1)
+            if value.string and name.endswith("_name"):
+                yield instance.scope.config, name.removesuffix("_name"), value.string
+
+
+def _pointing(context: Context, parent: Instance) -> list[Instance]:
+    links, words = _links(context), parent.type.split("_")
+    tails = ("_".join(words[start:]) for start in range(1, len(words)))
+    by_name = (
+        each for tail in tails for each in links.get((parent.scope.config, tail, parent["name"].string), ())
+    )
+    return [each for each in dict.fromkeys((*links.get(parent, ()), *by_name)) if each is not parent]
+
+
+def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
+    if owner.type in _PATCHES:
+        return owner["resource_id"].target() is symptom.instance
+    names = [step for step in symptom.path if isinstance(step, str)]
+    if owner.type in _OWNED:
+        return not set(names).isdisjoint(_OWNED[owner.type])
+    facts = (
+        fact for table in context.workspace.knowledge.second_owners for fact in table.facts(symptom.type)
+    )
+    if any(
+        fact.heading == names[0] and word.startswith(f"{owner.type}.")
+        for fact in facts
+        for word in fact.words
+    ):
+        return True
+    # As azuread_group_member is to the `members` of azuread_group.
+    if not owner.type.startswith(f"{symptom.type}_") or symptom.change.planned not in (
+        None,
+        False,
+        *_lists(symptom),
+    ):
+        return False
+    own = _words(owner.type.removeprefix(f"{symptom.type}_"))
+    return bool(own) and any(_words(name)[-len(own) :] == own for name in names)
+
+
+def _lists(symptom: Symptom) -> list[PlanValue]:
+    planned = symptom.change.planned
+    return [planned] if isinstance(planned, list) else []
+
+
+def _words(name: str) -> list[str]:
+    singular = (
+        word.removesuffix("s").removesuffix("ie").removesuffix("y") for word in snake(name).split("_")
+    )
+    return [word for word in singular if word not in _FILLER]
+
+
+def _best(owners: list[Instance], symptom: Symptom, live: PlanValue) -> Owner:
+    best = Owner(owners[0], Match.NO)
+    for owner in owners:
+        match = _patches(owner, symptom, live) if owner.type in _PATCHES else _asks(owner, symptom, live)
+        if match is Match.YES:
+            return Owner(owner, match)
+        best = max(best, Owner(owner, match), key=lambda each: each.match)
+    return best
+
+
+def _asks(owner: ResolvedBlock, symptom: Symptom, live: PlanValue) -> Match:
+    if not isinstance(live, dict):
+        name = last_name(symptom.path)
+        if owner.attribute(name):
+            return _gives(owner[name], live)
+        if isinstance(live, bool):
+            return Match.MAYBE
+        # The link to the parent is no value.
+        values = [
+            owner[each] for each in owner.attribute_names() if owner[each].target() is not symptom.instance
+        ]
+        return max((_gives(value, live) for value in values), default=Match.MAYBE)
+    matches = []
+    for name, item in live.items():
+        if owner.attribute(name):
+            matches.append(_gives(owner[name], item))
+        elif owner.block_sites(name) and isinstance(item, list):
+            blocks = owner.nested(name)
+            matches += [
+                max((_asks(block, symptom, each) for block in blocks), default=Match.NO) for each in item
+            ]
+        elif isinstance(item, list) and item and _takes(owner, name):
+            # The owner could list them, and does not.
+            matches.append(Match.NO)
+        elif isinstance(item, str) and GUID.fullmatch(item):
+            matches += [Match.YES] * any(holds(owner[each], item) for each in owner.attribute_names())
+    return min(matches, default=Match.MAYBE)
+
+
+def _takes(owner: ResolvedBlock, name: str) -> bool:
+    member = owner.instance.scope.workspace.knowledge.member(owner.instance.type, (*owner.path, name))
+    return member is not None and not member.computed and name != "bypass"
+
+
+def _gives(value: Value, live: PlanValue) -> Match:
+    """A list gives each of its items."""
+    if not value.known or holds_hidden(live):
+        # A reference to a resource gives an id with that one's name in it.
+        target = value.target()
+        name = target["name"].string if target and isinstance(live, str) and ARM_ID.fullmatch(live) else None
+        return (
+            Match.MAYBE
+            if name is None
+            else Match.YES
+            if str(live).lower().endswith(f"/{name.lower()}")
+            else Match.NO
+        )
+    if isinstance(live, list):
+        return min((_gives(value, item) for item in live), default=Match.YES)
+    if isinstance(value.data, list):
+        return max((_gives(item, live) for item in value.elements()), default=Match.NO)
+    is_same = holds(value, live) or (isinstance(live, str) and live.lower() == (value.string or "").lower())
+    return Match.YES if is_same else Match.NO
+
+
+def _patches(owner: Instance, symptom: Symptom, live: PlanValue) -> Match:
+    """azurerm names a property much as Azure does, so a property with the live value must share its words."""
+    properties = list(_properties(owner["body"], ()))
+    path, planned = symptom.path, symptom.change.planned
+    if (ours := document(live)) is not None:
+        wanted = [(each.path, each.live) for each in differences(path, ours, document(planned))]
+    else:
+        wanted = (
+            [(each.path, each.live) for each in differences(path, live, {})]
+            if isinstance(live, dict)
+            else [(path, live)]
+        )
+    matches = []
+    for where, item in (each for each in wanted if each[1] or len(wanted) == 1):
+        words = set(_words(last_name(where)))
+        related = [value for names, value in properties if _is_related(words, names)]
+        for leaf in leaves(item):
+            found = [_gives(value, leaf) or _as_switch(value, leaf) for value in related]
+            matches.append(max(found) if found else Match.NO if grants_access(symptom) else None)
+    told = [each for each in matches if each is not None]
+    return min(told, default=Match.NO)
+
+
+def _is_related(words: set[str], names: tuple[str, ...]) -> bool:
+    telling = words - {"properti", "propert", "type", "enable", "profile", "setting"}
+    theirs = {word[:3] for name in names[-3:] for word in _words(name)}
+    return bool(telling) and sum(word[:3] in theirs for word in telling) * 3 >= len(telling) * 2
+
+
+def _as_switch(value: Value, live: PlanValue) -> Match:
+    is_same = isinstance(live, bool) and value.string == ("Enabled" if live else "Disabled")
+    return Match.YES if is_same else Match.NO
+
+
+def _properties(value: Value, names: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Value]]:
+    if not names and not isinstance(value.data, dict):
+        # What went into jsonencode().
+        value = next((part for part in value.parts(elements=False) if isinstance(part.data, dict)), value)
+    if isinstance(value.data, dict):
+        for name, item in value.data.items():
+            yield from _properties(item, (*names, name))
+    elif isinstance(value.data, list):
+        for item in value.data:
+            yield from _properties(item, names)
+    else:
+        yield names, value
