@@ -46,7 +46,7 @@ def test_what_remains_comes_first_and_in_it_the_replacements(tmp_path):
     ]
     assert Project(tmp_path, code, plan).run("check", *RULE).stderr.splitlines()[:8] == [
         "Plan plan: 5 changes.",
-        "  Unexplained (4):",
+        "  Left in the plan (4):",
         "    replace other_thing.z: name (forces replacement, no edit asked for it)",
         "    destroy b_thing.old",
         f'    update {GROUP}: tags["a"] (no edit asked for it)',
@@ -110,7 +110,7 @@ def test_a_tainted_resource_is_still_replaced_after_the_fix(tmp_path):
     entry = update(disk("Premium_LRS"), disk("Standard_LRS"), SCALE_SET, actions=("delete", "create"))
     project = Project(tmp_path, CODE, [entry | {"action_reason": "replace_because_tainted"}])
     assert (
-        f"Unexplained (1):\n    replace {SCALE_SET}\n      it is tainted"
+        f"Left in the plan (1):\n    replace {SCALE_SET}\n      it is tainted"
         in project.run("check", *RULE).stderr
     )
 

@@ -48,7 +48,7 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
 
 def _of_unset(symptom: Symptom) -> Diagnosis:
     why = "The code leaves it out, and Azure " + (
-        "has filled it in." if _is_certain(symptom) else "may have filled it in."
+        "has filled it in." if _is_certain(symptom) and symptom.is_drift else "may have filled it in."
     )
     is_cured = azapi.has_switch(symptom, azapi.IGNORE_NULL) and symptom.change.planned is None
     advice = "State the live value, or ignore it"
