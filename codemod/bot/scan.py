@@ -61,7 +61,9 @@ class _Scanner:
         return Scan(
             proposals=tuple(proposals),
             coverage=inputs.offered(),
-            complete=not errors and all(plan.complete for _, plan in self._plans),
+            complete=not errors
+            and not whole.coverage.has_failed_downloads
+            and all(plan.complete for _, plan in self._plans),
             files=whole.counts.files,
             held_back=len(whole.findings) - len(whole.unfixable) - sum(len(p.fixed) for p in proposals),
             unfixable=len(whole.unfixable),

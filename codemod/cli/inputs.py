@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from codemod.cli.options import InputOptions, PathCommand
@@ -51,6 +52,9 @@ def load_inputs(command: PathCommand) -> RunInputs:
     """Raises UsageError."""
     paths = command.paths or [Path()]
     settings = replace(load_settings(paths, command.overrides()), output_file=command.output_file)
+    if settings.fetching:
+        bar = partial(progress_bar, "Fetching modules")
+        settings = replace(settings, fetching=replace(settings.fetching, progress=bar))
     refuse_inputs(command.output_file, [settings.source, *named_files(command)])
     return RunInputs(paths, settings, load_plans(map(_with_local_root, command.plans or ())))
 

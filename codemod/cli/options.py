@@ -15,6 +15,7 @@ from typer import Argument, Context, Option
 
 from codemod.engine import ALL, Overrides, Registry, available, is_folder, load_settings
 from codemod.engine.paths import refuse_input_names
+from codemod.engine.settings import Fetching
 from codemod.errors import UsageError
 from codemod.report import FORMATS
 from codemod.verify import Mode, VerifyOptions
@@ -77,7 +78,28 @@ class Command(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class InputOptions:
+class ProgramOptions:
+    """Downloading modules, and the program that does it."""
+
+    fetch_modules: Annotated[
+        bool,
+        Option(
+            "--fetch-modules",
+            help="Have terraform or tofu download the modules that are not installed, into tfmend's cache.",
+        ),
+    ] = False
+    terraform: Annotated[
+        Path | None,
+        Option(
+            "--terraform",
+            metavar="PATH",
+            help="The program for --fetch-modules and --verify. The default is terraform or tofu.",
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputOptions(ProgramOptions):
     """What the engine reads besides the code, and how far it may go."""
 
     config: Config = None
@@ -136,6 +158,7 @@ class InputOptions:
             var_files=tuple(self.var_files or ()),
             unsafe_fixes=self.unsafe_fixes,
             azurerm_version=self.azurerm_version,
+            fetching=Fetching(self.terraform) if self.fetch_modules else None,
         )
 
 
@@ -168,7 +191,7 @@ class RuleOptions(InputOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TerraformOptions:
+class TerraformOptions(ProgramOptions):
     """`--verify`, and the options that go with it."""
 
     verify: Annotated[
@@ -180,12 +203,6 @@ class TerraformOptions:
                 "Validate each affected root module before and after, or also plan it, and roll back the "
                 "fixes that add an error, a replacement or a destroy."
             ),
-        ),
-    ] = None
-    terraform: Annotated[
-        Path | None,
-        Option(
-            "--terraform", metavar="PATH", help="The program for --verify. The default is terraform or tofu."
         ),
     ] = None
     verify_timeout: Annotated[
@@ -201,7 +218,7 @@ class TerraformOptions:
         """None without --verify. Raises UsageError."""
         timeout = self.verify_timeout
         if self.verify is None:
-            if self.terraform is not None or timeout is not None:
+            if (self.terraform is not None and not self.fetch_modules) or timeout is not None:
                 raise UsageError("--terraform and --verify-timeout need --verify.")
             return None
         if self.verify not in [*Mode]:

@@ -12,6 +12,7 @@ from codemod.terraform.config.paths import (
     LOCK_FILE,
     as_file_name,
     auto_var_files,
+    installed_path,
     is_local,
     is_override,
     module_files,
@@ -41,6 +42,8 @@ class ModuleSummary:
     names_set_elsewhere: frozenset[str] = frozenset()
     # The files that may declare a variable.
     declaring_files: list[Path] = field(default_factory=list)
+    # The files that may call a module.
+    calling_files: list[Path] = field(default_factory=list)
     # The other var-files that are written for it.
     var_files: list[Path] = field(default_factory=list)
     # They fit a neighbour better, but may be passed to this module too.
@@ -75,7 +78,8 @@ class ModuleGraph:
         module = self._summarise(folder)
         while self._unlinked:
             caller, sources = self._unlinked.pop()
-            targets = filter(None, (self.tree.follow(caller.path, source) for source in sources))
+            own = (source for source in sources if not installed_path(source))
+            targets = filter(None, (self.tree.follow(caller.path, source) for source in own))
             for callee in filter(None, dict.fromkeys(map(self._summarise, targets))):
                 if caller.sources and callee in caller.callees:
                     continue
@@ -129,6 +133,8 @@ class ModuleGraph:
             found += words
             if "variable" in words:
                 module.declaring_files.append(file)
+            if "module" in words and probes.may_call_a_module(data):
+                module.calling_files.append(file)
             if "provider" in words and not module.has_provider:
                 module.has_provider = probes.has_provider(file, data)
             if ("backend" in words or "cloud" in words) and not module.has_backend:

@@ -19,6 +19,7 @@ Call = tuple[str, str]
 _LOCAL_SOURCE = re.compile(rb'source(?:"?\s*[=:]\s*"\.|\s*(?:/\*|=\s*[(</]))')
 # A value that is no plain string. `var.x` and the like in an argument of another block cost only a parse.
 _COMPUTED_SOURCE = re.compile(rb'source(?<![\w.-]source)"?\s*[=:]\s*(?:[^"\s=]|"[^"\n]*?[$%]\{)')
+_MODULE = re.compile(rb'module(?:[ \t]*+["/]|[ \t]++[\w-]++[ \t]*\{)')
 _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
 # As one pattern, these two would have no fixed start, and the search would take ten times as long.
 _BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)')
@@ -78,6 +79,10 @@ def local_calls(path: Path, data: bytes) -> list[Call]:
     if is_plain(data) and len(usual := re.findall(_USUAL_CALL, b"\n" + data)) == mentions:
         return [(name.decode("ascii"), source.decode("utf-8", "surrogateescape")) for name, source in usual]
     return module_sources(Document(path, data))
+
+
+def may_call_a_module(data: bytes) -> bool:
+    return _MODULE.search(data) is not None
 
 
 def may_compute_a_source(data: bytes) -> bool:

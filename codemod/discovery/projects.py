@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 
+from codemod.discovery.installs import Downloader, Installations
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.outsiders import Outsiders
 from codemod.discovery.roots import ConfigPlanner, NamedVarFiles
@@ -13,8 +14,10 @@ from codemod.discovery.terragrunt import Units
 from codemod.discovery.tree import Folder, Problem, Tree
 from codemod.discovery.var_files import VarFileKeys
 from codemod.discovery.walk import Exclusions, Selection
+from codemod.terraform.config.coverage import Coverage
 from codemod.terraform.config.paths import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files, real_path
 from codemod.terraform.config.project import Project, RootConfig
+from codemod.terraform.config.registry_models import Model
 
 _Configs = Mapping[ModuleSummary, Sequence[RootConfig]]
 
@@ -30,6 +33,7 @@ class Discovery:
     in_scope: frozenset[Path]
     module_count: int
     root_count: int
+    coverage: Coverage
 
 
 def discover(
@@ -40,12 +44,14 @@ def discover(
     root_var_files: Mapping[Path, Sequence[Sequence[Path]]] = MappingProxyType({}),
     keywords: Iterable[str] = (),
     boundary: Path | None = None,
+    models: Sequence[Model] = (),
+    downloader: Downloader | None = None,
 ) -> Discovery:
     """Find the projects that PATH is part of. It never raises for what it finds on disk.
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
     unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
-    followed out of `boundary`.
+    followed out of `boundary`. `downloader` gets the modules that are not installed.
     """
     tree = Tree(boundary and real_path(boundary))
     selection = Selection(tree, paths, exclude)
@@ -66,15 +72,19 @@ def discover(
         (outsiders.into(project) for project in found if project.in_scope),
         key=lambda p: next(iter(p.modules)),
     )
-    projects = list(_with_editable_tests(projects, selection))
+    installations = Installations(tree, graph, models, downloader)
+    projects = installations.into(list(_with_editable_tests(projects, selection)))
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
-    notes = {note for note in unit_notes if selection.names(note.path)}
+    notes = {note for note in unit_notes if selection.names(note.path)} | {*installations.notes}
     notes |= {*outsiders.notes(in_scope, {note.path for note in notes}), *_notes(tree, selection, in_scope)}
     modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
     roots = {config.root for project in projects for config in project.configs if config.selected} & modules
     usable = () if named.errors else tuple(projects)
-    return Discovery(usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots))
+    coverage = installations.coverage(projects)
+    return Discovery(
+        usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots), coverage
+    )
 
 
 def _follow_calls(

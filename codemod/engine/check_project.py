@@ -33,10 +33,24 @@ from codemod.errors import describe_exception, is_out_of_memory
 from codemod.rules.finding import Fix, Safety
 from codemod.syntax import Block, Document, ParseError, Site
 from codemod.terraform import Declaration, EvaluationLimit, Project, RootConfig, Step, is_foreign
+from codemod.terraform.config.coverage import Coverage
+from codemod.terraform.eval.budget import LIMIT_PASSED
 
 
 def check_project(job: Job, task: Task) -> Outcome:
     """Any fault but a lack of memory is an error in the outcome, and leaves the other projects alone."""
+    outcome = _checked(job, task)
+    if task.project.installed and any(LIMIT_PASSED in error.message for error in outcome.errors):
+        # Code that the user cannot change must not fail the run.
+        alone = _checked(job, replace(task, project=replace(task.project, installed={})))
+        if len(alone.errors) < len(outcome.errors):
+            reason = "the installed modules of its project grow too large to follow"
+            calls = (each.call._replace(reason=reason) for each in task.project.installed.values())
+            return replace(alone, coverage=Coverage(unseen=tuple(calls)))
+    return outcome
+
+
+def _checked(job: Job, task: Task) -> Outcome:
     try:
         if job.check:
             return job.check(job, task)

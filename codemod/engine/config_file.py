@@ -25,6 +25,7 @@ _KEYS = (
     "rules",
     "custom-rules",
     "unsafe-fixes",
+    "strict-modules",
     "azurerm-version",
 )
 
@@ -50,6 +51,7 @@ def load_settings(paths: Sequence[Path], overrides: Overrides | None = None) -> 
         provider_versions=versions,
         applied=overrides.applied,
         jobs=overrides.jobs,
+        fetching=overrides.fetching,
         boundary=boundary,
     )
 
@@ -109,6 +111,8 @@ class _ConfigReader:
 
     def settings(self) -> Settings:
         data = self._parse()
+        if "fetch-modules" in data:
+            self._fail("fetch-modules is no setting: only --fetch-modules lets tfmend download.")
         for key in data:
             if key not in _KEYS:
                 hint = did_you_mean(key, _KEYS) or f" The keys are {', '.join(_KEYS)}."
@@ -127,6 +131,7 @@ class _ConfigReader:
             rule_options=self._rule_options(self._table(data, "rules")),
             custom_rules=self._custom_rules(data.get("custom-rules", [])),
             unsafe_fixes=self._flag(data.get("unsafe-fixes", False), "unsafe-fixes"),
+            strict_modules=self._flag(data.get("strict-modules", False), "strict-modules"),
             provider_versions=self._versions(data.get("azurerm-version")),
         )
 

@@ -15,6 +15,7 @@ from codemod.rules.causes import Cause
 from codemod.rules.finding import Harm, Safety
 from codemod.rules.rule import Documentation
 from codemod.syntax import AttributePath
+from codemod.terraform.config.coverage import Coverage
 
 
 class ExitCode(IntEnum):
@@ -312,6 +313,7 @@ class Outcome:
     rules: tuple[RuleInfo, ...] = ()
     # What the plans would change. `account` says what becomes of each.
     planned: tuple[PlannedChange, ...] = ()
+    coverage: Coverage = field(default_factory=Coverage)
     # For an upgrade.
     moves: tuple[Move, ...] = ()
 
@@ -339,5 +341,7 @@ class Outcome:
             return ExitCode.ERROR
         is_blocked = any(move.stage is Stage.BLOCKED for move in self.moves)
         if (self.groups and not written) or (strict and (self.held_back or self.unfixable or is_blocked)):
+            return ExitCode.CHANGES
+        if strict and self.coverage.is_required and self.coverage.unseen:
             return ExitCode.CHANGES
         return ExitCode.CLEAN

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.discovery import Discovery, discover, real_path
+from codemod.discovery.installs import Downloader
 from codemod.engine.config_file import unread_files
 from codemod.engine.job import Ask, Job, Task
 from codemod.engine.paths import is_file, refuse_inputs
@@ -49,6 +50,8 @@ def run(
         root_var_files=settings.root_var_files,
         keywords=job.sought(),
         boundary=settings.boundary,
+        models=job.registry.knowledge.models,
+        downloader=_downloader(settings),
     )
     _require_applied(job, found)
     refuse_inputs(settings.output_file, (path for each in found.projects for path in each.files()))
@@ -67,6 +70,15 @@ def run(
     )
     errors = (*outcome.errors, *misfits, *_no_files(paths, found, job))
     return replace(outcome, errors=errors, notes=(*notes, *outcome.notes))
+
+
+def _downloader(settings: Settings) -> Downloader | None:
+    if settings.fetching is None:
+        return None
+    # Its libraries would slow the start of every other run.
+    from codemod.engine.fetching import Fetcher
+
+    return Fetcher(settings.fetching)
 
 
 def _require_applied(job: Job, found: Discovery) -> None:
@@ -93,6 +105,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
     skipped = {left for part in parts for left in part.skipped}
     notes = {note for part in parts for note in part.notes}
     notes |= {f"{job.name(note.path)} {note.cause}." for note in found.notes}
+    set_aside = (call for part in parts for call in part.coverage.unseen if call.path in found.in_scope)
     suppressed = sum(part.counts.suppressed for part in parts)
     return Outcome(
         findings=tuple(
@@ -108,6 +121,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
         ),
         plan_roots=_plan_roots(parts, job),
         rules=tuple(rule.info for rule in job.rules),
+        coverage=replace(found.coverage.less(set_aside), is_required=job.settings.strict_modules),
         moves=tuple(sorted((move for part in parts for move in part.moves), key=lambda m: m.roots[0].parts)),
     )
 

@@ -1,12 +1,25 @@
 """What the user asked for, from tfmend.toml and the command line. Plain data, with absolute paths."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 # In `select`, stands for every rule without naming any.
 ALL = "all"
+
+
+@dataclass(frozen=True, slots=True)
+class Fetching:
+    """`--fetch-modules`."""
+
+    # None takes terraform or tofu from PATH.
+    program: Path | None = None
+    # Opens a listener, which hears how many downloads of how many are done.
+    progress: Callable[[], AbstractContextManager[Callable[[int, int], None] | None]] = nullcontext
+    # Why each download has failed. A command may run the engine several times, and tries each once.
+    failures: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +35,7 @@ class Overrides:
     azurerm_version: str | None = None
     applied: str | None = None
     jobs: int | None = None
+    fetching: Fetching | None = None
     # For a repository that is not trusted: its files cannot make the run read outside this folder.
     boundary: Path | None = None
 
@@ -60,5 +74,9 @@ class Settings:
     # None uses every core.
     jobs: int | None = None
     boundary: Path | None = None
+    # Only the command line turns it on.
+    fetching: Fetching | None = None
+    # With --strict, a module call that was not read fails the run.
+    strict_modules: bool = False
     # Where the report will go. A run that reads this file is refused.
     output_file: Path | None = None

@@ -20,6 +20,7 @@ from codemod.errors import did_you_mean
 from codemod.rules.finding import Finding, Safety
 from codemod.syntax import Document
 from codemod.terraform import Declaration, Workspace
+from codemod.terraform.config.modules import ForeignDocument
 
 _Wishes = dict[tuple[Path, Replacement], list[Candidate]]
 
@@ -63,6 +64,8 @@ class WritePolicy:
             return "a file of its module cannot be read"
         for edit in finding.fix.edits:
             path, document = target_path(edit), target_document(edit)
+            if isinstance(document, ForeignDocument):
+                return "the fix would edit a module that is not yours, whose source has to change"
             if reason := self._unwritable(rule, path, document):
                 return f"the fix would {'edit' if document else 'create'} {self._job.name(path)}, {reason}"
             if document and (found := self._protection(rule, document, target_span(edit))):

@@ -2,6 +2,7 @@
 
 from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
 from codemod.engine.results import Move
+from codemod.report.coverage import coverage_data
 from codemod.report.display import View, inert_json
 from codemod.report.plan_summary import account_data
 from codemod.report.text import count_by_rule
@@ -15,6 +16,7 @@ def render_json(outcome: Outcome, view: View) -> str:
         "findings": [_finding(finding, view) for finding in outcome.findings],
         "errors": [_error(error, view) for error in outcome.errors],
         "notes": list(outcome.notes),
+        "coverage": coverage_data(outcome.coverage, view),
     }
     if outcome.moves:
         report["upgrade"] = [_move(move, view) for move in outcome.moves]

@@ -6,6 +6,7 @@ from itertools import groupby
 from codemod.engine import EchoSource, Origin, Outcome, PlannedChange, Remedy, Safety
 from codemod.engine.plans.account import AccountEntry, Fate, account
 from codemod.plan import Action, looks_secret
+from codemod.report.coverage import coverage_lines
 from codemod.report.display import Ansi, View, join_lines, plural
 from codemod.syntax import format_path
 
@@ -138,7 +139,7 @@ def render_adoption_summary(outcome: Outcome, view: View) -> str:
             for entry in account(outcome)
         )
         lines = [*[advice] * is_in_doubt, view.paint(f"Add --write to change {files}.", Ansi.BOLD)]
-    return join_lines(lines)
+    return join_lines([*coverage_lines(outcome.coverage, view), *lines])
 
 
 def account_data(outcome: Outcome) -> list[dict[str, object]]:

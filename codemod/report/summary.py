@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from codemod.engine import Outcome, Remedy, Safety
+from codemod.report.coverage import coverage_lines
 from codemod.report.display import Ansi, View, join_lines, plural
 from codemod.report.text import render_error
 
@@ -32,7 +33,12 @@ def render_diagnostics(outcome: Outcome, view: View) -> str:
 
 
 def render_summary(outcome: Outcome, view: View, *, unsafe_fixes: bool, findings_shown: bool) -> str:
-    lines = [_read(outcome), *_changed(outcome, view), *_left(outcome, view, unsafe_fixes, findings_shown)]
+    lines = [
+        _read(outcome),
+        *coverage_lines(outcome.coverage, view),
+        *_changed(outcome, view),
+        *_left(outcome, view, unsafe_fixes, findings_shown),
+    ]
     if outcome.errors:
         lines.append(view.paint(f"{plural(len(outcome.errors), 'error')}.", Ansi.RED))
     return join_lines(lines)

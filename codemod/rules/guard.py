@@ -167,7 +167,7 @@ def bypass(data: Instance, attribute: str) -> Bypass:
     if call is None:
         raise Refusal("the data source is not inside a module")
     if not call.editable:
-        raise Refusal("the call lies inside a registry module")
+        raise Refusal("the call lies inside a module that is not yours")
     siblings = call.scope.workspace.siblings(data)
     lookups = [found for found in siblings if found.scope.call and found.scope.call.block is call.block]
     reason = Refusal("no input of the module takes the place of the lookup")

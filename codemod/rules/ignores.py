@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from codemod.edit import Edit, IgnoreChanges
-from codemod.rules.finding import Finding, Refusal
+from codemod.rules.finding import Finding, Refusal, listed
 from codemod.rules.rule import Transform
-from codemod.syntax import AttributePath
+from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Instance
 
 
@@ -17,7 +17,10 @@ def unignored(instance: Instance, paths: Iterable[AttributePath]) -> tuple[Attri
 def ignore(instance: Instance, paths: Iterable[AttributePath], reason: str = "") -> IgnoreChanges:
     """The edit for an instance's block. It hits every instance of the block: see `left_out`."""
     if not instance.editable:
-        raise Refusal("the resource lies inside a registry module, and a module call takes no ignore_changes")
+        raise Refusal(
+            f"a module call takes no ignore_changes, so {instance.inner_address} in the module's own source "
+            f"has to ignore {listed(map(format_path, paths))}"
+        )
     in_force = instance.declaration.ignored
     if in_force.fault:
         raise Refusal(f"{in_force.fault}, which Terraform rejects")

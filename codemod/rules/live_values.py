@@ -137,7 +137,7 @@ class _Writer:
         if not present and (sites or not body.instance.editable):
             return ValueEdits(switch_on(self._context, body, name, data, self._serves_block, self._live_in))
         if not body.instance.editable:
-            raise Refusal(f"its {name} blocks are made inside a registry module")
+            raise Refusal(f"its {name} blocks are made inside a module that is not yours")
         if present and "name" in data and any(holds(block["name"], data["name"]) for block in present):
             raise Refusal(f"it has a {name} block of that name already")
         # An override that has blocks of a type replaces them all.

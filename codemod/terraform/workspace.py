@@ -9,13 +9,13 @@ from pathlib import Path
 
 from codemod.syntax import Document, ParseError
 from codemod.terraform.analysis.consumers import Flow
+from codemod.terraform.analysis.foreign import ForeignSearch, namesakes
 from codemod.terraform.analysis.instances_of import InstanceFinder
 from codemod.terraform.config.calls import Calls
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.project import Project, RootConfig, with_new_file
 from codemod.terraform.config.provider_knowledge import Knowledge
-from codemod.terraform.config.registry_models import ModelModule
 from codemod.terraform.eval.expressions import Formulas
 from codemod.terraform.eval.instances import Instance
 from codemod.terraform.eval.requirements import Requirements
@@ -24,7 +24,7 @@ from codemod.terraform.eval.scopes import Scope
 
 @dataclass(eq=False, slots=True)
 class Resource:
-    """A block, with all its instances. Inside a registry module, `block` is the call."""
+    """A block, with all its instances. In a module that is not the user's, `block` is the user's call."""
 
     block: Declaration
     instances: tuple[Instance, ...]
@@ -129,10 +129,16 @@ class Workspace:
         return module
 
     def modules(self) -> Iterator[Module]:
+        """The user's own."""
         return iter(self._all_modules)
 
+    def seen_modules(self, word: str = "") -> list[Module]:
+        """The user's own and the installed ones, or those of them whose text holds a word."""
+        installed = (module for module in self.calls.installed if module.mentions(word))
+        return [*(self.mentioning(word) if word else self._all_modules), *installed]
+
     def mentioning(self, word: str) -> list[Module]:
-        """The modules whose text holds a word."""
+        """The user's modules whose text holds a word."""
         if word not in self._mentioning:
             self._mentioning[word] = [module for module in self._all_modules if module.mentions(word)]
         return self._mentioning[word]
@@ -154,16 +160,16 @@ class Workspace:
     @cached_property
     def can_defer(self) -> bool:
         """A quick test of whether any data source could be made to wait."""
-        return any(module.mentions("depends_on") or module.mentions("data") for module in self.modules())
+        return any(module.mentions("depends_on") or module.mentions("data") for module in self.seen_modules())
 
     def scopes_of(self, module: Module) -> list[Scope]:
         """Every instance of a module, in every root configuration."""
         return self._finder.scopes_of(module)
 
     def resources(self, type_: str, kind: str = "resource") -> list[Resource]:
-        """The blocks of a type that have an instance, those in known registry modules too."""
+        """The blocks of a type that have an instance, those in installed modules and models too."""
         if (kind, type_) not in self._resources:
-            found = [*self._declared(kind, type_), *self._modelled(kind, type_)]
+            found = [*self._declared(kind, type_), *self._foreign(kind, type_)]
             self._resources[kind, type_] = [resource for resource in found if resource.instances]
         return self._resources[kind, type_]
 
@@ -171,22 +177,19 @@ class Workspace:
         for module in self.mentioning(type_):
             yield from map(self.resource, module.of_type(kind, type_))
 
-    def _modelled(self, kind: str, type_: str) -> Iterator[Resource]:
-        for module in self._calling_models:
-            for callee, calls in self.calls.made_by(module).items():
-                if not isinstance(callee, ModelModule):
-                    continue
-                for declaration in callee.of_type(kind, type_):
-                    yield from (Resource(call, self._inside(call, declaration)) for call in calls)
+    def _foreign(self, kind: str, type_: str) -> Iterator[Resource]:
+        search = ForeignSearch(self.calls, kind, type_)
+        for module in self._calling_foreign:
+            for call in search.calls_in(module):
+                yield from (Resource(call, group) for group in search.groups(call, self.scopes_of(module)))
 
     @cached_property
-    def _calling_models(self) -> list[Module]:
+    def _calling_foreign(self) -> list[Module]:
         words = {word for model in self.knowledge.models for word in model.keywords}
-        return [module for module in self.modules() if any(map(module.mentions, words))]
-
-    def _inside(self, call: Declaration, declaration: Declaration) -> tuple[Instance, ...]:
-        scopes = [child for scope in self.scopes_of(call.module) for child in scope.children(call)]
-        return tuple(instance for scope in scopes for instance in scope.instances(declaration))
+        installing = set(self.calls.installing)
+        return [
+            module for module in self.modules() if module in installing or any(map(module.mentions, words))
+        ]
 
     def resource(self, declaration: Declaration) -> Resource:
         if declaration not in self._by_declaration:
@@ -212,7 +215,7 @@ class Workspace:
     def siblings(self, instance: Instance) -> tuple[Instance, ...]:
         """All the instances, in any root configuration, that come from the same text as this one."""
         if not instance.editable:
-            return self._inside(instance.block, instance.declaration)
+            return namesakes(instance, self.scopes_of(instance.block.module))
         return self.resource(instance.declaration).instances
 
 

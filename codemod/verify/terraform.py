@@ -2,65 +2,17 @@
 
 import os
 import re
-import shutil
-import signal
 import subprocess
-import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from codemod.plan import PlanError, parse_plan
+from codemod.programs import find_terraform, run_command
 from codemod.verify.observation import Diagnostic, Observation, read_errors
 from codemod.verify.roots import Root
 from codemod.verify.verification import Mode, NotReadyError, VerifyError, VerifyOptions
-
-GRACE_SECONDS = 30.0
-
-
-def run_command(
-    command: Sequence[str], folder: Path, environment: Mapping[str, str], timeout: float
-) -> subprocess.CompletedProcess[bytes]:
-    """Raises OSError if it cannot start. On TimeoutExpired or an interrupt, it has ended first."""
-    process = subprocess.Popen(
-        command,
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        # Out of the terminal's reach: Ctrl-C and our own interrupt would make two, and the second aborts.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-    with process:
-        try:
-            stdout, stderr = process.communicate(timeout=timeout)
-        except BaseException:
-            _stop(process)
-            raise
-    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    try:
-        with suppress(OSError, subprocess.TimeoutExpired):
-            _signal(process, gently=True)
-            process.communicate(timeout=GRACE_SECONDS)
-    finally:
-        with suppress(OSError):
-            _signal(process, gently=False)
-        process.wait()
-
-
-def _signal(process: subprocess.Popen[bytes], *, gently: bool) -> None:
-    """Signal the whole group: the program may be a version manager's wrapper, and it has providers."""
-    if sys.platform == "win32":
-        process.send_signal(signal.CTRL_BREAK_EVENT if gently else signal.SIGTERM)
-    else:
-        os.killpg(process.pid, signal.SIGINT if gently else signal.SIGKILL)
-
 
 _UNATTENDED = {"TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "CHECKPOINT_DISABLE": "1"}
 _ERRORED = re.compile(rb'"errored":\s*true')
@@ -180,13 +132,7 @@ class Terraform:
 
 
 def _find_programs(chosen: Path | None, environment: Mapping[str, str]) -> list[Path]:
-    """The chosen one, or whichever of terraform and tofu there are, in that order."""
-    names = [str(chosen)] if chosen else ["terraform", "tofu"]
-    # Path("./tofu") has lost its "./".
-    if chosen and chosen.is_file():
-        names = [str(chosen.absolute())]
-    found = [shutil.which(name, path=environment.get("PATH", os.defpath)) for name in names]
-    if programs := [Path(program).absolute() for program in found if program]:
+    if programs := find_terraform(chosen, environment):
         return programs
     if chosen:
         raise VerifyError(f"--terraform {chosen} is not a program that can be run.")

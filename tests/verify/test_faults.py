@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from codemod.testing import run_tfmend
-from codemod.verify import terraform as terraform_module
 from tests.lab.harness.modules import read_files
 from tests.verify.trees import FIXED, error, root, write
 
@@ -95,7 +94,7 @@ def test_a_program_that_cannot_start(refusal, terraform):
 @pytest.mark.parametrize("manner", ["polite", "deaf"])
 def test_a_timeout_ends_the_program(refusal, terraform, monkeypatch, manner):
     if manner == "deaf":
-        monkeypatch.setattr(terraform_module, "GRACE_SECONDS", 0.1)
+        monkeypatch.setattr("codemod.programs.GRACE_SECONDS", 0.1)
     terraform.answer({"command": "validate", "when": FIXED, "hang": manner})
 
     assert "was stopped after 2 seconds" in refusal("--verify", "--verify-timeout", "2")

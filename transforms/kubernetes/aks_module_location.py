@@ -1,6 +1,17 @@
 from collections.abc import Iterator
 
-from codemod import Context, Documentation, Finding, Fix, Harm, Instance, Resource, Safety, Transform
+from codemod import (
+    Context,
+    Documentation,
+    Finding,
+    Fix,
+    Harm,
+    Instance,
+    Resource,
+    Safety,
+    Transform,
+    Versions,
+)
 from codemod.rules import bypass, depends_on
 from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 
@@ -31,8 +42,7 @@ class AksModuleLocation(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         for resource in context.resources(CLUSTER):
-            model = resource.instances[0].partial and context.workspace.calls.model(resource.block)
-            if not model or model.source != AKS_MODULE:
+            if _releases(resource.instances[0]) is None:
                 continue
             exposed = {cluster: group for cluster in resource.instances if (group := _lookup(cluster))}
             if not depends_on(resource.block):
@@ -45,10 +55,20 @@ class AksModuleLocation(Transform):
 
 def is_covered(instance: Instance) -> bool:
     """Whether this rule reports the module call in which a resource lies."""
-    model = instance.partial and instance.scope.workspace.calls.model(instance.block)
-    if not model or model.source != AKS_MODULE or instance.type != CLUSTER:
+    if instance.type != CLUSTER or _releases(instance) is None:
         return False
     return bool(depends_on(instance.block) and _lookup(instance))
+
+
+def _releases(cluster: Instance) -> Versions | None:
+    """Those of Azure/aks that the call may get. None for a cluster anywhere else."""
+    model = not cluster.editable and cluster.scope.workspace.calls.model(cluster.block)
+    if not model or model.source != AKS_MODULE:
+        return None
+    if cluster.partial:
+        return cluster.scope.release
+    has_input = cluster.scope.module.declaration("variable", "location")
+    return Versions.parse(LOCATION_SINCE if has_input else "< 5")
 
 
 def _lookup(cluster: Instance) -> Instance | None:
@@ -60,7 +80,7 @@ def _lookup(cluster: Instance) -> Instance | None:
 def _finding(resource: Resource, exposed: dict[Instance, Instance]) -> Finding:
     """`exposed` holds each cluster with its lookup."""
     cluster, group = next(iter(exposed.items()))
-    releases = cluster.scope.release
+    releases = _releases(cluster)
     assert releases is not None
     chain = cluster.owner.chain("resource_group_name")
     if not releases.may_be(LOCATION_SINCE):

@@ -25,7 +25,7 @@ def repeatable(pool: ResolvedBlock, name: str) -> str:
     """An argument's code, fit to stand a second time as an operand in the same block."""
     site = pool.expression(name)
     if site is None or not pool.instance.editable:
-        raise Refusal(f"{name} is set inside a registry module")
+        raise Refusal(f"{name} is set inside a module that is not yours")
     if site.is_multiline:
         raise Refusal(f"{name} spans several lines")
     if pool[name].is_sensitive:

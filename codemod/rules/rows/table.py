@@ -149,7 +149,7 @@ class _Matcher:
     def _types(self, pattern: str) -> list[str]:
         if not is_pattern(pattern):
             return [pattern]
-        modules = self._context.workspace.mentioning(longest_word(pattern))
+        modules = self._context.workspace.seen_modules(longest_word(pattern))
         declared = {block.type for module in modules for block in module.declarations("resource")}
         return sorted(found for found in declared if fnmatchcase(found, pattern))
 

@@ -81,8 +81,9 @@ def _downstream(scope: Scope, name: str, *, contained: bool) -> Iterator[tuple[t
             yield (scope, name_of(holder)), False
         elif holder.kind == "module":
             yield (scope, name_of(holder)), True
-            callee, _ = scope.workspace.calls.callee(holder)
-            for child in scope.children(holder) if callee and _may_hold_a_wait(callee) else ():
+            callees = scope.workspace.calls.callees(holder)
+            may_wait = any(callee and _may_hold_a_wait(callee) for callee, _ in callees)
+            for child in scope.children(holder) if may_wait else ():
                 yield from _inside(child, holder, name)
         elif holder.kind == "provider":
             yield from _served_by(scope, holder)

@@ -108,6 +108,7 @@ def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:
     if scope.module is module:
         yield scope
         return
-    for call in routes[scope.module]:
+    # A call may give other code in another root, and more than one of those may lead there.
+    for call in dict.fromkeys(routes.get(scope.module, ())):
         for child in scope.children(call):
             yield from _descend(child, module, routes)

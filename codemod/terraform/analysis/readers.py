@@ -283,8 +283,8 @@ class ReaderSearch:
 
     def _callee(self, call: Declaration, name: str) -> Module | None:
         """A model tells only some of what its module does with an input."""
-        callee, release = self._workspace.calls.callee(call)
-        return callee if callee and not release and callee.declaration("variable", name) else None
+        callee, _ = self._workspace.calls.callee(call)
+        return callee if callee and not callee.partial and callee.declaration("variable", name) else None
 
     def _output(self, at: ReaderCursor, output: Declaration) -> None:
         workspace, module = self._workspace, at.module

@@ -1,10 +1,12 @@
 """What the name of a file or a folder says, and where the paths in a configuration point."""
 
 import os
+import posixpath
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 LOCK_FILE = ".terraform.lock.hcl"
 UNIT_FILES = ("terragrunt.hcl", "terragrunt.hcl.json")
@@ -88,6 +90,29 @@ def is_trial(folders: Iterable[str]) -> bool:
 
 def is_local(source: str) -> bool:
     return source.startswith(_LOCAL_PREFIXES) or source in (".", "..")
+
+
+class InstalledPath(NamedTuple):
+    """A local source that leads into `.terraform/modules`."""
+
+    # As far as `.terraform`.
+    top: str
+    # The call that has installed the package, and the module's folder in that.
+    key: str
+    folder: str
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the calling module that installs the package."""
+        return self.top == ".terraform"
+
+
+def installed_path(source: str) -> InstalledPath | None:
+    if ".terraform" not in source or not is_local(source):
+        return None
+    path = posixpath.normpath(source.replace("\\", "/"))
+    found = re.fullmatch(r"((?:.*/)?\.terraform)/modules/([^/]+)/?(.*)", path)
+    return InstalledPath(found[1], found[2], found[3] or ".") if found else None
 
 
 def real_path(path: Path | str) -> Path:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from codemod.terraform.config.installed import Installs
+
 
 @dataclass(frozen=True, slots=True)
 class RootConfig:
@@ -31,6 +33,11 @@ class RootConfig:
     def __hash__(self) -> int:
         # These are keys on hot paths, and each Path is slow to hash.
         return hash((self.root, self.label or self.var_files))
+
+    @property
+    def home(self) -> Path:
+        """The folder in which `init` runs."""
+        return self.unit or self.root
 
     def hides(self, variable: str) -> bool:
         """Whether something that is not followed may set a variable."""
@@ -69,9 +76,11 @@ class Project:
     names_set_elsewhere: Mapping[Path, frozenset[str]] = field(default_factory=dict)
     # The var-files that a unit which is not followed is run with too, each with that unit's file.
     lent_var_files: Mapping[Path, str] = field(default_factory=dict)
+    # The installed copies for the calls of modules that are not local, by the calling module and the name.
+    installed: Mapping[tuple[Path, str], Installs] = field(default_factory=dict)
     # The bytes in the modules' files.
     size: int = 0
-    # Those of the rules' keywords that the modules' files hold, in any case.
+    # Those of the rules' keywords that the modules' files hold, installed ones too, in any case.
     keywords: frozenset[str] = frozenset()
 
     def files(self) -> Iterator[Path]:

@@ -7,7 +7,7 @@ Blocks of one name that hold in the same release merge as override files do.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -137,6 +137,11 @@ class ModelModule(Module):
 
     def admits(self, declaration: Declaration) -> bool:
         return "versions" not in declaration.text or bool(_versions(declaration) & self.release)
+
+
+def has_model(models: Iterable[Model], call: Declaration) -> bool:
+    source = call.constant("source") or ""
+    return any(model.stands_for(source) and model.releases(call) for model in models)
 
 
 def _strings(node: Expression) -> list[str]:

@@ -10,6 +10,7 @@ MAX_DEPTH = 400
 MAX_MODULE_DEPTH = 50
 # Python frames for one level of MAX_DEPTH, with room to spare.
 FRAMES_PER_LEVEL = 30
+LIMIT_PASSED = "is past the evaluation limit"
 
 
 class EvaluationLimit(Exception):
@@ -40,6 +41,6 @@ class Budget:
         self.left -= steps
         if self.left < 0:
             raise EvaluationLimit(
-                f"{self.owner} is past the evaluation limit: a count, a for_each or a chain of locals grows "
+                f"{self.owner} {LIMIT_PASSED}: a count, a for_each or a chain of locals grows "
                 "too large to follow"
             )

@@ -81,14 +81,14 @@ class Requirements:
         self._providers.pop((folder, provider), None)
 
     def terraform(self, root: Scope) -> Versions:
-        return self._terraform(root.module)
+        return self._terraform(root.module, root.config.home)
 
     def admitted(self, root: Scope, provider: str) -> Versions:
         """By the constraints alone."""
         return self._admitted(self._loaded(root), provider)
 
     def _loaded(self, root: Scope) -> list[Module]:
-        _, *called = self._calls.tree(root.module)
+        _, *called = self._calls.tree(root.module, root.config.home)
         return [with_generated_files(root), *called]
 
     def _admitted(self, modules: list[Module], provider: str) -> Versions:
@@ -116,9 +116,9 @@ class Requirements:
         installed = [release.oldest for release in installed_releases(folder, provider) if release & admitted]
         return Versions(min(installed), max(installed)) if installed else None
 
-    def _terraform_versions(self, root: Module) -> Versions:
+    def _terraform_versions(self, root: Module, home: Path) -> Versions:
         admitted = Versions()
-        for module in self._calls.tree(root):
+        for module in self._calls.tree(root, home):
             blocks = [
                 found for found in module.declarations("terraform") if found.attribute("required_version")
             ]

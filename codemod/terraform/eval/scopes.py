@@ -47,10 +47,12 @@ class Scope:
         self.module = module
         # The instance of the `module` block that this is the inside of.
         self.call = call
-        # For a registry module: the releases that the call may get.
+        # For a model: the releases that the call may get.
         self.release = release
         self.root: Scope = call.scope.root if call else self
         self.depth: int = call.scope.depth + 1 if call else 0
+        # The start of the keys that `modules.json` gives its calls.
+        self._prefix: str = f"{call.scope._prefix}{call.declaration.name}." if call else ""
         self.certain: bool = call.certain if call else True
         self.disabled: bool = call.disabled if call else False
         self.budget: Budget = self.root.budget if call else Budget(config.root.name)
@@ -113,7 +115,9 @@ class Scope:
     def child(self, call: Instance) -> Scope | None:
         """The inside of a module call, if it can be read."""
         if call not in self._children:
-            module, release = self.workspace.calls.callee(call.declaration)
+            module, release = self.workspace.calls.callee_at(
+                call.declaration, self.config.home, self._prefix + call.declaration.name
+            )
             followed = module is not None and module.check() and not self._within(module)
             self._children[call] = (
                 Scope(self.workspace, self.config, module, call, release) if module and followed else None

@@ -74,9 +74,9 @@ class MixedChildren(Transform):
 def _may_be_mixed(context: Context, family: Family) -> bool:
     """Nearly every project has a network and subnets, and need not be evaluated for that."""
     workspace = context.workspace
-    return bool(workspace.mentioning(family.child)) and any(
+    return bool(workspace.seen_modules(family.child)) and any(
         block.attribute(family.inline) or block.block_sites(family.inline)
-        for module in workspace.mentioning(family.parent)
+        for module in workspace.seen_modules(family.parent)
         for block in module.of_type("resource", family.parent)
     )
 

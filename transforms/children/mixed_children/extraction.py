@@ -24,7 +24,7 @@ _VAULT_CONTENTS = tuple(f"{VAULT}_{kind}" for kind in ("secret", "key", "certifi
 def extract(family: Family, parent: Instance, standalone: Sequence[Instance]) -> list[Edit]:
     """Raises Refusal unless the result manages the very same objects."""
     if len(parent.sites) > 1 or not parent.editable:
-        raise Refusal("the parent has an override, or lies inside a registry module")
+        raise Refusal("the parent has an override, or lies inside a module that is not yours")
     if attribute := parent.attribute(family.inline):
         node = attribute.node.value
         if isinstance(node, syntax.Tuple) and not node.items:

@@ -44,8 +44,8 @@ def waiting_instances(workspace: Workspace) -> dict[Declaration, list[Instance]]
     while scopes:
         scope = scopes.popleft()
         for block in blocks.get(scope.module, ()):
-            callee = workspace.calls.callee(block)[0] if block.kind == "module" else None
-            reads = holds_data(callee) if callee else block.kind == "data"
+            callees = workspace.calls.callees(block) if block.kind == "module" else ()
+            reads = block.kind == "data" or any(callee and holds_data(callee) for callee, _ in callees)
             if reads and awaits(block) and (instances := scope.instances(block)):
                 found.setdefault(block, []).extend(instances)
         for callee, calls in workspace.calls.made_by(scope.module).items():

@@ -86,7 +86,7 @@ def require_optional(context: Context, cluster: Instance) -> None:
 def to_null(context: Context, value: Value) -> Edit:
     """Make a false value null where it is defined, for all that use it."""
     if value.literal is None or is_foreign(value.literal):
-        raise Refusal("it is computed, or set inside a registry module")
+        raise Refusal("it is computed, or set inside a module that is not yours")
     holder = context.workspace.flow.holder(value.literal)
     nullable = holder and holder.expression("default") == value.literal and holder.expression("nullable")
     if holder and nullable and nullable.text == "false":

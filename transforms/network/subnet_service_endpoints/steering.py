@@ -65,7 +65,7 @@ class Steering:
     def _attachments(self) -> list[tuple[Instance, list[Value]]]:
         """The blocks that attach something to subnets, with the ids of those."""
         found = []
-        for module in self._workspace.modules():
+        for module in self._workspace.seen_modules():
             for type_ in filter(module.mentions, ASSOCIATIONS):
                 blocks = self._possible(module.of_type("resource", type_))
                 found += [(block, [block["subnet_id"]]) for block in blocks]
@@ -81,8 +81,8 @@ class Steering:
         return found
 
     def _may_attach(self, call: Declaration) -> bool:
-        callee, release = self._workspace.calls.callee(call)
-        if callee is None or release:
+        callee, _ = self._workspace.calls.callee(call)
+        if callee is None or callee.partial:
             return any(map(_STEERS.search, (source_of(call), call.name, *call.attribute_names())))
         return any(
             module.mentions(word) for module in self._workspace.calls.tree(callee) for word in ASSOCIATIONS

@@ -1,0 +1,158 @@
+"""Reads an installed module from its folder, with all that it calls."""
+
+import hashlib
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.discovery.manifests import Manifest, Unread, folder_within
+from codemod.discovery.probes import Keywords
+from codemod.discovery.tree import is_within
+from codemod.syntax import Document, ParseError
+from codemod.terraform.config.declarations import Declaration
+from codemod.terraform.config.installed import Code, Copy, InstalledModule, Pin
+from codemod.terraform.config.paths import is_local, module_files, real_path
+from codemod.terraform.config.registry_models import Model, has_model
+from codemod.terraform.config.sources import Source, exact_release
+from codemod.terraform.eval.budget import MAX_MODULE_DEPTH
+
+
+class Package(NamedTuple):
+    # All that was downloaded, and the folder in it from which a source's own folder starts.
+    top: Path
+    start: Path
+    release: str
+
+
+# Gives the package of a source and a version constraint. Raises Unread.
+Download = Callable[[Source, str], Package]
+
+
+class Found(NamedTuple):
+    copy: Copy
+    keywords: frozenset[str]
+    # Why one of the calls inside it is not read, if there is such a call.
+    gap: str
+
+
+class Place(NamedTuple):
+    """A module's folder, the one that its local calls may not leave, and its key in a manifest."""
+
+    folder: Path
+    top: Path
+    release: str = ""
+    manifest: Manifest | None = None
+    key: str = ""
+
+
+def pin_of(call: Declaration, source: str = "") -> Pin:
+    """`source` is what a computed one has been worked out to be. Raises Unread."""
+    source = call.constant("source") or source
+    version = call.constant("version")
+    if not source or (version is None and call.attribute("version")):
+        raise Unread(f"its {'version' if source else 'source'} is computed")
+    return Pin(call.name, source, version or "")
+
+
+class CopyReader:
+    """All of its methods raise Unread."""
+
+    def __init__(self, keywords: Keywords, models: Sequence[Model], download: Download | None) -> None:
+        self._keywords = keywords
+        self._models = models
+        self._download = download
+        self._codes: dict[Path, Code] = {}
+        self._contents: dict[Code, tuple[Sequence[Declaration], frozenset[str]]] = {}
+        self._found: dict[Place, Found] = {}
+        self._entered: list[Path] = []
+
+    def installed(self, manifest: Manifest | None, key: str, pin: Pin) -> Place:
+        if manifest is None:
+            raise Unread("it is not installed")
+        folder, release = manifest.locate(key, pin.source, pin.version)
+        return Place(
+            folder, manifest.top, release or exact_release(Source.parse(pin.source).ref), manifest, key
+        )
+
+    def fetched(self, pin: Pin, folder: str | None = None) -> Place:
+        """`folder` takes the place of the one in the source."""
+        assert self._download
+        source = Source.parse(pin.source)
+        top, start, release = self._download(source, pin.version)
+        return Place(
+            folder_within(top, start, folder or source.folder), top, release or exact_release(source.ref)
+        )
+
+    def read(self, place: Place) -> Found:
+        if place.manifest and place.key not in place.manifest.records:
+            place = place._replace(manifest=None, key="")
+        if place not in self._found:
+            if place.folder in self._entered or len(self._entered) >= MAX_MODULE_DEPTH:
+                raise Unread("it calls itself")
+            self._entered.append(place.folder)
+            try:
+                self._found[place] = self._read(place)
+            finally:
+                self._entered.pop()
+        return self._found[place]
+
+    def _read(self, place: Place) -> Found:
+        code = self._code(place)
+        calls, keywords = self._content(code)
+        children, gaps = {}, []
+        for call in calls:
+            try:
+                child = self.read(self._callee(place, pin_of(call)))
+            except Unread as reason:
+                gaps += [] if has_model(self._models, call) else [f"{call.address}: {reason}"]
+            else:
+                children[call.name] = child.copy
+                keywords |= child.keywords
+                gaps += [f"{call.address}.{child.gap}"] if child.gap else []
+        parts = (code.digest, place.release, [(name, each.digest) for name, each in children.items()])
+        copy = Copy(_digest(parts), code, children, place.release)
+        return Found(copy, keywords, next(iter(gaps), ""))
+
+    def _callee(self, place: Place, pin: Pin) -> Place:
+        key = f"{place.key}.{pin.name}"
+        if is_local(pin.source):
+            return place._replace(folder=folder_within(place.top, place.folder, pin.source), key=key)
+        try:
+            return self.installed(place.manifest, key, pin)
+        except Unread:
+            if self._download is None:
+                raise
+        return self.fetched(pin)
+
+    def _code(self, place: Place) -> Code:
+        if place.folder not in self._codes:
+            try:
+                with os.scandir(place.folder) as listing:
+                    entries = {entry.name: entry for entry in listing if not entry.is_dir()}
+                files = tuple(place.folder / name for name in module_files(entries))
+                for file in files:
+                    if entries[file.name].is_symlink() and not is_within(real_path(file), place.top):
+                        raise Unread(f"its {file.name} links to a file outside the installed modules")
+                hashes = [(file.name, hashlib.sha256(Document.read(file).data).digest()) for file in files]
+            except (OSError, ParseError) as error:
+                cause = error.message if isinstance(error, ParseError) else error.strerror
+                raise Unread(f"a file of its copy cannot be read: {cause}") from None
+            self._codes[place.folder] = Code(_digest(hashes), files)
+        return self._codes[place.folder]
+
+    def _content(self, code: Code) -> tuple[Sequence[Declaration], frozenset[str]]:
+        if code not in self._contents:
+            module = InstalledModule(code, {})
+            for document in module.documents:
+                try:
+                    document.check()
+                except ParseError as error:
+                    raise Unread(f"line {error.line} of its {document.path.name} does not parse") from None
+            words = (word for each in module.documents for word in self._keywords.found_in(each.data))
+            self._contents[code] = module.declarations("module"), frozenset(words)
+        return self._contents[code]
+
+
+def _digest(parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

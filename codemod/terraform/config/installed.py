@@ -1,0 +1,92 @@
+"""Installed modules: the copies that `terraform get` or `--fetch-modules` has downloaded.
+
+A copy is known by its content, so the roots that install the same code share one parsed module.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.syntax import Document, ParseError
+from codemod.terraform.config.coverage import UnseenModule
+from codemod.terraform.config.modules import ForeignDocument, Module
+
+_MOST_KEPT = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """The files of one folder."""
+
+    digest: str
+    # In any one of the places where they are installed.
+    files: tuple[Path, ...] = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A module, with all that it calls."""
+
+    digest: str
+    code: Code = field(compare=False)
+    # By the name of the call.
+    children: Mapping[str, Copy] = field(compare=False)
+    # Empty unless a registry or a tag gives it.
+    release: str = field(compare=False)
+
+
+class Pin(NamedTuple):
+    """The name of a call, with its source and its version as they are written."""
+
+    name: str
+    source: str
+    version: str
+
+
+@dataclass(frozen=True, slots=True)
+class Installs:
+    """The copies for one call in the user's code."""
+
+    # They hold only while the calls of its module read thus: the applied revision may have had others.
+    pins: tuple[Pin, ...]
+    # By the folder in which `init` runs, and the names of the calls from there, joined by dots.
+    copies: Mapping[tuple[Path, str], Copy]
+    # For the roots that have not installed it.
+    fetched: Copy | None
+    # No root lacks a copy.
+    is_complete: bool
+    # How to list the call if its copies have to be set aside.
+    call: UnseenModule
+
+
+class InstalledModule(Module):
+    editable = False
+
+    def __init__(self, code: Code, children: Mapping[str, Copy], release: str = "") -> None:
+        documents = _documents(code)
+        complete = len(documents) == len(code.files)
+        super().__init__(_folder(code), documents, lambda *_: None, complete=complete)
+        self.children = children
+        self.release = release
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def installed_module(copy: Copy) -> InstalledModule:
+    return InstalledModule(copy.code, copy.children, copy.release)
+
+
+def _folder(code: Code) -> Path:
+    """No real one, so that nothing can be written there, and no result depends on which root came first."""
+    return Path(f"<installed {code.digest}>")
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _documents(code: Code) -> list[Document]:
+    try:
+        return [ForeignDocument(_folder(code) / file.name, Document.read(file).data) for file in code.files]
+    except (OSError, ParseError):
+        return []
