@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from codemod.errors import UsageError
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
 from codemod.report import printable
 from codemod.verify import VerifyError, VerifyOptions, verify
+from codemod.verify.verification import Verification
 
 STDIN = "-"
 
@@ -33,19 +34,24 @@ class RunInputs:
 
     def run_verified(self, options: VerifyOptions, ask: Ask | None) -> Outcome:
         """The fixes that passed, not yet written. Raises UsageError if they cannot be verified."""
-        try:
-            done = verify(
-                self.paths, self.settings, options, plans=self.plans, accept=ask, progress=_show_progress
-            )
-        except VerifyError as error:
-            raise UsageError(str(error)) from error
-        except KeyboardInterrupt:
-            _say("Interrupted. The files are as they were.")
-            raise
-        for check in done.checks:
-            var_files = f" with {check.label}" if check.label else ""
-            _say(f"{relative(check.root, Path.cwd())}{var_files}: {check.summary}")
-        return done.outcome
+        return verified(
+            lambda say: verify(self.paths, self.settings, options, plans=self.plans, accept=ask, progress=say)
+        )
+
+
+def verified(verifying: Callable[[Callable[[str], None]], Verification]) -> Outcome:
+    """Shows each step and each root's result. Raises UsageError."""
+    try:
+        done = verifying(_show_progress)
+    except VerifyError as error:
+        raise UsageError(str(error)) from error
+    except KeyboardInterrupt:
+        _say("Interrupted. The files are as they were.")
+        raise
+    for check in done.checks:
+        var_files = f" with {check.label}" if check.label else ""
+        _say(f"{relative(check.root, Path.cwd())}{var_files}: {check.summary}")
+    return done.outcome
 
 
 def load_inputs(command: PathCommand) -> RunInputs:

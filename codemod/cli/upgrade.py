@@ -5,15 +5,15 @@ from typing import Annotated
 
 from typer import Option
 
-from codemod.cli.inputs import load_inputs
-from codemod.cli.options import Jobs, PathCommand
+from codemod.cli.inputs import load_inputs, verified
+from codemod.cli.options import Jobs, PathCommand, TerraformOptions
 from codemod.cli.output import progress_bar
 from codemod.cli.presenter import Presenter
-from codemod.engine import Overrides, write
+from codemod.engine import Outcome, Overrides, write
 
 
 @dataclass(frozen=True, kw_only=True)
-class UpgradeCommand(PathCommand):
+class UpgradeCommand(TerraformOptions, PathCommand):
     """Take the code to the next major release of azurerm. Prints the patch, unless --write is given."""
 
     to: Annotated[int, Option("--to", metavar="4|5", help="The major release to go to.", show_default=False)]
@@ -33,13 +33,22 @@ class UpgradeCommand(PathCommand):
     def run(self) -> int:
         # No other command pays for loading these.
         from codemod.upgrade import upgrade
+        from codemod.verify.upgrades import Plans, verify_upgrade
 
+        verifying = self.verify_options()
         presenter = Presenter(self, ["upgrade", "--write"])
         inputs = load_inputs(self)
-        with progress_bar() as progress:
-            outcome = upgrade(
-                inputs.paths, inputs.settings, to=self.to, plans=inputs.plans, progress=progress
-            )
+        paths, settings = inputs.paths, inputs.settings
+
+        def run(planned: Plans) -> Outcome:
+            with progress_bar() as progress:
+                plans = [*planned, *inputs.plans]
+                return upgrade(paths, settings, to=self.to, plans=plans, progress=progress)
+
+        if verifying:
+            outcome = verified(lambda say: verify_upgrade(run, paths, settings, verifying, say))
+        else:
+            outcome = run(())
         if self.writing:
             return presenter.adopted(write(outcome), inputs.settings)
         return presenter.patch(outcome, inputs.settings)

@@ -5,7 +5,7 @@ lies just past the last character, and all of them refer to the files as they we
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -335,6 +335,23 @@ class Outcome:
     @property
     def unfixable(self) -> tuple[ReportedFinding, ...]:
         return tuple(finding for finding in self.findings if finding.fix is None)
+
+    def without(self, move: Move, why: str) -> "Outcome":
+        """With the edits of one of an upgrade's moves taken back."""
+        todos = (todo for todo in move.checklist if todo.kind is TodoKind.BLOCKER)
+        undone = move._replace(
+            progress=tuple(each._replace(after=each.before, stage=Stage.BLOCKED) for each in move.progress),
+            changes=(),
+            findings=tuple(finding for finding in move.findings if not finding.applied),
+            checklist=(Todo(TodoKind.BLOCKER, why, move.roots[0]), *todos),
+        )
+        made = {finding.key for finding in move.findings if finding.applied}
+        return replace(
+            self,
+            findings=tuple(finding for finding in self.findings if finding.key not in made),
+            groups=tuple(group for group in self.groups if group.changes[0] not in move.changes),
+            moves=tuple(undone if each is move else each for each in self.moves),
+        )
 
     def exit_code(self, *, written: bool, strict: bool = False) -> ExitCode:
         if self.errors:

@@ -93,6 +93,9 @@ def write(outcome: Outcome) -> Outcome:
             failed.update(group.keys)
         else:
             written.append(group)
+    for move in outcome.moves:
+        if any(finding.key in failed for finding in move.findings):
+            outcome = outcome.without(move, "Its files could not be written.")
     return replace(
         outcome,
         findings=tuple(_unapplied(each) if each.key in failed else each for each in outcome.findings),

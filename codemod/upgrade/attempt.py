@@ -1,7 +1,7 @@
 """One try at a hop: its steps in turn, each until it has no edit left that is wanted."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from codemod.engine.job import Job
 from codemod.engine.safety import secrets
 from codemod.engine.safety.trial import Trial
 from codemod.engine.write_policy import settle_shared
-from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem
+from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem, UpgradeStep
 from codemod.terraform import Versions
 
 # A reshape may take a few rounds. More means that its edit does not do what it is meant to.
@@ -40,7 +40,7 @@ class Record:
 
     @property
     def key(self) -> Key:
-        return _key(self.item)
+        return key_of(self.item)
 
     @property
     def need(self) -> Need:
@@ -53,7 +53,7 @@ class Record:
         return self.need in (Need.BLOCKER, Need.APPLY_FIRST)
 
 
-def _key(item: UpgradeItem) -> Key:
+def key_of(item: UpgradeItem) -> Key:
     return item.block.module.folder, item.block.address, item.subject
 
 
@@ -77,6 +77,7 @@ class Attempt:
         self.start = self.last = start
         self.pinned = pinned
         self.records: dict[Key, Record] = {}
+        self._endless: set[Key] = set()
         self._rule = terms.job.rules[0]
 
     def context(self) -> UpgradeContext:
@@ -84,27 +85,35 @@ class Attempt:
         unsafe = terms.job.settings.unsafe_fixes
         return UpgradeContext(last.workspace, last.evidence, last.history, terms.hop, terms.in_use, unsafe)
 
-    def settle(self, step: Callable[[UpgradeContext], Iterable[UpgradeItem]]) -> None:
+    def settle(self, step: UpgradeStep) -> None:
         """Make a step's edits, and record them with the items that it is left with."""
+        last, records = self.last, dict(self.records)
+        while endless := self._converge(step):
+            self._endless |= endless
+            self.last, self.records = last, dict(records)
+
+    def _converge(self, step: UpgradeStep) -> set[Key]:
+        """Gives the items that come back however often their edits are made."""
         rounds: Counter[Key] = Counter()
         while True:
             context = self.context()
             records = self._records(context, step(context))
-            for record in records:
-                if rounds[record.key] >= _MOST_ROUNDS and record.candidate.fix:
-                    record.candidate.withhold("the edit does not settle it")
             due = {each.candidate: each for each in records if each.candidate.fix and self._is_wanted(each)}
             if not due:
                 break
+            if endless := {each.key for each in due.values() if rounds[each.key] >= _MOST_ROUNDS}:
+                return endless
             batch = self._batch(due)
             for record in map(due.__getitem__, batch.applied):
                 record.is_made = True
                 rounds[record.key] += 1
                 self._note(record)
-            if batch.documents:
-                self.last = self.last.next_pass(batch.documents)
+            if not batch.applied:
+                break
+            self.last = self.last.next_pass(batch.documents)
         for record in records:
             self._note(record)
+        return set()
 
     def _note(self, record: Record) -> None:
         """An item keeps each edit that was made for it, and its last word."""
@@ -132,11 +141,11 @@ class Attempt:
     def _records(self, context: UpgradeContext, items: Iterable[UpgradeItem]) -> list[Record]:
         unique: dict[Key, UpgradeItem] = {}
         for item in items:
-            first = unique.setdefault(_key(item), item)
+            first = unique.setdefault(key_of(item), item)
             # Two provider blocks have one address.
             if first.block.spans[0] != item.block.spans[0] or first.message != item.message:
                 place = f"{item.subject} at {item.block.site.path.name}:{item.block.site.line}"
-                unique.setdefault(_key(other := replace(item, subject=place)), other)
+                unique.setdefault(key_of(other := replace(item, subject=place)), other)
         found = (self._record(context, self._doubted(item)) for item in unique.values())
         records = {record.candidate: record for record in found if record}
         kept = settle_shared(list(records), self.last.sources.disk, self.terms.job)
@@ -166,6 +175,8 @@ class Attempt:
             candidate.withhold("a comment or per-path-ignores turns the upgrade off here")
         else:
             candidate = last.candidate(rule, finding)
+        if candidate.fix and key_of(item) in self._endless:
+            candidate.withhold("the edit does not settle it")
         paths = {target_path(edit) for edit in item.edits}
         if candidate.fix and paths != {item.block.site.path}:
             for objection in secrets.objections(Trial(context, finding, candidate.fix, candidate.preview)):

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from codemod.edit import Edit, Replace
-from codemod.rules.upgrades import Need, UpgradeItem
+from codemod.rules.upgrades import Hop, Need, UpgradeItem
 from codemod.syntax import Block, Document, Expression, Site, Template, quote, walk
 from codemod.terraform import Declaration, Module, Scope, Versions
 from codemod.terraform.config.versions import Version
-from codemod.terraform.eval.requirements import Constraint, written_constraints
+from codemod.terraform.eval.requirements import Constraint, provider_constraints, written_constraints
 from codemod.terraform.eval.terragrunt import with_generated_files
 
 _CLAUSE = re.compile(
@@ -108,6 +108,26 @@ def in_unit(root: Scope, goal: Goal) -> Iterator[Raise]:
                 f"Raise it by hand, to admit {_spell(goal.pin, '0.0.0')}."
             )
             yield Raise(UpgradeItem(block, "version", message, need=Need.BLOCKER))
+
+
+def clashes(root: Scope, hop: Hop) -> Iterator[UpgradeItem]:
+    """A blocker, if a root's constraints as they now stand leave `init` no release of the new major."""
+    _, *called = root.workspace.calls.tree(root.module)
+    admitted = Versions.parse(f">= {hop.oldest}")
+    found = [
+        each for module in (with_generated_files(root), *called) for each in provider_constraints(module)
+    ]
+    for constraint in (each for each in found if each.provider == hop.provider):
+        admitted &= Versions.parse(constraint.text)
+        if not admitted:
+            texts = dict.fromkeys(f'"{each.text}"' for each in found if each.provider == hop.provider)
+            message = (
+                f"No release of {hop.provider} {hop.major} would meet all the constraints of this root "
+                f"and its modules: {', '.join(texts)}. Change them by hand."
+            )
+            for block in root.module.declarations()[:1]:
+                yield UpgradeItem(block, "constraints", message, need=Need.BLOCKER)
+            return
 
 
 def _of(constraints: Iterable[Constraint], goal: Goal) -> Iterator[Constraint]:

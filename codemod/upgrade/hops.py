@@ -12,7 +12,7 @@ from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem
 from codemod.terraform import Versions
 from codemod.terraform.config.versions import Version
 from codemod.upgrade import constraints
-from codemod.upgrade.attempt import Attempt, Key, Record, Terms
+from codemod.upgrade.attempt import Attempt, Key, Record, Terms, key_of
 from codemod.upgrade.constraints import Goal
 from codemod.upgrade.leftovers import Leftovers
 from codemod.upgrade.roots import Basis, Root, find_roots
@@ -35,9 +35,9 @@ class Journey:
     ties: list[tuple[Root, Root]] = field(default_factory=list)
 
     def travel(self) -> None:
-        self.last, goal = self.first, self.hops[-1]
+        self.last = self.first
         unsafe = self.job.settings.unsafe_fixes
-        self.roots = find_roots(self.first.workspace, goal.provider, goal.major, unsafe=unsafe)
+        self.roots = find_roots(self.first.workspace, self.hops, unsafe=unsafe)
         for hop in self.hops:
             due = [root for root in self.roots if root.is_wanted and root.major < hop.major]
             if due := [root for root in due if root.stage not in _STOPPED]:
@@ -60,6 +60,8 @@ class _Crossing:
         self._held: dict[Root, None] = dict.fromkeys(
             root for root in self._behind if not root.is_wanted or root.stage in _STOPPED
         )
+        newer = (root for root in journey.roots if root.start >= hop.major)
+        self._shared_with_newer = {folder for root in newer for folder in root.folders}
         # The constraints that admit the new major as they are.
         self._optional: set[Key] = set()
 
@@ -128,7 +130,7 @@ class _Crossing:
         moving = [root for root in self._due if not (pinned and root in self._held)]
         if moving:
             attempt.settle(lambda context: self._raises(context, attempt, moving))
-            attempt.settle(lambda context: self._leftovers(context, attempt))
+            attempt.settle(lambda context: self._leftovers(context, attempt, moving))
         return attempt
 
     def _raises(
@@ -152,19 +154,25 @@ class _Crossing:
             found += constraints.in_unit(workspace.root_scope(root.scope.config), goal(goals))
         for each in found:
             if each.is_optional:
-                self._optional.add(
-                    (each.item.block.module.folder, each.item.block.address, each.item.subject)
-                )
-            yield each.item
+                self._optional.add(key_of(each.item))
+            # A root that has moved already may be on an older release of the new major.
+            if not (each.is_optional and each.item.block.module.folder in self._shared_with_newer):
+                yield each.item
 
-    def _leftovers(self, context: UpgradeContext, attempt: Attempt) -> Iterator[UpgradeItem]:
+    def _leftovers(
+        self, context: UpgradeContext, attempt: Attempt, moving: Sequence[Root]
+    ) -> Iterator[UpgradeItem]:
         """A block that is known to need a hand is not listed again for the same cause."""
-        known = {
-            key[:2] for key, record in attempt.records.items() if record.holds_back and not record.is_made
-        }
+        records = (each for each in attempt.records.values() if each.holds_back)
+        known = {each.key[:2] for each in records if each.need is Need.APPLY_FIRST or not each.is_made}
         for item in Leftovers(context, attempt.start.workspace).items():
-            if (item.block.module.folder, item.block.address) not in known:
+            if key_of(item)[:2] not in known:
+                if item.need is Need.BLOCKER and item.block.kind == "module":
+                    known.add(key_of(item)[:2])
                 yield item
+        blocked = {folder for folder, _ in known}
+        for root in (root for root in moving if blocked.isdisjoint(root.folders)):
+            yield from constraints.clashes(context.workspace.root_scope(root.scope.config), self._hop)
 
     def _hold(self, attempt: Attempt) -> None:
         """Adds the roots that are blocked, and those that share an edit which a held root rejects."""

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from codemod.engine.results import Stage
+from codemod.rules.upgrades import Hop
 from codemod.terraform import Module, Scope, Versions, Workspace
 from codemod.terraform.config.availability import infer_provider_version
 from codemod.terraform.config.paths import LOCK_FILE
@@ -49,8 +50,9 @@ def of_major(major: int) -> Versions:
     return Versions.parse(f"~> {major}.0")
 
 
-def find_roots(workspace: Workspace, provider: str, target: int, *, unsafe: bool) -> list[Root]:
+def find_roots(workspace: Workspace, hops: Sequence[Hop], *, unsafe: bool) -> list[Root]:
     """Those that use the provider."""
+    provider = hops[0].provider
     by_path: dict[Path, Root] = {}
     for scope in workspace.scopes:
         path = scope.config.unit or scope.config.root
@@ -58,7 +60,7 @@ def find_roots(workspace: Workspace, provider: str, target: int, *, unsafe: bool
             by_path[path] = _root(workspace, path, scope)
     roots = [root for root in by_path.values() if _uses(workspace, root, provider)]
     for root in roots:
-        _place(workspace, root, provider, target, unsafe)
+        _place(workspace, root, hops, unsafe)
     called = {folder for root in roots for folder in root.folders[1:]}
     # A library that says nothing of its own is on the release of its examples.
     return [root for root in roots if not (_is_silent_library(root) and root.path in called)]
@@ -88,7 +90,8 @@ def _uses(workspace: Workspace, root: Root, provider: str) -> bool:
     )
 
 
-def _place(workspace: Workspace, root: Root, provider: str, target: int, unsafe: bool) -> None:
+def _place(workspace: Workspace, root: Root, hops: Sequence[Hop], unsafe: bool) -> None:
+    provider, target = hops[0].provider, hops[-1].major
     releases = workspace.requirements.provider(root.scope, provider)
     oldest, newest = releases.oldest[0], releases.newest[0]
     if oldest < target <= newest:
@@ -97,6 +100,8 @@ def _place(workspace: Workspace, root: Root, provider: str, target: int, unsafe:
         major = target - 1 if root.basis is Basis.ASSUMED else target
     else:
         major = newest if newest < target else oldest
+        if oldest < major >= hops[0].major:
+            root.basis = Basis.ASSUMED
     # A bot may have raised the constraint and nothing else.
     spelt = _spelt_for(workspace, map(workspace.module, root.folders), provider)
     locked = _locked(workspace, root.path, provider)

@@ -53,6 +53,12 @@ class Terraform:
             return Observation(errors) if errors else self._observe(root, occasion)
         return seen
 
+    def observe_upgraded(self, root: Root) -> Observation:
+        """With the newest providers and modules that the constraints admit. It rewrites the lock file."""
+        self._progress(f"Installing the new provider for {root.name}")
+        errors = self._errors(root, "init", "-input=false", "-upgrade", "-backend=false")
+        return Observation(errors) if errors else self._observe(root, "with the new provider")
+
     def _initialize(self, root: Root) -> tuple[Diagnostic, ...]:
         self._progress(f"Initialising {root.name}")
         return self._errors(
