@@ -45,6 +45,10 @@ class Manners:
     sign_in_statuses: tuple[int, ...] = ()
 
 
+class JsonPatch(list[dict[str, Any]]):
+    """A body that is sent with the media type of RFC 6902."""
+
+
 class Client:
     """Safe to share between threads: a limit that one of them meets holds back all.
 
@@ -82,6 +86,10 @@ class Client:
     def write(self, method: str, path: str, body: Any) -> None:
         """A write that does no harm if it arrives twice."""
         self._call(method, self._url(self._base_urls[0], path), body)
+
+    def ask(self, method: str, path: str, body: Any) -> Any:
+        """As `write`, for a call whose reply is needed."""
+        return _json(self._call(method, self._url(self._base_urls[0], path), body))
 
     def create(self, path: str, body: Any, look_up: Callable[[], Any]) -> Any:
         """A POST that must not arrive twice. After a failure, `look_up` gives what it made, or None."""
@@ -192,7 +200,8 @@ class Client:
             if wait > 0:
                 self._clock.sleep(wait)
             try:
-                return self._http.request(method, url, json=body)
+                kind = {"Content-Type": "application/json-patch+json"} if isinstance(body, JsonPatch) else {}
+                return self._http.request(method, url, json=body, headers=kind)
             finally:
                 if method != "GET":
                     self._next_write = self._clock.now() + self._manners.write_interval

@@ -1,22 +1,26 @@
 """Azure DevOps Services and Server. The API's URL is the host, or a collection on it."""
 
 import os
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from codemod.bot.client import Manners, Params
-from codemod.bot.errors import BotError
-from codemod.bot.forges.base import Forge, Name, NewRequest, Repository, Request, RequestState
+from codemod.bot.errors import BotError, ForgeError
+from codemod.bot.forges.base import Forge, Name, NewRequest, Opened, Repository, Request, RequestState, caveat
 from codemod.bot.remote import AZURE_HOST, Remote, reported_remote, url_path
 
 _HEADS = "refs/heads/"
 _REPOSITORIES = ("_apis", "git", "repositories")
+_GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _STATES = {"active": RequestState.OPEN, "abandoned": RequestState.CLOSED, "completed": RequestState.MERGED}
 
 
 class AzureDevOps(Forge):
     body_limit = 4_000
+    has_work_items = True
 
     def git_authorization(self) -> str:
         token = self.server.token
@@ -25,8 +29,11 @@ class AzureDevOps(Forge):
             return f"Bearer {token}"
         return super().git_authorization()
 
-    def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
+    def edit(
+        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
+    ) -> None:
         changes = {"description": body, "status": "abandoned"} if close else {"description": body}
+        changes |= {"title": title} if title else {}
         self.client.write("PATCH", f"{self._requests_path(repository)}/{request.number}", changes)
 
     def repositories(self, organisation: str) -> Iterator[Repository]:
@@ -40,6 +47,63 @@ class AzureDevOps(Forge):
             project = _project_of(item)
             further = [project] if project and project.lower() != "".join(scope[-1:]).lower() else []
             yield self._repository(item, (*scope, *further, item["name"]))
+
+    def _open(self, repository: Repository, new: NewRequest) -> Opened:
+        """Work items can only be linked through this API while the request is made."""
+        refusals = {
+            number: caveat(f"work item {number} was not linked", partial(self._confine, repository, number))
+            for number in new.work_items
+            if new.confines_work_items
+        }
+        links = [{"id": str(number)} for number in new.work_items if not refusals.get(number)]
+        try:
+            opened = self._create(repository, new, {"workItemRefs": links} if links else {})
+        except ForgeError as error:
+            if not links or error.status not in (400, 403, 404):
+                raise
+            opened = self._create(repository, new, {}).but(f"no work item could be linked: {error}")
+        return opened.but(*refusals.values())
+
+    def _confine(self, repository: Repository, number: int) -> None:
+        path = f"{project_path(repository)}/_apis/wit/workitems/{number}"
+        project = self.client.get(path, {"fields": "System.TeamProject"})["fields"]["System.TeamProject"]
+        if project.lower() != repository.name.partition("/")[0].lower():
+            raise ForgeError("a repository's own settings may only name work items of its project")
+
+    def _involve(
+        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+    ) -> Iterator[str]:
+        """A request has no assignees here, so they become reviewers."""
+        identities = cache(partial(self._identities, repository))
+
+        def add(name: str) -> None:
+            found = {name} if _GUID.fullmatch(name) else identities().get(name.lower(), set())
+            if len(found) != 1:
+                cause = (
+                    "several people have that name"
+                    if found
+                    else "no team of the project has that name or member"
+                )
+                raise ForgeError(cause)
+            (identity,) = found
+            path = f"{self._requests_path(repository)}/{number}/reviewers/{identity}"
+            self.client.write("PUT", path, {"id": identity, "vote": 0})
+
+        for name in dict.fromkeys([*reviewers, *assignees]):
+            yield caveat(f"{name} could not be asked to review", partial(add, name))
+
+    def _identities(self, repository: Repository) -> dict[str, set[str]]:
+        """The project's teams and their members. The search for identities is on another host."""
+        collection = project_path(repository).rpartition("/")[0]
+        teams = collection + url_path("_apis", "projects", repository.name.partition("/")[0], "teams")
+        found: dict[str, set[str]] = {}
+        for team in self._listed(teams, {}):
+            found.setdefault(team["name"].lower(), set()).add(team["id"])
+            for member in self._listed(teams + url_path(team["id"], "members"), {}):
+                person = member["identity"]
+                for name in filter(None, (person.get("uniqueName"), person.get("displayName"))):
+                    found.setdefault(name.lower(), set()).add(person["id"])
+        return found
 
     def _manners(self) -> Manners:
         headers = {"X-TFS-FedAuthRedirect": "Suppress"}
@@ -82,9 +146,11 @@ class AzureDevOps(Forge):
         return f"{repository.api_path}/pullrequests"
 
     def _search(self, repository: Repository, criteria: Params) -> Iterator[Any]:
+        return self._listed(self._requests_path(repository), criteria)
+
+    def _listed(self, path: str, criteria: Params) -> Iterator[Any]:
         def fetch(_page: int, seen: int) -> Any:
-            params = {**criteria, "$top": 100, "$skip": seen}
-            return self.client.get(self._requests_path(repository), params)["value"]
+            return self.client.get(path, {**criteria, "$top": 100, "$skip": seen})["value"]
 
         return self.client.counted_pages(fetch)
 
@@ -110,6 +176,7 @@ class AzureDevOps(Forge):
             base=item["targetRefName"].removeprefix(_HEADS),
             head=(item.get("lastMergeSourceCommit") or {}).get("commitId", ""),
             body=item.get("description") or "",
+            title=item.get("title") or "",
         )
 
     def _whole(self, repository: Repository, request: Request) -> Request:
@@ -125,6 +192,11 @@ class AzureDevOps(Forge):
             "isDraft": new.is_draft,
             "labels": [{"name": name} for name in new.labels],
         }
+
+
+def project_path(repository: Repository) -> str:
+    """Relative to the API's URL."""
+    return repository.api_path.rpartition("/_apis/")[0]
 
 
 def _project_of(item: Any) -> str:

@@ -1,8 +1,8 @@
 """What the bot needs of a forge."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, ClassVar
 
@@ -35,6 +35,7 @@ class Repository:
     default_branch: str | None
     archived: bool = False
     fork: bool = False
+    has_issues: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,8 @@ class Request:
     # The last commit that the request held, or empty.
     head: str
     body: str
+    # With the prefix that marks a draft on some forges.
+    title: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,11 @@ class NewRequest:
     labels: tuple[str, ...] = ()
     # Not ready for review.
     is_draft: bool = False
+    reviewers: tuple[str, ...] = ()
+    assignees: tuple[str, ...] = ()
+    work_items: tuple[int, ...] = ()
+    # A work item outside the repository's project is not linked.
+    confines_work_items: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +79,18 @@ class Opened:
     # What could not be done, although the request is open.
     caveat: str = ""
 
+    def but(self, *caveats: str) -> "Opened":
+        return replace(self, caveat="; ".join(filter(None, (self.caveat, *caveats))))
+
+
+def caveat(what: str, act: Callable[[], object]) -> str:
+    """Empty if the act succeeds. Its failure must not cost the request that is already open."""
+    try:
+        act()
+    except ForgeError as error:
+        return f"{what}: {error}"
+    return ""
+
 
 # The way to a repository from the API's URL, such as its owner and its own name.
 Name = tuple[str, ...]
@@ -79,6 +99,7 @@ Name = tuple[str, ...]
 class Forge(ABC):
     # In UTF-16 code units, the strictest way in which a forge counts.
     body_limit: ClassVar[int]
+    has_work_items: ClassVar[bool] = False
 
     def __init__(self, server: Server, clock: Clock) -> None:
         self.server = server
@@ -119,6 +140,10 @@ class Forge(ABC):
         return [self._whole(repository, request) for request in past]
 
     def open(self, repository: Repository, new: NewRequest) -> Opened:
+        opened = self._open(repository, new)
+        return opened.but(*self._involve(repository, opened.number, new.reviewers, new.assignees))
+
+    def _open(self, repository: Repository, new: NewRequest) -> Opened:
         return self._create(repository, new, {})
 
     def _create(self, repository: Repository, new: NewRequest, more: dict[str, Any]) -> Opened:
@@ -133,8 +158,16 @@ class Forge(ABC):
         return Opened(*self._identify(repository, item))
 
     @abstractmethod
-    def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
-        """Replace the body and, in the same call, close the request if asked."""
+    def edit(
+        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
+    ) -> None:
+        """Replace the body and, in the same call, retitle or close the request if asked."""
+
+    @abstractmethod
+    def _involve(
+        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+    ) -> Iterator[str]:
+        """Add these people to a request. Gives a caveat for each who could not be added."""
 
     @abstractmethod
     def repositories(self, organisation: str) -> Iterator[Repository]: ...

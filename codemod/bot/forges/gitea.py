@@ -1,13 +1,14 @@
 """Gitea, whose API Forgejo shares."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import NewRequest, Opened, Repository
+from codemod.bot.forges.base import NewRequest, Opened, Repository, caveat
 from codemod.bot.forges.hub import Hub
 from codemod.bot.remote import url_path
 
@@ -17,12 +18,23 @@ class Gitea(Hub):
     body_limit = 65_536
     page: ClassVar[Params] = {"limit": 50}
 
-    def open(self, repository: Repository, new: NewRequest) -> Opened:
+    def _open(self, repository: Repository, new: NewRequest) -> Opened:
         try:
             ids = [self._label_id(repository, name) for name in new.labels]
         except ForgeError as error:
             return replace(self._create(repository, new, {}), caveat=f"it could not be labelled: {error}")
         return self._create(repository, new, {"labels": ids} if ids else {})
+
+    def _assign(self, repository: Repository, number: int, names: Sequence[str]) -> Iterator[str]:
+        # Each call replaces the list, and fails for one name that is refused.
+        path = f"{self._requests_path(repository)}/{number}"
+        taken: list[str] = []
+        for name in names:
+            assign = partial(self.client.write, "PATCH", path, {"assignees": [*taken, name]})
+            if failure := caveat(f"{name} could not be assigned", assign):
+                yield failure
+            else:
+                taken.append(name)
 
     def _manners(self) -> Manners:
         return Manners({"Authorization": f"token {self.server.token}"} if self.server.token else {}, {})

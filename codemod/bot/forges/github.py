@@ -1,6 +1,6 @@
 """GitHub, GitHub Enterprise Server, and Enterprise Cloud with data residency."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -14,8 +14,8 @@ class GitHub(Hub):
     body_limit = 65_536
     page: ClassVar[Params] = {"per_page": 100}
 
-    def open(self, repository: Repository, new: NewRequest) -> Opened:
-        opened = super().open(repository, new)
+    def _open(self, repository: Repository, new: NewRequest) -> Opened:
+        opened = super()._open(repository, new)
         if new.labels:
             path = f"{repository.api_path}/issues/{opened.number}/labels"
             try:
@@ -23,6 +23,19 @@ class GitHub(Hub):
             except ForgeError as error:
                 return replace(opened, caveat=f"it could not be labelled: {error}")
         return opened
+
+    def _assign(self, repository: Repository, number: int, names: Sequence[str]) -> Iterator[str]:
+        if not names:
+            return
+        path = f"{repository.api_path}/issues/{number}/assignees"
+        try:
+            issue = self.client.ask("POST", path, {"assignees": list(names)})
+        except ForgeError as error:
+            yield f"it could not be assigned: {error}"
+            return
+        # GitHub silently drops a name that it does not accept.
+        taken = {user["login"].lower() for user in issue.get("assignees") or ()}
+        yield from (f"{name} could not be assigned" for name in names if name.lower() not in taken)
 
     def _manners(self) -> Manners:
         headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}

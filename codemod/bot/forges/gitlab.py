@@ -1,6 +1,6 @@
 """GitLab.com and self-managed GitLab."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from codemod.bot.client import Manners, Params
@@ -21,8 +21,11 @@ _STATES = {
 class GitLab(Forge):
     body_limit = 1_000_000
 
-    def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
+    def edit(
+        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
+    ) -> None:
         changes = {"description": body, "state_event": "close"} if close else {"description": body}
+        changes |= {"title": title} if title else {}
         self.client.write("PUT", f"{self._requests_path(repository)}/{request.number}", changes)
 
     def repositories(self, organisation: str) -> Iterator[Repository]:
@@ -37,6 +40,22 @@ class GitLab(Forge):
             yield self._repository(
                 item, (item.get("path_with_namespace") or f"{organisation}/{item['path']}",)
             )
+
+    def _involve(
+        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+    ) -> Iterator[str]:
+        roles = (("reviewer", "asked to review", reviewers), ("assignee", "assigned", assignees))
+        for role, done, names in (each for each in roles if each[2]):
+            try:
+                ids = [user["id"] for name in names for user in self.client.get("/users", {"username": name})]
+                path = f"{self._requests_path(repository)}/{number}"
+                item = self.client.ask("PUT", path, {f"{role}_ids": ids}) if ids else {}
+            except ForgeError as error:
+                yield f"{', '.join(names)} could not be {done}: {error}"
+                continue
+            # GitLab silently drops those without access, and on its free tier all but one.
+            taken = {user["username"].lower() for user in item.get(f"{role}s") or ()}
+            yield from (f"{name} could not be {done}" for name in names if name.lower() not in taken)
 
     def _manners(self) -> Manners:
         return Manners({"PRIVATE-TOKEN": self.server.token} if self.server.token else {}, {})
@@ -63,6 +82,7 @@ class GitLab(Forge):
             default_branch=item.get("default_branch"),
             archived=bool(item.get("archived")),
             fork=bool(item.get("forked_from_project")),
+            has_issues=item.get("issues_access_level") != "disabled",
         )
 
     def _requests_path(self, repository: Repository) -> str:
@@ -89,6 +109,7 @@ class GitLab(Forge):
             base=item["target_branch"],
             head=item.get("sha") or "",
             body=item.get("description") or "",
+            title=item.get("title") or "",
         )
 
     def _payload(self, new: NewRequest) -> dict[str, Any]:

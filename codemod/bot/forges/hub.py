@@ -1,11 +1,13 @@
 """What the APIs of GitHub and Gitea have in common."""
 
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from codemod.bot.client import Params
 from codemod.bot.errors import BotError, ForgeError
-from codemod.bot.forges.base import Forge, Name, Repository, Request, RequestState
+from codemod.bot.forges.base import Forge, Name, Repository, Request, RequestState, caveat
 from codemod.bot.remote import Remote, reported_remote, url_path
 
 
@@ -13,8 +15,11 @@ class Hub(Forge):
     # Asks for the largest page.
     page: ClassVar[Params]
 
-    def edit(self, repository: Repository, request: Request, body: str, *, close: bool = False) -> None:
+    def edit(
+        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
+    ) -> None:
         changes = {"body": body, "state": "closed"} if close else {"body": body}
+        changes |= {"title": title} if title else {}
         self.client.write("PATCH", f"{self._requests_path(repository)}/{request.number}", changes)
 
     def repositories(self, organisation: str) -> Iterator[Repository]:
@@ -50,6 +55,7 @@ class Hub(Forge):
             default_branch=item.get("default_branch") or None,
             archived=any(item.get(flag) for flag in ("archived", "disabled", "mirror")),
             fork=bool(item.get("fork")),
+            has_issues=item.get("has_issues", True) and not item.get("external_tracker"),
         )
 
     def _requests_path(self, repository: Repository) -> str:
@@ -75,7 +81,24 @@ class Hub(Forge):
             base=item["base"]["ref"],
             head=head.get("sha") or "",
             body=item.get("body") or "",
+            title=item.get("title") or "",
         )
+
+    def _involve(
+        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+    ) -> Iterator[str]:
+        # One name that is refused would take the others in its call with it.
+        path = f"{self._requests_path(repository)}/{number}/requested_reviewers"
+        for name in reviewers:
+            _, is_team, team = name.partition("/")
+            wanted = {"team_reviewers": [team]} if is_team else {"reviewers": [name]}
+            yield caveat(
+                f"{name} could not be asked to review", partial(self.client.write, "POST", path, wanted)
+            )
+        yield from self._assign(repository, number, assignees)
+
+    @abstractmethod
+    def _assign(self, repository: Repository, number: int, names: Sequence[str]) -> Iterator[str]: ...
 
 
 def _is_from_fork(repository: Repository, head: Any) -> bool:

@@ -1,5 +1,6 @@
 """A strict fake of Azure DevOps's Git API, with one collection named "org". An owner is a project."""
 
+from tests.bot.forges.azure_boards import IDENTITIES, WORK_ITEMS, Boards
 from tests.bot.forges.fake import PAGE_SIZE, FakeForge, Refusal
 from tests.bot.forges.front import Reply
 
@@ -34,6 +35,8 @@ class FakeAzure(FakeForge):
             f"POST {repository}/pullrequests": self._create,
             rf"GET {repository}/pullrequests/(\d+)": self._get,
             rf"PATCH {repository}/pullrequests/(\d+)": self._update,
+            rf"PUT {repository}/pullrequests/(\d+)/reviewers/([^/]+)": self._add_reviewer,
+            **Boards(self).routes(),
         }
 
     def _named(self, project, name):
@@ -53,6 +56,7 @@ class FakeAzure(FakeForge):
     def _shown_pull(self, pull, longest=None):
         shown = {
             "pullRequestId": pull.number,
+            "title": pull.title,
             "status": _STATUSES[pull.state],
             "sourceRefName": _HEADS + pull.branch,
             "targetRefName": _HEADS + pull.base,
@@ -91,7 +95,12 @@ class FakeAzure(FakeForge):
 
     def _create(self, call, *name):
         required = {"sourceRefName": str, "targetRefName": str, "title": str}
-        new = self.fields(call, required, {"description": str, "isDraft": bool, "labels": list})
+        optional = {"description": str, "isDraft": bool, "labels": list, "workItemRefs": list}
+        new = self.fields(call, required, optional)
+        links = [link["id"] for link in new.get("workItemRefs", ())]
+        self.require(all(isinstance(link, str) for link in links), "the id of a ResourceRef is a string")
+        if not set(map(int, links)) <= WORK_ITEMS.keys():
+            raise Refusal(404, {"message": "TF401232: Work item does not exist."})
         self.require(len(new["title"]) <= 400, "the title is too long")
         pull = self.add_pull(
             self._named(*name),
@@ -101,17 +110,26 @@ class FakeAzure(FakeForge):
             title=new["title"],
             body=self._description(new.get("description", "")),
             draft=new.get("isDraft", False),
+            work_items=list(map(int, links)),
             labels=sorted(label["name"] for label in new.get("labels", ())),
         )
         return Reply(201, self._shown_pull(pull))
 
     def _update(self, call, project, name, number):
-        changes = self.fields(call, {}, {"description": str, "status": str})
+        changes = self.fields(call, {}, {"title": str, "description": str, "status": str})
         pull = self._named(project, name).pull(number)
         self.require(changes.get("status", "abandoned") == "abandoned", "wrong status")
         if pull.state != "open":
             raise Refusal(400, {"message": "TF401181: The pull request cannot be edited due to its state."})
         pull.body = self._description(changes.get("description", pull.body))
+        pull.title = changes.get("title", pull.title)
         if "status" in changes:
             pull.state = "closed"
         return Reply(200, self._shown_pull(pull))
+
+    def _add_reviewer(self, call, project, name, number, identity):
+        self.require(self.fields(call, {"vote": int}, {"id": str})["vote"] == 0, "the bot votes for another")
+        if identity not in IDENTITIES:
+            raise Refusal(400, {"message": "The identity could not be found."})
+        self._named(project, name).pull(number).reviewers.append(IDENTITIES[identity])
+        return Reply(200, {"id": identity, "vote": 0})

@@ -11,7 +11,7 @@ import threading
 from urllib.parse import quote, unquote, urlencode
 
 from tests.bot.forges.front import Front, Reply
-from tests.bot.forges.people import Hosted, Pull, git
+from tests.bot.forges.people import Hosted, Issue, Pull, git
 
 # Far below any real forge's, so that short lists are paged.
 PAGE_SIZE = 2
@@ -31,6 +31,8 @@ class FakeRepository(Hosted):
         self.bare = forge.folder / f"{self.id}.git"
         self._closes_with_branch = forge.closes_with_branch
         self._pulls = []
+        self._issues = []
+        self.has_issues = True
         git(forge.folder, "init", "--quiet", "--bare", "--template=", "--initial-branch=main", self.bare.name)
         super().__init__(name, forge.front.url + self.web_path, forge.folder / str(self.id), str(self.bare))
 
@@ -57,6 +59,22 @@ class FakeRepository(Hosted):
 
     def set_state(self, number, state):
         self.pull(number).state = state
+
+    def set_title(self, number, title):
+        self.pull(number).title = title
+
+    def issues(self):
+        return self._issues
+
+    def issue(self, number):
+        return next(issue for issue in self._issues if issue.number == int(number))
+
+    def open_issue(self, title, body, author="ana"):
+        self._issues.append(Issue(1000 * self.id + len(self._issues), title, body, author=author))
+        return self._issues[-1]
+
+    def close_issue(self, number):
+        self.issue(number).state = "closed"
 
     def merge(self, number):
         pull = self.pull(number)
@@ -85,6 +103,9 @@ class FakeForge:
         if files:
             repository.commit(files, first=True)
         return repository
+
+    def add_people(self):
+        """A fake has them from the start."""
 
     def web_path(self, owner, name):
         return f"/{owner}/{name}.git"

@@ -36,7 +36,7 @@ class Call:
 
     @property
     def is_write(self):
-        return self.method != "GET" and not self.path.endswith("/git-upload-pack")
+        return self.method != "GET" and not self.path.endswith(("/git-upload-pack", "/wit/wiql"))
 
 
 @dataclass

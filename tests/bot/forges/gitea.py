@@ -7,12 +7,13 @@ import subprocess
 import tempfile
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
 
 from tests.bot.forges.front import Front, Reply
-from tests.bot.forges.people import Hosted, Pull
+from tests.bot.forges.people import TEAM, USERS, Hosted, Issue, Pull
 
 _NOBODY = 65534
 _PATIENCE = 120
@@ -71,6 +72,7 @@ class GiteaRepository(Hosted):
     def __init__(self, forge, owner, name):
         self._api = forge.api
         self._pulls = f"/repos/{owner}/{name}/pulls"
+        self._issues = f"/repos/{owner}/{name}/issues"
         path = f"/{owner}/{name}.git"
         header = {"http.extraHeader": f"Authorization: token {forge.token}"}
         super().__init__(
@@ -92,6 +94,18 @@ class GiteaRepository(Hosted):
 
     def set_state(self, number, state):
         self._api.patch(f"{self._pulls}/{number}", json={"state": state}).raise_for_status()
+
+    def set_title(self, number, title):
+        self._api.patch(f"{self._pulls}/{number}", json={"title": title}).raise_for_status()
+
+    def issues(self):
+        items = self._api.get(f"{self._issues}?state=all&type=issues").raise_for_status().json()
+        return [
+            Issue(i["number"], i["title"], i["body"], i["state"], i["user"]["login"]) for i in items[::-1]
+        ]
+
+    def close_issue(self, number):
+        self._api.patch(f"{self._issues}/{number}", json={"state": "closed"}).raise_for_status()
 
     def merge(self, number):
         pull = next(pull for pull in self.pulls() if pull.number == number)
@@ -115,6 +129,9 @@ def _pull(item):
         draft=item["draft"],
         labels=sorted(label["name"] for label in item["labels"]),
         head=item["head"]["sha"],
+        reviewers=[user["login"] for user in item["requested_reviewers"] or ()]
+        + [team["name"] for team in item["requested_reviewers_teams"] or ()],
+        assignees=[user["login"] for user in item["assignees"] or ()],
     )
 
 
@@ -124,13 +141,23 @@ class Gitea:
     # Gitea has no limit of its own. A proxy in front of it may.
     rate_limit = Reply(429, b"Too Many Requests", {"Retry-After": 90})
 
-    def __init__(self, front, direct, token, api, folder):
+    def __init__(self, front, direct, token, api, folder, add_user):
+        self._add_user = add_user
         self.front = front
         self.direct = direct
         self.token = token
         self.api = api
         self.folder = folder
         self.api_url = f"{front.url}/api/v1"
+
+    def add_people(self):
+        """Each account takes a start of the program, so only the test that needs them makes them."""
+        units = {"repo.code": "write", "repo.issues": "write", "repo.pulls": "write"}
+        new = {"name": TEAM, "permission": "write", "includes_all_repositories": True, "units_map": units}
+        team = self.api.post("/orgs/acme/teams", json=new).raise_for_status().json()
+        for user in USERS:
+            self._add_user(user)
+            self.api.put(f"/teams/{team['id']}/members/{user}").raise_for_status()
 
     def create(self, name, files, owner="acme"):
         if self.api.get(f"/orgs/{owner}").status_code == 404:
@@ -158,10 +185,12 @@ def running_gitea(program, page_size=50):
         stack.callback(server.kill)
         eventually(lambda: server.poll() is not None or _is_up(http))
         assert server.poll() is None, (folder / "log").read_text("utf-8")
-        token = _make_account([*command, "admin", "user"], how)
+        add_user = partial(_add_user, command, how)
+        add_user("bot")
+        token = _make_token(command, how)
         headers = {"Authorization": f"token {token}"}
         api = httpx.Client(base_url=f"{direct}/api/v1", headers=headers, timeout=_PATIENCE, trust_env=False)
-        yield Gitea(front, direct, token, stack.enter_context(api), folder / "people")
+        yield Gitea(front, direct, token, stack.enter_context(api), folder / "people", add_user)
 
 
 def _install(program, folder, direct, front, page_size):
@@ -187,15 +216,20 @@ def _install(program, folder, direct, front, page_size):
     return [program, "--config", settings, "--work-path", folder], how
 
 
-def _make_account(command, how):
+def _add_user(command, how, name):
+    options = [f"--email={name}@example.invalid", "--random-password", "--must-change-password=false"]
+    _administer(command, how, "create", f"--username={name}", *options)
+
+
+def _make_token(command, how):
     """The token has just the scopes that docs/bot.md names, and the one that makes organisations."""
-    create = ["create", "--email=bot@example.invalid", "--random-password", "--must-change-password=false"]
-    token = ["generate-access-token", "--raw", "--scopes=write:repository,write:issue,write:organization"]
-    for arguments in (create, token):
-        done = subprocess.run(
-            [*command, *arguments, "--username=bot"], capture_output=True, check=True, **how
-        )
-    return done.stdout.decode().split()[-1]
+    scopes = "--scopes=write:repository,write:issue,write:organization"
+    return _administer(command, how, "generate-access-token", "--username=bot", "--raw", scopes).split()[-1]
+
+
+def _administer(command, how, *arguments):
+    done = subprocess.run([*command, "admin", "user", *arguments], capture_output=True, check=True, **how)
+    return done.stdout.decode()
 
 
 def _free_port():

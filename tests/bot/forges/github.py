@@ -2,12 +2,16 @@
 
 from tests.bot.forges.fake import FakeForge, Refusal
 from tests.bot.forges.front import Reply
+from tests.bot.forges.people import TEAM, USERS
 
 
 class FakeGitHub(FakeForge):
     kind = "github"
     api_path = "/api/v3"
     rate_limit = Reply(403, {"message": "You have exceeded a secondary rate limit."}, {"Retry-After": 90})
+
+    # The token is that of an app, such as GitHub Actions.
+    is_app = False
 
     def git_authorizations(self):
         return [self.basic("x-access-token")]
@@ -28,6 +32,12 @@ class FakeGitHub(FakeForge):
             f"POST {repository}/pulls": self._create,
             rf"PATCH {repository}/pulls/(\d+)": self._update,
             rf"POST {repository}/issues/(\d+)/labels": self._label,
+            rf"POST {repository}/pulls/(\d+)/requested_reviewers": self._request_review,
+            rf"POST {repository}/issues/(\d+)/assignees": self._assign,
+            "GET /api/v3/user": self._user,
+            f"GET {repository}/issues": self._list_issues,
+            f"POST {repository}/issues": self._create_issue,
+            rf"PATCH {repository}/issues/(\d+)": self._update_issue,
         }
 
     def _named(self, name):
@@ -41,6 +51,7 @@ class FakeGitHub(FakeForge):
             "default_branch": "main",
             "archived": repository.archived,
             "fork": repository.fork,
+            "has_issues": repository.has_issues,
         }
 
     def _shown_pull(self, repository, pull):
@@ -50,6 +61,7 @@ class FakeGitHub(FakeForge):
             "html_url": f"{repository.url.removesuffix('.git')}/pull/{pull.number}",
             "state": "open" if pull.state == "open" else "closed",
             "merged_at": "2026-01-01T00:00:00Z" if pull.state == "merged" else None,
+            "title": pull.title,
             "body": pull.body or None,
             "head": {"ref": pull.branch, "label": f"acme:{pull.branch}", "sha": pull.head, "repo": source},
             "base": {"ref": pull.base},
@@ -80,11 +92,12 @@ class FakeGitHub(FakeForge):
         return Reply(201, self._shown_pull(repository, pull))
 
     def _update(self, call, name, number):
-        changes = self.fields(call, {}, {"body": str, "state": str})
+        changes = self.fields(call, {}, {"title": str, "body": str, "state": str})
         repository = self._named(name)
         pull = repository.pull(number)
         self.require(len(changes.get("body", "")) <= 65_536, "the body is too long")
         self.require(changes.get("state", "closed") == "closed" and pull.state != "merged", "wrong state")
+        pull.title = changes.get("title", pull.title)
         pull.body, pull.state = changes.get("body", pull.body), changes.get("state", pull.state)
         return Reply(200, self._shown_pull(repository, pull))
 
@@ -92,3 +105,67 @@ class FakeGitHub(FakeForge):
         pull = self._named(name).pull(number)
         pull.labels = sorted({*pull.labels, *self.fields(call, {"labels": list}, {})["labels"]})
         return Reply(200, [{"name": label} for label in pull.labels])
+
+    def _request_review(self, call, name, number):
+        wanted = self.fields(call, {}, {"reviewers": list, "team_reviewers": list})
+        users, teams = wanted.get("reviewers", []), wanted.get("team_reviewers", [])
+        if not (set(users) <= set(USERS) and set(teams) <= {TEAM}):
+            raise Refusal(422, {"message": "Reviews may only be requested from collaborators."})
+        repository = self._named(name)
+        repository.pull(number).reviewers += [*users, *teams]
+        return Reply(201, self._shown_pull(repository, repository.pull(number)))
+
+    def _assign(self, call, name, number):
+        pull = self._named(name).pull(number)
+        pull.assignees += [
+            user for user in self.fields(call, {"assignees": list}, {})["assignees"] if user in USERS
+        ]
+        return Reply(201, {"assignees": [{"login": user} for user in pull.assignees]})
+
+    def _user(self, call):
+        if self.is_app:
+            raise Refusal(403, {"message": "Resource not accessible by integration"})
+        return Reply(200, {"login": "bot"})
+
+    def _shown_issue(self, repository, issue):
+        return {
+            "number": issue.number,
+            "html_url": f"{repository.url.removesuffix('.git')}/issues/{issue.number}",
+            "state": issue.state,
+            "body": issue.body or None,
+            "user": {
+                "login": issue.author,
+                "type": "Bot" if self.is_app and issue.author == "bot" else "User",
+            },
+        }
+
+    def _list_issues(self, call, name):
+        query = self.parameters(call, "state", "creator", "per_page", "page")
+        self.require(query.get("state", "open") in ("open", "closed", "all"), "unknown state")
+        repository = self._named(name)
+        user = {"login": "bot", "type": "Bot" if self.is_app else "User"}
+        items = [
+            self._shown_pull(repository, p) | {"pull_request": {}, "user": user} for p in repository.pulls()
+        ]
+        items += [self._shown_issue(repository, issue) for issue in reversed(repository.issues())]
+        items = [item for item in items if query.get("state", "open") in (item["state"], "all")]
+        return self.linked_page(
+            call, [i for i in items if query.get("creator") in (None, i["user"]["login"])]
+        )
+
+    def _create_issue(self, call, name):
+        new = self.fields(call, {"title": str}, {"body": str})
+        self.require(len(new["body"]) <= 65_536 and len(new["title"]) <= 256, "too long")
+        repository = self._named(name)
+        if not repository.has_issues:
+            raise Refusal(410, {"message": "Issues are disabled for this repo"})
+        return Reply(201, self._shown_issue(repository, repository.open_issue(**new, author="bot")))
+
+    def _update_issue(self, call, name, number):
+        changes = self.fields(call, {"body": str}, {"state": str})
+        self.require(len(changes["body"]) <= 65_536, "the body is too long")
+        self.require(changes.get("state", "open") in ("open", "closed"), "unknown state")
+        repository = self._named(name)
+        issue = repository.issue(number)
+        issue.body, issue.state = changes["body"], changes.get("state", issue.state)
+        return Reply(200, self._shown_issue(repository, issue))

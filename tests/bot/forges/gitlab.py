@@ -4,6 +4,7 @@ import re
 
 from tests.bot.forges.fake import FakeForge, Refusal
 from tests.bot.forges.front import Reply
+from tests.bot.forges.people import USERS
 
 
 class FakeGitLab(FakeForge):
@@ -23,12 +24,17 @@ class FakeGitLab(FakeForge):
 
     def routes(self):
         requests = r"/api/v4/projects/(\d+)/merge_requests"
+        issues = r"/api/v4/projects/(\d+)/issues"
         return {
             "GET /api/v4/(groups|users)/([^/]+)/projects": self._list_projects,
             "GET /api/v4/projects/([^/]+)": lambda call, name: Reply(200, self._shown(self._named(name))),
             f"GET {requests}": self._list,
             f"POST {requests}": self._create,
             rf"PUT {requests}/(\d+)": self._update,
+            "GET /api/v4/users": self._find_user,
+            f"GET {issues}": self._list_issues,
+            f"POST {issues}": self._create_issue,
+            rf"PUT {issues}/(\d+)": self._update_issue,
         }
 
     def _named(self, name):
@@ -41,6 +47,7 @@ class FakeGitLab(FakeForge):
             "http_url_to_repo": project.url,
             "default_branch": "main" if project.branches() else None,
             "archived": project.archived,
+            "issues_access_level": "enabled" if project.has_issues else "disabled",
         }
         return shown | ({"forked_from_project": {"id": 999}} if project.fork else {})
 
@@ -55,6 +62,9 @@ class FakeGitLab(FakeForge):
             "source_branch": pull.branch,
             "target_branch": pull.base,
             "sha": pull.head,
+            "title": pull.title,
+            "reviewers": [{"username": user} for user in pull.reviewers],
+            "assignees": [{"username": user} for user in pull.assignees],
         }
 
     def _description(self, text):
@@ -102,11 +112,63 @@ class FakeGitLab(FakeForge):
         return Reply(201, self._shown_pull(project, pull))
 
     def _update(self, call, name, number):
-        changes = self.fields(call, {}, {"description": str, "state_event": str})
+        people = {"reviewer_ids": list, "assignee_ids": list}
+        changes = self.fields(call, {}, {"title": str, "description": str, "state_event": str, **people})
         self.require(changes.get("state_event", "close") == "close", "unknown state_event")
         project = self._named(name)
         pull = project.pull(number)
         pull.body = self._description(changes.get("description", pull.body))
+        pull.title = changes.get("title", pull.title)
+        pull.draft = pull.title.startswith("Draft: ")
+        for field in people.keys() & changes.keys():
+            setattr(pull, field.replace("_id", ""), [USERS[each - 1] for each in changes[field]])
         if "state_event" in changes:
             pull.state = "closed"
         return Reply(200, self._shown_pull(project, pull))
+
+    def _find_user(self, call):
+        name = self.parameters(call, "username")["username"].lower()
+        return Reply(200, [{"id": n, "username": user} for n, user in enumerate(USERS, 1) if user == name])
+
+    def _shown_issue(self, project, issue):
+        return {
+            "id": 7000 + issue.number,
+            "iid": issue.number,
+            "web_url": f"{project.url.removesuffix('.git')}/-/issues/{issue.number}",
+            "state": "opened" if issue.state == "open" else "closed",
+            "description": issue.body or None,
+        }
+
+    def _tracker(self, name):
+        project = self._named(name)
+        if not project.has_issues:
+            raise Refusal(403, {"message": "403 Forbidden"})
+        return project
+
+    def _list_issues(self, call, name):
+        query = self.parameters(call, "state", "scope", "per_page", "page")
+        self.require(query.get("state", "all") in ("opened", "closed", "all"), "unknown state")
+        self.require(query.get("scope", "all") in ("created_by_me", "all"), "unknown scope")
+        project = self._tracker(name)
+        issues = (
+            i for i in reversed(project.issues()) if i.author == "bot" or query.get("scope", "all") == "all"
+        )
+        items = (self._shown_issue(project, issue) for issue in issues)
+        return self.linked_page(
+            call, [item for item in items if query.get("state", "all") in (item["state"], "all")]
+        )
+
+    def _create_issue(self, call, name):
+        new = self.fields(call, {"title": str}, {"description": str})
+        self.require(len(new["title"]) <= 255, "the title is too long")
+        project = self._tracker(name)
+        issue = project.open_issue(new["title"], self._description(new["description"]), author="bot")
+        return Reply(201, self._shown_issue(project, issue))
+
+    def _update_issue(self, call, name, number):
+        changes = self.fields(call, {"description": str}, {"state_event": str})
+        project = self._tracker(name)
+        issue = project.issue(number)
+        issue.body = self._description(changes["description"])
+        issue.state = {None: issue.state, "close": "closed", "reopen": "open"}[changes.get("state_event")]
+        return Reply(200, self._shown_issue(project, issue))

@@ -4,6 +4,9 @@ import os
 import subprocess
 from dataclasses import dataclass, field
 
+# Each forge has these users and this team, with access to every repository of "acme".
+USERS = ("ana", "ben")
+TEAM = "platform"
 _IDENTITY = {"NAME": "Test Committer", "EMAIL": "committer@example.invalid"}
 
 
@@ -31,6 +34,18 @@ class Pull:
     labels: list = field(default_factory=list)
     head: str = ""
     from_fork: bool = False
+    reviewers: list = field(default_factory=list)
+    assignees: list = field(default_factory=list)
+    work_items: list = field(default_factory=list)
+
+
+@dataclass
+class Issue:
+    number: int
+    title: str
+    body: str
+    state: str = "open"
+    author: str = "bot"
 
 
 @dataclass(frozen=True)
