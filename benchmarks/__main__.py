@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import comparisons, growth
+from benchmarks import changes, comparisons, growth
 from benchmarks.bench import Bench, Row, Verdict, describe_machine
 from benchmarks.corpus import write_corpus
 from benchmarks.peers import Missing
@@ -19,6 +19,7 @@ ROWS = {
     "parse": comparisons.parsing,
     "start": comparisons.start_up,
     "jobs": comparisons.any_jobs,
+    "since": changes.since,
     "tenfold": growth.tenfold,
     **{name: partial(growth.linearity, case=case) for name, case in growth.CASES.items()},
 }

@@ -1,5 +1,6 @@
 """Starts git. Each caller chooses the environment, and says what an exit code means."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -8,6 +9,11 @@ from pathlib import Path
 
 class GitError(Exception):
     """git could not be run, or could not do what was asked."""
+
+
+def repository_of(path: Path) -> Path | None:
+    """The top of the work tree that holds a real path."""
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
 def run_git(

@@ -1,27 +1,36 @@
-"""The commands `check` and `diff`, which write nothing."""
+"""The commands `check` and `diff`, which change no code."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from codemod.cli.inputs import load_inputs
-from codemod.cli.options import PathCommand, RuleOptions
+from typer import Option
+
+from codemod.cli.options import RuleOptions
 from codemod.cli.presenter import Presenter
+from codemod.cli.scope import ScopedCommand
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckCommand(PathCommand, RuleOptions):
-    """List the findings. Writes nothing."""
+class CheckCommand(ScopedCommand, RuleOptions):
+    """List the findings. Changes no code."""
+
+    write_baseline: Annotated[
+        bool, Option("--write-baseline", help="Put the present findings into the file of --baseline.")
+    ] = False
 
     def run(self) -> int:
         presenter = Presenter(self, ["fix"])
-        inputs = load_inputs(self)
+        if self.write_baseline:
+            return self.record_findings()
+        inputs = self.inputs()
         return presenter.findings(inputs.run(), inputs.settings)
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiffCommand(PathCommand, RuleOptions):
+class DiffCommand(ScopedCommand, RuleOptions):
     """Print the fixes as a patch for `git apply`. Writes nothing."""
 
     def run(self) -> int:
         presenter = Presenter(self, ["fix"])
-        inputs = load_inputs(self)
+        inputs = self.inputs()
         return presenter.patch(inputs.run(), inputs.settings)

@@ -7,10 +7,11 @@ from typing import Annotated
 
 from typer import Option
 
-from codemod.cli.inputs import STDIN, load_inputs, split_plan_argument
-from codemod.cli.options import PathCommand, RuleOptions, TerraformOptions
+from codemod.cli.inputs import STDIN, split_plan_argument
+from codemod.cli.options import RuleOptions, TerraformOptions
 from codemod.cli.output import view_for, write_stderr
 from codemod.cli.presenter import Presenter
+from codemod.cli.scope import ScopedCommand
 from codemod.engine import FileChange, ReportedFinding, write
 from codemod.errors import UsageError
 from codemod.report import Ansi, render_finding, render_patch, show_patch
@@ -20,7 +21,7 @@ _ANSWERS = ("yes", "no", "all", "quit")
 
 
 @dataclass(frozen=True, kw_only=True)
-class FixCommand(TerraformOptions, PathCommand, RuleOptions):
+class FixCommand(TerraformOptions, ScopedCommand, RuleOptions):
     """Write the fixes."""
 
     interactive: Annotated[
@@ -32,7 +33,7 @@ class FixCommand(TerraformOptions, PathCommand, RuleOptions):
             raise UsageError("--interactive reads its answers from stdin, so the plan must be in a file.")
         verifying = self.verify_options()
         presenter = Presenter(self, ["fix"])
-        inputs = load_inputs(self)
+        inputs = self.inputs()
         ask = Prompter() if self.interactive else None
         outcome = inputs.run_verified(verifying, ask) if verifying else inputs.run(ask)
         return presenter.findings(write(outcome), inputs.settings, written=True)

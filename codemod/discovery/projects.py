@@ -8,10 +8,11 @@ from types import MappingProxyType
 
 from codemod.discovery.installs import Downloader, Installations
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
+from codemod.discovery.narrowing import files_of, only
 from codemod.discovery.outsiders import Outsiders
 from codemod.discovery.roots import ConfigPlanner, NamedVarFiles
 from codemod.discovery.terragrunt import Units
-from codemod.discovery.tree import Folder, Problem, Tree
+from codemod.discovery.tree import Folder, Problem, Tree, is_within
 from codemod.discovery.var_files import VarFileKeys
 from codemod.discovery.walk import Exclusions, Selection
 from codemod.terraform.config.coverage import Coverage
@@ -34,6 +35,14 @@ class Discovery:
     module_count: int
     root_count: int
     coverage: Coverage
+
+    def within(self, projects: Sequence[Project]) -> "Discovery":
+        """Of narrower projects. The errors stay, since what cannot be read may be part of them."""
+        in_scope = frozenset().union(*(project.in_scope for project in projects))
+        modules, roots = _counts(projects, in_scope)
+        return replace(
+            self, projects=tuple(projects), in_scope=in_scope, module_count=modules, root_count=roots
+        )
 
 
 def discover(
@@ -72,19 +81,30 @@ def discover(
         (outsiders.into(project) for project in found if project.in_scope),
         key=lambda p: next(iter(p.modules)),
     )
+    if selection.named_files:
+        projects = [_with_roots_of_named_inputs(project, selection) for project in projects]
     installations = Installations(tree, graph, models, downloader)
     projects = installations.into(list(_with_editable_tests(projects, selection)))
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
     notes = {note for note in unit_notes if selection.names(note.path)} | {*installations.notes}
     notes |= {*outsiders.notes(in_scope, {note.path for note in notes}), *_notes(tree, selection, in_scope)}
+    usable = () if named.errors else tuple(projects)
+    return Discovery(
+        usable,
+        tuple(sorted(errors)),
+        tuple(sorted(notes)),
+        in_scope,
+        *_counts(projects, in_scope),
+        installations.coverage(projects),
+    )
+
+
+def _counts(projects: Sequence[Project], in_scope: frozenset[Path]) -> tuple[int, int]:
+    """How many modules and roots hold a file in scope."""
     modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
     roots = {config.root for project in projects for config in project.configs if config.selected} & modules
-    usable = () if named.errors else tuple(projects)
-    coverage = installations.coverage(projects)
-    return Discovery(
-        usable, tuple(sorted(errors)), tuple(sorted(notes)), in_scope, len(modules), len(roots), coverage
-    )
+    return len(modules), len(roots)
 
 
 def _follow_calls(
@@ -155,6 +175,33 @@ def _project(modules: list[ModuleSummary], configs: _Configs, tree: Tree, select
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
     )
+
+
+def _with_roots_of_named_inputs(project: Project, selection: Selection) -> Project:
+    """A var-file or a unit that is given as PATH stands for the root configurations that read it."""
+    named = selection.named_files & project.in_scope
+    readers = {
+        config
+        for config in project.configs
+        if config.selected and any(project.links.get(f, f) in named for f in _config_files([config]))
+    }
+    if not readers:
+        return project
+    code = project.in_scope.difference(_config_files(project.configs), project.links.values())
+    kept = {
+        config
+        for config in project.configs
+        if config in readers
+        or not project.in_scope.isdisjoint(_config_files([config]))
+        or (code and not code.isdisjoint(files_of(project, [config])))
+    }
+    files = {
+        file for file in files_of(project, readers) if selection.allows(file) and file not in project.links
+    }
+    homes = {config.root for config in readers if config.unit in (None, config.root)}
+    own = {file for file in files if any(is_within(file, home) for home in homes)}
+    project = replace(project, in_scope=project.in_scope | files, editable=project.editable | own)
+    return only(project, kept.__contains__)
 
 
 def _with_editable_tests(projects: Sequence[Project], selection: Selection) -> Iterator[Project]:

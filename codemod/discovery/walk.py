@@ -74,8 +74,12 @@ class Selection:
         """A fix for a file that was named may also write the files beside it."""
         if file.parent not in self._file_folders:
             return self.names(file)
-        place = self._places[file.parent]
-        if any(patterns.matches(file) for patterns in place.exclude):
+        return self.allows(file)
+
+    def allows(self, file: Path) -> bool:
+        """Whether a file of the walk is neither excluded nor ignored, under PATH or not."""
+        place = self._places.get(file.parent)
+        if place is None or any(patterns.matches(file) for patterns in place.exclude):
             return False
         return file in self.named_files or not dropped(place.ignore, file, is_folder=False)
 

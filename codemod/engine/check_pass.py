@@ -64,6 +64,7 @@ class CheckPass:
         self.failures: dict[str, str] = {}
         self.skipped: list[tuple[Rule, Declaration, str]] = []
         self.suppressed = 0
+        self.baselined = 0
         self.diagnoses = Diagnoses()
         self._first_diagnoses: Diagnoses | None = None
         # With those that are silenced.
@@ -83,7 +84,12 @@ class CheckPass:
         if general:
             claim(self.diagnoses, self._raised_findings)
             found += [candidate for rule in general for candidate in self._run_rule(rule)]
-        self.candidates = self._keys.assign(settle_shared(found, self.sources.disk, job))
+        found = settle_shared(found, self.sources.disk, job)
+        if baseline := job.settings.baseline:
+            real = self.sources.disk.real
+            new = [each for each in found if not baseline.holds(each.key, map(real, each.paths))]
+            self.baselined, found = len(found) - len(new), new
+        self.candidates = self._keys.assign(found)
 
     def next_pass(self, edited: Iterable[Document]) -> "CheckPass":
         """Over this text, with other versions of some files."""

@@ -103,7 +103,7 @@ class _ProjectCheck:
             findings=tuple(findings),
             errors=(*errors, *self._failures(result), *unread),
             groups=tuple(group_changes(file_changes(result.last.sources), result.links)),
-            counts=Counts(suppressed=self._first.suppressed),
+            counts=Counts(suppressed=self._first.suppressed, baselined=self._first.baselined),
             skipped=tuple(self._describer.skipped()),
             notes=(
                 *self._first.policy.notes(),

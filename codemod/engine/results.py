@@ -173,6 +173,7 @@ class Counts:
     modules: int = 0
     roots: int = 0
     suppressed: int = 0
+    baselined: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codemod.discovery import Discovery, discover, real_path
 from codemod.discovery.installs import Downloader
+from codemod.engine.changes import Changes, changed_files
 from codemod.engine.config_file import unread_files
 from codemod.engine.job import Ask, Job, Task
 from codemod.engine.paths import is_file, refuse_inputs
@@ -43,6 +44,7 @@ def run(
         base=settings.boundary or Path.cwd(),
         check=check,
     )
+    changed = _changed(paths, settings)
     found = discover(
         paths,
         exclude=settings.exclude,
@@ -56,6 +58,10 @@ def run(
     _require_applied(job, found)
     refuse_inputs(settings.output_file, (path for each in found.projects for path in each.files()))
     tasks, misfits = bind_plans(job, found.projects)
+    checked = found
+    if changed is not None:
+        tasks = list(_touched(tasks, changed))
+        checked = found.within([task.project for task in tasks])
     tasks = [task for task in tasks if _is_of_interest(task, job)]
     parts = []
     with closing(check_projects(job, tasks)) as outcomes:
@@ -63,11 +69,15 @@ def run(
             parts.append(part)
             if progress:
                 progress(len(parts), len(tasks))
-    outcome = _combine(parts, found, job)
+    outcome = _combine(parts, checked, job)
     unread = sorted(unread_files(paths, {finding.module for finding in outcome.findings}, settings))
     notes = (
         f"{job.name(file)} was not read: only a settings file at or above PATH counts." for file in unread
     )
+    if changed is not None and not checked.in_scope and found.in_scope:
+        outcome = replace(
+            outcome, notes=(f"No change since {settings.since} reaches a root module under PATH.",)
+        )
     errors = (*outcome.errors, *misfits, *_no_files(paths, found, job))
     return replace(outcome, errors=errors, notes=(*notes, *outcome.notes))
 
@@ -79,6 +89,25 @@ def _downloader(settings: Settings) -> Downloader | None:
     from codemod.engine.fetching import Fetcher
 
     return Fetcher(settings.fetching)
+
+
+def _changed(paths: Sequence[Path], settings: Settings) -> Changes | None:
+    """None if everything is to be checked, as after a change to the settings."""
+    if settings.since is None:
+        return None
+    changes = Changes(changed_files(paths, settings.since))
+    source = settings.source
+    is_reset = source and any(
+        map(changes.includes, (real_path(source), real_path(source.parent) / source.name))
+    )
+    return None if is_reset or changes.drops_settings(paths) else changes
+
+
+def _touched(tasks: Iterable[Task], changes: Changes) -> Iterator[Task]:
+    """A plan may show a change that is in no file, so its project stays whole."""
+    for task in tasks:
+        if project := task.project if task.plans else changes.narrow(task.project):
+            yield replace(task, project=project)
 
 
 def _require_applied(job: Job, found: Discovery) -> None:
@@ -106,6 +135,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
     notes = {note for part in parts for note in part.notes}
     notes |= {f"{job.name(note.path)} {note.cause}." for note in found.notes}
     set_aside = (call for part in parts for call in part.coverage.unseen if call.path in found.in_scope)
+    baselined = sum(part.counts.baselined for part in parts)
     suppressed = sum(part.counts.suppressed for part in parts)
     return Outcome(
         findings=tuple(
@@ -113,7 +143,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
         ),
         errors=(*job.registry.errors, *_errors(parts, found)),
         groups=tuple(sorted(groups, key=lambda group: group.changes[0].path.parts)),
-        counts=Counts(len(found.in_scope), found.module_count, found.root_count, suppressed),
+        counts=Counts(len(found.in_scope), found.module_count, found.root_count, suppressed, baselined),
         skipped=tuple(sorted(skipped, key=lambda s: (s.path.parts, s.line, s.rule, s.address, s.reason))),
         notes=(*_idle_rules(job), *sorted(notes)),
         planned=tuple(

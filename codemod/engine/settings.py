@@ -1,10 +1,12 @@
 """What the user asked for, from tfmend.toml and the command line. Plain data, with absolute paths."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
+
+from codemod.engine.results import FindingKey
 
 # In `select`, stands for every rule without naming any.
 ALL = "all"
@@ -48,6 +50,10 @@ class Patterns:
     patterns: tuple[str, ...]
 
 
+class KnownFindings(Protocol):
+    def holds(self, key: FindingKey, fix_files: Iterable[Path]) -> bool: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Settings:
     # The tfmend.toml that was read.
@@ -71,6 +77,9 @@ class Settings:
     applied: str | None = None
     # Its commit, where git does not know it by that name.
     applied_commit: str | None = None
+    # Only what the changes since this git revision reach is checked.
+    since: str | None = None
+    baseline: KnownFindings | None = None
     # None uses every core.
     jobs: int | None = None
     boundary: Path | None = None

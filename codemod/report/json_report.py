@@ -22,6 +22,8 @@ def render_json(outcome: Outcome, view: View) -> str:
         report["upgrade"] = [_move(move, view) for move in outcome.moves]
     elif outcome.plan_roots:
         report["planned_changes"] = account_data(outcome)
+    if outcome.counts.baselined:
+        report["baselined"] = outcome.counts.baselined
     if view.statistics:
         report["statistics"] = [count._asdict() for count in count_by_rule(outcome.findings)]
     if view.verbose:

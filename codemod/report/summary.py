@@ -62,6 +62,7 @@ def _read(outcome: Outcome) -> str:
     counts = outcome.counts
     found = plural(len(outcome.findings), "finding") if outcome.findings else "no findings"
     silenced = f", {counts.suppressed:,} suppressed" if counts.suppressed else ""
+    silenced += f", {counts.baselined:,} in the baseline" if counts.baselined else ""
     plans = f" and {plural(len(outcome.plan_roots), 'plan')}" if outcome.plan_roots else ""
     return (
         f"Checked {plural(counts.files, 'file')} in {plural(counts.modules, 'module')} "

@@ -32,15 +32,30 @@ def _git(top: Path, *arguments: str, data: bytes = b"") -> bytes:
     return done.stdout
 
 
+def _commit(top: Path, name: str) -> str:
+    found = _git(top, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
+    if not (commit := found.decode("ascii").strip()).isalnum():
+        raise AbsentError("the repository has no such commit. A shallow clone must fetch it first")
+    return commit
+
+
+def changed_since(top: Path, name: str) -> set[Path]:
+    """The files that differ from where HEAD left a revision, untracked ones too. Raises GitError."""
+    commit = _commit(top, name)
+    # A shallow clone may not reach the common ancestor.
+    start = _git(top, "merge-base", commit, "HEAD").decode("ascii").strip() or commit
+    options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
+    listed = _git(top, "diff", *options, start, "--")
+    listed += _git(top, "ls-files", "-z", "--others", "--exclude-standard")
+    return {top / name for name in os.fsdecode(listed).split("\0") if name}
+
+
 class Revision:
     """One commit of one repository. Its methods raise GitError."""
 
     def __init__(self, top: Path, name: str) -> None:
         self.top = top
-        found = _git(top, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
-        self._commit = found.decode("ascii").strip()
-        if not self._commit.isalnum():
-            raise AbsentError("the repository has no such commit. A shallow clone must fetch it first")
+        self._commit = _commit(top, name)
 
     def entries(self, folder: Path) -> Mapping[str, str]:
         """The object of each file and submodule in a folder."""

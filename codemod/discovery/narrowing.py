@@ -1,0 +1,33 @@
+"""Narrows a project to the root configurations that read some files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from codemod.terraform.config.project import Project, RootConfig
+
+
+def modules_of(project: Project, roots: Iterable[Path]) -> set[Path]:
+    """The folders of the roots, and of all the local modules that they call."""
+    waiting = list(roots)
+    found = set(waiting)
+    for folder in waiting:
+        fresh = set(project.calls.get(folder, ())) - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
+def files_of(project: Project, configs: Iterable[RootConfig]) -> Iterator[Path]:
+    """The code and the inputs of some root configurations."""
+    configs = list(configs)
+    for folder in modules_of(project, {config.root for config in configs}):
+        yield from project.modules[folder]
+    for config in configs:
+        yield from (*config.var_files, *config.terragrunt)
+
+
+def only(project: Project, is_wanted: Callable[[RootConfig], bool]) -> Project:
+    """The other configurations are not checked, but still count as users of the code."""
+    configs = (each if is_wanted(each) else replace(each, selected=False) for each in project.configs)
+    return replace(project, configs=tuple(configs))
