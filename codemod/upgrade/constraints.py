@@ -112,7 +112,7 @@ def in_unit(root: Scope, goal: Goal) -> Iterator[Raise]:
 
 def clashes(root: Scope, hop: Hop) -> Iterator[UpgradeItem]:
     """A blocker, if a root's constraints as they now stand leave `init` no release of the new major."""
-    _, *called = root.workspace.calls.tree(root.module)
+    _, *called = root.workspace.calls.tree(root.module, root.config.home)
     admitted = Versions.parse(f">= {hop.oldest}")
     found = [
         each for module in (with_generated_files(root), *called) for each in provider_constraints(module)

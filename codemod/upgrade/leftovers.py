@@ -95,8 +95,8 @@ class Leftovers:
     def _calls(self, module: Module) -> Iterator[UpgradeItem]:
         for call in module.declarations("module"):
             callee, _ = self._workspace.calls.callee(call)
-            if callee is None or callee.partial or not callee.editable:
-                yield from self._of_foreign(call, callee)
+            if callee is None or not callee.editable:
+                yield from self._of_foreign(call)
             elif callee is not self._before.module(callee.folder) or not self._is_as_before(call):
                 original = self._before.module(module.folder).declaration("module", call.name)
                 known = set(_call_flaws(self._before, original)) if original else set()
@@ -104,14 +104,16 @@ class Leftovers:
                     if flaw not in known:
                         yield _blocker(call, flaw, f"After the edits, the module {flaw}. Change it by hand.")
 
-    def _of_foreign(self, call: Declaration, callee: Module | None) -> Iterator[UpgradeItem]:
-        if callee and (why := self._why_unfit(callee)):
+    def _of_foreign(self, call: Declaration) -> Iterator[UpgradeItem]:
+        """Each root may have installed another copy."""
+        callees = [callee for callee, _ in self._workspace.calls.callees(call)]
+        if why := next(filter(None, map(self._why_unfit, filter(None, callees))), None):
             message = f"The module {why}. Move to a version of it that supports {self._name}."
             yield _blocker(call, "module", message)
-        elif callee is None or (callee.partial and not provider_constraints(callee)):
+        elif not all(each and not (each.partial and not provider_constraints(each)) for each in callees):
             message = (
-                f"The module's code was not seen. Check that it supports {self._name}, "
-                "or run `terraform init` first, so that tfmend can."
+                f"The module's code was not seen. Check that it supports {self._name}. "
+                "tfmend can do that after `terraform get`, or with --fetch-modules."
             )
             yield UpgradeItem(call, "module", message, need=Need.NOTE)
 

@@ -55,7 +55,7 @@ def find_roots(workspace: Workspace, hops: Sequence[Hop], *, unsafe: bool) -> li
     provider = hops[0].provider
     by_path: dict[Path, Root] = {}
     for scope in workspace.scopes:
-        path = scope.config.unit or scope.config.root
+        path = scope.config.home
         if path not in by_path:
             by_path[path] = _root(workspace, path, scope)
     roots = [root for root in by_path.values() if _uses(workspace, root, provider)]
