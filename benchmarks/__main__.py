@@ -16,6 +16,7 @@ from benchmarks.processes import Failure
 # Each takes a Bench and yields Rows. For a new large input, add to `growth.CASES` alone.
 ROWS = {
     "fmt": comparisons.against_fmt,
+    "upgrade": comparisons.upgrading,
     "parse": comparisons.parsing,
     "start": comparisons.start_up,
     "jobs": comparisons.any_jobs,

@@ -19,6 +19,29 @@ provider "azurerm" {
 PATCH_VERSION = '"1.29.2"'
 
 
+def old_account(name: str) -> str:
+    """As azurerm 3 spells it. An upgrade to 5 renames, states two defaults, and turns a name into an id."""
+    return f"""
+resource "azurerm_storage_account" "{name}" {{
+  name                      = "account{name}"
+  location                  = "westeurope"
+  resource_group_name       = "platform"
+  account_tier              = "Standard"
+  account_replication_type  = "LRS"
+  enable_https_traffic_only = true
+}}
+
+resource "azurerm_storage_container" "{name}" {{
+  name                 = "data"
+  storage_account_name = azurerm_storage_account.{name}.name
+}}
+
+output "{name}" {{
+  value = azurerm_storage_account.{name}.enable_https_traffic_only
+}}
+"""
+
+
 def cluster(
     name: str, version: str = PATCH_VERSION, first: str = "", last: str = "", subnet: str = "null"
 ) -> str:

@@ -23,6 +23,13 @@ def against_fmt(bench: Bench) -> Iterator[Row]:
     yield Row.at_least(work, 2.2, theirs.wall / ours.wall, f"{ours} and {theirs}")
 
 
+def upgrading(bench: Bench) -> Iterator[Row]:
+    ours, theirs = race([tfmend(bench.corpus, "upgrade", "--to", "5"), _fmt(bench.corpus)], bench.repeats)
+    require_findings(ours)
+    work = "`tfmend upgrade --to 5`, against `terraform fmt -check -recursive`"
+    yield Row.at_most(work, 3, ours.wall / theirs.wall, f"{ours} and {theirs}")
+
+
 def parsing(bench: Bench) -> Iterator[Row]:
     if not find_spec("hcl2"):
         raise peers.Missing("python-hcl2 is not installed")

@@ -27,9 +27,12 @@ class Case(NamedTuple):
     edits: Callable[[int], int]
     # 2 if the size multiplies two things, so that twice the size is four times the work.
     dimensions: int = 1
+    # The words after `tfmend` that write the edits.
+    command: tuple[str, ...] = ("fix",)
 
 
 _SHORT_VERSION, _ENDPOINT = '"1.29"', '"Microsoft.Storage"'
+_UPGRADE, _NEW_NAME = ("upgrade", "--to", "5", "--write"), "https_traffic_only_enabled"
 CASES = {
     "resources": Case(
         "One file of {:,} resources, a tenth with a fix",
@@ -70,6 +73,22 @@ CASES = {
         _SHORT_VERSION,
         lambda size: 3 * size,
         dimensions=2,
+    ),
+    "upgrade-resources": Case(
+        "An upgrade of {:,} storage accounts in one file, each with a container and a reader",
+        600,
+        large_inputs.many_accounts,
+        _NEW_NAME,
+        lambda size: 2 * size,
+        command=_UPGRADE,
+    ),
+    "upgrade-roots": Case(
+        "An upgrade of {:,} roots that share a module, and one more that is blocked",
+        400,
+        large_inputs.many_roots,
+        _NEW_NAME,
+        lambda size: 2 * size,
+        command=_UPGRADE,
     ),
 }
 
@@ -125,7 +144,7 @@ def _run(bench: Bench, case: Case, size: int) -> Measurement:
 def _run_once(bench: Bench, case: Case, size: int) -> Measurement:
     files = case.files(size)
     folder = bench.folder_with(files)
-    run = tfmend(folder, "fix", exits=(0,)).measure()
+    run = tfmend(folder, *case.command, exits=(0,)).measure()
     edits = sum((folder / name).read_text("utf-8").count(case.mark) for name in files)
     shutil.rmtree(folder)
     if edits != case.edits(size):

@@ -11,6 +11,19 @@ def many_resources(size: int) -> dict[str, str]:
     return {"main.tf": PROVIDER + "".join(make(f"r{number}") for number, make in enumerate(makers))}
 
 
+def many_accounts(size: int) -> dict[str, str]:
+    return {"main.tf": PROVIDER + "".join(blocks.old_account(f"r{number}") for number in range(size))}
+
+
+def many_roots(size: int) -> dict[str, str]:
+    start = PROVIDER + '\nmodule "shared" {\n  source = "../shared"\n}\n'
+    return {
+        **{f"r{number}/main.tf": start + blocks.old_account("main") for number in range(size)},
+        "retired/main.tf": start + '\nresource "azurerm_mysql_server" "main" {}\n',
+        "shared/main.tf": blocks.resource_group("main"),
+    }
+
+
 def long_list(size: int) -> dict[str, str]:
     items = "".join(f'    "Microsoft.Service{number}",\n' for number in range(size))
     return {"main.tf": PROVIDER + blocks.subnet(f"[\n{items}  ]") + blocks.cluster_with_storage("null")}

@@ -83,7 +83,7 @@ def test_each_large_input_gets_its_edits(name, tmp_path):
     folder = Bench(tmp_path, tmp_path, 1, 1).folder_with(files)
     assert case.mark not in "".join(files.values())
 
-    run_tfmend(folder, "fix")
+    run_tfmend(folder, *case.command)
 
     assert sum((folder / file).read_text("utf-8").count(case.mark) for file in files) == case.edits(3)
 
