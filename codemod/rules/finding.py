@@ -41,6 +41,9 @@ class Fix:
     groundwork: tuple[Edit, ...] = ()
     # The changes that it resolves are what Azure is known to do given this very code, so nobody asked.
     expected: bool = False
+    # The provider takes the finding's block to mean just what it did, as when a deprecated argument gives way
+    # to its successor. What that does to any other block or output is still checked.
+    respells: bool = False
 
     @property
     def only_ignores(self) -> bool:

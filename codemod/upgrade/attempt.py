@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from codemod.engine import Finding, FindingKey, Fix, Safety
+from codemod.engine import ALL, Finding, FindingKey, Fix, Safety
 from codemod.engine.candidates import Candidate, target_path
 from codemod.engine.check_pass import CheckPass
 from codemod.engine.fix_loop import Batch
@@ -167,10 +167,12 @@ class Attempt:
             effect = f"Every release of {context.hop.provider} accepts the result."
         fix = Fix(item.edits, safety, effect) if item.edits else None
         finding = Finding(item.block, item.message, fix, subject=item.subject)
-        if last.policy.silences(rule.name, finding):
-            if item.need is not Need.EDIT or item.states_default:
-                return None
-            # Without the edit the code would be invalid, so its finding cannot be waved away.
+        is_silenced = last.policy.silences(rule.name, finding)
+        # An ignore of every rule was written with drift in mind, and must not let a new default in.
+        is_waived = is_silenced and not last.policy.silences(ALL, finding)
+        if is_waived and (item.need is not Need.EDIT or item.states_default):
+            return None
+        if is_silenced and fix:
             candidate = Candidate(rule, finding, self._finding_key(item))
             candidate.withhold("a comment or per-path-ignores turns the upgrade off here")
         else:

@@ -200,3 +200,33 @@ def test_an_unread_local_may_fail_on_a_changed_value_that_is_unknown(repo, code,
         tier(repo, Toy("shorten", shortening), ROOT + NAMED + block("variable prefix") + local(code))
         is expected
     )
+
+
+@pytest.mark.parametrize(
+    ("respells", "more", "safety"),
+    [
+        (True, "", Safety.SAFE),
+        (False, reader("demo_disk.a.size"), Safety.UNSAFE),
+        (True, reader("demo_disk.a.size"), Safety.UNSAFE),
+    ],
+)
+def test_a_fix_that_respells_its_block_still_answers_for_what_reads_it(repo, respells, more, safety):
+    def respelling(block, context):
+        if size := block.attribute("size"):
+            edits = (Remove(size), SetAttribute(block.site, "megabytes", "1024"))
+            yield Finding(block, "It is old.", Fix(edits, Safety.SAFE, "The same.", respells=respells))
+
+    assert tier(repo, Toy("respell", respelling), DISK + more) is safety
+
+
+@pytest.mark.parametrize(("respells", "safety"), [(True, Safety.SAFE), (False, Safety.UNSAFE)])
+def test_dropping_an_argument_that_has_no_effect_hides_no_edit(repo, respells, safety):
+    def dropping(block, context):
+        if size := block.attribute("size"):
+            yield Finding(
+                block, "It is idle.", Fix((Remove(size),), Safety.SAFE, "It goes.", respells=respells)
+            )
+
+    repo.install(Toy("drop", dropping))
+    repo.write({"main.tf": DISK})
+    assert [finding["fix"]["safety"] for finding in repo.findings()] == [safety]

@@ -144,7 +144,13 @@ def test_a_file_that_does_not_parse_holds_its_roots(estate):
 
 
 def test_a_comment_keeps_a_default_out_but_waves_no_invalid_code_through(estate):
-    comment = "# tfmend: ignore upgrade\n"
+    comment = "# tfmend: ignore[upgrade]\n"
     estate.write(a=root("~> 3.0") + comment + ADDRESS, b=root("~> 3.0") + comment + NIC)
     assert estate.upgrade() == {"a": "upgraded", "b": "blocked"}
+    assert ADDRESS in estate.code("a")
+
+
+def test_an_ignore_of_all_rules_lets_no_new_default_in(estate):
+    estate.write(a=root("~> 3.0") + "# tfmend: ignore\n" + ADDRESS)
+    assert estate.upgrade() == {"a": "blocked"}
     assert ADDRESS in estate.code("a")

@@ -28,7 +28,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
     impact = _Impact(trial)
     if comparison := trial.comparison:
         yield from breakage(comparison)
-        yield from filter(None, map(impact.of_difference, comparison.differences))
+        yield from filter(None, map(impact.of_difference, trial.changes))
         for block in comparison.removed:
             if block.kind in ("resource", "module"):
                 yield Objection(f"it removes {block.address}, which the next apply may destroy")
@@ -93,7 +93,7 @@ class _Impact:
         """The fix's own `pending` has been through the guard. These are changes that it did not announce."""
         changed = (
             each.instance
-            for each in self._trial.differences
+            for each in self._trial.changes
             if each.instance.declaration.kind == "resource" and each.instance not in self._pending
             if not each.is_disabled and not _covers(self._resolved, each) and not self._has_no_effect(each)
         )
@@ -113,7 +113,7 @@ class _Impact:
         for edit in self._fix.edits:
             if isinstance(edit, IgnoreChanges) and (block := self._workspace.flow.holder(edit.target)):
                 yield from ((block, path) for path in edit.paths)
-        for each in self._trial.differences:
+        for each in self._trial.changes:
             is_loose = each.after.is_null or any(option.is_null for option in each.after.options())
             if each.change is DifferenceKind.BLOCKS:
                 is_loose = bool(each.before.data)
@@ -131,9 +131,7 @@ class _Impact:
     @cached_property
     def _declared_arguments(self) -> set[tuple[Declaration, tuple[str, ...]]]:
         """Those that the fix changes on purpose, whatever they read."""
-        accepted = (
-            each for each in self._trial.differences if self._is_declared(each) or self._is_live(each)
-        )
+        accepted = (each for each in self._trial.changes if self._is_declared(each) or self._is_live(each))
         return {(each.instance.declaration, _names(each.path)) for each in accepted}
 
     def _reader(self, use: Use) -> str:
@@ -181,7 +179,7 @@ class _Impact:
     @cached_property
     def _subject(self) -> tuple[str, ...] | None:
         """A rule that edits a definition directly means the one argument of its own block that changes."""
-        own = {_names(each.path) for each in self._trial.differences if self._is_its_own(each.instance)}
+        own = {_names(each.path) for each in self._trial.changes if self._is_its_own(each.instance)}
         return own.pop() if len(own) == 1 else None
 
     def _is_its_own(self, instance: Instance) -> bool:

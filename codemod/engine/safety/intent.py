@@ -48,7 +48,7 @@ def _unset(trial: Trial) -> Iterator[_Place]:
     """An argument that goes with nothing in its place is left to the provider, as an ignored one is."""
     if not any(map(_may_unset, trial.fix.edits)):
         return
-    own = [d for d in trial.differences if d.instance.declaration.kind == "resource" and not d.is_disabled]
+    own = [d for d in trial.changes if d.instance.declaration.kind == "resource" and not d.is_disabled]
     restated = {each.instance for each in own if not each.after.is_null}
     for each in own:
         if (
@@ -79,7 +79,7 @@ def _removed_changes(trial: Trial, ignored: list[_Place]) -> Iterator[tuple[Inst
         # To make a value known sooner takes nothing back.
         changes = (each for each in evidence.drifts(instance, path) if each.planned is not Hidden.UNKNOWN)
         yield from ((instance, change) for change in changes)
-    for difference in () if trial.fix.resolves else trial.differences:
+    for difference in () if trial.fix.resolves else trial.changes:
         for change in _changes_around(trial, difference.instance, difference.path):
             later = trial.after.counterpart(difference.instance)
             if later and change.planned is not Hidden.UNKNOWN and not still_planned(later, change):
@@ -144,7 +144,7 @@ def _overwritten(trial: Trial) -> Iterator[Objection]:
     history = trial.context.history
     if trial.fix.only_ignores or trial.context.chosen or not history.has_edits:
         return
-    for each in trial.differences:
+    for each in trial.changes:
         if each.instance.declaration.kind != "resource" or each.is_disabled or not each.before.known:
             continue
         is_recounted = each.change is DifferenceKind.BLOCKS and len(each.before.elements()) != len(

@@ -65,6 +65,7 @@ def _joint(trials: Sequence[Trial]) -> Trial:
         edits=tuple(dict.fromkeys(edit for fix in fixes for edit in fix.edits)),
         pending=tuple(instance for fix in fixes for instance in fix.pending),
         resolves=tuple(change for fix in fixes for change in fix.resolves),
+        respells=all(fix.respells for fix in fixes),
     )
     paths = {path: () for trial in trials for path in trial.replacements}
     joint = Trial(first.context, first.finding, fix, paths)

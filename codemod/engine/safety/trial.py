@@ -11,7 +11,9 @@ from codemod.engine.results import Remedy
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix
 from codemod.terraform import Workspace
-from codemod.terraform.analysis.comparison import Comparison, Difference
+from codemod.terraform.analysis.comparison import Comparison, Difference, DifferenceKind
+
+_SPELT = (DifferenceKind.ARGUMENT, DifferenceKind.BLOCKS)
 
 
 class Weight(Enum):
@@ -58,6 +60,17 @@ class Trial:
     @property
     def differences(self) -> Sequence[Difference]:
         return self.comparison.differences if self.comparison else ()
+
+    @property
+    def changes(self) -> Sequence[Difference]:
+        """The differences but for those that only say the same in other words."""
+        if not self.fix.respells:
+            return self.differences
+        return [
+            each
+            for each in self.differences
+            if each.change not in _SPELT or each.instance.declaration not in self.blocks
+        ]
 
     def forget(self) -> None:
         """Free the copy of the project, as a rule may have thousands of fixes."""
