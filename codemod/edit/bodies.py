@@ -8,7 +8,7 @@ from codemod.edit.alignment import smallest
 from codemod.edit.collections import nested, set_within
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.region import Region
-from codemod.edit.snippets import read_blocks, read_expression, standalone
+from codemod.edit.snippets import comment_of, read_blocks, read_expression, standalone
 from codemod.edit.splices import Splice
 from codemod.edit.text import CLOSERS, Layout, kind_of, normalize
 from codemod.edit.whitespace import indented, make_room
@@ -17,7 +17,9 @@ from codemod.syntax import Attribute, Block, Node, Site, Variable, is_identifier
 _Item = Attribute | Block
 
 
-def set_attribute(region: Region, block: Block | None, keys: Sequence[str], code: str) -> None:
+def set_attribute(
+    region: Region, block: Block | None, keys: Sequence[str], code: str, reason: str = ""
+) -> None:
     """The first key is the attribute's name, and the others lead into its value."""
     name = keys[0]
     for item in _items(region.layout, block):
@@ -30,10 +32,13 @@ def set_attribute(region: Region, block: Block | None, keys: Sequence[str], code
         raise EditError(f"{name!r} cannot be the name of an attribute")
     line = f"{name} = {nested(keys[1:], standalone(code))}"
     block = block and make_room(region, block)
-    region.splice([smallest(region.layout, _attribute_places(region.layout, block, line))])
+    if comment := comment_of(reason):
+        region.splice([_attribute_places(region.layout, block, f"{comment}\n{line}", apart=True)[0]])
+    else:
+        region.splice([smallest(region.layout, _attribute_places(region.layout, block, line))])
 
 
-def _attribute_places(layout: Layout, block: Block | None, code: str) -> list[Splice]:
+def _attribute_places(layout: Layout, block: Block | None, code: str, *, apart: bool = False) -> list[Splice]:
     """Best first: with the leading attributes, then in a paragraph after them."""
     items = _items(layout, block)
     leading = list(takewhile(lambda item: isinstance(item, Attribute), items)) if block else list(items)
@@ -49,7 +54,7 @@ def _attribute_places(layout: Layout, block: Block | None, code: str) -> list[Sp
             _paragraph(layout, block, end, code) for end in (layout.comments_start(items[0].start), *ends)
         ]
     paragraphs = [_paragraph(layout, block, end, code) for end in ends]
-    if _stands_apart(layout, leading[-1]):
+    if apart or _stands_apart(layout, leading[-1]):
         return paragraphs
     return [layout.new_lines(ends[0], code, _indent(layout, block)), *paragraphs]
 

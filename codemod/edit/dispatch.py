@@ -63,7 +63,7 @@ def identity_of(edit: intents.Edit) -> object:
 def _dispatch(region: Region, edit: intents.Edit) -> None:
     match edit:
         case intents.SetAttribute():
-            _set(region, edit.target, (edit.name,), edit.code)
+            _set(region, edit.target, (edit.name,), edit.code, edit.reason)
         case intents.SetKey():
             _set(region, edit.target, edit.keys, edit.code)
         case intents.Remove():
@@ -112,7 +112,9 @@ def _expect(site: Site[Node], kind: type[_Node], name: str) -> Site[_Node]:
     return site.at(site.node)
 
 
-def _set(region: Region, target: Site[Node] | Document, keys: tuple[str, ...], code: str) -> None:
+def _set(
+    region: Region, target: Site[Node] | Document, keys: tuple[str, ...], code: str, reason: str = ""
+) -> None:
     if not keys:
         raise EditError("no key is given")
     if isinstance(target, Document):
@@ -120,7 +122,7 @@ def _set(region: Region, target: Site[Node] | Document, keys: tuple[str, ...], c
     elif isinstance(target.node, Block):
         block = content_of(region, target.at(target.node))
         _refuse_return(target.node.body.attribute(keys[0]) is not None, block.body.attributes, keys[0])
-        set_attribute(region, block, keys, code)
+        set_attribute(region, block, keys, code, reason)
     else:
         site = _expect(target, Object, "object")
         node = region.find(site)

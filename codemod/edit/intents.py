@@ -17,6 +17,8 @@ class SetAttribute:
     target: Site[Block] | Document
     name: str
     code: str
+    # Plain text for a comment above it, if it is added to a block.
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)

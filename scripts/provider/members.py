@@ -12,11 +12,11 @@ _MARKS = {"Required": "r", "Optional": "o", "Computed": "c", "Sensitive": "s"}
 
 
 def rows(release: Release) -> Iterator[Row]:
-    shipped = dict(_shipped(release))
+    given = dict(shipped(release))
     mined = {each.type: each.members for each in (*release.resources, *release.data_sources)}
-    for type_ in shipped | mined:
+    for type_ in given | mined:
         # The schema that a tag ships makes up for Go that was not understood. It does not mark secrets.
-        members = {**shipped.get(type_, {}), **mined.get(type_, {})}
+        members = {**given.get(type_, {}), **mined.get(type_, {})}
         if not members:
             yield Row(type_, "?", "")
         for path, fields in members.items():
@@ -38,7 +38,7 @@ def _marks(fields: Fields) -> str:
     return marks.replace("r", "o") if fields.get("DefaultFunc") else marks
 
 
-def _shipped(release: Release) -> Iterator[tuple[str, dict[str, Fields]]]:
+def shipped(release: Release) -> Iterator[tuple[str, dict[str, Fields]]]:
     if data := release.checkout.read(f"{release.tag}:.release/provider-schema.json"):
         schema = json.loads(data)["providerSchema"]
         for kind, prefix in (("resources", ""), ("dataSources", "data.")):

@@ -65,6 +65,8 @@ class Row:
     doubt: str = ""
     # Rows of different subjects are judged apart, and give a finding each.
     subject: str = ""
+    # In an upgrade's table: the first release in which the edited code is valid and means the same.
+    since: str = ""
 
     def covers(self, resource_type: str) -> bool:
         return any(fnmatchcase(resource_type, pattern) for pattern in self.types)

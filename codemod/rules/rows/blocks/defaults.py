@@ -1,0 +1,236 @@
+"""Keeps the value that a resource has, where the provider would now give it another or demand one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from codemod.edit import (
+    IgnoreChanges,
+    InsertAfter,
+    InsertBlock,
+    SetAttribute,
+    code_of,
+    new_block,
+    new_dynamic_block,
+    operand,
+)
+from codemod.plan import PlanValue
+from codemod.rules.finding import Refusal
+from codemod.rules.rows.blocks.nulls import instead_of_null, is_meant_to_be_null, is_never_null, is_null
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, indexed, place
+from codemod.syntax import AttributePath, to_hcl
+from codemod.terraform import ResolvedBlock
+
+
+def _live(holder: WrittenBlock, names: Names, blocks: Sequence[ResolvedBlock]) -> PlanValue:
+    """The one value that the plans show for all of some blocks, if no other instance can exist."""
+    evidence = holder.context.evidence
+    if not evidence.plans or not blocks or holder.is_open:
+        return None
+    first, *others = (evidence.current(each.instance, (*each.path, *indexed(names))) for each in blocks)
+    is_plain = isinstance(first, bool | int | float | str) and first != ""
+    # The provider stores zero for a number that Azure does not return.
+    is_plain = is_plain and (first is False or first != 0)
+    return first if is_plain and all(other == first for other in others) else None
+
+
+def _unset_in(holder: WrittenBlock, name: str) -> list[ResolvedBlock]:
+    return [each for each in holder.resolved() if not each[name].not_null]
+
+
+@dataclass(frozen=True, slots=True)
+class KeepValue(BlockAction):
+    """For an argument that the code leaves out, or sets to what may be null."""
+
+    path: Names
+    # What the old release took. None where only the live value can tell.
+    old: PlanValue = field(default=None, hash=False)
+    # What the new release takes, if anything.
+    new: PlanValue = field(default=None, hash=False)
+    # The old release kept whatever was live, so a plan outranks `old`.
+    is_computed: bool = False
+    is_required: bool = False
+    # A valid value that is written beside an ignore, where one is required and the live one is not known.
+    stand_in: PlanValue = field(default=None, hash=False)
+    # With one of these beside it, the argument is not due. With `needs`, only where that is set.
+    unless: tuple[str, ...] = ()
+    needs: str = ""
+    comment: str = ""
+
+    @property
+    def members(self) -> Sequence[Names]:
+        return [self.path]
+
+    @property
+    def successors(self) -> Sequence[Names]:
+        return [self.path]
+
+    def __str__(self) -> str:
+        name = ".".join(self.path)
+        if self.is_required:
+            return f"{name} is required now."
+        default = "has no default now" if self.new is None else f"defaults to {to_hcl(self.new)} now"
+        if self.old is not None:
+            return (
+                f"{name} {default}, and no longer to {to_hcl(self.old)}."
+                if self.new is not None
+                else f"{name} {default}."
+            )
+        return f"{name} no longer keeps its live value when it is not set" + (
+            "." if self.new is None else f": it {default}."
+        )
+
+    def draft(self, task: BlockTask, draft: Draft) -> None:
+        draft.states_default = True
+        name = self.path[-1]
+        for holder in filter(self._is_due, task.in_force(self.path[:-1])):
+            is_asked = self.old is None or self.is_computed
+            live = _live(holder, (name,), _unset_in(holder, name)) if is_asked else None
+            if live is not None and live == self.new:
+                continue
+            if (data := self.old if live is None else live) is not None:
+                self._state(draft, holder, data)
+            elif self.is_required and self.stand_in is None:
+                self._demand(draft, holder)
+            else:
+                self._ignore(task, draft, holder)
+
+    def _state(self, draft: Draft, holder: WrittenBlock, data: PlanValue) -> None:
+        name, code = self.path[-1], self._code(holder, data)
+        own = holder.layers.expression(name)
+        if own and code != to_hcl(data):
+            draft.notes.append(f"{place(own)} must not be null where {self.needs} is set.")
+        elif own:
+            draft.edits += instead_of_null(holder, own, data)
+        else:
+            draft.edits.append(
+                SetAttribute(holder.site, name, code, self.comment if data == self.old else "")
+            )
+
+    def _code(self, holder: WrittenBlock, data: PlanValue) -> str:
+        needed = holder.layers.expression(self.needs) if self.needs else None
+        if needed and not is_never_null(holder, needed):
+            return f"{operand(code_of(needed))} != null ? {to_hcl(data)} : null"
+        return to_hcl(data)
+
+    def _is_due(self, holder: WrittenBlock) -> bool:
+        own, needed = (holder.layers.expression(name) for name in (self.path[-1], self.needs))
+        if any(map(holder.has, self.unless)) or holder.layers.block_sites(self.path[-1]):
+            return False
+        if self.needs and (needed is None or is_null(needed.node)):
+            return False
+        if own and needed and needed.text in own.text:
+            return False
+        return own is None or is_meant_to_be_null(holder, own)
+
+    def _demand(self, draft: Draft, holder: WrittenBlock) -> None:
+        own = holder.layers.expression(self.path[-1])
+        if own is None or is_null(own.node):
+            draft.doubts.append(f"Set it at {place(holder.outer)} to what the resource has now.")
+        else:
+            is_missing = not holder.is_open and any(value.is_null for value in holder.values(own))
+            (draft.doubts if is_missing else draft.notes).append(f"It must not be null at {place(own)}.")
+
+    def _ignore(self, task: BlockTask, draft: Draft, holder: WrittenBlock) -> None:
+        name, in_force, path = self.path[-1], task.block.ignored, self._ignorable(task, holder)
+        own = holder.layers.expression(name)
+        is_ignored = in_force.covers(path or self.path[:1])
+        if self.stand_in is not None and (own is None or is_null(own.node)) and path:
+            draft.edits.append(SetAttribute(holder.site, name, self._code(holder, self.stand_in)))
+            draft.notes.append(
+                f"{to_hcl(self.stand_in)} counts only for a new resource: state the real value."
+            )
+        elif self.stand_in is not None:
+            return self._demand(draft, holder)
+        elif is_ignored:
+            return None
+        elif self.new is None and not self._is_live(holder):
+            if not self._is_seen_empty(holder):
+                draft.notes.append("If the next plan takes a value away there, state that value.")
+            return None
+        elif path is None or (own and not is_null(own.node)):
+            # An ignore would hide the values that the code does give.
+            values = holder.values(own) if own else ()
+            may_replace = task.context.workspace.knowledge.may_replace(task.block.type, indexed(self.path))
+            is_grave = may_replace and not holder.is_open and any(value.is_null for value in values)
+            advice = f"Where it is null at {place(own or holder.outer)}, give it the live value."
+            (draft.doubts if is_grave else draft.notes).append(advice)
+            return None
+        if in_force.fault:
+            raise Refusal(in_force.fault)
+        if path and not is_ignored:
+            reason = "Keeps the live value, which the provider's new default could change."
+            draft.edits.append(IgnoreChanges(in_force.site, (path,), reason))
+            draft.notes.append("It is ignored, as no plan shows one value for it: state it when you know it.")
+        return None
+
+    def _ignorable(self, task: BlockTask, holder: WrittenBlock) -> AttributePath | None:
+        """None in a set, or in one of several blocks."""
+        knowledge, path = task.context.workspace.knowledge, indexed(self.path)
+        for depth in range(1, len(self.path)):
+            member = knowledge.member(task.block.type, indexed(self.path[:depth]))
+            if (member and member.is_set) or len(task.in_force(self.path[:depth])) > 1:
+                return None
+        return path if task.block.kind == "resource" else None
+
+    def _shown(self, holder: WrittenBlock) -> list[PlanValue]:
+        evidence, name = holder.context.evidence, self.path[-1]
+        blocks = _unset_in(holder, name) if evidence.plans else ()
+        return [evidence.current(each.instance, (*each.path, name)) for each in blocks]
+
+    def _is_live(self, holder: WrittenBlock) -> bool:
+        return any(self._shown(holder))
+
+    def _is_seen_empty(self, holder: WrittenBlock) -> bool:
+        evidence = holder.context.evidence
+        return bool(evidence.plans) and all(evidence.current(each, ("id",)) for each in holder.instances)
+
+
+@dataclass(frozen=True, slots=True)
+class AddBlock(BlockAction):
+    """Writes a nested block where the code has none."""
+
+    path: Names
+    # Those that a plan shows otherwise take their live value, if `is_computed`.
+    arguments: Mapping[str, PlanValue] = field(hash=False)
+    is_computed: bool = False
+
+    @property
+    def members(self) -> Sequence[Names]:
+        return [self.path]
+
+    @property
+    def successors(self) -> Sequence[Names]:
+        return [self.path, *((*self.path, name) for name in self.arguments)]
+
+    def __str__(self) -> str:
+        return f"A {'.'.join(self.path)} block is required."
+
+    def draft(self, task: BlockTask, draft: Draft) -> None:
+        name = self.path[-1]
+        for holder in task.in_force(self.path[:-1]):
+            present = [
+                each for each in task.in_force(self.path) if each.outer in holder.layers.block_sites(name)
+            ]
+            if (
+                holder.layers.attribute(name)
+                or len(present) > 1
+                or any(not each.for_each for each in present)
+            ):
+                continue
+            codes = self._codes(holder)
+            if not present:
+                draft.edits.append(InsertBlock(holder.site, new_block(name, codes)))
+            elif (for_each := present[0].for_each) and (holder.is_open or self._lacking(holder)):
+                test = f"length({code_of(for_each)}) == 0 ? [1] : []"
+                draft.edits.append(InsertAfter(present[0].outer, new_dynamic_block(name, test, codes)))
+
+    def _lacking(self, holder: WrittenBlock) -> list[ResolvedBlock]:
+        blocks = holder.resolved()
+        return [each for each in blocks if not any(inner.certain for inner in each.nested(self.path[-1]))]
+
+    def _codes(self, holder: WrittenBlock) -> dict[str, str]:
+        blocks = self._lacking(holder) if self.is_computed and holder.context.evidence.plans else ()
+        live = {name: _live(holder, (self.path[-1], name), blocks) for name in self.arguments}
+        return {
+            name: to_hcl(data if live[name] is None else live[name]) for name, data in self.arguments.items()
+        }

@@ -1,0 +1,246 @@
+"""What an action on a block is given, and what it must provide."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from codemod.edit import Edit
+from codemod.rules.context import Context
+from codemod.rules.finding import Finding, Fix, Refusal, Safety
+from codemod.rules.rows.row import Row, RowAction, RowTask
+from codemod.rules.upgrades import Need, UpgradeItem
+from codemod.syntax import Attribute, AttributePath, Block, Expression, Node, Site
+from codemod.terraform import Declaration, Instance, Layers, ResolvedBlock, Value
+from codemod.terraform.analysis.attribute_references import References
+from codemod.terraform.analysis.readers import is_library
+
+# A path without indexes, which stands for every block on the way.
+Names = tuple[str, ...]
+
+
+def indexed(names: Names) -> AttributePath:
+    return tuple(step for name in names for step in (name, 0))[:-1]
+
+
+def place(site: Site[Node]) -> str:
+    return f"{site.path.name}:{site.line}"
+
+
+class Search:
+    """What all the rows share in one pass over a project."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._mentioned: dict[str, bool] = {}
+        self.answered: set[tuple[Row, References]] = set()
+
+    def mentions(self, name: str) -> bool:
+        if name not in self._mentioned:
+            self._mentioned[name] = name.encode() in self._text
+        return self._mentioned[name]
+
+    @cached_property
+    def _text(self) -> bytes:
+        workspace = self.context.workspace
+        tests = (workspace.document(path) for paths in workspace.project.tests.values() for path in paths)
+        documents = [*(each for module in workspace.modules() for each in module.documents), *tests]
+        return b"\n".join(document.data for document in documents if document)
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenBlock:
+    """A block at some depth of a declaration, as one file has it."""
+
+    context: Context
+    declaration: Declaration
+    names: Names
+    # The block itself, and the one that holds its arguments: they differ for a `dynamic` block.
+    outer: Site[Block]
+    site: Site[Block]
+
+    @property
+    def for_each(self) -> Site[Expression] | None:
+        return Layers([self.outer]).expression("for_each") if self.outer != self.site else None
+
+    def attribute(self, name: str) -> Site[Attribute] | None:
+        return Layers([self.site]).attribute(name)
+
+    def expression(self, name: str) -> Site[Expression] | None:
+        return Layers([self.site]).expression(name)
+
+    def nested(self, name: str) -> list[WrittenBlock]:
+        return [
+            WrittenBlock(self.context, self.declaration, (*self.names, name), outer, outer.at(content))
+            for outer in Layers([self.site]).block_sites(name)
+            for content in (
+                outer.node.body.blocks("content") if outer.node.type == "dynamic" else [outer.node]
+            )
+        ]
+
+    @property
+    def layers(self) -> Layers:
+        """With the overrides, which merge only at the top."""
+        return Layers([self.site]) if self.names else self.declaration
+
+    def has(self, name: str) -> bool:
+        """The name may be a dotted path."""
+        first, _, rest = name.partition(".")
+        if rest:
+            return any(each.has(rest) for each in self.nested(first))
+        return bool(self.layers.attribute(name) or self.layers.block_sites(name))
+
+    @property
+    def instances(self) -> Sequence[Instance]:
+        return self.context.workspace.resource(self.declaration).instances
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it may have instances that the files do not show."""
+        workspace = self.context.workspace
+        if is_library(workspace, self.declaration.module) or not self.instances:
+            return True
+        return any(each.scope.config.library for each in self.instances)
+
+    def resolved(self) -> list[ResolvedBlock]:
+        found: list[ResolvedBlock] = list(self.instances)
+        for name in self.names:
+            found = [inner for outer in found for inner in outer.nested(name)]
+        return [each for each in found if self.site in each.sites]
+
+    def values(self, site: Site[Expression]) -> list[Value]:
+        """All that an expression in it is seen to give."""
+        return [option for each in self.resolved() for option in each.evaluate(site).options()]
+
+
+def written_blocks(context: Context, declaration: Declaration, names: Names) -> list[WrittenBlock]:
+    """Those in override files too."""
+    found = [WrittenBlock(context, declaration, (), site, site) for site in declaration.sites]
+    for name in names:
+        found = [inner for outer in found for inner in outer.nested(name)]
+    return found
+
+
+@dataclass(eq=False, slots=True)
+class Draft:
+    """The edits for one block so far, and what stands against them."""
+
+    edits: list[Edit] = field(default_factory=list)
+    # Sentences. With a doubt, the edits are valid but may change something or leave something broken.
+    doubts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    states_default: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BlockTask:
+    """What an action is to do in one block."""
+
+    search: Search
+    row: Row
+    block: Declaration
+
+    @property
+    def context(self) -> Context:
+        return self.search.context
+
+    def written(self, names: Names) -> list[WrittenBlock]:
+        return written_blocks(self.context, self.block, names)
+
+    def in_force(self, names: Names) -> list[WrittenBlock]:
+        """The blocks at a path that no override replaces."""
+        if not names:
+            return self.written(names)[:1]
+        tops = self.block.block_sites(names[0])
+        return [
+            each
+            for each in self.written(names)
+            if any(top.path == each.site.path and _holds(top.node, each.site.node) for top in tops)
+        ]
+
+    def uses(self, names: Names) -> References | None:
+        """None if no file has the name, or if a block that shares a reference has answered for this one."""
+        if not self.search.mentions(names[-1]):
+            return None
+        references = self.context.references(self.block, indexed(names))
+        if (self.row, references) in self.search.answered:
+            return None
+        self.search.answered.add((self.row, references))
+        return references
+
+    def holders(self, references: References, names: Names) -> list[WrittenBlock]:
+        """The blocks at a path, in all the declarations that must change together."""
+        return [each for block in references.blocks for each in written_blocks(self.context, block, names)]
+
+
+def _holds(outer: Node, inner: Node) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
+class BlockAction(RowAction):
+    """An action on the text of a block, and on whatever names the same attribute elsewhere."""
+
+    @property
+    @abstractmethod
+    def members(self) -> Sequence[Names]:
+        """What it answers for. The empty path is the type itself."""
+
+    @property
+    def successors(self) -> Sequence[Names]:
+        """What the edited code needs of the provider."""
+        return ()
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What has changed, as a sentence."""
+
+    @abstractmethod
+    def draft(self, task: BlockTask, draft: Draft) -> None:
+        """Fills in the draft, which stays empty if there is nothing to do. Raises Refusal."""
+
+    def item(self, task: BlockTask) -> UpgradeItem | None:
+        draft, row = Draft(), task.row
+        try:
+            self.draft(task, draft)
+        except Refusal as refusal:
+            draft = Draft(doubts=[f"Change it by hand: {refusal}."])
+        if not (draft.edits or draft.doubts or draft.notes):
+            return None
+        need = Need.BLOCKER if draft.doubts else Need.NOTE if draft.notes or row.effect else Need.EDIT
+        sentences = [row.problem or str(self), *draft.doubts[:3], *draft.notes[:3], row.effect]
+        message = " ".join(dict.fromkeys(filter(None, sentences)))
+        subject = row.subject or ".".join(self.members[0])
+        edits = tuple(dict.fromkeys(draft.edits))
+        return UpgradeItem(task.block, subject, message, edits, need, row.since, draft.states_default)
+
+    def paths(self, row: Row, instance: Instance) -> list[AttributePath]:
+        return [indexed(names) for names in self.members if names]
+
+    def findings(self, task: RowTask) -> Iterable[Finding]:  # type: ignore[override]
+        raise TypeError("a table runs such an action by block, not by instance")
+
+
+def as_finding(item: UpgradeItem, effect: str, doubt: str = "") -> Finding:
+    if not item.edits:
+        return Finding(item.block, item.message, subject=item.subject)
+    is_safe = item.need is not Need.BLOCKER and not doubt
+    effect += f" Unsafe, because {doubt}." if doubt else ""
+    fix = Fix(item.edits, Safety.SAFE if is_safe else Safety.UNSAFE, effect)
+    return Finding(item.block, item.message, fix, subject=item.subject)
+
+
+def enclosing(site: Site[Node]) -> list[Node]:
+    """The nodes around one, innermost first."""
+    document, found = site.document, []
+    entry = next(each for each in document.outline if each.start <= site.node.start < each.end)
+    node: Node | None = document.item(entry)
+    while node is not None and site.at(node) != site:
+        found.append(node)
+        node = next((child for child in node.children if _holds(child, site.node)), None)
+    return found[::-1]
+
+
+def each_name(paths: Iterable[Names]) -> Iterator[str]:
+    return map(".".join, paths)

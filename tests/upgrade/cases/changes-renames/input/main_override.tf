@@ -1,0 +1,3 @@
+resource "azurerm_route_table" "negated" {
+  disable_bgp_route_propagation = false
+}

@@ -1,0 +1,13 @@
+"""The tables of what changes in the arguments and attributes of azurerm's types, by the new major."""
+
+from pathlib import Path
+
+from codemod.rules.rows.blocks.table import ChangeTable
+from transforms.upgrade.frontdoor import EmptyToNull, NegatedOperator
+
+_FOLDER = Path(__file__).parent
+
+CHANGES = {
+    4: ChangeTable(_FOLDER / "to_4"),
+    5: ChangeTable(_FOLDER / "to_5", negated_operator=NegatedOperator, empty_to_null=EmptyToNull),
+}
