@@ -1,0 +1,191 @@
+"""Expressions with the names that are bound around them, and the calls that lead into their modules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from codemod import syntax
+from codemod.syntax import Expression, Site, format_path, static_path
+from codemod.terraform import Declaration, Module, Workspace
+from codemod.terraform.analysis.readers import is_library
+from codemod.terraform.config.references import constant_step
+
+_PER_INSTANCE = re.compile(r"(?<![\w.])(each|count|self)\.")
+
+
+class Lost(Exception):
+    """The trace ends at something that does not tell the id."""
+
+
+class Selector(NamedTuple):
+    """One step of a traversal."""
+
+    # None where it is a number, is computed, or is a splat.
+    key: str | None
+    code: str
+
+    @property
+    def is_attribute(self) -> bool:
+        return self.key is not None and self.code.startswith(".")
+
+
+ANY = Selector(None, "")
+SPLAT = Selector(None, "[*]")
+Selectors = tuple[Selector, ...]
+
+
+class Binding(NamedTuple):
+    """What a loop's variable runs over."""
+
+    collection: Place
+    # The code of the element's key, if the loop has a name for it.
+    key: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    site: Site[Expression]
+    # The top-level block that holds it.
+    block: Declaration
+    # None for a loop's key.
+    bound: Mapping[str, Binding | None] = field(default_factory=dict)
+
+    @staticmethod
+    def of(block: Declaration, argument: str) -> Place | None:
+        site, collection = block.expression(argument), block.expression("for_each")
+        bound = {"each": Binding(Place(collection, block), "each.key")} if collection else {}
+        return Place(site, block, bound) if site else None
+
+    @staticmethod
+    def of_local(module: Module, name: str) -> Place:
+        for block in reversed(module.declarations("locals")):
+            if site := block.expression(name):
+                return Place(site, block)
+        raise Lost
+
+    @property
+    def module(self) -> Module:
+        return self.block.module
+
+    @property
+    def node(self) -> Expression:
+        return self.site.node
+
+    def at(self, node: Expression) -> Place:
+        return replace(self, site=self.site.at(node))
+
+    def inside(self, loop: syntax.For) -> Place:
+        """The value of a `for` expression."""
+        names: dict[str, Binding | None] = {loop.key_name: None} if loop.key_name else {}
+        names[loop.value_name] = Binding(self.at(loop.collection), loop.key_name)
+        return Place(self.site.at(loop.value), self.block, {**self.bound, **names})
+
+    def bare(self) -> Place:
+        """Without parentheses, or the quotes of `"${x}"`."""
+        node = self.node
+        if isinstance(node, syntax.Template) and len(node.parts) == 1:
+            part = node.parts[0]
+            return self.at(part.expression).bare() if isinstance(part, syntax.Interpolation) else self
+        return self.at(node.expression).bare() if isinstance(node, syntax.Parenthesized) else self
+
+    def traversal(self) -> tuple[Place, Selectors]:
+        """What it starts from, and the steps after that. A splat can only be the last of them to start."""
+        node, steps = self.node, list[Selector]()
+        if isinstance(node, syntax.Splat):
+            steps += reversed([SPLAT, *map(self._in_splat, node.steps)])
+            node = node.target
+        while isinstance(node, syntax.GetAttr | syntax.Index):
+            code = self.site.document.text[node.target.end : node.end].strip()
+            steps.append(Selector(constant_step(node), code))
+            node = node.target
+        return self.at(node), tuple(reversed(steps))
+
+    def _in_splat(self, step: str | Expression | None) -> Selector:
+        if step is None:
+            raise Lost
+        if isinstance(step, str):
+            return Selector(step, f".{step}")
+        return Selector(getattr(step, "literal", None), f"[{self.site.at(step).text}]")
+
+
+def is_null(site: Site[Expression]) -> bool:
+    return isinstance(site.node, syntax.Literal) and site.node.value is None
+
+
+def varies(code: str) -> bool:
+    """Whether code may mean something else in each instance of its block."""
+    return _PER_INSTANCE.search(code) is not None
+
+
+def squeezed(code: str) -> tuple[str, ...]:
+    """Equal for code that differs in layout alone."""
+    tokens = syntax.tokens(syntax.parse_expression(f"({code}\n)"))
+    return tuple(token.text for token in tokens if token.kind not in ("COMMA", "NEWLINE"))
+
+
+def declared(module: Module, first: str, steps: Selectors) -> tuple[Declaration, Selectors]:
+    """The block that a reference starts with, and the steps after its name."""
+    kind = first if first in ("data", "module") else "variable" if first == "var" else "resource"
+    count = 2 if kind == "data" else 1
+    labels = [first] * (kind == "resource") + [step.key or "" for step in steps[:count]]
+    if not (block := module.declaration(kind, *labels)):
+        raise Lost
+    return block, steps[count:]
+
+
+def calls_of(workspace: Workspace, module: Module) -> list[Declaration]:
+    callers = workspace.calls.probable_callers(module)
+    return [call for caller in callers for call in workspace.calls.made_by(caller).get(module, ())]
+
+
+def with_callers(workspace: Workspace, module: Module) -> Iterator[Module]:
+    """A module, and all that call it, however indirectly."""
+    found = [module]
+    for each in found:
+        yield each
+        found += (caller for caller in workspace.calls.probable_callers(each) if caller not in found)
+
+
+def has_unseen_callers(workspace: Workspace, module: Module) -> bool:
+    """A module that a library calls counts, as it is published along with the library."""
+    project = workspace.project
+    return (
+        any(is_library(workspace, each) for each in with_callers(workspace, module))
+        or bool(project.unseen_configs.get(module.folder) or project.tests.get(module.folder))
+        or not all(caller.check() for caller in workspace.calls.probable_callers(module))
+    )
+
+
+def is_root(workspace: Workspace, module: Module) -> bool:
+    return any(config.root == module.folder and not config.library for config in workspace.project.configs)
+
+
+def provider_of(block: Declaration) -> str:
+    """The configuration that a resource or a data source uses, such as `azurerm.hub`."""
+    site = block.expression("provider")
+    return _address(site) if site else block.type.partition("_")[0]
+
+
+def provider_in_caller(call: Declaration, provider: str) -> str:
+    site = call.expression("providers")
+    if site is None or not isinstance(site.node, syntax.Object):
+        return provider
+    passed = {_address(site.at(item.key)): _address(site.at(item.value)) for item in site.node.items}
+    return passed.get(provider, provider)
+
+
+def configures(module: Module, provider: str) -> bool:
+    """Whether it has its own block for a provider. One with at most an alias only asks the caller for it."""
+    return any(
+        ".".join(filter(None, (block.name, block.constant("alias")))) == provider
+        and (set(block.attribute_names()) - {"alias", "version"} or block.block_types())
+        for block in module.declarations("provider")
+    )
+
+
+def _address(site: Site[Expression]) -> str:
+    path = static_path(site.node)
+    return format_path(path) if path else site.text

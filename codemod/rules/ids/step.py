@@ -1,0 +1,182 @@
+"""The step of an upgrade that replaces names with an id."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+
+from codemod.edit import Edit, Remove, Rename, Replace, code_of, operand
+from codemod.rules.finding import Refusal, listed
+from codemod.rules.ids import readers
+from codemod.rules.ids.agreement import agrees, may_be_new
+from codemod.rules.ids.lookups import Code, look_up
+from codemod.rules.ids.places import Lost, Place, has_unseen_callers, is_null, provider_of
+from codemod.rules.ids.table import OWNER, Form, IdRow, IdTable, load_ids
+from codemod.rules.ids.templates import captures, filled, placeholders
+from codemod.rules.ids.tracing import Goal, Tracer
+from codemod.rules.upgrades import Need, UpgradeContext, UpgradeItem
+from codemod.terraform import Declaration, Module, Workspace
+
+
+class NamesToIds:
+    def __init__(self, rows: Path, lookups: Path) -> None:
+        self._paths = rows, lookups
+
+    @cached_property
+    def table(self) -> IdTable:
+        return load_ids(*self._paths)
+
+    def covered(self) -> set[tuple[str, str]]:
+        """The types and the arguments that it answers for."""
+        return {(type_, old) for type_, row in self.table.rows.items() for old in row.old}
+
+    def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
+        for module in context.modules():
+            for kind, prefix in (("resource", ""), ("data", "data.")):
+                for block in module.declarations(kind):
+                    row = self.table.rows.get(prefix + block.type)
+                    if row and (item := _Conversion(context, self.table, row, block).item()):
+                        yield item
+
+
+def written_with(
+    workspace: Workspace,
+    table: IdTable,
+    template: str,
+    values: dict[str, Code],
+    module: Module,
+    provider: str,
+) -> Code:
+    """A template's code in a module, with the lookups that it names. Raises Lost."""
+    names = sorted(placeholders(template) & table.lookups.keys())
+    values = values | {name: look_up(workspace, table.lookups[name], module, provider) for name in names}
+    return Code.of(filled(template, {name: code.text for name, code in values.items()}), *values.values())
+
+
+class _Conversion:
+    def __init__(self, context: UpgradeContext, table: IdTable, row: IdRow, block: Declaration) -> None:
+        self._context, self._table, self._row, self._block = context, table, row, block
+        self._workspace = context.workspace
+        self._written = [site for old in row.old if (site := block.attribute(old))]
+        self._given = {old: code for old in row.old if (code := block.expression(old)) and not is_null(code)}
+
+    def item(self) -> UpgradeItem | None:
+        row, block = self._row, self._block
+        change = f"{row.new} takes the place of {listed(self._given or row.old)}."
+        try:
+            edits = readers.old_argument_edits(self._context, block, row) + readers.ignored_edits(block, row)
+            if self._given:
+                return self._converted(change, edits)
+        except Refusal as refusal:
+            return UpgradeItem(block, row.new, f"{change} Change it by hand: {refusal}.", need=Need.BLOCKER)
+        edits += map(Remove, self._written)
+        return UpgradeItem(block, row.new, change, tuple(edits), since=row.since) if edits else None
+
+    def _converted(self, change: str, edits: list[Edit]) -> UpgradeItem:
+        row, block = self._row, self._block
+        if any(layer.node.body.attribute(name) for layer in block.sites[1:] for name in (*row.old, row.new)):
+            raise Refusal("an override file sets one of them")
+        form, code = self._id()
+        kept, unseen = readers.changing_edits(self._context, block, row)
+        doubts = self._doubts(form, code)
+        notes = [] if doubts else self._notes(code)
+        notes += [
+            f"An output gives its {name}, which changes from a URL to a Resource Manager id."
+            for name in unseen
+        ]
+        return UpgradeItem(
+            block,
+            row.new,
+            " ".join((change, *doubts, *notes)),
+            (*code.edits, *self._own_edits(code.text), *edits, *kept),
+            Need.BLOCKER if doubts else Need.NOTE if notes else Need.EDIT,
+            "" if kept or unseen else row.since,
+        )
+
+    def _own_edits(self, code: str) -> list[Edit]:
+        row, block = self._row, self._block
+        present = block.expression(row.new)
+        if present is None:
+            first, *others = self._written
+            return [Replace(first.at(first.node.value), code), Rename(first, row.new), *map(Remove, others)]
+        if not is_null(present):
+            # The code offers both ways, and leaves one of them null.
+            given = operand(code_of(present))
+            name = operand(code_of(next(iter(self._given.values()))))
+            code = f"{name} == null ? {given} : {operand(code)}"
+        return [Replace(present, code), *map(Remove, self._written)]
+
+    def _id(self) -> tuple[Form, Code]:
+        for form in self._row.forms:
+            if form.names & set(self._row.old) == set(self._given):
+                with suppress(Lost):
+                    return form, self._in_form(form)
+        raise Refusal("the files do not tell which object they name, and a wrong id may replace the resource")
+
+    def _in_form(self, form: Form) -> Code:
+        block = self._block
+        if any(site.document.is_json for site in self._given.values()):
+            raise Lost
+        values = {old: Code(code_of(site)) for old, site in self._given.items()}
+        if form.owner:
+            values[OWNER] = self._owner(form)
+        return written_with(self._workspace, self._table, form.code, values, block.module, provider_of(block))
+
+    def _owner(self, form: Form) -> Code:
+        block, (by, name) = self._block, next(iter(form.match.items()))
+        place, template = Place.of(block, by), self._table.searches.get(form.owner)
+        assert place
+        search = partial(self._search, template) if template and form.attribute == "id" else None
+        with suppress(Lost):
+            tracer = Tracer(self._workspace, Goal(form.owner, name, form.attribute, search))
+            found = tracer.trace(place, provider_of(block))
+            # A name that is unique, or an id, leaves nothing to agree on.
+            is_enough = len(form.match) == 1 and (template or name != "name")
+            if found.inputs or (
+                found.owners and (is_enough or agrees(self._workspace, block, found, form.match))
+            ):
+                return found
+        if search is None:
+            raise Lost
+        return search(code_of(place.site), block.module, provider_of(block))
+
+    def _search(self, template: str, name: str, module: Module, provider: str) -> Code:
+        if captures(template, name):
+            raise Lost
+        return written_with(self._workspace, self._table, template, {"name": Code(name)}, module, provider)
+
+    def _searches(self, code: Code) -> Sequence[str]:
+        """The types whose objects the code searches for by name."""
+        table = self._table
+        return [
+            type_
+            for type_, template in table.searches.items()
+            if any(table.lookups[each].type in code.lookups for each in placeholders(template) - {"name"})
+        ]
+
+    def _doubts(self, form: Form, code: Code) -> list[str]:
+        doubts = [form.doubt] * bool(form.doubt)
+        for type_ in self._searches(code):
+            by = next(iter(form.match))
+            if may_be_new(self._workspace, self._block, by, type_, code):
+                doubts.append(
+                    f"Pass the id of the {type_} along with {by}. --unsafe-fixes looks it up by name, "
+                    "which works only once it exists, and this configuration may be what creates it."
+                )
+        return doubts
+
+    def _notes(self, code: Code) -> list[str]:
+        notes = []
+        if code.inputs:
+            notes.append(
+                f"The id is looked up by name, unless the caller sets {listed(sorted(code.inputs))}. "
+                "It must if it creates the object in the same apply, or if its call has depends_on."
+            )
+        elif self._searches(code):
+            notes.append("The id is looked up by name, so the object must exist before a plan.")
+        if code.lookups and not code.inputs and has_unseen_callers(self._workspace, self._block.module):
+            notes.append(
+                f"It rests on data.{listed(sorted(code.lookups))}. A caller that calls this module with "
+                "depends_on may leave that unknown in a plan, which then replaces the resource."
+            )
+        return notes

@@ -1,0 +1,13 @@
+variable "group" {
+  type = string
+}
+
+variable "zone_name" {
+  type = string
+}
+
+variable "storage" {
+  type = object({ account = string, container = string })
+}
+
+variable "events" {}
