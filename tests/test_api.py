@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import codemod
+import codemod.adopt
 import codemod.rules
 from codemod.testing import compare_with_file
 from scripts.api_reference import definition, description, render
@@ -37,7 +38,7 @@ def test_every_listed_name_exists(package):
 
 
 def test_built_in_rules_import_only_the_api_and_the_helpers():
-    offered = {"codemod": codemod.__all__, "codemod.rules": codemod.rules.__all__}
+    offered = {package.__name__: package.__all__ for package in (codemod, codemod.rules, codemod.adopt)}
     others = [
         f"{path.name}: {node.module}.{alias.name}"
         for path in (REPOSITORY / "transforms").rglob("*.py")

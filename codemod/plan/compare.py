@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
+from itertools import pairwise
 from typing import NamedTuple
 
 from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange, value_at
@@ -182,7 +183,7 @@ class _Comparison:
         are_keys = not is_block and _is_map(live, place.path) and _is_map(planned, place.path)
         for name in sorted(names):
             old, new = live.get(name), planned.get(name)
-            if is_block:
+            if is_block and not _is_in_object(place.path):
                 old, new = (None if side == "" else side for side in (old, new))
             guarded = any(
                 self._redactor.guards(name, side, place.guarded, is_block) for side in (live, planned)
@@ -249,6 +250,11 @@ class _Comparison:
         if path in self._around_forcing:
             return True
         return not is_noise and any(path[:end] in self._forcing for end in range(1, len(path)))
+
+
+def _is_in_object(path: AttributePath) -> bool:
+    """Blocks lie only in blocks, so two names in a row lead into a value, where "" is not null."""
+    return any(isinstance(outer, str) and isinstance(inner, str) for outer, inner in pairwise(path))
 
 
 def _or_empty(value: Raw, *, like: Raw) -> Raw:

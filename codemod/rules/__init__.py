@@ -1,6 +1,7 @@
 """What rules are made of. These helpers of the built-in rules are unstable: any release may change them."""
 
 from codemod.plan import holds_hidden
+from codemod.plan.redaction import holds_unvetted
 from codemod.rules.applied.values import EditStatus
 from codemod.rules.block_edits import (
     NOTHING_TO_APPLY,
@@ -9,7 +10,9 @@ from codemod.rules.block_edits import (
     set_values,
     subject_of,
 )
+from codemod.rules.causes import Cause, CauseRule, Diagnosis, Symptom, unsafe
 from codemod.rules.definitions import Place, Serves, places, trial
+from codemod.rules.evidence import blocks_at, fitting
 from codemod.rules.finding import listed
 from codemod.rules.guard import attribute_read, bypass, managed_twin
 from codemod.rules.ignores import describe, unignored
@@ -30,12 +33,17 @@ from codemod.terraform import (
 )
 from codemod.terraform.analysis.readers import Kind as UseKind
 from codemod.terraform.analysis.readers import readers
+from codemod.terraform.analysis.validation import Validator
 from codemod.terraform.config.references import constant_step
+from codemod.terraform.config.schemas import dotted
 
 __all__ = [
     "NOTHING_TO_APPLY",
     "BlockEdits",
+    "Cause",
+    "CauseRule",
     "DesiredValue",
+    "Diagnosis",
     "EditStatus",
     "Hop",
     "Layers",
@@ -43,20 +51,26 @@ __all__ = [
     "Place",
     "Scope",
     "Serves",
+    "Symptom",
     "UpgradeContext",
     "UpgradeItem",
     "UpgradeStep",
     "UseKind",
+    "Validator",
     "attribute_read",
     "block_code",
+    "blocks_at",
     "by_hand",
     "bypass",
     "constant_step",
     "consumers_of_result",
     "depends_on",
     "describe",
+    "dotted",
+    "fitting",
     "holds",
     "holds_hidden",
+    "holds_unvetted",
     "is_foreign",
     "is_override",
     "list_edits",
@@ -73,4 +87,5 @@ __all__ = [
     "subject_of",
     "trial",
     "unignored",
+    "unsafe",
 ]

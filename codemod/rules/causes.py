@@ -58,8 +58,7 @@ class Symptom:
     @property
     def name(self) -> str:
         """The path, for a message."""
-        text = format_path(self.path[:-1] if isinstance(self.path[-1], int) else self.path)
-        return str(self.path[0]) if looks_secret(text) else text
+        return _name(self.path)
 
     @cached_property
     def code_path(self) -> AttributePath | None:
@@ -91,6 +90,8 @@ class Diagnosis:
     expected: bool = False
     # The code has the cure already, and the plan is older.
     cured: bool = False
+    # What the cure is for, if that is more than the one change.
+    path: AttributePath | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,11 +162,17 @@ def unsafe(fix: Fix, doubt: str | None) -> Fix:
     return replace(fix, safety=Safety.UNSAFE, effect=f"{fix.effect} Unsafe, because {doubt}.")
 
 
+def _name(path: AttributePath) -> str:
+    text = format_path(path[:-1] if isinstance(path[-1], int) else path)
+    return str(path[0]) if looks_secret(text) else text
+
+
 def _finding(context: Context, symptom: Symptom, diagnosis: Diagnosis) -> Finding:
     instance, address = symptom.instance, symptom.resource.address
+    path = diagnosis.path or symptom.path
     is_inside = not symptom.in_sight or not instance.editable
-    subject = f"{address.type}.{address.name}: " * is_inside + symptom.name
-    what = symptom.name + f" of {address.type}.{address.name}" * is_inside
+    subject = f"{address.type}.{address.name}: " * is_inside + _name(path)
+    what = _name(path) + f" of {address.type}.{address.name}" * is_inside
     verb = "replaces the resource because of" if symptom.change.forces_replacement else "changes"
     message = f"The plan {verb} {what}. {diagnosis.why}"
     cure = diagnosis.cure
@@ -174,7 +181,7 @@ def _finding(context: Context, symptom: Symptom, diagnosis: Diagnosis) -> Findin
 
     def fix() -> Fix:
         made = cure(context)
-        resolves = tuple(dict.fromkeys((*made.resolves, (instance, symptom.path)))) * symptom.in_sight
+        resolves = tuple(dict.fromkeys((*made.resolves, (instance, path)))) * symptom.in_sight
         return replace(made, resolves=resolves, expected=made.expected or diagnosis.expected)
 
     return Finding.attempt(instance.block, message, fix, diagnosis.advice, subject=subject)

@@ -3,12 +3,23 @@
 A plan counts the live blocks, whose order need not be the code's.
 """
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.plan import Action, AttributeChange, Hidden, Plan, PlanValue, ResourceChange, holds_hidden
+from codemod.plan import (
+    Action,
+    Approximate,
+    AttributeChange,
+    Hidden,
+    Plan,
+    PlanValue,
+    ResourceChange,
+    holds_hidden,
+)
 from codemod.plan.model import value_at
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
@@ -226,8 +237,19 @@ def _yields(configured: Value, planned: PlanValue) -> bool:
         return configured.boolean is planned
     if isinstance(planned, int | float):
         return configured.number == planned
+    if isinstance(data, str) and isinstance(planned, str) and _is_same_document(data, planned):
+        return True
     spelt = str(data).lower() if isinstance(data, bool) else str(data)
     return spelt == (planned or "") or (isinstance(planned, str) and _plain(spelt) == planned)
+
+
+def _is_same_document(code: str, planned: str) -> bool:
+    """Plan text loses whitespace, and providers store JSON in a layout of their own."""
+    if isinstance(planned, Approximate) and code.split() == planned.split():
+        return True
+    with suppress(ValueError, RecursionError):
+        return code.lstrip()[:1] in ("{", "[") and bool(json.loads(code) == json.loads(planned))
+    return False
 
 
 Shown = Mapping[str, PlanValue]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from codemod import PlanValue
-from codemod.rules.causes import Symptom
+from codemod.rules import Symptom
 
 
 def _any_of(phrases: str) -> re.Pattern[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from codemod import Context, Fix, Refusal, Safety, SetAttribute
-from codemod.rules.causes import Symptom
+from codemod.rules import Symptom
 from transforms.causes.cures import sparing_others
 
 IGNORE_CASING, IGNORE_NULL, IGNORE_MISSING = (

@@ -4,9 +4,7 @@ import re
 from functools import partial
 
 from codemod import Context, Fix, Hidden, Key, PlanValue, Refusal
-from codemod.rules import holds_hidden
-from codemod.rules.causes import Diagnosis, Symptom, unsafe
-from codemod.terraform.analysis.validation import Validator
+from codemod.rules import Diagnosis, Symptom, Validator, holds_hidden, unsafe
 from transforms.causes import azapi, calls
 from transforms.causes.access import bears_on_access, grants_access, is_blank, leaves, names_access, snake
 from transforms.causes.cures import Cure, first_of, ignoring, stating
@@ -24,7 +22,9 @@ _PLATFORM_KEY = re.compile(
     r"hidden-|__|ms-resource-usage|aks-managed-|.*\.azure\.com/|APPINSIGHTS_|ApplicationInsightsAgent_|XDT_"
     r"|DiagnosticServices_|InstrumentationEngine_|SnapshotDebugger_|WEBSITE_(CONTENT|ENABLE_SYNC|HEALTHCHECK)"
 )
-_SCANNER = "/providers/microsoft.security/datascanners/"
+_STOCK_NAME = re.compile(r"default|^consumption$")
+# Defender's scanner of a storage account, and the path that Cosmos DB keeps out of every index.
+_OWN_ITEM = re.compile(r'/providers/microsoft.security/datascanners/|/"_etag"/')
 _REASON = "Azure sets it."
 
 
@@ -38,12 +38,27 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         return None
     if _is_left_out(symptom) and (change.forces_replacement or _may_be_default(symptom)):
         return _of_unset(symptom)
-    if change.forces_replacement and symptom.is_drift and not change.confirmed_drift:
+    return _of_set(symptom) if symptom.is_drift and not change.confirmed_drift else None
+
+
+def _of_set(symptom: Symptom) -> Diagnosis | None:
+    """The code asks for a value, and Azure has chosen another."""
+    change = symptom.change
+    if last_name(symptom.path).endswith("version") and str(change.live).startswith(f"{change.planned}."):
+        why, advice = (
+            "The code names a version in part, and Azure returns all of it.",
+            "Name the whole version",
+        )
+    elif change.forces_replacement:
         why = "It cannot be changed in place, so Azure may have chosen another value than the code's."
-        doubt = "the code asks for another value, which only a new resource would then get"
-        cure = None if grants_access(symptom) else lambda c: unsafe(ignoring(c, symptom, _REASON), doubt)
-        return Diagnosis(why, cure, "Applying replaces the resource; to avoid that, use `tfmend adopt`")
-    return None
+        advice = "Applying replaces the resource; to avoid that, keep the live value with `tfmend adopt`"
+    else:
+        return None
+
+    def cure(context: Context) -> Fix:
+        return unsafe(ignoring(context, symptom, _REASON), "no edit of the code's value would be applied")
+
+    return Diagnosis(why, None if grants_access(symptom) else cure, advice)
 
 
 def _of_unset(symptom: Symptom) -> Diagnosis:
@@ -95,7 +110,11 @@ def _is_azures_own(symptom: Symptom) -> bool:
     last, live = symptom.path[-1], symptom.change.live
     if isinstance(last, Key) and symptom.path[0] != "body":
         return last.startswith(("hidden-", "__", "aks-managed-"))
-    return bool(_AUDIT.search(last_name(symptom.path))) or _SCANNER in str(live).lower() or live == ""
+    return (
+        bool(_AUDIT.search(last_name(symptom.path)))
+        or bool(_OWN_ITEM.search(str(live).lower()))
+        or live == ""
+    )
 
 
 def _is_left_out(symptom: Symptom) -> bool:
@@ -127,7 +146,7 @@ def _may_be_default(symptom: Symptom) -> bool:
         is_first = not symptom.code_path or symptom.code_path[-1] == 0
         is_alone = sum(each.path[:-1] == path[:-1] for each in symptom.resource.changes) == 1
         name = str(live.get("name", "default")).lower()
-        return is_blank(live) or (is_first and is_alone and "default" in name and symptom.code_path != ())
+        return is_blank(live) or (is_first and is_alone and bool(_STOCK_NAME.search(name)))
     return not isinstance(path[-1], int)
 
 

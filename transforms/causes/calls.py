@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from codemod import Fix, Refusal, Replace, Safety, SetKey, Value, syntax, to_hcl
-from codemod.plan.redaction import holds_unvetted
-from codemod.rules import holds_hidden
-from codemod.rules.causes import Symptom
+from codemod.rules import Symptom, holds_hidden, holds_unvetted
 
 _UNREAD = "the resource lies in a module that cannot be read"
 _DOUBT = "Unsafe, because the module cannot be read: check with the next plan that {} is the right input."

@@ -1,7 +1,7 @@
 """What is left when no other cause fits."""
 
 from codemod import Context, Hidden
-from codemod.rules.causes import Diagnosis, Symptom
+from codemod.rules import Diagnosis, Symptom
 from transforms.causes.access import grants_access
 
 

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from codemod import Context, Fix, IgnoreChanges, Refusal, format_path
-from codemod.adopt.drift import Agreement, Drift
-from codemod.adopt.ignore_fixes import ignore_change
-from codemod.adopt.live_fixes import write_live_value
-from codemod.rules.causes import Symptom, unsafe
-from codemod.syntax import AttributePath
+from codemod import AttributePath, Context, Fix, IgnoreChanges, Refusal, format_path
+from codemod.adopt import Agreement, Drift, ignore_change, write_live_value
+from codemod.rules import Symptom, unsafe
 from transforms.causes.access import grants_access
 from transforms.causes.memo import per_context
 

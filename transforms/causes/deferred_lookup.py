@@ -3,8 +3,7 @@
 from functools import partial
 
 from codemod import Action, Context, Edit, Fix, Hidden, Instance, Refusal, Replace, Safety, Unknown, syntax
-from codemod.rules import constant_step
-from codemod.rules.causes import Diagnosis, Symptom
+from codemod.rules import Diagnosis, Symptom, constant_step
 from transforms.causes.access import leaves
 from transforms.causes.memo import per_context
 

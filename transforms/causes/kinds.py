@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from codemod import Context, Documentation, Harm
-from codemod.rules.causes import Cause, CauseRule, Diagnosis, Symptom
+from codemod.rules import Cause, CauseRule, Diagnosis, Symptom
 
 
 class Kind(CauseRule):

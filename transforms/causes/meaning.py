@@ -43,11 +43,11 @@ _FREE_TEXT = re.compile(
 )
 _FREE_MAPS = frozenset({"tags", "labels", "node_labels", "annotations", "app_settings", "appSettings"})
 _ORDERED = re.compile(
-    r"dns_server|name_?server|command|arg|entry_?point|script|network_interface|priorit|order|sequence|step|"
-    r"partition_key|path|index|column|cipher|preferred|fallback|failover|forwarder|search|pipeline|activit|"
-    r"rule|route|action|transform|ip_configuration|container|field|location"
+    r"(^|_)(dns_server|name_?server|command|arg|argument|entry_?point|script|priority|priorities|order|sequence|"
+    r"step|stage|partition_key|path|index|column|cipher_suite|preferred|fallback|failover|forwarder|search|"
+    r"activity|activities|rule|route|action|transform|ip_configuration|init_container|field|ip_restriction)s?(_|$)"
 )
-_UNORDERED = re.compile(r"ip_rule|network_rule|allowed_|_names$|_ids$|data_actions|not_actions")
+_UNORDERED = re.compile(r"ip_rule|action_group|network_rule|allowed_|_names$|_ids$|data_actions|not_actions")
 
 
 class Difference(NamedTuple):

@@ -3,9 +3,7 @@
 import re
 
 from codemod import Context, Fix, Hidden, Key, Unknown
-from codemod.rules import holds_hidden
-from codemod.rules.causes import Diagnosis, Symptom, unsafe
-from codemod.terraform.config.schemas import dotted
+from codemod.rules import Diagnosis, Symptom, dotted, holds_hidden, unsafe
 from transforms.causes import azapi
 from transforms.causes.access import bears_on_access, leaves
 from transforms.causes.cures import first_of, ignore_advice, ignoring
@@ -41,7 +39,8 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         why = "Azure may return no value for it, so the provider plans its own default."
         doubt = "it bears on access, and one apply may settle it" if bears_on_access(symptom) else None
         return _diagnosis(symptom, why, doubt)
-    if symptom.is_drift and (change.forces_replacement or symptom.plan.records_drift):
+    is_plain = not isinstance(change.planned, list | dict) and not bears_on_access(symptom)
+    if symptom.is_drift and (change.forces_replacement or is_plain):
         why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
         return _diagnosis(symptom, why, "the value may not be set in Azure, and would then never be")
     return None

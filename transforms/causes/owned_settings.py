@@ -2,9 +2,22 @@
 
 from functools import partial
 
-from codemod import Context, Edit, Fix, Instance, Key, Refusal, Safety, SetAttribute, Value, to_hcl
-from codemod.rules.causes import Diagnosis, Symptom, unsafe
-from codemod.syntax import AttributePath, format_path, parse_path
+from codemod import (
+    AttributePath,
+    Context,
+    Edit,
+    Fix,
+    Instance,
+    Key,
+    Refusal,
+    Safety,
+    SetAttribute,
+    Value,
+    format_path,
+    syntax,
+    to_hcl,
+)
+from codemod.rules import Diagnosis, Symptom, unsafe
 from transforms.web.function_app_settings.removal import SETTINGS, take_out
 
 _STACK, _HTTP = "site_config[0].application_stack[0]", "logs[0].http_logs[0]"
@@ -44,7 +57,9 @@ def diagnose(symptom: Symptom) -> Diagnosis | None:
         return None
     knowledge = app.scope.workspace.knowledge
     known = [
-        each for each in map(parse_path, _ARGUMENTS.get(path[-1], ())) if knowledge.member(app.type, each)
+        each
+        for each in map(syntax.parse_path, _ARGUMENTS.get(path[-1], ()))
+        if knowledge.member(app.type, each)
     ]
     if not known or symptom.change.confirmed_drift:
         return None

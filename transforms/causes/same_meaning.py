@@ -1,23 +1,29 @@
 """Azure returns the code's value in another spelling or order."""
 
-from collections import Counter
 from functools import partial
 
-from codemod import Context, Fix, IgnoreChanges, PlanValue, Refusal, Safety, Surround, quote
-from codemod.rules import holds_hidden
-from codemod.rules.causes import Diagnosis, Symptom, unsafe
-from transforms.causes import azapi, calls
+from codemod import Context, Fix, IgnoreChanges, Refusal, Safety, Surround, ignore, quote
+from codemod.rules import Diagnosis, Symptom, unsafe
+from transforms.causes import azapi, calls, swaps
 from transforms.causes.access import bears_on_access
 from transforms.causes.cures import Cure, first_of, ignoring, stating
-from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness, order_matters
+from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness
 
 _ADVICE = "Write it as Azure does"
+_HIDES_ITEMS = "no plan would show an item that is added, changed or removed"
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
-    is_swap = _is_swap(symptom)
-    how = Likeness.ORDER if is_swap else likeness(symptom.path, change.live, change.planned)
+    if swap := swaps.find(context, symptom):
+        return Diagnosis(
+            f"Both sides mean the same: they differ only {Likeness.ORDER}.",
+            partial(_reordering, symptom, swap),
+            "Put the blocks in the live order",
+            cured=swaps.is_in_order(symptom, swap),
+            path=swap.stem,
+        )
+    how = likeness(symptom.path, change.live, change.planned)
     if how is None:
         return None
     is_case = how in (Likeness.ID, Likeness.CASE) and _differs_in_case(symptom)
@@ -26,7 +32,7 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     )
     return Diagnosis(
         f"Both sides mean the same: they differ only {how}.",
-        None if is_swap else partial(_cure, symptom, how, is_case),
+        partial(_cure, symptom, how, is_case),
         _ADVICE if symptom.in_sight else f"{_ADVICE} in the module's input",
         expected=how not in UNCERTAIN or symptom.path[-1] == "resource_group_name",
         cured=is_cured,
@@ -49,6 +55,16 @@ def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> F
     return first_of(context, *cures)
 
 
+def _reordering(symptom: Symptom, swap: swaps.Swap, context: Context) -> Fix:
+    def ignore_all(context: Context) -> Fix:
+        if not symptom.in_sight or bears_on_access(symptom):
+            raise Refusal("to ignore them would hide what bears on access")
+        edit = ignore(symptom.instance, [swap.stem], "Azure returns the blocks in another order.")
+        return unsafe(Fix((edit,), Safety.SAFE, "Terraform then ignores these blocks."), _HIDES_ITEMS)
+
+    return first_of(context, lambda _: swaps.moving(symptom, swap), ignore_all)
+
+
 def _ignoring(symptom: Symptom, how: Likeness, context: Context) -> Fix:
     fix = ignoring(context, symptom, f"Azure returns the same value, differing {how}.")
     live = symptom.change.live
@@ -57,7 +73,7 @@ def _ignoring(symptom: Symptom, how: Likeness, context: Context) -> Fix:
     if is_one_value and isinstance(edit, IgnoreChanges) and edit.paths == (symptom.code_path,):
         return fix
     access = ", also where it grants access" * bears_on_access(symptom)
-    return unsafe(fix, f"no plan would show an item that is added, changed or removed{access}")
+    return unsafe(fix, _HIDES_ITEMS + access)
 
 
 def _differs_in_case(symptom: Symptom) -> bool:
@@ -76,34 +92,6 @@ def _is_misread(symptom: Symptom) -> bool:
     """If the id has the code's spelling, so has Azure, and it is the provider that changes it."""
     change, segments = symptom.change, str(symptom.resource.live.get("id")).split("/")
     return change.forces_replacement and change.planned in segments and change.live not in segments
-
-
-def _is_swap(symptom: Symptom) -> bool:
-    """Whether the change is part of blocks' trading places, which a plan shows argument by argument."""
-    path, changes = symptom.path, symptom.resource.changes
-    if isinstance(path[-1], int) or not any(each.planned == symptom.change.live for each in changes):
-        return False
-    for depth in (depth for depth, step in enumerate(path) if isinstance(step, int)):
-        inside = [each for each in changes if each.path[:depth] == path[:depth] and len(each.path) > depth]
-        if order_matters(path[:depth]) or any(holds_hidden([each.live, each.planned]) for each in inside):
-            continue
-        sides: dict[object, tuple[dict[object, PlanValue], dict[object, PlanValue]]] = {}
-        for each in inside:
-            live, planned = sides.setdefault(each.path[depth], ({}, {}))
-            live[each.path[depth + 1 :]], planned[each.path[depth + 1 :]] = each.live, each.planned
-        names = [[side.get(("name",)) for side in pair] for pair in sides.values()]
-        before, after = (Counter(repr(pair[side]) for pair in sides.values()) for side in (0, 1))
-        # Blocks that keep their names have traded values, and not places.
-        if before == after and (all(all(pair) for pair in names) or not _has_names(symptom, depth)):
-            return True
-    return False
-
-
-def _has_names(symptom: Symptom, depth: int) -> bool:
-    if not symptom.in_sight:
-        return True
-    body, rest = symptom.instance.locate(symptom.path[: depth + 1])
-    return bool(rest) or any(body.has(name) for name in ("name", "priority"))
 
 
 def _is_normalised(symptom: Symptom) -> bool:

@@ -6,9 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from codemod import Context, Fix, Instance, PlanValue, ResolvedBlock, Value
-from codemod.rules import holds, holds_hidden
-from codemod.rules.causes import Diagnosis, Symptom, unsafe
-from codemod.rules.evidence import blocks_at
+from codemod.rules import Diagnosis, Symptom, blocks_at, holds, holds_hidden, unsafe
 from transforms.causes import owned_settings
 from transforms.causes.access import bears_on_access, grants_access, leaves, snake
 from transforms.causes.cures import ignore_advice, ignoring

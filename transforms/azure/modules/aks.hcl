@@ -238,6 +238,12 @@ variable "auto_scaling_enabled" {
   default  = false
 }
 
+variable "azure_policy_enabled" {
+  versions = ">= 5.0.0"
+  type     = bool
+  default  = false
+}
+
 variable "agents_pool_max_surge" {
   versions = ">= 7.2.0, < 9.0.0"
   type     = string
@@ -429,6 +435,12 @@ resource "azurerm_kubernetes_cluster" "main" {
       }
     }
   }
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = ">= 5.0.0"
+
+  azure_policy_enabled = var.azure_policy_enabled
 }
 
 resource "azurerm_kubernetes_cluster" "main" {
