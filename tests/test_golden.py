@@ -34,6 +34,7 @@ def test_formatting_was_checked():
 def test_every_rule_has_a_case_that_changes_and_one_that_must_not():
     missing = missing_cases(CASES, [rule.name for rule in transforms.plugin.transforms])
     missing.remove("ignored-edit has no case that changes")  # It only reports.
+    missing.remove("changed-outside has no case that changes")  # Likewise.
     assert not missing, "; ".join(missing)
 
 

@@ -1,5 +1,6 @@
 """Places attributes and blocks in a body, and makes a block `dynamic`. None stands for the top level."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count, takewhile
@@ -190,3 +191,30 @@ def content_of(region: Region, site: Site[Block]) -> Block:
     """The block that now holds what an original block held."""
     block = region.find(site)
     return block.body.blocks("content")[0] if block.type == "dynamic" != site.node.type else block
+
+
+def reorder_blocks(region: Region, site: Site[Block], block_type: str, order: tuple[int, ...]) -> None:
+    originals = site.node.body.blocks(block_type)
+    if sorted(order) != list(range(len(originals))) or region.layout.style.is_json:
+        raise EditError(f"the new order must name each {block_type} block of native syntax once")
+    blocks = [region.find(site.at(block)) for block in originals]
+    for block in blocks:
+        region.require_untouched(block)
+    text, spans = region.layout.text, [_with_comments(region.layout, block) for block in blocks]
+    region.splice(
+        [Splice(*spans[new], text[slice(*spans[old])]) for new, old in enumerate(order) if new != old]
+    )
+
+
+def _with_comments(layout: Layout, block: Block) -> tuple[int, int]:
+    """From the comments on the lines just above a block to the one after its closing brace."""
+    text, start, end = layout.text, block.start, block.end
+    comments = [token for token in layout.tokens if token.kind == "COMMENT"]
+    for comment in reversed(comments):
+        is_above = comment.end <= start and re.fullmatch(r"[ \t]*\r?\n?[ \t]*", text[comment.end : start])
+        if is_above and not text[text.rfind("\n", 0, comment.start) + 1 : comment.start].strip():
+            start = comment.start
+    for comment in comments:
+        if comment.start >= end and not text[end : comment.start].strip(" \t"):
+            end = comment.end
+    return start, end

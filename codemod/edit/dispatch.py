@@ -12,6 +12,7 @@ from codemod.edit.bodies import (
     insert_after,
     insert_block,
     refuse_capture,
+    reorder_blocks,
     set_attribute,
     wrap_dynamic,
 )
@@ -78,6 +79,8 @@ def _dispatch(region: Region, edit: intents.Edit) -> None:
             _remove_item(region, edit)
         case intents.Reorder():
             reorder(region, _expect(edit.target, Tuple, "list"), edit.order)
+        case intents.ReorderBlocks():
+            reorder_blocks(region, _expect(edit.target, Block, "block"), edit.type, edit.order)
         case intents.InsertBlock():
             assert isinstance(edit.target, Site)
             insert_block(region, content_of(region, _expect(edit.target, Block, "block")), edit.code)

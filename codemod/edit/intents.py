@@ -70,6 +70,15 @@ class Reorder:
 
 
 @dataclass(frozen=True, slots=True)
+class ReorderBlocks:
+    """Rearrange the nested blocks of a type, each with its comments. `order` lists old positions."""
+
+    target: Site[Block]
+    type: str
+    order: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class SetKey:
     """Set a key in a nested object, creating the objects on the way.
 
@@ -214,6 +223,7 @@ Edit = (
     | Append
     | RemoveItem
     | Reorder
+    | ReorderBlocks
     | SetKey
     | InsertBlock
     | InsertAfter

@@ -37,7 +37,8 @@ def snake(name: str) -> str:
 def grants_access(symptom: Symptom) -> bool:
     """Whether the live side may be an address, a rule, a role or a member that someone added."""
     live = symptom.change.live
-    if is_blank(live):
+    # A system-assigned identity has no rights until someone gives it some.
+    if is_blank(live) or (isinstance(live, dict) and live.get("type") == "SystemAssigned"):
         return False
     return _matches(_GRANTS, _names(symptom)) or any(
         isinstance(leaf, str) and _ADDRESS.fullmatch(leaf) for leaf in leaves(live)

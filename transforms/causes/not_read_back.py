@@ -105,9 +105,10 @@ def _is_secret(symptom: Symptom) -> bool:
 
 
 def _is_always_set(symptom: Symptom) -> bool:
-    """Whether the applied code had it too, whatever a data source gave then."""
+    """Whether the applied code had it too, whatever its value was then."""
     value = symptom.configured
     block = value.data if not isinstance(value.data, Unknown) else None
     if isinstance(symptom.path[-1], int):
         return block is not None and getattr(block, "generator", True) is None
-    return isinstance(value.data, Unknown) and value.data.instance is not None
+    # Only what cannot be null: a required variable, or an attribute of something else.
+    return not value.known and not any(part.is_null for part in value.parts())

@@ -57,9 +57,13 @@ def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> F
 
 def _reordering(symptom: Symptom, swap: swaps.Swap, context: Context) -> Fix:
     def ignore_all(context: Context) -> Fix:
-        if not symptom.in_sight or bears_on_access(symptom):
+        if not symptom.code_path or bears_on_access(symptom):
             raise Refusal("to ignore them would hide what bears on access")
-        edit = ignore(symptom.instance, [swap.stem], "Azure returns the blocks in another order.")
+        edit = ignore(
+            symptom.instance,
+            [symptom.code_path[: len(swap.stem)]],
+            "Azure returns the blocks in another order.",
+        )
         return unsafe(Fix((edit,), Safety.SAFE, "Terraform then ignores these blocks."), _HIDES_ITEMS)
 
     return first_of(context, lambda _: swaps.moving(symptom, swap), ignore_all)

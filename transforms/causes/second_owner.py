@@ -156,7 +156,9 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
     ):
         return False
     own = _words(owner.type.removeprefix(f"{symptom.type}_"))
-    return bool(own) and any(_words(name)[-len(own) :] == own for name in names)
+    # An argument inside a block that the parent declares is the parent's, as in a cluster's default pool.
+    whole = [name for name in names[:-1] if not symptom.instance.has(name)] + names[-1:]
+    return bool(own) and any(_words(name)[-len(own) :] == own for name in whole)
 
 
 def _lists(symptom: Symptom) -> list[PlanValue]:

@@ -7,15 +7,12 @@ from codemod import (
     AttributeChange,
     AttributePath,
     Context,
-    Edit,
     Fix,
-    InsertAfter,
     PlanValue,
     Refusal,
-    Remove,
+    ReorderBlocks,
     ResolvedBlock,
     Safety,
-    code_of,
 )
 from codemod.rules import Symptom, blocks_at, fitting, holds_hidden
 from transforms.causes.meaning import order_matters
@@ -103,37 +100,35 @@ def _may_move(stem: AttributePath, blocks: list[_Shown]) -> bool:
 
 def moving(symptom: Symptom, swap: Swap) -> Fix:
     """Raises Refusal."""
-    edits: list[Edit] = []
-    for slot, block in _moves(symptom, swap):
-        if slot.generator or not symptom.instance.editable:
-            raise Refusal("its blocks are generated, or lie in a module that cannot be edited")
-        site = slot.site
-        if site.document.line_text(site.line - 1).strip().startswith(("#", "//")) or site.document.is_json:
-            raise Refusal("a comment above a block would be left behind")
-        edits += [InsertAfter(site, code_of(block.site)), Remove(site)]
-    siblings = symptom.instance.scope.workspace.siblings(symptom.instance)
-    if not edits or len(siblings) > 1:
+    instance, order = symptom.instance, _order(symptom, swap)
+    parent, rest = instance.locate(_stem(symptom, swap))
+    blocks = parent.nested(str(rest[0]))
+    if not instance.editable or len(parent.sites) > 1 or any(each.generator for each in (parent, *blocks)):
+        raise Refusal("its blocks are generated or overridden, or lie in a module that cannot be edited")
+    if len(blocks) != len(order) or len(instance.scope.workspace.siblings(instance)) > 1:
         raise Refusal("the block also makes other resources, whose live order may differ")
-    return Fix(tuple(edits), Safety.SAFE, "The fix puts the blocks in the live order. Nothing to apply.")
+    edit = ReorderBlocks(parent.site, str(rest[0]), tuple(order))
+    return Fix((edit,), Safety.SAFE, "The fix puts the blocks in the live order. Nothing to apply.")
 
 
 def is_in_order(symptom: Symptom, swap: Swap) -> bool:
     try:
-        return not _moves(symptom, swap)
+        order = _order(symptom, swap)
     except Refusal:
         return False
+    return order == sorted(order)
 
 
-def _moves(symptom: Symptom, swap: Swap) -> list[tuple[ResolvedBlock, ResolvedBlock]]:
-    """Each block that is out of place, with the one that belongs there."""
-    blocks = blocks_at(symptom.instance, (symptom.code_path or symptom.path)[: len(swap.stem)])
+def _stem(symptom: Symptom, swap: Swap) -> AttributePath:
+    return (symptom.code_path or symptom.path)[: len(swap.stem)]
+
+
+def _order(symptom: Symptom, swap: Swap) -> list[int]:
+    """For each place in the code, the block that belongs there."""
+    blocks = blocks_at(symptom.instance, _stem(symptom, swap))
     found = [fitting(blocks, shown) for shown in swap.live]
-    order = [indexes[0] for indexes in found if len(indexes) == 1]
-    bodies = [block.data for block in blocks if isinstance(block.data, ResolvedBlock)]
-    if not symptom.in_sight or len(set(order)) != len(found) or len(bodies) != len(blocks):
+    moved = [indexes[0] for indexes in found if len(indexes) == 1]
+    if not symptom.in_sight or len(set(moved)) != len(found):
         raise Refusal("the plan does not tell which blocks of the code it means")
-    return [
-        (bodies[slot], bodies[index])
-        for slot, index in zip(sorted(order), order, strict=True)
-        if slot != index
-    ]
+    sources = dict(zip(sorted(moved), moved, strict=True))
+    return [sources.get(index, index) for index in range(len(blocks))]

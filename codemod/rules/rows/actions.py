@@ -15,7 +15,7 @@ from codemod.rules.rows.conditions import Verdict, leaves_out, path_of, weakest
 from codemod.rules.rows.row import Match, Row, RowAction, RowTask
 from codemod.rules.rows.symptoms import turned_off
 from codemod.syntax import AttributePath, Call, Key, Object, format_path, to_hcl
-from codemod.terraform import Consumer, Instance, Versions
+from codemod.terraform import Consumer, Instance, Versions, is_foreign
 
 # Before it, Terraform passed over an ignored key that the configuration lacks.
 IGNORES_ABSENT_KEYS = ">= 0.14"
@@ -194,7 +194,9 @@ class StateLive(RowAction):
         """Code that has a switch for it has made a choice, unless the plan blames someone else."""
         body, rest = match.instance.locate(self.path)
         has_switch = not rest or bool(body.block_sites(str(rest[0])))
-        is_off = has_switch or match.instance.at(self.path).boolean is False
+        value = match.instance.at(self.path)
+        # The default of a module that the user cannot edit is no choice of theirs.
+        is_off = has_switch or (value.boolean is False and not (value.origin and is_foreign(value.origin)))
         return is_off and not match.symptoms[0].confirmed_drift
 
 
