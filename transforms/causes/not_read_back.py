@@ -14,11 +14,12 @@ _REASON = "The provider does not read it back."
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
+    if _is_made_up(symptom):
+        why = "Azure may store only the name, which the provider puts into this resource's own group."
+        doubt = "the plan records a change outside Terraform" if change.confirmed_drift else None
+        return _diagnosis(symptom, why, doubt or ("it bears on access" if bears_on_access(symptom) else None))
     if change.confirmed_drift or Hidden.UNKNOWN in leaves(change.planned) or change.is_noise:
         return None
-    if _is_made_up(symptom):
-        why = "Azure stores only the name, and the provider puts it into this resource's own group."
-        return _diagnosis(symptom, why, None)
     is_missing = change.live in (None, []) and not change.partial
     is_listed = _is_listed(symptom)
     if not is_missing:

@@ -34,7 +34,6 @@ LIKELY = (
     f"The pool has no upgrade_settings, so if Azure gives it its default surge of {DEFAULT_SURGE}, each "
     "plan removes that."
 )
-FILLED = "Azure returns an empty block. The fix sets max_surge to 10%, which the next apply gives the pool."
 GUESSED = (
     f"The fix sets max_surge to {DEFAULT_SURGE}. If the pool has another surge, the next apply changes it. "
     "A plan would give the live values."
@@ -109,9 +108,6 @@ def _desired(instance: Instance, change: AttributeChange) -> DesiredValue:
     if not isinstance(change.live, dict):
         return live_value(instance, change)
     data = {name: change.live[name] for name in ARGUMENTS if change.live.get(name)}
-    if not data and not instance.editable and not instance.provider.must_be(">= 3.111"):
-        # A module call can ignore nothing, so the block has to be declared.
-        return DesiredValue(instance, change.path, DEFAULTS)
     if not data:
         raise Refusal("Azure returns an empty block, which azurerm disregards from 3.111")
     if sum(name in data for name in PACES) != 1:
@@ -128,8 +124,6 @@ def _with_plan(
     problem = f"{SHOWN}, which forces a replacement." if replaces else f"{SHOWN}."
     # Any other live value may be one that someone has just deleted from the code.
     fix = replace(outcome.fix(), expected=all(desired.data == DEFAULTS for desired in outcome.done))
-    if not all(desired.from_plan for desired in outcome.done):
-        fix = outcome.fix(FILLED, safe=False, changes=True)
     yield from outcome.findings(resource.block, problem, fix, subject_of(resource))
 
 
