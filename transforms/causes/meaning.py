@@ -145,7 +145,7 @@ def _of_strings(path: AttributePath, live: str, planned: str) -> Likeness | None
             Likeness.ID if live.lower().strip("/") == planned.lower().strip("/") and not is_secret else None
         )
     if (ours := document(live)) is not None and (theirs := document(planned)) is not None:
-        return Likeness.LAYOUT if ours == theirs else likeness(path, ours, theirs)
+        return Likeness.LAYOUT if _counted([ours]) == _counted([theirs]) else likeness(path, ours, theirs)
     if all(side.lstrip().startswith("<") for side in sides):
         return Likeness.LAYOUT if _xml(live) == _xml(planned) else None
     if live.splitlines() == planned.splitlines() or live.rstrip("\r\n") == planned.rstrip("\r\n"):
@@ -189,8 +189,8 @@ def _time(text: str) -> object:
 
 def _plain(text: str) -> str:
     """Without zeros after the point, a single address's mask, a default port, or a final dot or slash."""
-    if number := re.fullmatch(r"(\d+)\.(\d*?)0*([A-Za-z]*)", text):
-        return f"{number[1]}.{number[2]}".rstrip(".") + number[3]
+    if number := re.fullmatch(r"(\d+)\.0+([A-Za-z]*)", text):
+        return number[1] + number[2]
     if re.fullmatch(r"[\d.]+/32|[\da-fA-F:]+/128", text):
         return text.rpartition("/")[0]
     if url := re.fullmatch(r"(https://[^/:]+)(?::443)?/?", text):

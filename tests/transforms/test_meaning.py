@@ -1,0 +1,47 @@
+import pytest
+
+from codemod import Hidden, Key
+from transforms.causes.meaning import Likeness, likeness
+
+GROUP = "/subscriptions/1/resourceGroups/a"
+
+
+@pytest.mark.parametrize(
+    ("name", "live", "planned", "expected"),
+    [
+        ("scope", GROUP, GROUP.lower() + "/", Likeness.ID),
+        ("scope", GROUP, GROUP + "b", None),
+        ("location", "West Europe", "westeurope", Likeness.LOCATION),
+        ("window", "P1D", "PT24H", Likeness.TIME),
+        ("window", "PT5M", "00:05:00", Likeness.TIME),
+        ("window", "P1M", "PT1M", None),
+        ("window", "P1M", "P30D", None),
+        ("start", "2027-01-01T01:00:00+01:00", "2027-01-01T00:00:00.000Z", Likeness.TIME),
+        ("start", "2027-01-01T01:00:00+01:00", "2027-01-01T01:00:00Z", None),
+        ("policy", '{"a":1,"b":2}', '{ "b": 2, "a": 1 }', Likeness.LAYOUT),
+        ("policy", '{"a":1}', '{"a":2}', None),
+        ("policy", '{"a":1}', '{"a":true}', None),
+        ("xml", "<a>\n\t<b />\n</a>", "<a><b/></a>", Likeness.LAYOUT),
+        ("xml", "<a>x  y</a>", "<a>x y</a>", None),
+        ("memory", "1Gi", "1.0Gi", Likeness.FORM),
+        ("engine_version", "1.10", "1.1", None),
+        ("sku", "1.10", "1.1", None),
+        ("ip_rules", ["1.2.3.4"], ["1.2.3.4/32"], Likeness.FORM),
+        ("ip_rules", ["1.2.3.4"], ["1.2.3.4/24"], None),
+        ("url", "https://a.example/Path", "https://a.example/path", None),
+        ("description", "Shop", "shop", None),
+        ("admin_password", "Abc", "abc", None),
+        ("zones", ["2", "1"], ["1", "2"], Likeness.ORDER),
+        ("zones", ["1", "1", "2"], ["1", "2", "2"], None),
+        ("zones", [Hidden.SENSITIVE, "1"], ["1", Hidden.SENSITIVE], None),
+        ("dns_servers", ["b", "a"], ["a", "b"], None),
+        ("network_interface_ids", ["b", "a"], ["a", "b"], None),
+    ],
+)
+def test_what_means_the_same(name, live, planned, expected):
+    assert likeness((name,), live, planned) is expected
+
+
+@pytest.mark.parametrize("path", [("tags", Key("a")), ("settings", Key("a")), ("body", "tags", "a")])
+def test_the_values_of_a_map_are_free_text(path):
+    assert likeness(path, GROUP, GROUP.lower()) is None
