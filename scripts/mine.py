@@ -9,7 +9,7 @@ from pathlib import Path
 
 from codemod.terraform.config.versions import Version
 from scripts.checkout import open_checkout
-from scripts.provider import constraints, members, reading_back, second_owners
+from scripts.provider import constraints, diff_inputs, members, reading_back, second_owners
 from scripts.provider.resources import Release
 from scripts.tables import Row, TableWriter
 
@@ -35,7 +35,8 @@ MINERS = {
     ),
     "constraints": Miner(constraints.rows, 5, "KIND ARGUMENT: OTHERS, or KIND BLOCK: GROUPS."),
     "unread": Miner(reading_back.rows, 20, "The arguments that the provider does not read back from Azure."),
-    "second_owners": Miner(second_owners.rows, 40, "ARGUMENT: TYPE.LINK, which also manages it."),
+    "diff_inputs": Miner(diff_inputs.rows, 20, "The computed arguments that a type's diff function names."),
+    "second_owners": Miner(second_owners.rows, 20, "ARGUMENT: TYPE.LINK, which also manages it."),
 }
 
 

@@ -138,7 +138,9 @@ def _is_hazard(consumer: Consumer) -> bool:
     if instance.declaration.kind != "resource":
         return instance.declaration.kind != "check"
     knowledge = instance.scope.workspace.knowledge
-    return not instance.ignores(consumer.path) and knowledge.may_replace(instance.type, consumer.path)
+    return not instance.ignores(consumer.path) and knowledge.may_replace(
+        instance.type, consumer.path, instance.provider
+    )
 
 
 def _bypass(data: Instance, attribute: str) -> Bypass | None:

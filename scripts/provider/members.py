@@ -55,6 +55,6 @@ def _flattened(block: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Fie
 
 def _as_in_go(member: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        key.capitalize(): _as_in_go(value) if key == "elem" and isinstance(value, dict) else value
+        key[0].upper() + key[1:]: _as_in_go(value) if key == "elem" and isinstance(value, dict) else value
         for key, value in member.items()
     }

@@ -1,7 +1,7 @@
 """Each resource type that the provider registers, with its schema as the source declares it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -34,8 +34,9 @@ class Resource:
 class Release:
     """The provider at one tag, as the miners of tables see it."""
 
-    def __init__(self, checkout: Checkout, tag: str) -> None:
-        self.checkout, self.tag = checkout, tag
+    def __init__(self, checkout: Checkout, tag: str, services: Collection[str] = ()) -> None:
+        """With `services`, it has only the types in those folders."""
+        self.checkout, self.tag, self._services = checkout, tag, services
         self.packages = Packages(checkout, tag)
         self._interpreter = Interpreter(self.packages)
 
@@ -51,6 +52,8 @@ class Release:
         interpreter = self._interpreter
         for folder in self.packages.folders:
             if not re.fullmatch(r"(azurerm/)?internal/services/[\w-]+", folder):
+                continue
+            if self._services and folder.rpartition("/")[2] not in self._services:
                 continue
             registration = interpreter.struct(folder, "Registration")
             plain = interpreter.call_method(registration, f"Supported{kind}")

@@ -14,14 +14,44 @@ _WARNING = re.compile(r"(?i)in-?line|conflict|ignore_changes|both|conjunction|st
 _TYPE = re.compile(r"azurerm_\w+")
 _FILLERS = frozenset({"azurerm", "id", "name", "association", "assignment", "linux", "windows"})
 
+# The names or the docs suggest these, but each child writes something other than the parent's argument.
+_UNRELATED = {
+    ("azurerm_api_management", "azurerm_api_management_certificate"),
+    ("azurerm_network_interface", "azurerm_network_interface_application_security_group_association"),
+}
+
 
 def rows(release: Release) -> Iterator[Row]:
     types = {resource.type: resource for resource in release.resources}
     found = {(parent, child, path): source for parent, child, path, source in _by_name(types)}
     found |= {(parent, child, path): source for parent, child, path, source in _by_docs(release, types)}
     for (parent, child, path), source in found.items():
-        if link := _link(types[child], parent, path):
+        # The page of a slot repeats the note of its app.
+        if parent.endswith("_slot") and (own := child.replace("_service_", "_service_slot_")) != child:
+            yield from [Row(parent, path, f"{own}.slot_name", source)] * (own in types)
+        elif (link := _link(types[child], parent, path)) and _fits(types[parent], types[child], path, link):
             yield Row(parent, path, f"{child}.{link}", source)
+
+
+def _fits(parent: Resource, child: Resource, path: str, link: str) -> bool:
+    """Whether the child can hold the argument's value, and says so of this parent."""
+    words, member = _words(child.type) - _words(parent.type), parent.members[path]
+    names = [name for name in child.members if "." not in name]
+    if _words(link) & _words(path) - _words(parent.type) or path.endswith(("_wo", "_wo_version")):
+        return False
+    if member.get("Type") == "TypeBool" and not any(
+        _words(name) <= _words(path) for name in names if name != link
+    ):
+        return False
+    # Another argument is named after the child more exactly.
+    if _words(path) < words and any(_words(other) == words for other in parent.members if "." not in other):
+        return False
+    # The child needs the name of something within the parent as well, so it belongs to that.
+    inner = (name for name in names if name != link and child.members[name].get("Required") is True)
+    if any(child.type.startswith(f"{parent.type}_{name.removesuffix('_name')}_") for name in inner):
+        return False
+    names_the_parent = bool(_words(link) & _words(parent.type))
+    return names_the_parent and (parent.type, child.type) not in _UNRELATED
 
 
 def _by_name(types: dict[str, Resource]) -> Iterator[tuple[str, str, str, str]]:

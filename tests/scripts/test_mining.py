@@ -6,13 +6,14 @@ import pytest
 
 from codemod.terraform import Model, Table, Versions
 from codemod.testing.commands import commit_all
-from scripts import derive, replacing
+from scripts import derive, history
 from scripts.check_models import differences
 from scripts.checkout import open_checkout
-from scripts.provider import constraints, members, reading_back
+from scripts.provider import changelog, constraints, members, reading_back, schema_fixes
 from scripts.provider.interpreter import Code
 from scripts.provider.packages import Declaration
 from scripts.provider.resources import Release, Resource
+from scripts.provider.snapshots import shape
 from scripts.tables import Row, TableWriter
 
 SERVICE = """package disks
@@ -126,10 +127,39 @@ def test_what_replaces_is_found_in_the_schema_and_in_the_diff_function():
     text = 'pluginsdk.ForceNewIfChange("disk.0.size", shrinks)'
     diff = Code(text, Declaration("disk", text, "disks/disk.go", {}))
     members = {"name": {"ForceNew": True}, "zone": {"ForceNew": True}, "disk.size": {}, "tags": {}}
-    found = replacing.forcing(NoPackages(), Resource("demo_disk", members, customize_diff=diff))
+    found = shape(NoPackages(), Resource("demo_disk", members, customize_diff=diff), {})
 
-    table = replacing.combined(
-        {(3, 0, 0): {"demo_disk": found}, (4, 0, 0): {"demo_disk": found | {"zone": "never"}}}
-    )
+    rows = {row.word: row.heading for row in history.replacing_rows({"demo_disk": found})}
 
-    assert table == {"demo_disk": {"name": "always", "zone": "at times", "disk.size": "at times"}}
+    assert rows == {"name": "always", "zone": "always", "disk.size": "at times"}
+
+
+def disk(**members):
+    optional = {path: {"Optional": True, "Type": "TypeList", **fields} for path, fields in members.items()}
+    return {"demo_disk": {"source": "disks/disk.go", "members": optional}}
+
+
+def test_a_change_of_the_schema_gives_the_sort_of_the_bug():
+    old = disk(a={}, b={}, c={}, d={"Replaces": "always"}, e={"Computed": True}, f={"Type": "TypeSet"})
+    suppressed = {"DiffSuppressFunc": "suppress.CaseDifference"}
+    new = disk(a={"Computed": True}, b={"Type": "TypeSet"}, c=suppressed, d={}, e={}, f={})
+    found = {path: sort for _, path, sort in schema_fixes.changes(old, new)}
+    assert found == {"a": "unset", "b": "order", "c": "case", "d": "replaces"}
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("fix the casing of `id` within the `key` block", [("key.id", "case")]),
+        ("fix a perpetual diff with `size` when `key` is set", [("size", "diff")]),
+        ("`size` is now computed", [("size", "unset")]),
+        ("`size` is no longer computed", []),
+        ("the order of `key` is now respected", []),
+        ("fix a perpetual diff with `colour`", []),
+    ],
+)
+def test_an_entry_of_the_changelog_gives_the_argument_and_the_sort(words, found):
+    schema = {"azurerm_disk": disk(**{"size": {"Computed": True}, "key": {}, "key.id": {}})["demo_disk"]}
+    bugs = list(changelog.bugs_in(f"## 3.1.0 (May)\n* `azurerm_disk` - {words}", "LOG", lambda _: schema))
+    assert [(bug.path, bug.sort) for bug in bugs] == found
+    assert all((bug.fixed, bug.source) == ((3, 1, 0), "LOG:2") for bug in bugs)

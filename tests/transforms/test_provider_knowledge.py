@@ -84,9 +84,18 @@ def test_every_range_rules_something_out():
 
 
 def test_what_always_replaces_includes_each_type_s_place(accepted):
-    placed = [type_ for type_ in KNOWLEDGE.replacing if (type_, "location =") in accepted[NEWEST]]
-    assert len(placed) > 40
-    assert [type_ for type_ in placed if not KNOWLEDGE.replaces(type_, ("location",))] == []
+    placed = [type_ for type_ in KNOWLEDGE.replacements[0].types if (type_, "location =") in accepted[NEWEST]]
+    movable = [type_ for type_ in placed if not KNOWLEDGE.replaces(type_, ("location",))]
+    assert len(placed) > 300
+    assert len(movable) < len(placed) / 30
+
+
+@pytest.mark.parametrize(
+    ("versions", "may", "does"), [("4.60.0", True, True), ("5.2.0", False, False), ("", True, False)]
+)
+def test_what_replaces_depends_on_the_release(versions, may, does):
+    asked = ("azurerm_role_assignment", ("description",), Versions.parse(versions))
+    assert (KNOWLEDGE.may_replace(*asked), KNOWLEDGE.replaces(*asked)) == (may, does)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from pathlib import Path
 from codemod import Knowledge, Model, Schema, Table
 
 _FOLDER = Path(__file__).parent
+BUGS = Table(_FOLDER / "bugs.txt")
+DIFF_INPUTS = Table(_FOLDER / "diff_inputs.txt")
 _NAMED_IN_A_GROUP = (
     "container_registry key_vault kubernetes_cluster log_analytics_workspace network_security_group "
     "private_dns_zone public_ip route_table storage_account user_assigned_identity virtual_network"
@@ -33,9 +35,11 @@ KNOWLEDGE = Knowledge(
     availability=_read_table("availability.txt"),
     models=tuple(map(Model, sorted((_FOLDER / "modules").glob("*.hcl")))),
     replacing={
-        type_: {path: when == "always" for path, when in paths.items()}
-        for type_, paths in _read_table("replacing.txt").items()
+        "helm_release": {"name": True, "namespace": True},
+        "null_resource": {"triggers": True},
+        "terraform_data": {"triggers_replace": True},
     },
+    replacements=(Table(_FOLDER / "replacing.txt"),),
     in_place=frozenset({"tags", "description", "app_settings", "timeouts"}),
     placing={"azurerm": frozenset({"location", "resource_group_name"})},
     maps=_read_table("maps.txt"),

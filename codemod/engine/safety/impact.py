@@ -188,7 +188,9 @@ class _Impact:
     def _replaces(self, difference: Difference) -> bool:
         instance = difference.instance
         is_resource = instance.declaration.kind == "resource"
-        return is_resource and self._workspace.knowledge.replaces(instance.type, difference.path)
+        return is_resource and self._workspace.knowledge.replaces(
+            instance.type, difference.path, instance.provider
+        )
 
 
 def _of_condition(difference: Difference) -> Objection | None:

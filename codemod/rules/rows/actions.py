@@ -343,7 +343,7 @@ class _Ensuring:
             return verdict.reason
         knowledge = self.task.context.workspace.knowledge
         if not self.goal.in_place and any(
-            knowledge.may_replace(each.type, self.goal.path) for each in pending
+            knowledge.may_replace(each.type, self.goal.path, each.provider) for each in pending
         ):
             return "the change may replace the resource; if it cannot, give the rule `safe = true`"
         return ""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from codemod.syntax import AttributePath
 from codemod.terraform.config.provider_tables import EVERY_RELEASE, Table
 from codemod.terraform.config.registry_models import Model
-from codemod.terraform.config.schemas import Member, Schema
+from codemod.terraform.config.schemas import Member, Schema, dotted
 from codemod.terraform.config.versions import Versions
 
 THE_TYPE_ITSELF = "."
@@ -40,6 +40,8 @@ class Knowledge:
     unread: tuple[Table, ...] = ()
     # For an argument, the types that also manage it, each with its argument that names the parent.
     second_owners: tuple[Table, ...] = ()
+    # As `replacing`, by release: the paths that replace `always`, and those that do `at times`.
+    replacements: tuple[Table, ...] = ()
 
     def __or__(self, other: Knowledge) -> Knowledge:
         return Knowledge(
@@ -58,6 +60,7 @@ class Knowledge:
             self.constraints + other.constraints,
             self.unread + other.unread,
             self.second_owners + other.second_owners,
+            self.replacements + other.replacements,
         )
 
     def schema_of(self, type_: str) -> Schema | None:
@@ -69,22 +72,37 @@ class Knowledge:
         schema = self.schema_of(type_)
         return (schema.member(type_, path, versions) or schema.member(type_, path)) if schema else None
 
-    def may_replace(self, resource_type: str, path: AttributePath) -> bool:
-        """True unless a change of this argument is known to be made in place."""
+    def may_replace(
+        self, resource_type: str, path: AttributePath, versions: Versions = EVERY_RELEASE
+    ) -> bool:
+        """True unless a change of this argument is known to be made in place, in all of these releases."""
         names = [step for step in path if isinstance(step, str)]
-        if resource_type not in self.replacing:
+        listed = self._replacing(resource_type, versions)
+        if listed is None:
             return not names or names[0] not in self.in_place
         # The path may be that of a block, whose arguments are then all in doubt.
         inside = ".".join((*names, ""))
-        listed = self.replacing[resource_type]
         return any(inside.startswith(f"{other}.") or other.startswith(inside) for other in listed)
 
-    def replaces(self, resource_type: str, path: AttributePath) -> bool:
-        """True only if a change of this argument is known to force a replacement."""
-        dotted = ".".join(step for step in path if isinstance(step, str))
+    def replaces(self, resource_type: str, path: AttributePath, versions: Versions = EVERY_RELEASE) -> bool:
+        """True only if a change of this argument is known to force a replacement, in the newest release."""
+        listed = self._replacing(resource_type, versions)
+        if listed is None:
+            return dotted(path) in self.placing.get(resource_type.partition("_")[0], ())
+        return listed.get(dotted(path), False)
+
+    def _replacing(self, resource_type: str, versions: Versions) -> Mapping[str, bool] | None:
         if resource_type in self.replacing:
-            return self.replacing[resource_type].get(dotted, False)
-        return dotted in self.placing.get(resource_type.partition("_")[0], ())
+            return self.replacing[resource_type]
+        for table in self.replacements:
+            if facts := table.facts(resource_type, versions) or table.facts(resource_type):
+                newest = min(
+                    max(fact.span[-1] for fact in facts), *table.near(versions)[-1:], len(table.releases)
+                )
+                always = (fact for fact in facts if fact.heading == "always" and newest in fact.span)
+                listed = {word: False for fact in facts for word in fact.words}
+                return listed | {word: True for fact in always for word in fact.words}
+        return None
 
     def keywords(self, words: Iterable[str]) -> tuple[str, ...]:
         """The words, and those that call a registry module whose model holds one of them."""

@@ -113,7 +113,7 @@ def exposures(waiting: Instance) -> Iterator[Exposure]:
                 # Others, such as null_resource, are replaced by design.
                 and target.type.startswith("azurerm_")
                 and not consumer.body.disabled
-                and knowledge.replaces(target.type, consumer.path)
+                and knowledge.replaces(target.type, consumer.path, target.provider)
                 and not target.ignores(consumer.path)
                 and _needs(consumer.value, data)
             ):
