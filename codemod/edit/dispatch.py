@@ -23,6 +23,7 @@ from codemod.edit.lifecycle import ignore_changes, move_ignored
 from codemod.edit.region import Region
 from codemod.edit.renames import relabel, rename, rename_step
 from codemod.edit.reshapes import attribute_to_block, block_to_attribute
+from codemod.edit.snippets import comment_of
 from codemod.edit.text import Layout, normalize
 from codemod.edit.whitespace import erased
 from codemod.syntax import (
@@ -50,7 +51,8 @@ def perform(region: Region, edit: intents.Edit, is_target: Callable[[Attribute |
     if isinstance(edit, intents.Replace | intents.Append | intents.SetKey | intents.SetAttribute):
         refuse_capture(region, edit.target.node.start if isinstance(edit.target, Site) else -1, edit.code)
     _dispatch(region, edit)
-    _check(before, region.layout, is_target)
+    spare = comment_of(edit.reason) if isinstance(edit, intents.RemoveIgnored) else ""
+    _check(before, region.layout, is_target, spare)
     return region
 
 
@@ -93,7 +95,7 @@ def _dispatch(region: Region, edit: intents.Edit) -> None:
         case intents.RenameIgnored():
             move_ignored(region, _expect(edit.target, Block, "block"), edit.old, edit.new)
         case intents.RemoveIgnored():
-            move_ignored(region, _expect(edit.target, Block, "block"), edit.path, None)
+            move_ignored(region, _expect(edit.target, Block, "block"), edit.path, None, edit.reason)
         case intents.Rename():
             rename(region, edit.target, edit.name)
         case intents.RenameStep():
@@ -168,7 +170,7 @@ def _remove_item(region: Region, edit: intents.RemoveItem) -> None:
         remove_key(region, region.find(edit.target.at(original)), str(edit.key))
 
 
-def _check(before: Layout, after: Layout, is_target: Callable[[Attribute | Block], bool]) -> None:
+def _check(before: Layout, after: Layout, is_target: Callable[[Attribute | Block], bool], spare: str) -> None:
     """What must hold after every edit. Code outside the region cannot change, if its last line end stays."""
     try:
         items = after.items
@@ -176,7 +178,7 @@ def _check(before: Layout, after: Layout, is_target: Callable[[Attribute | Block
         raise EditError(f"the result would not parse: {error.cause}") from None
     if before.text.endswith("\n") and after.text[-1:] not in ("\n", ""):
         raise EditError("the edit would join two lines")
-    if (comments := _comments(before)) and comments - _comments(after):
+    if (comments := _comments(before)) and set(comments - _comments(after)) - {spare}:
         raise EditError("the edit would lose a comment")
     others = [_signature(before, item) for item in before.items if not is_target(item)]
     if others and Counter(others) - Counter(_signature(after, item) for item in items):

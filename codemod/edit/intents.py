@@ -180,6 +180,8 @@ class RemoveIgnored:
 
     target: Site[Block]
     path: tuple[str | int, ...]
+    # The comment that an `IgnoreChanges` wrote for this reason goes with the last entry under it.
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -170,7 +170,9 @@ def _outgrows_line(region: Region, value: Tuple, missing: list[str]) -> bool:
     return value.end - region.layout.line(value.start).start + len(", ".join(["", *missing])) > _LONG_LINE
 
 
-def move_ignored(region: Region, site: Site[Block], old: AttributePath, new: AttributePath | None) -> None:
+def move_ignored(
+    region: Region, site: Site[Block], old: AttributePath, new: AttributePath | None, reason: str = ""
+) -> None:
     """With no new path, the entries are removed."""
     if not old or new == ():
         raise EditError("an empty path cannot be ignored")
@@ -189,13 +191,27 @@ def move_ignored(region: Region, site: Site[Block], old: AttributePath, new: Att
             continue
         if not moved and region.is_new(item):
             raise Conflict(f"an earlier edit has ignored {format_path(paths[index])}")
-        region.splice(Listing.of(region.layout, node).removed(index))
+        region.splice(_heading_left_alone(Listing.of(region.layout, node), index, comment_of(reason)))
+        region.splice(Listing.of(region.layout, _present_list(region, site)).removed(index))
     if matching and not _present_list(region, site).items:
         lifecycle = _lifecycle(region.find(site))
         assert lifecycle
         empty = lifecycle if len(lifecycle.body.items) == 1 else lifecycle.body.attribute("ignore_changes")
         assert empty
         region.splice(erased(region.layout, empty.start, empty.end))
+
+
+def _heading_left_alone(listing: Listing, index: int, comment: str) -> list[Splice]:
+    """Erases the comment if this item is all that stands under it."""
+    layout, heading = listing.layout, _headings(listing).get(comment)
+    row = layout.row(listing.items[index].start)
+    neighbours = [*listing.items[max(index - 1, 0) : index], *listing.items[index + 1 : index + 2]]
+    if heading is None or layout.row(heading.start) != row - 1:
+        return []
+    if any(layout.row(each.start) in (row, row + 1) for each in neighbours):
+        return []
+    line = layout.line(heading.start)
+    return [Splice(line.start, line.next, "")]
 
 
 def _lies_under(path: AttributePath, prefix: AttributePath) -> bool:

@@ -1,5 +1,6 @@
 """What rules are made of. These helpers of the built-in rules are unstable: any release may change them."""
 
+from codemod.edit.lifecycle import ignore_list
 from codemod.plan import holds_hidden
 from codemod.plan.redaction import holds_unvetted
 from codemod.rules.applied.values import EditStatus
@@ -36,12 +37,14 @@ from codemod.terraform.analysis.readers import readers
 from codemod.terraform.analysis.validation import Validator
 from codemod.terraform.config.references import constant_step
 from codemod.terraform.config.schemas import dotted
+from codemod.terraform.eval.requirements import Constraint
 
 __all__ = [
     "NOTHING_TO_APPLY",
     "BlockEdits",
     "Cause",
     "CauseRule",
+    "Constraint",
     "DesiredValue",
     "Diagnosis",
     "EditStatus",
@@ -71,6 +74,7 @@ __all__ = [
     "holds",
     "holds_hidden",
     "holds_unvetted",
+    "ignore_list",
     "is_foreign",
     "is_override",
     "list_edits",

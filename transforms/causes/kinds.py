@@ -19,6 +19,25 @@ class Kind(CauseRule):
 _ISSUES = "https://github.com/hashicorp/terraform-provider-azurerm/issues"
 RULES = (
     Kind(
+        Cause.PROVIDER_BUG,
+        Harm.REPLACES,
+        Documentation(
+            summary="The change comes of a bug that a later release of azurerm fixes.",
+            cause="The provider's changelog or its schema shows that a later release fixes this argument, "
+            "and the change is of that bug's sort: one of letter case, order or layout, or a value that only "
+            "one side has.",
+            edit="Ignores the argument, under a comment that names the release. That is unsafe where the "
+            "setting bears on access, or all blocks of a type have to be ignored. With `--unsafe-fixes`, "
+            "raises the root module's constraint instead, if the release is of the same major. The live "
+            "value is never copied, as the fixed release may read another.",
+            effect="Nothing to apply, but edits of the argument are ignored too. After an upgrade, "
+            "`--select stale-ignore` finds the entry.",
+            example="+  lifecycle {\n+    ignore_changes = [\n+      # A bug of azurerm, fixed in 2.65.0.\n"
+            "+      name,\n+    ]\n+  }",
+            link=f"{_ISSUES}/12099",
+        ),
+    ),
+    Kind(
         Cause.SAME_MEANING,
         Harm.REPLACES,
         Documentation(

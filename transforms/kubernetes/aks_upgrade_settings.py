@@ -7,6 +7,7 @@ from codemod import (
     Context,
     Documentation,
     Finding,
+    Fix,
     Harm,
     InsertBlock,
     Instance,
@@ -14,12 +15,16 @@ from codemod import (
     Refusal,
     ResolvedBlock,
     Resource,
+    Safety,
     Transform,
     Versions,
+    ignore,
+    left_out,
     new_dynamic_block,
     to_hcl,
 )
-from codemod.rules import BlockEdits, DesiredValue, by_hand, live_value, set_values, subject_of
+from codemod.rules import BlockEdits, DesiredValue, by_hand, describe, live_value, set_values, subject_of
+from transforms.azure.bugs import reason_for
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, may_be_spot, pool_of, spot_condition
 
@@ -53,7 +58,8 @@ class AksUpgradeSettings(Transform):
             "though any value but the default needs `--applied` or the plan's record of an outside change. "
             'Without a plan it writes `max_surge = "10%"`, which is unsafe, and leaves Kubernetes versions '
             "before 1.28 alone. Spot pools reject the block: where one block makes both kinds of pool, it "
-            "is written as `dynamic`."
+            "is written as `dynamic`. An empty live block, as Spot pools have, is ignored; in a registry "
+            "module it gets the default surge."
         ),
         effect="With a plan, nothing to apply. Without one, the next apply may change an older pool's surge.",
         example='+  upgrade_settings {\n+    max_surge = "10%"\n+  }',
@@ -67,6 +73,9 @@ class AksUpgradeSettings(Transform):
         for instance in (instance for resource in resources for instance in resource.instances):
             for change in _cleared(context, instance):
                 try:
+                    if _is_empty(change):
+                        yield _of_empty_block(context, instance, change)
+                        continue
                     shown.append(_desired(instance, change))
                 except Refusal as refusal:
                     yield by_hand(instance.block, f"{SHOWN}.", change.path, refusal)
@@ -102,14 +111,45 @@ def _cleared(context: Context, instance: Instance) -> list[AttributeChange]:
     ]
 
 
+def _is_empty(change: AttributeChange) -> bool:
+    return isinstance(change.live, dict) and not any(change.live.values())
+
+
+def _of_empty_block(context: Context, instance: Instance, change: AttributeChange) -> Finding:
+    """It cannot be stated, as the block needs a surge, which a Spot pool rejects. Raises Refusal."""
+    problem, reason = (
+        "Azure returns empty upgrade settings, which each plan removes.",
+        "Azure returns it empty.",
+    )
+    if instance.provider.newest_is("< 3.111"):
+        problem, reason = f"{problem} azurerm 3.111 disregards them.", reason_for("3.111.0")
+    if instance.editable:
+        edit = ignore(instance, [change.path[:-1]], reason)
+        effect = "The fix ignores upgrade_settings. Take that out before you give the pool a surge."
+        doubt = next((describe(each) for each in left_out([instance]) if _has_settings(each)), None)
+        effect += f" Unsafe, because {doubt} has upgrade settings." * bool(doubt)
+        safety, resolves = Safety.UNSAFE if doubt else Safety.SAFE, ((instance, change.path),)
+        fix = Fix((edit,), safety, effect, resolves=resolves, expected=True)
+    else:
+        outcome = set_values(context, [_desired(instance, replace(change, live=DEFAULTS))])
+        if outcome.refused:
+            raise outcome.refused[0][1]
+        effect = f"The fix sets max_surge to Azure's default of {DEFAULT_SURGE}. One apply sets it in place."
+        fix = outcome.fix(effect, changes=True, expected=True)
+    return Finding(instance.block, problem, fix, subject=f"{instance.inner_address} empty".strip())
+
+
+def _has_settings(instance: Instance) -> bool:
+    pool = pool_of(instance)
+    return pool is not None and bool(pool.nested(BLOCK))
+
+
 def _desired(instance: Instance, change: AttributeChange) -> DesiredValue:
     if is_spot(instance):
         raise Refusal("a Spot pool rejects a surge, so the block may have to be ignored")
     if not isinstance(change.live, dict):
         return live_value(instance, change)
     data = {name: change.live[name] for name in ARGUMENTS if change.live.get(name)}
-    if not data:
-        raise Refusal("Azure returns an empty block, which azurerm disregards from 3.111")
     if sum(name in data for name in PACES) != 1:
         raise Refusal("the block needs one of max_surge and max_unavailable, and the plan does not give one")
     return live_value(instance, replace(change, live=data))

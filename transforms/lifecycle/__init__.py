@@ -1,3 +1,4 @@
 from transforms.lifecycle.ignored_edit import IgnoredEdit
+from transforms.lifecycle.stale_ignore import StaleIgnore
 
-RULES = (IgnoredEdit(),)
+RULES = (IgnoredEdit(), StaleIgnore())

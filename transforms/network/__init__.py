@@ -8,6 +8,7 @@ from transforms.network.subnet_endpoint_order import SubnetEndpointOrder
 from transforms.network.subnet_service_endpoints import SubnetServiceEndpoints
 
 RULES = (
+    load_rule(Path(__file__).with_name("assigned_zones.toml")),
     ingress_gateway.RULE,
     load_rule(Path(__file__).with_name("policy_dns_zone_group.toml")),
     SubnetDelegationActions(),

@@ -29,12 +29,22 @@ class Link(NamedTuple):
 def linked(context: Context, link: Link) -> dict[Instance, Verdict]:
     """The instances that are pointed to, in any run, and how firmly."""
     found: dict[Instance, Verdict] = {}
-    for resource in context.workspace.resources(link.type):
-        for source in resource.instances:
-            for target, pointer in _targets(source, link):
-                verdict = weakest([pointer, _exists(source, target), all_of(*link.when)(context, source)])
-                found[target] = max(found.get(target, verdict), verdict, key=strength)
+    for source in _sources(context, link.type):
+        for target, pointer in _targets(source, link):
+            verdict = weakest([pointer, _exists(source, target), all_of(*link.when)(context, source)])
+            found[target] = max(found.get(target, verdict), verdict, key=strength)
     return found
+
+
+def _sources(context: Context, type_: str) -> Iterator[Instance]:
+    """With those that a library leaves off by default, as a caller may switch them on."""
+    workspace = context.workspace
+    yield from (source for resource in workspace.resources(type_) for source in resource.instances)
+    for block in context.blocks(type_):
+        for scope in workspace.scopes_of(block.module) if block.repetition else ():
+            repetition = scope.repetition(block)
+            if repetition is not None and repetition.is_open and not scope.instances(block):
+                yield from scope.instances_or_disabled(block)
 
 
 def _targets(source: Instance, link: Link) -> Iterator[tuple[Instance, Verdict]]:
@@ -61,6 +71,8 @@ def _targets(source: Instance, link: Link) -> Iterator[tuple[Instance, Verdict]]
 
 def _exists(source: Instance, target: Instance) -> Verdict:
     """Whether the source exists wherever its target does."""
+    if source.disabled:
+        return Verdict(None, f"{source.label} exists only if this module's callers switch it on")
     block: Instance | None = source
     while block is not None:
         repetition = block.scope.repetition(block.declaration)

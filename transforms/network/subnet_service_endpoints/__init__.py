@@ -76,7 +76,7 @@ class SubnetServiceEndpoints(Transform):
             yield from _fixes(block, unsafe, _of(block, held), shown, steered, Safety.UNSAFE)
             active = [use for use in own if use.adds is not False]
             yield from _out_of_reach(block, active, neighbours)
-            yield from _rest_of_network(block, active, neighbours, set(needed))
+            yield from _rest_of_network(context, block, active, neighbours, set(needed))
         yield from _without_a_user(context, [subnet for subnet in drifting if subnet not in certain])
 
 
@@ -270,15 +270,21 @@ def _out_of_reach(block: Declaration, uses: list[Use], neighbours: Neighbours) -
 
 
 def _rest_of_network(
-    block: Declaration, uses: list[Use], neighbours: Neighbours, handled: set[Instance]
+    context: Context, block: Declaration, uses: list[Use], neighbours: Neighbours, handled: set[Instance]
 ) -> Iterator[Finding]:
     used = dict.fromkeys(use.subnet for use in uses if use.adds and use.user.type == CLUSTER)
     others = [other for subnet in used if subnet for other in neighbours.in_network_of(subnet)]
     if exposed := [other for other in others if other not in used and other not in handled and _lacks(other)]:
+        advice = (
+            "The plan does not show that so far. To keep it so, name the subnet in the storage class."
+            if all(map(context.evidence.covers, exposed))
+            else "The plan does not cover those. Name the subnet in the storage class, or pass a whole plan."
+            if context.evidence.plans
+            else "Name the subnet in the storage class, or pass a plan that shows the drift."
+        )
         message = (
             f"From v1.24.3 the blob driver may add {STORAGE} to every subnet of the network, so also to "
-            f"{listed(other.address for other in exposed)}. Name the subnet in the storage class, or pass a "
-            "plan that shows the drift."
+            f"{listed(other.address for other in exposed)}. {advice}"
         )
         yield Finding(block, message, subject="network")
 

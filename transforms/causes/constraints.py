@@ -1,0 +1,50 @@
+"""Raises a root module's constraint on azurerm, within its major."""
+
+import re
+
+from codemod import Fix, Refusal, Replace, Safety, Versions, quote
+from codemod.rules import Constraint, Scope, provider_constraints
+
+
+def is_raised_to(root: Scope, release: str) -> bool:
+    return any(Versions.parse(each.text).must_be(f">= {release}") for each in _own(root))
+
+
+def raising(root: Scope, release: str) -> Fix:
+    """Raises Refusal."""
+    own = _own(root)
+    if not own or not root.module.editable:
+        raise Refusal("the root module has no constraint on azurerm to raise")
+    for module in root.workspace.calls.tree(root.module):
+        for each in provider_constraints(module) if module is not root.module else ():
+            if each.provider == "azurerm" and not Versions.parse(each.text).may_be(release):
+                raise Refusal(f"a module that the root calls rules out azurerm {release}")
+    effect = (
+        f"The fix asks for azurerm {release}; run `init -upgrade`. Unsafe, because the releases up to it may "
+        "change other plans too."
+    )
+    edits = tuple(Replace(each.site, quote(raised(each.text, release))) for each in own)
+    return Fix(edits, Safety.UNSAFE, effect)
+
+
+def raised(constraint: str, release: str) -> str:
+    """In the form that it has. Raises Refusal."""
+    major, minor, patch = release.split(".")
+    if match := re.fullmatch(r"(\s*(?:=|~>)?\s*)v?\d+\.\d+\.\d+\s*", constraint):
+        return match[1] + release
+    if match := re.fullmatch(r"(\s*=?\s*)v?\d+\.\d+\s*", constraint):
+        return match[1] + release
+    if (match := re.fullmatch(r"(\s*~>\s*)v?\d+\.\d+\s*", constraint)) and patch == "0":
+        return f"{match[1]}{major}.{minor}"
+    clauses = [each.strip() for each in constraint.split(",")]
+    kept = [each for each in clauses if not each.startswith(">")]
+    is_excluded = any(re.sub(r"\s", "", each) == f"!={release}" for each in kept)
+    if is_excluded or not Versions.parse(",".join(kept)).may_be(release):
+        raise Refusal(f"the constraint rules out azurerm {release} on purpose")
+    next_major = f"{int(major) + 1}.0.0"
+    cap = [f"< {next_major}"] * Versions.parse(",".join(kept)).may_be(f">= {next_major}")
+    return ", ".join([f">= {release}", *kept, *cap])
+
+
+def _own(root: Scope) -> list[Constraint]:
+    return [each for each in provider_constraints(root.module) if each.provider == "azurerm"]

@@ -1,0 +1,202 @@
+"""A change that comes of a bug which a later release of the provider has fixed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from codemod import AttributePath, Context, Fix, IgnoreChanges, Instance, Key, PlanValue, Refusal
+from codemod.rules import Cause, Diagnosis, Symptom, dotted, holds_hidden, unsafe
+from transforms.azure.bugs import Bug, bugs_of, reason_for
+from transforms.causes.access import bears_on_access, grants_access, is_blank, names_access
+from transforms.causes.constraints import is_raised_to, raising
+from transforms.causes.cures import first_of, ignoring
+from transforms.causes.meaning import differences, document
+from transforms.causes.memo import per_context
+
+
+def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
+    bugs = _fitting(symptom)
+    if not bugs:
+        return None
+    provider = symptom.instance.scope.provider_versions("azurerm")
+    if present := [bug for bug in bugs if bug.is_in(provider)]:
+        return _of_present(symptom, _chosen(present))
+    # Once the constraint is raised, the plan is that of the release before.
+    bug = next((bug for bug in bugs if _was_present(context, symptom, bug)), None)
+    return Diagnosis(_why(bug), cured=True) if bug else None
+
+
+def _chosen(bugs: list[Bug]) -> Bug:
+    """Where several releases had a go at it, only the last is sure to have fixed it."""
+    return max(bugs, key=lambda bug: (bug.sort != "replaces", bug.release))
+
+
+def _why(bug: Bug) -> str:
+    if bug.sort == "replaces":
+        return f"It was changed outside Terraform, and azurerm {bug.fixed} changes it back in place."
+    return f"That fits a bug of the provider, which azurerm {bug.fixed} fixes."
+
+
+def _of_present(symptom: Symptom, bug: Bug) -> Diagnosis:
+    advice = f"Move to azurerm {bug.fixed}"
+    if bug.sort == "replaces":
+        # The upgrade leaves the change in the plan, so it is no cure, and to ignore it would hide real drift.
+        return Diagnosis(
+            _why(bug), advice=f"{advice} before you apply, or keep the value with `tfmend adopt`"
+        )
+    is_cured = is_raised_to(symptom.instance.scope.root, bug.fixed)
+    return Diagnosis(_why(bug), partial(_cure, symptom, bug), advice, cured=is_cured)
+
+
+def _was_present(context: Context, symptom: Symptom, bug: Bug) -> bool:
+    root = symptom.instance.scope.root
+    if bug.sort == "replaces" or not is_raised_to(root, bug.fixed):
+        return False
+    if applied := context.history.as_applied(symptom.instance):
+        return bug.is_in(applied.scope.provider_versions("azurerm"))
+    oldest = root.provider_versions("azurerm").oldest
+    return oldest[0] == bug.release[0] and oldest in _fixing_releases(context)
+
+
+@per_context
+def _fixing_releases(context: Context) -> set[tuple[int, int, int]]:
+    resources = (resource for plan in context.evidence.plans for resource in plan.resources)
+    changed = {(each.address.type, change.path[0]) for each in resources for change in each.changes}
+    return {
+        bug.release for type_, name in changed for bug in bugs_of(type_) if bug.path.split(".")[0] == name
+    }
+
+
+def _cure(symptom: Symptom, bug: Bug, context: Context) -> Fix:
+    cures = [partial(_ignoring, symptom, bug), partial(_raising, symptom, bug)]
+    return first_of(context, *(reversed(cures) if context.unsafe_fixes else cures))
+
+
+def _raising(symptom: Symptom, bug: Bug, context: Context) -> Fix:
+    """All the bugs of a root get one edit, to the release that fixes the last of them."""
+    root = symptom.instance.scope.root
+    if root.provider_versions("azurerm").newest[0] != bug.release[0]:
+        raise Refusal(f"azurerm {bug.fixed} is of another major")
+    return raising(root, _last_fixes(context).get(root.module, bug).fixed)
+
+
+@per_context
+def _last_fixes(context: Context) -> dict[object, Bug]:
+    last: dict[object, Bug] = {}
+    for case in context.diagnoses:
+        if case.cause is Cause.PROVIDER_BUG and case.diagnosis.cure:
+            scope = case.symptom.instance.scope
+            provider = scope.provider_versions("azurerm")
+            bug = _chosen([bug for bug in _fitting(case.symptom) if bug.is_in(provider)])
+            if bug.release[0] == provider.newest[0]:
+                last[scope.root.module] = max(last.get(scope.root.module, bug), bug, key=lambda b: b.release)
+    return last
+
+
+def _ignoring(symptom: Symptom, bug: Bug, context: Context) -> Fix:
+    fix = ignoring(context, symptom, reason_for(bug.fixed))
+    [edit] = fix.edits
+    assert isinstance(edit, IgnoreChanges)
+    live, [path] = symptom.change.live, edit.paths
+    if len(dotted(path)) < len(bug.path):
+        return unsafe(fix, "no plan would show a block there that is added, changed or removed")
+    if bug.sort == "case" and isinstance(live, str):
+        return fix
+    # Where both Azure and the code lack it, nothing is kept open, and nothing stays unenforced.
+    if bears_on_access(symptom) and not (is_blank(live) and symptom.configured.is_null):
+        return unsafe(fix, "the setting bears on access, and no plan would show a change of it")
+    return fix
+
+
+def _fitting(symptom: Symptom) -> list[Bug]:
+    """Those of any release that show as this change does."""
+    names = f"{dotted(symptom.path)}."
+    bugs = (bug for bug in bugs_of(symptom.type) if names.startswith(f"{bug.path}."))
+    return [bug for bug in bugs if _SIGNS[bug.sort](symptom, bug)]
+
+
+def _is_at(symptom: Symptom, bug: Bug) -> bool:
+    return dotted(symptom.path) == bug.path and not holds_hidden([symptom.change.planned])
+
+
+def _differs_in_case(symptom: Symptom, bug: Bug) -> bool:
+    live, planned = symptom.change.live, symptom.change.planned
+    if isinstance(symptom.path[-1], Key) or holds_hidden([live, planned]) or not live:
+        return False
+    folded = [_sorted(side, partial(_folded, spaces="location" in bug.path)) for side in (live, planned)]
+    return folded[0] == folded[1] and _sorted(live, repr) != _sorted(planned, repr)
+
+
+def _folded(value: PlanValue, *, spaces: bool) -> str:
+    return repr(value).lower().replace(" " * spaces, "")
+
+
+def _sorted(value: PlanValue, key: Callable[[PlanValue], str]) -> list[str]:
+    return sorted(map(key, value if isinstance(value, list) else [value]))
+
+
+def _differs_in_order(symptom: Symptom, bug: Bug) -> bool:
+    """Blocks are left to same-meaning, which moves them: to ignore them all would hide far more."""
+    live, planned = symptom.change.live, symptom.change.planned
+    is_plain = isinstance(live, list) and not any(isinstance(item, dict) for item in live)
+    return is_plain and _is_at(symptom, bug) and _sorted(live, repr) == _sorted(planned, repr)
+
+
+def _differs_in_layout(symptom: Symptom, bug: Bug) -> bool:
+    live = document(symptom.change.live)
+    return _is_at(symptom, bug) and live is not None and live == document(symptom.change.planned)
+
+
+def _is_unset(symptom: Symptom, bug: Bug) -> bool:
+    """The code leaves all of it out, so a release that computes it plans nothing."""
+    if grants_access(symptom) or holds_hidden([symptom.change.planned]):
+        return False
+    if not symptom.in_sight or symptom.instance.partial:
+        return _is_at(symptom, bug) and not symptom.change.planned
+    return _is_left_out(symptom.instance, _stem(symptom.code_path or symptom.path, bug))
+
+
+def _is_left_out(instance: Instance, path: AttributePath) -> bool:
+    body, rest = instance.locate(path)
+    return len(rest) == 1 and instance.at(path).is_null and not body.nested(str(rest[0]))
+
+
+def _stem(path: AttributePath, bug: Bug) -> AttributePath:
+    return next(path[:end] for end in range(1, len(path) + 1) if dotted(path[:end]) == bug.path)
+
+
+def _is_unread(symptom: Symptom, bug: Bug) -> bool:
+    change = symptom.change
+    is_missing = change.live in (None, "", [], {}) and bool(change.planned)
+    return dotted(symptom.path) == bug.path and is_missing and not change.confirmed_drift
+
+
+def _is_any_false_diff(symptom: Symptom, bug: Bug) -> bool:
+    """The source does not say how it shows. One value against another is never taken for it."""
+    change = symptom.change
+    if not _is_at(symptom, bug):
+        return False
+    if any(sign(symptom, bug) for sign in (_differs_in_case, _differs_in_order, _differs_in_layout)):
+        return True
+    if change.confirmed_drift or grants_access(symptom):
+        return False
+    if (live := document(change.live)) and (planned := document(change.planned)):
+        extra = list(differences((), live, planned))
+        return all(each.planned is None and each.path and not names_access(each.path) for each in extra)
+    return _is_unread(symptom, bug) or _is_unset(symptom, bug)
+
+
+def _replaces(symptom: Symptom, bug: Bug) -> bool:
+    change = symptom.change
+    is_another_value = bool(change.live and change.planned) and not _differs_in_case(symptom, bug)
+    return _is_at(symptom, bug) and change.forces_replacement and change.restores and is_another_value
+
+
+_SIGNS: dict[str, Callable[[Symptom, Bug], bool]] = {
+    "case": _differs_in_case,
+    "order": _differs_in_order,
+    "json": _differs_in_layout,
+    "unset": _is_unset,
+    "unread": _is_unread,
+    "diff": _is_any_false_diff,
+    "replaces": _replaces,
+}
