@@ -17,10 +17,11 @@ from codemod.terraform.config.paths import (
     is_override,
     module_files,
 )
+from codemod.terraform.config.references import DECODERS
 
 STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 # A probe is spent only on a file that holds its word.
-_CLUES = frozenset({"backend", "cloud", "module", "provider", "variable", *STATE_READERS})
+_CLUES = frozenset({"backend", "cloud", "module", "provider", "variable", "file", *DECODERS, *STATE_READERS})
 
 
 @dataclass(eq=False, slots=True)
@@ -36,6 +37,8 @@ class ModuleSummary:
     has_provider: bool = False
     has_backend: bool = False
     reads_state: bool = False
+    may_read_files: bool = False
+    decodes: bool = False
     computes_a_source: bool = False
     # The computed sources that the files decide, by the name of the call.
     sources: dict[str, str] = field(default_factory=dict)
@@ -147,6 +150,8 @@ class ModuleGraph:
             elif "module" in words:
                 calls += probes.local_calls(file, data)
         module.reads_state = any(word in found for word in STATE_READERS)
+        module.may_read_files = "file" in found
+        module.decodes = not DECODERS.isdisjoint(found)
         module.size = sum(map(len, texts))
         module.keywords = self.sought.intersection(found)
         if sources := [as_file_name(source) for _, source in calls if is_local(source)]:

@@ -1,11 +1,12 @@
 """From PATH to the projects that can be checked apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
+from codemod.discovery.data_readers import DataReaders
 from codemod.discovery.installs import Downloader, Installations
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.narrowing import files_of, only
@@ -15,6 +16,7 @@ from codemod.discovery.terragrunt import Units
 from codemod.discovery.tree import Folder, Problem, Tree, is_within
 from codemod.discovery.var_files import VarFileKeys
 from codemod.discovery.walk import Exclusions, Selection
+from codemod.syntax import Document
 from codemod.terraform.config.coverage import Coverage
 from codemod.terraform.config.paths import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files, real_path
 from codemod.terraform.config.project import Project, RootConfig
@@ -35,13 +37,19 @@ class Discovery:
     module_count: int
     root_count: int
     coverage: Coverage
+    coverage_of: Callable[[Sequence[Project]], Coverage] = field(compare=False)
 
     def within(self, projects: Sequence[Project]) -> "Discovery":
         """Of narrower projects. The errors stay, since what cannot be read may be part of them."""
         in_scope = frozenset().union(*(project.in_scope for project in projects))
         modules, roots = _counts(projects, in_scope)
         return replace(
-            self, projects=tuple(projects), in_scope=in_scope, module_count=modules, root_count=roots
+            self,
+            projects=tuple(projects),
+            in_scope=in_scope,
+            module_count=modules,
+            root_count=roots,
+            coverage=self.coverage_of(projects),
         )
 
 
@@ -55,12 +63,14 @@ def discover(
     boundary: Path | None = None,
     models: Sequence[Model] = (),
     downloader: Downloader | None = None,
+    every_read: bool = False,
 ) -> Discovery:
     """Find the projects that PATH is part of. It never raises for what it finds on disk.
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
     unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
-    followed out of `boundary`. `downloader` gets the modules that are not installed.
+    followed out of `boundary`. `downloader` gets the modules that are not installed. With `every_read`,
+    `read_patterns` is filled in for all modules.
     """
     tree = Tree(boundary and real_path(boundary))
     selection = Selection(tree, paths, exclude)
@@ -70,15 +80,17 @@ def discover(
         graph.add(folder)
     keys = VarFileKeys(tree)
     outsiders = Outsiders(tree, graph, walked)
-    unit_configs, unit_notes = _follow_calls(tree, graph, keys, walked, outsiders)
+    unit_configs, unit_notes, unit_files = _follow_calls(tree, graph, keys, walked, outsiders)
     named = NamedVarFiles(tree, graph, keys, selection)
     planner = ConfigPlanner(graph, keys, unit_configs, named.configured(root_var_files))
     configs = named.apply(var_files, planner, planner.plan(walked, tree.links))
     outsiders.find_readers(configs)
 
-    found = (_project(modules, configs, tree, selection) for modules in _components(graph, configs, tree))
+    data = DataReaders(tree, graph, selection, configs, unit_files, every_read)
+    components = _components(graph, configs, tree, data.readers)
+    found = (_project(modules, configs, tree, selection) for modules in components)
     projects = sorted(
-        (outsiders.into(project) for project in found if project.in_scope),
+        (data.into(outsiders.into(project)) for project in found if project.in_scope),
         key=lambda p: next(iter(p.modules)),
     )
     if selection.named_files:
@@ -97,6 +109,7 @@ def discover(
         in_scope,
         *_counts(projects, in_scope),
         installations.coverage(projects),
+        installations.coverage,
     )
 
 
@@ -109,27 +122,30 @@ def _counts(projects: Sequence[Project], in_scope: frozenset[Path]) -> tuple[int
 
 def _follow_calls(
     tree: Tree, graph: ModuleGraph, keys: VarFileKeys, walked: Iterable[Folder], outsiders: Outsiders
-) -> tuple[list[RootConfig], list[Problem]]:
-    """Those that no literal source in a module shows. Gives the units' configurations, and notes."""
+) -> tuple[list[RootConfig], list[Problem], list[Document]]:
+    """Those that no literal source in a module shows. Gives the units' configurations, notes and files."""
     if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):
         outsiders.find_calls(keys, (), ())
-        return [], []
+        return [], [], []
     units = Units(tree, graph, folders)
     outsiders.find_calls(keys, units.configs, units.unfollowed)
     outsiders.lent_var_files = units.lent_var_files
     for roots, found in units.dependencies():
         outsiders.add_reads(roots, found)
-    return units.configs, units.notes
+    return units.configs, units.notes, units.documents
 
 
 def _config_files(configs: Iterable[RootConfig]) -> Iterator[Path]:
     return (file for config in configs for file in (*config.var_files, *config.terragrunt))
 
 
-def _components(graph: ModuleGraph, configs: _Configs, tree: Tree) -> Iterator[list[ModuleSummary]]:
+def _components(
+    graph: ModuleGraph, configs: _Configs, tree: Tree, data_readers: Mapping[Path, list[ModuleSummary]]
+) -> Iterator[list[ModuleSummary]]:
     """Modules are joined by a call, or by a file that both read."""
     targets = set(tree.links.values())
     readers: dict[Path, list[ModuleSummary]] = defaultdict(list)
+    readers |= {file: list(modules) for file, modules in data_readers.items()}
     for module in graph.modules.values():
         linked = [file for file in module.files if file in tree.links or file in targets] if targets else []
         for file in {*linked, *_config_files(configs.get(module, ()))}:
@@ -172,6 +188,7 @@ def _project(modules: list[ModuleSummary], configs: _Configs, tree: Tree, select
         links=links,
         sources={(m.path, call): source for m in modules for call, source in m.sources.items()},
         names_set_elsewhere={m.path: m.names_set_elsewhere for m in modules if m.names_set_elsewhere},
+        top=next(filter(None, (selection.top_of(module.path) for module in modules)), None),
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
     )

@@ -47,6 +47,11 @@ class Units:
         }
         self._configs = {file: each for file, each in self._configs.items() if file.parent not in parents}
 
+    @property
+    def documents(self) -> list[Document]:
+        """All the Terragrunt files that have been read."""
+        return self._reader.documents()
+
     def dependencies(self) -> Iterator[tuple[list[Path], list[Read]]]:
         """For each `dependency` of a unit: the modules that it may stand for, and what is read from it."""
         roots = {config.unit: config.root for config in self.configs}

@@ -47,6 +47,9 @@ class ConfigReader:
         self.tree = tree
         self._configs: dict[Path, Config] = {}
 
+    def documents(self) -> list[Document]:
+        return [config.document for config in self._configs.values()]
+
     def read(self, file: Path) -> Config:
         if file not in self._configs:
             if file.suffix == ".json":

@@ -44,6 +44,7 @@ class Selection:
         self._tree = tree
         self._exclude = [(real_path(item.base), item.patterns) for item in exclude if item.patterns]
         self._places: dict[Path, _Place] = {}
+        self._tops: list[Path] = []
         for path in paths:
             self._add(path)
         self._file_folders = {file.parent for file in self.named_files}
@@ -90,6 +91,10 @@ class Selection:
             return False
         return not any(patterns.matches_folder(folder) for patterns in place.exclude)
 
+    def top_of(self, path: Path) -> Path | None:
+        """The repository that holds a path, or else the folder where the walk began."""
+        return next((top for top in self._tops if is_within(path, top)), None)
+
     def walked(self) -> list[Folder]:
         return [self._tree.folders[path] for path in self._places]
 
@@ -122,6 +127,7 @@ class Selection:
         return here if is_within(start, here) and here != here.parent and self._tree.admits(here) else start
 
     def _walk(self, top: Path) -> None:
+        self._tops.append(top)
         pending = [(top, _Place((), self._exclusions(top), under_path=False))]
         while pending:
             path, outer = pending.pop()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from codemod.edit import boundaries, intents
+from codemod.edit import boundaries, data_scalars, intents
 from codemod.edit.additions import completed
 from codemod.edit.alignment import aligned
 from codemod.edit.boundaries import entry_region, item_span, stays_apart
@@ -43,6 +43,8 @@ class FileBuffer:
         self._newline = newline
         # By the start of a top-level item's span, and then their own: the whole span, or entries within it.
         self._regions: dict[int, dict[int, Region]] = {}
+        # A data file has these in place of regions.
+        self._scalars: dict[int, Replacement] = {}
         # What has been done, to know it when it comes again.
         self._done: dict[object, bool] = {}
         self._declared: dict[_Name, tuple[str, ...]] = {}
@@ -54,6 +56,9 @@ class FileBuffer:
         self._undo: list[tuple[dict[Any, Any], object, object]] = []
 
     def apply(self, edit: intents.Edit) -> None:
+        if data_scalars.edits_data(edit):
+            self._replace_scalar(data_scalars.replacement(edit))
+            return
         if isinstance(edit, intents.InsertBlock) and not isinstance(edit.target, Site):
             if self.document.is_json:
                 raise EditError("a JSON file cannot hold a block")
@@ -106,6 +111,12 @@ class FileBuffer:
         self._done |= other._done
         self._declared |= other._declared
 
+    def _replace_scalar(self, new: Replacement) -> None:
+        if self._scalars.get(new.start, new) != new:
+            raise Conflict("an earlier edit has given this value another")
+        self._is_local = False
+        self._put(self._scalars, new.start, new)
+
     def _put(self, mapping: dict[_Key, _Value], key: _Key, value: _Value) -> None:
         self._undo.append((mapping, key, mapping.get(key)))
         mapping[key] = value
@@ -140,7 +151,7 @@ class FileBuffer:
 
     def replacements(self) -> list[Replacement]:
         text = self.document.text
-        found: list[Replacement] = []
+        found = sorted(self._scalars.values())
         for region in self._in_order():
             for new in region.replacements():
                 _add(found, new)

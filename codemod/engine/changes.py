@@ -12,7 +12,7 @@ from codemod.errors import UsageError
 from codemod.git import GitError, repository_of
 from codemod.rules.applied.revisions import changed_since
 from codemod.terraform import Project, RootConfig
-from codemod.terraform.config.paths import LOCK_FILE, MODULE_SUFFIXES, VAR_SUFFIXES
+from codemod.terraform.config.paths import LOCK_FILE, MODULE_SUFFIXES, VAR_SUFFIXES, fits
 
 
 def changed_files(paths: Sequence[Path], revision: str) -> set[Path]:
@@ -35,11 +35,17 @@ class Changes:
         self._files = files
         # Submodules, and links to folders.
         self._folders = [real_path(path) for path in files if os.path.isdir(path)]  # noqa: PTH112
+        self._data = [str(real_path(path)) for path in files if not path.name.endswith((".tf", ".tfvars"))]
         # A file that is gone is in no project, so its folder stands for it.
         self._edited_modules = {path.parent for path in files if path.name.endswith(MODULE_SUFFIXES)}
         self._lost_var_files = {
             path.parent for path in files if path.name.endswith(VAR_SUFFIXES) and not os.path.lexists(path)
         }
+
+    @property
+    def has_data(self) -> bool:
+        """Whether a function such as `file` is likely to read one of the files."""
+        return bool(self._data)
 
     def includes(self, path: Path) -> bool:
         return path in self._files or any(is_within(path, folder) for folder in self._folders)
@@ -64,6 +70,9 @@ class Changes:
     def _is_edited(self, project: Project, folder: Path) -> bool:
         if folder in self._edited_modules:
             return True
+        for pattern in project.read_patterns.get(folder, ()):
+            if any(fits(pattern, name) for name in self._data) or self.includes(Path(pattern)):
+                return True
         may_differ = self._folders or project.links
         return bool(may_differ) and any(map(self.includes, _with_targets(project, project.modules[folder])))
 

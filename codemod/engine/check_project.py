@@ -108,6 +108,7 @@ class _ProjectCheck:
             notes=(
                 *self._first.policy.notes(),
                 *self._unread_history(),
+                *self._unread_data(),
                 *unread_notes,
             ),
             planned=self._planned(result),
@@ -131,6 +132,11 @@ class _ProjectCheck:
         history = self._first.history
         if history.failure:
             yield f"{history.revision} cannot be read, so no edit since then is seen: {history.failure}."
+
+    def _unread_data(self) -> Iterator[str]:
+        for path, problem in self._first.workspace.data.problems.items():
+            note = f"{self._job.name(path)} {problem}, so its values count as unknown."
+            yield self._describer.quoting.message(note)
 
     def _admits(self, safety: Safety) -> bool:
         return safety is Safety.SAFE or self._job.settings.unsafe_fixes

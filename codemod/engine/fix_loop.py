@@ -18,8 +18,10 @@ from codemod.engine.sources import Disk
 from codemod.engine.write_groups import Footprint
 from codemod.rules.finding import Safety
 from codemod.syntax import Document, ParseError
+from codemod.syntax.data_values import read_data
 from codemod.terraform import Workspace
 from codemod.terraform.analysis.comparison import Comparison
+from codemod.terraform.config.data_files import LANGUAGES
 
 # How many passes may bring new fixes. Passes that only finish deferred ones end by themselves.
 MAX_GENERATIONS = 10
@@ -54,7 +56,10 @@ class Batch:
         faults: dict[Candidate, str] = {}
         for document in self.documents:
             try:
-                document.check()
+                if self._disk.project.is_data(document.path):
+                    read_data(document.text, LANGUAGES[document.path.suffix])
+                else:
+                    document.check()
             except ParseError as error:
                 suspects = [each for each in self.applied if document.path in each.paths]
                 faults |= self._blame(suspects, f"the result does not parse: {error.cause.rstrip('.')}")

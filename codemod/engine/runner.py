@@ -52,11 +52,14 @@ def run(
         root_var_files=settings.root_var_files,
         keywords=job.sought(),
         boundary=settings.boundary,
+        every_read=changed is not None and changed.has_data,
         models=job.registry.knowledge.models,
         downloader=_downloader(settings),
     )
     _require_applied(job, found)
-    refuse_inputs(settings.output_file, (path for each in found.projects for path in each.files()))
+    refuse_inputs(
+        settings.output_file, (path for each in found.projects for path in (*each.files(), *each.data_files))
+    )
     tasks, misfits = bind_plans(job, found.projects)
     checked = found
     if changed is not None:

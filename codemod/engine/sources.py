@@ -43,6 +43,7 @@ class Disk:
             path for config in self.project.configs for path in (*config.var_files, *config.terragrunt)
         ]
         loaded += [path for tests in self.project.tests.values() for path in tests]
+        loaded += self.project.data_files
         names: dict[Path, list[Path]] = {}
         for path in dict.fromkeys(loaded):
             names.setdefault(self.real(path), []).append(path)

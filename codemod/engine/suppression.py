@@ -8,8 +8,10 @@ from itertools import accumulate
 from codemod.engine.candidates import TextRange
 from codemod.engine.settings import ALL
 from codemod.syntax import Attribute, Block, Document, ObjectItem, Token, comments, parse, walk
+from codemod.terraform.config.data_files import LANGUAGES
 
 _DIRECTIVE = re.compile(r"(?<![\w-])tfmend:[ \t]*ignore(-file)?(?![\w-])[ \t]*(?:\[([^\]\n]*))?")
+_YAML_ENTRY = r"(?m)^\ufeff?( *)[^\s#\ufeff].*(?:\n(?:\1[ -].*|[ \t]*(?:#.*)?\r?$))*"
 # NUL stands in for each character of a comment.
 _BLANK = "\0 \t\r\ufeff"
 
@@ -31,6 +33,8 @@ def suppressions(document: Document) -> list[Suppression]:
     """Those of a valid file. Text in a string or a heredoc is not a comment."""
     if document.is_json or b"tfmend:" not in document.data:
         return []
+    if LANGUAGES.get(document.path.suffix) == "yaml":
+        return list(_in_yaml(document))
     tree = parse(document.data)
     found = comments(tree)
     items: dict[int, TextRange] = {}
@@ -41,10 +45,27 @@ def suppressions(document: Document) -> list[Suppression]:
     result = []
     for comment, (line, code) in zip(found, _attachments(document, found), strict=True):
         for directive in _DIRECTIVE.finditer(comment.text):
-            rules = (ALL,) if directive[2] is None else tuple(re.findall(r"""[^\s,"']+""", directive[2]))
+            rules = _rules(directive)
             span = everything if directive[1] else items.get(line, code)
             result.append(Suppression(rules, document.position(comment.start)[0], span, bool(directive[1])))
     return result
+
+
+def _rules(directive: re.Match[str]) -> tuple[str, ...]:
+    return (ALL,) if directive[2] is None else tuple(re.findall(r"""[^\s,"']+""", directive[2]))
+
+
+def _in_yaml(document: Document) -> Iterator[Suppression]:
+    """A comment stands for its line or the next, with the lines that are indented under that."""
+    text = document.text
+    for comment in re.finditer(r"(?<![^\s\ufeff])#.*", text):
+        for directive in _DIRECTIVE.finditer(comment[0]):
+            entry = re.compile(_YAML_ENTRY).search(text, text.rfind("\n", 0, comment.start()) + 1)
+            span = (
+                TextRange(0, len(text) + 1) if directive[1] else TextRange(*entry.span() if entry else (0, 0))
+            )
+            line, _ = document.position(comment.start())
+            yield Suppression(_rules(directive), line, span, bool(directive[1]))
 
 
 def _attachments(document: Document, found: Sequence[Token]) -> Iterator[tuple[int, TextRange]]:

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.edit import Replacement
+from codemod.edit.data_scalars import data_obstacle
 from codemod.engine.candidates import Candidate, TextRange, target_document, target_path, target_span
 from codemod.engine.job import Job
 from codemod.engine.registry import UPGRADE
@@ -64,6 +65,8 @@ class WritePolicy:
             return "a file of its module cannot be read"
         for edit in finding.fix.edits:
             path, document = target_path(edit), target_document(edit)
+            if reason := data_obstacle(edit):
+                return reason
             if isinstance(document, ForeignDocument):
                 return "the fix would edit a module that is not yours, whose source has to change"
             if reason := self._unwritable(rule, path, document):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from codemod.edit import Append, Edit, EditError, Replace, SetAttribute, SetKey, Transaction
+from codemod.edit.data_scalars import data_obstacle
 from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Breaks, Refusal
 from codemod.rules.latent_uses import LatentUse, LatentUses
@@ -277,6 +278,8 @@ class Definitions:
         for edit in edits:
             if reason := self._banned.get(edit):
                 raise Breaks(reason)
+            if reason := data_obstacle(edit):
+                raise Refusal(reason)
         if live_in and self._belongs_to_one_config(place) and self._evidence.is_ambiguous(live_in):
             raise Refusal(f"the plan may not have been made with {place}; name its file with --var-file")
         consumers = self.consumers(place)

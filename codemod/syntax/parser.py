@@ -66,6 +66,15 @@ def read_expression(lexer: Lexer, tokens: Iterable[Token]) -> Expression:
     return cast(Attribute, attribute).value
 
 
+def parse_template(text: str) -> Expression:
+    """The text of a template file. Raises ParseError."""
+    lexer = Lexer(text)
+    try:
+        return read_expression(lexer, lexer.bare_template())
+    except Fault as fault:
+        raise locate(fault, text) from None
+
+
 def _after_bom(lexer: Lexer) -> Iterator[Token]:
     tokens = lexer.tokens(len(BOM))
     first = next(tokens)

@@ -12,6 +12,7 @@ from codemod.terraform.analysis.consumers import Flow
 from codemod.terraform.analysis.foreign import ForeignSearch, namesakes
 from codemod.terraform.analysis.instances_of import InstanceFinder
 from codemod.terraform.config.calls import Calls
+from codemod.terraform.config.data_files import DataFiles
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.project import Project, RootConfig, with_new_file
@@ -48,11 +49,13 @@ class Workspace:
         self.knowledge = knowledge
         self.errors: dict[Path, ParseError | OSError] = {}
         self.formulas = Formulas()
+        self.data = DataFiles(project.top)
         self.calls = Calls(project, knowledge.models, self.module)
         self.requirements = Requirements(self.calls, provider_versions or {})
         self.flow = Flow(self)
         # Gives a file as it was before any edit.
         self.read_original = read
+        self.read_data = read
         self._provider_versions = provider_versions
         self._documents: dict[Path, Document] = {}
         self._modules: dict[Path, Module] = {}
@@ -72,6 +75,7 @@ class Workspace:
         later = Workspace(project, self.knowledge, self.read_original, self._provider_versions)
         changed = {name: _named(name, text) for path, text in changed.items() for name in self.names(path)}
         folders = {path.parent for path in changed if path in project.modules.get(path.parent, ())}
+        later.data = self.data
         later.formulas.update(self.formulas)
         later._documents = {**self._documents, **changed}
         later._modules = {folder: each for folder, each in self._modules.items() if folder not in folders}
@@ -82,7 +86,9 @@ class Workspace:
         return later
 
     def loads(self, path: Path) -> bool:
-        """Whether the file belongs to a module, or gives a root its inputs."""
+        """Whether the file belongs to a module, gives a root its inputs, or is a data file."""
+        if self.project.is_data(path):
+            return True
         return path in self.project.modules.get(path.parent, ()) or bool(self.flow.configs_reading(path))
 
     def names(self, path: Path) -> list[Path]:
@@ -110,7 +116,13 @@ class Workspace:
                 self.errors[path] = error
         return document
 
+    def data_document(self, path: Path) -> Document:
+        """Raises OSError or ParseError, which are no errors of the project."""
+        return self._documents.get(path) or self._documents.setdefault(path, self.read_data(path))
+
     def checked_document(self, path: Path) -> Document | None:
+        if self.project.is_data(path):
+            return self.document(path)
         if document := self.document(path):
             try:
                 document.check()

@@ -80,6 +80,9 @@ def _roots(project: Project, base: Path) -> Iterator[Root]:
             modules += [callee for callee in project.calls.get(module, ()) if callee not in modules]
         files = [file for module in modules for file in project.modules[module]]
         files += [file for config in configs for file in (*config.var_files, *config.terragrunt)]
+        files += [
+            file for file, readers in project.data_files.items() if not set(readers).isdisjoint(modules)
+        ]
         real = frozenset(project.links.get(file, file) for file in files)
         name = "the current folder" if path == base else relative_name(path, base)
         yield Root(path, name, tuple(configs), frozenset(modules), real)

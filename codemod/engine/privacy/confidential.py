@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from codemod.engine.privacy.git_files import GitFiles
 from codemod.plan.credentials import is_harmless, is_public, is_trivial, looks_secret, names_secret
-from codemod.syntax import Block, Document, Entry, ParseError
+from codemod.syntax import Block, Document, Entry, ParseError, quote
+from codemod.syntax.data_values import DataString, read_data
 from codemod.syntax.patterns import portable
 from codemod.terraform import Project, Workspace
+from codemod.terraform.config.data_files import LANGUAGES
 from codemod.terraform.config.paths import VAR_SUFFIXES
 
 _TOKENS = portable(
@@ -90,6 +92,9 @@ class Source(NamedTuple):
 class WordIndex:
     def __init__(self, sources: Iterable[Source]) -> None:
         self._by_word: dict[str, list[Source]] = defaultdict(list)
+        self.add(sources)
+
+    def add(self, sources: Iterable[Source]) -> None:
         for source in sources:
             self._by_word[max(_WORD.findall(source.literal.text), key=len, default="")].append(source)
 
@@ -105,8 +110,13 @@ class WordIndex:
 class Confidential:
     """It goes by the files as they were before any fix, and reads nothing until it is asked."""
 
-    def __init__(self, project: Project, read: Callable[[Path], Document]) -> None:
+    def __init__(
+        self, project: Project, read: Callable[[Path], Document], data: Mapping[Path, Document]
+    ) -> None:
+        """`data` grows as data files are read. Their strings are guarded as those of var-files are."""
         self.project = project
+        self.data = data
+        self._data_indexed = 0
         self._read = read
         self._git = GitFiles()
         self._var_files = {
@@ -120,6 +130,7 @@ class Confidential:
                 self._levels[path] = Level.WITHHELD
             else:
                 is_var_file = path in self._var_files or path.name.endswith(VAR_SUFFIXES)
+                is_var_file = is_var_file or self.project.is_data(path)
                 self._levels[path] = Level.VAR_FILE if is_var_file else Level.PUBLIC
         return self._levels[path]
 
@@ -128,9 +139,27 @@ class Confidential:
         document = self._documents.get(path)
         return document.text if document else ""
 
-    @cached_property
+    def strings(self, path: Path) -> Iterator[FoundString]:
+        is_data = self.project.is_data(path) and path in self.data
+        return _data_strings(self.data[path]) if is_data else literals(self.text(path))
+
+    def as_code(self, path: Path, text: str) -> str:
+        """New text for a file, as HCL. In YAML a string may have other quotes, or none."""
+        is_bare = self.project.is_data(path) and not text.startswith('"')
+        return quote(text.strip("'")) if is_bare else text
+
+    @property
     def guarded(self) -> WordIndex:
-        """The strings of sensitive values, var-files, and the files that git withholds."""
+        """The strings of sensitive values, var-files, data files, and the files that git withholds."""
+        if self._data_indexed < len(self.data):
+            for document in list(self.data.values())[self._data_indexed :]:
+                level = max(self.level(document.path), Level.VAR_FILE)
+                self._guarded.add(Source(found, document, level) for found in _data_strings(document))
+            self._data_indexed = len(self.data)
+        return self._guarded
+
+    @cached_property
+    def _guarded(self) -> WordIndex:
         return WordIndex(source for each in self._documents.values() for source in self._guarded_in(each))
 
     @cached_property
@@ -188,6 +217,28 @@ class Confidential:
                     yield from _arguments(document, entry, names)
 
 
+def _data_strings(document: Document) -> Iterator[FoundString]:
+    """Of a file that is neither YAML nor JSON: its lines, and their parts between separators."""
+    try:
+        waiting = [("", read_data(document.text, LANGUAGES[document.path.suffix]))]
+    except (KeyError, ParseError):
+        for line in re.finditer(r"\S(?:.*\S)?", document.text):
+            first, *rest = (part.strip("\"' ") for part in re.split("[=:,]", line[0]))
+            yield FoundString(line[0], "", line.start())
+            yield from (FoundString(part, first, line.start()) for part in rest if part)
+            yield from [FoundString(first, "", line.start())] if first and "," in line[0] else ()
+        return
+    for name, tree in waiting:
+        if isinstance(tree, dict):
+            waiting += tree.items()
+        elif isinstance(tree, list):
+            waiting += ((name, item) for item in tree)
+        elif isinstance(tree, DataString) and tree.literal:
+            yield FoundString(tree.literal, name, tree.start)
+        elif isinstance(tree, str) and tree.strip():
+            yield FoundString(tree.strip(), name, 0)
+
+
 def _arguments(document: Document, entry: Entry, names: Set[str]) -> Iterator[tuple[int, int]]:
     written = names & set(re.findall(r"[\w-]+", document.text[entry.start : entry.end]))
     if written and isinstance(block := document.item(entry), Block):
@@ -206,6 +257,10 @@ _latest: list[Confidential] = []
 
 def confidential(workspace: Workspace) -> Confidential:
     """Projects are checked one after the other, so only the latest is remembered."""
-    if not _latest or _latest[0].project is not workspace.project:
-        _latest[:] = [Confidential(workspace.project, workspace.read_original)]
+    if (
+        not _latest
+        or _latest[0].project is not workspace.project
+        or _latest[0].data is not workspace.data.seen
+    ):
+        _latest[:] = [Confidential(workspace.project, workspace.read_original, workspace.data.seen)]
     return _latest[0]

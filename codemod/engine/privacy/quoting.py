@@ -68,6 +68,7 @@ class Quoting:
 
     def may_show_edit(self, path: Path, code: str) -> bool:
         """New code may repeat its neighbours, as when it is laid out anew."""
+        code = self._confidential.as_code(path, code)
         if looks_secret(code) or not self._is_plain(code):
             return False
         if self._confidential.level(path) is Level.PUBLIC:

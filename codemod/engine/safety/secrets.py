@@ -12,7 +12,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
         return
     known = confidential(trial.before)
     for path, parts in trial.replacements.items():
-        for written in (found for part in parts for found in literals(part.text)):
+        for written in (found for part in parts for found in literals(known.as_code(path, part.text))):
             if source := _secret_source(known, written, path):
                 line, _ = source.document.position(source.literal.offset)
                 place = f"{source.document.path.name}:{line}"
@@ -29,6 +29,6 @@ def _secret_source(known: Confidential, written: FoundString, target: Path) -> S
     for source in sources:
         text = source.literal.text
         is_secret = source.is_secret or (text == written.text and written.is_credential)
-        if is_secret and not any(text in found.text for found in literals(known.text(target))):
+        if is_secret and not any(text in found.text for found in known.strings(target)):
             return source
     return None

@@ -32,6 +32,8 @@ def _of_var_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
     if unit := workspace.project.lent_var_files.get(path):
         reason = f"{path.name} is also used by {unit}, which is not followed; set the value in each unit"
         yield Objection(reason, is_avoidable=True)
+    if reader := workspace.project.unseen_data_readers.get(path):
+        yield Objection(f"{path.name} may also be read by {reader}, which is not followed", is_avoidable=True)
     for config in workspace.flow.configs_reading(path):
         stronger = (
             config.var_files[config.var_files.index(path) + 1 :]

@@ -34,6 +34,7 @@ class AppliedHistory:
     @property
     def has_edits(self) -> bool:
         """Whether any file of the project differs from the revision's."""
+        self._catch_up()
         return self._snapshot is not None and self._snapshot.differs
 
     def compare(
@@ -45,6 +46,8 @@ class AppliedHistory:
         if now is None or self._snapshot is None or not self._snapshot.has_root(config):
             return EditStatus.UNDECIDED
         seen, *blind = (past.compare(now, path, names) for past in self._pasts)
+        if self._catch_up():
+            return self.compare(instance, path, names)
         return max(seen, EditStatus.UNDECIDED) if any(other is not seen for other in blind) else seen
 
     def as_applied(self, instance: Instance) -> Instance | None:
@@ -64,6 +67,16 @@ class AppliedHistory:
             return False
         root = self._pasts[0].root(config)
         return root.find(address.modules, address.mode, address.type, address.name, address.key) is not None
+
+    def _catch_up(self) -> bool:
+        """Which data files count shows only as values are evaluated. True if that has changed the past."""
+        try:
+            is_changed = self._snapshot is not None and self._snapshot.catch_up()
+        except GitError as error:
+            self.failure, self._snapshot, is_changed = str(error), None, True
+        if is_changed:
+            vars(self).pop("_pasts", None)
+        return is_changed
 
     def _as_left(self, instance: Instance, config: RootConfig) -> Instance | None:
         return same(instance, self._now.root_scope(config))

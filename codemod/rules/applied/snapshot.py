@@ -1,15 +1,18 @@
 """A project's files as the applied revision has them."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from codemod.discovery import real_path
+from codemod.git import GitError
 from codemod.rules.applied.revisions import Revision, Revisions
 from codemod.syntax import Document, ParseError
 from codemod.terraform import RootConfig, Workspace
 from codemod.terraform.config import paths as names
 from codemod.terraform.config.calls import source_of
+from codemod.terraform.config.data_files import Unread
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import is_local
 
@@ -27,11 +30,29 @@ class Snapshot:
         # Those whose earlier text git cannot tell: ignored, encrypted, or outside the repository.
         self.unseen: set[Path] = set()
         self._modules: dict[Path, list[Path]] = {}
+        self._loaded: set[Path] = set()
+        self._data: set[Path] = set()
+        self._data_seen = 0
         folders = set(now.project.modules)
         while folders:
             folders = set(self._load_modules(folders)) - self._modules.keys()
         configs = now.project.configs
         self._load({path for config in configs for path in (*self._var_files(config), *config.terragrunt)})
+        self._load_data([*now.project.data_files, *_named_data(now)])
+
+    def catch_up(self) -> bool:
+        """Takes in the data files that have been read since. True if one of them differs or is unseen."""
+        if len(self._now.data.seen) == self._data_seen:
+            return False
+        count = len(self._earlier) + len(self._new) + len(self.unseen)
+        self._data_seen = len(self._now.data.seen)
+        self._load_data(self._now.data.seen)
+        return count != len(self._earlier) + len(self._new) + len(self.unseen)
+
+    def _load_data(self, paths: Iterable[Path]) -> None:
+        fresh = {path for path in paths if path not in self._loaded}
+        self._data |= fresh
+        self._load(fresh)
 
     @property
     def differs(self) -> bool:
@@ -57,6 +78,15 @@ class Snapshot:
                 raise FileNotFoundError(path)
             return document
 
+        def read_data(path: Path) -> Document:
+            try:
+                self._load_data([path])
+            except GitError as error:
+                raise OSError(path) from error
+            if path in self._new or path in hidden:
+                raise FileNotFoundError(path) if path in self._new else OSError(path)
+            return self._earlier.get(path) or self._now.data_document(path)
+
         modules = {
             folder: self._kept(path for path in files if path not in hidden)
             for folder, files in self._modules.items()
@@ -64,7 +94,9 @@ class Snapshot:
         }
         configs = tuple(map(self.config, self._now.project.configs))
         project = replace(self._now.project, modules=modules, configs=configs)
-        return Workspace(project, self._now.knowledge, read)
+        workspace = Workspace(project, self._now.knowledge, read)
+        workspace.read_data = read_data
+        return workspace
 
     def _kept(self, paths: Iterable[Path]) -> tuple[Path, ...]:
         return tuple(path for path in paths if path not in self._new)
@@ -106,6 +138,7 @@ class Snapshot:
 
     def _load(self, paths: set[Path]) -> None:
         """Only the files that differ are read, all at once."""
+        self._loaded |= paths
         wanted: dict[Revision, dict[Path, Path]] = {}
         absent: dict[Revision, dict[Path, Path]] = {}
         for path in paths:
@@ -127,16 +160,33 @@ class Snapshot:
                 self._take(path, contents.get(stored))
 
     def _present(self, path: Path) -> Document | None:
+        if path in self._data:
+            with suppress(OSError, ParseError):
+                return self._now.data_document(path)
+            return None
         return self._now.document(path) if self._now.loads(path) else None
 
     def _take(self, path: Path, data: bytes | None) -> None:
         now = self._present(path)
         if now and now.data == data:
             return
-        if data is not None and (document := _parsed(path, data)):
+        if data is not None and (document := (_as_data if path in self._data else _parsed)(path, data)):
             self._earlier[path] = document
         else:
             self.unseen.add(path)
+
+
+def _named_data(workspace: Workspace) -> Iterator[Path]:
+    """Reads the files whose paths discovery has seen written out."""
+    for pattern in {each for patterns in workspace.project.read_patterns.values() for each in patterns}:
+        with suppress(Unread):
+            yield workspace.data.read(workspace.data.locate(pattern), workspace.data_document).path
+
+
+def _as_data(path: Path, data: bytes) -> Document | None:
+    """None for what git-crypt, transcrypt or Git LFS has stored."""
+    is_stand_in = data.startswith((b"\0", b"U2FsdGVk", b"version https://git-lfs"))
+    return None if is_stand_in else Document(path, data)
 
 
 def _parsed(path: Path, data: bytes) -> Document | None:

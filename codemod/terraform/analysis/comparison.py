@@ -12,6 +12,7 @@ from codemod.syntax import AttributePath, Document, Entry, Node, Site
 from codemod.terraform.analysis.equality import Equality, may_newly_fail, new_failure
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
 from codemod.terraform.config.modules import Module
+from codemod.terraform.config.references import FILE_READS
 from codemod.terraform.eval.instances import Instance, ResolvedBlock
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Value
@@ -113,6 +114,10 @@ class Comparison:
 
     def _start_in(self, path: Path) -> None:
         before, after = self._before, self._after
+        for reader in before.flow.data_readers(path):
+            self._reach(reader, FILE_READS)
+        if before.project.is_data(path):
+            return
         new = after.checked_document(path)
         old = before.document(path) if before.loads(path) else Document(path, b"")
         if old is None or new is None:

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 from codemod.syntax import AttributePath, Block, Document, Expression, Node, Site
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
 from codemod.terraform.config.project import RootConfig
+from codemod.terraform.config.references import FILE_READS
+from codemod.terraform.eval.files import may_be_text_of
 from codemod.terraform.eval.instances import Instance, ResolvedBlock
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Value
@@ -340,6 +342,7 @@ class Flow:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._starts: dict[Path, tuple[list[int], list[Declaration]]] = {}
+        self._taking_text: dict[Path, list[Consumer]] = {}
         self._indexes: dict[Anchors, _AnchorIndex] = {}
 
     def consumers(
@@ -360,7 +363,25 @@ class Flow:
             scope = self._workspace.root_scope(config)
             for name in _variables_set(place, scope):
                 search.offer(scope, f"var.{name}")
+        if document.path not in self._workspace.project.data_files:
+            return search.finish()
+        return self._from_file_reads(search, document.path) + self._text_consumers(document.path)
+
+    def data_readers(self, path: Path) -> Iterator[Scope]:
+        """The instances of the modules that may read a data file."""
+        for folder in self._workspace.project.data_files.get(path, ()):
+            yield from self._workspace.scopes_of(self._workspace.module(folder))
+
+    def _from_file_reads(self, search: Search, path: Path) -> list[Consumer]:
+        for scope in self.data_readers(path):
+            search.reach(scope, FILE_READS)
         return search.finish()
+
+    def _text_consumers(self, path: Path) -> list[Consumer]:
+        """Those that any edit of a data file would change, since they take its text as a whole."""
+        if path not in self._taking_text:
+            self._taking_text[path] = self._from_file_reads(Search(may_be_text_of(path)), path)
+        return self._taking_text[path]
 
     def configs_reading(self, path: Path) -> Sequence[RootConfig]:
         """Those that take inputs from a file."""

@@ -78,10 +78,24 @@ class Project:
     lent_var_files: Mapping[Path, str] = field(default_factory=dict)
     # The installed copies for the calls of modules that are not local, by the calling module and the name.
     installed: Mapping[tuple[Path, str], Installs] = field(default_factory=dict)
+    # The YAML and JSON files that it may decode, by their real paths, each with the modules that may read it.
+    data_files: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
+    # Those of them that it also loads as code or as var-files.
+    shared_data: frozenset[Path] = frozenset()
+    # Those of them that code which is not followed may read too, each with the file of that code.
+    unseen_data_readers: Mapping[Path, str] = field(default_factory=dict)
+    # For a module: the paths of the files that it reads, with ANY_TEXT for what is not known.
+    read_patterns: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)
+    # The repository, outside which no data file is read.
+    top: Path | None = None
     # The bytes in the modules' files.
     size: int = 0
     # Those of the rules' keywords that the modules' files hold, installed ones too, in any case.
     keywords: frozenset[str] = frozenset()
+
+    def is_data(self, path: Path) -> bool:
+        """Whether a file is read as data, and is not HCL or a var-file as well."""
+        return bool(self.data_files) and path in self.data_files and path not in self.shared_data
 
     def files(self) -> Iterator[Path]:
         """All that it loads. A file may come more than once."""

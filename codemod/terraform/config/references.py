@@ -8,6 +8,7 @@ from typing import NamedTuple
 from codemod.syntax import (
     Attribute,
     Block,
+    Call,
     Expression,
     For,
     GetAttr,
@@ -27,6 +28,13 @@ from codemod.syntax import (
 _PREFIXES = ("data", "ephemeral", "resource")
 # Terraform reads their items as addresses, even in quotes.
 ADDRESS_LISTS = ("depends_on", "replace_triggered_by")
+FILE_FUNCTIONS = frozenset(
+    {"file", "filebase64", "filebase64sha256", "filebase64sha512", "fileexists", "filemd5", "fileset"}
+    | {"filesha1", "filesha256", "filesha512", "templatefile"}
+)
+DECODERS = frozenset({"jsondecode", "yamldecode"})
+# As a name, it stands for the calls of all of those functions.
+FILE_READS = "file()"
 
 
 class Reference(NamedTuple):
@@ -59,6 +67,9 @@ class Reference(NamedTuple):
 
 def find(within: Reference, name: str) -> Iterator[Reference]:
     """The references to `var.x`, `type.name` or a bare `self`, in the order of the text."""
+    if name == FILE_READS:
+        yield from _file_reads(within)
+        return
     wanted, text = tuple(name.split(".")), within.site.document.text
     waiting = [within]
     while waiting:
@@ -72,6 +83,18 @@ def find(within: Reference, name: str) -> Iterator[Reference]:
         for word in reversed(wanted):
             parts = [part for part in parts if text.find(word, part.start, part.end) >= 0]
         waiting += reversed([place.child(part) for part in parts])
+
+
+def _file_reads(within: Reference) -> Iterator[Reference]:
+    """The outermost calls."""
+    text, waiting = within.site.document.text, [within]
+    while waiting:
+        place = waiting.pop()
+        node = place.node
+        if isinstance(node, Call) and node.name.removeprefix("core::") in FILE_FUNCTIONS | DECODERS:
+            yield place
+        elif any(text.find(word, node.start, node.end) >= 0 for word in ("file", "decode")):
+            waiting += reversed([place.child(part) for part in _parts(node, "")])
 
 
 def names_in(node: Node) -> set[str]:

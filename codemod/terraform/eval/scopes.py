@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from codemod.terraform.config.modules import Module
 from codemod.terraform.config.project import RootConfig
 from codemod.terraform.config.registry_models import ModelModule
 from codemod.terraform.config.versions import Versions
+from codemod.terraform.eval import files
 from codemod.terraform.eval.budget import MAX_MODULE_DEPTH, Budget
 from codemod.terraform.eval.environment import Environment
 from codemod.terraform.eval.instances import Instance
@@ -22,7 +24,7 @@ from codemod.terraform.eval.loops import (
     each_repeats,
     enabled_repeats,
 )
-from codemod.terraform.eval.values import Lazy, Unknown, Value, failure, one_of, unknown
+from codemod.terraform.eval.values import Lazy, Step, Unknown, Value, failure, one_of, unknown
 from codemod.terraform.eval.variables import variable_value
 
 if TYPE_CHECKING:
@@ -182,6 +184,8 @@ class Scope:
 
     def _resolve(self, names: tuple[str, ...]) -> Value:
         kind, *labels = names
+        if kind == "path" and self.module.editable and labels[0] in ("cwd", "module", "root"):
+            return self._path(labels[0])
         if kind in ("path", "terraform", "tofu", "self", "each", "count"):
             return unknown(f"{'.'.join(names)} is known only when Terraform runs")
         if kind == "local":
@@ -197,6 +201,14 @@ class Scope:
             return self._repeated(declaration)
         # In a model, a name that this release lacks is one for `try` to pass over.
         return (failure if self.module.partial else unknown)(f"{'.'.join(names)} is not declared")
+
+    def _path(self, name: str) -> Value:
+        root = self.config.root
+        if name == "cwd":
+            return files.absolute(root)
+        folder = self.module.folder if name == "module" else root
+        path = os.path.relpath(folder, root).replace(os.sep, "/")
+        return Value(path, trail=(Step(f"path.{name}", None, silent=True),))
 
     def _repeated(self, declaration: Declaration) -> Value:
         instances = self.instances(declaration)
@@ -244,7 +256,21 @@ class Scope:
         assert site
         return self.evaluate(site)
 
+    @cached_property
+    def _file_reader(self) -> files.FileReader:
+        workspace, config, project = self.workspace, self.config, self.workspace.project
+        return files.FileReader(
+            self,
+            workspace.data,
+            workspace.data_document,
+            config.root if self.module.editable else None,
+            lambda path: project.is_data(path) and self.module.folder in project.data_files[path],
+            config.unit if config.unit != config.root else None,
+        )
+
     def call_function(self, function: str, arguments: Sequence[Value]) -> Value | None:
+        if function in files.FUNCTIONS:
+            return self._file_reader.call(function, arguments)
         if function == "release" and isinstance(self.module, ModelModule):
             return Value(self.module.release.may_be(arguments[0].string or ""))
         return None

@@ -19,7 +19,9 @@ from codemod.syntax import (
     Template,
     Tuple,
     Unary,
+    quote,
 )
+from codemod.syntax.data_values import DataString
 from codemod.terraform.config.modules import is_foreign
 from codemod.terraform.config.types import Type
 
@@ -290,8 +292,10 @@ class Value(_Pending):
         hops = [step for step in self.trail if not step.silent]
         literal = self.literal
         if hops and literal and not hops[-1].instance and not self.is_sensitive:
-            short = not isinstance(self.data, (list, dict)) and len(literal.text) <= 24
-            hops.append(Step(literal.text if short else "its value", literal))
+            # In YAML a string may have no quotes.
+            text = quote(literal.node.literal or "") if isinstance(literal.node, DataString) else literal.text
+            short = not isinstance(self.data, (list, dict)) and len(text) <= 24
+            hops.append(Step(text if short else "its value", literal))
         first = site or next((step.site for step in hops), self.origin)
         return tuple(step for step in (Step(start, first), *hops) if not is_foreign(step.site))
 

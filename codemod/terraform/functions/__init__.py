@@ -7,7 +7,7 @@ Terraform would, raises `FunctionError` where Terraform would fail, or raises `U
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from . import encodings, formats, lists, networks, numbers, patterns, strings
+from . import csv_text, encodings, formats, lists, networks, numbers, patterns, strings
 from .primitives import FunctionError, Unsupported, checked, to_bool, to_number, to_string
 
 __all__ = ["SET_RESULTS", "FunctionError", "Unsupported", "by_name", "to_bool", "to_number", "to_string"]
@@ -20,6 +20,6 @@ def by_name() -> Mapping[str, Callable[..., object]]:
     """Every function."""
     return {
         name: checked(name, function)
-        for topic in (encodings, formats, lists, networks, numbers, patterns, strings)
+        for topic in (csv_text, encodings, formats, lists, networks, numbers, patterns, strings)
         for name, function in topic.FUNCTIONS.items()
     }

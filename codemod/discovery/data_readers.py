@@ -1,0 +1,182 @@
+"""Which modules may read which data files, by the paths that their text shows."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from codemod.discovery.module_graph import ModuleGraph, ModuleSummary, reach
+from codemod.discovery.tree import Tree, relative_name
+from codemod.discovery.unseen_calls import Constants, open_module
+from codemod.discovery.walk import Selection
+from codemod.syntax import Call, Document, walk
+from codemod.terraform.config.data_files import LANGUAGES
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.paths import ANY_TEXT, as_file_name, fits, real_path, source_path
+from codemod.terraform.config.project import Project, RootConfig
+from codemod.terraform.config.references import DECODERS, FILE_FUNCTIONS, FILE_READS, Reference
+from codemod.terraform.eval.values import Value
+
+_FILE_CALL = rf"\b(?:{'|'.join(sorted(FILE_FUNCTIONS))})\s*[(/#]".encode()
+# A name such as "${var.env}.yaml" or "%s.json".
+_COMPUTED_NAME = rb"(?:\}|%[sv])[\w.-]*\.(?:ya?ml|json)\b|fileset"
+
+
+class DataReaders:
+    """Only the modules that decode YAML or JSON are parsed, and those that may share a file with them.
+
+    With `every_read` it is all that read a file.
+    """
+
+    def __init__(
+        self,
+        tree: Tree,
+        graph: ModuleGraph,
+        selection: Selection,
+        configs: Mapping[ModuleSummary, Sequence[RootConfig]],
+        unit_files: Iterable[Document],
+        every_read: bool,
+    ) -> None:
+        self._tree = tree
+        self._selection = selection
+        self._configs = configs
+        self._listed = cache(self._list)
+        self._matching = cache(self._find)
+        self._patterns: dict[Path, set[str]] = {}
+        # The files that do not parse, or that are Terragrunt's.
+        self._unfollowed = [document for document in unit_files if b"file" in document.data]
+        self.readers: dict[Path, list[ModuleSummary]] = defaultdict(list)
+        modules = [module for module in graph.modules.values() if module.may_read_files]
+        decoded = {pattern for module in modules if module.decodes for pattern in self._take(module)}
+        files = {file for pattern in decoded for file in self._matching(pattern)}
+        names = {os.fsencode(file.name) for file in files}
+        for module in modules if files or every_read else ():
+            if not module.decodes and (every_read or any(_may_name(d, names) for d in self._texts(module))):
+                self._take(module)
+        for folder, patterns in self._patterns.items():
+            for file in files.intersection(file for each in patterns for file in self._matching(each)):
+                self.readers[file].append(graph.modules[folder])
+        self._by_folder: dict[Path, list[Path]] = defaultdict(list)
+        for file in sorted(self.readers):
+            self._by_folder[self.readers[file][0].path].append(file)
+
+    def into(self, project: Project) -> Project:
+        if not self._patterns:
+            return project
+        files = [file for folder in project.modules for file in self._by_folder.get(folder, ())]
+        loaded = {project.links.get(file, file) for file in project.files()} if files else set()
+        editable = {file for file in files if file not in loaded and self._selection.may_edit(file)}
+        return replace(
+            project,
+            editable=project.editable | editable,
+            data_files={file: tuple(module.path for module in self.readers[file]) for file in files},
+            shared_data=frozenset(loaded.intersection(files)),
+            unseen_data_readers=dict(self._unseen_readers(files)),
+            read_patterns={
+                each: tuple(self._patterns[each]) for each in project.modules if each in self._patterns
+            },
+        )
+
+    def _unseen_readers(self, files: Iterable[Path]) -> Iterator[tuple[Path, str]]:
+        for file in files:
+            for document in self._unfollowed:
+                if _may_name(document.data, [os.fsencode(file.name)]):
+                    yield file, relative_name(document.path, self._selection.top_of(file) or file.parent)
+                    break
+
+    def _texts(self, module: ModuleSummary) -> Iterator[bytes]:
+        return (self._tree.read(file) or b"" for file in module.files)
+
+    def _take(self, summary: ModuleSummary) -> set[str]:
+        """Notes the patterns of all that a module reads, and gives those that `file` reads."""
+        module = open_module(self._tree, summary)
+        if not any(re.search(_FILE_CALL, document.data) for document in module.documents):
+            return set()
+        if not module.check():
+            self._unfollowed += module.documents
+        callers = reach([summary], upward=True)
+        homes = {each.path for each in callers if each in self._configs or not each.callers}
+        units = {config.unit for each in callers for config in self._configs.get(each, ()) if config.unit}
+        patterns, of_file = self._patterns.setdefault(summary.path, set()), set()
+        for function, text in _paths(module, summary.decodes):
+            found = {_pattern(home, text, summary.decodes) for home in homes | units}
+            # Terragrunt copies a unit's files over those of its module.
+            found |= {_pattern(unit, text.replace(str(summary.path), str(unit)), False) for unit in units}
+            patterns |= found
+            of_file |= found if function == "file" else set()
+        return of_file
+
+    def _find(self, pattern: str) -> Iterable[Path]:
+        """The YAML and JSON files, by their real paths."""
+        if ANY_TEXT not in pattern:
+            file = Path(pattern)
+            return [file] if self._is_data(file) else []
+        start = pattern.partition(ANY_TEXT)[0].rpartition(os.sep)[0] + os.sep
+        folders = (folder.path for folder in self._selection.walked())
+        below = (path for path in folders if start == os.sep or f"{path}{os.sep}".startswith(start))
+        return [real for path in below for name, real in self._listed(path) if fits(pattern, name)]
+
+    def _list(self, folder: Path) -> list[tuple[str, Path]]:
+        with suppress(OSError):
+            files = [(str(f), real_path(f)) for f in folder.iterdir() if f.suffix in LANGUAGES]
+            return [(name, real) for name, real in files if self._is_data(real)]
+        return []
+
+    def _is_data(self, file: Path) -> bool:
+        is_inside = self._selection.top_of(file) is not None and ".git" not in file.parts
+        return file.suffix in LANGUAGES and is_inside and self._tree.find_file(file) is not None
+
+
+def _may_name(data: bytes, names: Iterable[bytes]) -> bool:
+    return any(name in data for name in names) or re.search(_COMPUTED_NAME, data) is not None
+
+
+class _Paths(Constants):
+    """Relative paths start at a root module."""
+
+    def _read(self, kind: str, name: str) -> Value:
+        if kind == "path":
+            return Value(f"{self._module.folder}/." if name == "module" else ".")
+        return super()._read(kind, name)
+
+    def call_function(self, function: str, arguments: Sequence[Value]) -> Value | None:
+        return arguments[0] if function == "abspath" and arguments else None
+
+
+def _paths(module: Module, decodes: bool) -> Iterator[tuple[str, str]]:
+    """Each function that reads a file, with its path. One that is all unknown counts if it may be decoded."""
+    constants = _Paths(module, is_set=lambda _: True)
+    for holder, references in module.references(FILE_READS).items():
+        for reference in references:
+            is_decoded = decodes and (holder.kind == "locals" or _is_decoded(reference))
+            for call in walk(reference.node):
+                if isinstance(call, Call) and call.arguments and _name(call) in FILE_FUNCTIONS:
+                    text = as_file_name(constants.text(reference.site.at(call.arguments[0])))
+                    if is_decoded or text != ANY_TEXT:
+                        yield _name(call), f"{text}/{ANY_TEXT}" if _name(call) == "fileset" else text
+
+
+def _name(call: Call) -> str:
+    return call.name.removeprefix("core::")
+
+
+def _is_decoded(reference: Reference) -> bool:
+    return isinstance(reference.node, Call) and _name(reference.node) in DECODERS
+
+
+def _pattern(home: Path, text: str, may_climb: bool) -> str:
+    """An absolute path. The unknown part may climb, if it is whole steps and follows no folder's name."""
+    if ANY_TEXT not in text:
+        return str(real_path(source_path(home, text)))
+    folder, stem = posixpath.split(text.partition(ANY_TEXT)[0])
+    tail = text.rpartition(ANY_TEXT)[2]
+    is_whole = not stem and text.partition(ANY_TEXT)[2][:1] in ("", "/")
+    is_free = is_whole and not posixpath.basename(folder).strip(".") and (may_climb or not folder)
+    ending = "/" + posixpath.basename(tail) if "/." in tail or "//" in tail else tail
+    start = "" if is_free or ".." in tail else f"{real_path(source_path(home, folder))}{os.sep}{stem}"
+    return start + ANY_TEXT + ending.replace("/", os.sep)
