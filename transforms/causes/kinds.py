@@ -5,12 +5,18 @@ from importlib import import_module
 from codemod import Context, Documentation, Harm
 from codemod.rules import Cause, CauseRule, Diagnosis, Symptom
 
+_OF_ANY_PROVIDER = (Cause.DEFERRED_LOOKUP, Cause.CHANGED_OUTSIDE)
+
 
 class Kind(CauseRule):
     def __init__(self, cause: Cause, harm: Harm, doc: Documentation) -> None:
         self.name, self.cause, self.harm, self.doc = cause.value, cause, harm, doc
 
     def diagnose(self, context: Context, symptom: Symptom) -> Diagnosis | None:
+        if self.cause not in _OF_ANY_PROVIDER and not symptom.type.startswith(
+            ("azurerm_", "azapi_", "azuread_")
+        ):
+            return None
         module = import_module(f"{__package__}.{self.cause.name.lower()}")
         diagnosis: Diagnosis | None = module.diagnose(context, symptom)
         return diagnosis

@@ -1,5 +1,6 @@
 """App settings that the provider reads back into arguments of their own, and so never finds in the map."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from codemod import (
@@ -88,7 +89,7 @@ def _cure(symptom: Symptom, argument: AttributePath, context: Context) -> Fix:
     return unsafe(fix, "the argument may take the value in another form")
 
 
-def _moved(apps: list[Instance], symptom: Symptom, argument: AttributePath, code: str) -> Edit:
+def _moved(apps: Sequence[Instance], symptom: Symptom, argument: AttributePath, code: str) -> Edit:
     body, rest = symptom.instance.locate(argument)
     name = format_path(argument)
     if len(rest) != 1 or body.generator or _is_derived(str(symptom.path[-1])):

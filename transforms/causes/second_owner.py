@@ -63,7 +63,7 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     )
     why = f"{owner} {'sets' if is_shown else 'may set'} the live value, and each apply undoes the other's."
     cure = partial(_cure, symptom, owner, is_shown)
-    return Diagnosis(why, cure, ignore_advice(symptom), expected=is_shown and not _has_own(symptom))
+    return Diagnosis(why, cure, ignore_advice(symptom), expected=is_shown)
 
 
 def _cure(symptom: Symptom, owner: str, is_shown: bool, context: Context) -> Fix:

@@ -19,6 +19,7 @@ from transforms.causes.meaning import order_matters
 from transforms.causes.memo import per_context
 
 _Shown = dict[str, PlanValue]
+_Side = dict[AttributePath, PlanValue]
 # With one of these, a block's place decides nothing.
 _RANKS = frozenset({"priority", "failover_priority", "order"})
 
@@ -69,8 +70,12 @@ def _among(symptom: Symptom, stem: AttributePath) -> Swap | None:
     told = [
         [each for each in place if not holds_hidden([each.live, each.planned])] for place in places.values()
     ]
-    before = [{each.path[depth + 1 :]: each.live for each in place if each.live} for place in told]
-    after = [{each.path[depth + 1 :]: each.planned for each in place if each.planned} for place in told]
+    before: list[_Side] = [
+        {each.path[depth + 1 :]: each.live for each in place if each.live} for place in told
+    ]
+    after: list[_Side] = [
+        {each.path[depth + 1 :]: each.planned for each in place if each.planned} for place in told
+    ]
     if len(places) < 2 or not all(before) or not _are_permuted(before, after):
         return None
     live = [{str(path[0]): value for path, value in side.items() if len(path) == 1} for side in before]
@@ -80,7 +85,7 @@ def _among(symptom: Symptom, stem: AttributePath) -> Swap | None:
     return Swap(stem, live) if _may_move(stem, live) else None
 
 
-def _are_permuted(*sides: list[dict[AttributePath, PlanValue]]) -> bool:
+def _are_permuted(*sides: list[_Side]) -> bool:
     """What two neighbours share shows for neither, so each argument is compared on its own."""
     before, after = (Counter(repr(item) for block in side for item in block.items()) for side in sides)
     whole = (Counter(repr(sorted(map(repr, block.items()))) for block in side) for side in sides)

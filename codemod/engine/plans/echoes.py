@@ -31,7 +31,7 @@ class Echoes:
             seen.add(source)
             if source.is_data:
                 yield from self._of_read(source, seen)
-            elif (other := self._resources.get(source.address)) and other.action is not Action.UPDATE:
+            elif (other := self._resources.get(source.address)) and _is_recomputed(other, part):
                 yield EchoSource(source.address)
 
     def _of_read(self, data: Instance, seen: set[Instance]) -> Iterator[EchoSource]:
@@ -64,6 +64,14 @@ class Echoes:
     def _nearest(self, resource: ResourceChange) -> Instance | None:
         """Its instance, or the call of the module out of sight that holds it."""
         return locate(self._scope, resource) or call_out_of_sight(self._scope, resource)
+
+
+def _is_recomputed(resource: ResourceChange, value: Value) -> bool:
+    """An update too can make an attribute unknown, as it does azapi's `output`."""
+    name = getattr(value.data, "path", ())[:1]
+    return resource.action is not Action.UPDATE or any(
+        change.path == name and change.planned is Hidden.UNKNOWN for change in resource.changes
+    )
 
 
 def _holds_unknown(value: PlanValue) -> bool:
