@@ -108,7 +108,10 @@ class BodyReader:
             sides = _opaque()
         elif line.marker == "~" and not isinstance(sides.before, list | dict) and sides.before == sides.after:
             # The text says that it changes, and does not show how.
-            sides = sides if sides.before is None else _opaque()
+            if isinstance(sides.before, Approximate) and "# whitespace changes" in line.text:
+                sides = Sides(Approximate(f" {sides.before}"), sides.after)
+            elif sides.before is not None:
+                sides = _opaque()
         return sides if line.marker else Sides(sides.before, sides.before)
 
     def _value(self, text: str, column: int, path: AttributePath) -> tuple[Sides, str | None]:

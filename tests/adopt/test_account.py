@@ -44,7 +44,9 @@ def test_what_remains_comes_first_and_in_it_the_replacements(tmp_path):
         update({}, None, "b_thing.old", actions=("delete",)),
         replacement({"name": "a"}, {"name": "b"}, "other_thing.z", ["name"]),
     ]
-    assert Project(tmp_path, code, plan).run("check", *RULE).stderr.splitlines()[:8] == [
+    lines = Project(tmp_path, code, plan).run("check", *RULE).stderr.splitlines()
+    assert lines[3].startswith("      changed-outside: ")
+    assert [line for line in lines if not line.startswith(" " * 6)][:8] == [
         "Plan plan: 5 changes.",
         "  Left in the plan (4):",
         "    replace other_thing.z: name (forces replacement, no edit asked for it)",

@@ -31,8 +31,8 @@ UNKNOWN, SENSITIVE, UNREADABLE = Hidden.UNKNOWN, Hidden.SENSITIVE, Hidden.UNREAD
         ('~ a = jsonencode({}) -> "x"', "{}", "x"),
         (
             "~ a = jsonencode( # whitespace changes\n      [\n          1,\n      ]\n  )",
-            UNREADABLE,
-            UNREADABLE,
+            " [1]",
+            "[1]",
         ),
         (
             "~ a = jsonencode(\n    ~ [\n          # (1 unchanged element hidden)\n      ]\n  )",

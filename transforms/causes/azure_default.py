@@ -49,6 +49,8 @@ def _of_set(symptom: Symptom) -> Diagnosis | None:
             "The code names a version in part, and Azure returns all of it.",
             "Name the whole version",
         )
+    elif last_name(symptom.path) == "no_proxy" and not change.added_items:
+        why, advice = "Azure adds its own hosts and networks to the list.", "Ignore it"
     elif change.forces_replacement:
         why = "It cannot be changed in place, so Azure may have chosen another value than the code's."
         advice = "Applying replaces the resource; to avoid that, keep the live value with `tfmend adopt`"
@@ -58,7 +60,8 @@ def _of_set(symptom: Symptom) -> Diagnosis | None:
     def cure(context: Context) -> Fix:
         return unsafe(ignoring(context, symptom, _REASON), "no edit of the code's value would be applied")
 
-    return Diagnosis(why, None if grants_access(symptom) else cure, advice)
+    is_grant = grants_access(symptom) and last_name(symptom.path) != "no_proxy"
+    return Diagnosis(why, None if is_grant else cure, advice)
 
 
 def _of_unset(symptom: Symptom) -> Diagnosis:
@@ -79,11 +82,18 @@ def _cure(symptom: Symptom, context: Context) -> Fix:
     if not symptom.in_sight:
         return calls.passing(symptom)
     cures: list[Cure] = [partial(ignoring, symptom=symptom, reason=_REASON)]
-    if azapi.is_in_body(symptom) and symptom.change.planned is None:
+    if azapi.is_in_body(symptom) and _is_written_as_null(symptom):
         cures.insert(0, lambda _: azapi.switching(context, symptom, azapi.IGNORE_NULL, _is_nulled))
     if _is_stable(symptom):
         cures.insert(0, partial(_stating, symptom))
     return unsafe(first_of(context, *cures), _doubt(symptom))
+
+
+def _is_written_as_null(symptom: Symptom) -> bool:
+    """azapi's switch does nothing for a property that the code does not name."""
+    path = symptom.code_path or symptom.path
+    holder = symptom.instance.at(path[:-1])
+    return _is_nulled(symptom) and (not holder.known or path[-1] in holder.entries)
 
 
 def _is_nulled(symptom: Symptom) -> bool:

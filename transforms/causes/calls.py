@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codemod import Fix, Refusal, Replace, Safety, SetKey, Value, syntax, to_hcl
+from codemod import Edit, Fix, Instance, Refusal, Replace, Safety, SetAttribute, SetKey, Value, syntax, to_hcl
 from codemod.rules import Symptom, holds_hidden, holds_unvetted
 
 _UNREAD = "the resource lies in a module that cannot be read"
@@ -28,23 +28,44 @@ def respelling(symptom: Symptom) -> Fix:
 
 
 def passing(symptom: Symptom) -> Fix:
-    """Adds a key to an object that the call passes under the name of the resource's block. Raises Refusal."""
+    """Passes the live value under the names that the resource has for it. Raises Refusal."""
     _require_plain(symptom)
-    names = [step for step in symptom.path if isinstance(step, str)]
-    site = symptom.instance.expression(names[0])
-    if len(names) != 2 or site is None or not isinstance(site.node, syntax.Object) or is_passed(symptom):
+    call, names = symptom.instance, [step for step in symptom.path if isinstance(step, str)]
+    site, live = call.expression(names[0]), symptom.change.live
+    is_block = isinstance(symptom.path[-1], int)
+    if (
+        _is_passed(symptom)
+        or sum(each.path[:-1] == symptom.path[:-1] for each in symptom.resource.changes) * is_block > 1
+    ):
         raise Refusal(_UNREAD)
-    live = symptom.change.live
-    if isinstance(symptom.path[-1], int):
-        siblings = [each.live for each in symptom.resource.changes if each.path[:-1] == symptom.path[:-1]]
-        live = [block for block in siblings if block is not None]
-        if len(live) > 1:
-            raise Refusal(_UNREAD)
-    edit = SetKey(site.at(site.node), (names[1],), to_hcl(live))
+    edit: Edit
+    if len(names) == 2 and site and isinstance(site.node, syntax.Object):
+        edit = SetKey(site.at(site.node), (names[1],), to_hcl([live] if is_block else live))
+    elif len(symptom.path) == 1 and _mirrors(symptom):
+        edit = SetAttribute(call.site, names[0], to_hcl(live))
+    else:
+        raise Refusal(_UNREAD)
     return Fix((edit,), Safety.UNSAFE, f"The fix passes the live value. {_DOUBT.format('.'.join(names))}")
 
 
-def is_passed(symptom: Symptom) -> bool:
+def _mirrors(symptom: Symptom) -> bool:
+    """An Azure Verified Module names its inputs as the arguments of its main resource, `this`."""
+    source, address = symptom.instance.constant("source") or "", symptom.resource.address
+    return (
+        "/avm-res-" in source.lower()
+        and address.name == "this"
+        and len(address.modules) == len(_calls(symptom))
+    )
+
+
+def _calls(symptom: Symptom) -> list[Instance]:
+    calls = [symptom.instance]
+    while outer := calls[-1].scope.call:
+        calls.append(outer)
+    return calls
+
+
+def _is_passed(symptom: Symptom) -> bool:
     """Whether the call has an input that is named as the path is."""
     first, *rest = (step for step in symptom.path if isinstance(step, str))
     return symptom.instance.has(first) and not symptom.instance.at((first, *rest)).is_null

@@ -7,7 +7,7 @@ from codemod.rules import Diagnosis, Symptom, constant_step
 from transforms.causes.access import leaves
 from transforms.causes.memo import per_context
 
-_ADVICE = "Apply the change that it waits for first, with -target, or pass the value in without a lookup"
+_ADVICE = "Apply the change that it waits for first, with -target, or pass in a value that is known"
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:

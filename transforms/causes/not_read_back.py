@@ -9,6 +9,8 @@ from transforms.causes.access import bears_on_access, leaves
 from transforms.causes.cures import first_of, ignore_advice, ignoring
 
 _PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
+# Azure returns all of these, secret or not.
+_READ_MAPS = ("app_settings", "tags")
 _REASON = "The provider does not read it back."
 
 
@@ -29,9 +31,10 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         return None
     if azapi.is_in_body(symptom):
         return _of_body(symptom)
-    if isinstance(symptom.path[-1], Key):
+    is_key = isinstance(symptom.path[-1], Key)
+    if is_key and (symptom.path[0] in _READ_MAPS or not (is_listed or change.planned is Hidden.SENSITIVE)):
         return None
-    if is_listed or _is_secret(symptom):
+    if is_key or is_listed or _is_secret(symptom):
         why = "The provider does not read it back from Azure, so the state lacks it, as after an import."
         return _diagnosis(
             symptom, why, None, expected=context.history.is_declared and _is_always_set(symptom)

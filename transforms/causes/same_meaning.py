@@ -1,5 +1,7 @@
 """Azure returns the code's value in another spelling or order."""
 
+import json
+from dataclasses import replace
 from functools import partial
 
 from codemod import Context, Fix, IgnoreChanges, Refusal, Safety, Surround, ignore, quote
@@ -10,6 +12,7 @@ from transforms.causes.cures import Cure, first_of, ignoring, stating
 from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness
 
 _ADVICE = "Write it as Azure does"
+_COMPACT = ("jsonencode(jsondecode(", "))")
 _HIDES_ITEMS = "no plan would show an item that is added, changed or removed"
 
 
@@ -117,10 +120,12 @@ def _normalising(symptom: Symptom) -> Fix:
     body, rest = symptom.instance.locate(symptom.code_path or ())
     site = body.expression(str(rest[0])) if len(rest) == 1 and symptom.instance.editable else None
     steps = _whitespace_steps(symptom)
-    if site is None or not steps or site.text.startswith("<<"):
+    if site is None or not steps or site.text.startswith(("<<", "jsonencode(")):
         raise Refusal("no simple replacement gives it Azure's whitespace")
     edit = Surround(site, "".join(step[0] for step in reversed(steps)), "".join(step[1] for step in steps))
     fix = Fix((edit,), Safety.SAFE, "The fix gives the document Azure's whitespace. Nothing to apply.")
+    if steps == [_COMPACT]:
+        return replace(fix, effect="The fix takes the whitespace out of the JSON, as Azure usually does.")
     if not symptom.change.verbatim:
         return unsafe(fix, "plan text does not show the ends of lines, which may differ too")
     has_tabs = any("\\t" in after for _, after in steps)
@@ -134,6 +139,9 @@ def _whitespace_steps(symptom: Symptom) -> list[tuple[str, str]]:
     live, text = symptom.change.live, symptom.change.planned
     if not isinstance(live, str) or not isinstance(text, str):
         return []
+    if (parsed := document(live)) is not None and parsed == document(text):
+        compact = json.dumps(parsed, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+        return [_COMPACT] if live == compact or not symptom.change.verbatim else []
     for indent in ("", "    ", "  "):
         swaps = [(indent, "\t")] * bool(indent)
         if ("\r\n" in live) != ("\r\n" in text):

@@ -137,6 +137,10 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
     if owner.type in _PATCHES:
         return owner["resource_id"].target() is symptom.instance
     names = [step for step in symptom.path if isinstance(step, str)]
+    if owner.type == symptom.type == "azapi_resource":
+        # A child, such as `virtualNetworks/subnets`, which Azure lists in its parent's body.
+        child = (owner["type"].string or "").partition("@")[0].rpartition("/")[2]
+        return owner["parent_id"].target() is symptom.instance and child.lower() == names[-1].lower()
     if owner.type in _OWNED:
         return not set(names).isdisjoint(_OWNED[owner.type])
     facts = (

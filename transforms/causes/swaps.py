@@ -10,11 +10,14 @@ from codemod import (
     Fix,
     PlanValue,
     Refusal,
+    Reorder,
     ReorderBlocks,
     ResolvedBlock,
     Safety,
+    Site,
+    syntax,
 )
-from codemod.rules import Symptom, blocks_at, fitting, holds_hidden
+from codemod.rules import Symptom, blocks_at, fitting, holds_hidden, is_foreign
 from transforms.causes.meaning import order_matters
 from transforms.causes.memo import per_context
 
@@ -22,6 +25,7 @@ _Shown = dict[str, PlanValue]
 _Side = dict[AttributePath, PlanValue]
 # With one of these, a block's place decides nothing.
 _RANKS = frozenset({"priority", "failover_priority", "order"})
+_EFFECT = "The fix puts them in the live order. Nothing to apply."
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,13 +111,31 @@ def moving(symptom: Symptom, swap: Swap) -> Fix:
     """Raises Refusal."""
     instance, order = symptom.instance, _order(symptom, swap)
     parent, rest = instance.locate(_stem(symptom, swap))
-    blocks = parent.nested(str(rest[0]))
+    blocks = parent.nested(str(rest[0])) if parent.block_sites(str(rest[0])) else []
+    if items := _written_list(parent, rest, blocks, len(order)):
+        return Fix((Reorder(items, tuple(order)),), Safety.SAFE, _EFFECT)
     if not instance.editable or len(parent.sites) > 1 or any(each.generator for each in (parent, *blocks)):
         raise Refusal("its blocks are generated or overridden, or lie in a module that cannot be edited")
     if len(blocks) != len(order) or len(instance.scope.workspace.siblings(instance)) > 1:
         raise Refusal("the block also makes other resources, whose live order may differ")
     edit = ReorderBlocks(parent.site, str(rest[0]), tuple(order))
-    return Fix((edit,), Safety.SAFE, "The fix puts the blocks in the live order. Nothing to apply.")
+    return Fix((edit,), Safety.SAFE, _EFFECT)
+
+
+def _written_list(
+    parent: ResolvedBlock, rest: AttributePath, blocks: list[ResolvedBlock], count: int
+) -> Site[syntax.Tuple] | None:
+    """The list whose items are the objects, or that one dynamic block makes its blocks from."""
+    sources = {block.dynamic_for_each for block in blocks}
+    if len(sources) > 1 or None in sources or parent.generator:
+        return None
+    for_each = next(iter(sources), None)
+    value = parent.evaluate(for_each) if for_each else parent.at(rest)
+    site = value.literal
+    if site is None or is_foreign(site) or value.is_set or not isinstance(site.node, syntax.Tuple):
+        return None
+    is_alone = len(parent.instance.scope.workspace.siblings(parent.instance)) == 1
+    return site.at(site.node) if is_alone and len(site.node.items) == count else None
 
 
 def is_in_order(symptom: Symptom, swap: Swap) -> bool:
