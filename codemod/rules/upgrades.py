@@ -45,6 +45,8 @@ class UpgradeItem:
     since: str = ""
     # The edit spells out what the old major does unasked, so it is wrong for code that runs on the new one.
     states_default: bool = False
+    # The names that lead to the argument that it is about, if it is about one.
+    path: tuple[str, ...] = ()
 
 
 UpgradeStep = Callable[["UpgradeContext"], Iterable[UpgradeItem]]
@@ -61,8 +63,8 @@ class Hop:
     tested: str
     # Each runs in turn, again and again on the edited text, until it yields no edit that is wanted.
     steps: Sequence[UpgradeStep]
-    # The provider's own upgrade guide.
-    guide: str = ""
+    # Gives the items for any modules. Those that state a default tell what will change in an installed one.
+    survey: Callable[[Context, Iterable[Module]], Iterable[UpgradeItem]] = lambda context, modules: ()
 
     @property
     def major(self) -> int:

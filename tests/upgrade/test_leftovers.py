@@ -1,10 +1,13 @@
 """Whatever the steps miss or spoil holds the version back."""
 
+import json
+
 import pytest
 
 from codemod import Remove, Replace, SetAttribute
+from codemod.engine import registry
 from codemod.rules import UpgradeItem
-from tests.upgrade.support import ADDRESS, NIC, install, resource, root
+from tests.upgrade.support import ADDRESS, INSTALLED, NIC, install, requiring, resource, root
 
 READER = 'output "o" {\n  value = %s\n}\n'
 
@@ -24,6 +27,7 @@ READER = 'output "o" {\n  value = %s\n}\n'
             ),
             "no default_node_pool.node_taints",
         ),
+        (resource("analysis_services_server", "ipv4_firewall_rule {}"), "only together with power_bi"),
         (resource("synapse_sql_pool"), "requires storage_account_type"),
         (
             resource("route_table", "lifecycle {", "ignore_changes = [disable_bgp_route_propagation]", "}"),
@@ -110,3 +114,37 @@ def test_a_remote_module_blocks_if_it_rules_the_target_out_and_is_listed_if_unse
     estate.write(a=root("~> 3.0") + f'module "m" {{\n  source  = {source}\n}}\n')
     assert estate.upgrade() == {"a": stage}
     assert text in estate.todos(kind)
+
+
+def installed(code):
+    entry = {"Key": "m", "Source": "registry.terraform.io/acme/thing/azurerm", "Version": "1.0.0"}
+    return {
+        "a/main.tf": root("~> 3.0")
+        + 'module "m" {\n  source  = "acme/thing/azurerm"\n  version = "1.0.0"\n}\n',
+        "a/.terraform/modules/modules.json": json.dumps(
+            {"Modules": [entry | {"Dir": ".terraform/modules/m"}]}
+        ),
+        "a/.terraform/modules/m/main.tf": code,
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "stage", "text"),
+    [
+        (requiring("< 4.0"), "blocked", 'requires azurerm "< 4.0"'),
+        (NIC, "blocked", "has no enable_ip_forwarding"),
+        (ADDRESS, "blocked", "leaves sku to a default that changes in azurerm 4, so the plan may replace it"),
+        (
+            resource("subnet", "address_prefixes = []"),
+            "upgraded",
+            "leaves private_endpoint_network_policies to a default",
+        ),
+    ],
+)
+def test_an_installed_module_is_judged_and_never_edited(repo, monkeypatch, code, stage, text):
+    monkeypatch.setattr(registry, "installed", INSTALLED)
+    repo.write(installed(code))
+    [move] = repo.report("--to", "4", "--write", command="upgrade")["upgrade"]
+    assert move["roots"][0]["stage"] == stage
+    assert any(text in todo["message"] and todo["address"] == "module.m" for todo in move["checklist"])
+    assert repo.read("a/.terraform/modules/m/main.tf") == code

@@ -213,7 +213,9 @@ class BlockAction(RowAction):
         message = " ".join(dict.fromkeys(filter(None, sentences)))
         subject = row.subject or ".".join(self.members[0])
         edits = tuple(dict.fromkeys(draft.edits))
-        return UpgradeItem(task.block, subject, message, edits, need, row.since, draft.states_default)
+        return UpgradeItem(
+            task.block, subject, message, edits, need, row.since, draft.states_default, self.members[0]
+        )
 
     def paths(self, row: Row, instance: Instance) -> list[AttributePath]:
         return [indexed(names) for names in self.members if names]
