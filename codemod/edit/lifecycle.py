@@ -203,10 +203,11 @@ def move_ignored(
 
 def _heading_left_alone(listing: Listing, index: int, comment: str) -> list[Splice]:
     """Erases the comment if this item is all that stands under it."""
-    layout, heading = listing.layout, _headings(listing).get(comment)
+    layout = listing.layout
     row = layout.row(listing.items[index].start)
+    heading = next(iter(layout.lines[row - 1].tokens), None) if row > layout.row(listing.opener) + 1 else None
     neighbours = [*listing.items[max(index - 1, 0) : index], *listing.items[index + 1 : index + 2]]
-    if heading is None or layout.row(heading.start) != row - 1:
+    if heading is None or heading.text.rstrip() != comment:
         return []
     if any(layout.row(each.start) in (row, row + 1) for each in neighbours):
         return []

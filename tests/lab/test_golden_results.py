@@ -12,7 +12,8 @@ from tests.lab.harness.scenario import all_scenarios
 pytestmark = pytest.mark.xdist_group("golden-results")
 
 CASES = find_cases(Path(__file__).parents[2] / "golden")
-RULES = sorted({case.rule for case in CASES if case.expected_patch.exists()})
+# The lab has no azapi provider.
+RULES = sorted({case.rule for case in CASES if case.expected_patch.exists()} - {"azapi-node-count"})
 
 
 @pytest.fixture(scope="module")

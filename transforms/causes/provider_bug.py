@@ -6,6 +6,7 @@ from functools import partial
 from codemod import AttributePath, Context, Fix, IgnoreChanges, Instance, Key, PlanValue, Refusal
 from codemod.rules import Cause, Diagnosis, Symptom, dotted, holds_hidden, unsafe
 from transforms.azure.bugs import Bug, bugs_of, reason_for
+from transforms.causes import second_owner
 from transforms.causes.access import bears_on_access, grants_access, is_blank, names_access
 from transforms.causes.constraints import is_raised_to, raising
 from transforms.causes.cures import first_of, ignoring
@@ -15,7 +16,8 @@ from transforms.causes.memo import per_context
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     bugs = _fitting(symptom)
-    if not bugs:
+    # A row that does not say how its bug shows is weaker evidence than another owner in the code.
+    if not bugs or (all(bug.sort == "diff" for bug in bugs) and second_owner.diagnose(context, symptom)):
         return None
     provider = symptom.instance.scope.provider_versions("azurerm")
     if present := [bug for bug in bugs if bug.is_in(provider)]:

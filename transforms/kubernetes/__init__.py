@@ -5,6 +5,7 @@ from transforms.kubernetes.aks_module_location import AksModuleLocation
 from transforms.kubernetes.aks_node_count import AksNodeCount
 from transforms.kubernetes.aks_spot_defaults import AksSpotDefaults
 from transforms.kubernetes.aks_upgrade_settings import AksUpgradeSettings
+from transforms.kubernetes.azapi_node_count import AzapiNodeCount
 from transforms.kubernetes.kube_dashboard import KubeDashboard
 from transforms.kubernetes.kubernetes_version_pin import KubernetesVersionPin
 from transforms.kubernetes.workload_autoscaler_profile import WorkloadAutoscalerProfile
@@ -16,6 +17,7 @@ RULES = (
     load_rule(Path(__file__).with_name("aks_policy_addons.toml")),
     AksSpotDefaults(),
     AksUpgradeSettings(),
+    AzapiNodeCount(),
     KubeDashboard(),
     KubernetesVersionPin(),
     WorkloadAutoscalerProfile(),

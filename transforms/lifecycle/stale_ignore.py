@@ -108,7 +108,10 @@ def _staleness(instances: Sequence[Instance], path: AttributePath, reason: str) 
         if marks and marks <= {"oc", "c"} and all(_is_left_out(instance, path) for instance in instances):
             return Staleness("which the block leaves out, so it follows the live value", _doubt(first, path))
     providers = [instance.provider for instance in instances]
-    if fixed := release_in(reason):
+    # Someone may have added an entry of their own under the comment.
+    fixed, names = release_in(reason), f"{dotted(path)}."
+    its = (f"{bug.path}." for bug in bugs_of(first.type) if bug.fixed == fixed)
+    if any(names.startswith(own) or own.startswith(names) for own in its):
         if not all(provider.must_be(f">= {fixed}") for provider in providers):
             return None
         knowledge = first.scope.workspace.knowledge
