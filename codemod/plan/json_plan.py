@@ -45,6 +45,7 @@ def read_json_plan(text: str, name: str) -> Plan | None:
     """None if the text holds no JSON of Terraform's."""
     sightings: list[Sighting] = []
     completeness = []
+    managed: set[tuple[str, str]] = set()
     not_a_plan = None
     for document, line in _documents(text, name):
         if _PLAN_KEYS.isdisjoint(document):
@@ -54,9 +55,19 @@ def read_json_plan(text: str, name: str) -> Plan | None:
             raise PlanError(name, refusal, line)
         sightings += (Sighting(change, line) for change in _changes(document, name, line))
         completeness.append(document.get("complete") is not False)
+        managed.update(_managed(document))
     if not_a_plan and not completeness:
         raise not_a_plan
-    return Plan(name, merge(sightings, name), all(completeness), records_drift=True) if completeness else None
+    if not completeness:
+        return None
+    return Plan(
+        name, merge(sightings, name), all(completeness), records_drift=True, managed=frozenset(managed)
+    )
+
+
+def _managed(document: Raw) -> Iterator[tuple[str, str]]:
+    entries = (entry for entry in document.get("resource_changes") or () if entry.get("mode") == "managed")
+    return ((str(entry.get("type")), str(entry.get("name"))) for entry in entries)
 
 
 def _documents(text: str, name: str) -> Iterator[tuple[Raw, int]]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypeAlias
 
@@ -182,6 +182,8 @@ class Plan:
     complete: bool = True
     # It lists all that its refresh found changed, as only a JSON plan does.
     records_drift: bool = False
+    # The type and name of every resource, also those that it leaves alone or forgets. Only JSON lists them.
+    managed: frozenset[tuple[str, str]] | None = field(default=None, compare=False)
 
 
 class Sighting(NamedTuple):

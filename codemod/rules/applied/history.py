@@ -12,7 +12,7 @@ from codemod.rules.applied.revisions import Revisions
 from codemod.rules.applied.snapshot import Snapshot
 from codemod.rules.applied.values import Comparer, EditStatus, members
 from codemod.syntax import AttributePath, static_path
-from codemod.terraform import Declaration, Instance, RootConfig, Scope, Workspace
+from codemod.terraform import Declaration, Instance, Module, RootConfig, Scope, Workspace
 
 if TYPE_CHECKING:
     from codemod.plan import ResourceAddress
@@ -78,6 +78,14 @@ class AppliedHistory:
             vars(self).pop("_pasts", None)
         return is_changed
 
+    def had_block(self, module: Module, kind: str, *labels: str) -> bool | None:
+        """Whether the revision declares a block in a module. None if git cannot tell."""
+        snapshot = self._snapshot
+        if snapshot is None or any(path.parent == module.folder for path in snapshot.unseen):
+            return None
+        earlier = self._pasts[0].module(module)
+        return earlier.declaration(kind, *labels) is not None if earlier and earlier.documents else None
+
     def _as_left(self, instance: Instance, config: RootConfig) -> Instance | None:
         return same(instance, self._now.root_scope(config))
 
@@ -121,6 +129,9 @@ class _Past:
         if config not in self._roots:
             self._roots[config] = self._workspace.root_scope(self._run(config) if self._run else config)
         return self._roots[config]
+
+    def module(self, now: Module) -> Module | None:
+        return self._workspace.module(now.folder) if now.folder in self._workspace.project.modules else None
 
     def earlier(self, instance: Instance) -> Instance | None:
         return earlier(instance, self.root(instance.scope.config)) if self._run else instance

@@ -1,5 +1,7 @@
 """Edits the code that reads an argument which goes, or an attribute whose value changes."""
 
+import re
+
 from codemod import syntax
 from codemod.edit import Edit, RemoveIgnored, RenameIgnored, RenameStep, Replace, operand
 from codemod.rules.context import Context
@@ -9,7 +11,7 @@ from codemod.rules.ids.table import IdRow
 from codemod.syntax import Node, Site
 from codemod.terraform import Declaration
 from codemod.terraform.analysis.attribute_references import ignores
-from codemod.terraform.analysis.readers import Kind, readers
+from codemod.terraform.analysis.readers import Kind, Use, readers
 
 
 def where(site: Site[Node]) -> str:
@@ -66,7 +68,7 @@ def changing_edits(context: Context, block: Declaration, row: IdRow) -> tuple[li
         ends = readers(context.workspace, block, (attribute,)).uses
         following = [end.site for end in ends if ".".join(end.names) in row.following]
         ends = [end for end in ends if end.site not in following]
-        if attribute == "id" and all(end.kind in (Kind.OUTPUT, Kind.TEST) for end in ends):
+        if attribute == "id" and all(map(_is_plain_output, ends)):
             unseen += [attribute] * bool(ends)
             continue
         is_alike = all(each.attribute(row.old[0]) and not each.attribute(row.new) for each in uses.blocks)
@@ -77,6 +79,12 @@ def changing_edits(context: Context, block: Declaration, row: IdRow) -> tuple[li
         sites = (site for site in uses.found if not any(_lies_in(site, each) for each in following))
         edits += [RenameStep(site, keeper, attribute) for site in sites]
     return edits, unseen
+
+
+def _is_plain_output(end: Use) -> bool:
+    """One whose name promises a URL has to go on giving that."""
+    is_url = end.holder is not None and re.search("ur[il]|endpoint|path", end.holder.name) is not None
+    return end.kind in (Kind.OUTPUT, Kind.TEST) and not is_url
 
 
 def _lies_in(inner: Site[Node], outer: Site[Node]) -> bool:

@@ -35,7 +35,7 @@ class NamesToIds:
             for kind, prefix in (("resource", ""), ("data", "data.")):
                 for block in module.declarations(kind):
                     row = self.table.rows.get(prefix + block.type)
-                    if row and (item := _Conversion(context, self.table, row, block).item()):
+                    if row and (item := Conversion(context, self.table, row, block).item()):
                         yield item
 
 
@@ -53,7 +53,9 @@ def written_with(
     return Code.of(filled(template, {name: code.text for name, code in values.items()}), *values.values())
 
 
-class _Conversion:
+class Conversion:
+    """Of one block."""
+
     def __init__(self, context: UpgradeContext, table: IdTable, row: IdRow, block: Declaration) -> None:
         self._context, self._table, self._row, self._block = context, table, row, block
         self._workspace = context.workspace
@@ -76,7 +78,7 @@ class _Conversion:
         row, block = self._row, self._block
         if any(layer.node.body.attribute(name) for layer in block.sites[1:] for name in (*row.old, row.new)):
             raise Refusal("an override file sets one of them")
-        form, code = self._id()
+        form, code = self.id()
         kept, unseen = readers.changing_edits(self._context, block, row)
         doubts = self._doubts(form, code)
         notes = [] if doubts else self._notes(code)
@@ -106,7 +108,7 @@ class _Conversion:
             code = f"{name} == null ? {given} : {operand(code)}"
         return [Replace(present, code), *map(Remove, self._written)]
 
-    def _id(self) -> tuple[Form, Code]:
+    def id(self) -> tuple[Form, Code]:
         for form in self._row.forms:
             if form.names & set(self._row.old) == set(self._given):
                 with suppress(Lost):

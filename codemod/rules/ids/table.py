@@ -58,9 +58,13 @@ class IdTable:
 def load_ids(path: Path, shared: Path) -> IdTable:
     """`shared` holds the lookups and the searches."""
     table, common = (tomllib.loads(each.read_text("utf-8")) for each in (path, shared))
-    rows = [IdRow(**{**row, "forms": [Form(**form) for form in row["forms"]]}) for row in table["rows"]]
+    rows = map(id_row, table["rows"])
     lookups = {name: Lookup(**snake_case(each)) for name, each in common["lookups"].items()}
     return IdTable({type_: row for row in rows for type_ in row.resources}, lookups, common["searches"])
+
+
+def id_row(row: Mapping[str, Any]) -> IdRow:
+    return IdRow(**{**row, "forms": [Form(**form) for form in row["forms"]]})
 
 
 def snake_case(table: Mapping[str, Any]) -> dict[str, Any]:

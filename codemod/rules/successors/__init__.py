@@ -1,0 +1,1 @@
+"""Gives a live object a new address: a type's successor, or a resource in place of a nested block."""
