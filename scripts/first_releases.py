@@ -88,10 +88,7 @@ def main() -> None:
                         if row.since and "provider." not in row.types[0]
                     ]
                     found = [
-                        first.since(t, row.action, major)
-                        for row in rows
-                        for t in row.types
-                        if isinstance(row.action, BlockAction)
+                        first.since(t, row.rewrite, major) for row in rows for t in row.types if row.rewrite
                     ]
                     if len(set(found)) > 1:
                         print(

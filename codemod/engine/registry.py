@@ -155,7 +155,7 @@ def select_rules(
     return tuple(
         _configure(transform, settings, registry.knowledge)
         for name, transform in registry.transforms.items()
-        if (everything or name in settings.select) and name not in settings.ignore
+        if ((everything and not transform.opt_in) or name in settings.select) and name not in settings.ignore
     )
 
 

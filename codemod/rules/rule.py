@@ -48,6 +48,8 @@ class Transform(ABC):
     keywords: tuple[str, ...] = ()
     # The rule has nothing to say without `--plan`.
     needs_plan: bool = False
+    # The rule runs only where `--select` or `select` names it.
+    opt_in: bool = False
     # A few words for the comment beside each path that the rule ignores. Without them, no comment.
     why_ignored: str = ""
 

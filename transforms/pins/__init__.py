@@ -1,3 +1,4 @@
+from transforms.pins.deprecated import Deprecated
 from transforms.pins.provider_version_pin import ProviderVersionPin
 
-RULES = (ProviderVersionPin(),)
+RULES = (Deprecated(), ProviderVersionPin())

@@ -233,8 +233,26 @@ class EnsureValue(RowAction):
         if instance.partial and not body.has(str(rest[0])):
             return Verdict(False, "no input of the registry module is known to set it")
         if len(rest) > 1 and isinstance(rest[1], int) and body.attribute(str(rest[0])) is None:
-            return Verdict(False, f"it has no {rest[0]} block")
+            can_write = self.missing_blocks(instance) is not None
+            return Verdict(can_write, "" if can_write else f"it has no {rest[0]} block")
         return Verdict(True)
+
+    def missing_blocks(self, instance: Instance) -> dict[str, PlanValue] | None:
+        """The content of the block that has to be written to hold the argument, if one has and can be."""
+        body, rest = instance.locate(self.path)
+        names, indexes = rest[::2], rest[1::2]
+        if not indexes or any(index != 0 for index in indexes) or body.has(str(rest[0])):
+            return None
+        if (
+            not instance.editable
+            or len(names) == len(indexes)
+            or any(isinstance(name, Key) for name in names)
+        ):
+            return None
+        content: dict[str, PlanValue] = {str(names[-1]): [self.data] if self.is_item else self.data}
+        for name in reversed(names[1:-1]):
+            content = {str(name): [content]}
+        return content
 
     def findings(self, task: RowTask) -> Iterator[Finding]:
         due = [match for match in _judged(task.matches) if not self.is_met(match.instance)]
@@ -263,6 +281,7 @@ class _Ensuring:
     task: RowTask
     goal: EnsureValue
     reached: dict[Instance, Match] = field(default_factory=dict)
+    adds_block: bool = False
 
     def fix(self, due: Sequence[Instance], change: str) -> Fix:
         try:
@@ -288,10 +307,13 @@ class _Ensuring:
         return Fix(tuple(dict.fromkeys(edits)), safety, effect, pending, resolves)
 
     def _agrees(self, instance: Instance, path: AttributePath) -> bool:
-        match = self.task.fellow(instance) if path == self.goal.path else None
+        match = self.task.fellow(instance) if self._is_goal(path) else None
         if match:
             self.reached[instance] = match
         return match is not None
+
+    def _is_goal(self, path: AttributePath) -> bool:
+        return path == self.goal.path[: len(path) if self.adds_block else None]
 
     def _serves(self, consumer: Consumer) -> bool:
         return self._agrees(consumer.instance, consumer.path)
@@ -300,12 +322,16 @@ class _Ensuring:
         goal, value = self.goal, instance.at(self.goal.path)
         if value.is_open and self._is_key:
             raise Refusal("this module's callers may pass another map")
-        if goal.is_item:
-            body, rest = instance.locate(goal.path)
+        desired = DesiredValue(instance, goal.path, goal.data)
+        body, rest = instance.locate(goal.path)
+        if content := goal.missing_blocks(instance):
+            self.adds_block = True
+            desired = DesiredValue(instance, (*body.path, *rest[:2]), content)
+        elif goal.is_item:
             if body.block_sites(str(rest[0])) or not (isinstance(value.data, list | None) or not value.known):
                 raise Refusal(f"{format_path(goal.path)} is not a list")
             return self.task.context.definitions.extend(value, [goal.data], self._serves)
-        statement = set_value(self.task.context, DesiredValue(instance, goal.path, goal.data), self._agrees)
+        statement = set_value(self.task.context, desired, self._agrees)
         if statement.others:
             raise Refusal(
                 f"the block is also used for {describe(statement.others[0])}, which the rule leaves out"
@@ -341,6 +367,8 @@ class _Ensuring:
         unsettled = (verdict for verdict in verdicts if not verdict.holds or verdict.is_open)
         if verdict := next(unsettled, None):
             return verdict.reason
+        if self.adds_block and not self.goal.in_place:
+            return "the new block has other defaults too; if they are fine, give the rule `safe = true`"
         knowledge = self.task.context.workspace.knowledge
         if not self.goal.in_place and any(
             knowledge.may_replace(each.type, self.goal.path, each.provider) for each in pending

@@ -22,8 +22,22 @@ from codemod.terraform import Knowledge
 _RULE_KEYS = ("name", "summary", "link", "harm", "keywords", "doc", "options", "rows")
 _DOC_KEYS = ("cause", "edit", "effect", "example", "versions")
 _IGNORE_KEYS = ("only-unset", "narrow", "state-live", "harmless", "why-ignored")
+# The actions on a block as it is written, and the keys that need an instance and so cannot go with them.
+_REWRITES = ("rename", "remove", "add-block")
+_INSTANCE_KEYS = ("pointed-to-by", "symptom", "intended", "needs-plan", "expected", *_IGNORE_KEYS)
 _ROW_KEYS = (
-    *("resources", "when", "pointed-to-by", "versions", "option", "symptom", "intended", "needs-plan"),
+    *_REWRITES,
+    *(
+        "source",
+        "resources",
+        "when",
+        "pointed-to-by",
+        "versions",
+        "option",
+        "symptom",
+        "intended",
+        "needs-plan",
+    ),
     *("problem", "effect", "safe", "doubt", "expected", "subject", *_IGNORE_KEYS),
 )
 
@@ -72,7 +86,10 @@ class RuleReader(ConditionReader):
             reader = self if is_short else replace(self, title=f"{self.title}, row {number}")
             reader._check_keys(each, (*_ROW_KEYS, *_ACTIONS), "")
             for part in reader._by_type(shared | each):
-                found += reader._rows(part, summary, options, is_short=is_short)
+                if reader._is_rewrite(part):
+                    found += reader._rewrite_rows(part, summary, options)
+                else:
+                    found += reader._rows(part, summary, options, is_short=is_short)
         harm = self._string(table, "harm") or Harm.POLICY
         if harm not in list(Harm):
             self._fail(f"harm must be one of {', '.join(Harm)}.")
@@ -111,8 +128,13 @@ class RuleReader(ConditionReader):
         return options
 
     def _by_type(self, table: TomlTable) -> Iterator[TomlTable]:
-        """An `ignore` that gives each type its own paths makes a row for each."""
-        paths = table.get("ignore")
+        """An `ignore` that gives each type its own paths makes a row for each, as a list in `ensure` does."""
+        paths, goals = table.get("ignore"), table.get("ensure")
+        if goals and isinstance(goals, list):
+            subject = self._string(table, "subject")
+            for number, goal in enumerate(goals, 1):
+                yield {**table, "ensure": goal, "subject": f"{subject} {number}".strip()}
+            return
         if not paths or not isinstance(paths, dict):
             yield table
             return
@@ -162,6 +184,68 @@ class RuleReader(ConditionReader):
             ignore = list(map(format_path, paths)) if row.ignore else ()
             yield replace(row, subject=name, when=when, ignore=ignore, effect=effect or row.effect), action
 
+    def _is_rewrite(self, table: TomlTable) -> bool:
+        types = self._types(table)
+        is_call = any(each.startswith("module.") for each in types)
+        if "source" in table and not is_call:
+            self._fail('source picks module calls, so it needs resources = ["module"].')
+        if is_call or any(key in table for key in _REWRITES):
+            return True
+        if other := next((each for each in types if "." in each), None):
+            self._fail(
+                f'resources: "{other}" is not a resource type, so its actions are {", ".join(_REWRITES)}.'
+            )
+        return False
+
+    def _rewrite_rows(
+        self, table: TomlTable, summary: str, options: Mapping[str, Option]
+    ) -> Iterator[tuple[Row, _ActionText]]:
+        # Late: few rules have such rows.
+        from codemod.rules.rows.blocks.custom import RewriteReader
+
+        types, key = self._types(table), self._action_key(table)
+        reader = RewriteReader(self.title, self.knowledge, self.functions, self.file_name)
+        actions = list(reader.rewrites(table, key, types))
+        if stray := [each for each in _INSTANCE_KEYS if each in table]:
+            self._fail(f"{stray[0]} does not go with {key} on {types[0]}.")
+        if "versions" in table and types[0].startswith("module."):
+            self._fail("versions are those of a provider, so they do not go with a module call.")
+        tests = self._conditions(table.get("when", []), types)
+        where = f", where {' and '.join(words for _, words in tests)}" if tests else ""
+        problem, effect, doubt, subject = (
+            self._string(table, each) for each in ("problem", "effect", "doubt", "subject")
+        )
+        source = {"source": [table["source"]]} if isinstance(table.get("source"), str) else table
+        for action in actions:
+            name = ".".join(action.members[0])
+            if not self._flag(table, "safe", default=key == "rename"):
+                unvouched = "the change may replace a resource; if it cannot, give the rule `safe = true`"
+                doubt = doubt or ("the rule says `safe = false`" if "safe" in table else unvouched)
+            usual = (
+                "Nothing to apply." if key == "rename" else "The next apply makes any change that follows."
+            )
+            row = Row(
+                types=types,
+                sources=self._strings(source, "source", '"Azure/aks/*"') if "source" in table else (),
+                when=[test for test, _ in tests],
+                versions=self._versions(table, "versions"),
+                options=self._chosen(table, options),
+                rewrite=action,
+                problem=problem.replace("{paths}", name) or f"{summary.rstrip('.')}. {action}".lstrip(". "),
+                effect=effect.replace("{paths}", name) or usual,
+                doubt=doubt,
+                subject=f"{subject} {key} {name}".strip(),
+            )
+            verb = {"rename": "Renames", "remove": "Removes", "add-block": "Adds", "ensure": "Sets"}[key]
+            yield row, _ActionText({}, [], "", f"{verb} {name} on {listed(types)}{where}.", usual)
+
+    def _action_key(self, table: TomlTable) -> str:
+        known = (*_ACTIONS, *_REWRITES)
+        keys = [key for key in known if key in table]
+        if len(keys) != 1:
+            self._fail(f"needs either {' or '.join(known)}, and only one of them.")
+        return keys[0]
+
     def _chosen(self, table: TomlTable, options: Mapping[str, Option]) -> TomlTable:
         chosen = self._table(table.get("option", {}), "option", None, '{ strategy = "ignore" }')
         for name, choice in chosen.items():
@@ -170,12 +254,10 @@ class RuleReader(ConditionReader):
         return chosen
 
     def _action(self, table: TomlTable, types: Sequence[str]) -> _ActionText:
-        keys = [key for key in _ACTIONS if key in table]
-        if len(keys) != 1:
-            self._fail(f"needs either {' or '.join(_ACTIONS)}, and only one of them.")
-        if keys != ["ignore"] and (stray := [key for key in _IGNORE_KEYS if key in table]):
+        key = self._action_key(table)
+        if key != "ignore" and (stray := [each for each in _IGNORE_KEYS if each in table]):
             self._fail(f"{stray[0]} goes only with ignore.")
-        return _ACTIONS[keys[0]](self, table, types)
+        return _ACTIONS[key](self, table, types)
 
     def _check_shapes(self, types: Sequence[str], paths: Sequence[AttributePath], key: str) -> None:
         for path in paths:

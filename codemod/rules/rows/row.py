@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codemod.plan import AttributeChange
 from codemod.rules.context import Context
@@ -18,14 +18,19 @@ from codemod.rules.rows.symptoms import Symptom, changes_at
 from codemod.syntax import AttributePath
 from codemod.terraform import Instance
 
+if TYPE_CHECKING:
+    from codemod.rules.rows.blocks.task import BlockAction
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Row:
     """Where a condition holds for a resource, take an action. An instance takes the first row that fits."""
 
     # The condition.
-    # Resource types. `*` and `?` are wildcards.
+    # Resource types. `*` and `?` are wildcards. A `rewrite` takes data.TYPE, provider.X and module.X too.
     types: Sequence[str]
+    # Patterns, of which a module call's `source` must match one.
+    sources: Sequence[str] = ()
     when: Sequence[Condition] = ()
     pointed_to_by: Link | None = None
     # The only instances that are worth a look, where the types alone would take in too many.
@@ -42,6 +47,8 @@ class Row:
 
     # The action. Without one, the row ignores, as the next six fields say.
     action: RowAction | None = None
+    # Or one on the block as it is written. Such a row has no use for instances, but to judge `when`.
+    rewrite: BlockAction | None = None
     # As `ignore_changes` spells them, or a function that picks them. With none, the finding has no fix.
     ignore: Sequence[str] | Callable[[Instance], Iterable[AttributePath]] = ()
     # Only the paths that the code leaves out.
@@ -67,6 +74,8 @@ class Row:
     subject: str = ""
     # In an upgrade's table: the first release in which the edited code is valid and means the same.
     since: str = ""
+    # There too: what to know or to do beyond the edit. It puts the row's items on the checklist.
+    advice: str = ""
 
     def covers(self, resource_type: str) -> bool:
         return any(fnmatchcase(resource_type, pattern) for pattern in self.types)
@@ -78,7 +87,7 @@ def is_pattern(resource_type: str) -> bool:
 
 def longest_word(pattern: str) -> str:
     """A word that every type which the pattern matches holds."""
-    return max(re.split(r"[*?]", pattern), key=len)
+    return max(re.split(r"[*?.]", pattern), key=len)
 
 
 class Match(NamedTuple):

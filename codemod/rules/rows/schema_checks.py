@@ -59,10 +59,16 @@ def shape_flaw(
 
 
 def type_flaw(knowledge: Knowledge, pattern: str) -> str | None:
-    if not knowledge.schemas or is_pattern(pattern):
+    if not knowledge.schemas or is_pattern(pattern) or pattern.startswith(("module.", "provider.")):
         return None
     if any(schema.facts(pattern) for schema in knowledge.schemas):
         return None
+    if pattern.startswith("data."):
+        sources = [each for schema in knowledge.schemas for each in schema.types if "." in each]
+        near = _nearest(
+            pattern, (each for each in sources if each.partition("_")[0] == pattern.partition("_")[0]), 0.9
+        )
+        return near and f'"{pattern}" is not a data source. Did you mean "{near}"?'
     if any(schema.facts(f"data.{pattern}") for schema in knowledge.schemas):
         return f'"{pattern}" is only a data source.'
     types, (provider, _, name) = _types(knowledge), pattern.partition("_")

@@ -35,9 +35,14 @@ class IgnoreRule(Transform):
 
     @cached_property
     def _index(self) -> "_RowsByType":
-        return _RowsByType(self.rows)
+        return _RowsByType([row for row in self.rows if not row.rewrite])
 
     def check(self, context: Context) -> Iterator[Finding]:
+        if rewriting := [row for row in self.rows if row.rewrite]:
+            # Late: no built-in rule that runs by default has such rows.
+            from codemod.rules.rows.blocks.findings import rewrites
+
+            yield from rewrites(context, rewriting)
         matcher = _Matcher(context, self._index)
         blocks: dict[tuple[str, RowAction], list[tuple[list[Match], list[Match]]]] = defaultdict(list)
         for subject, instance in matcher.one_of_each_block():
@@ -175,9 +180,9 @@ class _Matcher:
         symptoms = [change for change in changes if row.symptom is None or row.symptom(change)]
         if row.needs_plan and not symptoms:
             return Match(row, instance, Verdict(False, "no plan shows the drift"))
-        released = weakest([verdict, Verdict(True) if symptoms else _release(row, instance)])
+        current = weakest([verdict, Verdict(True) if symptoms else released(row, instance)])
         intended = row.intended is not None and any(map(row.intended, changes))
-        return action.refine(Match(row, instance, released, paths, symptoms, intended), verdict)
+        return action.refine(Match(row, instance, current, paths, symptoms, intended), verdict)
 
     def _pointed_to(self, row: Row, instance: Instance) -> Verdict:
         if row.pointed_to_by is None:
@@ -186,7 +191,7 @@ class _Matcher:
         return self._linked(row.pointed_to_by).get(instance, unlinked)
 
 
-def _release(row: Row, instance: Instance) -> Verdict:
+def released(row: Row, instance: Instance) -> Verdict:
     if not row.versions or instance.provider.newest_is(row.versions):
         return Verdict(True)
     if instance.provider.may_be(row.versions):

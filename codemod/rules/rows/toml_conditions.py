@@ -42,7 +42,14 @@ _SYMPTOMS: Mapping[str, Symptom] = {
 }
 _CHANGE_PART = re.compile(r"path|key|(live|planned)(\.[\w-]+)?")
 _CONSTRAINT = re.compile(r"(=|!=|>=|<=|>|<|~>)? ?[0-9]{1,9}(\.[0-9]{1,9}){0,2}")
-_TYPE = re.compile(r"[A-Za-z0-9_*?-]{1,200}")
+_TYPE = re.compile(r"((data|module|provider)\.)?[A-Za-z0-9_*?-]{1,200}")
+# The words of Terraform's own blocks, each with what a rule can name instead.
+_NO_TYPES = {
+    **dict.fromkeys(("terraform", "variable", "output", "locals", "check", "import", "moved", "removed"), ""),
+    "provider": "provider.NAME",
+    "data": "data.TYPE",
+    "resource": "the resource's type",
+}
 # These are Terraform's own. Through some of them, a value would run as a command or load other code.
 _META_ARGUMENTS = frozenset(
     (
@@ -220,7 +227,11 @@ class ConditionReader:
 
     def _types(self, table: TomlTable) -> list[str]:
         patterns = self._strings(table, "resources", '"azurerm_storage_account"')
+        patterns = ["module.*" if pattern == "module" else pattern for pattern in patterns]
         for pattern in patterns:
+            if (instead := _NO_TYPES.get(pattern)) is not None:
+                hint = f"Write {instead}." if instead else f"A rule cannot change a {pattern} block."
+                self._fail(f'resources: "{pattern}" is not a resource type. {hint}')
             if not _TYPE.fullmatch(pattern):
                 self._fail(
                     f'resources: "{pattern}" is not a resource type, or a pattern of one with * and ?.'

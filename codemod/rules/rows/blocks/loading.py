@@ -27,16 +27,16 @@ class ActionReader(ConditionReader):
         """Those of an upgrade's table. Raises UsageError."""
         for number, each in enumerate(table["rows"], 1):
             reader = replace(self, title=f"{self.title}, row {number}")
-            reader._check_keys(each, ("resources", "since", "problem", "effect", *ACTIONS), "")
+            reader._check_keys(each, ("resources", "since", "problem", "advice", *ACTIONS), "")
             keys = [key for key in each if key in ACTIONS]
             if len(keys) != 1:
                 reader._fail("needs exactly one action.")
-            problem, effect, since = (reader._string(each, key) for key in ("problem", "effect", "since"))
+            problem, advice, since = (reader._string(each, key) for key in ("problem", "advice", "since"))
             types = reader._strings(each, "resources", '"azurerm_subnet"')
             for action in reader.actions(keys[0], each[keys[0]]):
                 subject = f"{keys[0]} {'.'.join(action.members[0])}".strip()
                 yield Row(
-                    types=types, action=action, problem=problem, effect=effect, since=since, subject=subject
+                    types=types, rewrite=action, problem=problem, advice=advice, since=since, subject=subject
                 )
 
     def actions(self, key: str, value: object) -> list[BlockAction]:

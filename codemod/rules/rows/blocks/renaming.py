@@ -26,6 +26,8 @@ class RenameMember(BlockAction):
     dropped: tuple[str, ...] = ()
     switch: Switch | None = None
 
+    respells = True
+
     @property
     def members(self) -> Sequence[Names]:
         return [self.old]

@@ -30,7 +30,6 @@ from codemod.rules.rows.blocks.task import (
     Draft,
     Names,
     WrittenBlock,
-    each_name,
     indexed,
     place,
 )
@@ -45,6 +44,8 @@ class ListToBlocks(BlockAction):
     new: str
     argument: str
     reads: str
+
+    respells = True
 
     @property
     def members(self) -> Sequence[Names]:
@@ -86,6 +87,8 @@ class BlockToArgument(BlockAction):
     argument: str
     unset: PlanValue = field(hash=False)
     switch: Switch | None = None
+
+    respells = True
 
     @property
     def members(self) -> Sequence[Names]:
@@ -138,6 +141,8 @@ class NestMembers(BlockAction):
     # An empty list, like null, asks for no block.
     is_list: bool = False
 
+    respells = True
+
     @property
     def members(self) -> Sequence[Names]:
         return [(*self.parent, old) for old, _ in self.moved]
@@ -147,7 +152,7 @@ class NestMembers(BlockAction):
         return [(*self.parent, self.block, new) for _, new in self.moved]
 
     def __str__(self) -> str:
-        return f"The block {self.block} now holds {listed(each_name(self.members))}."
+        return f"The block {self.block} now holds {listed(map('.'.join, self.members))}."
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
         for (old, new), successor in zip(self.moved, self.successors, strict=True):
@@ -225,6 +230,8 @@ class LiftArgument(BlockAction):
     old: Names
     new: str
     conversion: Conversion
+
+    respells = True
 
     @property
     def members(self) -> Sequence[Names]:

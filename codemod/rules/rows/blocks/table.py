@@ -8,7 +8,7 @@ from typing import Any
 
 from codemod.rules.context import Context
 from codemod.rules.rows.blocks.loading import ActionReader
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Search
+from codemod.rules.rows.blocks.task import BlockTask, Search
 from codemod.rules.rows.row import Row
 from codemod.rules.upgrades import UpgradeContext, UpgradeItem
 from codemod.terraform import Declaration, Knowledge, Module
@@ -40,20 +40,23 @@ class ChangeTable:
         return index
 
     def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
-        return self.items(context, context.modules())
+        return (item for _, item in self.items(context, context.modules()))
 
     def items(
         self,
         context: Context,
         modules: Iterable[Module],
         is_due: Callable[[Row, Declaration], bool] = lambda row, block: True,
-    ) -> Iterator[UpgradeItem]:
+    ) -> Iterator[tuple[Row, UpgradeItem]]:
         search = Search(context)
         for block in (block for module in modules for kind in _KINDS for block in module.declarations(kind)):
             for row in self._by_type.get(row_type(block), ()):
-                assert isinstance(row.action, BlockAction)
-                if is_due(row, block) and (item := row.action.item(BlockTask(search, row, block))):
-                    yield item
+                if (
+                    row.rewrite
+                    and is_due(row, block)
+                    and (item := row.rewrite.item(BlockTask(search, row, block)))
+                ):
+                    yield row, item
 
 
 def row_type(block: Declaration) -> str:

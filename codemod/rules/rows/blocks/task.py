@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import ClassVar
 
 from codemod.edit import Edit
 from codemod.rules.context import Context
-from codemod.rules.finding import Finding, Fix, Refusal, Safety
-from codemod.rules.rows.row import Row, RowAction, RowTask
+from codemod.rules.finding import Refusal
+from codemod.rules.rows.row import Row
 from codemod.rules.upgrades import Need, UpgradeItem
 from codemod.syntax import Attribute, AttributePath, Block, Expression, Node, Site
 from codemod.terraform import Declaration, Instance, Layers, ResolvedBlock, Value
@@ -179,8 +180,16 @@ def _holds(outer: Node, inner: Node) -> bool:
     return outer.start <= inner.start and inner.end <= outer.end
 
 
-class BlockAction(RowAction):
+class BlockAction(ABC):
     """An action on the text of a block, and on whatever names the same attribute elsewhere."""
+
+    # It says the same in other words, so the resource stays as it is.
+    respells: ClassVar[bool] = False
+
+    @property
+    def is_deprecation(self) -> bool:
+        """It replaces something that a provider warns of before it drops it."""
+        return bool(set(self.members) - set(self.successors))
 
     @property
     @abstractmethod
@@ -208,29 +217,14 @@ class BlockAction(RowAction):
             draft = Draft(doubts=[f"Change it by hand: {refusal}."])
         if not (draft.edits or draft.doubts or draft.notes):
             return None
-        need = Need.BLOCKER if draft.doubts else Need.NOTE if draft.notes or row.effect else Need.EDIT
-        sentences = [row.problem or str(self), *draft.doubts[:3], *draft.notes[:3], row.effect]
+        need = Need.BLOCKER if draft.doubts else Need.NOTE if draft.notes or row.advice else Need.EDIT
+        sentences = [row.problem or str(self), *draft.doubts[:3], *draft.notes[:3], row.advice]
         message = " ".join(dict.fromkeys(filter(None, sentences)))
         subject = row.subject or ".".join(self.members[0])
         edits = tuple(dict.fromkeys(draft.edits))
         return UpgradeItem(
             task.block, subject, message, edits, need, row.since, draft.states_default, self.members[0]
         )
-
-    def paths(self, row: Row, instance: Instance) -> list[AttributePath]:
-        return [indexed(names) for names in self.members if names]
-
-    def findings(self, task: RowTask) -> Iterable[Finding]:  # type: ignore[override]
-        raise TypeError("a table runs such an action by block, not by instance")
-
-
-def as_finding(item: UpgradeItem, effect: str, doubt: str = "") -> Finding:
-    if not item.edits:
-        return Finding(item.block, item.message, subject=item.subject)
-    is_safe = item.need is not Need.BLOCKER and not doubt
-    effect += f" Unsafe, because {doubt}." if doubt else ""
-    fix = Fix(item.edits, Safety.SAFE if is_safe else Safety.UNSAFE, effect)
-    return Finding(item.block, item.message, fix, subject=item.subject)
 
 
 def enclosing(site: Site[Node]) -> list[Node]:
@@ -242,7 +236,3 @@ def enclosing(site: Site[Node]) -> list[Node]:
         found.append(node)
         node = next((child for child in node.children if _holds(child, site.node)), None)
     return found[::-1]
-
-
-def each_name(paths: Iterable[Names]) -> Iterator[str]:
-    return map(".".join, paths)
