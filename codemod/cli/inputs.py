@@ -54,15 +54,17 @@ def verified(verifying: Callable[[Callable[[str], None]], Verification]) -> Outc
     return done.outcome
 
 
-def load_inputs(command: PathCommand) -> RunInputs:
-    """Raises UsageError."""
+def load_inputs(command: PathCommand, *, unchanged: bool = False) -> RunInputs:
+    """`unchanged` keeps the resources that a plan leaves alone. Raises UsageError."""
     paths = command.paths or [Path()]
     settings = replace(load_settings(paths, command.overrides()), output_file=command.output_file)
     if settings.fetching:
         bar = partial(progress_bar, "Fetching modules")
         settings = replace(settings, fetching=replace(settings.fetching, progress=bar))
     refuse_inputs(command.output_file, [settings.source, *named_files(command)])
-    return RunInputs(paths, settings, load_plans(map(_with_local_root, command.plans or ())))
+    return RunInputs(
+        paths, settings, load_plans(map(_with_local_root, command.plans or ()), unchanged=unchanged)
+    )
 
 
 def named_files(options: InputOptions) -> list[Path | None]:
@@ -72,10 +74,12 @@ def named_files(options: InputOptions) -> list[Path | None]:
     return [options.config, *(options.var_files or ()), *plans]
 
 
-def load_plans(requests: Iterable[tuple[Path | None, str]]) -> list[tuple[Path | None, Plan]]:
+def load_plans(
+    requests: Iterable[tuple[Path | None, str]], *, unchanged: bool = False
+) -> list[tuple[Path | None, Plan]]:
     """For each root and source, the root and the plan. A source is read once. Raises UsageError."""
     unique = dict.fromkeys(requests)
-    plans = {source: _read(source) for source in dict.fromkeys(source for _, source in unique)}
+    plans = {source: _read(source, unchanged) for source in dict.fromkeys(source for _, source in unique)}
     return [(root, plans[source]) for root, source in unique]
 
 
@@ -95,13 +99,13 @@ def _with_local_root(argument: str) -> tuple[Path | None, str]:
     return root.resolve(), source
 
 
-def _read(source: str) -> Plan:
+def _read(source: str, unchanged: bool) -> Plan:
     try:
         if source != STDIN:
-            return read_plan(Path(source))
+            return read_plan(Path(source), unchanged=unchanged)
         if sys.stdin is None or sys.stdin.isatty():
             raise UsageError("--plan - reads stdin, and nothing is piped into it.")
-        return parse_plan(sys.stdin.buffer.read(MAX_PLAN_BYTES + 1), "stdin")
+        return parse_plan(sys.stdin.buffer.read(MAX_PLAN_BYTES + 1), "stdin", unchanged=unchanged)
     except PlanError as error:
         raise UsageError(str(error)) from error
 

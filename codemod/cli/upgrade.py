@@ -37,7 +37,7 @@ class UpgradeCommand(TerraformOptions, PathCommand):
 
         verifying = self.verify_options()
         presenter = Presenter(self, ["upgrade", "--write"])
-        inputs = load_inputs(self)
+        inputs = load_inputs(self, unchanged=True)
         paths, settings = inputs.paths, inputs.settings
 
         def run(planned: Plans) -> Outcome:

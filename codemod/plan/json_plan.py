@@ -34,6 +34,7 @@ _ACTIONS = {
     frozenset({"create"}): Action.CREATE,
     frozenset({"read"}): Action.READ,
     frozenset({"update"}): Action.UPDATE,
+    frozenset({"no-op"}): Action.UPDATE,
     frozenset({"delete"}): Action.DELETE,
     frozenset({"create", "delete"}): Action.REPLACE,
     frozenset({"create", "forget"}): Action.REPLACE,
@@ -41,7 +42,7 @@ _ACTIONS = {
 _NO_ACTION = ({"no-op"}, {"forget"})
 
 
-def read_json_plan(text: str, name: str) -> Plan | None:
+def read_json_plan(text: str, name: str, *, unchanged: bool = False) -> Plan | None:
     """None if the text holds no JSON of Terraform's."""
     sightings: list[Sighting] = []
     completeness = []
@@ -53,7 +54,7 @@ def read_json_plan(text: str, name: str) -> Plan | None:
             continue
         if refusal := _refusal(document):
             raise PlanError(name, refusal, line)
-        sightings += (Sighting(change, line) for change in _changes(document, name, line))
+        sightings += (Sighting(change, line) for change in _changes(document, name, line, unchanged))
         completeness.append(document.get("complete") is not False)
         managed.update(_managed(document))
     if not_a_plan and not completeness:
@@ -107,7 +108,7 @@ def _refusal(document: Raw) -> str | None:
     return None
 
 
-def _changes(document: Raw, name: str, line: int) -> Iterator[ResourceChange]:
+def _changes(document: Raw, name: str, line: int, unchanged: bool) -> Iterator[ResourceChange]:
     place = "variables"
     try:
         redactor = Redactor(_sensitive_variables(document))
@@ -116,7 +117,8 @@ def _changes(document: Raw, name: str, line: int) -> Iterator[ResourceChange]:
         place = "resource_changes"
         for index, entry in enumerate(document.get(place) or ()):
             place = f"resource_changes[{index}]"
-            if not entry.get("deposed") and set(entry["change"]["actions"]) not in _NO_ACTION:
+            actions = set(entry["change"]["actions"])
+            if not entry.get("deposed") and (actions not in _NO_ACTION or (unchanged and "no-op" in actions)):
                 yield compare(_raw_change(entry, drift.get(entry["address"], {})), redactor)
     except (AttributeError, LookupError, TypeError, ValueError):
         # The original error could quote a value.

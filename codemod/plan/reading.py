@@ -4,6 +4,7 @@ import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from codemod.plan.json_plan import read_json_plan
@@ -24,16 +25,19 @@ _GARBLED = (
 )
 
 
-def read_plan(path: Path) -> Plan:
-    """Read a plan from a file or a pipe, whatever its format. Raises PlanError."""
+def read_plan(path: Path, *, unchanged: bool = False) -> Plan:
+    """Read a plan from a file or a pipe, whatever its format. Raises PlanError.
+
+    With `unchanged`, a resource that a JSON plan leaves alone is kept, as an update with no change.
+    """
     name = str(path)
     # The bytes are released before the text is parsed.
-    return _parse(_text(_read(path, name), name), name)
+    return _parse(_text(_read(path, name), name), name, unchanged)
 
 
-def parse_plan(data: bytes, name: str) -> Plan:
+def parse_plan(data: bytes, name: str, *, unchanged: bool = False) -> Plan:
     """Read a plan that is already in memory; `name` stands for it in messages. Raises PlanError."""
-    return _parse(_text(data, name), name)
+    return _parse(_text(data, name), name, unchanged)
 
 
 def _read(path: Path, name: str) -> bytearray:
@@ -96,10 +100,10 @@ def _is_misread(text: str, page: str) -> bool:
     return True
 
 
-def _parse(text: str, name: str) -> Plan:
+def _parse(text: str, name: str, unchanged: bool) -> Plan:
     refusal = None
     with _collector_paused():
-        for reader in (read_json_plan, read_text_plan):
+        for reader in (partial(read_json_plan, unchanged=unchanged), read_text_plan):
             try:
                 if plan := reader(text, name):
                     return plan

@@ -91,10 +91,6 @@ class Evidence:
         change = self.change(instance)
         return shown_at(change, path) if change else None
 
-    def current(self, instance: Instance, path: AttributePath) -> PlanValue:
-        """As `live`, and also for a resource that the plan leaves alone."""
-        return self.live(instance, path)
-
     def is_ambiguous(self, instance: Instance) -> bool:
         """Whether the plan may be from another root configuration, so that this one's var-file must stay."""
         if instance.scope.config in self._contradicted:

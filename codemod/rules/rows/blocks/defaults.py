@@ -14,6 +14,7 @@ from codemod.edit import (
     operand,
 )
 from codemod.plan import PlanValue
+from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Refusal
 from codemod.rules.rows.blocks.nulls import instead_of_null, is_meant_to_be_null, is_never_null, is_null
 from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, indexed, place
@@ -21,12 +22,22 @@ from codemod.syntax import AttributePath, to_hcl
 from codemod.terraform import ResolvedBlock
 
 
+def _shown(evidence: Evidence, block: ResolvedBlock, names: Names) -> PlanValue:
+    """None if the plan may be of another configuration, or may list the blocks in another order."""
+    outer = block
+    while outer.parent:
+        if len(outer.parent.nested(str(outer.path[-2]))) > 1:
+            return None
+        outer = outer.parent
+    is_its_own = not evidence.is_ambiguous(block.instance)
+    return evidence.live(block.instance, (*block.path, *indexed(names))) if is_its_own else None
+
+
 def _live(holder: WrittenBlock, names: Names, blocks: Sequence[ResolvedBlock]) -> PlanValue:
     """The one value that the plans show for all of some blocks, if no other instance can exist."""
-    evidence = holder.context.evidence
-    if not evidence.plans or not blocks or holder.is_open:
+    if not holder.context.evidence.plans or not blocks or holder.is_open:
         return None
-    first, *others = (evidence.current(each.instance, (*each.path, *indexed(names))) for each in blocks)
+    first, *others = (_shown(holder.context.evidence, each, names) for each in blocks)
     is_plain = isinstance(first, bool | int | float | str) and first != ""
     # The provider stores zero for a number that Azure does not return.
     is_plain = is_plain and (first is False or first != 0)
@@ -35,6 +46,16 @@ def _live(holder: WrittenBlock, names: Names, blocks: Sequence[ResolvedBlock]) -
 
 def _unset_in(holder: WrittenBlock, name: str) -> list[ResolvedBlock]:
     return [each for each in holder.resolved() if not each[name].not_null]
+
+
+def _ignore(task: BlockTask, draft: Draft, path: AttributePath) -> None:
+    in_force = task.block.ignored
+    if in_force.fault:
+        raise Refusal(in_force.fault)
+    if not in_force.covers(path):
+        reason = "Keeps the live value, which the provider's upgrade could change."
+        draft.edits.append(IgnoreChanges(in_force.site, (path,), reason))
+        draft.notes.append("It is ignored, as no plan shows one value for it: state it when you know it.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +110,10 @@ class KeepValue(BlockAction):
                 continue
             if (data := self.old if live is None else live) is not None:
                 self._state(draft, holder, data)
-            elif self.is_required and self.stand_in is None:
-                self._demand(draft, holder)
-            else:
-                self._ignore(task, draft, holder)
+            elif self.is_required:
+                self._demand(task, draft, holder)
+            elif not task.block.ignored.covers(indexed(self.path)):
+                self._leave_live(task, draft, holder)
 
     def _state(self, draft: Draft, holder: WrittenBlock, data: PlanValue) -> None:
         name, code = self.path[-1], self._code(holder, data)
@@ -122,48 +143,43 @@ class KeepValue(BlockAction):
             return False
         return own is None or is_meant_to_be_null(holder, own)
 
-    def _demand(self, draft: Draft, holder: WrittenBlock) -> None:
+    def _demand(self, task: BlockTask, draft: Draft, holder: WrittenBlock) -> None:
         own = holder.layers.expression(self.path[-1])
-        if own is None or is_null(own.node):
-            draft.doubts.append(f"Set it at {place(holder.outer)} to what the resource has now.")
-        else:
-            is_missing = not holder.is_open and any(value.is_null for value in holder.values(own))
-            (draft.doubts if is_missing else draft.notes).append(f"It must not be null at {place(own)}.")
-
-    def _ignore(self, task: BlockTask, draft: Draft, holder: WrittenBlock) -> None:
-        name, in_force, path = self.path[-1], task.block.ignored, self._ignorable(task, holder)
-        own = holder.layers.expression(name)
-        is_ignored = in_force.covers(path or self.path[:1])
-        if self.stand_in is not None and (own is None or is_null(own.node)) and path:
-            draft.edits.append(SetAttribute(holder.site, name, self._code(holder, self.stand_in)))
-            draft.notes.append(
-                f"{to_hcl(self.stand_in)} counts only for a new resource: state the real value."
+        if own and not is_null(own.node):
+            is_missing = not (holder.is_open or self.needs) and any(
+                each.is_null for each in holder.values(own)
             )
-        elif self.stand_in is not None:
-            return self._demand(draft, holder)
-        elif is_ignored:
-            return None
-        elif self.new is None and not self._is_live(holder):
-            if not self._is_seen_empty(holder):
+            (draft.doubts if is_missing else draft.notes).append(f"It must not be null at {place(own)}.")
+        elif self.stand_in is not None and (path := self._ignorable(task)):
+            draft.edits.append(SetAttribute(holder.site, self.path[-1], self._code(holder, self.stand_in)))
+            draft.notes.append("The value that is written counts only for a new resource.")
+            _ignore(task, draft, path)
+        else:
+            draft.doubts.append(f"Set it at {place(holder.outer)} to what the resource has now.")
+
+    def _leave_live(self, task: BlockTask, draft: Draft, holder: WrittenBlock) -> None:
+        name, evidence = self.path[-1], task.context.evidence
+        own, path = holder.layers.expression(name), self._ignorable(task)
+        shown = (_shown(evidence, each, (name,)) for each in _unset_in(holder, name))
+        if self.new is None and not (evidence.plans and any(shown)):
+            # Nearly always there is no such value, and an ignore would only be in the way.
+            if not (evidence.plans and all(evidence.live(each, ("id",)) for each in holder.instances)):
                 draft.notes.append("If the next plan takes a value away there, state that value.")
-            return None
-        elif path is None or (own and not is_null(own.node)):
+        elif path and (own is None or is_null(own.node)):
+            _ignore(task, draft, path)
+        else:
             # An ignore would hide the values that the code does give.
-            values = holder.values(own) if own else ()
             may_replace = task.context.workspace.knowledge.may_replace(task.block.type, indexed(self.path))
-            is_grave = may_replace and not holder.is_open and any(value.is_null for value in values)
+            is_grave = (
+                may_replace
+                and not holder.is_open
+                and own
+                and any(each.is_null for each in holder.values(own))
+            )
             advice = f"Where it is null at {place(own or holder.outer)}, give it the live value."
             (draft.doubts if is_grave else draft.notes).append(advice)
-            return None
-        if in_force.fault:
-            raise Refusal(in_force.fault)
-        if path and not is_ignored:
-            reason = "Keeps the live value, which the provider's new default could change."
-            draft.edits.append(IgnoreChanges(in_force.site, (path,), reason))
-            draft.notes.append("It is ignored, as no plan shows one value for it: state it when you know it.")
-        return None
 
-    def _ignorable(self, task: BlockTask, holder: WrittenBlock) -> AttributePath | None:
+    def _ignorable(self, task: BlockTask) -> AttributePath | None:
         """None in a set, or in one of several blocks."""
         knowledge, path = task.context.workspace.knowledge, indexed(self.path)
         for depth in range(1, len(self.path)):
@@ -171,18 +187,6 @@ class KeepValue(BlockAction):
             if (member and member.is_set) or len(task.in_force(self.path[:depth])) > 1:
                 return None
         return path if task.block.kind == "resource" else None
-
-    def _shown(self, holder: WrittenBlock) -> list[PlanValue]:
-        evidence, name = holder.context.evidence, self.path[-1]
-        blocks = _unset_in(holder, name) if evidence.plans else ()
-        return [evidence.current(each.instance, (*each.path, name)) for each in blocks]
-
-    def _is_live(self, holder: WrittenBlock) -> bool:
-        return any(self._shown(holder))
-
-    def _is_seen_empty(self, holder: WrittenBlock) -> bool:
-        evidence = holder.context.evidence
-        return bool(evidence.plans) and all(evidence.current(each, ("id",)) for each in holder.instances)
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,6 +65,11 @@ class ActionReader(ConditionReader):
     def _optional(self, table: TomlTable, key: str) -> PlanValue:
         return self._data(table[key], key) if key in table else None
 
+    def _reads(self, table: TomlTable) -> str:
+        if "reads" in table and self.functions is None:
+            self._fail(f"reads: {self.file_name} cannot hold code. Only a plug-in's file can.")
+        return self._string(table, "reads")
+
     def _switch(self, table: TomlTable) -> Switch | None:
         if "switch" not in table:
             return None
@@ -95,7 +100,7 @@ class ActionReader(ConditionReader):
         if new[:-1] not in ((), old[:-1]) or new[-1] == old[-1]:
             self._fail("rename.to must be another name in the same block.")
         dropped = self._strings(table, "drop", '"retention_policy"') if "drop" in table else ()
-        inner, reads = self._pairs(table, "members", "rename"), self._string(table, "reads")
+        inner, reads = self._pairs(table, "members", "rename"), self._reads(table)
         return RenameMember(
             old, new[-1], self._conversion(table), reads, inner, tuple(dropped), self._switch(table)
         )
@@ -108,7 +113,7 @@ class ActionReader(ConditionReader):
         if not isinstance(harmless := self._optional(table, "harmless"), list | None):
             self._fail("remove.harmless must be a list of values.")
         path = self._names(table.get("path"), "remove")
-        return RemoveMember(path, harmless, self._string(table, "reads"), self._flag(table, "read-only"))
+        return RemoveMember(path, harmless, self._reads(table), self._flag(table, "read-only"))
 
     def _add_block(self, value: object) -> BlockAction:
         example = '{ path = "identity", arguments = { type = "SystemAssigned" } }'

@@ -1,0 +1,79 @@
+"""The tables of changes against the table of the provider's schemas."""
+
+import pytest
+
+from codemod.terraform import Versions
+from scripts.first_releases import accepts, in_table
+from transforms.azure import KNOWLEDGE
+from transforms.upgrade.changes import CHANGES
+
+SCHEMA = KNOWLEDGE.schemas[0]
+HOPS = {4: ("3.117.1", "4.81.0"), 5: ("4.81.0", "5.2.0")}
+
+
+def members(type_, release):
+    blocks = SCHEMA.blocks(type_, Versions.parse(release))
+    return {f"{block}.{name}".strip("."): each for block, own in blocks.items() for name, each in own.items()}
+
+
+def breaks(type_, old, new):
+    """The paths that are gone, read-only or required, each only at the outermost place."""
+    before, after = members(type_, old), members(type_, new)
+    if before and not SCHEMA.facts(type_, Versions.parse(new)):
+        yield ""
+    for path in (before | after) if before and after else ():
+        was, now, parent = before.get(path), after.get(path), path.rpartition(".")[0]
+        if parent and not (
+            parent in before and parent in after and after[parent].read_only == before[parent].read_only
+        ):
+            continue
+        is_lost = was and (now is None or (now.read_only and not was.read_only))
+        if is_lost or (now and now.required and not (was and was.required)):
+            yield path
+
+
+def rows(major):
+    return [
+        (type_, row)
+        for row in CHANGES[major].rows
+        for type_ in row.types
+        if not type_.startswith("provider.")
+    ]
+
+
+def answered(major):
+    return {
+        (type_, ".".join(names))
+        for type_, row in rows(major)
+        for names in (*row.rewrite.members, *row.rewrite.successors)
+    }
+
+
+@pytest.mark.parametrize("major", HOPS)
+def test_every_break_in_the_schema_has_a_row(major):
+    found = {(type_, path) for type_ in SCHEMA.types for path in breaks(type_, *HOPS[major])}
+    assert len(found) > 300
+    assert sorted(found - answered(major)) == []
+
+
+@pytest.mark.parametrize("major", HOPS)
+def test_every_successor_exists(major):
+    lacking = [
+        (type_, names)
+        for type_, row in rows(major)
+        for names in row.rewrite.successors
+        if ".".join(names) not in members(type_, HOPS[major][1])
+    ]
+    assert lacking == []
+
+
+@pytest.mark.parametrize("major", HOPS)
+def test_since_lies_between_the_last_release_that_refuses_an_edit_and_the_next(major):
+    listed = [each for each in SCHEMA.releases if 3 <= int(each[0]) <= major]
+    wrong = []
+    for type_, row in (each for each in rows(major) if each[1].since):
+        later = [each for each in listed if Versions.parse(each).must_be(f">= {row.since}")]
+        edge = listed[: -len(later)][-1:] + later[:1] + later[-1:]
+        if any(accepts(in_table(each), type_, row.rewrite) != (each in later) for each in edge):
+            wrong.append((type_, row.subject, row.since))
+    assert wrong == []
