@@ -44,6 +44,8 @@ class Fix:
     # The provider takes the finding's block to mean just what it did, as when a deprecated argument gives way
     # to its successor. What that does to any other block or output is still checked.
     respells: bool = False
+    # Its block is a module call, and whatever follows inside that call is meant.
+    passes_in: bool = False
 
     @property
     def only_ignores(self) -> bool:

@@ -7,7 +7,7 @@ from codemod.edit import Edit, IgnoreChanges
 from codemod.rules.finding import Finding, Refusal, listed
 from codemod.rules.rule import Transform
 from codemod.syntax import AttributePath, format_path
-from codemod.terraform import Instance
+from codemod.terraform import Declaration, Instance
 
 
 def unignored(instance: Instance, paths: Iterable[AttributePath]) -> tuple[AttributePath, ...]:
@@ -55,3 +55,10 @@ def describe(instance: Instance) -> str:
     one_root = all(other.root == config.root for other in instance.scope.workspace.project.configs)
     root = "" if one_root else f" in {config.root.name}"
     return instance.address + root + (f" with {config.label}" if config.label else "")
+
+
+def lies_in(instance: Instance | None, call: Declaration) -> bool:
+    """Whether it is an instance of a module call, or of something that the call makes."""
+    while instance and instance.declaration is not call:
+        instance = instance.scope.call
+    return instance is not None

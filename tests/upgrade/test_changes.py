@@ -1,8 +1,12 @@
 """The tables of changes against the table of the provider's schemas."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from codemod.terraform import Versions
+from codemod.testing import run_tfmend
 from scripts.first_releases import accepts, in_table
 from transforms.azure import KNOWLEDGE
 from transforms.upgrade.changes import CHANGES
@@ -77,3 +81,9 @@ def test_since_lies_between_the_last_release_that_refuses_an_edit_and_the_next(m
         if any(accepts(in_table(each), type_, row.rewrite) != (each in later) for each in edge):
             wrong.append((type_, row.subject, row.since))
     assert wrong == []
+
+
+def test_deprecated_runs_only_when_it_is_named(tmp_path):
+    shutil.copytree(Path(__file__).parents[2] / "golden/deprecated/accepted-by-the-pin/input", tmp_path / "x")
+    assert "deprecated" in run_tfmend(tmp_path / "x", "check", "--select", "all,deprecated").text
+    assert "deprecated" not in run_tfmend(tmp_path / "x", "check", "--select", "all").text

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial, reduce
 
 from codemod import Context, Declaration, Documentation, Finding, Harm, Transform
-from codemod.rules import provider_constraints
+from codemod.rules import Need, provider_constraints
 from codemod.rules.rows.row import Row
 from codemod.terraform import Module, Versions
 from codemod.terraform.analysis.readers import is_library
@@ -48,7 +48,10 @@ class Deprecated(Transform):
                 return bool(row.since and row.rewrite and row.rewrite.is_deprecation) and all(accept)
 
             for row, item in table.items(context, modules, is_due):
-                effect = f"Nothing to apply. The result needs azurerm {row.since} or later."
+                outcome = (
+                    "The next apply may change it." if item.need is Need.BLOCKER else "Nothing to apply."
+                )
+                effect = f"{outcome} The result needs azurerm {row.since} or later."
                 doubt = _doubt(context, item.block.module, in_use(item.block.module), row.since)
                 yield as_finding(item, effect, doubt, respells=True)
 

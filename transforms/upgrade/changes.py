@@ -4,10 +4,17 @@ from pathlib import Path
 
 from codemod.rules.rows.blocks.table import ChangeTable
 from transforms.upgrade.frontdoor import EmptyToNull, NegatedOperator
+from transforms.upgrade.rewrites import ConditionJson, DockerImage, EventHubNames, LanguageExtensions
 
 _FOLDER = Path(__file__).parent
 
 CHANGES = {
-    4: ChangeTable(_FOLDER / "to_4"),
+    4: ChangeTable(
+        _FOLDER / "to_4",
+        condition_json=ConditionJson,
+        docker_image=DockerImage,
+        event_hub_names=EventHubNames,
+        language_extensions=LanguageExtensions,
+    ),
     5: ChangeTable(_FOLDER / "to_5", negated_operator=NegatedOperator, empty_to_null=EmptyToNull),
 }

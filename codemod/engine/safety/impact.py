@@ -13,6 +13,7 @@ from codemod.engine.safety.renames import only_renames
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.rules.finding import Refusal
 from codemod.rules.guard import hazards, managed_twin
+from codemod.rules.ignores import lies_in
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath, Expression, GetAttr, Index, Node, Site, format_path
 from codemod.terraform import Declaration, Instance, Scope, Unknown, is_foreign
@@ -173,6 +174,8 @@ class _Impact:
 
     def _is_declared(self, difference: Difference) -> bool:
         if difference.is_edited or _covers(self._resolved, difference) or _covers(self._served, difference):
+            return True
+        if self._fix.passes_in and any(lies_in(difference.instance, call) for call in self._trial.blocks):
             return True
         return _names(difference.path) == self._subject and self._is_its_own(difference.instance)
 

@@ -224,6 +224,7 @@ class RuleReader(ConditionReader):
             usual = (
                 "Nothing to apply." if key == "rename" else "The next apply makes any change that follows."
             )
+            found = f"The code sets {name}." if key == "remove" else str(action)
             row = Row(
                 types=types,
                 sources=self._strings(source, "source", '"Azure/aks/*"') if "source" in table else (),
@@ -231,7 +232,7 @@ class RuleReader(ConditionReader):
                 versions=self._versions(table, "versions"),
                 options=self._chosen(table, options),
                 rewrite=action,
-                problem=problem.replace("{paths}", name) or f"{summary.rstrip('.')}. {action}".lstrip(". "),
+                problem=problem.replace("{paths}", name) or f"{summary.rstrip('.')}. {found}".lstrip(". "),
                 effect=effect.replace("{paths}", name) or usual,
                 doubt=doubt,
                 subject=f"{subject} {key} {name}".strip(),

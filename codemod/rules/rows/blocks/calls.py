@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from codemod.edit import Remove, SetAttribute
 from codemod.plan import PlanValue
 from codemod.rules.finding import Refusal
+from codemod.rules.ignores import lies_in
 from codemod.rules.live_values import DesiredValue, set_value
 from codemod.rules.plain_data import holds
 from codemod.rules.rows.blocks.conversions import Conversion
@@ -13,7 +14,7 @@ from codemod.rules.rows.blocks.nulls import constant
 from codemod.rules.rows.blocks.renaming import rename_argument
 from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names
 from codemod.syntax import AttributePath, format_path, to_hcl
-from codemod.terraform import Instance, Value
+from codemod.terraform import Value
 
 # Terraform reads these without evaluating them.
 CONSTANTS = ("source", "version")
@@ -42,7 +43,7 @@ class SetInput(BlockAction):
         for instance in instances:
             if instance.scope.config.selected and not holds(instance.at(self.path), self.data):
                 desired = DesiredValue(instance, self.path, self.data)
-                draft.edits += set_value(task.context, desired, lambda other, _: _lies_in(other, task)).edits
+                draft.edits += set_value(task.context, desired, lambda other, _: lies_in(other, call)).edits
 
     def _in_the_call(self, task: BlockTask, draft: Draft) -> None:
         name, code = str(self.path[0]), to_hcl(self.data)
@@ -53,12 +54,6 @@ class SetInput(BlockAction):
         if value is None or len(self.path) > 1:
             raise Refusal(f"{name} is not written out in the call")
         draft.edits.append(SetAttribute(task.block.layer_for(name), name, code))
-
-
-def _lies_in(instance: Instance | None, task: BlockTask) -> bool:
-    while instance and instance.declaration is not task.block:
-        instance = instance.scope.call
-    return instance is not None
 
 
 def _is_from_a_registry(source: str) -> bool:

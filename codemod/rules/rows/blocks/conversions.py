@@ -107,10 +107,24 @@ class ToList(Conversion):
     """From a string to a list of it, or of its parts. An empty string gives no item."""
 
     separator: str = ""
+    # Null gives an empty list too.
+    is_compact: bool = False
+
+    def code(self, block: WrittenBlock | None, site: Site[Expression]) -> str:
+        if not self.is_compact:
+            return super().code(block, site)
+        value = constant(site.node)
+        return to_hcl(self.of_data(value) or []) if value else f"compact([{code_of(site)}])"
 
     @property
     def reads(self) -> str:
-        return f"join({to_hcl(self.separator)}, {{}})" if self.separator else "{}[0]"
+        return (
+            f"join({to_hcl(self.separator)}, {{}})"
+            if self.separator
+            else 'try({}[0], "")'
+            if self.is_compact
+            else "{}[0]"
+        )
 
     def of_data(self, value: Value) -> object:
         if value.string is None:
@@ -120,12 +134,4 @@ class ToList(Conversion):
     def of_code(self, code: str) -> str:
         if not self.separator:
             return f"[{code}]"
-        node = syntax.parse_expression(code)
-        if isinstance(node, syntax.Call) and node.name == "join" and len(node.arguments) == 2:
-            separator, items = node.arguments
-            if (given := constant(separator)) and given.string == self.separator:
-                # An item may itself hold several parts, so only the join of plain ones could be dropped.
-                parts = map(constant, items.items) if isinstance(items, syntax.Tuple) else [None]
-                if all(part and part.string and self.separator not in part.string for part in parts):
-                    return code[items.start : items.end]
         return f"compact(split({to_hcl(self.separator)}, {code}))"

@@ -38,9 +38,9 @@ def _live(holder: WrittenBlock, names: Names, blocks: Sequence[ResolvedBlock]) -
     if not holder.context.evidence.plans or not blocks or holder.is_open:
         return None
     first, *others = (_shown(holder.context.evidence, each, names) for each in blocks)
-    is_plain = isinstance(first, bool | int | float | str) and first != ""
-    # The provider stores zero for a number that Azure does not return.
-    is_plain = is_plain and (first is False or first != 0)
+    # The provider stores an empty value for what Azure does not return, but false is a value.
+    items = first if isinstance(first, list) else [first]
+    is_plain = (first or first is False) and all(isinstance(item, bool | int | float | str) for item in items)
     return first if is_plain and all(other == first for other in others) else None
 
 
@@ -137,7 +137,7 @@ class KeepValue(BlockAction):
         own, needed = (holder.layers.expression(name) for name in (self.path[-1], self.needs))
         if any(map(holder.has, self.unless)) or holder.layers.block_sites(self.path[-1]):
             return False
-        if self.needs and (needed is None or is_null(needed.node)):
+        if self.needs and (not holder.has(self.needs) or (needed and is_null(needed.node))):
             return False
         if own and needed and needed.text in own.text:
             return False
@@ -194,9 +194,9 @@ class AddBlock(BlockAction):
     """Writes a nested block where the code has none."""
 
     path: Names
-    # Those that a plan shows otherwise take their live value, if `is_computed`.
     arguments: Mapping[str, PlanValue] = field(hash=False)
-    is_computed: bool = False
+    # Then it stands in for a dynamic block that is off too, and a plan outranks `arguments`.
+    is_required: bool = False
 
     @property
     def members(self) -> Sequence[Names]:
@@ -207,7 +207,7 @@ class AddBlock(BlockAction):
         return [self.path, *((*self.path, name) for name in self.arguments)]
 
     def __str__(self) -> str:
-        return f"A {'.'.join(self.path)} block is required."
+        return f"The code has no {'.'.join(self.path)} block."
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
         name = self.path[-1]
@@ -224,7 +224,11 @@ class AddBlock(BlockAction):
             codes = self._codes(holder)
             if not present:
                 draft.edits.append(InsertBlock(holder.site, new_block(name, codes)))
-            elif (for_each := present[0].for_each) and (holder.is_open or self._lacking(holder)):
+            elif (
+                self.is_required
+                and (for_each := present[0].for_each)
+                and (holder.is_open or self._lacking(holder))
+            ):
                 test = f"length({code_of(for_each)}) == 0 ? [1] : []"
                 draft.edits.append(InsertAfter(present[0].outer, new_dynamic_block(name, test, codes)))
 
@@ -233,7 +237,7 @@ class AddBlock(BlockAction):
         return [each for each in blocks if not any(inner.certain for inner in each.nested(self.path[-1]))]
 
     def _codes(self, holder: WrittenBlock) -> dict[str, str]:
-        blocks = self._lacking(holder) if self.is_computed and holder.context.evidence.plans else ()
+        blocks = self._lacking(holder) if self.is_required and holder.context.evidence.plans else ()
         live = {name: _live(holder, (self.path[-1], name), blocks) for name in self.arguments}
         return {
             name: to_hcl(data if live[name] is None else live[name]) for name, data in self.arguments.items()

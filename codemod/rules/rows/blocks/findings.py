@@ -21,9 +21,8 @@ def as_finding(item: UpgradeItem, effect: str, doubt: str = "", *, respells: boo
         return Finding(item.block, item.message, subject=item.subject)
     safety = Safety.UNSAFE if doubt or item.need is Need.BLOCKER else Safety.SAFE
     effect += f" Unsafe, because {doubt}." if doubt else ""
-    return Finding(
-        item.block, item.message, Fix(item.edits, safety, effect, respells=respells), subject=item.subject
-    )
+    fix = Fix(item.edits, safety, effect, respells=respells, passes_in=item.block.kind == "module")
+    return Finding(item.block, item.message, fix, subject=item.subject)
 
 
 def rewrites(context: Context, rows: Sequence[Row]) -> Iterator[Finding]:

@@ -18,7 +18,7 @@ from codemod.rules.rows.row import Row
 from codemod.rules.rows.toml_conditions import ConditionReader, TomlTable
 from codemod.syntax import is_identifier
 
-_CONVERSIONS = ("invert", "words", "boolean", "list", "unset")
+_CONVERSIONS = ("invert", "words", "boolean", "list", "compact", "unset")
 
 
 @dataclass(frozen=True)
@@ -79,13 +79,15 @@ class ActionReader(ConditionReader):
         return Switch(self._name(own, "name", "switch"), self._flag(own, "default"))
 
     def _conversion(self, table: TomlTable) -> Conversion | None:
-        given = [key for key in _CONVERSIONS[:-1] if table.get(key, False) is not False]
+        given = [key for key in _CONVERSIONS[:-2] if table.get(key, False) is not False]
         if len(given) > 1 or ("unset" in table and given != ["words"]):
             self._fail("give one of invert, words, boolean and list. unset goes only with words.")
         if not given:
             return None
-        if given[0] in ("invert", "list"):
-            return (Inversion if given == ["invert"] else ToList)() if self._flag(table, given[0]) else None
+        if given == ["invert"] and self._flag(table, "invert"):
+            return Inversion()
+        if given == ["list"] and self._flag(table, "list"):
+            return ToList(is_compact=self._flag(table, "compact"))
         words = self._strings(table, given[0], '"Enabled", "Disabled"')
         if len(words) != 2:
             self._fail(f"{given[0]} must hold the word for true, and then the word for false.")
@@ -94,15 +96,22 @@ class ActionReader(ConditionReader):
         return ToWords(words[0], words[1], self._flag(table, "unset") if "unset" in table else None)
 
     def _rename(self, value: object) -> BlockAction:
-        keys = ("from", "to", *_CONVERSIONS, "reads", "members", "drop", "switch")
+        keys = ("from", "to", *_CONVERSIONS, "reads", "members", "drop", "switch", "fellows")
         table = self._table(value, "rename", keys, '{ from = "enable_x", to = "x_enabled" }')
         old, new = self._names(table.get("from"), "rename.from"), self._names(table.get("to"), "rename.to")
         if new[:-1] not in ((), old[:-1]) or new[-1] == old[-1]:
             self._fail("rename.to must be another name in the same block.")
-        dropped = self._strings(table, "drop", '"retention_policy"') if "drop" in table else ()
+        dropped = self._listed(table, "drop")
         inner, reads = self._pairs(table, "members", "rename"), self._reads(table)
         return RenameMember(
-            old, new[-1], self._conversion(table), reads, inner, tuple(dropped), self._switch(table)
+            old,
+            new[-1],
+            self._conversion(table),
+            reads,
+            inner,
+            dropped,
+            self._switch(table),
+            self._listed(table, "fellows"),
         )
 
     def _remove(self, value: object) -> BlockAction:
@@ -117,7 +126,7 @@ class ActionReader(ConditionReader):
 
     def _add_block(self, value: object) -> BlockAction:
         example = '{ path = "identity", arguments = { type = "SystemAssigned" } }'
-        table = self._table(value, "add-block", ("path", "arguments", "computed"), example)
+        table = self._table(value, "add-block", ("path", "arguments", "required"), example)
         given = self._table(
             table.get("arguments", {}), "add-block.arguments", None, '{ type = "SystemAssigned" }'
         )
@@ -125,7 +134,7 @@ class ActionReader(ConditionReader):
             self._fail("add-block.arguments must have the names of arguments as its keys.")
         arguments = {name: self._data(data, "add-block.arguments") for name, data in given.items()}
         return AddBlock(
-            self._names(table.get("path"), "add-block.path"), arguments, self._flag(table, "computed")
+            self._names(table.get("path"), "add-block.path"), arguments, self._flag(table, "required")
         )
 
     def _keep(self, value: object) -> BlockAction:
@@ -138,7 +147,7 @@ class ActionReader(ConditionReader):
             self._flag(table, "computed"),
             self._flag(table, "required"),
             self._optional(table, "stand-in"),
-            self._unless(table),
+            self._listed(table, "unless"),
             self._string(table, "needs"),
             self._string(table, "comment"),
         )
@@ -155,8 +164,9 @@ class ActionReader(ConditionReader):
             value, "to-blocks", ("from", "to", "argument", "set"), '{ from = "ids", to = "rule" }'
         )
         new, argument = (self._name(table, key, "to-blocks") for key in ("to", "argument"))
-        reads = f"toset({{}}[*].{argument})" if self._flag(table, "set") else f"{{}}[*].{argument}"
-        return ListToBlocks(self._names(table.get("from"), "to-blocks.from"), new, argument, reads)
+        return ListToBlocks(
+            self._names(table.get("from"), "to-blocks.from"), new, argument, self._flag(table, "set")
+        )
 
     def _to_argument(self, value: object) -> BlockAction:
         table = self._table(
@@ -183,7 +193,7 @@ class ActionReader(ConditionReader):
 
     def _refuse(self, value: object) -> BlockAction:
         table = self._table(value, "refuse", ("path", "values", "instead", "same"), '{ path = "sku" }')
-        values = self._strings(table, "values", '"Free"') if "values" in table else ()
+        values = self._listed(table, "values")
         given = self._table(table.get("instead", {}), "refuse.instead", None, '{ c = "C" }')
         instead = {**dict.fromkeys(values), **{old: self._string(given, old) for old in given}}
         return ReplaceValues(
@@ -199,17 +209,13 @@ class ActionReader(ConditionReader):
     def _report(self, value: object) -> BlockAction:
         if value is True:
             return ReportMembers(((),))
-        table = self._table(
-            value, "report", ("paths", "only-arguments", "note", "unless"), '{ paths = ["x"] }'
-        )
-        paths = self._strings(table, "paths", '"x"') if "paths" in table else ()
+        table = self._table(value, "report", ("paths", "note", "unless"), '{ paths = ["x"] }')
+        paths = self._listed(table, "paths")
         names = tuple(self._names(path, "report.paths") for path in paths) or ((),)
-        return ReportMembers(
-            names, self._flag(table, "only-arguments"), self._flag(table, "note"), self._unless(table)
-        )
+        return ReportMembers(names, self._flag(table, "note"), self._listed(table, "unless"))
 
-    def _unless(self, table: TomlTable) -> tuple[str, ...]:
-        return tuple(self._strings(table, "unless", '"old_name"')) if "unless" in table else ()
+    def _listed(self, table: TomlTable, key: str) -> tuple[str, ...]:
+        return tuple(self._strings(table, key, '"name"')) if key in table else ()
 
     def _function_action(self, value: object) -> BlockAction:
         table = self._table(value, "call", None, '{ function = "NAME" }')

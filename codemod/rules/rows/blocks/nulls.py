@@ -91,12 +91,12 @@ def _offers_null(node: Node, module: Module, depth: int = 0) -> bool:
     if variable := _variable(node, module):
         default = variable.expression("default")
         return default is not None and is_null(default.node)
-    path = static_path(node) or ()
+    path = static_path(node) or () if isinstance(node, syntax.GetAttr) else ()
     if len(path) == 2 and path[0] == "local" and (local := module.local(str(path[1]))):
         return depth < 10 and _offers_null(local.node.value, module, depth + 1)
     if isinstance(node, syntax.Call) and node.name == "lookup" and len(node.arguments) > 2:
         return _offers_null(node.arguments[2], module, depth)
-    return is_null(node) or constant_step(node) in _optional_without_default(module)
+    return is_null(node) or (constant_step(node) or "") in _optional_without_default(module)
 
 
 def _optional_without_default(module: Module) -> Iterator[str]:

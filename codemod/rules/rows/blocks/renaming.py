@@ -1,11 +1,11 @@
 """Gives an argument, an attribute or a block its new name, and its value the new form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codemod.edit import Remove, RemoveIgnored, Rename, RenameIgnored, Replace, code_of, operand
 from codemod.rules.finding import Refusal
-from codemod.rules.rows.blocks.conversions import Conversion, operand_of_conditional
+from codemod.rules.rows.blocks.conversions import Conversion, ToWords, operand_of_conditional
 from codemod.rules.rows.blocks.nulls import constant, is_never_null, is_null
 from codemod.rules.rows.blocks.readers import UNCHANGED, follow
 from codemod.rules.rows.blocks.switches import Switch
@@ -25,6 +25,8 @@ class RenameMember(BlockAction):
     inner: tuple[tuple[str, str], ...] = ()
     dropped: tuple[str, ...] = ()
     switch: Switch | None = None
+    # Other old names with the same successor. Beside one of them, null must stay null, for that to count.
+    fellows: tuple[str, ...] = ()
 
     respells = True
 
@@ -48,7 +50,10 @@ class RenameMember(BlockAction):
             if attribute := holder.attribute(self.old[-1]):
                 if self.inner or self.switch:
                     raise Refusal(f"{place(attribute)} gives the blocks as one value")
-                rename_argument(draft, holder, attribute, self.new, self.conversion)
+                conversion = self.conversion
+                if isinstance(conversion, ToWords) and any(map(holder.has, self.fellows)):
+                    conversion = replace(conversion, unset=None)
+                rename_argument(draft, holder, attribute, self.new, conversion)
             for block in holder.nested(self.old[-1]):
                 self._rename_block(draft, block)
         self._follow_members(task, draft)

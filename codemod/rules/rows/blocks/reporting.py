@@ -15,8 +15,6 @@ class ReportMembers(BlockAction):
     """The row's `problem` says what to do where one of them is used."""
 
     names: tuple[Names, ...]
-    # Blocks of the same name are the new form.
-    only_arguments: bool = False
     # It holds nothing back.
     is_note: bool = False
     # A block that sets one of these is left.
@@ -37,19 +35,19 @@ class ReportMembers(BlockAction):
             if not names:
                 places.append("")
             elif uses := task.uses(names):
-                written = [
+                unset = [
                     site
                     for site in uses.written
-                    if isinstance(site.node, Attribute) or not self.only_arguments
+                    if isinstance(site.node, Attribute) and is_null(site.node.value)
                 ]
-                unset = [
-                    site for site in written if isinstance(site.node, Attribute) and is_null(site.node.value)
+                places += [
+                    place(site) for site in (*uses.written, *uses.found, *uses.shared) if site not in unset
                 ]
-                read = () if self.only_arguments else (*uses.found, *uses.shared)
-                places += [place(site) for site in (*written, *read) if site not in unset]
-                if not (self.is_note or self.only_arguments):
-                    draft.edits += map(Remove, unset)
-                    draft.edits += [RemoveIgnored(site, uses.path) for site in uses.ignored_in if not places]
+                if not self.is_note:
+                    draft.edits += [
+                        *map(Remove, unset),
+                        *(RemoveIgnored(site, uses.path) for site in uses.ignored_in),
+                    ]
         if places:
             draft.edits.clear()
             (draft.notes if self.is_note else draft.doubts).append(

@@ -11,6 +11,7 @@ from codemod.edit import (
     RemoveIgnored,
     RenameIgnored,
     SetAttribute,
+    Surround,
     code_of,
     new_block,
     new_dynamic_block,
@@ -33,7 +34,7 @@ from codemod.rules.rows.blocks.task import (
     indexed,
     place,
 )
-from codemod.syntax import Attribute, Site, Tuple, to_hcl
+from codemod.syntax import Attribute, Call, Expression, Site, Tuple, to_hcl
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class ListToBlocks(BlockAction):
     old: Names
     new: str
     argument: str
-    reads: str
+    was_a_set: bool = False
 
     respells = True
 
@@ -72,10 +73,24 @@ class ListToBlocks(BlockAction):
                 draft.doubts.append(
                     f"An override that makes no block, as {place(value)} may, overrides none."
                 )
+            if self.was_a_set and _may_repeat(holder, value):
+                draft.edits.append(Surround(value, "distinct(", ")"))
             nullable = not is_never_null(holder, value)
             draft.edits.append(AttributeToBlock(attribute, self.new, self.argument, True, nullable=nullable))
-        follow(draft, uses, self.new, self.reads)
+        items = f"{{}}[*].{self.argument}"
+        follow(draft, uses, self.new, f"toset({items})" if self.was_a_set else items)
         move_ignores(draft, uses, self.successors[0][:-1])
+
+
+def _may_repeat(holder: WrittenBlock, site: Site[Expression]) -> bool:
+    if isinstance(site.node, Call) and site.node.name in ("concat", "flatten"):
+        return True
+    lists = [value.strings for value in holder.values(site)]
+    return (
+        None not in lists
+        and is_never_null(holder, site)
+        and any(len(set(each or ())) < len(each or ()) for each in lists)
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +175,9 @@ class NestMembers(BlockAction):
                 reads = f"try({{}}[0].{new}, {'[]' if self.is_list else 'null'})"
                 draft.edits += [rewritten(site, old, self.block, reads) for site in uses.found]
                 warn_of_the_rest(draft, uses)
-                move_ignores(draft, uses, successor)
+                # Terraform ignores nothing within a block that the code may lack.
+                is_alone = len(self.moved) == 1 and not task.written(successor[:-1])
+                move_ignores(draft, uses, successor[:-1] if is_alone else successor)
         for holder in task.written(self.parent):
             self._move(draft, holder)
 

@@ -118,6 +118,8 @@ class ListToSet(BlockAction):
         if isinstance(site.node, syntax.Tuple) and len(site.node.items) < 2:
             return True
         values = holder.values(site)
+        if values and all(value.is_set for value in values):
+            return True
         return bool(values) and all(
             not value.is_open
             and isinstance(value.data, list)

@@ -9,7 +9,7 @@ from codemod.rules.finding import Refusal
 from codemod.rules.rows.blocks.conversions import operand_of_conditional
 from codemod.rules.rows.blocks.nulls import constant, or_else
 from codemod.rules.rows.blocks.task import Draft, WrittenBlock, place
-from codemod.syntax import Document, Expression, Site, parse_expression
+from codemod.syntax import Conditional, Document, Expression, Site, Tuple, parse_expression
 from codemod.terraform.config.references import Reference, constant_step, find
 
 
@@ -27,11 +27,22 @@ class Switch:
             if not (self.default if value is None or value.is_null else value.boolean):
                 draft.edits.append(Remove(block.outer))
                 return False
-        else:
+        elif not (holder and _follows(block, own)):
             _keep_where(draft, block, or_else(holder or block, own, self.default), is_inside=holder is None)
         if holder is None and (attribute := block.attribute(self.name)):
             draft.edits.append(Remove(attribute))
         return True
+
+
+def _follows(block: WrittenBlock, switch: Site[Expression]) -> bool:
+    """Whether the block is made only under the condition that turns the switch on."""
+    for_each, on = block.for_each, switch.node
+    if isinstance(on, Conditional) and (value := constant(on.when_true)) and value.boolean:
+        on = on.condition
+    if for_each is None or not isinstance(choice := for_each.node, Conditional):
+        return False
+    is_off = isinstance(choice.when_false, Tuple) and not choice.when_false.items
+    return is_off and for_each.at(choice.condition).text == switch.at(on).text
 
 
 def _keep_where(draft: Draft, block: WrittenBlock, condition: str, *, is_inside: bool) -> None:
