@@ -8,6 +8,7 @@ import pytest
 import codemod
 import codemod.adopt
 import codemod.rules
+import codemod.rules.rows.blocks
 from codemod.testing import compare_with_file
 from scripts.api_reference import definition, description, render
 
@@ -38,7 +39,8 @@ def test_every_listed_name_exists(package):
 
 
 def test_built_in_rules_import_only_the_api_and_the_helpers():
-    offered = {package.__name__: package.__all__ for package in (codemod, codemod.rules, codemod.adopt)}
+    packages = (codemod, codemod.rules, codemod.rules.rows.blocks, codemod.adopt)
+    offered = {package.__name__: package.__all__ for package in packages}
     others = [
         f"{path.name}: {node.module}.{alias.name}"
         for path in (REPOSITORY / "transforms").rglob("*.py")

@@ -33,7 +33,7 @@ from codemod.terraform import (
     source_of,
 )
 from codemod.terraform.analysis.readers import Kind as UseKind
-from codemod.terraform.analysis.readers import readers
+from codemod.terraform.analysis.readers import is_library, readers
 from codemod.terraform.analysis.validation import Validator
 from codemod.terraform.config.references import constant_step
 from codemod.terraform.config.schemas import dotted
@@ -76,6 +76,7 @@ __all__ = [
     "holds_unvetted",
     "ignore_list",
     "is_foreign",
+    "is_library",
     "is_override",
     "list_edits",
     "listed",

@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from functools import cache, partial, reduce
 
-from codemod import Context, Declaration, Documentation, Finding, Harm, Transform
-from codemod.rules import Need, provider_constraints
-from codemod.rules.rows.row import Row
-from codemod.terraform import Module, Versions
-from codemod.terraform.analysis.readers import is_library
+from codemod import Context, Declaration, Documentation, Finding, Harm, Module, Row, Transform, Versions
+from codemod.rules import Need, is_library, provider_constraints
 
 
 class Deprecated(Transform):
@@ -35,7 +32,7 @@ class Deprecated(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         # Late: no other rule needs these tables.
-        from codemod.rules.rows.blocks.findings import as_finding
+        from codemod.rules.rows.blocks import as_finding
         from transforms.upgrade.changes import CHANGES
 
         in_use = cache(partial(_in_use, context))
@@ -47,7 +44,7 @@ class Deprecated(Transform):
                 accept = (each.newest_is(f">= {row.since}") for each in in_use(block.module))
                 return bool(row.since and row.rewrite and row.rewrite.is_deprecation) and all(accept)
 
-            for row, item in table.items(context, modules, is_due):
+            for row, item in table.items_by_row(context, modules, is_due):
                 outcome = (
                     "The next apply may change it." if item.need is Need.BLOCKER else "Nothing to apply."
                 )

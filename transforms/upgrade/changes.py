@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from codemod.rules.rows.blocks.table import ChangeTable
+from codemod.rules.rows.blocks import ChangeTable
 from transforms.upgrade.frontdoor import EmptyToNull, NegatedOperator
 from transforms.upgrade.rewrites import ConditionJson, DockerImage, EventHubNames, LanguageExtensions
 

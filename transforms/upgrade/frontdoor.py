@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from codemod.edit import Remove, Replace, SetAttribute, code_of, operand
-from codemod.rules.rows.blocks.nulls import constant, or_else
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock
-from codemod.syntax import Conditional, Expression, Site, Template, to_hcl
+from codemod import Remove, Replace, SetAttribute, Site, code_of, operand, syntax, to_hcl
+from codemod.rules.rows.blocks import BlockAction, BlockTask, Draft, Names, WrittenBlock, constant, or_else
 
 _NEGATE = "negate_condition"
 
@@ -67,17 +65,17 @@ class EmptyToNull(BlockAction):
         for block in task.written(tuple(self.block.split("."))):
             for attribute in filter(None, map(block.attribute, self.arguments)):
                 site = attribute.at(attribute.node.value)
-                if isinstance(site.node, Template) and site.node.literal == "":
+                if isinstance(site.node, syntax.Template) and site.node.literal == "":
                     draft.edits.append(Remove(attribute))
                 elif _may_be_empty(block, site):
                     code = operand(code_of(site))
                     draft.edits.append(Replace(site, f'{code} == "" ? null : {code}'))
 
 
-def _may_be_empty(block: WrittenBlock, site: Site[Expression]) -> bool:
+def _may_be_empty(block: WrittenBlock, site: Site[syntax.Expression]) -> bool:
     node = site.node
-    if isinstance(node, Template) or (
-        isinstance(node, Conditional) and '== ""' in site.at(node.condition).text
+    if isinstance(node, syntax.Template) or (
+        isinstance(node, syntax.Conditional) and '== ""' in site.at(node.condition).text
     ):
         return False
     return '""' in site.text or any(value.string == "" for value in block.values(site))

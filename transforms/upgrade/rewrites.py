@@ -4,37 +4,52 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from codemod.edit import (
+from codemod import (
     BlockToAttribute,
     InsertBlock,
+    Refusal,
     Remove,
     Rename,
     SetAttribute,
+    Site,
     Surround,
     code_of,
     new_block,
     new_dynamic_block,
     operand,
+    syntax,
+    to_hcl,
 )
-from codemod.rules.finding import Refusal
-from codemod.rules.rows.blocks.nulls import constant, is_never_null, is_null
-from codemod.rules.rows.blocks.removal import drop_readers
-from codemod.rules.rows.blocks.renaming import move_ignores
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, place
-from codemod.syntax import Conditional, Expression, Site, Tuple, to_hcl
+from codemod.rules.rows.blocks import (
+    BlockAction,
+    BlockTask,
+    Draft,
+    Names,
+    WrittenBlock,
+    constant,
+    drop_readers,
+    is_never_null,
+    is_null,
+    move_ignores,
+    place,
+)
 
 _STACK = ("site_config", "application_stack")
 _REGISTRY = r"^[^/]+[.:][^/]*/"
 _DOCKER_HUB = "index.docker.io"
 
 
-def _text(site: Site[Expression] | None) -> str | None:
+def _text(site: Site[syntax.Expression] | None) -> str | None:
     value = constant(site.node) if site else None
     return value.string if value else None
 
 
 def _replace(
-    draft: Draft, block: WrittenBlock, old: Sequence[str], codes: Mapping[str, str], source: Site[Expression]
+    draft: Draft,
+    block: WrittenBlock,
+    old: Sequence[str],
+    codes: Mapping[str, str],
+    source: Site[syntax.Expression],
 ) -> None:
     """New arguments for old ones. Where `source` is null, each keeps the value that it has, if any."""
     draft.edits += [Remove(attribute) for attribute in map(block.attribute, old) if attribute]
@@ -85,7 +100,9 @@ class DockerImage(BlockAction):
                 raise Refusal(f"the block at {place(stack.outer)} has only one of the two")
         _follow(task, draft, self.members, self.successors[0])
 
-    def _codes(self, stack: WrittenBlock, image: Site[Expression], tag: Site[Expression]) -> dict[str, str]:
+    def _codes(
+        self, stack: WrittenBlock, image: Site[syntax.Expression], tag: Site[syntax.Expression]
+    ) -> dict[str, str]:
         code, text, url = code_of(image), _text(image), to_hcl(f"https://{_DOCKER_HUB}")
         if self.registry and (registry := stack.expression(self.registry)):
             host = f"coalesce({code_of(registry)}, {to_hcl(_DOCKER_HUB)})"
@@ -149,7 +166,7 @@ class LanguageExtensions(BlockAction):
             site = attribute.at(attribute.node.value)
             items = (
                 [_text(site.at(each)) or "" for each in site.node.items]
-                if isinstance(site.node, Tuple)
+                if isinstance(site.node, syntax.Tuple)
                 else [""]
             )
             if is_null(site.node) or all(item in images for item in items):
@@ -200,7 +217,7 @@ class ConditionJson(BlockAction):
                 draft.edits.append(BlockToAttribute(rule.site, "condition", "condition", is_list=True))
             elif attribute:
                 value = attribute.node.value
-                items = attribute.at(value.when_true if isinstance(value, Conditional) else value)
+                items = attribute.at(value.when_true if isinstance(value, syntax.Conditional) else value)
                 draft.edits.append(Surround(items, "jsonencode([for item in ", f" : {entry}])"))
                 draft.edits.append(Rename(attribute, "condition_json"))
         _follow(task, draft, self.members, self.successors[0])

@@ -10,7 +10,7 @@ from codemod.rules.rows.blocks.nulls import constant, is_never_null, is_null
 from codemod.rules.rows.blocks.readers import UNCHANGED, follow
 from codemod.rules.rows.blocks.switches import Switch
 from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, indexed, place
-from codemod.syntax import Attribute, Site
+from codemod.syntax import Attribute, Conditional, Site
 from codemod.terraform.analysis.attribute_references import References
 
 
@@ -122,7 +122,14 @@ def merge_into(
     draft.edits.append(Remove(old))
     if is_null(value.node) or code == code_of(kept):
         return
-    if not is_never_null(holder, kept):
+    choice = kept.node
+    if (
+        isinstance(choice, Conditional)
+        and is_null(choice.when_true)
+        and is_never_null(holder, kept.at(choice.when_false))
+    ):
+        draft.edits.append(Replace(kept.at(choice.when_true), operand_of_conditional(code)))
+    elif not is_never_null(holder, kept):
         first = operand(code_of(kept))
         draft.edits.append(Replace(kept, f"{first} != null ? {first} : {operand_of_conditional(code)}"))
     elif not all(each.is_null for each in old_holder.values(value)) or constant(value.node):

@@ -40,9 +40,12 @@ class ChangeTable:
         return index
 
     def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
-        return (item for _, item in self.items(context, context.modules()))
+        return self.items(context, context.modules())
 
-    def items(
+    def items(self, context: Context, modules: Iterable[Module]) -> Iterator[UpgradeItem]:
+        return (item for _, item in self.items_by_row(context, modules))
+
+    def items_by_row(
         self,
         context: Context,
         modules: Iterable[Module],
