@@ -187,6 +187,10 @@ class Installations:
                         )
                     except Unread as reason:
                         remote.failure = str(reason)
+                        if self._has_model(remote):
+                            call = remote.call
+                            note = f"calls module.{call.name}, whose model was read instead, as {reason}"
+                            self.notes.append(Problem(call.path, note))
 
     def _with_copies(self, project: Project) -> Project:
         installed, keywords = {}, set(project.keywords)

@@ -11,7 +11,7 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -19,18 +19,19 @@ import platformdirs
 from filelock import FileLock
 
 from codemod.discovery.copies import Package
-from codemod.discovery.manifests import Manifest, Unread, folder_within
+from codemod.discovery.manifests import Record, Unread, folder_within
 from codemod.engine.settings import Fetching
 from codemod.errors import UsageError
 from codemod.plan.credentials import looks_secret
 from codemod.programs import find_terraform, run_command
-from codemod.terraform.config.paths import is_local, real_path
+from codemod.terraform.config.paths import real_path
 from codemod.terraform.config.sources import Source, exact_release, without_credentials
 
 TIMEOUT_SECONDS = 600
 _LAYOUT = "modules-1"
 _DAY = 24 * 60 * 60
 _CALL = "fetched"
+_MODULES = ".terraform/modules"
 # All that it takes to find programs, to pass a proxy, and to log in to a registry or a git host.
 _PASSED_ON = re.compile(
     r"PATH|HOME|USER|LOGNAME|TMPDIR|XDG_\w+|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|CURL_CA_BUNDLE|NETRC"
@@ -112,16 +113,16 @@ class Fetcher:
                     shutil.rmtree(leftover, ignore_errors=True)
                 try:
                     work.mkdir(mode=0o700)
-                    self._keep(self._get(source, version, work), entry)
+                    self._keep(self._get(source, version, work), work, entry)
                 finally:
                     shutil.rmtree(work, ignore_errors=True)
         if package := _opened(entry):
             return package
         raise Unread("its copy in the cache cannot be read")
 
-    def _get(self, source: Source, version: str, work: Path) -> Manifest:
+    def _get(self, source: Source, version: str, work: Path) -> dict[str, Record]:
         """`get` reads no state, and neither installs nor runs a provider."""
-        call = {"source": source.package, **({"version": version} if version else {})}
+        call = {"source": source.address, **({"version": version} if version else {})}
         (work / "main.tf.json").write_text(json.dumps({"module": {_CALL: call}}), encoding="ascii")
         environment = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
         command = [str(self._program), "get", "-no-color"]
@@ -129,28 +130,36 @@ class Fetcher:
             done = run_command(command, work, environment | _UNATTENDED, TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired:
             raise Unread(f"it took more than {TIMEOUT_SECONDS} seconds") from None
-        # It fails for an input that is not passed, or for a call inside, and has still got the package.
-        with suppress(Unread):
-            manifest = Manifest.read(work, work / ".terraform" / "modules" / "modules.json")
-            if _CALL in manifest.records:
-                return manifest
-        raise Unread(_cause(done.stderr.decode("utf-8", "replace"), source))
+        downloads = _downloads(done.stdout.decode("utf-8", "replace"))
+        if _CALL not in downloads:
+            raise Unread(_cause(done.stderr.decode("utf-8", "replace"), source))
+        return downloads
 
-    def _keep(self, manifest: Manifest, entry: Path) -> None:
+    def _keep(self, downloads: Mapping[str, Record], work: Path, entry: Path) -> None:
         """The packages that it calls have come with it, and get entries of their own."""
-        for key, record in manifest.records.items():
-            if key not in ("", _CALL) and not is_local(record.source):
+        for key, record in downloads.items():
+            whole = f"{_MODULES}/{key}"
+            # A registry may point into its download, and that cannot be told from the call's own folder.
+            if key != _CALL and (not record.release or record.folder == whole):
                 other = self._entry(Source.parse(record.source), record.release)
                 with suppress(Unread, OSError):
-                    _publish(manifest, key, other)
-        _publish(manifest, _CALL, entry)
+                    _publish(work, key, record._replace(folder=whole), other)
+        _publish(work, _CALL, downloads[_CALL], entry)
 
 
-def _publish(manifest: Manifest, key: str, entry: Path) -> None:
-    record, staged = manifest.records[key], manifest.start / "entry"
-    code = folder_within(manifest.top, manifest.top, key)
-    folder = folder_within(code, manifest.start, record.folder)
-    start = (folder, *folder.parents)[len(Path(Source.parse(record.source).folder).parts)]
+def _downloads(output: str) -> dict[str, Record]:
+    """Those that `get` says it has finished.
+
+    It writes no `modules.json` after an error, and an input that is not passed or a call inside may be one.
+    """
+    begun = re.findall(r"(?m)^Downloading (.+?) (?:(v?\d\S*) )?for (\S+)\.\.\.\r?$", output)
+    done = dict(re.findall(r"(?m)^- (\S+) in ([^\r\n]+)", output.replace("\\", "/")))
+    return {key: Record(source, release, done[key]) for source, release, key in begun if key in done}
+
+
+def _publish(work: Path, key: str, record: Record, entry: Path) -> None:
+    code = folder_within(work / _MODULES, work / _MODULES, key)
+    start, staged = folder_within(code, work, record.folder), work / "entry"
     shutil.rmtree(staged, ignore_errors=True)
     staged.mkdir()
     about = {"start": os.path.relpath(start, code), "release": record.release}
@@ -180,7 +189,7 @@ def _cause(output: str, source: Source) -> str:
     cause = heading[1].strip() if heading else "the program named no error"
     cause = cause[:1].lower() + cause[1:]
     detail = re.search(r"\b(?:fatal|error): ([^\n]{1,200})", output)
-    if not detail or without_credentials(source.package) != source.package:
+    if not detail or without_credentials(source.address) != source.address:
         return cause
     is_plain = detail[1].isprintable() and "@" not in detail[1] and not looks_secret(detail[1])
     return f"{cause} ({detail[1].strip()})" if is_plain else cause

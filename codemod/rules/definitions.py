@@ -34,6 +34,7 @@ from codemod.terraform import (
     Value,
     Workspace,
     is_foreign,
+    place_of,
 )
 from codemod.terraform.config.references import names_in
 
@@ -292,8 +293,9 @@ class Definitions:
             edited = self.tried(tuple(edits))
             for condition in conditions:
                 before, after = condition.value, reevaluated(condition, edited)
-                if after.boolean is not True and not (condition.body.disabled and not before.known):
-                    where = f"{condition.site.path.name}:{condition.site.line}"
+                is_moot = before.boolean is False or (condition.body.disabled and not before.known)
+                if after.boolean is not True and not is_moot:
+                    where = place_of(condition.site)
                     verdict = "would" if after.known or after.failed else "might"
                     raise Refusal(f"the condition at {where} {verdict} reject the new value")
         served = dict.fromkeys((each.instance, each.path) for each in consumers)

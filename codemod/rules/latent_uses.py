@@ -21,7 +21,7 @@ from codemod.syntax import (
     Template,
     Variable,
 )
-from codemod.terraform import Consumer, Module, Role, Scope, Value, Workspace
+from codemod.terraform import Consumer, Module, Role, Scope, Value, Workspace, place_of
 from codemod.terraform.config.references import Reference
 
 Affects = Callable[[Value], bool]
@@ -41,7 +41,7 @@ class LatentUse:
     is_fragile: bool = False
 
     def __str__(self) -> str:
-        return f"the use of {self.reference.text} at {self.reference.path.name}:{self.reference.line}"
+        return f"the use of {self.reference.text} at {place_of(self.reference)}"
 
 
 class LatentUses:

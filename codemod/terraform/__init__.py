@@ -11,7 +11,7 @@ from codemod.terraform.analysis.deferral import (
 )
 from codemod.terraform.config.calls import source_of
 from codemod.terraform.config.declarations import Declaration, Layers
-from codemod.terraform.config.modules import Module, is_foreign, is_override
+from codemod.terraform.config.modules import Module, is_foreign, is_override, place_of
 from codemod.terraform.config.project import Project, RootConfig
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.provider_tables import Table
@@ -56,6 +56,7 @@ __all__ = [
     "depends_on",
     "is_foreign",
     "is_override",
+    "place_of",
     "provider_constraints",
     "reads_within",
     "source_of",

@@ -412,7 +412,7 @@ def _paired(
     for instance in reversed(twin.instances_or_disabled(new)):
         later.setdefault(instance.key, []).append(instance)
     for instance in scope.instances_or_disabled(old):
-        if later.get(instance.key) and not (instance.partial and instance.disabled):
+        if later.get(instance.key) and not instance.is_dormant:
             yield instance, later[instance.key].pop()
 
 

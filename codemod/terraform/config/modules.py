@@ -34,6 +34,11 @@ def is_foreign(site: Site[Node] | None) -> bool:
     return site is not None and isinstance(site.document, ForeignDocument)
 
 
+def place_of(site: Site[Node]) -> str:
+    """For a message, such as `main.tf:3`."""
+    return f"{site.path.name}:{site.line}" + " of the installed module" * is_foreign(site)
+
+
 class Module:
     """The blocks that the files of one folder declare, with overrides merged."""
 

@@ -84,10 +84,10 @@ class Model:
             return github[1] == self.repository.lower()
         return re.sub(_REGISTRY_HOST, "", package) == self.source.lower()
 
-    def releases(self, call: Declaration) -> Versions | None:
+    def releases(self, call: Declaration, installed: str = "") -> Versions | None:
         """The releases that a call may get, by its pin and by its inputs. None for one that is too new."""
         tag = re.search(_TAG, call.constant("source") or "")
-        pinned = Versions.parse(tag[1] if tag else call.constant("version") or "")
+        pinned = Versions.parse(installed or (tag[1] if tag else call.constant("version") or ""))
         newest = self.newest
         if pinned.oldest > newest:
             compatible = 1 if newest[0] else 2

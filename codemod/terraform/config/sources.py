@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from typing import NamedTuple
+from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
 from codemod.terraform.config.versions import Versions
@@ -14,30 +14,34 @@ _SCP = r"(?:git::)?([\w.-]+@[\w.-]+):/?(.*)"
 _RELEASE = r"v?(\d+(?:\.\d+){1,2}(?:-[\w.-]+)?)(?:\+[\w.-]+)?"
 
 
-class Source(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Source:
     """Spelt as Terraform records it, so that two ways to write one source are equal."""
 
     # What is downloaded as a whole.
     package: str
     # The module's folder in it.
     folder: str
-    is_registry: bool
+    # The package as it is to be asked for. A server may mind its case, or a signature its query.
+    address: str = field(compare=False)
 
     @staticmethod
     def parse(text: str) -> "Source":
         address, _, query = text.partition("?")
         scheme, separator, rest = address.rpartition("://")
         package, _, folder = rest.partition("//")
-        package = scheme + separator + package
+        package = written = scheme + separator + package
         if registry := re.fullmatch(_REGISTRY, package.lower()):
             package = registry[2] if registry[1] in _PUBLIC_REGISTRIES else registry[0]
         elif short := re.fullmatch(_SHORTHAND, package):
             package, folder = f"git::https://{short[1]}.git", posixpath.join(short[2] or "", folder)
         elif scp := re.fullmatch(_SCP, package):
             package = f"git::ssh://{scp[1]}/{scp[2]}"
+        written = written if registry else package
         if query:
+            written += f"?{query}"
             package += "?" + urlencode(sorted(parse_qsl(query, keep_blank_values=True)), safe="/")
-        return Source(package, posixpath.normpath(folder.strip("/")), registry is not None)
+        return Source(package, posixpath.normpath(folder.strip("/")), written)
 
     @property
     def ref(self) -> str:
@@ -65,7 +69,7 @@ def meets(release: str, constraint: str) -> bool:
 def without_credentials(source: str) -> str:
     """Only `ref` and `depth` are kept of a query, which may hold a key or a signature."""
     source = re.sub(
-        r"^((?:\w+::)?+(?:\w+://)?+)(?!git@[^@]*$)(?:(?!\?ref=).)*@", r"\1***@", source, flags=re.S
+        r"^((?:\w+::)?+(?:\w+://)?+)(?!git@[^@?]*(?:\?|$))(?:(?!\?ref=).)*@", r"\1***@", source, flags=re.S
     )
     address, _, query = source.partition("?")
     kept = "&".join(each for each in query.split("&") if each.startswith(("ref=", "depth=")))

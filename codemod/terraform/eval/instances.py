@@ -18,7 +18,7 @@ from codemod.syntax import (
 )
 from codemod.syntax.json_config import json_blocks
 from codemod.terraform.config.declarations import Declaration, Layers
-from codemod.terraform.config.modules import ForeignDocument
+from codemod.terraform.config.modules import ForeignDocument, is_foreign
 from codemod.terraform.config.types import ANY, STRING, Type, made
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.conversion import Converter
@@ -268,6 +268,24 @@ class Instance(ResolvedBlock):
     def modelled(self) -> bool:
         """It lies in a model or in an installed module: the opposite of `editable`."""
         return not self.editable
+
+    @property
+    def is_dormant(self) -> bool:
+        """It is switched off in a module that is not the user's, and no variable of the user's has a say."""
+        if self.editable or not self.disabled:
+            return False
+        if self.partial:
+            return True
+        if self.scope.call and self.scope.disabled:
+            return self.scope.call.is_dormant
+        switch = self.scope.repetition(self.declaration)
+        if switch is None or switch.is_open:
+            return False
+        origins = (part.origin for part in switch.parts())
+        holders = (
+            self.scope.workspace.flow.holder(site) for site in origins if site and not is_foreign(site)
+        )
+        return all(holder and holder.kind != "variable" for holder in holders)
 
     @property
     def owner(self) -> Instance:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from codemod.syntax import Expression, Site
 from codemod.terraform.config.declarations import Declaration
+from codemod.terraform.config.installed import InstalledModule
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.project import RootConfig
 from codemod.terraform.config.registry_models import ModelModule
@@ -49,8 +50,10 @@ class Scope:
         self.module = module
         # The instance of the `module` block that this is the inside of.
         self.call = call
-        # For a model: the releases that the call may get.
+        # For a model, the releases that the call may get. For an installed module its own, if that is known.
         self.release = release
+        if isinstance(module, InstalledModule) and module.release:
+            self.release = Versions.parse(module.release)
         self.root: Scope = call.scope.root if call else self
         self.depth: int = call.scope.depth + 1 if call else 0
         # The start of the keys that `modules.json` gives its calls.

@@ -15,7 +15,7 @@ from codemod import (
     WrapDynamic,
     syntax,
 )
-from codemod.rules import Place, Serves, UseKind, is_foreign, readers
+from codemod.rules import Place, Serves, UseKind, is_foreign, place_of, readers
 from transforms.kubernetes.workload_autoscaler_profile.switches import (
     KEDA,
     PROFILE,
@@ -80,7 +80,7 @@ def require_optional(context: Context, cluster: Instance) -> None:
     """Raises Refusal if the code counts on there being a block."""
     for use in readers(context.workspace, cluster.declaration, (PROFILE,)).uses:
         if use.kind is UseKind.COMPUTATION:
-            raise Refusal(f"the expression at {use.site.path.name}:{use.site.line} fails without the block")
+            raise Refusal(f"the expression at {place_of(use.site)} fails without the block")
 
 
 def to_null(context: Context, value: Value) -> Edit:

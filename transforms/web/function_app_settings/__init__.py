@@ -20,7 +20,7 @@ from codemod import (
     Value,
     syntax,
 )
-from codemod.rules import listed
+from codemod.rules import listed, place_of
 from transforms.web.apps import FUNCTION_APPS
 from transforms.web.function_app_settings.removal import SETTINGS, take_out
 
@@ -86,7 +86,7 @@ def _fix(context: Context, resource: Resource, keys: list[str]) -> Fix:
     for key in keys:
         references = context.references(app.declaration, (SETTINGS, Key(key)))
         for read in (*references.found, *references.shared):
-            raise Refusal(f"{read.path.name}:{read.line} reads {key} from app_settings, which would lose it")
+            raise Refusal(f"{place_of(read)} reads {key} from app_settings, which would lose it")
     removal = take_out(apps, keys)
     edits: list[Edit] = list(removal.edits)
     doubts = [removal.doubt]
