@@ -1,9 +1,10 @@
 from codemod.engine.pool import allow_deep_evaluation
 from codemod.testing import plugin
 from codemod.testing.plugin import update_golden
+from tests.support.module_libraries import tofu
 from tests.support.toy_repository import repo
 
-__all__ = ["repo", "update_golden"]
+__all__ = ["repo", "tofu", "update_golden"]
 
 # As `run` does. Many tests build a workspace without it.
 allow_deep_evaluation()
