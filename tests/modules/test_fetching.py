@@ -15,6 +15,7 @@ from codemod.testing import run_tfmend
 from tests.bot.forges.front import Front, Reply
 from tests.lab.harness.modules import read_files
 from tests.support.module_libraries import HUB, call, installed, publish, report, write
+from tests.support.programs import require
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts")
 PROVIDER = 'terraform {\n  required_providers {\n    none = { source = "example.invalid/a/none" }\n  }\n}\n'
@@ -72,6 +73,15 @@ def test_a_package_is_fetched_once_for_all_roots_and_runs(estate, monkeypatch):
     assert (sorted(estate.root.rglob("*")), read_files(estate.root)) == before
     assert not any(estate.cache.rglob("providers"))
     assert report(estate.root)["findings"] == []
+
+
+def test_terraform_fetches_a_module_that_has_required_inputs(estate):
+    needy = 'variable "name" {}\n' + call(estate.source.format("//hub"))
+    write(
+        estate.root,
+        {"main.tf": call(publish(estate.folder / "outer", {"main.tf": needy}).format(""), name=1)},
+    )
+    assert len(estate.report("--terraform", require("terraform"))["findings"]) == 1
 
 
 def test_what_is_installed_is_not_fetched(estate):

@@ -151,7 +151,7 @@ def test_many_roots_parse_a_module_once_and_stay_apart(root, monkeypatch):
 
 VALIDATED = CLUSTER.replace(
     "{ type = string }",
-    '{\n  validation {\n    condition     = length(split(".", var.release)) == 3\n    error_message = "No."\n  }\n}',
+    '{\n  validation {\n    condition = length(split(".", var.release)) == 3\n  }\n}',
 )
 NAMED = CLUSTER + 'resource "azurerm_resource_group" "other" {\n  name = "v${var.release}"\n}\n'
 SWITCHED = 'variable "on" { default = false }\n' + NAMED.replace(
@@ -179,8 +179,8 @@ def test_the_safety_checks_see_inside(root, own, module, words):
 
 
 def test_a_reader_inside_holds_an_ignore_back(root):
-    own = HUB + call(GIT, "reader", namespace="azurerm_eventhub_namespace.this")
-    reading = 'variable "namespace" {}\nresource "azurerm_eventhub" "a" {\n  partition_count = var.namespace.%s\n}\n'
+    own = HUB + call(GIT, "reader", hub="azurerm_eventhub_namespace.this")
+    reading = 'variable "hub" {}\nresource "azurerm_eventhub" "a" {\n  partition_count = var.hub.%s\n}\n'
     tiers = []
     for attribute in ("capacity", "maximum_throughput_units"):
         write(root, {"main.tf": own} | installed("reader", GIT, {"main.tf": reading % attribute}))
@@ -224,9 +224,9 @@ def test_the_applied_revision_is_read_through_the_copy(tmp_path, applied, origin
 def test_a_copy_outranks_a_model_unless_it_is_stale(root):
     source = "Azure/aks/azurerm"
     arguments = {"kubernetes_version": '"1.29.4"', "automatic_channel_upgrade": '"patch"'}
-    write(root, {"main.tf": call(source, "aks", version='"9.4.1"', **arguments)})
+    write(root, {"main.tf": call(source, "aks", version='"6.8.0"', **arguments)})
     files = {"main.tf": 'resource "azurerm_kubernetes_cluster" "main" {\n  name = "a"\n}\n'}
-    for version, expected in (("9.4.1", []), ("9.4.0", ["module.aks"])):
+    for version, expected in (("6.8.0", []), ("6.7.0", ["module.aks"])):
         write(root, installed("aks", f"registry.terraform.io/{source}", files, version))
         assert (addresses(found := report(root, *PIN)), reasons(found)) == (expected, [])
 
