@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary, reach
+from codemod.discovery.terragrunt import Units
 from codemod.discovery.tree import Tree, relative_name
 from codemod.discovery.unseen_calls import Constants, open_module
 from codemod.discovery.walk import Selection
@@ -39,7 +40,7 @@ class DataReaders:
         graph: ModuleGraph,
         selection: Selection,
         configs: Mapping[ModuleSummary, Sequence[RootConfig]],
-        unit_files: Iterable[Document],
+        units: Units | None,
         every_read: bool,
     ) -> None:
         self._tree = tree
@@ -49,11 +50,18 @@ class DataReaders:
         self._matching = cache(self._find)
         self._patterns: dict[Path, set[str]] = {}
         # The files that do not parse, or that are Terragrunt's.
-        self._unfollowed = [document for document in unit_files if b"file" in document.data]
+        self._unfollowed: list[Document] = []
+        self._read_by_units: dict[Path, set[Path]] = {}
         self.readers: dict[Path, list[ModuleSummary]] = defaultdict(list)
         modules = [module for module in graph.modules.values() if module.may_read_files]
         decoded = {pattern for module in modules if module.decodes for pattern in self._take(module)}
         files = {file for pattern in decoded for file in self._matching(pattern)}
+        if units and (files or every_read or units.may_share_inputs):
+            self._read_by_units, documents = units.files_read()
+            self._unfollowed += (document for document in documents if b"decode" in document.data)
+        self._unit_reading = {
+            file: self._name(unit) for unit, read in self._read_by_units.items() for file in read - {unit}
+        }
         names = {os.fsencode(file.name) for file in files}
         for module in modules if files or every_read else ():
             if not module.decodes and (every_read or any(_may_name(d, names) for d in self._texts(module))):
@@ -66,28 +74,35 @@ class DataReaders:
             self._by_folder[self.readers[file][0].path].append(file)
 
     def into(self, project: Project) -> Project:
-        if not self._patterns:
+        if not self._patterns and not self._read_by_units:
             return project
         files = [file for folder in project.modules for file in self._by_folder.get(folder, ())]
         loaded = {project.links.get(file, file) for file in project.files()} if files else set()
         editable = {file for file in files if file not in loaded and self._selection.may_edit(file)}
+        patterns = {each: tuple(self._patterns[each]) for each in project.modules if each in self._patterns}
+        for unit in (config.terragrunt[0] for config in project.configs if config.terragrunt):
+            patterns[unit] = tuple(map(str, self._read_by_units.get(unit, ())))
+        unseen = dict(self._unseen_readers(files))
+        unseen |= {unit: reader for unit in patterns if (reader := self._unit_reading.get(unit))}
         return replace(
             project,
             editable=project.editable | editable,
             data_files={file: tuple(module.path for module in self.readers[file]) for file in files},
             shared_data=frozenset(loaded.intersection(files)),
-            unseen_data_readers=dict(self._unseen_readers(files)),
-            read_patterns={
-                each: tuple(self._patterns[each]) for each in project.modules if each in self._patterns
-            },
+            unseen_data_readers=unseen,
+            read_patterns=patterns,
         )
 
     def _unseen_readers(self, files: Iterable[Path]) -> Iterator[tuple[Path, str]]:
         for file in files:
-            for document in self._unfollowed:
-                if _may_name(document.data, [os.fsencode(file.name)]):
-                    yield file, relative_name(document.path, self._selection.top_of(file) or file.parent)
-                    break
+            readers = (
+                each.path for each in self._unfollowed if _may_name(each.data, [os.fsencode(file.name)])
+            )
+            if reader := self._unit_reading.get(file) or next(map(self._name, readers), None):
+                yield file, reader
+
+    def _name(self, file: Path) -> str:
+        return relative_name(file, self._selection.top_of(file) or file.parent)
 
     def _texts(self, module: ModuleSummary) -> Iterator[bytes]:
         return (self._tree.read(file) or b"" for file in module.files)

@@ -24,7 +24,7 @@ def files_of(project: Project, configs: Iterable[RootConfig]) -> Iterator[Path]:
     for folder in modules_of(project, {config.root for config in configs}):
         yield from project.modules[folder]
     for config in configs:
-        yield from (*config.var_files, *config.terragrunt)
+        yield from config.input_files
 
 
 def only(project: Project, is_wanted: Callable[[RootConfig], bool]) -> Project:

@@ -11,11 +11,11 @@ from pathlib import Path
 from codemod.discovery.module_graph import STATE_READERS, ModuleGraph, ModuleSummary, reach
 from codemod.discovery.output_reads import Read, probable_reads, reads
 from codemod.discovery.tree import Folder, Problem, Tree, relative_name
-from codemod.discovery.unseen_calls import ComputedSources, Constants, UnseenCall, components, open_module
+from codemod.discovery.unseen_calls import ComputedSources, Constants, UnseenCall, open_module
 from codemod.discovery.var_files import VarFileKeys
 from codemod.syntax import Block, Expression, Object, Site
 from codemod.terraform.config.declarations import Declaration
-from codemod.terraform.config.paths import ANY_TEXT, STACK_SUFFIXES, TEST_SUFFIXES, as_file_name, fits
+from codemod.terraform.config.paths import ANY_TEXT, TEST_SUFFIXES, as_file_name, fits
 from codemod.terraform.config.project import Project, RootConfig
 
 _TESTED_SOURCE = rb'\bsource"?\s*[=:]\s*"(\.[^"\n]*)"'
@@ -41,9 +41,7 @@ class Outsiders:
     ) -> None:
         """It adds to the graph, so it comes before the roots are chosen."""
         calls = list(unfollowed)
-        stacks = [folder for folder in self._walked if _named(folder, STACK_SUFFIXES)]
-        if stacks or self._graph.computing:
-            calls += [call for folder in stacks for call in components(self._tree, folder)]
+        if self._graph.computing:
             calls += ComputedSources(self._tree, self._graph, keys, self._walked, units).follow()
         run_by_units = {config.root for config in units}
         for call in calls:

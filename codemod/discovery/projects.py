@@ -12,11 +12,12 @@ from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.narrowing import files_of, only
 from codemod.discovery.outsiders import Outsiders
 from codemod.discovery.roots import ConfigPlanner, NamedVarFiles
+from codemod.discovery.stacks import Stacks
+from codemod.discovery.submodules import Submodules
 from codemod.discovery.terragrunt import Units
-from codemod.discovery.tree import Folder, Problem, Tree, is_within
+from codemod.discovery.tree import Problem, Tree, is_within
 from codemod.discovery.var_files import VarFileKeys
 from codemod.discovery.walk import Exclusions, Selection
-from codemod.syntax import Document
 from codemod.terraform.config.coverage import Coverage
 from codemod.terraform.config.paths import MODULE_SUFFIXES, UNIT_FILES, VAR_SUFFIXES, module_files, real_path
 from codemod.terraform.config.project import Project, RootConfig
@@ -80,27 +81,35 @@ def discover(
         graph.add(folder)
     keys = VarFileKeys(tree)
     outsiders = Outsiders(tree, graph, walked)
-    unit_configs, unit_notes, unit_files = _follow_calls(tree, graph, keys, walked, outsiders)
+    unit_configs, units = _follow_calls(tree, graph, keys, selection, outsiders)
     named = NamedVarFiles(tree, graph, keys, selection)
     planner = ConfigPlanner(graph, keys, unit_configs, named.configured(root_var_files))
     configs = named.apply(var_files, planner, planner.plan(walked, tree.links))
     outsiders.find_readers(configs)
 
-    data = DataReaders(tree, graph, selection, configs, unit_files, every_read)
+    data = DataReaders(tree, graph, selection, configs, units, every_read)
     components = _components(graph, configs, tree, data.readers)
     found = (_project(modules, configs, tree, selection) for modules in components)
     projects = sorted(
         (data.into(outsiders.into(project)) for project in found if project.in_scope),
         key=lambda p: next(iter(p.modules)),
     )
+    submodules = Submodules(tree, selection, walked)
+    projects = [
+        replace(each, submodules=held) if (held := submodules.holding(each.editable)) else each
+        for each in projects
+    ]
     if selection.named_files:
         projects = [_with_roots_of_named_inputs(project, selection) for project in projects]
     installations = Installations(tree, graph, models, downloader)
     projects = installations.into(list(_with_editable_tests(projects, selection)))
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
-    notes = {note for note in unit_notes if selection.names(note.path)} | {*installations.notes}
+    notes = {note for note in (units.notes if units else ()) if selection.names(note.path)} | {
+        *installations.notes
+    }
     notes |= {*outsiders.notes(in_scope, {note.path for note in notes}), *_notes(tree, selection, in_scope)}
+    notes.update(submodules.notes())
     usable = () if named.errors else tuple(projects)
     return Discovery(
         usable,
@@ -121,22 +130,27 @@ def _counts(projects: Sequence[Project], in_scope: frozenset[Path]) -> tuple[int
 
 
 def _follow_calls(
-    tree: Tree, graph: ModuleGraph, keys: VarFileKeys, walked: Iterable[Folder], outsiders: Outsiders
-) -> tuple[list[RootConfig], list[Problem], list[Document]]:
-    """Those that no literal source in a module shows. Gives the units' configurations, notes and files."""
+    tree: Tree, graph: ModuleGraph, keys: VarFileKeys, selection: Selection, outsiders: Outsiders
+) -> tuple[list[RootConfig], Units | None]:
+    """Those that no literal source in a module shows. Gives the configurations of units and components."""
+    walked = selection.walked()
+    stacks = Stacks(tree, graph, walked)
+    for call in stacks.followed:
+        outsiders.add_reads([module.path for module in call.callees(tree, graph, ())], call.reads)
     if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):
-        outsiders.find_calls(keys, (), ())
-        return [], [], []
-    units = Units(tree, graph, folders)
-    outsiders.find_calls(keys, units.configs, units.unfollowed)
+        outsiders.find_calls(keys, stacks.configs, stacks.unfollowed)
+        return stacks.configs, None
+    units = Units(tree, graph, folders, selection.top_of)
+    configs = [*units.configs, *stacks.configs]
+    outsiders.find_calls(keys, configs, [*units.unfollowed, *stacks.unfollowed])
     outsiders.lent_var_files = units.lent_var_files
     for roots, found in units.dependencies():
         outsiders.add_reads(roots, found)
-    return units.configs, units.notes, units.documents
+    return configs, units
 
 
 def _config_files(configs: Iterable[RootConfig]) -> Iterator[Path]:
-    return (file for config in configs for file in (*config.var_files, *config.terragrunt))
+    return (file for config in configs for file in config.input_files)
 
 
 def _components(
@@ -189,6 +203,7 @@ def _project(modules: list[ModuleSummary], configs: _Configs, tree: Tree, select
         sources={(m.path, call): source for m in modules for call, source in m.sources.items()},
         names_set_elsewhere={m.path: m.names_set_elsewhere for m in modules if m.names_set_elsewhere},
         top=next(filter(None, (selection.top_of(module.path) for module in modules)), None),
+        boundary=tree.boundary,
         size=sum(module.size for module in modules),
         keywords=frozenset().union(*(module.keywords for module in modules)),
     )

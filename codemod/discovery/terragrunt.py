@@ -1,7 +1,7 @@
 """Follows each Terragrunt unit to the module that it runs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,11 +24,13 @@ class Units:
     Each of `folders` holds a unit's file.
     """
 
-    def __init__(self, tree: Tree, graph: ModuleGraph, folders: Iterable[Folder]) -> None:
+    def __init__(
+        self, tree: Tree, graph: ModuleGraph, folders: Iterable[Folder], top_of: Callable[[Path], Path | None]
+    ) -> None:
         self.configs: list[RootConfig] = []
         self._tree = tree
         self._graph = graph
-        self._reader = ConfigReader(tree)
+        self._reader = ConfigReader(tree, top_of)
         self._included: set[Path] = set()
         self.notes: list[Problem] = []
         self.unfollowed: list[UnseenCall] = []
@@ -48,9 +50,15 @@ class Units:
         self._configs = {file: each for file, each in self._configs.items() if file.parent not in parents}
 
     @property
-    def documents(self) -> list[Document]:
-        """All the Terragrunt files that have been read."""
-        return self._reader.documents()
+    def may_share_inputs(self) -> bool:
+        """Whether a unit may read another's inputs."""
+        texts = (document.data for document in self._reader.documents())
+        return any(b"read_terragrunt_config" in data and re.search(rb'[."]inputs\b', data) for data in texts)
+
+    def files_read(self) -> tuple[dict[Path, set[Path]], list[Document]]:
+        """What the functions of each unit's file read, and all the Terragrunt files."""
+        read = {file: self._reader.files_read(configs) for file, configs in self._configs.items() if configs}
+        return read, self._reader.documents()
 
     def dependencies(self) -> Iterator[tuple[list[Path], list[Read]]]:
         """For each `dependency` of a unit: the modules that it may stand for, and what is read from it."""
@@ -182,8 +190,7 @@ class Units:
                 unseen.append(f"its extra_arguments are not followed, as {_explain(reason)}")
 
     def _evaluator(self, config: Config, configs: list[Config]) -> PathEvaluator:
-        parents = configs[1:] if config is configs[0] else [config]
-        return PathEvaluator(self._reader, configs[0], config, parents)
+        return PathEvaluator(self._reader, configs[0], config)
 
 
 def _var_files_of(extra: Block, paths: PathEvaluator) -> Iterator[Path]:

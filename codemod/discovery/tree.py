@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.paths import (
+    DEPLOYMENT_SUFFIX,
     LOCK_FILE,
     MODULE_SUFFIXES,
     SCRIPT_SUFFIXES,
@@ -20,7 +21,7 @@ from codemod.terraform.config.paths import (
 )
 
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
-_OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, *SCRIPT_SUFFIXES)
+_OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, DEPLOYMENT_SUFFIX, *SCRIPT_SUFFIXES)
 
 
 class Problem(NamedTuple):

@@ -13,19 +13,16 @@ from codemod.discovery.output_reads import EVERY_OUTPUT, Read, reads
 from codemod.discovery.tree import Folder, Tree, is_within
 from codemod.discovery.var_files import VarFileKeys
 from codemod.syntax import (
-    Block,
     Document,
     Expression,
     Interpolation,
-    Object,
     Parenthesized,
-    ParseError,
     Site,
     Template,
     static_path,
 )
 from codemod.terraform.config.modules import Module
-from codemod.terraform.config.paths import ANY_TEXT, STACK_SUFFIXES, as_file_name, fits, is_local, source_path
+from codemod.terraform.config.paths import ANY_TEXT, as_file_name, fits, is_local, source_path
 from codemod.terraform.config.project import RootConfig
 from codemod.terraform.eval.budget import Budget, EvaluationLimit
 from codemod.terraform.eval.environment import Environment
@@ -205,29 +202,3 @@ class ComputedSources:
     @cached_property
     def _var_file_keys(self) -> frozenset[str]:
         return self._keys.of(folder.path / name for folder in self._walked for name in folder.var_files)
-
-
-def components(tree: Tree, folder: Folder) -> Iterator[UnseenCall]:
-    """Those of the Terraform stack in a folder."""
-    files = [folder.path / name for name in folder.other_files if name.endswith(STACK_SUFFIXES)]
-    documents = [Document(file, tree.read(file) or b"") for file in files]
-    for document in documents:
-        try:
-            document.check()
-        except ParseError:
-            yield from probable_calls(document)
-            continue
-        constants = Constants(Module(folder.path, [document], lambda _path, _error: None), lambda _: True)
-        for block in (document.item(entry) for entry in document.outline if entry.type == "component"):
-            if isinstance(block, Block) and block.labels and (source := block.body.attribute("source")):
-                site = Site(document, source.value)
-                found = tuple(reads(documents, f"component.{block.labels[0]}"))
-                why = "it is a component of a stack"
-                yield UnseenCall(site.path, site.line, constants.text(site), why, _inputs(block), found)
-
-
-def _inputs(component: Block) -> frozenset[str] | None:
-    if not (inputs := component.body.attribute("inputs")):
-        return frozenset()
-    names = [item.name for item in inputs.value.items] if isinstance(inputs.value, Object) else [None]
-    return None if None in names else frozenset(filter(None, names))

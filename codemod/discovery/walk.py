@@ -91,6 +91,10 @@ class Selection:
             return False
         return not any(patterns.matches_folder(folder) for patterns in place.exclude)
 
+    def starts_in(self, folder: Path) -> bool:
+        """Whether a PATH is the folder, or lies in it."""
+        return folder in self._on_the_way
+
     def top_of(self, path: Path) -> Path | None:
         """The repository that holds a path, or else the folder where the walk began."""
         return next((top for top in self._tops if is_within(path, top)), None)

@@ -12,6 +12,7 @@ from codemod.errors import UsageError
 from codemod.git import GitError, repository_of
 from codemod.rules.applied.revisions import changed_since
 from codemod.terraform import Project, RootConfig
+from codemod.terraform.config.data_files import LANGUAGES
 from codemod.terraform.config.paths import LOCK_FILE, MODULE_SUFFIXES, VAR_SUFFIXES, fits
 
 
@@ -38,6 +39,10 @@ class Changes:
         self._data = [str(real_path(path)) for path in files if not path.name.endswith((".tf", ".tfvars"))]
         # A file that is gone is in no project, so its folder stands for it.
         self._edited_modules = {path.parent for path in files if path.name.endswith(MODULE_SUFFIXES)}
+        # `find_in_parent_folders` may now find another.
+        self._lost_unit_files = {
+            path.parent for path in files if path.suffix in (".hcl", *LANGUAGES) and not os.path.lexists(path)
+        }
         self._lost_var_files = {
             path.parent for path in files if path.name.endswith(VAR_SUFFIXES) and not os.path.lexists(path)
         }
@@ -78,8 +83,13 @@ class Changes:
 
     def _sets_inputs(self, project: Project, config: RootConfig) -> bool:
         home = config.unit or config.root
-        inputs = (*config.var_files, *config.terragrunt, home / LOCK_FILE)
+        inputs = (*config.input_files, home / LOCK_FILE)
         if any(map(self.includes, _with_targets(project, inputs))):
+            return True
+        read = project.read_patterns.get(config.terragrunt[0], ()) if config.terragrunt else ()
+        if any(self.includes(Path(name)) for name in read):
+            return True
+        if config.unit and any(is_within(config.unit, lost) for lost in self._lost_unit_files):
             return True
         # A deleted var-file may have been passed together with those beside, above or below it.
         return any(

@@ -39,9 +39,7 @@ class Disk:
     @cached_property
     def _names(self) -> dict[Path, list[Path]]:
         loaded = [path for files in self.project.modules.values() for path in files]
-        loaded += [
-            path for config in self.project.configs for path in (*config.var_files, *config.terragrunt)
-        ]
+        loaded += [path for config in self.project.configs for path in config.input_files]
         loaded += [path for tests in self.project.tests.values() for path in tests]
         loaded += self.project.data_files
         names: dict[Path, list[Path]] = {}

@@ -79,7 +79,7 @@ def _roots(project: Project, base: Path) -> Iterator[Root]:
         for module in modules:
             modules += [callee for callee in project.calls.get(module, ()) if callee not in modules]
         files = [file for module in modules for file in project.modules[module]]
-        files += [file for config in configs for file in (*config.var_files, *config.terragrunt)]
+        files += [file for config in configs for file in config.input_files]
         files += [
             file for file, readers in project.data_files.items() if not set(readers).isdisjoint(modules)
         ]

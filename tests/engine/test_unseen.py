@@ -209,7 +209,52 @@ def test_an_unknown_source_holds_back_only_what_it_may_use(fix, code, changed):
 )
 def test_a_component_of_a_stack(fix, name, inputs, changed):
     assert fix(SHARED | {name: block("component aks", source='"./modules/aks"', inputs=inputs)}) == changed
-    assert f"{name} has a call at line 2 that is not followed" in fix.said
+    assert (f"{name} has a call at line 2 that is not followed" in fix.said) == (inputs == "var.all")
+
+
+def test_a_component_is_a_caller_in_each_deployment(fix):
+    files = {
+        "modules/aks/main.tf": block("variable k8s") + block("variable channel") + cluster(),
+        "a.tfcomponent.hcl": block("variable channel", type="string", default='"patch"')
+        + block(
+            "component aks", source='"./modules/aks"', inputs=f"{{ k8s = {PIN}, channel = var.channel }}"
+        ),
+        "a.tfdeploy.hcl": block("deployment dev", inputs="{}"),
+    }
+    assert fix(files) == ["a.tfcomponent.hcl"]
+    files["a.tfdeploy.hcl"] += block("deployment prod", inputs="{ channel = null }")
+    assert fix(files) == []
+    assert "component.aks of ../.. in prod" in fix.said
+
+
+def test_a_submodule_is_read_and_only_its_caller_is_edited(fix):
+    gitmodules = '[submodule "m"]\n\tpath = modules\n[submodule "e"]\n\tpath = empty\n'
+    files = SHARED | {".git/HEAD": "", "modules/.git": "", ".gitmodules": gitmodules, "empty/.keep": ""}
+    assert fix(files) == []
+    assert "it edits the git submodule modules" in fix.said
+    assert "empty is a git submodule that is not checked out" in fix.said
+    assert fix(files | {"dev/main.tf": ROOT + call('"../modules/aks"', k8s=PIN)}) == ["dev/main.tf"]
+
+
+def test_a_unit_may_read_the_inputs_of_another(fix):
+    other = block("locals", aks='read_terragrunt_config("../aks/terragrunt.hcl")')
+    files = {
+        "modules/aks/main.tf": AKS,
+        "aks/terragrunt.hcl": unit('"../modules/aks"', f"{{ k8s = {PIN} }}"),
+        "app/terragrunt.hcl": other + unit('"git::https://example.invalid/app"', "local.aks.inputs"),
+    }
+    assert fix(files) == []
+    assert "may also be read by app/terragrunt.hcl" in fix.said
+
+
+def test_code_that_terragrunt_generates_may_read_an_input(fix):
+    files = {
+        "modules/aks/main.tf": AKS,
+        "live/terragrunt.hcl": unit('"../modules/aks"', f"{{ k8s = {PIN} }}"),
+    }
+    assert fix(files) == ["live/terragrunt.hcl"]
+    files["live/terragrunt.hcl"] += block("generate x", path='"x.tf"', contents='"locals { x = var.k8s }"')
+    assert fix(files) == []
 
 
 INCLUDE = block("include root", path='find_in_parent_folders("root.hcl")', expose="true")

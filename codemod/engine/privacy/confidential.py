@@ -119,9 +119,7 @@ class Confidential:
         self._data_indexed = 0
         self._read = read
         self._git = GitFiles()
-        self._var_files = {
-            path for config in project.configs for path in (*config.var_files, *config.terragrunt)
-        }
+        self._var_files = {path for config in project.configs for path in config.input_files}
         self._levels: dict[Path, Level] = {}
 
     def level(self, path: Path) -> Level:

@@ -4,6 +4,7 @@ Such a user is a root configuration whose inputs are unknown, and the other chec
 They cannot see that an unknown input may be none at all, so that a default or a weaker var-file counts.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -16,9 +17,15 @@ from codemod.terraform.eval.variables import is_nullable
 
 
 def objections(trial: Trial) -> Iterator[Objection]:
+    workspace = trial.before
+    for folder in workspace.project.submodules:
+        if any(workspace.project.links.get(path, path).is_relative_to(folder) for path in trial.replacements):
+            reason = f"it edits the git submodule {folder.name}, which other repositories may use"
+            yield Objection(f"{reason}; to fix that, give it as PATH", is_avoidable=True)
     if trial.fix.only_ignores:
         return
-    workspace = trial.before
+    if any(config.terragrunt for config in workspace.project.configs):
+        yield from _of_generated_code(trial)
     for edited, parts in trial.replacements.items():
         for path in workspace.names(edited):
             yield from _of_var_file(workspace, path)
@@ -26,6 +33,16 @@ def objections(trial: Trial) -> Iterator[Objection]:
                 yield from _of_defaults(workspace, path, parts)
         if edited.parent in workspace.project.modules and any("variable" in part.text for part in parts):
             yield from _of_new_variables(trial, edited.parent)
+
+
+def _of_generated_code(trial: Trial) -> Iterator[Objection]:
+    for scope, names in trial.comparison.changed_names.items() if trial.comparison else ():
+        for file, (document, _) in (
+            scope.unit.generated.items() if scope.config.terragrunt and not scope.call else ()
+        ):
+            for name in sorted(names):
+                if re.search(rf"\b{re.escape(name)}(?![\w-])", document.text):
+                    yield Objection(f"{name} changes, and the {file} that Terragrunt generates reads it")
 
 
 def _of_var_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
@@ -60,9 +77,9 @@ def _doubt(scope: Scope, variable: Declaration, parts: Sequence[Replacement]) ->
     config, workspace = scope.config, scope.workspace
     if scope.resolve(("var", variable.name))[0].known:
         return None
-    if doubt := _unreadable(workspace, (*config.var_files, *config.terragrunt)):
+    if doubt := _unreadable(workspace, config.input_files):
         return doubt
-    if config.unseen_inputs:
+    if config.unseen_inputs or config.stack:
         is_overridden = config.may_set is not None and is_nullable(variable) and _in_default(variable, parts)
         return None if is_overridden else _unfollowed(config)
     for document in filter(None, map(workspace.checked_document, config.terragrunt)):

@@ -37,7 +37,7 @@ class Snapshot:
         while folders:
             folders = set(self._load_modules(folders)) - self._modules.keys()
         configs = now.project.configs
-        self._load({path for config in configs for path in (*self._var_files(config), *config.terragrunt)})
+        self._load({path for config in configs for path in (*self._var_files(config), *config.input_files)})
         self._load_data([*now.project.data_files, *_named_data(now)])
 
     def catch_up(self) -> bool:
@@ -60,12 +60,15 @@ class Snapshot:
 
     def has_root(self, config: RootConfig) -> bool:
         """Whether the revision has the root. If not, it may have been applied from another folder."""
-        files = config.terragrunt[:1] or self._modules.get(config.root, ())
+        files = config.terragrunt[:1] or config.stack or self._modules.get(config.root, ())
         return any(path not in self._new and path not in self.unseen for path in files)
 
     def config(self, config: RootConfig) -> RootConfig:
         return replace(
-            config, var_files=self._kept(self._var_files(config)), terragrunt=self._kept(config.terragrunt)
+            config,
+            var_files=self._kept(self._var_files(config)),
+            terragrunt=self._kept(config.terragrunt),
+            stack=self._kept(config.stack),
         )
 
     def workspace(self, *, blind: bool) -> Workspace:

@@ -132,7 +132,7 @@ class Comparison:
             scope = before.root_scope(config)
             names = {entry.type for entry in entries}
             for variable in scope.module.declarations("variable"):
-                if variable.name in names or path in config.terragrunt:
+                if variable.name in names or (path not in config.var_files and path in config.input_files):
                     self._enqueue(scope, variable)
         if path in after.project.modules.get(path.parent, ()):
             self._start_in_module(before.module(path.parent), after.module(path.parent), entries)

@@ -391,7 +391,7 @@ class Flow:
     def _readers(self) -> dict[Path, list[RootConfig]]:
         readers: dict[Path, list[RootConfig]] = {}
         for config in self._workspace.project.configs:
-            for path in {*config.var_files, *config.terragrunt}:
+            for path in {*config.input_files}:
                 readers.setdefault(path, []).append(config)
         return readers
 

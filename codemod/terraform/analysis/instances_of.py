@@ -76,7 +76,7 @@ class InstanceFinder:
         """If the defaults alone yield nothing, only a configuration that sets a variable on the way can."""
         configs = self._configs.get(root.folder, {})
         if len(configs) < MANY_CONFIGS or any(
-            config.terragrunt or config.unseen_inputs for config in configs.values()
+            config.terragrunt or config.stack or config.unseen_inputs for config in configs.values()
         ):
             return configs
         probe = Scope(self._workspace, RootConfig(root.folder), root)

@@ -14,6 +14,7 @@ MODULE_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 VAR_SUFFIXES = (".tfvars", ".tfvars.json")
 TEST_SUFFIXES = (".tftest.hcl", ".tofutest.hcl", ".tftest.json", ".tofutest.json")
 STACK_SUFFIXES = (".tfcomponent.hcl", ".tfstack.hcl")
+DEPLOYMENT_SUFFIX = ".tfdeploy.hcl"
 SCRIPT_SUFFIXES = (
     "akefile",
     ".mk",

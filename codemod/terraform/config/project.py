@@ -29,6 +29,10 @@ class RootConfig:
     unit: Path | None = None
     # False if it is not to be checked, as when --var-file leaves it out. It still uses the code.
     selected: bool = True
+    # For a component of a Terraform stack: the stack's files, its name, and that of a deployment.
+    stack: tuple[Path, ...] = ()
+    component: str = ""
+    deployment: str = ""
 
     def __hash__(self) -> int:
         # These are keys on hot paths, and each Path is slow to hash.
@@ -38,6 +42,11 @@ class RootConfig:
     def home(self) -> Path:
         """The folder in which `init` runs."""
         return self.unit or self.root
+
+    @property
+    def input_files(self) -> tuple[Path, ...]:
+        """All that give the root's variables their values."""
+        return (*self.var_files, *self.terragrunt, *self.stack)
 
     def hides(self, variable: str) -> bool:
         """Whether something that is not followed may set a variable."""
@@ -84,12 +93,16 @@ class Project:
     data_files: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # Those of them that it also loads as code or as var-files.
     shared_data: frozenset[Path] = frozenset()
-    # Those of them that code which is not followed may read too, each with the file of that code.
+    # The data files and units that code which is not followed may read too, each with that code's file.
     unseen_data_readers: Mapping[Path, str] = field(default_factory=dict)
-    # For a module: the paths of the files that it reads, with ANY_TEXT for what is not known.
+    # For a module or a unit's file: the paths that it reads, with ANY_TEXT for what is not known.
     read_patterns: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)
+    # The git submodules that hold some of its files, unless PATH names them.
+    submodules: tuple[Path, ...] = ()
     # The repository, outside which no data file is read.
     top: Path | None = None
+    # For a repository that is not trusted: nothing at all is read outside this folder.
+    boundary: Path | None = None
     # The bytes in the modules' files.
     size: int = 0
     # Those of the rules' keywords that the modules' files hold, installed ones too, in any case.
@@ -104,7 +117,7 @@ class Project:
         for files in (*self.modules.values(), *self.tests.values()):
             yield from files
         for config in self.configs:
-            yield from (*config.var_files, *config.terragrunt)
+            yield from config.input_files
 
 
 def with_new_file(project: Project, path: Path) -> Project:

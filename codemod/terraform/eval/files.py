@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from codemod.syntax import Document, Expression, ParseError, Site, Template
+from codemod.syntax import Call, Document, Expression, ParseError, Site, Template
 from codemod.syntax.data_values import DataScalar, DataTree, Unclear, read_data, value_of
 from codemod.syntax.nodes import Token
 from codemod.syntax.parser import parse_template
@@ -64,9 +64,13 @@ def path_text(value: Value, depth: int = 0) -> str:
         return value.data.location
     if value.string is not None:
         return as_file_name(value.string)
-    node = value.origin.node if value.origin else None
-    if isinstance(node, Template) and len(node.parts) == len(value.inputs) and depth < _DEEPEST_PATH:
+    node = value.origin.node if value.origin and depth < _DEEPEST_PATH else None
+    if isinstance(node, Template) and len(node.parts) == len(value.inputs):
         return "".join(path_text(piece, depth + 1) for piece in value.inputs)
+    if isinstance(node, Call) and node.name == "format" and 0 < len(node.arguments) == len(value.inputs):
+        form, *parts = (path_text(piece, depth + 1) for piece in value.inputs)
+        if form.count("%") == form.count("%s") == len(parts):
+            return form % tuple(parts)
     return ANY_TEXT
 
 

@@ -25,6 +25,9 @@ from codemod.terraform.eval.loops import (
     each_repeats,
     enabled_repeats,
 )
+from codemod.terraform.eval.stacks import Component
+from codemod.terraform.eval.terragrunt import Unit
+from codemod.terraform.eval.terragrunt_names import read_only
 from codemod.terraform.eval.values import Lazy, Step, Unknown, Value, failure, one_of, unknown
 from codemod.terraform.eval.variables import variable_value
 
@@ -202,8 +205,28 @@ class Scope:
                 return self._repeated(declaration)
         elif declaration := self.module.declaration("resource", *names):
             return self._repeated(declaration)
+        if self.call is None and self.config.terragrunt and (generated := self._generated(kind, labels[0])):
+            return read_only(generated)
         # In a model, a name that this release lacks is one for `try` to pass over.
         return (failure if self.module.partial else unknown)(f"{'.'.join(names)} is not declared")
+
+    def _generated(self, kind: str, name: str) -> Value | None:
+        """A local or a variable that a `generate` block of Terragrunt declares."""
+        module = self.unit.generated_code
+        if kind == "local" and (local := module.local(name)):
+            return self.evaluate(local.at(local.node.value))
+        variable = module.declaration("variable", name) if kind == "var" else None
+        return variable_value(self, variable) if variable else None
+
+    @cached_property
+    def unit(self) -> Unit:
+        """Only for the root of a Terragrunt unit."""
+        return Unit(self)
+
+    @cached_property
+    def component(self) -> Component:
+        """Only for the root of a stack's component."""
+        return Component(self)
 
     def _path(self, name: str) -> Value:
         root = self.config.root

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from codemod.syntax import Literal
 from codemod.terraform.config.declarations import Declaration, top_level_attribute
+from codemod.terraform.config.paths import auto_var_files
 from codemod.terraform.config.types import Type
 from codemod.terraform.eval.conversion import Converter
-from codemod.terraform.eval.terragrunt import unit_input
 from codemod.terraform.eval.values import MissingKey, Step, Unknown, Value, unknown
 
 if TYPE_CHECKING:
@@ -48,14 +48,27 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
     name = variable.name
     if scope.call:
         return scope.call[name] if scope.call.attribute(name) else None
-    for path in reversed(scope.config.var_files):
+    config = scope.config
+    if config.stack:
+        return scope.component.input(name)
+    generated = scope.unit.generated if config.terragrunt else {}
+    for path in reversed(config.var_files):
+        is_automatic = (
+            bool(generated) and path.parent in (config.root, config.unit) and auto_var_files([path.name])
+        )
+        if is_automatic and (value := scope.unit.generated_setting(name, path.name)):
+            return value
+        if is_automatic and path.name in generated:
+            continue
         var_file = scope.workspace.checked_document(path)
         if var_file is None:
             return unknown(f"{path.name} cannot be read")
         scope.budget.grant(var_file, len(var_file.data))
         if setting := top_level_attribute(var_file, name):
             return scope.evaluate(setting.at(setting.node.value))
-    given = unit_input(scope, name)
+    given = (
+        (scope.unit.generated_setting(name, None) or scope.unit.input(name)) if config.terragrunt else None
+    )
     if given is None and scope.config.hides(name):
         return unknown(f"var.{name} may be set in a file that is not followed")
     return given

@@ -39,11 +39,7 @@ def new_variable(
     names = [argument, own] if len(module.of_type("resource", CLUSTER)) == 1 else [own]
     # A value left over in a var-file would start to count.
     configs = [config for config in context.workspace.project.configs if config.root == module.folder]
-    files = [
-        context.workspace.document(path)
-        for config in configs
-        for path in (*config.var_files, *config.terragrunt)
-    ]
+    files = [context.workspace.document(path) for config in configs for path in config.input_files]
     description = f"Whether {_FEATURES[argument]} is on. Null if it never was, false if it once was."
     for name in names:
         arguments = {"description": quote(description), "type": "bool", "default": to_hcl(default)}

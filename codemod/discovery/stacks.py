@@ -1,0 +1,83 @@
+"""Follows the components of a Terraform stack to their modules."""
+
+from collections.abc import Iterable, Iterator
+
+from codemod.discovery.module_graph import ModuleGraph
+from codemod.discovery.output_reads import reads
+from codemod.discovery.tree import Folder, Tree, relative_name
+from codemod.discovery.unseen_calls import Constants, UnseenCall, probable_calls
+from codemod.syntax import Block, Document, Object, ParseError, Site
+from codemod.terraform.config.modules import Module
+from codemod.terraform.config.paths import ANY_TEXT, DEPLOYMENT_SUFFIX, STACK_SUFFIXES
+from codemod.terraform.config.project import RootConfig
+from codemod.terraform.eval.terragrunt_names import blocks_of
+
+
+class Stacks:
+    """A component is a root configuration of its module, once for each deployment."""
+
+    def __init__(self, tree: Tree, graph: ModuleGraph, folders: Iterable[Folder]) -> None:
+        self.configs: list[RootConfig] = []
+        self.followed: list[UnseenCall] = []
+        self.unfollowed: list[UnseenCall] = []
+        self._tree = tree
+        self._graph = graph
+        for folder in folders:
+            if any(name.endswith(STACK_SUFFIXES) for name in folder.other_files):
+                self._follow(folder)
+
+    def _follow(self, folder: Folder) -> None:
+        names = (name for name in folder.other_files if name.endswith((*STACK_SUFFIXES, DEPLOYMENT_SUFFIX)))
+        documents = [Document(file := folder.path / name, self._tree.read(file) or b"") for name in names]
+        sound = list(filter(_parses, documents))
+        for document in documents:
+            self.unfollowed += () if document in sound else probable_calls(document)
+        deployments = [
+            block.labels[0] for each in sound for block in blocks_of(each, "deployment") if block.labels
+        ]
+        for name, call in (found for each in sound for found in _components(each, documents)):
+            is_plain = (
+                len(sound) == len(documents) and call.inputs is not None and ANY_TEXT not in call.source
+            )
+            callees = call.callees(self._tree, self._graph, ()) if is_plain else []
+            (self.followed if callees else self.unfollowed).append(call)
+            self.configs += (
+                RootConfig(
+                    module.path,
+                    may_set=call.inputs,
+                    label=f"component.{name} of {relative_name(folder.path, module.path)}"
+                    + (f" in {deployment}" if deployment else ""),
+                    stack=tuple(each.path for each in documents),
+                    component=name,
+                    deployment=deployment,
+                )
+                for module in callees
+                for deployment in deployments or [""]
+            )
+
+
+def _components(document: Document, documents: list[Document]) -> Iterator[tuple[str, UnseenCall]]:
+    constants = Constants(
+        Module(document.path.parent, [document], lambda _path, _error: None), lambda _: True
+    )
+    for block in blocks_of(document, "component"):
+        if block.labels and (source := block.body.attribute("source")):
+            site, name = Site(document, source.value), block.labels[0]
+            found = tuple(reads(documents, f"component.{name}"))
+            why = "it is a component of a stack whose source or inputs are not written out"
+            yield name, UnseenCall(site.path, site.line, constants.text(site), why, _inputs(block), found)
+
+
+def _inputs(component: Block) -> frozenset[str] | None:
+    if not (inputs := component.body.attribute("inputs")):
+        return frozenset()
+    names = [item.name for item in inputs.value.items] if isinstance(inputs.value, Object) else [None]
+    return None if None in names else frozenset(filter(None, names))
+
+
+def _parses(document: Document) -> bool:
+    try:
+        document.check()
+    except ParseError:
+        return False
+    return True
