@@ -9,7 +9,6 @@ from codemod.rules.evidence import Evidence, placed
 from codemod.rules.finding import Refusal
 from codemod.syntax import AttributePath
 from codemod.terraform import Instance, Member, ResolvedBlock, Value
-from codemod.terraform.config.schemas import dotted
 from codemod.terraform.eval.loops import each_repeats
 
 
@@ -129,13 +128,8 @@ def _may_be(one: str | None, other: str | None) -> bool:
 
 
 def _unread(drift: Drift) -> str | None:
-    instance, path = drift.instance, f"{dotted(drift.change.path)}."
-    tables = instance.scope.workspace.knowledge.unread
-    facts = (fact for table in tables for fact in table.facts(instance.type, instance.provider))
-    # Where the root may use many releases, the newest counts.
-    newest = {index for table in tables for index in table.near(instance.provider)[-2:]}
-    words = (word for fact in facts if newest.intersection(fact.span) for word in fact.words)
-    return next((word for word in words if path.startswith(f"{word}.")), None)
+    instance = drift.instance
+    return instance.scope.workspace.knowledge.unread_at(instance.type, drift.change.path, instance.provider)
 
 
 def _holds_secret(drift: Drift) -> bool:

@@ -36,9 +36,19 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         return _of_document(symptom, added)
     if change.confirmed_drift and not change.forces_replacement and not _is_azures_own(symptom):
         return None
+    if _gives_way(symptom):
+        return None
     if _is_left_out(symptom) and (change.forces_replacement or _may_be_default(symptom)):
         return _of_unset(symptom)
     return _of_set(symptom) if symptom.is_drift and not change.confirmed_drift else None
+
+
+def _gives_way(symptom: Symptom) -> bool:
+    """Where an edit cannot be ruled out, an argument that goes as its neighbour comes looks like one."""
+    return not symptom.is_drift and any(
+        each.path[:-1] == symptom.path[:-1] and each.live is None and each.planned and not each.recomputed
+        for each in symptom.resource.changes
+    )
 
 
 def _of_set(symptom: Symptom) -> Diagnosis | None:
@@ -61,7 +71,9 @@ def _of_set(symptom: Symptom) -> Diagnosis | None:
         return unsafe(ignoring(context, symptom, _REASON), "no edit of the code's value would be applied")
 
     is_grant = grants_access(symptom) and last_name(symptom.path) != "no_proxy"
-    return Diagnosis(why, None if is_grant else cure, advice)
+    # With another name or place, it may be another resource than the code means.
+    is_other = symptom.path in (("name",), ("location",), ("resource_group_name",))
+    return Diagnosis(why, None if is_grant or is_other else cure, advice)
 
 
 def _of_unset(symptom: Symptom) -> Diagnosis:

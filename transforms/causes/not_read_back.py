@@ -3,7 +3,7 @@
 import re
 
 from codemod import Context, Fix, Hidden, Key, Unknown
-from codemod.rules import Diagnosis, Symptom, dotted, holds_hidden, unsafe
+from codemod.rules import Diagnosis, Symptom, holds_hidden, unsafe
 from transforms.causes import azapi
 from transforms.causes.access import bears_on_access, leaves
 from transforms.causes.cures import first_of, ignore_advice, ignoring
@@ -88,16 +88,9 @@ def _is_made_up(symptom: Symptom) -> bool:
 
 
 def _is_listed(symptom: Symptom) -> bool:
-    path, instance = f"{dotted(symptom.path)}.", symptom.instance
-    tables = instance.scope.workspace.knowledge.unread
-    versions = instance.scope.provider_versions(symptom.type.partition("_")[0])
-    for table in tables:
-        # Where the root may use many releases, the newest counts.
-        newest = set(table.near(versions)[-2:])
-        facts = (fact for fact in table.facts(symptom.type, versions) if newest.intersection(fact.span))
-        if any(path.startswith(f"{word}.") for fact in facts for word in fact.words):
-            return True
-    return False
+    scope = symptom.instance.scope
+    versions = scope.provider_versions(symptom.type.partition("_")[0])
+    return scope.workspace.knowledge.unread_at(symptom.type, symptom.path, versions) is not None
 
 
 def _is_secret(symptom: Symptom) -> bool:

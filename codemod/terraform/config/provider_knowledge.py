@@ -72,6 +72,15 @@ class Knowledge:
         schema = self.schema_of(type_)
         return (schema.member(type_, path, versions) or schema.member(type_, path)) if schema else None
 
+    def unread_at(self, type_: str, path: AttributePath, versions: Versions) -> str | None:
+        """The argument or block on a path that the provider does not read back, if there is one."""
+        inside = ".".join((*(step for step in path if isinstance(step, str)), ""))
+        facts = (fact for table in self.unread for fact in table.facts(type_, versions))
+        # Where the root may use many releases, the newest counts.
+        newest = {index for table in self.unread for index in table.near(versions)[-2:]}
+        words = (word for fact in facts if newest.intersection(fact.span) for word in fact.words)
+        return next((word for word in words if inside.startswith(f"{word}.")), None)
+
     def may_replace(
         self, resource_type: str, path: AttributePath, versions: Versions = EVERY_RELEASE
     ) -> bool:
