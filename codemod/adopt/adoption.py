@@ -17,6 +17,7 @@ from codemod.adopt.only import (
     with_named_keys,
 )
 from codemod.engine import (
+    Ask,
     Context,
     Documentation,
     Finding,
@@ -51,6 +52,7 @@ def adopt(
     only: Sequence[str] = (),
     only_drift: bool = False,
     ignore_changes: bool = False,
+    accept: Ask | None = None,
 ) -> Outcome:
     """Writes nothing. Raises UsageError."""
     selectors = tuple(map(parse_selector, only))
@@ -60,7 +62,7 @@ def adopt(
     known = run(paths, settings, plans=plans, accept=()).planned if only_drift else ()
     origins = {subject(each.plan, each.address, each.path): each.origin for each in known}
     adoption = Adoption(selectors, ignore_changes, origins if only_drift else None)
-    outcome = run(paths, settings, plans=plans, transforms=[adoption])
+    outcome = run(paths, settings, plans=plans, transforms=[adoption], accept=accept)
     if only_drift:
         judged = (
             replace(each, origin=origins.get(subject(each.plan, each.address, each.path), each.origin))

@@ -1,137 +1,292 @@
-"""The body of a pull request, cut to fit its forge."""
+"""The body of a pull request: the edits, the next plan, the reasons, and what was and was not checked."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
 
-from codemod.bot.errors import BotError
+from codemod.bot.edits import Edit, EditedPlace, Verb
+from codemod.bot.evidence import PlanEvidence
+from codemod.bot.layout import Layout, admission, fitted, gathered, length, series
 from codemod.bot.marker import Marker, without_marker
-from codemod.bot.proposal import Proposal
-from codemod.engine import Harm, ReportedFinding, RuleInfo, Safety
+from codemod.bot.proposal import Kind, Proposal
+from codemod.engine import ReportedFinding, RuleInfo, Safety
+from codemod.engine.results import Move, Stage, TodoKind
 from codemod.report import plural
-from codemod.report.markdown import code, finding_heading, finding_item, prose, rule_introduction
+from codemod.report.checklist import checklist_sections
+from codemod.report.markdown import code, link, prose
+from codemod.report.text import HARMS
 
-_CLOSING_NOTE = (
-    "**Closed by tfmend:** a full scan no longer proposes this change. If it is needed again, a new pull "
-    "request will be opened."
+_CLOSED = "**Closed by tfmend:** "
+_WAITING = "**Not kept up to date:** "
+GONE = "a full scan no longer proposes this change. If it is needed again, a new pull request will be opened."
+_NEEDS_APPLIED = (
+    f"{_WAITING}this change could hide an edit that is not applied yet, so tfmend now proposes it only with "
+    "`--applied REV`. Add that option to the bot's job, or check for such an edit before you merge."
 )
-_UNSAFE = "Such a fix rests on something that the files do not show, or is a matter of policy"
-# Leaves room for the note and the marker of a closed request.
-_RESERVE = len(_CLOSING_NOTE) + 30
+# Leaves room for a note above the text, and for the marker of a closed request.
+_RESERVE = 300
 
 
 def render_body(proposal: Proposal, marker: Marker, limit: int) -> str:
-    """Lists shrink first, then the detail goes. Every section stays."""
-    longest = max(len(proposal.fixed), len(proposal.left), len(proposal.checks))
-
-    @cache
-    def render(most: int, *, brief: bool) -> str:
-        return "\n\n".join([str(marker), *_Body(proposal, most, brief).blocks()])
-
-    def overflows(most: int, *, brief: bool) -> bool:
-        return _length(render(most, brief=brief)) > limit - _RESERVE
-
-    for brief, least in ((False, 1), (True, 0)):
-        if not overflows(longest, brief=brief):
-            return render(longest, brief=brief)
-        if not overflows(least, brief=brief):
-            too_many = bisect_left(range(longest), True, least + 1, key=partial(overflows, brief=brief))
-            return render(too_many - 1, brief=brief)
-    raise BotError(
-        f"The pull request's description does not fit in {limit:,} characters. Try --group-by root."
+    return fitted(
+        lambda layout: [str(marker), *_Body(proposal, layout).blocks()], proposal.view, limit - _RESERVE
     )
 
 
-def closing_body(body: str, marker: Marker, limit: int) -> str:
-    head = f"{replace(marker, obsolete=True)}\n\n{_CLOSING_NOTE}"
-    whole = f"{head}\n\n{without_marker(body).removeprefix(_CLOSING_NOTE).lstrip()}"
-    return whole if _length(whole) <= limit else head
+def closing_body(body: str, marker: Marker, limit: int, why: str = GONE) -> str:
+    return _noted(body, replace(marker, obsolete=True), _CLOSED + why, limit)
 
 
-def _length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+def waiting_body(body: str, marker: Marker, limit: int) -> str:
+    return _noted(body, marker, _NEEDS_APPLIED, limit)
+
+
+def is_waiting(body: str) -> bool:
+    return without_marker(body).startswith(_WAITING)
+
+
+def _noted(body: str, marker: Marker, note: str, limit: int) -> str:
+    text = without_marker(body)
+    if text.startswith((_CLOSED, _WAITING)):
+        text = text.partition("\n")[2].lstrip()
+    lines = f"{marker}\n\n{note}\n\n{text}".split("\n")
+    while len(lines) > 3 and length("\n".join(lines)) > limit:
+        lines.pop()
+    return "\n".join(lines)
 
 
 class _Body:
-    def __init__(self, proposal: Proposal, most: int, brief: bool) -> None:
+    def __init__(self, proposal: Proposal, layout: Layout) -> None:
         self._proposal = proposal
-        self._view = proposal.view
-        # The length of any list.
-        self._most = most
-        self._brief = brief
+        self._layout = layout
+        self._view = layout.view
 
     def blocks(self) -> Iterator[str]:
         proposal = self._proposal
-        made = f"{plural(len(proposal.fixed), 'fix')} in {plural(len(proposal.changes), 'file')}"
-        if all(rule.harm is Harm.POLICY for rule in proposal.rules):
-            yield f"tfmend made {made}."
+        yield from ("### What this changes", self._edits())
+        if proposal.move:
+            yield from self._upgrade(proposal.move)
         else:
-            yield f"tfmend made {made}, where Terraform and the cloud may keep disagreeing."
-        rules = proposal.rules[: self._most] if self._brief else proposal.rules
-        for rule in rules:
-            yield from self._rule(rule)
-        if len(rules) < len(proposal.rules):
-            yield f"Not shown: {plural(len(proposal.rules) - len(rules), 'rule')}, which the commit names."
-        yield from ("### What was verified", self._verified())
-        yield from ("### What needs a human", self._for_a_human())
-        yield from ("### How to opt out", self._opting_out())
+            yield from ("### The next plan", *self._next_plan())
+            yield from ("### Your decision", _DECISION) if proposal.kind is Kind.ADOPTION else self._reasons()
+        yield from ("### What was checked", self._checked())
+        if proposal.left:
+            yield "### Not fixed here"
+            texts = [(self._layout.place(f), self._why_left(f)) for f in proposal.left]
+            yield from self._layout.remarks(texts, names_places=True)
+        yield from ("---", self._opting_out())
 
-    def _rule(self, rule: RuleInfo) -> Iterator[str]:
-        findings = [finding for finding in self._proposal.fixed if finding.rule == rule.name]
-        effects = list(dict.fromkeys(finding.fix.effect for finding in findings if finding.fix))
-        shared = self._brief or len(effects) == 1
-        yield from rule_introduction(rule, brief=self._brief)
-        alike = len(findings) > 1 and len({finding.message for finding in findings}) == 1
-        if alike and not self._brief:
-            yield f"**In each place:** {prose(findings[0].message)}"
-        items = [
-            finding_heading(f, self._view)
-            if self._brief
-            else finding_item(f, self._view, with_message=not alike, with_effect=not shared)
-            for f in findings[: self._most]
-        ]
-        yield "\n".join([*items, *self._rest(findings, "in the diff")])
-        if shared:
-            effect = effects[0] if len(effects) == 1 else rule.doc.effect
-            yield f"**Effect:** {prose(effect)}"
-
-    def _verified(self) -> str:
-        checks = self._proposal.checks
-        lines = ["- The edited files parse, no comment is lost, and a second run finds these places fixed."]
-        lines += [f"- Terraform on {code(root)}: {prose(summary)}" for root, summary in checks[: self._most]]
-        lines += self._rest(checks, "checked by Terraform")
-        if not checks:
-            lines.append("- Terraform was not run.")
-        return "\n".join(lines)
-
-    def _for_a_human(self) -> str:
-        fixes = [finding.fix for finding in self._proposal.fixed if finding.fix]
+    def _edits(self) -> str:
+        edits = self._proposal.edits
+        # One name for each block, whichever of its lines are edited.
+        labels: dict[object, str] = {}
+        for place in edits:
+            labels.setdefault(_block_of(place), self._edited(place))
         lines = []
-        if unsafe := sum(fix.safety is Safety.UNSAFE for fix in fixes):
-            lines.append(f"- Check {plural(unsafe, 'unsafe fix')}. {_UNSAFE}.")
-        if any(fix.leaves_change for fix in fixes):
-            lines.append("- The next plan may have a change to apply. Read it before you apply.")
-        left = self._proposal.left
-        lines += [self._left(finding) for finding in left[: self._most]]
-        lines += self._rest(left, "not fixed here; `tfmend check` lists them")
-        return "\n".join(lines) or "Only the review of the diff."
+        for places, clauses in gathered(
+            (labels[_block_of(each)], self._clause(each.edit)) for each in edits
+        ).items():
+            if len(places) == 1 and len(clauses) > 2:
+                lines.append(self._layout.under(f"{places[0]}:", clauses, "in the diff"))
+            elif len(places) == 1:
+                lines.append(f"{places[0]}: {', and '.join(clauses)}")
+            else:
+                shown = clauses[: max(self._layout.most, 1)]
+                said = "; ".join([*shown, *["and more"] * (shown != clauses)])
+                heading = f"{said[0].upper()}{said[1:]}, in {len(places):,} places:"
+                lines.append(self._layout.under(heading, places, "in the diff"))
+        return self._layout.items(lines, "in the diff")
 
-    def _left(self, finding: ReportedFinding) -> str:
-        why = "no automatic fix" if finding.fix is None else f"{finding.fix.safety} fix held back"
-        heading = f"{finding_heading(finding, self._view)} ({why})"
-        return heading if self._brief else f"{heading}: {prose(finding.message)}"
+    def _edited(self, place: EditedPlace) -> str:
+        where = code(self._view.place(place.path, place.line))
+        serves = place.serves if not (self._layout.brief or self._proposal.move) else ()
+        sake = f" (for {self._layout.names(serves, 3)})" if serves else ""
+        return (f"{code(place.address)} in {where}" if place.address else where) + sake
+
+    def _clause(self, edit: Edit) -> str:
+        name, old, new = code(edit.name), edit.old and code(edit.old), edit.new and code(edit.new)
+        items = self._layout.names(edit.items, 20) if edit.items else "an item"
+        if edit.verb is Verb.SET:
+            if old and new:
+                return f"changes {name} from {old} to {new}"
+            return f"sets {name} to {new}" if new else f"gives {name} a new value (see the diff)"
+        return {
+            Verb.REMOVE: f"removes {code(f'{edit.name} = {edit.old}') if old else name}",
+            Verb.RENAME: f"renames {name} to {new}",
+            Verb.ADD_BLOCK: f"adds {new}" if new and "." not in edit.name else f"adds the block {name}",
+            Verb.MAKE_DYNAMIC: f"makes the block {name} dynamic" + (f", over {new}" if new else ""),
+            Verb.ADD_ITEMS: f"adds {items} to {name}",
+            Verb.REMOVE_ITEMS: f"removes {items} from {name}",
+            Verb.REORDER: f"reorders {name}",
+            Verb.IGNORE: f"ignores changes to {items}",
+            Verb.HEED: f"no longer ignores {items}",
+            Verb.TOUCH: "changes no value",
+        }[edit.verb]
+
+    def _next_plan(self) -> Iterator[str]:
+        proposal, layout = self._proposal, self._layout
+        fixes = [(finding, finding.fix) for finding in proposal.fixed if finding.fix]
+        pending = [finding for finding, fix in fixes if fix.leaves_change]
+        if unsafe := sum(fix.safety is Safety.UNSAFE for _, fix in fixes):
+            which = "this fix" if len(fixes) == 1 else f"{unsafe:,} of these {len(fixes):,} fixes"
+            verb = "is" if unsafe == 1 else "are"
+            yield f"**tfmend could not show that {which} {verb} safe.** Plan before you merge."
+        elif not proposal.evidence:
+            yield "**Expect a change to apply.**" if pending else "**Expect nothing new to apply.**"
+        for plan in proposal.evidence[: max(layout.most, 1)]:
+            yield from self._evidence(plan, any(set(plan.roots) & set(finding.roots) for finding in pending))
+        if (hidden := len(proposal.evidence) - max(layout.most, 1)) > 0:
+            yield f"Not shown: {plural(hidden, 'more plan')}."
+        if proposal.kind is Kind.FIX:
+            yield from layout.remarks([(layout.place(finding), fix.effect) for finding, fix in fixes])
+
+    def _evidence(self, plan: PlanEvidence, is_pending: bool) -> Iterator[str]:
+        layout = self._layout
+        subject = "The next plan" if plan.label == "." else f"The next plan of {code(plan.label)}"
+        removed, remaining = len(plan.removed), len(plan.remaining)
+        if remaining:
+            verdict = (
+                f"should still have {plural(remaining, 'change')}" + ", besides this fix's own" * is_pending
+            )
+        elif not plan.is_complete:
+            verdict = "is not known, since tfmend read only part of a plan"
+        else:
+            verdict = "should have only this fix's own change" if is_pending else "should be empty"
+        if not removed:
+            yield f"**{subject} {verdict}.** The plan that tfmend read does not show this drift yet."
+        else:
+            share = (
+                f"{removed:,} of its {removed + remaining:,} changes"
+                if remaining
+                else plural(removed, "change")
+            )
+            yield f"**{subject} {verdict}.** From the plan that tfmend read, this removes {share}:"
+            yield layout.plan_lines(plan.removed, with_remarks=not layout.brief)
+        if remaining:
+            yield from (
+                "Still in the plan:",
+                layout.plan_lines(plan.remaining, with_remarks=not layout.brief),
+            )
+
+    def _reasons(self) -> Iterator[str]:
+        rules = self._proposal.rules
+        shown = rules[: self._layout.most] if self._layout.brief else rules
+        yield "### Why"
+        for rule in shown:
+            yield from self._reason(rule, [f for f in self._proposal.fixed if f.rule == rule.name])
+        if len(shown) < len(rules):
+            yield f"Not shown: {plural(len(rules) - len(shown), 'rule')}."
+
+    def _reason(self, rule: RuleInfo, findings: Sequence[ReportedFinding]) -> Iterator[str]:
+        layout = self._layout
+        cause = rule.doc.summary if layout.brief else rule.doc.cause or rule.doc.summary
+        source = f" See {link(rule.doc.link)}" if rule.doc.link else ""
+        yield f"**Rule {code(rule.name)}** ({HARMS[rule.harm]}): {prose(cause)}{source}"
+        if layout.brief:
+            return
+        yield from layout.remarks([(layout.place(finding), finding.message) for finding in findings])
+        # The way to a value matters where the edit is made at its far end.
+        routes = dict.fromkeys(self._route(finding) for finding in findings if _is_edited_afar(finding))
+        if routes:
+            yield from ("How the edit reaches the resource:", layout.items(list(routes)))
+
+    def _route(self, finding: ReportedFinding) -> str:
+        steps = list({(step.label, step.path): step for step in finding.chain}.values())
+        shown = [
+            code(step.label)
+            + (f" in {code(self._view.path(step.path))}" if step.path and step.path != last else "")
+            for last, step in zip([finding.path, *(step.path for step in steps)], steps, strict=False)
+        ]
+        return " ← ".join(shown if len(shown) <= 8 else [*shown[:4], "...", *shown[-4:]])
+
+    def _upgrade(self, move: Move) -> Iterator[str]:
+        layout = self._layout
+        yield "### The next plan"
+        steps = [
+            f"{layout.names(self._view.path(each.root) for each in roots)}: {prose(title)}"
+            for title, roots in move.steps().items()
+        ]
+        yield from (_STAGES[move.stage], layout.items(steps))
+        yield "### Checklist"
+        for kind, heading, entries in checklist_sections(move):
+            # Reading the next plan is left to whoever merges, so its box would stay empty.
+            box = "" if kind is TodoKind.NEXT else "[ ] "
+            lines = []
+            for message, todos in entries.items():
+                places = [
+                    " in ".join(
+                        map(code, filter(None, (todo.address, self._view.place(todo.path, todo.line))))
+                    )
+                    for todo in todos
+                ]
+                lines.append(layout.under(box + prose(message), places) if places else box + prose(message))
+            yield from (f"**{heading}**", layout.items(lines, "that `tfmend upgrade` lists"))
+        if not move.checklist:
+            yield "Nothing is left to do by hand."
+
+    def _checked(self) -> str:
+        proposal, layout = self._proposal, self._layout
+        lines = ["The edited files parse, and keep every comment."]
+        if proposal.is_compared:
+            lines.append("The code was compared with the revision that was last applied (`--applied`).")
+        summaries = gathered((code(root), prose(summary)) for root, summary in proposal.checks)
+        ran = [
+            f"{series(roots[: max(layout.most, 1)])}: {'; '.join(said)}" for roots, said in summaries.items()
+        ]
+        if ran:
+            lines.append(layout.under("Terraform was run without and with the edits:", ran))
+        else:
+            lines.append("**Terraform was not run on the edited code.**")
+        planned = {root for plan in proposal.evidence for root in plan.roots}
+        unplanned = [self._view.path(root) for root in proposal.roots if root not in planned]
+        if proposal.kind is Kind.FIX and not planned:
+            lines.append(
+                "No plan was read: the problem follows from the code, and may not have shown itself yet."
+            )
+        elif proposal.kind is Kind.FIX and unplanned:
+            lines.append(f"No plan was read for {layout.names(unplanned)}, which this change also reaches.")
+        doubts = layout.items(layout.unseen(proposal.unseen), "that were not read")
+        return "\n".join([*(f"- {line}" for line in lines), *filter(None, [doubts])])
+
+    def _why_left(self, finding: ReportedFinding) -> str:
+        if self._layout.brief:
+            return admission(finding) or "There is no automatic fix."
+        return f"{finding.message} {admission(finding)}".strip()
 
     def _opting_out(self) -> str:
+        text = "Close this pull request, and tfmend does not propose it again unless a new place joins it. "
+        text += "Commit to its branch, and tfmend leaves it alone."
+        if self._proposal.kind is not Kind.FIX:
+            return text
         rules = self._proposal.rules
         name = rules[0].name if len(rules) == 1 else "RULE"
         comment, setting = code(f"# tfmend: ignore[{name}]"), code(f'ignore = ["{name}"]')
-        return (
-            "- Close this pull request, and these places are not proposed again unless a new one joins "
-            f"them. Reopen it to undo that.\n- Put {comment} above a block, or {setting} in `tfmend.toml` "
-            "at the repository's root.\n- Commit to this branch, and tfmend leaves it alone."
-        )
+        return f"{text} To opt out for good, put {comment} above a block, or {setting} in `tfmend.toml`."
 
-    def _rest(self, items: Sequence[object], where: str) -> list[str]:
-        hidden = len(items) - self._most
-        return [f"- {hidden:,} more {where}"] if hidden > 0 else []
+
+_DECISION = (
+    "These values were changed outside Terraform, and tfmend cannot tell whether that was meant. "
+    "**Merge to keep them.** Or close this, and the next apply puts back what the code says. "
+    "Take most care over anything that widens access."
+)
+_STAGES = {
+    Stage.UPGRADED: "**After `init -upgrade`, expect an empty plan**, but for what the checklist names.",
+    Stage.APPLY_FIRST: (
+        "**This is step 1 of 2: merge it, and apply it with the present provider.** tfmend proposes step 2, "
+        "which raises the version, once `--applied` shows that this one has been applied."
+    ),
+    Stage.BLOCKED: (
+        "**This does not finish the upgrade.** A root that is blocked keeps its version, and gets only the "
+        "edits that both releases accept. tfmend proposes the rest once the checklist is done."
+    ),
+    Stage.CURRENT: "",
+}
+
+
+def _block_of(place: EditedPlace) -> object:
+    """Each line of a var-file or of `locals` is a place of its own."""
+    return place.path, place.address, place.line if place.address in ("", "locals") else 0
+
+
+def _is_edited_afar(finding: ReportedFinding) -> bool:
+    end = finding.chain[-1].path if len(finding.chain) > 1 else None
+    return bool(finding.fix and end != finding.path and end in finding.fix.paths)

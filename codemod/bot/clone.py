@@ -30,6 +30,8 @@ class Branch:
     parent: str
     # The tip is a commit just as the bot made it.
     untouched: bool
+    # Without the bot's trailers.
+    message: str = ""
 
 
 def split_author(author: str) -> tuple[str, str]:
@@ -120,7 +122,9 @@ class Clone:
         # An amend or a rebase keeps the message, but changes the tree, or the committer or the time.
         people = {value for key, _, value in fields if key in ("author", "committer")}
         sealed = f"{TREE_TRAILER}: {tree}" in message.split("\n")
-        return Branch(self.tips[name], "".join(parents[:1]), sealed and len(parents) == len(people) == 1)
+        untouched = sealed and len(parents) == len(people) == 1
+        text = message.rpartition(f"{TREE_TRAILER}: ")[0].strip()
+        return Branch(self.tips[name], "".join(parents[:1]), untouched, text)
 
     def changed_paths(self, branch: Branch) -> set[str]:
         return self._differences(branch.parent, branch.tip)
@@ -153,7 +157,9 @@ class Clone:
         trailers = f"{TREE_TRAILER}: {tree}\n" + (f"Signed-off-by: {name} <{address}>\n" if signoff else "")
         person = {"NAME": name, "EMAIL": address, "DATE": f"@{int(time.time())} +0000"}
         people = {f"GIT_{role}_{key}": person[key] for role in ("AUTHOR", "COMMITTER") for key in person}
-        text = f"{message}\n\n{trailers}".encode()
+        # git reads trailers only in the last paragraph, so the message's own are kept with the bot's.
+        gap = "\n" if re.search(r"\n(\n[\w-]+: .+)+\Z", message) else "\n\n"
+        text = f"{message}{gap}{trailers}".encode()
         return self._git.text(
             "commit-tree", "--no-gpg-sign", "-p", self.base, tree, data=text, variables=people
         )

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 
 from codemod.bot.client import Clock
 from codemod.bot.clone import Clone, split_author
+from codemod.bot.dashboard import Dashboard
 from codemod.bot.errors import BotError, explain
 from codemod.bot.forges import Forge, connect
 from codemod.bot.policy import FleetSelection, Policy
@@ -104,14 +105,24 @@ def visit(target: Target, policy: Policy, scan: Callable[[Location], Scan], cloc
         # Requests may be left from the time when it had some.
         if has_terraform or clone.tips:
             life.run()
+        standing = None
+        if scanned.conventions.dashboard:
+            dashboard = Dashboard(forge, repository, clone.base_name, scanned, dry_run=policy.dry_run)
+            try:
+                standing = dashboard.tend(clone.tree, life.steps)
+            except BotError as error:
+                life.errors.append(f"The standing issue: {error}")
     return Visit(
         target.name,
         steps=tuple(life.steps),
-        skipped="" if has_terraform or life.steps else NO_TERRAFORM,
+        skipped="" if has_terraform or life.steps or standing else NO_TERRAFORM,
         held_back=scanned.held_back,
         unfixable=scanned.unfixable,
         errors=(*scanned.errors, *life.errors),
         notes=(*notes, *scanned.notes),
+        dashboard=standing,
+        unseen=len(scanned.backlog.unseen),
+        requires_modules=scanned.requires_modules,
     )
 
 
@@ -164,6 +175,7 @@ def exit_code(visits: Sequence[Visit], *, strict: bool) -> ExitCode:
     if any(each.errors for each in visits):
         return ExitCode.ERROR
     left = any(each.held_back or each.unfixable or each.count(RequestAction.HOLD) for each in visits)
+    left |= any(each.unseen and each.requires_modules for each in visits)
     return ExitCode.CHANGES if strict and left else ExitCode.CLEAN
 
 

@@ -23,7 +23,7 @@ DEFAULT_MAX_OPEN = 5
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """How pull requests are made. No repository can change it."""
+    """How pull requests are made, in what no repository can change."""
 
     # None takes each repository's default branch.
     base: str | None = None

@@ -1,15 +1,29 @@
 """What a scan hands to the rest of the bot. Plain data, since scans run in other processes."""
 
-import re
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
-from codemod.bot.marker import Coverage, Marker, digest, digests
+from codemod.bot.edits import EditedPlace
+from codemod.bot.evidence import PlanEvidence, PlanLine
+from codemod.bot.marker import Coverage, Marker, branch_name, digest
 from codemod.bot.policy import GroupBy
-from codemod.engine import FileChange, ReportedFinding, RuleInfo, relative
+from codemod.engine import FileChange, Remedy, ReportedFinding, RuleInfo, relative
+from codemod.engine.conventions import Conventions
+from codemod.engine.results import Move, Todo
 from codemod.report import View, render_patch
+from codemod.terraform.config.coverage import UnseenModule
 
-_LONGEST_NAME = 100
+
+class Kind(StrEnum):
+    FIX = "fix"
+    ADOPTION = "adopt"
+    UPGRADE = "upgrade"
+
+
+def place_digest(finding: ReportedFinding, tree: Path) -> str:
+    return digest(digest(finding.rule, relative(finding.path, tree), finding.address, finding.subject))
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +43,17 @@ class Proposal:
     coverage: Coverage
     # What Terraform said of each root.
     checks: tuple[tuple[str, str], ...] = ()
+    kind: Kind = Kind.FIX
+    roots: tuple[Path, ...] = ()
+    edits: tuple[EditedPlace, ...] = ()
+    evidence: tuple[PlanEvidence, ...] = ()
+    # The calls in its roots whose modules were not read.
+    unseen: tuple[UnseenModule, ...] = ()
+    # The run had --applied.
+    is_compared: bool = False
+    # What a later scan must see to say as much in the description.
+    shows: frozenset[str] = frozenset()
+    move: Move | None = None
 
     @property
     def view(self) -> View:
@@ -42,29 +67,56 @@ class Proposal:
     def patch(self) -> bytes:
         return render_patch(self.changes, self.tree)
 
-    @property
-    def title(self) -> str:
-        name = _harmless(self.name)
-        if self.grouping is GroupBy.RULE:
-            return f"Fix Terraform drift: {name}"
-        return "Fix Terraform drift" + (f" in {name}" if name not in ("", ".") else "")
-
-    @property
-    def commit_message(self) -> str:
-        """Forges act on mentions and closing words in a commit, so the rest stays in the request."""
-        rules = "".join(f"\n- {_harmless(rule.name)}" for rule in self.rules)
-        return f"{self.title}\n\nMade by tfmend with these rules:\n{rules}"
+    def branch(self, base: str) -> str:
+        if self.kind is Kind.FIX:
+            return branch_name(self.grouping, self.name, base)
+        purpose = f"upgrade-{self.move.target}" if self.move else self.kind
+        return branch_name(self.kind, f"{purpose} {self.name}", base)
 
     @property
     def marker(self) -> Marker:
-        places = digests(digest(f.rule, self.view.path(f.path), f.address, f.subject) for f in self.fixed)
+        places = frozenset(place_digest(finding, self.tree) for finding in self.fixed)
         lines = [line for line in self.patch.decode("latin-1").split("\n") if line.startswith(("+", "-"))]
         said = [
             (f.address, f.message, f.fix and (f.fix.safety, f.fix.effect)) for f in (*self.fixed, *self.left)
         ]
-        return Marker(
-            digest(sorted(places), lines, length=16), digest(said, self.checks), self.coverage, places
-        )
+        more = [
+            *(plan.substance for plan in self.evidence),
+            *((call.address, call.reason) for call in self.unseen),
+            *((todo.address, todo.message) for todo in (self.move.checklist if self.move else ())),
+        ]
+        fix, text = digest(sorted(places), lines, length=16), digest(said, self.checks, *more)
+        return Marker(fix, text, self.coverage, places, shows=self.shows)
+
+
+class Unproposed(NamedTuple):
+    """A finding that no request mends."""
+
+    finding: ReportedFinding
+    # Those of the request that its fix would be in.
+    grouping: GroupBy
+    name: str
+
+    @property
+    def needs_applied(self) -> bool:
+        return self.finding.fix is not None and self.finding.fix.remedy is Remedy.APPLIED
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """What a scan leaves to people."""
+
+    findings: tuple[Unproposed, ...] = ()
+    # By root, the planned changes that nobody asked for and that no fix removes.
+    drift: tuple[tuple[str, PlanLine], ...] = ()
+    # What keeps a root from an upgrade for which there is nothing to propose.
+    blockers: tuple[Todo, ...] = ()
+    unseen: tuple[UnseenModule, ...] = ()
+    # The run had --fetch-modules.
+    is_fetched: bool = False
+    # What a later scan must see to rewrite or close the standing issue, and what this one saw.
+    needed: Coverage = field(default_factory=Coverage)
+    offered: Coverage = field(default_factory=Coverage)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +132,10 @@ class Scan:
     unfixable: int = 0
     errors: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-
-
-def _harmless(name: str) -> str:
-    """Titles and commits cannot hold code spans, so nothing that could be a reference or a link is kept."""
-    return re.sub(r"(?i)[^\w./-]+|(?<=\bGH)-(?=\d)|(?<=\bwww)\.", "_", name)[-_LONGEST_NAME:]
+    backlog: Backlog = field(default_factory=Backlog)
+    # With --strict, a module that was not read fails the run.
+    requires_modules: bool = False
+    # The operator's, over the repository's own.
+    conventions: Conventions = field(default_factory=Conventions)
+    # It is the repository that names the work items.
+    has_own_work_items: bool = False

@@ -1,49 +1,61 @@
 """Runs the rules on a clone, and splits the fixes into proposals that each stand alone."""
 
-import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from codemod.bot.errors import BotError
+from codemod.bot.evidence import PlanLine
+from codemod.bot.marker import Coverage, digests
 from codemod.bot.policy import GroupBy
-from codemod.bot.proposal import Proposal, Scan
+from codemod.bot.proposal import Backlog, Proposal, Scan, Unproposed
+from codemod.bot.scan_adoption import ADOPT, adoptions, change_key
 from codemod.bot.scan_inputs import ScanInputs
-from codemod.bot.scan_settings import Location, ScanOptions, narrowed, operator_settings, plans_in
-from codemod.engine import FindingKey, Harm, Outcome, ReportedError, ReportedFinding, RuleInfo, run
+from codemod.bot.scan_settings import Location, ScanOptions
+from codemod.bot.survey import Checks, Survey, lacks_terraform, roots_of, without_tree
+from codemod.engine import FindingKey, Harm, Origin, Outcome, ReportedFinding, RuleInfo, run
+from codemod.engine.plans.account import Fate, account
 from codemod.errors import UsageError
-from codemod.report import View
-from codemod.verify import VerifyError, verify
-
-Checks = tuple[tuple[str, str], ...]
+from codemod.verify import verify
 
 
 def scan(options: ScanOptions, location: Location) -> Scan:
     try:
-        return _Scanner(options, location).scan()
+        survey = Survey(options, location)
+        conventions = survey.settings.conventions
+        if options.upgrade is None:
+            scanned = _Scanner(survey).scan()
+        else:
+            # The upgrade's tables are large, and only this needs them.
+            from codemod.bot.scan_upgrade import scan_upgrade
+
+            plain = _Scanner(survey).backlog_alone() if conventions.dashboard else Backlog()
+            scanned = scan_upgrade(survey, options.upgrade, plain)
     except UsageError as error:
-        raise BotError(_without_tree(str(error), location.tree)) from None
+        raise BotError(without_tree(str(error), location.tree)) from None
+    return replace(
+        scanned, conventions=conventions, has_own_work_items=not survey.operator.conventions.work_items
+    )
 
 
 class _Scanner:
-    def __init__(self, options: ScanOptions, location: Location) -> None:
-        self._options = options
-        self._tree = location.tree
-        self._view = View(location.tree)
-        self._operator = operator_settings(options, location)
-        self._settings = narrowed(self._operator, location.tree)
-        self._plans = plans_in(options, location)
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._options = survey.options
+        self._tree = survey.tree
+        self._settings = survey.settings
 
     def scan(self) -> Scan:
+        survey = self._survey
         whole, whole_checks = self._run(None)
         unplanned = run([self._tree], self._settings) if whole.plan_roots else whole
         untold = replace(self._settings, applied=None, applied_commit=None)
         needs_rerun = self._settings.applied and whole.applied
-        unapplied = run([self._tree], untold, plans=self._plans) if needs_rerun else whole
-        inputs = ScanInputs(self._tree, self._operator, self._settings, whole, unplanned, unapplied)
-        if not whole.counts.files and not any(error.path for error in whole.errors):
+        unapplied = run([self._tree], untold, plans=survey.plans) if needs_rerun else whole
+        inputs = self._inputs(whole, unplanned, unapplied)
+        if lacks_terraform(whole):
             # A tree without Terraform files gives one error, which says so. Any other leaves a doubt.
-            return Scan(coverage=inputs.offered(), complete=len(whole.errors) == 1)
+            offered = self._offered(inputs)
+            return Scan(coverage=offered, complete=len(whole.errors) == 1, backlog=Backlog(offered=offered))
         groups: dict[str, list[ReportedFinding]] = {}
         for finding in sorted(whole.findings, key=lambda f: (not f.applied, list(Harm).index(f.harm))):
             groups.setdefault(self._group_of(finding), []).append(finding)
@@ -52,24 +64,67 @@ class _Scanner:
             keys = {finding.key for finding in findings if finding.applied}
             if not keys:
                 continue
-            part, checks = (
-                (whole, whole_checks) if len(keys) == len(whole.applied) else self._part(whole, keys)
-            )
+            is_all = len(keys) == len(whole.applied)
+            part, checks = (whole, whole_checks) if is_all else self._part(whole, keys)
             errors += part.errors
             if part.groups:
                 proposals.append(self._proposal(name, findings, part, checks, inputs))
+        adopted = list(adoptions(survey, whole, inputs)) if self._options.adopt else []
+        errors += (error for each in adopted for error in each.errors)
+        proposed = {finding.key for proposal in proposals for finding in proposal.fixed}
+        backlog = self._backlog(whole, inputs, proposed, {key for each in adopted for key in each.changes})
+        unfixable = sum(each.finding.fix is None for each in backlog.findings)
         return Scan(
-            proposals=tuple(proposals),
-            coverage=inputs.offered(),
-            complete=not errors
-            and not whole.coverage.has_failed_downloads
-            and all(plan.complete for _, plan in self._plans),
+            proposals=(*proposals, *(each.proposal for each in adopted if each.proposal)),
+            coverage=backlog.offered,
+            complete=not errors and survey.is_complete(whole),
             files=whole.counts.files,
-            held_back=len(whole.findings) - len(whole.unfixable) - sum(len(p.fixed) for p in proposals),
-            unfixable=len(whole.unfixable),
-            errors=tuple(dict.fromkeys(map(self._describe, errors))),
-            notes=tuple(_without_tree(note, self._tree) for note in whole.notes),
+            held_back=len(backlog.findings) - unfixable,
+            unfixable=unfixable,
+            errors=survey.errors(errors),
+            notes=survey.notes(whole),
+            backlog=backlog,
+            requires_modules=whole.coverage.is_required,
         )
+
+    def backlog_alone(self) -> Backlog:
+        """For a run that proposes no fixes, and leaves them to another."""
+        whole = run([self._tree], self._settings, plans=self._survey.plans)
+        proposed = {finding.key for finding in whole.applied}
+        return self._backlog(whole, self._inputs(whole, whole, whole), proposed, ())
+
+    def _inputs(self, whole: Outcome, unplanned: Outcome, unapplied: Outcome) -> ScanInputs:
+        operator, is_verified = self._survey.operator, self._options.verify is not None
+        return ScanInputs(self._tree, operator, self._settings, whole, unplanned, unapplied, is_verified)
+
+    def _offered(self, inputs: ScanInputs) -> Coverage:
+        offered = inputs.offered()
+        words = [ADOPT, *[f"applied {ADOPT}"] * bool(self._settings.applied)] if self._options.adopt else []
+        return replace(offered, inputs=offered.inputs | digests(words))
+
+    def _backlog(
+        self, whole: Outcome, inputs: ScanInputs, proposed: Collection[FindingKey], adopted: Collection[str]
+    ) -> Backlog:
+        survey = self._survey
+        left = [finding for finding in whole.findings if finding.key not in proposed]
+        return Backlog(
+            findings=tuple(
+                Unproposed(survey.portable(f), self._options.group_by, self._group_of(f)) for f in left
+            ),
+            drift=tuple(self._drift(whole, adopted)) if self._settings.conventions.dashboard else (),
+            unseen=survey.unseen(whole),
+            is_fetched=whole.coverage.is_fetched,
+            needed=inputs.of(f"rule {finding.rule}" for finding in left),
+            offered=self._offered(inputs),
+        )
+
+    def _drift(self, whole: Outcome, adopted: Collection[str]) -> Iterator[tuple[str, PlanLine]]:
+        for entry in account(whole):
+            change = entry.change
+            is_drift = change.origin in (Origin.OUTSIDE, Origin.UNASKED) and not change.causes
+            if entry.fate is Fate.REMAINS and is_drift and change_key(change) not in adopted:
+                root = whole.plan_roots[change.plan][0]
+                yield self._survey.view.path(root), self._survey.witness.line(change, root)
 
     def _group_of(self, finding: ReportedFinding) -> str:
         if self._options.group_by is GroupBy.RULE:
@@ -77,30 +132,25 @@ class _Scanner:
         if self._options.group_by is GroupBy.REPO:
             return ""
         # A module that several roots share gets a request of its own.
-        return self._view.path(finding.roots[0] if len(finding.roots) == 1 else finding.module)
+        return self._survey.view.path(finding.roots[0] if len(finding.roots) == 1 else finding.module)
 
     def _part(self, whole: Outcome, keys: set[FindingKey]) -> tuple[Outcome, Checks]:
         """The outcome of these fixes alone, since any request may be merged without the others."""
         groups = tuple(group for group in whole.groups if keys.intersection(group.keys))
-        if not self._options.verify and all(keys.issuperset(group.keys) for group in groups):
+        is_judged = self._options.verify or whole.planned
+        if not is_judged and all(keys.issuperset(group.keys) for group in groups):
             return replace(whole, groups=groups), ()
         return self._run(keys)
 
     def _run(self, accept: Collection[FindingKey] | None) -> tuple[Outcome, Checks]:
+        paths, plans = [self._tree], self._survey.plans
         if self._options.verify is None:
-            return run([self._tree], self._settings, plans=self._plans, accept=accept), ()
-        options = replace(self._options.verify, initialize=True)
-        try:
-            done = verify([self._tree], self._settings, options, plans=self._plans, accept=accept)
-        except VerifyError as error:
-            raise BotError(_without_tree(str(error), self._tree)) from None
-        # Plans of the other roots were only evidence, and are no business of this request's reviewer.
-        touched = {root for finding in done.outcome.applied for root in finding.roots}
-        touched.update(change.path.parent for change in done.outcome.changes)
-        checks = (check for check in done.checks if check.root in touched)
-        return done.outcome, tuple(
-            (f"{self._view.path(c.root)} {c.label}".strip(), c.summary) for c in checks
+            return run(paths, self._settings, plans=plans, accept=accept), ()
+        done = self._survey.verified(
+            lambda how: verify(paths, self._settings, how, plans=plans, accept=accept)
         )
+        touched = {*roots_of(done.outcome.applied), *(change.path.parent for change in done.outcome.changes)}
+        return done.outcome, self._survey.checks(done, touched)
 
     def _proposal(
         self,
@@ -110,43 +160,31 @@ class _Scanner:
         checks: Checks,
         inputs: ScanInputs,
     ) -> Proposal:
-        for change in part.changes:
-            if not change.path.is_relative_to(self._tree):
-                raise BotError(f"A fix would change {change.path.name}, which is outside the repository.")
         keys = {key for group in part.groups for key in group.keys}
         # The part's own findings, since a fix may differ when it stands alone.
         fixed = [finding for finding in part.applied if finding.key in keys]
         fixed.sort(key=lambda finding: (list(Harm).index(finding.harm), finding.rule))
         rules = {rule.name: self._unlinked(rule) for rule in part.rules}
-        return Proposal(
+        proposal = Proposal(
             tree=self._tree,
             grouping=self._options.group_by,
             name=name,
             changes=part.changes,
-            fixed=tuple(map(self._portable, fixed)),
-            left=tuple(self._portable(finding) for finding in findings if finding.key not in keys),
+            fixed=tuple(fixed),
+            left=tuple(finding for finding in findings if finding.key not in keys),
             rules=tuple(rules[rule] for rule in dict.fromkeys(finding.rule for finding in fixed)),
             coverage=inputs.needed(fixed),
             checks=checks,
+            shows=inputs.shown(roots_of(fixed), has_checks=bool(checks)),
         )
+        return self._survey.completed(proposal, part, {finding.key for finding in inputs.outcome.applied})
 
     def _unlinked(self, rule: RuleInfo) -> RuleInfo:
         """A live link from the repository's own rule could lead anywhere, and refer to others' issues."""
-        own = (table for table in self._settings.custom_rules if table not in self._operator.custom_rules)
+        own = (
+            table for table in self._settings.custom_rules if table not in self._survey.operator.custom_rules
+        )
         if not any(table["name"] == rule.name for table in own):
             return rule
         cause = f"{rule.doc.cause} See `{rule.doc.link}`." if rule.doc.link else rule.doc.cause
         return replace(rule, doc=replace(rule.doc, cause=cause, link=""))
-
-    def _portable(self, finding: ReportedFinding) -> ReportedFinding:
-        """The clone's path differs on every run, and must not make the body differ."""
-        fix = finding.fix and replace(finding.fix, effect=_without_tree(finding.fix.effect, self._tree))
-        return replace(finding, message=_without_tree(finding.message, self._tree), fix=fix)
-
-    def _describe(self, error: ReportedError) -> str:
-        place = f"{self._view.place(error.path, error.line, error.column)}: " if error.path else ""
-        return place + _without_tree(error.message, self._tree)
-
-
-def _without_tree(text: str, tree: Path) -> str:
-    return text.replace(f"{tree}{os.sep}", "").replace(str(tree), ".")

@@ -23,11 +23,15 @@ class ScanInputs:
     unplanned: Outcome
     # The same scan without --applied.
     unapplied: Outcome
+    # Terraform is run, and so installs the modules.
+    is_verified: bool = False
 
-    def offered(self) -> Coverage:
-        inputs = [*self._var_files(), *self._plans(self._planned_roots())]
+    def offered(self, *, with_rules: bool = True) -> Coverage:
+        inputs = [*self._var_files(), *self._plans(self._planned_roots()), *["verify"] * self.is_verified]
+        if self._installs or not any(call.is_remote for call in self.outcome.coverage.unseen):
+            inputs.append("modules")
         withheld = {finding.rule for finding in self.outcome.held_back}
-        for rule in admitted_rules(self.operator, self.settings):
+        for rule in admitted_rules(self.operator, self.settings) if with_rules else ():
             inputs.append(f"rule {rule}")
             if self.operator.applied or rule not in withheld:
                 inputs.append(f"applied {rule}")
@@ -49,6 +53,8 @@ class ScanInputs:
                 inputs.append(f"unsafe {finding.rule}")
             if self.operator.applied and finding.key not in without_applied:
                 inputs.append(f"applied {finding.rule}")
+            if self._installs and finding.address.startswith("module."):
+                inputs.append("modules")
             # Naming a rule can make its fix safe.
             if finding.rule in self.operator.select:
                 inputs.append(f"named {finding.rule}")
@@ -56,6 +62,23 @@ class ScanInputs:
             if not before or not after or _substance(before) != _substance(after):
                 inputs += self._plans(planned.intersection(finding.roots) or planned)
         return Coverage(digests(inputs), digests(self._limits()))
+
+    def of(self, words: Iterable[str], roots: Iterable[Path] | None = None) -> Coverage:
+        """For what is not the fix of a rule. It needs the plans of these roots, or else all."""
+        planned = self._planned_roots()
+        inputs = [
+            *words,
+            *self._var_files(),
+            *self._plans(planned if roots is None else planned & set(roots)),
+        ]
+        return Coverage(digests([*inputs, *["modules"] * self._installs]), digests(self._limits()))
+
+    def shown(self, roots: Iterable[Path], *, has_checks: bool) -> frozenset[str]:
+        return digests([*self._plans(self._planned_roots() & set(roots)), *["verify"] * has_checks])
+
+    @property
+    def _installs(self) -> bool:
+        return self.is_verified or self.operator.fetching is not None
 
     def _planned_roots(self) -> set[Path]:
         return {root for roots in self.outcome.plan_roots.values() for root in roots}

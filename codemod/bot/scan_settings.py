@@ -1,13 +1,15 @@
 """The settings for one clone: the operator's, narrowed by the repository's own tfmend.toml."""
 
 import os
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import mkstemp
 
 from codemod.bot.errors import BotError
 from codemod.bot.policy import GroupBy
 from codemod.engine import ALL, Overrides, Patterns, Settings, available, load_settings, select_rules
+from codemod.engine.conventions import Conventions
 from codemod.plan import Plan
 from codemod.verify import VerifyOptions
 
@@ -20,6 +22,10 @@ class ScanOptions:
     plans: tuple[tuple[Path | None, Plan], ...] = ()
     verify: VerifyOptions | None = None
     group_by: GroupBy = GroupBy.RULE
+    conventions: Conventions = field(default_factory=Conventions)
+    adopt: bool = False
+    # The major release to go to, in place of the fixes.
+    upgrade: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +51,10 @@ class Location:
 def check_options(options: ScanOptions, *, fleet: bool) -> None:
     """Refuse at once what would fail in every repository. Raises UsageError."""
     settings = load_settings([], replace(options.overrides, var_files=()))
+    if options.upgrade is not None:
+        from codemod.upgrade.upgrading import check_target
+
+        check_target(settings, options.upgrade, "--upgrade")
     # A single repository may define the rule that is named.
     if fleet or settings.source:
         select_rules(settings, available(settings), None)
@@ -65,7 +75,8 @@ def operator_settings(options: ScanOptions, location: Location) -> Settings:
     if options.overrides.exclude:
         typed = Patterns(location.twin(Path.cwd()) or location.tree, options.overrides.exclude)
         settings = replace(settings, exclude=(*settings.exclude, typed))
-    return replace(settings, applied_commit=location.applied)
+    conventions = options.conventions.over(settings.conventions)
+    return replace(settings, applied_commit=location.applied, conventions=conventions)
 
 
 def _with_config(overrides: Overrides, config: Path, location: Location) -> Settings:
@@ -94,9 +105,28 @@ def narrowed(operator: Settings, tree: Path) -> Settings:
         rule_options={**own.rule_options, **operator.rule_options},
         custom_rules=(*operator.custom_rules, *(r for r in own.custom_rules if r.get("name") not in taken)),
         provider_versions=operator.provider_versions or own.provider_versions,
+        conventions=_conventions(operator.conventions, own.conventions),
     )
     unselected = [name for name in available(settings).transforms if not _selects(own, name)]
     return replace(settings, ignore=(*operator.ignore, *own.ignore, *unselected))
+
+
+def _conventions(operator: Conventions, own: Conventions) -> Conventions:
+    """The bot's token may reach further than the repository's authors do, so their words must not act."""
+    merged = operator.over(own)
+    templates = (
+        ("title", operator.title, own.title),
+        ("commit-message", operator.commit_message, own.commit_message),
+    )
+    for key, outranking, text in templates:
+        if not outranking and (
+            found := re.search(r"(?i)(?<!\w)@[\w<{]|(?:[#!]|\bGH-)[\d{]|://|\bwww\.", text)
+        ):
+            raise BotError(
+                f'tfmend.toml: [pr] {key} has "{found[0]}". A repository\'s own template may not '
+                f"mention people, refer to issues or hold a link. Pass it as --{key}, or in --config."
+            )
+    return replace(merged, dashboard=False) if own.dashboard is False else merged
 
 
 def admitted_rules(operator: Settings, settings: Settings) -> list[str]:

@@ -46,6 +46,11 @@ class Visit:
     unfixable: int = 0
     errors: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    # What became of the standing issue, if there is one.
+    dashboard: RequestStep | None = None
+    # The module calls that were not read, and whether they fail a strict run.
+    unseen: int = 0
+    requires_modules: bool = False
 
     def count(self, action: RequestAction) -> int:
         return sum(step.action is action for step in self.steps)
@@ -76,7 +81,7 @@ _WRITES = {
 
 
 def render_text(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
-    blocks = [join_lines(_visit(visit, view, dry_run)) for visit in visits if visit.steps]
+    blocks = [join_lines(_visit(visit, view, dry_run)) for visit in visits if visit.steps or visit.dashboard]
     if len(visits) > 1:
         blocks.append(join_lines(_table(visits, view)))
     return "\n".join(blocks)
@@ -89,8 +94,10 @@ def render_json(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
             "status": _status(visit),
             "skipped": visit.skipped or None,
             "requests": [_json_step(step, dry_run) for step in visit.steps],
+            "dashboard": visit.dashboard and _json_dashboard(visit.dashboard, dry_run),
             "held_back": visit.held_back,
             "unfixable": visit.unfixable,
+            "unseen_modules": visit.unseen,
             "errors": visit.errors,
             "notes": visit.notes,
         }
@@ -118,6 +125,8 @@ def render_summary(visits: Sequence[Visit], view: View, dry_run: bool) -> str:
         )
     if unfixable := sum(visit.unfixable for visit in visits):
         lines.append(f"{plural(unfixable, 'finding')} without a fix: `tfmend check` says what to do.")
+    if unseen := sum(visit.unseen for visit in visits):
+        lines.append(f"{plural(unseen, 'module call')} not read: `tfmend check --verbose` says why.")
     if failed := sum(bool(visit.errors) for visit in visits):
         lines.append(view.paint(f"Errors in {failed:,} of {visited}.", Ansi.RED))
     if dry_run:
@@ -139,14 +148,16 @@ def _status(visit: Visit) -> str:
 
 def _visit(visit: Visit, view: View, dry_run: bool) -> Iterator[str]:
     yield view.paint(visit.name, Ansi.BOLD)
-    for step in visit.steps:
+    for step in filter(None, (*visit.steps, visit.dashboard)):
         label = view.paint(f"{_label(step.action, dry_run):12}", _WRITES.get(step.action, Ansi.DIM))
-        details = "  ".join(filter(None, [step.branch, step.url, step.reason and f"({step.reason})"]))
+        details = "  ".join(
+            filter(None, [step.branch or "the standing issue", step.url, step.reason and f"({step.reason})"])
+        )
         yield f"  {label} {view.paint(details)}"
-        if dry_run and step.patch:
+        if dry_run and step.body:
             yield from ("", view.paint(f"Title: {step.title}", Ansi.BOLD), "")
             yield from map(printable, step.body.split("\n"))
-            yield from ("", show_patch(step.patch, view))
+            yield from ("", show_patch(step.patch, view)) if step.patch else ("",)
 
 
 def _table(visits: Sequence[Visit], view: View) -> Iterator[str]:
@@ -183,3 +194,9 @@ def _json_step(step: RequestStep, dry_run: bool) -> dict[str, object]:
         "reason": step.reason or None,
     }
     return shown | ({"body": step.body, "patch": step.patch.decode("utf-8", "replace")} if dry_run else {})
+
+
+def _json_dashboard(step: RequestStep, dry_run: bool) -> dict[str, object]:
+    return {
+        name: value for name, value in _json_step(step, dry_run).items() if name not in ("branch", "patch")
+    }

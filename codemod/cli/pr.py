@@ -21,6 +21,7 @@ from codemod.cli.options import (
     format_option,
 )
 from codemod.cli.output import progress_bar, results_stream, view_for, write_results, write_stderr
+from codemod.engine.conventions import Conventions, people, template, title_template, work_items
 from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
 from codemod.syntax.decoding import decode
@@ -102,10 +103,9 @@ class RequestOptions:
     def policy(self) -> Policy:
         if self.base is not None and not re.fullmatch(r"[^\s~^:?*\[\\]+", self.base):
             raise UsageError(f'--base "{self.base}" is not the name of a branch.')
-        labels = (label.strip() for value in self.labels or () for label in value.split(","))
         return Policy(
             base=self.base and self.base.removeprefix("refs/heads/"),
-            labels=tuple(dict.fromkeys(filter(None, labels))),
+            labels=tuple(dict.fromkeys(_split(self.labels))),
             draft=self.draft,
             signoff=self.signoff,
             author=self.author,
@@ -115,13 +115,67 @@ class RequestOptions:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PrCommand(TerraformOptions, RuleOptions, FleetOptions, RequestOptions, Command):
+class ConventionOptions:
+    """What the `[pr]` table of tfmend.toml can also set."""
+
+    title: Annotated[
+        str | None,
+        Option("--title", metavar="TEMPLATE", help="The title, with {summary}, {rule} and {root}."),
+    ] = None
+    commit_message: Annotated[
+        str | None,
+        Option("--commit-message", metavar="TEMPLATE", help="As for --title, which is its default subject."),
+    ] = None
+    reviewers: Annotated[
+        list[str] | None,
+        Option(
+            "--reviewer", metavar="NAME", help="A user or ORG/TEAM to review new pull requests. Repeatable."
+        ),
+    ] = None
+    assignees: Annotated[
+        list[str] | None, Option("--assignee", metavar="NAME", help="A user to assign them to. Repeatable.")
+    ] = None
+    work_items: Annotated[
+        list[str] | None,
+        Option("--work-item", metavar="ID", help="On Azure DevOps, a work item to link to them. Repeatable."),
+    ] = None
+    dashboard: Annotated[
+        bool | None,
+        Option(
+            "--dashboard/--no-dashboard",
+            show_default=False,
+            help="Keep one issue with what no pull request mends.",
+        ),
+    ] = None
+
+    def conventions(self) -> Conventions:
+        return Conventions(
+            title_template(self.title, "--title"),
+            template(self.commit_message, "--commit-message"),
+            people(_split(self.reviewers), "--reviewer"),
+            people(_split(self.assignees), "--assignee"),
+            work_items(_split(self.work_items), "--work-item"),
+            self.dashboard,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrCommand(TerraformOptions, RuleOptions, FleetOptions, ConventionOptions, RequestOptions, Command):
     """Open and maintain pull requests with the fixes.
 
     It works in a clone of its own. The token comes from TFMEND_TOKEN, or else GITHUB_TOKEN, GITLAB_TOKEN,
     AZURE_DEVOPS_EXT_PAT, SYSTEM_ACCESSTOKEN or GITEA_TOKEN, and goes only to the forge's own host.
     """
 
+    adopt: Annotated[
+        bool, Option("--adopt", help="Also propose what a --plan shows was changed outside, as a draft.")
+    ] = False
+    upgrade: Annotated[
+        int | None,
+        Option(
+            "--upgrade", metavar="4|5", help="Propose this major release of azurerm, in place of the fixes."
+        ),
+    ] = None
     output_format: Annotated[str, format_option(("text", "json"))] = "text"
     output_file: OutputFile = None
     strict: Annotated[
@@ -143,9 +197,21 @@ class PrCommand(TerraformOptions, RuleOptions, FleetOptions, RequestOptions, Com
         selection, policy = self.selection(), replace(self.policy(), applied=self.applied)
         if self.plans and selection.is_fleet:
             raise UsageError("A plan belongs to one repository, so --plan cannot be used on several.")
+        if self.adopt and self.upgrade is not None:
+            raise UsageError("--adopt and --upgrade each need a run of their own.")
+        if self.adopt and not self.plans:
+            raise UsageError("--adopt needs a plan: --plan FILE, from `terraform show -json`.")
         # ROOT is a folder of the repository, so it need not exist here.
         plans = tuple(load_plans(map(split_plan_argument, self.plans or ())))
-        scanning = ScanOptions(self.overrides(), plans, self.verify_options(), self.group_by)
+        scanning = ScanOptions(
+            self.overrides(),
+            plans,
+            self.verify_options(),
+            self.group_by,
+            self.conventions(),
+            self.adopt,
+            self.upgrade,
+        )
         with progress_bar("Repositories") as progress:
             visits = run_fleet(selection, policy, scanning, progress)
         try:
@@ -155,6 +221,10 @@ class PrCommand(TerraformOptions, RuleOptions, FleetOptions, RequestOptions, Com
             view = replace(view_for(sys.stderr), verbose=self.verbose)
             write_stderr(render_summary(visits, view, self.dry_run))
         return exit_code(visits, strict=self.strict)
+
+
+def _split(values: list[str] | None) -> list[str]:
+    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
+from codemod.engine.conventions import read_conventions
 from codemod.engine.paths import is_file, is_folder
 from codemod.engine.settings import Overrides, Patterns, Settings
 from codemod.errors import UsageError, did_you_mean
@@ -27,6 +28,7 @@ _KEYS = (
     "unsafe-fixes",
     "strict-modules",
     "azurerm-version",
+    "pr",
 )
 
 
@@ -133,6 +135,7 @@ class _ConfigReader:
             unsafe_fixes=self._flag(data.get("unsafe-fixes", False), "unsafe-fixes"),
             strict_modules=self._flag(data.get("strict-modules", False), "strict-modules"),
             provider_versions=self._versions(data.get("azurerm-version")),
+            conventions=read_conventions(self._table(data, "pr"), f"{self.source}: [pr]"),
         )
 
     def _fail(self, problem: str) -> NoReturn:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from codemod.engine.conventions import Conventions
 from codemod.engine.results import FindingKey
 
 # In `select`, stands for every rule without naming any.
@@ -73,6 +74,8 @@ class Settings:
     custom_rules: tuple[Mapping[str, Any], ...] = ()
     unsafe_fixes: bool = False
     provider_versions: Mapping[str, str] = field(default_factory=dict)
+    # The `[pr]` table.
+    conventions: Conventions = field(default_factory=Conventions)
     # The git revision that was last applied.
     applied: str | None = None
     # Its commit, where git does not know it by that name.

@@ -83,6 +83,13 @@ def render_upgrade_markdown(outcome: Outcome, view: View) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def checklist_sections(move: Move) -> Iterator[tuple[TodoKind, str, dict[str, list[Todo]]]]:
+    """Each kind with its heading, and each message with the places that are worth naming."""
+    for kind, entries in _sections(move):
+        named = {text: [] if _goes_without_saying(move, own) else own for text, own in entries.items()}
+        yield kind, _HEADINGS[kind], named
+
+
 def _shown(moves: Sequence[Move], view: View) -> list[Move]:
     return [move for move in moves if view.verbose or move.checklist or move.changes]
 

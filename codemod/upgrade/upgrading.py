@@ -28,11 +28,16 @@ def upgrade(
     progress: Callable[[int, int], None] | None = None,
 ) -> Outcome:
     """Takes each root to the major `to`, or as far as it can go. Writes nothing. Raises UsageError."""
+    check_target(settings, to, "--to")
+    return run(paths, settings, plans=plans, transforms=[_Name()], check=_Upgrade(to), progress=progress)
+
+
+def check_target(settings: Settings, to: int, option: str) -> None:
+    """Raises UsageError."""
     majors = [hop.major for hop in _hops(available(settings))]
     if to not in majors:
-        known = " or ".join(f"--to {major}" for major in majors)
+        known = " or ".join(f"{option} {major}" for major in majors)
         raise UsageError(f"tfmend cannot upgrade to {PROVIDER} {to}." + f" Use {known}." * bool(known))
-    return run(paths, settings, plans=plans, transforms=[_Name()], check=_Upgrade(to), progress=progress)
 
 
 def _hops(registry: Registry) -> list[Hop]:

@@ -76,6 +76,14 @@ class Quoting:
         old = self._confidential.text(path)
         return not any(each.text in old and not is_trivial(each.text) for each in literals(code))
 
+    def may_show_value(self, names: list[str], code: str) -> bool:
+        """`names` are those of the argument and of the keys that lead to the value."""
+        if not self._confidential.sensitive_names.isdisjoint(names) or looks_secret(code):
+            return False
+        is_named = any(map(names_secret, [*names, *re.findall(_ASSIGNED, code)]))
+        name = re.sub(r"[^\w.-]", "_", "".join(names[-1:])) or "value"
+        return (not is_named or is_trivial(code)) and self._is_plain(f"{name} = {code}")
+
     def _is_plain(self, code: str) -> bool:
         within = self._confidential.guarded.within
         return not any(

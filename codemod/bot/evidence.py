@@ -1,0 +1,127 @@
+"""What the plans show, and what one request makes of each of their changes."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.bot.discretion import Discretion
+from codemod.engine import FindingKey, Origin, Outcome, PlannedChange, relative
+from codemod.engine.plans.account import AccountEntry, Fate, account
+from codemod.plan import Action, AttributeChange, Plan, holds_hidden, looks_secret
+from codemod.syntax import AttributePath, format_path, to_hcl
+
+_ORIGINS = {
+    Origin.MEANT: "An edit of the code asks for it.",
+    Origin.OUTSIDE: "The plan shows that it was changed outside Terraform.",
+    Origin.UNASKED: "No edit of the code asked for it.",
+    Origin.UNDECIDED: "Nothing shows whether it is drift or an edit of the code.",
+}
+
+
+class PlanLine(NamedTuple):
+    address: str
+    action: Action
+    attribute: str
+    forces_replacement: bool
+    # Who asked for it, why, and what would remove it.
+    remark: str
+    # As code. Both are empty unless both may be shown.
+    live: str = ""
+    planned: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class PlanEvidence:
+    roots: tuple[Path, ...]
+    # Its roots, and its own name if another plan has the same.
+    label: str
+    is_complete: bool
+    removed: tuple[PlanLine, ...]
+    remaining: tuple[PlanLine, ...]
+
+    @property
+    def substance(self) -> object:
+        """Without the values, of which one that keeps moving would rewrite a description every night."""
+        return self.label, [[line[:5] for line in lines] for lines in (self.removed, self.remaining)]
+
+
+class Witness:
+    def __init__(self, tree: Path, plans: Sequence[Plan], discretion: Discretion) -> None:
+        self._tree = tree
+        self._plans = {plan.name: plan for plan in plans}
+        self._discretion = discretion
+
+    def evidence(
+        self, part: Outcome, roots: Collection[Path], elsewhere: Collection[FindingKey]
+    ) -> Iterator[PlanEvidence]:
+        """For the plans of these roots. Other requests have the fixes that are `elsewhere`."""
+        entries = account(part)
+        for name, own in part.plan_roots.items():
+            if not any(root in roots for root in own):
+                continue
+            lines: dict[bool, list[PlanLine]] = {True: [], False: []}
+            for entry in entries:
+                if entry.change.plan == name and entry.fate is not Fate.OUTDATED:
+                    line = self.line(entry.change, own[0], _prospect(entry, elsewhere))
+                    lines[entry.fate is Fate.REMOVED].append(line)
+            label = ", ".join(relative(root, self._tree) for root in own)
+            if list(part.plan_roots.values()).count(own) > 1:
+                label += f" ({Path(name).name})"
+            is_complete = name not in self._plans or self._plans[name].complete
+            yield PlanEvidence(own, label, is_complete, tuple(lines[True]), tuple(lines[False]))
+
+    def line(self, change: PlannedChange, root: Path, prospect: str = "") -> PlanLine:
+        shown = self._discretion.name
+        is_echo = bool(change.causes)
+        said = [
+            "It follows from another change of this plan." if is_echo else "",
+            _ORIGINS[change.origin] if not is_echo and (change.path or change.origin is Origin.MEANT) else "",
+            # A rule's finding says more than the general cause does.
+            "" if prospect or change.settled else _sentence(change.explanation),
+            prospect,
+        ]
+        return PlanLine(
+            shown(root, change.address),
+            change.action,
+            shown(root, format_path(change.path)),
+            change.forces_replacement,
+            " ".join(shown(root, text) for text in said if text and not looks_secret(text)),
+            *self._values(change, root),
+        )
+
+    def _values(self, change: PlannedChange, root: Path) -> tuple[str, str]:
+        found = self._changes.get((change.plan, change.address, change.path))
+        if not found or found.partial or holds_hidden(found.live) or holds_hidden(found.planned):
+            return "", ""
+        names = [step for step in change.path if isinstance(step, str)]
+        live, planned = (
+            self._discretion.value(root, names, " ".join(map(str.strip, to_hcl(value).split("\n"))))
+            for value in (found.live, found.planned)
+        )
+        return (live, planned) if live and planned else ("", "")
+
+    @cached_property
+    def _changes(self) -> dict[tuple[str, str, AttributePath], AttributeChange]:
+        return {
+            (plan.name, str(resource.address), change.path): change
+            for plan in self._plans.values()
+            for resource in plan.resources
+            for change in resource.changes
+        }
+
+
+def _prospect(entry: AccountEntry, elsewhere: Collection[FindingKey]) -> str:
+    if entry.fate is Fate.INCIDENTAL:
+        return "The code does not set it, so it may go once nothing is replaced."
+    if entry.fate is not Fate.HELD_BACK:
+        return ""
+    rules = ", ".join(sorted({f"`{finding.rule}`" for finding in entry.findings}))
+    if all(finding.key in elsewhere for finding in entry.findings):
+        return f"The fix of {rules}, which is proposed separately, removes it."
+    return f"The fix of {rules} would remove it, but is held back."
+
+
+def _sentence(text: str) -> str:
+    return text and text[0].upper() + text[1:].removesuffix(".") + "."

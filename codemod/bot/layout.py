@@ -1,0 +1,146 @@
+"""Lists in Markdown that say each thing once, and texts that are cut to fit their forge."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from codemod.bot.errors import BotError
+from codemod.bot.evidence import PlanLine
+from codemod.engine import Remedy, ReportedFinding, Safety
+from codemod.plan import Action
+from codemod.report import View
+from codemod.report.markdown import code, prose
+from codemod.terraform.config.coverage import UnseenModule
+
+# The length of a list that is never worth passing.
+_LONGEST_LIST = 500
+# More places than these get a line each.
+_MOST_INLINE = 2
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
+
+
+def length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def fitted(blocks: Callable[["Layout"], Iterable[str]], view: View, limit: int) -> str:
+    """Lists shrink first, then the detail goes. Every section stays."""
+
+    @cache
+    def render(most: int, *, brief: bool) -> str:
+        return "\n\n".join(filter(None, blocks(Layout(view, most, brief))))
+
+    def overflows(most: int, *, brief: bool) -> bool:
+        return length(render(most, brief=brief)) > limit
+
+    for brief, least in ((False, 3), (True, 0)):
+        if not overflows(_LONGEST_LIST, brief=brief):
+            return render(_LONGEST_LIST, brief=brief)
+        if not overflows(least, brief=brief):
+            too_many = bisect_left(range(_LONGEST_LIST), True, least + 1, key=partial(overflows, brief=brief))
+            return render(too_many - 1, brief=brief)
+    raise BotError(f"The description does not fit in {limit:,} characters. Try --group-by root.")
+
+
+def series(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def gathered(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, ...], list[str]]:
+    """From pairs of a place and what is said of it: each set of places, and what is said of just those."""
+    places: dict[str, dict[str, None]] = {}
+    for place, said in pairs:
+        places.setdefault(said, {})[place] = None
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for said, own in places.items():
+        groups.setdefault(tuple(own), []).append(said)
+    return groups
+
+
+def admission(finding: ReportedFinding) -> str:
+    """What would let the fix of a finding that is left be made."""
+    if finding.fix is None or finding.fix.safety is Safety.SAFE:
+        return ""
+    option = f"--select {finding.rule}" if finding.fix.remedy is Remedy.SELECT else finding.fix.remedy
+    return f"The fix is held back unless tfmend runs with `{option}`."
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    view: View
+    # The length of any list.
+    most: int
+    brief: bool
+
+    def items(self, lines: Sequence[str], where: str = "", indent: str = "") -> str:
+        hidden = len(lines) - self.most
+        rest = [f"{hidden:,} more {where}".rstrip()] if hidden > 0 else []
+        return "\n".join(f"{indent}- {line}" for line in (*lines[: self.most], *rest))
+
+    def names(self, texts: Iterable[str], most: int = 6) -> str:
+        unique = list(dict.fromkeys(texts))
+        most = min(most, max(self.most, 1))
+        rest = [f"{len(unique) - most:,} more"] if len(unique) > most else []
+        return series([*map(code, unique[:most]), *rest])
+
+    def place(self, finding: ReportedFinding) -> str:
+        return f"{code(finding.address)} in {code(self.view.place(finding.path, finding.line))}"
+
+    def under(self, said: str, places: Sequence[str], where: str = "") -> str:
+        """A list item with its places beneath it."""
+        return f"{said}\n{self.items(places, where, '  ')}"
+
+    def remarks(self, texts: Sequence[tuple[str, str]], *, names_places: bool = False) -> Iterator[str]:
+        """Blocks for a text on each place, in which no sentence stands twice.
+
+        What holds for all places goes without their names, unless `names_places`.
+        """
+        everywhere = len({place for place, _ in texts})
+        pairs = ((place, part) for place, text in texts for part in _SENTENCE_END.split(text) if part)
+        lines: list[str] = []
+        for places, sentences in gathered(pairs).items():
+            said = prose(" ".join(sentences))
+            if len(places) == everywhere and not names_places and not lines:
+                yield said
+            elif len(places) == everywhere and lines:
+                lines.append(f"In each place: {said}")
+            elif len(places) <= _MOST_INLINE:
+                lines.append(f"{series(places)}: {said}")
+            else:
+                lines.append(self.under(said, places))
+        yield self.items(lines)
+
+    def plan_lines(self, lines: Sequence[PlanLine], *, with_remarks: bool = True) -> str:
+        groups: dict[str, list[str]] = {}
+        for line in lines:
+            groups.setdefault(prose(line.remark) if with_remarks else "", []).append(self._plan_line(line))
+        items = groups.pop("", [])
+        for remark, own in groups.items():
+            items.append(f"{own[0]}. {remark}" if len(own) == 1 else self.under(remark, own))
+        return self.items(items)
+
+    def _plan_line(self, line: PlanLine) -> str:
+        if not line.attribute:
+            action = "destroy" if line.action is Action.DELETE else line.action
+            stress = "**" * (line.action in (Action.DELETE, Action.REPLACE))
+            return f"{stress}{action.capitalize()}{stress} {code(line.address)}"
+        values = (
+            f", from {code(line.live)} (live) to {code(line.planned)}" if line.live and not self.brief else ""
+        )
+        forces = ", which **replaces it**" * line.forces_replacement
+        return f"{code(line.address)}: {code(line.attribute)}{values}{forces}"
+
+    def unseen(self, calls: Sequence[UnseenModule]) -> list[str]:
+        groups: dict[str, list[str]] = {}
+        for call in calls:
+            source = f" ({code(call.source)})" if call.source and not self.brief else ""
+            place = f"{code(call.address)} in {code(self.view.place(call.path, call.line))}{source}"
+            groups.setdefault(prose(call.reason), []).append(place)
+        return [
+            f"Not read: {places[0]}: {reason}."
+            if len(places) == 1
+            else self.under(f"Not read: {reason}.", places)
+            for reason, places in groups.items()
+        ]

@@ -1,0 +1,82 @@
+"""Proposes the changes that were made outside Terraform, apart from the fixes: one request for each root."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.adopt import adopt
+from codemod.adopt.adoption import subject
+from codemod.bot.policy import GroupBy
+from codemod.bot.proposal import Kind, Proposal
+from codemod.bot.scan_inputs import ScanInputs
+from codemod.bot.survey import Survey
+from codemod.engine import Origin, Outcome, PlannedChange, ReportedError
+from codemod.engine.plans.account import Fate, account
+from codemod.rules.causes import Cause
+
+# Stored, as a digest, in markers.
+ADOPT = "adopt"
+
+
+class Adopted(NamedTuple):
+    proposal: Proposal | None
+    # The keys of the planned changes that it removes.
+    changes: frozenset[str]
+    errors: tuple[ReportedError, ...]
+
+
+def change_key(change: PlannedChange) -> str:
+    return subject(change.plan, change.address, change.path)
+
+
+def adoptions(survey: Survey, whole: Outcome, inputs: ScanInputs) -> Iterator[Adopted]:
+    """A change that a rule can cure, or whose cause is not a person, is never adopted."""
+    roots: dict[Path, dict[str, PlannedChange]] = {}
+    for entry in account(whole):
+        change = entry.change
+        is_outside = change.cause is Cause.CHANGED_OUTSIDE or (
+            not change.cause and change.origin is Origin.OUTSIDE
+        )
+        if entry.fate is Fate.REMAINS and is_outside:
+            roots.setdefault(whole.plan_roots[change.plan][0], {})[change_key(change)] = change
+    for root, changes in sorted(roots.items()):
+        yield _adopt(survey, inputs, root, changes)
+
+
+def _adopt(survey: Survey, inputs: ScanInputs, root: Path, wanted: Mapping[str, PlannedChange]) -> Adopted:
+    part = adopt(
+        [survey.tree],
+        survey.settings,
+        survey.plans,
+        only_drift=True,
+        accept=lambda found, _: found.subject in wanted,
+    )
+    fixed = [finding for finding in part.applied if finding.subject in wanted]
+    if not part.groups or not fixed:
+        return Adopted(None, frozenset(), part.errors)
+    # A plan's name may differ from night to night, and a refusal must outlast it.
+    stable = {key: subject("", change.address, change.path) for key, change in wanted.items()}
+    proposal = Proposal(
+        tree=survey.tree,
+        grouping=GroupBy.ROOT,
+        name=survey.view.path(root),
+        changes=part.changes,
+        fixed=tuple(replace(finding, subject=stable[finding.subject]) for finding in fixed),
+        left=(),
+        rules=part.rules,
+        coverage=inputs.of([ADOPT, *[f"applied {ADOPT}"] * bool(survey.settings.applied)], [root]),
+        kind=Kind.ADOPTION,
+        roots=(root,),
+    )
+    # The rules know more of what is left than adoption does.
+    settled = {change_key(entry.change) for entry in account(part) if entry.fate is Fate.REMOVED}
+    whole = inputs.outcome
+    seen = replace(
+        whole,
+        groups=part.groups,
+        findings=tuple(replace(f, fix=f.fix and replace(f.fix, applied=False)) for f in whole.findings),
+        planned=tuple(replace(change, settled=change_key(change) in settled) for change in whole.planned),
+    )
+    completed = survey.completed(proposal, seen, {finding.key for finding in whole.applied})
+    return Adopted(completed, frozenset(settled), part.errors)
