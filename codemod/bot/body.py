@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codemod.bot.edits import Edit, EditedPlace, Verb
 from codemod.bot.evidence import PlanEvidence
-from codemod.bot.layout import Layout, admission, fitted, gathered, length, series
+from codemod.bot.layout import Layout, admission, fitted, gathered, length, sentence, series
 from codemod.bot.marker import Marker, without_marker
 from codemod.bot.proposal import Kind, Proposal
 from codemod.engine import ReportedFinding, RuleInfo, Safety
@@ -105,6 +105,8 @@ class _Body:
     def _clause(self, edit: Edit) -> str:
         name, old, new = code(edit.name), edit.old and code(edit.old), edit.new and code(edit.new)
         items = self._layout.names(edit.items, 20) if edit.items else "an item"
+        parent, _, block = edit.name.rpartition(".")
+        inside = f" to {code(parent)}" if parent and edit.new.startswith(block) else ""
         if edit.verb is Verb.SET:
             if old and new:
                 return f"changes {name} from {old} to {new}"
@@ -112,7 +114,7 @@ class _Body:
         return {
             Verb.REMOVE: f"removes {code(f'{edit.name} = {edit.old}') if old else name}",
             Verb.RENAME: f"renames {name} to {new}",
-            Verb.ADD_BLOCK: f"adds {new}" if new and "." not in edit.name else f"adds the block {name}",
+            Verb.ADD_BLOCK: f"adds {new}{inside}" if new else f"adds the block {name}",
             Verb.MAKE_DYNAMIC: f"makes the block {name} dynamic" + (f", over {new}" if new else ""),
             Verb.ADD_ITEMS: f"adds {items} to {name}",
             Verb.REMOVE_ITEMS: f"removes {items} from {name}",
@@ -127,7 +129,8 @@ class _Body:
         fixes = [(finding, finding.fix) for finding in proposal.fixed if finding.fix]
         pending = [finding for finding, fix in fixes if fix.leaves_change]
         if unsafe := sum(fix.safety is Safety.UNSAFE for _, fix in fixes):
-            which = "this fix" if len(fixes) == 1 else f"{unsafe:,} of these {len(fixes):,} fixes"
+            share = f"{unsafe:,} of " * (unsafe < len(fixes))
+            which = "this fix" if len(fixes) == 1 else f"{share}these {len(fixes):,} fixes"
             verb = "is" if unsafe == 1 else "are"
             yield f"**tfmend could not show that {which} {verb} safe.** Plan before you merge."
         elif not proposal.evidence:
@@ -136,8 +139,12 @@ class _Body:
             yield from self._evidence(plan, any(set(plan.roots) & set(finding.roots) for finding in pending))
         if (hidden := len(proposal.evidence) - max(layout.most, 1)) > 0:
             yield f"Not shown: {plural(hidden, 'more plan')}."
-        if proposal.kind is Kind.FIX:
-            yield from layout.remarks([(layout.place(finding), fix.effect) for finding, fix in fixes])
+        for rule in proposal.rules[: max(layout.most, 1)] if proposal.kind is Kind.FIX else ():
+            lead = "**Effect:** " if len(proposal.rules) == 1 else f"**Effect of {code(rule.name)}:** "
+            effects = [
+                (layout.place(finding), fix.effect) for finding, fix in fixes if finding.rule == rule.name
+            ]
+            yield from layout.remarks(effects, lead=lead)
 
     def _evidence(self, plan: PlanEvidence, is_pending: bool) -> Iterator[str]:
         layout = self._layout
@@ -180,14 +187,14 @@ class _Body:
         layout = self._layout
         cause = rule.doc.summary if layout.brief else rule.doc.cause or rule.doc.summary
         source = f" See {link(rule.doc.link)}" if rule.doc.link else ""
-        yield f"**Rule {code(rule.name)}** ({HARMS[rule.harm]}): {prose(cause)}{source}"
+        yield f"**Rule {code(rule.name)}** ({HARMS[rule.harm]}): {sentence(cause)}{source}"
         if layout.brief:
             return
         yield from layout.remarks([(layout.place(finding), finding.message) for finding in findings])
         # The way to a value matters where the edit is made at its far end.
         routes = dict.fromkeys(self._route(finding) for finding in findings if _is_edited_afar(finding))
         if routes:
-            yield from ("How the edit reaches the resource:", layout.items(list(routes)))
+            yield from ("From the resource to the edited place:", layout.items(list(routes)))
 
     def _route(self, finding: ReportedFinding) -> str:
         steps = list({(step.label, step.path): step for step in finding.chain}.values())
@@ -196,7 +203,7 @@ class _Body:
             + (f" in {code(self._view.path(step.path))}" if step.path and step.path != last else "")
             for last, step in zip([finding.path, *(step.path for step in steps)], steps, strict=False)
         ]
-        return " ← ".join(shown if len(shown) <= 8 else [*shown[:4], "...", *shown[-4:]])
+        return " → ".join(shown if len(shown) <= 8 else [*shown[:4], "...", *shown[-4:]])
 
     def _upgrade(self, move: Move) -> Iterator[str]:
         layout = self._layout
@@ -218,7 +225,9 @@ class _Body:
                     )
                     for todo in todos
                 ]
-                lines.append(layout.under(box + prose(message), places) if places else box + prose(message))
+                lines.append(
+                    layout.under(box + sentence(message), places) if places else box + sentence(message)
+                )
             yield from (f"**{heading}**", layout.items(lines, "that `tfmend upgrade` lists"))
         if not move.checklist:
             yield "Nothing is left to do by hand."
@@ -226,7 +235,7 @@ class _Body:
     def _checked(self) -> str:
         proposal, layout = self._proposal, self._layout
         lines = ["The edited files parse, and keep every comment."]
-        if proposal.is_compared:
+        if proposal.is_compared and not proposal.move:
             lines.append("The code was compared with the revision that was last applied (`--applied`).")
         summaries = gathered((code(root), prose(summary)) for root, summary in proposal.checks)
         ran = [

@@ -13,10 +13,10 @@ from codemod.plan import Action, AttributeChange, Plan, holds_hidden, looks_secr
 from codemod.syntax import AttributePath, format_path, to_hcl
 
 _ORIGINS = {
-    Origin.MEANT: "An edit of the code asks for it.",
-    Origin.OUTSIDE: "The plan shows that it was changed outside Terraform.",
-    Origin.UNASKED: "No edit of the code asked for it.",
-    Origin.UNDECIDED: "Nothing shows whether it is drift or an edit of the code.",
+    Origin.MEANT: "Asked for by an edit of the code.",
+    Origin.OUTSIDE: "Changed outside Terraform, by the plan's own record.",
+    Origin.UNASKED: "Not asked for by any edit of the code.",
+    Origin.UNDECIDED: "Either drift or an edit of the code: nothing shows which.",
 }
 
 
@@ -76,7 +76,7 @@ class Witness:
         shown = self._discretion.name
         is_echo = bool(change.causes)
         said = [
-            "It follows from another change of this plan." if is_echo else "",
+            "An echo of another change in this plan." if is_echo else "",
             _ORIGINS[change.origin] if not is_echo and (change.path or change.origin is Origin.MEANT) else "",
             # A rule's finding says more than the general cause does.
             "" if prospect or change.settled else _sentence(change.explanation),
@@ -95,10 +95,11 @@ class Witness:
         found = self._changes.get((change.plan, change.address, change.path))
         if not found or found.partial or holds_hidden(found.live) or holds_hidden(found.planned):
             return "", ""
+        if isinstance(found.live, dict) or isinstance(found.planned, dict):
+            return "", ""
         names = [step for step in change.path if isinstance(step, str)]
         live, planned = (
-            self._discretion.value(root, names, " ".join(map(str.strip, to_hcl(value).split("\n"))))
-            for value in (found.live, found.planned)
+            self._discretion.value(root, names, to_hcl(value)) for value in (found.live, found.planned)
         )
         return (live, planned) if live and planned else ("", "")
 
@@ -114,13 +115,13 @@ class Witness:
 
 def _prospect(entry: AccountEntry, elsewhere: Collection[FindingKey]) -> str:
     if entry.fate is Fate.INCIDENTAL:
-        return "The code does not set it, so it may go once nothing is replaced."
+        return "Not set in the code, so it may go once nothing is replaced."
     if entry.fate is not Fate.HELD_BACK:
         return ""
     rules = ", ".join(sorted({f"`{finding.rule}`" for finding in entry.findings}))
     if all(finding.key in elsewhere for finding in entry.findings):
-        return f"The fix of {rules}, which is proposed separately, removes it."
-    return f"The fix of {rules} would remove it, but is held back."
+        return f"Removed by the fix of {rules}, which is proposed separately."
+    return f"Would be removed by the fix of {rules}, which is held back."
 
 
 def _sentence(text: str) -> str:

@@ -18,6 +18,11 @@ from codemod.terraform.config.coverage import UnseenModule
 _LONGEST_LIST = 500
 # More places than these get a line each.
 _MOST_INLINE = 2
+# A name with an underscore, or an address, outside backticks and URLs.
+_IDENTIFIER = re.compile(
+    r'(`[^`]*`|\S+://\S+)|(?<![\w./"-])(?:[a-z][a-z0-9]*_\w+|(?:module|var|local|data)(?=\.\w))'
+    r'(?:\.\w[\w-]*|\[(?:\d+|"[^"`]*")\])*(?![\w/-])'
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
 
 
@@ -42,6 +47,11 @@ def fitted(blocks: Callable[["Layout"], Iterable[str]], view: View, limit: int) 
             too_many = bisect_left(range(_LONGEST_LIST), True, least + 1, key=partial(overflows, brief=brief))
             return render(too_many - 1, brief=brief)
     raise BotError(f"The description does not fit in {limit:,} characters. Try --group-by root.")
+
+
+def sentence(text: str) -> str:
+    """A message, with Terraform's names set as code."""
+    return prose(_IDENTIFIER.sub(lambda match: match[1] or f"`{match[0]}`", text))
 
 
 def series(parts: Sequence[str]) -> str:
@@ -92,7 +102,9 @@ class Layout:
         """A list item with its places beneath it."""
         return f"{said}\n{self.items(places, where, '  ')}"
 
-    def remarks(self, texts: Sequence[tuple[str, str]], *, names_places: bool = False) -> Iterator[str]:
+    def remarks(
+        self, texts: Sequence[tuple[str, str]], *, names_places: bool = False, lead: str = ""
+    ) -> Iterator[str]:
         """Blocks for a text on each place, in which no sentence stands twice.
 
         What holds for all places goes without their names, unless `names_places`.
@@ -101,21 +113,22 @@ class Layout:
         pairs = ((place, part) for place, text in texts for part in _SENTENCE_END.split(text) if part)
         lines: list[str] = []
         for places, sentences in gathered(pairs).items():
-            said = prose(" ".join(sentences))
+            said = sentence(" ".join(sentences))
             if len(places) == everywhere and not names_places and not lines:
-                yield said
+                yield lead + said
+                lead = ""
             elif len(places) == everywhere and lines:
                 lines.append(f"In each place: {said}")
             elif len(places) <= _MOST_INLINE:
                 lines.append(f"{series(places)}: {said}")
             else:
                 lines.append(self.under(said, places))
-        yield self.items(lines)
+        yield from (lead.strip(), self.items(lines)) if lines else ()
 
     def plan_lines(self, lines: Sequence[PlanLine], *, with_remarks: bool = True) -> str:
         groups: dict[str, list[str]] = {}
         for line in lines:
-            groups.setdefault(prose(line.remark) if with_remarks else "", []).append(self._plan_line(line))
+            groups.setdefault(sentence(line.remark) if with_remarks else "", []).append(self._plan_line(line))
         items = groups.pop("", [])
         for remark, own in groups.items():
             items.append(f"{own[0]}. {remark}" if len(own) == 1 else self.under(remark, own))

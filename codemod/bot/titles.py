@@ -76,6 +76,7 @@ def _fixes(proposal: Proposal) -> list[str]:
         wordings += [f"set {_harmless(names[0])} to {value}"] * (verbs == {Verb.SET})
         wordings += [f"add {value} to {_harmless(names[0])}"] * (verbs == {Verb.ADD_ITEMS})
     lead = "ignore changes to" if verbs == {Verb.IGNORE} else "update" if is_policy else "stop the drift of"
+    lead = "add" if verbs == {Verb.ADD_BLOCK} else lead
     wordings += [f"{lead} {listing}" for listing in _listings(names)]
     return [*wordings, "update the Terraform code" if is_policy else "stop Terraform drift"]
 

@@ -1,5 +1,7 @@
 """Small configurations that each get one safe fix from a built-in rule."""
 
+import json
+
 DISK_RULE = "os-disk-storage-type"
 VERSION_RULE = "kubernetes-version-pin"
 IGNORED_DISK = "os_disk[0].storage_account_type"
@@ -63,3 +65,33 @@ SELECT = f'select = ["all", "{DISK_RULE}"]\n'
 SETTINGS = {"tfmend.toml": SELECT}
 ONE_FIX = {**SETTINGS, "versions.tf": PROVIDER, "vmss.tf": scale_set()}
 TWO_FIXES = {**ONE_FIX, "aks.tf": cluster()}
+
+SERVICE_PLAN = """\
+resource "azurerm_service_plan" "web" {
+  name     = "web"
+  sku_name = "B1"
+}
+"""
+# A resource's address, the planned actions, the live values and those of the code.
+DISK_DRIFT = (
+    "azurerm_linux_virtual_machine_scale_set.workers",
+    ["delete", "create"],
+    {"os_disk": [{"storage_account_type": "Premium_LRS"}]},
+    {"os_disk": [{"storage_account_type": "Standard_LRS"}]},
+)
+PORTAL_DRIFT = ("azurerm_service_plan.web", ["update"], {"sku_name": "S1"}, {"sku_name": "B1"})
+
+
+def drift_plan(path, *drifts):
+    """Writes a JSON plan that takes back what its refresh found changed."""
+    plan = {"format_version": "1.2", "planned_values": {}, "resource_drift": [], "resource_changes": []}
+    for address, actions, live, coded in drifts:
+        kind, name = address.split(".")
+        resource = {"address": address, "mode": "managed", "type": kind, "name": name}
+        change = {"actions": actions, "before": live, "after": coded, "after_unknown": {}}
+        plan["resource_changes"].append(resource | {"change": change})
+        plan["resource_drift"].append(
+            resource | {"change": {"actions": ["update"], "before": coded, "after": live}}
+        )
+    path.write_text(json.dumps(plan), "utf-8")
+    return path

@@ -1,52 +1,102 @@
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from codemod.bot.body import closing_body, render_body
+from codemod.bot.edits import Edit, EditedPlace, Verb
+from codemod.bot.evidence import PlanEvidence, PlanLine
 from codemod.bot.forges import ADAPTERS
 from codemod.bot.marker import Coverage, digests, read_marker
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Proposal
-from codemod.engine import FileChange, Safety
+from codemod.bot.scan import scan
+from codemod.bot.scan_settings import Location, ScanOptions
+from codemod.bot.titles import commit_message, title
+from codemod.engine import FileChange, Overrides
+from codemod.engine.conventions import Conventions
+from codemod.plan import Action, read_plan
+from codemod.terraform.config.coverage import UnseenModule
+from codemod.testing.golden import compare_with_file
+from tests.bot.configurations import DISK_DRIFT, ONE_FIX, SERVICE_PLAN, drift_plan, scale_set
 from tests.support.markup import assert_inert
-from tests.support.outcomes import HOSTILE, finding, fix, hostile_finding, rule
+from tests.support.outcomes import HOSTILE, finding, hostile_finding, rule
 
 TREE = Path("clone").absolute()
-SECTIONS = (
-    "**Cause:**",
-    "**Effect:**",
-    "What was verified",
-    "What needs a human",
-    "How to opt out",
-)
+EXAMPLE = Path(__file__).parents[2] / "examples" / "platform"
+SECTIONS = ("### What this changes", "### The next plan", "### Why", "### What was checked", "To opt out")
 
 
-def proposal(fixed, left=(), rules=None, name="disk", checks=()):
+def proposal(fixed, left=(), rules=None, name="disk", **more):
     rules = tuple(rules or [rule()])
     changes = (FileChange(TREE / "vars.tf", b"a = 1\n", b"a = 2\n"),)
     coverage = Coverage(digests(each.name for each in rules))
-    return Proposal(TREE, GroupBy.ROOT, name, changes, tuple(fixed), tuple(left), rules, coverage, checks)
+    edits = tuple(
+        EditedPlace(Edit(Verb.SET, f"a{n % 9}", "1", "2"), f.path, 1, f.address) for n, f in enumerate(fixed)
+    )
+    usual = Proposal(
+        TREE, GroupBy.ROOT, name, changes, tuple(fixed), tuple(left), rules, coverage, edits=edits
+    )
+    return replace(usual, **more)
 
 
 def body_of(proposed, limit=65_536):
     return render_body(proposed, proposed.marker, limit)
 
 
-def test_a_reviewer_gets_all_that_is_needed():
-    fixed = finding(TREE, fix=fix(TREE, safety=Safety.UNSAFE, leaves_change=True))
-    left = finding(TREE, address="vm.other", line=9, message="Ask its owner.", fix=None)
-    proposed = proposal([fixed], [left], checks=(("prod", "1 to replace -> no changes"),))
-
-    marker, text = body_of(proposed).split("\n\n", 1)
-
-    assert marker == str(proposed.marker)
-    assert text + "\n" == (Path(__file__).parent / "data" / "body.md").read_text("utf-8")
+def scanned(folder, files, plan=None, **options):
+    for name, text in files.items():
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    plans = ((None, read_plan(plan)),) if plan else ()
+    return scan(ScanOptions(Overrides(jobs=1), plans, **options), Location(folder.resolve())).proposals
 
 
-def test_what_all_places_share_is_said_once():
-    fixed = [finding(TREE, address=f"vm.{name}") for name in "abc"]
-    assert body_of(proposal(fixed)).count("It drifts.") == 1
-    assert body_of(proposal([*fixed, finding(TREE, message="It moves.")])).count("It drifts.") == 3
+def test_a_reviewer_gets_all_that_is_needed(update_golden):
+    plans = ((None, read_plan(EXAMPLE / "prod.plan.json")),)
+    overrides = Overrides(jobs=1, var_files=(Path("environments/prod.tfvars"),))
+
+    proposals = scan(ScanOptions(overrides, plans), Location(EXAMPLE)).proposals
+
+    texts = (f"# {title(each, Conventions())}\n{body_of(each).partition('-->')[2]}\n" for each in proposals)
+    compare_with_file(
+        "\n".join(texts).encode(), Path(__file__).parent / "data" / "bodies.md", update=update_golden
+    )
+
+
+def test_no_sentence_is_repeated_for_each_of_sixty_places(tmp_path):
+    many = "".join(scale_set(f"set{number}") for number in range(60))
+
+    (proposed,) = scanned(tmp_path, ONE_FIX | {"vmss.tf": many})
+
+    body = body_of(proposed)
+    assert all(body.count(f".set{number}`") == 1 for number in range(60))
+    sentences = re.split(r"(?<=[.:]) |\n+", body)
+    assert [text for text in set(sentences) if sentences.count(text) > 1 and "2.57" not in text] == []
+    assert title(proposed, Conventions()) == "Ignore changes to storage_account_type in 60 places"
+
+
+def test_a_sentence_that_some_places_share_is_said_once():
+    fixed = [finding(TREE, address=f"vm.n{n}", message=f"It drifts. Its size is {n % 2}.") for n in range(8)]
+    body = body_of(proposal(fixed))
+    assert [body.count(text) for text in ("It drifts.", "Its size is 0.", "Its size is 1.")] == [1, 1, 1]
+
+
+def test_the_evidence_holds_no_secret(tmp_path):
+    token, quiet = "ghp_" + "a1B2" * 9, "correct-horse"
+    variable = f'variable "label" {{\n  default   = "{quiet}"\n  sensitive = true\n}}\n'
+    live = {"sku_name": "S1", "tags": {"db_password": "hunter22", "note": token, "label": quiet, token: "a"}}
+    coded = {"sku_name": "B1", "tags": {"db_password": "hunter11", "note": "none", "label": "x", token: "b"}}
+    plan = drift_plan(
+        tmp_path / "plan.json", DISK_DRIFT, ("azurerm_service_plan.web", ["update"], live, coded)
+    )
+
+    proposals = scanned(tmp_path, ONE_FIX | {"web.tf": SERVICE_PLAN + variable}, plan, adopt=True)
+
+    written = "".join(body_of(each) + commit_message(each, Conventions()) for each in proposals)
+    assert '`sku_name`, from `"S1"` (live) to `"B1"`' in written
+    assert "db_password" in written
+    assert [secret for secret in ("hunter", token, quiet) if secret in written] == []
 
 
 @pytest.mark.parametrize("limit", sorted({forge.body_limit for forge in ADAPTERS.values()}))
@@ -54,7 +104,19 @@ def test_what_all_places_share_is_said_once():
 def test_it_fits_each_forge_open_and_closed(limit, rule_count):
     rules = [rule(f"rule-{n}", cause="Azure swaps it. " * 30) for n in range(rule_count)]
     fixed = [finding(TREE, rule=rules[n % rule_count].name, address=f"vm.{'😀' * 40}{n}") for n in range(400)]
-    proposed = proposal(fixed, [finding(TREE, fix=None, message="Long. " * 400)] * 50, rules)
+    lines = tuple(
+        PlanLine(each.address, Action.UPDATE, "size", False, f"Cause {each.rule}.") for each in fixed
+    )
+    proposed = proposal(
+        fixed,
+        [finding(TREE, fix=None, address=f"vm.left{n}", message=f"Long {n}. " * 400) for n in range(50)],
+        rules,
+        evidence=tuple(PlanEvidence((TREE,), f"root{n}", True, lines, lines) for n in range(5)),
+        unseen=tuple(
+            UnseenModule(TREE / "a.tf", n, f"module.m{n}", "a/b/c", "it is remote") for n in range(90)
+        ),
+        checks=tuple((f"root{n}", f"{n} to change -> no changes") for n in range(90)),
+    )
 
     body = body_of(proposed, limit)
     closed = closing_body(body, proposed.marker, limit)
@@ -63,14 +125,26 @@ def test_it_fits_each_forge_open_and_closed(limit, rule_count):
     assert read_marker(body).fix == proposed.marker.fix
     assert read_marker(closed).obsolete
     assert all(section in body and section in closed for section in SECTIONS)
-    assert ("more in the diff" in body) == (body.count("😀" * 40) < 400)
+    assert "more in the diff" in body or len(set(re.findall("😀(\\d+)", body))) == 400
 
 
 def test_text_from_the_repository_stays_text():
     hostile = hostile_finding(TREE)
     rules = [rule(summary=HOSTILE, cause=HOSTILE, effect=HOSTILE, link=HOSTILE)]
-    proposed = proposal([hostile], [hostile], rules, HOSTILE, checks=((HOSTILE, HOSTILE),))
+    line = PlanLine(HOSTILE, Action.UPDATE, HOSTILE, True, HOSTILE, HOSTILE, HOSTILE)
+    edits = (Edit(verb, HOSTILE, HOSTILE, HOSTILE, (HOSTILE,)) for verb in Verb)
+    proposed = proposal(
+        [hostile],
+        [hostile],
+        rules,
+        HOSTILE,
+        checks=((HOSTILE, HOSTILE),),
+        edits=tuple(EditedPlace(edit, hostile.path, 1, HOSTILE, (HOSTILE,)) for edit in edits),
+        evidence=(PlanEvidence((TREE,), HOSTILE, True, (line,), (line, line)),),
+        unseen=(UnseenModule(hostile.path, 1, HOSTILE, HOSTILE, HOSTILE),),
+    )
 
     for limit in (65_536, 4_000):
         assert_inert(body_of(proposed, limit))
-    assert not set("@#![]`<\n") & set(proposed.title)
+    everything = Conventions(title="{summary} {rule} {root}")
+    assert not set("@#![]`<\n") & set(title(proposed, everything))

@@ -1,22 +1,29 @@
 """The life of a pull request, on a real Gitea and on strict fakes of the other forges."""
 
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.bot.configurations import (
+    DISK_DRIFT,
     DISK_RULE,
     IGNORED_DISK,
     ONE_FIX,
+    PORTAL_DRIFT,
     PROVIDER,
+    SERVICE_PLAN,
     TWO_FIXES,
     VERSION_RULE,
     cluster,
+    drift_plan,
     scale_set,
 )
 from tests.bot.forges.front import HANG_UP, Reply
+from tests.bot.forges.people import TEAM
 
 pytestmark = pytest.mark.parametrize(
     "forge",
@@ -39,7 +46,7 @@ def test_opens_one_request_for_each_rule_and_then_writes_nothing(forge, host, bo
     assert [pull.number for pull in pulls] == [request["number"] for request in first.requests]
     assert [(p.base, p.draft, p.labels) for p in pulls] == [("main", True, ["drift", "infra"])] * 2
     assert all(pull.body.startswith("<!-- tfmend:v1 ") for pull in pulls)
-    disk, version = (next(p for p in pulls if rule in p.title) for rule in (DISK_RULE, VERSION_RULE))
+    disk, version = (next(p for p in pulls if rule in p.branch) for rule in (DISK_RULE, VERSION_RULE))
     assert repository.read(version.branch, "aks.tf") == cluster("1.27")
     assert repository.read(version.branch, "vmss.tf") == scale_set()
     assert IGNORED_DISK in repository.read(disk.branch, "vmss.tf")
@@ -210,3 +217,115 @@ def test_visits_an_organisation(forge, bot):
         ("fleet/infra-live", None),
     ]
     assert result.actions == ["open"]
+
+
+def test_follows_a_teams_conventions_and_keeps_one_standing_issue(forge, host, bot):
+    is_azure = forge.kind == "azure-devops"
+    team = TEAM if is_azure else f"acme/{TEAM}"
+    table = f'[pr]\ntitle = "fix({{rule}}): {{summary}}"\nreviewers = ["ana", "nobody", "{team}"]\n'
+    unread = {"dns.tf": 'module "dns" {\n  source = "acme/dns/azurerm"\n}\n'}
+    needs_applied = {"vmss.tf": scale_set()}
+    repository = host(
+        {"tfmend.toml": table, "versions.tf": PROVIDER, "aks.tf": cluster(), **unread, **needs_applied}
+    )
+    forge.add_people()
+    options = [repository.url, "--dashboard", "--assignee=ben", "--work-item=7"]
+    options += ["--commit-message=fix: {summary}\n\nRefs: OPS-1"]
+
+    def standing(*more):
+        step = bot(*options, *more).repositories[0]["dashboard"]
+        return step and step["action"]
+
+    assert standing("--dry-run") == "open"
+    assert forge.front.writes == []
+    forge.front.fail(r"POST .*/(issues|workitems/\$Task)(\?|$)", Reply(502), lands=True)
+    (request,) = bot(*options).requests
+    (pull,), (issue,) = repository.pulls(), repository.issues()
+    assert pull.title == f"fix({VERSION_RULE}): set kubernetes_version to 1.27 in aks.tf"
+    teams = [] if forge.kind == "gitlab" else [TEAM]
+    assert pull.reviewers == ["ana", *teams, *["ben"] * is_azure]
+    assert pull.assignees == ([] if is_azure else ["ben"])
+    assert "nobody could not be asked to review" in request["reason"]
+    assert (pull.work_items == [7]) == is_azure == ("only Azure DevOps" not in request["reason"])
+    repository.switch(pull.branch)
+    logged = repository.git("log", "-1", "--format=%s|%(trailers:keyonly,separator=|)")
+    assert logged.strip() == "fix: set kubernetes_version to 1.27 in aks.tf|Refs|Tfmend-Tree"
+    assert all(text in issue.body for text in ("scale_set.workers", "--applied", "module.dns"))
+
+    repository.commit({"vmss.tf": "# Its lines move.\n" + scale_set()})
+    assert standing() == "unchanged"
+    assert standing("--ignore", DISK_RULE) == "leave"
+    repository.close_issue(issue.number)
+    assert standing() == "refused"
+    assert forge.front.writes == []
+
+    repository.commit({"vmss.tf": None})
+    assert standing() == "open"
+    assert "scale_set" not in repository.issues()[0].body
+    repository.commit({"dns.tf": None})
+    assert standing() == "close"
+    assert standing() is None
+    assert forge.front.writes == []
+    assert [each.state for each in repository.issues()] == ["closed"]
+
+
+def test_proposes_outside_changes_and_an_upgrade_apart_from_the_fixes(forge, host, bot, tmp_path):
+    account = 'resource "azurerm_storage_account" "logs" {\n  enable_https_traffic_only = true\n}\n'
+    repository = host({**ONE_FIX, "web.tf": SERVICE_PLAN, "logs/main.tf": PROVIDER + account})
+    plan = drift_plan(tmp_path / "plan.json", DISK_DRIFT, PORTAL_DRIFT)
+    nightly = [repository.url, "--adopt", "--plan", f".={plan}", "--strict"]
+
+    assert bot(*nightly).actions == ["open", "open"]
+    fix, adoption = repository.pulls()
+    assert (fix.draft, adoption.draft) == (False, True)
+    assert adoption.title.endswith("Adopt the live sku_name in azurerm_service_plan.web")
+    assert 'from `"Premium_LRS"` (live) to `"Standard_LRS"`, which **replaces it**' in fix.body
+    assert 'changes `sku_name` from `"B1"` to `"S1"`' in adoption.body
+    assert repository.read(adoption.branch, "web.tf") == SERVICE_PLAN.replace("B1", "S1")
+    assert repository.read(adoption.branch, "vmss.tf") == scale_set()
+
+    upgrading = [repository.url, "--upgrade=4"]
+    assert bot(*upgrading).actions == ["leave", "leave", "open", "open"]
+    upgrade = repository.pulls()[-1]
+    assert upgrade.title == "Upgrade azurerm to 4 in logs"
+    assert "renames `enable_https_traffic_only` to `https_traffic_only_enabled`" in upgrade.body
+    assert "terraform init -upgrade" in upgrade.body
+    assert repository.read(upgrade.branch, "versions.tf") == PROVIDER
+
+    assert bot(*upgrading).actions == ["leave", "leave", "unchanged", "unchanged"]
+    assert forge.front.writes == []
+    assert bot(*nightly).actions == ["unchanged", "unchanged", "leave", "leave"]
+    assert forge.front.writes == []
+    drift_plan(plan, DISK_DRIFT)
+    assert bot(*nightly).actions == ["update", "close", "leave", "leave"]
+
+
+def test_takes_over_the_requests_of_the_first_release(forge, host, bot):
+    """The data is what release 0.1.0 wrote to a forge, byte for byte."""
+    stored = json.loads((Path(__file__).parent / "data" / "first_release.json").read_text("utf-8"))
+    repository = host(stored["base"])
+    for request in stored["requests"]:
+        repository.switch("main")
+        for name, text in request["files"].items():
+            (repository.work / name).write_bytes(text.encode())
+        repository.git("add", "--all")
+        tree = repository.git("write-tree").strip()
+        commit = repository.git("commit-tree", "-p", "HEAD", "-m", request["message"], tree).strip()
+        repository.push(request["branch"], commit)
+        repository.open_pull(request["branch"], request["title"], request["body"])
+
+    assert [(each["action"], each["reason"]) for each in bot(repository.url).requests] == [
+        ("leave", "its fix now needs --applied"),
+        ("update", "its description changed"),
+    ]
+    disk, version = repository.open_pulls()
+    assert "now proposes it only with `--applied REV`" in disk.body
+    assert version.title == "Set kubernetes_version to 1.27 in aks.tf"
+    assert bot(repository.url).actions == ["leave", "unchanged"]
+    assert forge.front.writes == []
+
+    repository.set_title(disk.number, "Stop the rebuilds")
+    assert bot(repository.url, "--applied=HEAD").actions == ["update", "unchanged"]
+    disk, version = repository.pulls()
+    assert (disk.title, disk.state) == ("Stop the rebuilds", "open")
+    assert "--applied REV" not in disk.body

@@ -16,7 +16,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.fleet import Workers
 from codemod.bot.scan_settings import Location, ScanOptions
 from codemod.engine import Overrides
-from tests.bot.configurations import DISK_RULE, IGNORED_DISK, ONE_FIX, PROVIDER, SETTINGS, cluster, scale_set
+from tests.bot.configurations import IGNORED_DISK, ONE_FIX, PROVIDER, SETTINGS, cluster, scale_set
 from tests.bot.forges.front import Reply
 from tests.support.programs import AZURERM_SOURCE, require, require_azurerm
 
@@ -72,7 +72,7 @@ def test_a_dry_run_shows_action_title_body_and_patch(host, bot):
 
     shown = (
         "would open",
-        f"Title: Fix Terraform drift: {DISK_RULE}",
+        "Title: Ignore changes to storage_account_type in vmss.tf",
         "How to opt out",
         "+++ b/vmss.tf",
         IGNORED_DISK,

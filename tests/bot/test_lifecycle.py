@@ -1,10 +1,10 @@
 """The parts of a request's life that are the same on every forge."""
 
-import json
 
 import pytest
 
 from tests.bot.configurations import (
+    DISK_DRIFT,
     DISK_RULE,
     IGNORED_DISK,
     MARKETPLACE_IMAGE,
@@ -14,6 +14,7 @@ from tests.bot.configurations import (
     TWO_FIXES,
     VERSION_RULE,
     cluster,
+    drift_plan,
     scale_set,
 )
 from tests.bot.forges.front import Reply
@@ -28,34 +29,18 @@ def under(folder, files):
 @pytest.fixture
 def plan(tmp_path):
     """It shows the disk's drift, which makes the fix safe."""
-    before, after = (
-        {"os_disk": [{"storage_account_type": kind}]} for kind in ("Premium_LRS", "Standard_LRS")
-    )
-    kind = "azurerm_linux_virtual_machine_scale_set"
-    change = {"actions": ["delete", "create"], "before": before, "after": after, "after_unknown": {}}
-    resource = {
-        "address": f"{kind}.workers",
-        "mode": "managed",
-        "type": kind,
-        "name": "workers",
-        "change": change,
-    }
-    path = tmp_path / "plan.json"
-    drift = resource | {"change": {"actions": ["update"], "before": after, "after": before}}
-    changes = {"resource_drift": [drift], "resource_changes": [resource]}
-    path.write_text(json.dumps({"format_version": "1.2", "planned_values": {}, **changes}), "utf-8")
-    return path
+    return drift_plan(tmp_path / "plan.json", DISK_DRIFT)
 
 
 def test_fixes_in_one_file_are_split_by_rule(host, bot):
     repository = host({**SETTINGS, "main.tf": PROVIDER + cluster() + scale_set()})
 
-    branches = {request["title"].split()[-1]: request["branch"] for request in bot(repository.url).requests}
+    branches = {each["title"]: each["branch"] for each in bot(repository.url, "--title={rule}").requests}
 
     assert repository.read(branches[VERSION_RULE], "main.tf") == PROVIDER + cluster("1.27") + scale_set()
     assert repository.read(branches[DISK_RULE], "main.tf").startswith(PROVIDER + cluster())
     repository.merge(1)
-    assert bot(repository.url).actions == ["unchanged"]
+    assert bot(repository.url, "--title={rule}").actions == ["unchanged"]
 
 
 def test_a_new_grouping_replaces_the_old(host, bot):
@@ -63,7 +48,8 @@ def test_a_new_grouping_replaces_the_old(host, bot):
 
     by_root = bot(repository.url, "--group-by=root")
     assert [request["title"] for request in by_root.requests] == [
-        f"Fix Terraform drift in {r}" for r in ("dev", "prod")
+        "Stop the drift of kubernetes_version and storage_account_type in dev",
+        "Ignore changes to storage_account_type in prod",
     ]
     assert repository.read(by_root.requests[0]["branch"], "prod/vmss.tf") == scale_set()
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from codemod.bot.marker import Coverage, Marker, branch_name, read_marker
+from codemod.bot.marker import Coverage, IssueMarker, Marker, branch_name, read_issue_marker, read_marker
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Proposal
 from codemod.bot.scan_inputs import ScanInputs
@@ -60,6 +60,21 @@ def test_the_digests_in_a_marker():
 @pytest.mark.parametrize("body", ["", f"Quoted: {STORED}", "<!-- tfmend:v1 -->", "<!-- tfmend:v1 fix=a"])
 def test_anything_else_is_no_marker(body):
     assert read_marker(body) is None
+
+
+def test_the_fields_for_the_title_and_the_evidence():
+    stored = "<!-- tfmend:v1 fix=aa title=bb shows=c1,c2 -->"
+    assert read_marker(stored) == Marker("aa", title="bb", shows=frozenset({"c1", "c2"}))
+    assert str(read_marker(stored)) == stored
+
+
+def test_the_marker_of_the_standing_issue():
+    stored = "<!-- tfmend:issue-v1 base=aa text=bb inputs=c1,c2 limits=d1 -->"
+    assert read_issue_marker(stored) == IssueMarker(
+        "aa", "bb", Coverage(frozenset({"c1", "c2"}), frozenset({"d1"}))
+    )
+    assert str(read_issue_marker(stored)) == stored
+    assert read_issue_marker(STORED) is None
 
 
 def test_a_later_version_is_respected():

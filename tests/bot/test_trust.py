@@ -144,7 +144,7 @@ def test_nothing_outside_the_clone_is_read_or_written(host, bot, tmp_path):
     result = bot(repository.url)
 
     (pull,) = repository.pulls()
-    assert "outside" not in pull.body
+    assert "scale_set.outside" not in pull.body
     assert sum("symlink that leaves" in note for note in result.repositories[0]["notes"]) == 4
     assert (outside / "main.tf").read_text("utf-8") == scale_set("outside")
     repository.switch(pull.branch)
@@ -220,7 +220,7 @@ def test_names_and_comments_stay_text(host, bot):
     bot(repository.url, "--group-by=root")
 
     (pull,) = repository.pulls()
-    assert_inert(pull.body, links=re.findall("Upstream: <(.*)>", pull.body))
+    assert_inert(pull.body, links=re.findall("See <(.*)>", pull.body))
     repository.switch(pull.branch)
     assert not set("@#`") & set(pull.title + repository.git("log", "-1", "--format=%B"))
 

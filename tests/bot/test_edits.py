@@ -1,0 +1,63 @@
+"""What a description says of a patch."""
+
+import pytest
+
+from codemod.bot.discretion import Discretion
+from codemod.bot.edits import Edit, Verb, describe
+from codemod.engine import FileChange, Settings
+
+
+def edits(folder, before, after, name="main.tf", beside=""):
+    (folder / "other.tf").write_text(beside or "locals {}\n", "utf-8")
+    (folder / name).write_bytes(before.encode())
+    change = FileChange(folder / name, before.encode(), after.encode())
+    return [place.edit for place in describe([change], [], Discretion(folder, Settings()))]
+
+
+def block(body):
+    return f'resource "a_b" "c" {{\n{body}\n}}\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("n = 1\nlong_name = 2", "n         = 3\nlong_name = 2", [Edit(Verb.SET, "n", "1", "3")]),
+        ("enable_x = true", "x_enabled = true", [Edit(Verb.RENAME, "enable_x", new="x_enabled")]),
+        ("a = true", "b = true", [Edit(Verb.SET, "b", new="true"), Edit(Verb.REMOVE, "a", "true")]),
+        ("l = [1, 2]", "l = [2, 1]", [Edit(Verb.REORDER, "l")]),
+        ("l = toset([1])", "l = toset([\n1,\n2,\n])", [Edit(Verb.ADD_ITEMS, "l", items=("2",))]),
+        ("l = var.l", "l = concat(var.l, [2])", [Edit(Verb.SET, "l", new="concat(var.l, [2])")]),
+        ("m = { a = 1 }", 'm = { a = 1, "b c" = 2 }', [Edit(Verb.SET, 'm["b c"]', new="2")]),
+        ("", "lifecycle {\nignore_changes = [a, b[0].c]\n}", [Edit(Verb.IGNORE, items=("a", "b[0].c"))]),
+        ("lifecycle {\nignore_changes = [a]\n}", "", [Edit(Verb.HEED, items=("a",))]),
+        (
+            "r {\nn = 1\n}",
+            "r {\n# New.\nn = 0\nm = 2\n}\nr {\nn = 1\n}",
+            [Edit(Verb.ADD_BLOCK, "r", new="r { n = 0, m = 2 }")],
+        ),
+        (
+            "r {\nn = 1\n}",
+            'dynamic "r" {\nfor_each = var.r\ncontent {\nn = 1\n}\n}',
+            [Edit(Verb.MAKE_DYNAMIC, "r", new="var.r")],
+        ),
+        ('admin_password = "one-1"', 'admin_password = "two-2"', [Edit(Verb.SET, "admin_password")]),
+        ("n = 1", "n = 1 # Why.", [Edit(Verb.TOUCH)]),
+    ],
+)
+def test_each_kind_of_edit(tmp_path, before, after, expected):
+    assert edits(tmp_path, block(before), block(after)) == expected
+    windows = ("\ufeff" + block(text).replace("\n", "\r\n") for text in (before, after))
+    assert edits(tmp_path, *windows) == expected
+
+
+def test_a_sensitive_variable_keeps_its_values(tmp_path):
+    variables = 'variable "size" {\n  sensitive = true\n}\nvariable "zone" {}\n'
+    found = edits(tmp_path, "size = 1\nzone = 1\n", "size = 2\nzone = 2\n", "terraform.tfvars", variables)
+    assert found == [Edit(Verb.SET, "size"), Edit(Verb.SET, "zone", "1", "2")]
+
+
+def test_a_var_file_in_json(tmp_path):
+    found = edits(
+        tmp_path, '{"a": {"n": 1}}', '{"a": {"n": 2}}', "terraform.tfvars.json", 'variable "a" {}\n'
+    )
+    assert found == [Edit(Verb.SET, "a.n", "1", "2")]
