@@ -10,6 +10,7 @@ from codemod.bot.discretion import Discretion
 from codemod.engine import FindingKey, Origin, Outcome, PlannedChange, relative
 from codemod.engine.plans.account import AccountEntry, Fate, account
 from codemod.plan import Action, AttributeChange, Plan, holds_hidden, looks_secret
+from codemod.rules.causes import Cause
 from codemod.syntax import AttributePath, format_path, to_hcl
 
 _ORIGINS = {
@@ -64,7 +65,7 @@ class Witness:
             lines: dict[bool, list[PlanLine]] = {True: [], False: []}
             for entry in entries:
                 if entry.change.plan == name and entry.fate is not Fate.OUTDATED:
-                    line = self.line(entry.change, own[0], _prospect(entry, elsewhere))
+                    line = self.line(entry, own[0], elsewhere)
                     lines[entry.fate is Fate.REMOVED].append(line)
             label = ", ".join(relative(root, self._tree) for root in own)
             if list(part.plan_roots.values()).count(own) > 1:
@@ -72,16 +73,19 @@ class Witness:
             is_complete = name not in self._plans or self._plans[name].complete
             yield PlanEvidence(own, label, is_complete, tuple(lines[True]), tuple(lines[False]))
 
-    def line(self, change: PlannedChange, root: Path, prospect: str = "") -> PlanLine:
-        shown = self._discretion.name
-        is_echo = bool(change.causes)
-        said = [
-            "An echo of another change in this plan." if is_echo else "",
-            _ORIGINS[change.origin] if not is_echo and (change.path or change.origin is Origin.MEANT) else "",
-            # A rule's finding says more than the general cause does.
-            "" if prospect or change.settled else _sentence(change.explanation),
-            prospect,
-        ]
+    def line(self, entry: AccountEntry, root: Path, elsewhere: Collection[FindingKey] = ()) -> PlanLine:
+        change, shown = entry.change, self._discretion.name
+        # A rule's finding says more than the general cause does.
+        cause = "" if entry.findings or change.causes else _sentence(change.explanation)
+        if change.causes:
+            origin = "An echo of another change in this plan."
+        elif (cause and change.cause is Cause.CHANGED_OUTSIDE) or not (
+            change.path or change.origin is Origin.MEANT
+        ):
+            origin = ""
+        else:
+            origin = _ORIGINS[change.origin]
+        said = [origin, cause, _prospect(entry, elsewhere)]
         return PlanLine(
             shown(root, change.address),
             change.action,

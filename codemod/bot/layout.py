@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from codemod.bot.errors import BotError
 from codemod.bot.evidence import PlanLine
@@ -49,6 +49,7 @@ def fitted(blocks: Callable[["Layout"], Iterable[str]], view: View, limit: int) 
     raise BotError(f"The description does not fit in {limit:,} characters. Try --group-by root.")
 
 
+@lru_cache(maxsize=4096)
 def sentence(text: str) -> str:
     """A message, with Terraform's names set as code."""
     return prose(_IDENTIFIER.sub(lambda match: match[1] or f"`{match[0]}`", text))

@@ -1,5 +1,6 @@
 """What a scan hands to the rest of the bot. Plain data, since scans run in other processes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +10,7 @@ from codemod.bot.edits import EditedPlace
 from codemod.bot.evidence import PlanEvidence, PlanLine
 from codemod.bot.marker import Coverage, Marker, branch_name, digest
 from codemod.bot.policy import GroupBy
-from codemod.engine import FileChange, Remedy, ReportedFinding, RuleInfo, relative
+from codemod.engine import FileChange, FindingKey, Remedy, ReportedFinding, RuleInfo, relative
 from codemod.engine.conventions import Conventions
 from codemod.engine.results import Move, Todo
 from codemod.report import View, render_patch
@@ -22,8 +23,8 @@ class Kind(StrEnum):
     UPGRADE = "upgrade"
 
 
-def place_digest(finding: ReportedFinding, tree: Path) -> str:
-    return digest(digest(finding.rule, relative(finding.path, tree), finding.address, finding.subject))
+def place_digest(key: FindingKey, tree: Path) -> str:
+    return digest(digest(key.rule, relative(key.path, tree), key.address, key.subject))
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,7 @@ class Proposal:
 
     @property
     def marker(self) -> Marker:
-        places = frozenset(place_digest(finding, self.tree) for finding in self.fixed)
+        places = frozenset(place_digest(finding.key, self.tree) for finding in self.fixed)
         lines = [line for line in self.patch.decode("latin-1").split("\n") if line.startswith(("+", "-"))]
         said = [
             (f.address, f.message, f.fix and (f.fix.safety, f.fix.effect)) for f in (*self.fixed, *self.left)
@@ -112,6 +113,8 @@ class Backlog:
     # What keeps a root from an upgrade for which there is nothing to propose.
     blockers: tuple[Todo, ...] = ()
     unseen: tuple[UnseenModule, ...] = ()
+    # By the digest of its place, why a rule left a block alone.
+    skipped: Mapping[str, str] = field(default_factory=dict)
     # The run had --fetch-modules.
     is_fetched: bool = False
     # What a later scan must see to rewrite or close the standing issue, and what this one saw.

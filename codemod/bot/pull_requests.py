@@ -18,6 +18,7 @@ from codemod.bot.policy import Policy
 from codemod.bot.proposal import Kind, Proposal, Scan, Unproposed, place_digest
 from codemod.bot.titles import commit_message, title
 from codemod.bot.visits import RequestAction, RequestStep
+from codemod.report.markdown import prose
 
 _EDITED = "a person has committed to the branch"
 _NARROWER = "it came from a rule, plan, flag or path that this run lacks"
@@ -94,7 +95,7 @@ class Lifecycle:
         """The request's own findings whose fixes are no longer proposed."""
         findings, clone = self._scan.backlog.findings, self._clone
         if marker.places:
-            return [each for each in findings if place_digest(each.finding, clone.tree) in marker.places]
+            return [each for each in findings if place_digest(each.finding.key, clone.tree) in marker.places]
         return [f for f in findings if branch_name(f.grouping, f.name, clone.base_name) == request.branch]
 
     def _retire(self, request: Request, marker: Marker, branch: Branch | None) -> RequestStep:
@@ -114,6 +115,9 @@ class Lifecycle:
                 said.replace("`", ""),
                 f"the problem is still there, but {said}. `tfmend check` says why.",
             )
+        elif skips := sorted({self._scan.backlog.skipped.get(place, "") for place in marker.places} - {""}):
+            reason += f": {skips[0]}"
+            why = f"a full scan no longer proposes this change: {prose(skips[0][:150])}."
         if not self._policy.dry_run:
             body = closing_body(request.body, marker, self._forge.body_limit, why)
             self._forge.edit(self._repository, request, body, close=True)

@@ -7,7 +7,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.evidence import PlanLine
 from codemod.bot.marker import Coverage, digests
 from codemod.bot.policy import GroupBy
-from codemod.bot.proposal import Backlog, Proposal, Scan, Unproposed
+from codemod.bot.proposal import Backlog, Proposal, Scan, Unproposed, place_digest
 from codemod.bot.scan_adoption import ADOPT, adoptions, change_key
 from codemod.bot.scan_inputs import ScanInputs
 from codemod.bot.scan_settings import Location, ScanOptions
@@ -72,6 +72,7 @@ class _Scanner:
         adopted = list(adoptions(survey, whole, inputs)) if self._options.adopt else []
         errors += (error for each in adopted for error in each.errors)
         proposed = {finding.key for proposal in proposals for finding in proposal.fixed}
+        proposed.update(key for each in adopted for key in each.findings)
         backlog = self._backlog(whole, inputs, proposed, {key for each in adopted for key in each.changes})
         unfixable = sum(each.finding.fix is None for each in backlog.findings)
         return Scan(
@@ -113,6 +114,10 @@ class _Scanner:
             ),
             drift=tuple(self._drift(whole, adopted)) if self._settings.conventions.dashboard else (),
             unseen=survey.unseen(whole),
+            skipped={
+                place_digest(FindingKey(each.rule, each.path, each.address, ""), self._tree): each.reason
+                for each in whole.skipped
+            },
             is_fetched=whole.coverage.is_fetched,
             needed=inputs.of(f"rule {finding.rule}" for finding in left),
             offered=self._offered(inputs),
@@ -122,9 +127,11 @@ class _Scanner:
         for entry in account(whole):
             change = entry.change
             is_drift = change.origin in (Origin.OUTSIDE, Origin.UNASKED) and not change.causes
+            # A change whose cause is known has a finding.
+            is_drift &= change.cause is None
             if entry.fate is Fate.REMAINS and is_drift and change_key(change) not in adopted:
                 root = whole.plan_roots[change.plan][0]
-                yield self._survey.view.path(root), self._survey.witness.line(change, root)
+                yield self._survey.view.path(root), self._survey.witness.line(entry, root)
 
     def _group_of(self, finding: ReportedFinding) -> str:
         if self._options.group_by is GroupBy.RULE:

@@ -11,9 +11,10 @@ from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Kind, Proposal
 from codemod.bot.scan_inputs import ScanInputs
 from codemod.bot.survey import Survey
-from codemod.engine import Origin, Outcome, PlannedChange, ReportedError
+from codemod.engine import FindingKey, Origin, Outcome, PlannedChange, ReportedError
 from codemod.engine.plans.account import Fate, account
 from codemod.rules.causes import Cause
+from codemod.syntax import format_path
 
 # Stored, as a digest, in markers.
 ADOPT = "adopt"
@@ -23,6 +24,8 @@ class Adopted(NamedTuple):
     proposal: Proposal | None
     # The keys of the planned changes that it removes.
     changes: frozenset[str]
+    # The rules' findings that only report those changes.
+    findings: frozenset[FindingKey]
     errors: tuple[ReportedError, ...]
 
 
@@ -54,7 +57,7 @@ def _adopt(survey: Survey, inputs: ScanInputs, root: Path, wanted: Mapping[str, 
     )
     fixed = [finding for finding in part.applied if finding.subject in wanted]
     if not part.groups or not fixed:
-        return Adopted(None, frozenset(), part.errors)
+        return Adopted(None, frozenset(), frozenset(), part.errors)
     # A plan's name may differ from night to night, and a refusal must outlast it.
     stable = {key: subject("", change.address, change.path) for key, change in wanted.items()}
     proposal = Proposal(
@@ -79,4 +82,15 @@ def _adopt(survey: Survey, inputs: ScanInputs, root: Path, wanted: Mapping[str, 
         planned=tuple(replace(change, settled=change_key(change) in settled) for change in whole.planned),
     )
     completed = survey.completed(proposal, seen, {finding.key for finding in whole.applied})
-    return Adopted(completed, frozenset(settled), part.errors)
+    return Adopted(completed, frozenset(settled), _answered(whole, part, wanted), part.errors)
+
+
+def _answered(whole: Outcome, part: Outcome, wanted: Mapping[str, PlannedChange]) -> frozenset[FindingKey]:
+    """One finding stands for all instances of its block, so it stays if any is not adopted."""
+    verdicts: dict[FindingKey, bool] = {}
+    for finding in (each for each in part.findings if each.subject in wanted):
+        path = wanted[finding.subject].path
+        name = format_path(path[:-1] if isinstance(path[-1], int) else path)
+        key = FindingKey(Cause.CHANGED_OUTSIDE.value, finding.path, finding.address, name)
+        verdicts[key] = verdicts.get(key, True) and finding.applied
+    return frozenset(finding.key for finding in whole.unfixable if verdicts.get(finding.key))

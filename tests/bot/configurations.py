@@ -66,6 +66,19 @@ SETTINGS = {"tfmend.toml": SELECT}
 ONE_FIX = {**SETTINGS, "versions.tf": PROVIDER, "vmss.tf": scale_set()}
 TWO_FIXES = {**ONE_FIX, "aks.tf": cluster()}
 
+# Its fix ignores a value that the code sets, so it needs --applied.
+AUTOSCALE_RULE = "autoscaled-instances"
+AUTOSCALED = """\
+resource "azurerm_service_plan" "api" {
+  name         = "api"
+  worker_count = 2
+}
+
+resource "azurerm_monitor_autoscale_setting" "api" {
+  name               = "api"
+  target_resource_id = azurerm_service_plan.api.id
+}
+"""
 SERVICE_PLAN = """\
 resource "azurerm_service_plan" "web" {
   name     = "web"

@@ -95,7 +95,7 @@ def test_the_evidence_holds_no_secret(tmp_path):
 
     written = "".join(body_of(each) + commit_message(each, Conventions()) for each in proposals)
     assert '`sku_name`, from `"S1"` (live) to `"B1"`' in written
-    assert "db_password" in written
+    assert "`tags" in written
     assert [secret for secret in ("hunter", token, quiet) if secret in written] == []
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.bot.configurations import (
+    AUTOSCALE_RULE,
+    AUTOSCALED,
     DISK_DRIFT,
     DISK_RULE,
     IGNORED_DISK,
@@ -224,7 +226,7 @@ def test_follows_a_teams_conventions_and_keeps_one_standing_issue(forge, host, b
     team = TEAM if is_azure else f"acme/{TEAM}"
     table = f'[pr]\ntitle = "fix({{rule}}): {{summary}}"\nreviewers = ["ana", "nobody", "{team}"]\n'
     unread = {"dns.tf": 'module "dns" {\n  source = "acme/dns/azurerm"\n}\n'}
-    needs_applied = {"vmss.tf": scale_set()}
+    needs_applied = {"api.tf": AUTOSCALED}
     repository = host(
         {"tfmend.toml": table, "versions.tf": PROVIDER, "aks.tf": cluster(), **unread, **needs_applied}
     )
@@ -250,18 +252,18 @@ def test_follows_a_teams_conventions_and_keeps_one_standing_issue(forge, host, b
     repository.switch(pull.branch)
     logged = repository.git("log", "-1", "--format=%s|%(trailers:keyonly,separator=|)")
     assert logged.strip() == "fix: set kubernetes_version to 1.27 in aks.tf|Refs|Tfmend-Tree"
-    assert all(text in issue.body for text in ("scale_set.workers", "--applied", "module.dns"))
+    assert all(text in issue.body for text in ("service_plan.api", "--applied", "module.dns"))
 
-    repository.commit({"vmss.tf": "# Its lines move.\n" + scale_set()})
+    repository.commit({"api.tf": "# Its lines move.\n" + AUTOSCALED})
     assert standing() == "unchanged"
-    assert standing("--ignore", DISK_RULE) == "leave"
+    assert standing("--ignore", AUTOSCALE_RULE) == "leave"
     repository.close_issue(issue.number)
     assert standing() == "refused"
     assert forge.front.writes == []
 
-    repository.commit({"vmss.tf": None})
+    repository.commit({"api.tf": None})
     assert standing() == "open"
-    assert "scale_set" not in repository.issues()[0].body
+    assert "service_plan" not in repository.issues()[0].body
     repository.commit({"dns.tf": None})
     assert standing() == "close"
     assert standing() is None
@@ -314,18 +316,18 @@ def test_takes_over_the_requests_of_the_first_release(forge, host, bot):
         repository.push(request["branch"], commit)
         repository.open_pull(request["branch"], request["title"], request["body"])
 
-    assert [(each["action"], each["reason"]) for each in bot(repository.url).requests] == [
-        ("leave", "its fix now needs --applied"),
-        ("update", "its description changed"),
-    ]
-    disk, version = repository.open_pulls()
-    assert "now proposes it only with `--applied REV`" in disk.body
+    first = bot(repository.url)
+    assert first.actions == ["close", "leave", "update"]
+    assert first.requests[1]["reason"] == "its fix now needs --applied"
+    disk, scaling, version = repository.pulls()
+    assert "its provider version does not change the disk type" in disk.body
+    assert "now proposes it only with `--applied REV`" in scaling.body
     assert version.title == "Set kubernetes_version to 1.27 in aks.tf"
     assert bot(repository.url).actions == ["leave", "unchanged"]
     assert forge.front.writes == []
 
-    repository.set_title(disk.number, "Stop the rebuilds")
+    repository.set_title(scaling.number, "Let it scale")
     assert bot(repository.url, "--applied=HEAD").actions == ["update", "unchanged"]
-    disk, version = repository.pulls()
-    assert (disk.title, disk.state) == ("Stop the rebuilds", "open")
-    assert "--applied REV" not in disk.body
+    _, scaling, version = repository.pulls()
+    assert (scaling.title, scaling.state) == ("Let it scale", "open")
+    assert "--applied REV" not in scaling.body

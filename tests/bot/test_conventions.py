@@ -4,7 +4,15 @@ import pytest
 
 from codemod.engine.conventions import fill, read_conventions
 from codemod.errors import UsageError
-from tests.bot.configurations import DISK_DRIFT, ONE_FIX, SELECT, drift_plan, scale_set
+from tests.bot.configurations import (
+    AUTOSCALE_RULE,
+    AUTOSCALED,
+    DISK_DRIFT,
+    ONE_FIX,
+    PROVIDER,
+    SELECT,
+    drift_plan,
+)
 
 
 @pytest.mark.parametrize(
@@ -80,12 +88,12 @@ def test_a_run_with_no_plan_keeps_the_evidence(forge, host, bot, tmp_path):
     bot(repository.url)
     assert bot(repository.url, "--plan", drift_plan(tmp_path / "plan.json", DISK_DRIFT)).actions == ["update"]
 
-    assert bot(repository.url).actions[0] in ("unchanged", "leave")
+    assert bot(repository.url).actions == ["unchanged"]
     assert forge.front.writes == []
 
 
 def test_a_request_whose_fix_is_no_longer_safe_is_closed_with_that_reason(host, bot):
-    repository = host(ONE_FIX)
+    repository = host({"main.tf": PROVIDER + AUTOSCALED, "tfmend.toml": f'select = ["{AUTOSCALE_RULE}"]'})
     bot(repository.url)
     repository.commit({"tfmend.toml": None})
 
@@ -96,7 +104,7 @@ def test_a_request_whose_fix_is_no_longer_safe_is_closed_with_that_reason(host, 
 @pytest.mark.parametrize("is_app", [False, True])
 def test_a_strangers_issue_is_not_taken_over(forge, host, bot, is_app):
     forge.is_app = is_app
-    repository = host({"vmss.tf": scale_set(), "versions.tf": ONE_FIX["versions.tf"]})
+    repository = host({"main.tf": PROVIDER + AUTOSCALED})
     planned = bot(repository.url, "--dashboard", "--dry-run").repositories[0]["dashboard"]
     repository.open_issue(planned["title"], planned["body"])
 
@@ -107,7 +115,7 @@ def test_a_strangers_issue_is_not_taken_over(forge, host, bot, is_app):
 
 
 def test_a_repository_may_go_without_the_standing_issue(host, bot):
-    repository = host({"vmss.tf": scale_set(), "versions.tf": ONE_FIX["versions.tf"]})
+    repository = host({"main.tf": PROVIDER + AUTOSCALED})
     repository.has_issues = False
     assert bot(repository.url, "--dashboard").repositories[0]["dashboard"]["action"] == "leave"
 

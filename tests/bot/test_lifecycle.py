@@ -1,6 +1,5 @@
 """The parts of a request's life that are the same on every forge."""
 
-
 import pytest
 
 from tests.bot.configurations import (
