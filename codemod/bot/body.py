@@ -121,7 +121,7 @@ class _Body:
             Verb.REORDER: f"reorders {name}",
             Verb.IGNORE: f"ignores changes to {items}",
             Verb.HEED: f"no longer ignores {items}",
-            Verb.TOUCH: "changes no value",
+            Verb.TOUCH: "is edited (see the diff)",
         }[edit.verb]
 
     def _next_plan(self) -> Iterator[str]:

@@ -133,11 +133,8 @@ def _findings(findings: Sequence[ReportedFinding], layout: Layout) -> Iterator[s
         rules.setdefault(finding.rule, []).append(finding)
     for rule, own in list(rules.items())[: max(layout.most, 1)]:
         yield f"**Rule {code(rule)}** ({HARMS[own[0].harm]})"
-        texts = [
-            (layout.place(f), f"{f.message} {f.fix.effect if f.fix else ''} {admission(f)}") for f in own
-        ]
         yield from layout.remarks(
-            [(place, " ".join(text.split())) for place, text in texts], names_places=True
+            [(layout.place(each), _account_of(each)) for each in own], names_places=True
         )
     if (hidden := len(rules) - max(layout.most, 1)) > 0:
         yield f"And {hidden:,} more."
@@ -152,3 +149,9 @@ def _drift(drift: Sequence[tuple[str, PlanLine]], layout: Layout) -> Iterator[st
         yield "The next apply undoes these. To keep one, use `tfmend adopt`."
     for root, lines in list(roots.items())[: max(layout.most, 1)]:
         yield from (f"In {code(root)}:" if root != "." else "", layout.plan_lines(lines))
+
+
+def _account_of(finding: ReportedFinding) -> str:
+    effect = finding.fix.effect if finding.fix else ""
+    # An effect may name the option itself.
+    return " ".join(filter(None, (finding.message, effect, "" if " --" in effect else admission(finding))))

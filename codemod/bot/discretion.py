@@ -1,6 +1,7 @@
 """Which values of a clone a description may repeat. It is mailed to people, and is hard to erase."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from codemod.engine.privacy.confidential import Confidential
 from codemod.engine.privacy.quoting import Quoting
 from codemod.plan import looks_secret
 from codemod.syntax import Document
+from codemod.terraform.config.data_files import DataFiles, Unread
 
 HIDDEN = "(not shown)"
 _LONGEST_VALUE = 160
@@ -46,8 +48,12 @@ class Discretion:
         quotings: dict[Path, Quoting] = {}
         shared = set()
         for project in found.projects:
-            quoting = Quoting(Confidential(project, Document.read))
-            for folder in {path.parent for path in project.files()}:
+            data = DataFiles(self._tree)
+            for path in project.data_files:
+                with suppress(Unread):
+                    data.read(path, Document.read)
+            quoting = Quoting(Confidential(project, Document.read, data.seen))
+            for folder in {path.parent for path in (*project.files(), *project.data_files)}:
                 if quotings.setdefault(folder, quoting) is not quoting:
                     shared.add(folder)
         # Where two projects have files, neither knows all that is secret.

@@ -20,8 +20,11 @@ from codemod.syntax import (
     ParseError,
     Tuple,
     format_path,
+    to_hcl,
     tokens,
 )
+from codemod.syntax.data_values import DataScalar, DataTree, read_data, value_of
+from codemod.terraform.config.data_files import LANGUAGES
 
 
 class Verb(Enum):
@@ -35,7 +38,7 @@ class Verb(Enum):
     REORDER = "reorder"
     IGNORE = "ignore"
     HEED = "heed"
-    # Only comments or layout differ.
+    # Nothing that has a name differs.
     TOUCH = "touch"
 
 
@@ -115,10 +118,35 @@ class _Comparison:
         self._starts = [claim.start for claim in claims]
         self._discretion = discretion
         self._folder = change.path.parent
+        self._visited: set[int] = set()
 
     def places(self) -> Iterator[EditedPlace]:
+        language = LANGUAGES.get(self._new.path.suffix)
+        if language and not self._new.path.name.endswith(".tfvars.json"):
+            return self._data(
+                read_data(self._old.text, language), read_data(self._new.text, language), _Spot()
+            )
         old = [] if self._is_new else [self._old.item(entry) for entry in self._old.outline]
         return self._bodies(old, [self._new.item(entry) for entry in self._new.outline], _Spot())
+
+    def _data(self, old: DataTree, new: DataTree, spot: _Spot) -> Iterator[EditedPlace]:
+        """Only scalars are edited in a data file. An alias is the same object as its anchor."""
+        pairs: list[tuple[str | int, DataTree, DataTree]] = []
+        if isinstance(old, dict) and isinstance(new, dict):
+            pairs = [(key, old[key], value) for key, value in new.items() if key in old]
+        elif isinstance(old, list) and isinstance(new, list):
+            pairs = [(index, *pair) for index, pair in enumerate(zip(old, new, strict=False))]
+        elif isinstance(old, DataScalar) and isinstance(new, DataScalar) and value_of(old) != value_of(new):
+            names = [step for step in spot.path if isinstance(step, str)]
+            was, now = (
+                self._discretion.value(self._folder, names, to_hcl(value_of(each))) for each in (old, new)
+            )
+            spot = spot._replace(span=(old.start, old.end), offset=new.start)
+            yield self._place(Edit(Verb.SET, self._shown(spot.name), was, now), spot)
+        for step, one, other in pairs:
+            if id(other) not in self._visited:
+                self._visited.add(id(other))
+                yield from self._data(one, other, spot._replace(path=(*spot.path, step)))
 
     def _bodies(
         self, old: Sequence[Attribute | Block], new: Sequence[Attribute | Block], spot: _Spot

@@ -20,7 +20,7 @@ _LONGEST_LIST = 500
 _MOST_INLINE = 2
 # A name with an underscore, or an address, outside backticks and URLs.
 _IDENTIFIER = re.compile(
-    r'(`[^`]*`|\S+://\S+)|(?<![\w./"-])(?:[a-z][a-z0-9]*_\w+|(?:module|var|local|data)(?=\.\w))'
+    r'(`[^`]*`|\S+://\S+)|(?<![\w./"-])(?:[a-z][a-z0-9]*_\w+|--[a-z]+(?:-[a-z]+)*|(?:module|var|local|data)(?=\.\w))'
     r'(?:\.\w[\w-]*|\[(?:\d+|"[^"`]*")\])*(?![\w/-])'
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")

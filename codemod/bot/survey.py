@@ -11,7 +11,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.evidence import Witness
 from codemod.bot.proposal import Proposal
 from codemod.bot.scan_settings import Location, ScanOptions, narrowed, operator_settings, plans_in
-from codemod.engine import FindingKey, Outcome, ReportedError, ReportedFinding
+from codemod.engine import FindingKey, Outcome, Remedy, ReportedError, ReportedFinding
 from codemod.report import View
 from codemod.terraform.config.coverage import UnseenModule
 from codemod.verify import Verification, VerifyError, VerifyOptions
@@ -67,6 +67,9 @@ class Survey:
     def portable(self, finding: ReportedFinding) -> ReportedFinding:
         """The clone's path differs on every run, and must not make the body differ."""
         fix = finding.fix and replace(finding.fix, effect=without_tree(finding.fix.effect, self.tree))
+        if fix and not self.settings.applied and "pass --applied" in fix.effect:
+            # The clone has no HEAD to go by, so the engine names a stronger option than is needed.
+            fix = replace(fix, remedy=Remedy.APPLIED)
         return replace(finding, message=without_tree(finding.message, self.tree), fix=fix)
 
     def unseen(self, outcome: Outcome) -> tuple[UnseenModule, ...]:

@@ -60,6 +60,7 @@ def _summary(proposal: Proposal) -> str:
     is_named = proposal.kind is not Kind.FIX or proposal.grouping is GroupBy.ROOT
     # Requests for several roots must be told apart, so there the folder outranks the details.
     places = [f" in {folder}"] if folder and is_named else [*_places(proposal, folder), ""]
+    places = places if folder or not proposal.move else [""]
     candidates = [wording + place for wording in wordings for place in places]
     return next((text for text in candidates if len(text) <= _LONGEST_SUMMARY), candidates[-1])
 
@@ -116,8 +117,8 @@ def _upgrade(move: Move) -> str:
     reached = max(each.after for each in move.progress)
     if any(each.after > each.before for each in move.progress):
         return f"upgrade {move.provider} to {reached}"
-    step = ", step 1 of 2," if move.stage is Stage.APPLY_FIRST else ""
-    return f"prepare{step} for {move.provider} {reached + 1}"
+    step = ", step 1 of 2" if move.stage is Stage.APPLY_FIRST else ""
+    return f"prepare for {move.provider} {reached + 1}{step}"
 
 
 def _folder(proposal: Proposal) -> str:

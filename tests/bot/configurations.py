@@ -102,6 +102,7 @@ def drift_plan(path, *drifts):
         kind, name = address.split(".")
         resource = {"address": address, "mode": "managed", "type": kind, "name": name}
         change = {"actions": actions, "before": live, "after": coded, "after_unknown": {}}
+        change |= {"replace_paths": [[name] for name in live]} if "delete" in actions else {}
         plan["resource_changes"].append(resource | {"change": change})
         plan["resource_drift"].append(
             resource | {"change": {"actions": ["update"], "before": coded, "after": live}}

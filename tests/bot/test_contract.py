@@ -286,20 +286,40 @@ def test_proposes_outside_changes_and_an_upgrade_apart_from_the_fixes(forge, hos
     assert repository.read(adoption.branch, "web.tf") == SERVICE_PLAN.replace("B1", "S1")
     assert repository.read(adoption.branch, "vmss.tf") == scale_set()
 
-    upgrading = [repository.url, "--upgrade=4"]
-    assert bot(*upgrading).actions == ["leave", "leave", "open", "open"]
-    upgrade = repository.pulls()[-1]
-    assert upgrade.title == "Upgrade azurerm to 4 in logs"
-    assert "renames `enable_https_traffic_only` to `https_traffic_only_enabled`" in upgrade.body
-    assert "terraform init -upgrade" in upgrade.body
-    assert repository.read(upgrade.branch, "versions.tf") == PROVIDER
+    assert bot(*nightly).actions == ["unchanged", "unchanged"]
+    assert forge.front.writes == []
 
-    assert bot(*upgrading).actions == ["leave", "leave", "unchanged", "unchanged"]
-    assert forge.front.writes == []
-    assert bot(*nightly).actions == ["unchanged", "unchanged", "leave", "leave"]
-    assert forge.front.writes == []
+    assert bot(repository.url, "--upgrade=4").actions == ["leave", "leave", "open", "open"]
+    assert repository.pulls()[-1].title == "Upgrade azurerm to 4 in logs"
+    assert (
+        "renames `enable_https_traffic_only` to `https_traffic_only_enabled`" in repository.pulls()[-1].body
+    )
+    assert repository.read(repository.pulls()[-1].branch, "versions.tf") == PROVIDER
     drift_plan(plan, DISK_DRIFT)
     assert bot(*nightly).actions == ["update", "close", "leave", "leave"]
+
+
+def test_the_second_step_of_an_upgrade_waits_until_the_first_is_applied(forge, host, bot):
+    site = 'resource "azurerm_static_site" "www" {\n  name                = "www"\n  resource_group_name = "web"\n}\n'
+    repository = host({"main.tf": PROVIDER.replace("3.70", "4.74") + site})
+    upgrading = [repository.url, "--upgrade=5"]
+
+    assert bot(*upgrading).actions == ["open"]
+    (first,) = repository.pulls()
+    assert first.title == "Prepare for azurerm 5, step 1 of 2"
+    assert "- [ ] " in first.body
+    assert bot(*upgrading).actions == ["unchanged"]
+    assert forge.front.writes == []
+
+    repository.merge(first.number)
+    assert "there is nothing to propose" in bot(*upgrading).err
+    assert bot(*upgrading, "--applied=HEAD^").actions == []
+    assert bot(*upgrading, "--applied=HEAD").actions == ["open"]
+    second = repository.pulls()[-1]
+    assert second.title == "Upgrade azurerm to 5"
+    assert "removed" not in repository.read(second.branch, "main.tf")
+    assert bot(*upgrading).actions == ["leave"]
+    assert forge.front.writes == []
 
 
 def test_takes_over_the_requests_of_the_first_release(forge, host, bot):
@@ -317,17 +337,17 @@ def test_takes_over_the_requests_of_the_first_release(forge, host, bot):
         repository.open_pull(request["branch"], request["title"], request["body"])
 
     first = bot(repository.url)
-    assert first.actions == ["close", "leave", "update"]
-    assert first.requests[1]["reason"] == "its fix now needs --applied"
-    disk, scaling, version = repository.pulls()
+    assert first.actions == ["close", "update", "leave"]
+    assert first.requests[2]["reason"] == "its fix now needs --applied"
+    disk, version, scaling = repository.pulls()
     assert "its provider version does not change the disk type" in disk.body
     assert "now proposes it only with `--applied REV`" in scaling.body
     assert version.title == "Set kubernetes_version to 1.27 in aks.tf"
-    assert bot(repository.url).actions == ["leave", "unchanged"]
+    assert bot(repository.url).actions == ["unchanged", "leave"]
     assert forge.front.writes == []
 
     repository.set_title(scaling.number, "Let it scale")
-    assert bot(repository.url, "--applied=HEAD").actions == ["update", "unchanged"]
-    _, scaling, version = repository.pulls()
+    assert bot(repository.url, "--applied=HEAD").actions == ["unchanged", "update"]
+    _, version, scaling = repository.pulls()
     assert (scaling.title, scaling.state) == ("Let it scale", "open")
     assert "--applied REV" not in scaling.body

@@ -61,3 +61,10 @@ def test_a_var_file_in_json(tmp_path):
         tmp_path, '{"a": {"n": 1}}', '{"a": {"n": 2}}', "terraform.tfvars.json", 'variable "a" {}\n'
     )
     assert found == [Edit(Verb.SET, "a.n", "1", "2")]
+
+
+def test_a_data_file(tmp_path):
+    reader = 'locals {\n  all = yamldecode(file("${path.module}/settings.yaml"))\n}\n'
+    before = "base: &base\n  size: 1\n  password: one-1\npools:\n  - *base\n"
+    found = edits(tmp_path, before, before.replace("1", "2"), "settings.yaml", reader)
+    assert found == [Edit(Verb.SET, "base.size", "1", "2"), Edit(Verb.SET, "base.password")]
