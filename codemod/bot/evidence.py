@@ -1,5 +1,6 @@
 """What the plans show, and what one request makes of each of their changes."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +10,14 @@ from typing import NamedTuple
 from codemod.bot.discretion import Discretion
 from codemod.engine import FindingKey, Origin, Outcome, PlannedChange, relative
 from codemod.engine.plans.account import AccountEntry, Fate, account
-from codemod.plan import Action, AttributeChange, Plan, holds_hidden, looks_secret
+from codemod.plan import Action, AttributeChange, Plan, looks_secret
+from codemod.plan.credentials import is_trivial
+from codemod.plan.model import PlanValue
 from codemod.rules.causes import Cause
-from codemod.syntax import AttributePath, format_path, to_hcl
+from codemod.syntax import AttributePath, Key, format_path, to_hcl
 
+# Such as Standard_LRS or Microsoft.Storage.
+_CONSTANT = r"[A-Z][A-Za-z0-9_.]{0,39}"
 _ORIGINS = {
     Origin.MEANT: "Asked for by an edit of the code.",
     Origin.OUTSIDE: "Changed outside Terraform, by the plan's own record.",
@@ -97,9 +102,8 @@ class Witness:
 
     def _values(self, change: PlannedChange, root: Path) -> tuple[str, str]:
         found = self._changes.get((change.plan, change.address, change.path))
-        if not found or found.partial or holds_hidden(found.live) or holds_hidden(found.planned):
-            return "", ""
-        if isinstance(found.live, dict) or isinstance(found.planned, dict):
+        is_keyed = any(isinstance(step, Key) for step in change.path)
+        if not found or found.partial or not _is_impersonal([found.live, found.planned], is_keyed):
             return "", ""
         names = [step for step in change.path if isinstance(step, str)]
         live, planned = (
@@ -115,6 +119,15 @@ class Witness:
             for resource in plan.resources
             for change in resource.changes
         }
+
+
+def _is_impersonal(value: PlanValue, is_keyed: bool) -> bool:
+    """A plan's values are not in the repository. So no name, address or id is shown, nor free text."""
+    if isinstance(value, list):
+        return all(_is_impersonal(item, is_keyed) for item in value)
+    if isinstance(value, str):
+        return is_trivial(value) or (not is_keyed and re.fullmatch(_CONSTANT, value) is not None)
+    return value is None or isinstance(value, int | float)
 
 
 def _prospect(entry: AccountEntry, elsewhere: Collection[FindingKey]) -> str:

@@ -85,15 +85,26 @@ def test_a_sentence_that_some_places_share_is_said_once():
 def test_the_evidence_holds_no_secret(tmp_path):
     token, quiet = "ghp_" + "a1B2" * 9, "correct-horse"
     variable = f'variable "label" {{\n  default   = "{quiet}"\n  sensitive = true\n}}\n'
-    live = {"sku_name": "S1", "tags": {"db_password": "hunter22", "note": token, "label": quiet, token: "a"}}
-    coded = {"sku_name": "B1", "tags": {"db_password": "hunter11", "note": "none", "label": "x", token: "b"}}
+    live = {
+        "sku_name": "S1",
+        "name": "hunter-web",
+        "tags": {"db_password": "hunter22", "note": token, "label": quiet, token: "a"},
+    }
+    coded = {
+        "sku_name": "B1",
+        "name": "web",
+        "tags": {"db_password": "hunter11", "note": "none", "label": "x", token: "b"},
+    }
     plan = drift_plan(
         tmp_path / "plan.json", DISK_DRIFT, ("azurerm_service_plan.web", ["update"], live, coded)
     )
 
     proposals = scanned(tmp_path, ONE_FIX | {"web.tf": SERVICE_PLAN + variable}, plan, adopt=True)
 
-    written = "".join(body_of(each) + commit_message(each, Conventions()) for each in proposals)
+    fix, adoption = (body_of(each) + commit_message(each, Conventions()) for each in proposals)
+    assert "hunter" not in fix
+    # An adopted value is in the diff as well.
+    written = fix + adoption.replace("hunter-web", "")
     assert '`sku_name`, from `"S1"` (live) to `"B1"`' in written
     assert "`tags" in written
     assert [secret for secret in ("hunter", token, quiet) if secret in written] == []

@@ -300,7 +300,8 @@ def test_proposes_outside_changes_and_an_upgrade_apart_from_the_fixes(forge, hos
 
 
 def test_the_second_step_of_an_upgrade_waits_until_the_first_is_applied(forge, host, bot):
-    site = 'resource "azurerm_static_site" "www" {\n  name                = "www"\n  resource_group_name = "web"\n}\n'
+    arguments = "".join(f'  {name:19} = "web"\n' for name in ("name", "location", "resource_group_name"))
+    site = f'resource "azurerm_static_site" "www" {{\n{arguments}}}\n'
     repository = host({"main.tf": PROVIDER.replace("3.70", "4.74") + site})
     upgrading = [repository.url, "--upgrade=5"]
 
