@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import changes, comparisons, growth
+from benchmarks import changes, comparisons, growth, installed
 from benchmarks.bench import Bench, Row, Verdict, describe_machine
 from benchmarks.corpus import write_corpus
 from benchmarks.peers import Missing
@@ -21,6 +21,7 @@ ROWS = {
     "start": comparisons.start_up,
     "jobs": comparisons.any_jobs,
     "since": changes.since,
+    "installed": installed.parsed_once,
     "tenfold": growth.tenfold,
     **{name: partial(growth.linearity, case=case) for name, case in growth.CASES.items()},
 }
