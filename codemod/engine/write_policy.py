@@ -19,8 +19,8 @@ from codemod.engine.sources import Disk, Sources
 from codemod.engine.suppression import Suppression, suppressions
 from codemod.errors import did_you_mean
 from codemod.rules.finding import Finding, Safety
-from codemod.syntax import Document
-from codemod.terraform import Declaration, Workspace
+from codemod.syntax import Document, Site
+from codemod.terraform import Declaration, Workspace, place_of
 from codemod.terraform.config.modules import ForeignDocument
 
 _Wishes = dict[tuple[Path, Replacement], list[Candidate]]
@@ -68,7 +68,8 @@ class WritePolicy:
             if reason := data_obstacle(edit):
                 return reason
             if isinstance(document, ForeignDocument):
-                return "the fix would edit a module that is not yours, whose source has to change"
+                where = place_of(edit.target) if isinstance(edit.target, Site) else path.name
+                return f"the edit belongs at {where}, which only a new release of that module can change"
             if reason := self._unwritable(rule, path, document):
                 return f"the fix would {'edit' if document else 'create'} {self._job.name(path)}, {reason}"
             if document and (found := self._protection(rule, document, target_span(edit))):

@@ -36,6 +36,7 @@ from codemod.terraform import (
     is_foreign,
     place_of,
 )
+from codemod.terraform.config.modules import InstalledDocument
 from codemod.terraform.config.references import names_in
 
 
@@ -129,6 +130,14 @@ def places(value: Value, sample: object = None) -> list[Place]:
             else literal + missing_keys
         )
     return literal + missing_keys
+
+
+def _why_no_place(value: Value) -> str:
+    lacking = value.missing_key.container if value.missing_key else None
+    for site, state in ((value.origin, "it is set at"), (lacking, "it is missing from the block at")):
+        if isinstance(site, Site) and isinstance(site.document, InstalledDocument):
+            return f"{state} {place_of(site)}, where no input reaches it, so that source has to change"
+    return "its value is computed, or has no place that can be set"
 
 
 def _has_fixed_length(value: Value) -> bool:
@@ -270,7 +279,7 @@ class Definitions:
                 refusals.append(refusal)
             else:
                 return edits
-        raise refusals[0] if refusals else Refusal("its value is computed, or has no place that can be set")
+        raise refusals[0] if refusals else Refusal(_why_no_place(value))
 
     def vet(
         self, place: Place, edits: Sequence[Edit], serves: Serves, *, live_in: Instance | None = None

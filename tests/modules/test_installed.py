@@ -104,6 +104,45 @@ def test_a_literal_in_the_module_is_never_edited(root, source):
     assert read_files(root) == before
 
 
+WAITING = """\
+resource "azurerm_resource_group" "main" {}
+data "azurerm_resource_group" "other" {
+  name       = "other"
+  depends_on = [azurerm_resource_group.main]
+}
+resource "azurerm_user_assigned_identity" "main" {
+  location = data.azurerm_resource_group.other.location
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "module", "words"),
+    [
+        ("kubernetes-version-pin", CLUSTER.replace("var.release", '"1.29.4"'), "main.tf:4 of the installed"),
+        ("deferred-data-source", WAITING, "the depends_on of data.azurerm_resource_group.other"),
+        (
+            "volatile-timestamps",
+            'resource "azurerm_resource_group" "main" {\n  tags = { Created = timestamp() }\n}\n',
+            "azurerm_resource_group.main in the module's own source has to ignore",
+        ),
+    ],
+    ids=["literal", "depends_on", "clock"],
+)
+def test_where_no_input_reaches_the_finding_says_what_to_change_inside(root, rule, module, words):
+    write(root, {"main.tf": call(GIT)} | installed("hub", GIT, {"main.tf": module}))
+    [finding] = report(root, "--select", rule)["findings"]
+    assert (finding["path"], finding["address"], finding["fix"]) == ("main.tf", "module.hub", None)
+    assert words in finding["message"]
+
+
+def test_a_rule_overrides_a_default_of_the_module_at_the_call(root):
+    module = CLUSTER.replace("type = string", 'default = "1.29.4"')
+    write(root, {"main.tf": call(GIT)} | installed("hub", GIT, {"main.tf": module}))
+    run_tfmend(root, "fix", *PIN)
+    assert 'release = "1.29"' in (root / "main.tf").read_text("utf-8")
+
+
 def test_a_path_into_another_calls_copy_is_read_while_that_is_current(root):
     own = call("./.terraform/modules/lib/hub", capacity=1)
     write(root, {"main.tf": call(GIT, "lib") + own} | installed("lib", GIT, {"hub/main.tf": HUB}))

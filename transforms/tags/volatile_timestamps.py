@@ -33,12 +33,12 @@ def _is_a_clock(value: Value) -> bool:
 
 def _reached_by_the_clock(context: Context) -> Iterator[Instance]:
     """Calls are few and resources many, so follow the calls."""
-    modules = context.workspace.mentioning(CALL)
+    modules = context.workspace.seen_modules(CALL)
     blocks = (block for module in modules for block in module.declarations() if CALL in block.text)
-    for site in (site for block in blocks for site in block.sites):
+    for block, site in ((each, site) for each in blocks for site in each.sites):
         for node in _nodes_with_a_call(site):
             if isinstance(node, syntax.Call) and f"{node.name}()" in CLOCKS:
-                consumers = context.workspace.flow.first_consumers(site.at(node), _is_a_clock)
+                consumers = context.workspace.flow.first_consumers(block, site.at(node), _is_a_clock)
                 yield from (
                     each.instance
                     for each in consumers

@@ -395,12 +395,11 @@ class Flow:
                 readers.setdefault(path, []).append(config)
         return readers
 
-    def first_consumers(self, site: Site[Expression], matches: Test) -> list[Consumer]:
-        """Those that get the value of an expression in a module without a resource passing it on."""
+    def first_consumers(self, holder: Declaration, site: Site[Expression], matches: Test) -> list[Consumer]:
+        """Those that get the value of an expression in a block without a resource passing it on."""
         search = Search(matches, site, through_resources=False)
-        if holder := self.holder(site):
-            for scope in self._workspace.scopes_of(holder.module):
-                search.start_in(scope, holder)
+        for scope in self._workspace.scopes_of(holder.module):
+            search.start_in(scope, holder)
         return search.finish()
 
     def consumers_from(self, instance: Instance, matches: Test) -> list[Consumer]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.coverage import UnseenModule
-from codemod.terraform.config.modules import ForeignDocument, Module
+from codemod.terraform.config.modules import InstalledDocument, Module
 
 _MOST_KEPT = 2048
 
@@ -87,6 +87,6 @@ def _folder(code: Code) -> Path:
 @lru_cache(maxsize=_MOST_KEPT)
 def _documents(code: Code) -> list[Document]:
     try:
-        return [ForeignDocument(_folder(code) / file.name, Document.read(file).data) for file in code.files]
+        return [InstalledDocument(_folder(code) / file.name, Document.read(file).data) for file in code.files]
     except (OSError, ParseError):
         return []

@@ -30,13 +30,18 @@ class ForeignDocument(Document):
     """The text of a model or of an installed module. It is none of the user's files, and is never edited."""
 
 
+class InstalledDocument(ForeignDocument):
+    """Its folder is no real one."""
+
+
 def is_foreign(site: Site[Node] | None) -> bool:
     return site is not None and isinstance(site.document, ForeignDocument)
 
 
 def place_of(site: Site[Node]) -> str:
     """For a message, such as `main.tf:3`."""
-    return f"{site.path.name}:{site.line}" + " of the installed module" * is_foreign(site)
+    place = f"{site.path.name}:{site.line}"
+    return f"{place} of the installed module" if isinstance(site.document, InstalledDocument) else place
 
 
 class Module:

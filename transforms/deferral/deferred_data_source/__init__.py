@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from codemod import (
     Context,
@@ -50,7 +51,7 @@ class DeferredDataSource(Transform):
             exposed = [exposure for waiting in instances for exposure in exposures(waiting)]
             covered = {found.data.scope.call for found in exposed if is_covered(found.consumer.instance)}
             if left := [found for found in exposed if found.data.scope.call not in covered]:
-                yield from _findings(context, block, left)
+                yield from _findings(context, block, left) if block.module.editable else _inside(block, left)
             elif exposed:
                 context.skip(block, "aks-module-location reports it")
             else:
@@ -92,6 +93,17 @@ def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> 
             f"{next(iter(held))}."
         )
         yield _finding(block, [found for group in held.values() for found in group], None, advice)
+
+
+def _inside(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
+    """The `depends_on` is an installed module's, so each finding stands at a call of the user's."""
+    by_call: dict[Declaration, list[Exposure]] = {}
+    for found in exposed:
+        by_call.setdefault(found.waiting.block, []).append(found)
+    for call, group in by_call.items():
+        waiting = group[0].waiting.inner_address
+        advice = f" In the module's own source, let references take the place of the depends_on of {waiting}."
+        yield replace(_finding(block, group, None, advice), block=call, subject=waiting)
 
 
 def _cure(context: Context, group: list[Exposure]) -> Cure:

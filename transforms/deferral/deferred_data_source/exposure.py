@@ -33,7 +33,7 @@ class Exposure(NamedTuple):
 def waiting_instances(workspace: Workspace) -> dict[Declaration, list[Instance]]:
     """The blocks that wait, with their instances in the first configurations of each root."""
     found: dict[Declaration, list[Instance]] = {}
-    blocks = {module: waits for module in workspace.modules() if (waits := _may_wait(module))}
+    blocks = {module: waits for module in workspace.seen_modules() if (waits := _may_wait(module))}
     on_the_way = list(blocks)
     for module in on_the_way:
         on_the_way += set(workspace.calls.probable_callers(module)).difference(on_the_way)

@@ -43,9 +43,13 @@ class Pin:
 
     @property
     def patch_versions(self) -> list[Value]:
-        """Each `"1.25.6"` that it may be, as written out in the user's files."""
+        """Each `"1.25.6"` that it may be, as written out in the user's files or in an installed module."""
         options = self.value.options() if is_written_out(self.value) else ()
-        return [v for v in options if len(version_parts(v.data)) == 3 and not is_foreign(v.literal)]
+        return [
+            v
+            for v in options
+            if len(version_parts(v.data)) == 3 and not (self.instance.partial and is_foreign(v.literal))
+        ]
 
 
 @dataclass(eq=False, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from functools import cache
 
 from codemod import Consumer, Context, Edit, Refusal, Role, Site, Value, quote, syntax
-from codemod.rules import Place
+from codemod.rules import Place, is_foreign
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.kubernetes_version_pin.pins import (
     Pin,
@@ -61,7 +61,12 @@ def _shortener(context: Context, served: Container[object]) -> _Shortener:
         context.definitions.vet(place, [edit], serves)
         return edit
 
-    return lambda version: replaced(version.literal, alias(version))
+    def shortened(version: Value) -> Edit:
+        if is_foreign(version.literal):
+            return context.definitions.set(version, alias(version), serves)
+        return replaced(version.literal, alias(version))
+
+    return shortened
 
 
 def _edits(context: Context, pinned: Pinned, shortened: _Shortener, spared: Container[Pin]) -> list[Edit]:
