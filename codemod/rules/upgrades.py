@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -83,14 +83,16 @@ class UpgradeContext(Context):
         hop: Hop,
         in_use: Mapping[Path, Versions],
         unsafe_fixes: bool = False,
+        focus: Collection[Path] | None = None,
     ) -> None:
         super().__init__(workspace, evidence, {}, True, history, unsafe_fixes)
         self.hop = hop
         self._in_use = in_use
+        self._focus = in_use if focus is None else focus
 
     def modules(self) -> Iterator[Module]:
-        """Those that make this hop."""
-        return map(self.workspace.module, self._in_use)
+        """Those that make this hop, less any in which an earlier round has shown that nothing is due."""
+        return (self.workspace.module(folder) for folder in self._in_use if folder in self._focus)
 
     def moves(self, module: Module) -> bool:
         return module.folder in self._in_use

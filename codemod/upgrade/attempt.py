@@ -32,6 +32,7 @@ class Record:
     places: frozenset[Path]
     # The releases in use reject its edits, or take them to mean something else.
     needs_bump: bool
+    is_wanted: bool
     is_made: bool = False
 
     @property
@@ -80,25 +81,30 @@ class Attempt:
         self._endless: set[Key] = set()
         self._rule = terms.job.rules[0]
 
-    def context(self) -> UpgradeContext:
+    def _context(self, focus: Collection[Path] | None) -> UpgradeContext:
         last, terms = self.last, self.terms
         unsafe = terms.job.settings.unsafe_fixes
-        return UpgradeContext(last.workspace, last.evidence, last.history, terms.hop, terms.in_use, unsafe)
+        return UpgradeContext(
+            last.workspace, last.evidence, last.history, terms.hop, terms.in_use, unsafe, focus
+        )
 
-    def settle(self, step: UpgradeStep) -> None:
-        """Make a step's edits, and record them with the items that it is left with."""
+    def settle(self, step: UpgradeStep, focus: Collection[Path] | None = None) -> None:
+        """Make a step's edits, and record them with the items that it is left with.
+
+        `focus` has the only modules that can have an item.
+        """
         last, records = self.last, dict(self.records)
-        while endless := self._converge(step):
+        while endless := self._converge(step, focus):
             self._endless |= endless
             self.last, self.records = last, dict(records)
 
-    def _converge(self, step: UpgradeStep) -> set[Key]:
+    def _converge(self, step: UpgradeStep, focus: Collection[Path] | None) -> set[Key]:
         """Gives the items that come back however often their edits are made."""
         rounds: Counter[Key] = Counter()
         while True:
-            context = self.context()
+            context = self._context(focus)
             records = self._records(context, step(context))
-            due = {each.candidate: each for each in records if each.candidate.fix and self._is_wanted(each)}
+            due = {each.candidate: each for each in records if each.candidate.fix and each.is_wanted}
             if not due:
                 break
             if endless := {each.key for each in due.values() if rounds[each.key] >= _MOST_ROUNDS}:
@@ -111,6 +117,7 @@ class Attempt:
             if not batch.applied:
                 break
             self.last = self.last.next_pass(batch.documents)
+            focus = {place for each in records for place in (each.folder, *each.places)}
         for record in records:
             self._note(record)
         return set()
@@ -133,10 +140,10 @@ class Attempt:
             for candidate, fault in faults.items():
                 candidate.withhold(fault)
 
-    def _is_wanted(self, record: Record) -> bool:
-        if record.need is Need.BLOCKER and not self.terms.job.settings.unsafe_fixes:
+    def _is_wanted(self, item: UpgradeItem, places: frozenset[Path]) -> bool:
+        if item.need is Need.BLOCKER and not self.terms.job.settings.unsafe_fixes:
             return False
-        return not record.needs_bump or record.places.isdisjoint(self.pinned)
+        return places.isdisjoint(self.pinned) or not self._needs_bump(item)
 
     def _records(self, context: UpgradeContext, items: Iterable[UpgradeItem]) -> list[Record]:
         unique: dict[Key, UpgradeItem] = {}
@@ -160,7 +167,6 @@ class Attempt:
 
     def _record(self, context: UpgradeContext, item: UpgradeItem) -> Record | None:
         last, rule = self.last, self._rule
-        needs_bump = self._needs_bump(item)
         safety = Safety.UNSAFE if item.need is Need.BLOCKER else Safety.SAFE
         effect = f"The result needs {context.hop.provider} {item.since or context.hop.oldest} or later."
         if item.since and not any(Versions.parse(item.since).oldest):
@@ -172,22 +178,23 @@ class Attempt:
         is_waived = is_silenced and not last.policy.silences(ALL, finding)
         if is_waived and (item.need is not Need.EDIT or item.states_default):
             return None
-        if is_silenced and fix:
-            candidate = Candidate(rule, finding, self._finding_key(item))
-            candidate.withhold("a comment or per-path-ignores turns the upgrade off here")
-        else:
-            candidate = last.candidate(rule, finding)
-        if candidate.fix and key_of(item) in self._endless:
-            candidate.withhold("the edit does not settle it")
         paths = {target_path(edit) for edit in item.edits}
-        if candidate.fix and paths != {item.block.site.path}:
-            for objection in secrets.objections(Trial(context, finding, candidate.fix, candidate.preview)):
-                candidate.withhold(objection.reason)
-                break
         modules, real = last.workspace.project.modules, last.sources.disk.real
         folders = {path.parent for path in paths if path.parent in modules}
         places = frozenset((*folders, *map(real, paths), *(() if paths else (item.block.module.folder,))))
-        return Record(item, candidate, places, needs_bump)
+        is_wanted = bool(fix) and self._is_wanted(item, places)
+        candidate = Candidate(rule, finding, self._finding_key(item))
+        if fix and is_silenced:
+            candidate.withhold("a comment or per-path-ignores turns the upgrade off here")
+        elif fix and key_of(item) in self._endless:
+            candidate.withhold("the edit does not settle it")
+        elif is_wanted:
+            candidate = last.candidate(rule, finding)
+        if is_wanted and candidate.fix and paths != {item.block.site.path}:
+            for objection in secrets.objections(Trial(context, finding, candidate.fix, candidate.preview)):
+                candidate.withhold(objection.reason)
+                break
+        return Record(item, candidate, places, self._needs_bump(item), is_wanted)
 
     def _finding_key(self, item: UpgradeItem) -> FindingKey:
         path = self.last.sources.disk.real(item.block.site.path)

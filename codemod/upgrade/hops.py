@@ -73,7 +73,8 @@ class _Crossing:
                 self._held[root] = None
         if self._is_forced:
             self._held.clear()
-        attempt = self._try(frozenset())
+        attempt = self._try(frozenset(), None)
+        found = list(attempt.records.values())
         left: dict[Key, Record] = {}
         while not self._is_forced:
             left |= {
@@ -83,7 +84,8 @@ class _Crossing:
             pinned = frozenset(place for root in self._held for place in root.places)
             if pinned == attempt.pinned:
                 break
-            attempt = self._try(pinned)
+            due = (each for each in found if not each.needs_bump or each.folder not in pinned)
+            attempt = self._try(pinned, {place for each in due for place in (each.folder, *each.places)})
         self._conclude(attempt, left)
 
     def _blocks_a_mover(self, record: Record, attempt: Attempt) -> bool:
@@ -123,14 +125,15 @@ class _Crossing:
             if not workspace.module(folder).check():
                 yield f"A file in {self._job.name(folder)} cannot be read. Correct it, and run tfmend again."
 
-    def _try(self, pinned: frozenset[Path]) -> Attempt:
+    def _try(self, pinned: frozenset[Path], focus: set[Path] | None) -> Attempt:
         attempt = Attempt(self._terms, self._journey.last, pinned)
         for step in self._hop.steps:
-            attempt.settle(step)
+            attempt.settle(step, focus)
         moving = [root for root in self._due if not (pinned and root in self._held)]
         if moving:
             attempt.settle(lambda context: self._raises(context, attempt, moving))
-            attempt.settle(lambda context: self._leftovers(context, attempt, moving))
+            folders = {folder for root in moving for folder in root.folders}
+            attempt.settle(lambda context: self._leftovers(context, attempt, moving), folders)
         return attempt
 
     def _raises(

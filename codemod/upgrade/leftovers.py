@@ -1,5 +1,6 @@
 """What the new major would still reject once the steps are done, so that nothing they miss goes unseen."""
 
+import re
 from collections.abc import Iterator
 
 from codemod.rules.upgrades import UpgradeContext, UpgradeItem
@@ -7,11 +8,13 @@ from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Declaration, Module, Versions, Workspace
 from codemod.terraform.analysis.validation import OF_ANY_CALL
 from codemod.terraform.config.declarations import name_of
-from codemod.terraform.config.references import constant_step, names_in
+from codemod.terraform.config.references import constant_step
 from codemod.upgrade.remote_modules import RemoteModules
 from codemod.upgrade.roots import of_major
 from codemod.upgrade.schema_check import KINDS, blocker, blocks_of, flaws, schema, schema_type
 
+# As an edit writes one. A match in a string or a comment was there before too.
+_REFERENCE = re.compile(r"(?<![\w.-])(var|local|module)\.([\w-]+)")
 _REFERRING = ("resource", "data", "module", "output", "locals")
 
 
@@ -98,15 +101,13 @@ class Leftovers:
                     message = f"It refers to {old.address}, which the edits have replaced. Change it by hand."
                     yield blocker(holder, old.address, message)
         for block in (each for kind in _REFERRING for each in module.declarations(kind)):
-            if not self._is_as_before(block):
-                for name in sorted(
-                    set(_undeclared(self._workspace, block)) - self._undeclared_in(earlier, block)
-                ):
-                    yield blocker(block, name, f"After the edits it refers to {name}, which is not declared.")
-
-    def _undeclared_in(self, earlier: Module, block: Declaration) -> set[str]:
-        originals = (each for each in earlier.declarations(block.kind) if each.labels == block.labels)
-        return {name for each in originals for name in _undeclared(self._before, each)}
+            if self._is_as_before(block):
+                continue
+            if found := set(_undeclared(self._workspace, block)):
+                originals = (each for each in earlier.declarations(block.kind) if each.labels == block.labels)
+                found.difference_update(*(_undeclared(self._before, each) for each in originals))
+            for name in sorted(found):
+                yield blocker(block, name, f"After the edits it refers to {name}, which is not declared.")
 
 
 def _call_flaws(workspace: Workspace, call: Declaration) -> Iterator[str]:
@@ -125,8 +126,8 @@ def _call_flaws(workspace: Workspace, call: Declaration) -> Iterator[str]:
 
 def _undeclared(workspace: Workspace, block: Declaration) -> Iterator[str]:
     module = block.module
-    for name in {name for site in block.sites for name in names_in(site.node)}:
-        kind, _, label = name.partition(".")
+    for kind, label in set(_REFERENCE.findall(block.text)):
+        name = f"{kind}.{label}"
         if (kind == "var" and not module.declaration("variable", label)) or (
             kind == "local" and not module.local(label)
         ):

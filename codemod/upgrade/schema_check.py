@@ -64,15 +64,18 @@ def _body_flaws(layers: Sequence[Site[Block]], where: str, blocks: Blocks) -> It
             elif isinstance(item, Block):
                 for content in item.body.blocks("content") if item.type == "dynamic" else (item,):
                     yield from _body_flaws([layer.at(content)], prefix + name, blocks)
-            elif member.required and _is_null(item):
+            elif member.required and _is_null(layer.at(item)):
                 yield f"requires {prefix}{name}"
     for name, member in members.items():
         if member.required and name not in present:
             yield f"requires {prefix}{name}"
 
 
-def _is_null(attribute: Attribute) -> bool:
-    return isinstance(attribute.value, Literal) and attribute.value.value is None
+def _is_null(site: Site[Attribute] | Site[Block]) -> bool:
+    node = site.node
+    if not isinstance(node, Attribute) or "null" not in site.text:
+        return False
+    return isinstance(node.value, Literal) and node.value.value is None
 
 
 def _broken_rules(workspace: Workspace, block: Declaration, releases: Versions) -> Iterator[str]:
@@ -82,7 +85,7 @@ def _broken_rules(workspace: Workspace, block: Declaration, releases: Versions) 
 
     def sites(path: str) -> list[Site[Attribute] | Site[Block]]:
         found = (site for layer in block.sites for site in written(layer, tuple(path.split("."))))
-        return [site for site in found if not (isinstance(site.node, Attribute) and _is_null(site.node))]
+        return [site for site in found if not _is_null(site)]
 
     def are_set(*paths: str) -> bool:
         found = [sites(path) for path in paths]
