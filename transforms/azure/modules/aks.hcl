@@ -653,6 +653,12 @@ resource "azurerm_kubernetes_cluster_node_pool" "node_pool" {
   }
 }
 
+# Any change of a pool's inputs renames it, and so replaces it.
+resource "azurerm_kubernetes_cluster_node_pool" "node_pool" {
+  versions = ">= 7.0.0, < 8.0.0"
+  name     = "${each.value.name}${substr(md5(jsonencode(each.value)), 0, 4)}"
+}
+
 resource "azurerm_kubernetes_cluster_node_pool" "node_pool_create_before_destroy" {
   versions = ">= 8.0.0"
 
