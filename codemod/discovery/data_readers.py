@@ -12,7 +12,7 @@ from pathlib import Path
 
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary, reach
 from codemod.discovery.terragrunt import Units
-from codemod.discovery.tree import Tree, relative_name
+from codemod.discovery.tree import Tree, is_within, relative_name
 from codemod.discovery.unseen_calls import Constants, open_module
 from codemod.discovery.walk import Selection
 from codemod.syntax import Call, Document, walk
@@ -25,7 +25,9 @@ from codemod.terraform.eval.values import Value
 
 _FILE_CALL = rf"\b(?:{'|'.join(sorted(FILE_FUNCTIONS))})\s*[(/#]".encode()
 # A name such as "${var.env}.yaml" or "%s.json".
-_COMPUTED_NAME = rb"(?:\}|%[sv])[\w.-]*\.(?:ya?ml|json)\b|fileset"
+_COMPUTED_NAME = rb"(?:\}|%[sv])[\w.-]*\.(?:ya?ml|json)\b"
+_WRITTEN_NAME = rb'["/]([^"/\n]*\.(?:ya?ml|json))"'
+_SUFFIXES = tuple(LANGUAGES)
 
 
 class DataReaders:
@@ -46,7 +48,8 @@ class DataReaders:
         self._tree = tree
         self._selection = selection
         self._configs = configs
-        self._listed = cache(self._list)
+        self._repository = cache(tree.repository)
+        self._listed = cache(_data_names)
         self._matching = cache(self._find)
         self._patterns: dict[Path, set[str]] = {}
         # The files that do not parse, or that are Terragrunt's.
@@ -54,8 +57,7 @@ class DataReaders:
         self._read_by_units: dict[Path, set[Path]] = {}
         self.readers: dict[Path, list[ModuleSummary]] = defaultdict(list)
         modules = [module for module in graph.modules.values() if module.may_read_files]
-        decoded = {pattern for module in modules if module.decodes for pattern in self._take(module)}
-        files = {file for pattern in decoded for file in self._matching(pattern)}
+        files = {file for module in modules if module.decodes for file in self._decoded_by(module)}
         if units and (files or every_read or units.may_share_inputs):
             self._read_by_units, documents = units.files_read()
             self._unfollowed += (document for document in documents if b"decode" in document.data)
@@ -67,7 +69,9 @@ class DataReaders:
             if not module.decodes and (every_read or any(_may_name(d, names) for d in self._texts(module))):
                 self._take(module)
         for folder, patterns in self._patterns.items():
-            for file in files.intersection(file for each in patterns for file in self._matching(each)):
+            for file in (
+                {file for each in patterns for file in self._among(files, each, folder)} if files else ()
+            ):
                 self.readers[file].append(graph.modules[folder])
         self._by_folder: dict[Path, list[Path]] = defaultdict(list)
         for file in sorted(self.readers):
@@ -107,8 +111,35 @@ class DataReaders:
     def _texts(self, module: ModuleSummary) -> Iterator[bytes]:
         return (self._tree.read(file) or b"" for file in module.files)
 
+    def _decoded_by(self, module: ModuleSummary) -> Iterator[Path]:
+        """A path with an unknown start fits any file, so only those count that its callers may name."""
+        for pattern in self._take(module):
+            if not pattern.startswith(ANY_TEXT):
+                yield from self._matching(pattern)
+                continue
+            callers = reach([module], upward=True)
+            configs = (config for each in callers for config in self._configs.get(each, ()))
+            inputs = {file for config in configs for file in config.input_files}
+            code = b"\n".join(self._tree.read(file) or b"" for each in callers for file in each.files)
+            text = b"\n".join([code, *(self._tree.read(file) or b"" for file in inputs)])
+            is_computed = _computes_a_name(code)
+            names = {os.fsdecode(name) for name in re.findall(_WRITTEN_NAME, text)}
+            for file in self._matching(pattern) if names or is_computed else ():
+                is_near = is_computed and any(is_within(file, each.path) for each in callers)
+                if (is_near or file.name in names) and self._shares_a_repository(module.path, file):
+                    yield file
+
+    def _among(self, files: set[Path], pattern: str, reader: Path) -> Iterable[Path]:
+        if not pattern.startswith(ANY_TEXT):
+            return files.intersection(self._matching(pattern))
+        return (f for f in files if fits(pattern, str(f)) and self._shares_a_repository(reader, f))
+
+    def _shares_a_repository(self, reader: Path, file: Path) -> bool:
+        ours, theirs = self._repository(reader), self._repository(file.parent)
+        return ours is None or theirs is None or is_within(ours, theirs) or is_within(theirs, ours)
+
     def _take(self, summary: ModuleSummary) -> set[str]:
-        """Notes the patterns of all that a module reads, and gives those that `file` reads."""
+        """Notes the patterns of all that a module reads, and gives those of `file` and `fileset`."""
         module = open_module(self._tree, summary)
         if not any(re.search(_FILE_CALL, document.data) for document in module.documents):
             return set()
@@ -123,7 +154,7 @@ class DataReaders:
             # Terragrunt copies a unit's files over those of its module.
             found |= {_pattern(unit, text.replace(str(summary.path), str(unit)), False) for unit in units}
             patterns |= found
-            of_file |= found if function == "file" else set()
+            of_file |= found if function in ("file", "fileset") else set()
         return of_file
 
     def _find(self, pattern: str) -> Iterable[Path]:
@@ -134,21 +165,27 @@ class DataReaders:
         start = pattern.partition(ANY_TEXT)[0].rpartition(os.sep)[0] + os.sep
         folders = (folder.path for folder in self._selection.walked())
         below = (path for path in folders if start == os.sep or f"{path}{os.sep}".startswith(start))
-        return [real for path in below for name, real in self._listed(path) if fits(pattern, name)]
-
-    def _list(self, folder: Path) -> list[tuple[str, Path]]:
-        with suppress(OSError):
-            files = [(str(f), real_path(f)) for f in folder.iterdir() if f.suffix in LANGUAGES]
-            return [(name, real) for name, real in files if self._is_data(real)]
-        return []
+        files = (real_path(name) for path in below for name in self._listed(path) if fits(pattern, name))
+        return list(filter(self._is_data, files))
 
     def _is_data(self, file: Path) -> bool:
         is_inside = self._selection.top_of(file) is not None and ".git" not in file.parts
         return file.suffix in LANGUAGES and is_inside and self._tree.find_file(file) is not None
 
 
+def _data_names(folder: Path) -> list[str]:
+    with suppress(OSError):
+        return [f"{folder}{os.sep}{name}" for name in os.listdir(folder) if name.endswith(_SUFFIXES)]  # noqa: PTH208
+    return []
+
+
 def _may_name(data: bytes, names: Iterable[bytes]) -> bool:
-    return any(name in data for name in names) or re.search(_COMPUTED_NAME, data) is not None
+    return any(name in data for name in names) or _computes_a_name(data)
+
+
+def _computes_a_name(data: bytes) -> bool:
+    has_suffix = any(suffix.encode() in data for suffix in _SUFFIXES)
+    return b"fileset" in data or (has_suffix and re.search(_COMPUTED_NAME, data) is not None)
 
 
 class _Paths(Constants):

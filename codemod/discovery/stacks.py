@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from codemod.discovery.module_graph import ModuleGraph
 from codemod.discovery.output_reads import reads
+from codemod.discovery.probes import parses
 from codemod.discovery.tree import Folder, Tree, relative_name
 from codemod.discovery.unseen_calls import Constants, UnseenCall, probable_calls
-from codemod.syntax import Block, Document, Object, ParseError, Site
+from codemod.syntax import Block, Document, Object, Site
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import ANY_TEXT, DEPLOYMENT_SUFFIX, STACK_SUFFIXES
 from codemod.terraform.config.project import RootConfig
@@ -29,7 +30,7 @@ class Stacks:
     def _follow(self, folder: Folder) -> None:
         names = (name for name in folder.other_files if name.endswith((*STACK_SUFFIXES, DEPLOYMENT_SUFFIX)))
         documents = [Document(file := folder.path / name, self._tree.read(file) or b"") for name in names]
-        sound = list(filter(_parses, documents))
+        sound = list(filter(parses, documents))
         for document in documents:
             self.unfollowed += () if document in sound else probable_calls(document)
         deployments = [
@@ -73,11 +74,3 @@ def _inputs(component: Block) -> frozenset[str] | None:
         return frozenset()
     names = [item.name for item in inputs.value.items] if isinstance(inputs.value, Object) else [None]
     return None if None in names else frozenset(filter(None, names))
-
-
-def _parses(document: Document) -> bool:
-    try:
-        document.check()
-    except ParseError:
-        return False
-    return True

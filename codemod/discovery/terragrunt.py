@@ -8,6 +8,7 @@ from pathlib import Path
 
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.output_reads import Read, probable_reads, reads
+from codemod.discovery.probes import parses
 from codemod.discovery.terragrunt_paths import Config, ConfigReader, NotFollowed, PathEvaluator
 from codemod.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.discovery.unseen_calls import UnseenCall, probable_calls
@@ -68,7 +69,7 @@ class Units:
             documents = [config.document for config in configs] or [self._document(file)]
             if not any("dependency" in document.text for document in documents):
                 continue
-            if not configs or not all(map(_parses, documents)):
+            if not configs or not all(map(parses, documents)):
                 yield every, [read for document in documents for read in probable_reads(document)]
                 continue
             for config, block in ((each, block) for each in configs for block in each.blocks("dependency")):
@@ -91,7 +92,7 @@ class Units:
         """What a unit that is not followed may run."""
         documents = [config.document for config in configs] or [self._document(file)]
         call = UnseenCall(file, 1, ANY_TEXT, "its source is not known", words=_words(documents))
-        if not configs or not _parses(documents[0]):
+        if not configs or not parses(documents[0]):
             return [replace(each, words=call.words) for each in probable_calls(documents[0])] or [call]
         with suppress(ParseError):
             for config in configs:
@@ -209,14 +210,6 @@ def _var_files_of(extra: Block, paths: PathEvaluator) -> Iterator[Path]:
             yield file
     if (variables := _value(extra.body, "env_vars")) and "TF_VAR_" in paths.code(variables):
         raise NotFollowed("they set TF_VAR_ variables")
-
-
-def _parses(document: Document) -> bool:
-    try:
-        document.check()
-    except ParseError:
-        return False
-    return True
 
 
 def _words(documents: Iterable[Document]) -> frozenset[str]:

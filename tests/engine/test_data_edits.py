@@ -109,6 +109,13 @@ def test_every_reader_of_the_file_has_a_say(tmp_path, other, expected):
     assert (tmp_path / "config.yaml").read_bytes().decode() == expected
 
 
+def test_a_var_file_may_name_the_data_file(tmp_path):
+    code = cluster(path="var.file") + 'variable "file" {}\n'
+    write(tmp_path, {"a/main.tf": code, "a/prod.tfvars": 'file = "../config.yaml"\n', "config.yaml": PINNED})
+    fix(tmp_path)
+    assert (tmp_path / "config.yaml").read_bytes().decode() == FIXED
+
+
 def test_json_in_a_module_with_a_file_for_each_instance(tmp_path):
     module = cluster("each.value[0].version", '"${path.root}/clusters/${name}"', "jsondecode")
     module = module.replace("config = ", 'config = { for name in fileset("clusters", "*.json") : name => ')

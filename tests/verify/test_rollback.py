@@ -134,3 +134,16 @@ def test_the_function_writes_nothing_and_passes_on_only_the_given_environment(
     for call in terraform.calls():
         assert "ARM_CLIENT_ID" in call["environment"]
         assert "FORGE_TOKEN" not in call["environment"]
+
+
+def test_a_fix_in_a_data_file_is_validated(project, terraform):
+    cluster = """resource "azurerm_kubernetes_cluster" "main" {
+      automatic_upgrade_channel = "patch"
+      kubernetes_version        = yamldecode(file("config.yaml")).version
+    }"""
+    write(project, {"main.tf": root() + cluster, "config.yaml": "version: 1.31.7\n"})
+
+    result = run_tfmend(project, "fix", "--verify", "--select", "kubernetes-version-pin")
+
+    assert [call["command"] for call in terraform.calls()] == ["validate", "validate"], result.stderr
+    assert (project / "config.yaml").read_text() == 'version: "1.31"\n'

@@ -13,7 +13,7 @@ from typing import TypeVar
 from codemod.syntax import Attribute, Document, Entry, Node, ParseError, Site
 from codemod.terraform.config import paths
 from codemod.terraform.config.declarations import Declaration
-from codemod.terraform.config.references import FILE_READS, Reference, find
+from codemod.terraform.config.references import FILE_READS, Reference, find, names_a_file_function
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
 _WORD = re.compile(r"\w+")
@@ -166,7 +166,7 @@ class Module:
     def _possible_holders(self, name: str) -> Iterable[Declaration]:
         """The blocks that hold the rarest word of a name."""
         if name == FILE_READS:
-            return (each for each in self._declared if "file" in each.text or "decode" in each.text)
+            return (each for each in self._declared if names_a_file_function(each.text, 0, len(each.text)))
         candidates = (self._by_word.get(word, ()) for word in _WORD.findall(name))
         return min(candidates, key=len, default=self._declared)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ FILE_FUNCTIONS = frozenset(
     | {"filesha1", "filesha256", "filesha512", "templatefile"}
 )
 DECODERS = frozenset({"jsondecode", "yamldecode"})
+_FILE_WORD = rf"\b(?:{'|'.join(sorted(FILE_FUNCTIONS | DECODERS))})\b"
 # As a name, it stands for the calls of all of those functions.
 FILE_READS = "file()"
 
@@ -85,6 +87,11 @@ def find(within: Reference, name: str) -> Iterator[Reference]:
         waiting += reversed([place.child(part) for part in parts])
 
 
+def names_a_file_function(text: str, start: int, end: int) -> bool:
+    is_likely = text.find("file", start, end) >= 0 or text.find("decode", start, end) >= 0
+    return is_likely and re.compile(_FILE_WORD).search(text, start, end) is not None
+
+
 def _file_reads(within: Reference) -> Iterator[Reference]:
     """The outermost calls."""
     text, waiting = within.site.document.text, [within]
@@ -93,7 +100,7 @@ def _file_reads(within: Reference) -> Iterator[Reference]:
         node = place.node
         if isinstance(node, Call) and node.name.removeprefix("core::") in FILE_FUNCTIONS | DECODERS:
             yield place
-        elif any(text.find(word, node.start, node.end) >= 0 for word in ("file", "decode")):
+        elif names_a_file_function(text, node.start, node.end):
             waiting += reversed([place.child(part) for part in _parts(node, "")])
 
 
