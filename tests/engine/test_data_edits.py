@@ -135,6 +135,7 @@ def test_json_in_a_module_with_a_file_for_each_instance(tmp_path):
     ("files", "options", "reason"),
     [
         ({}, ["a"], "outside PATH"),
+        ({"a/m.tf": 'module "m" {\n  source = "x/y/z"\n  it = "../config.yaml"\n}'}, [], "module.m may read"),
         ({".gitignore": "config.yaml"}, [], "ignored by git"),
         ({"config.yaml": "# tfmend: ignore\n" + PINNED}, [], "protects"),
         ({"u/terragrunt.hcl": 'inputs = yamldecode(file("../config.yaml"))'}, [], "u/terragrunt.hcl"),

@@ -29,6 +29,8 @@ def objections(trial: Trial) -> Iterator[Objection]:
     for edited, parts in trial.replacements.items():
         for path in workspace.names(edited):
             yield from _of_var_file(workspace, path)
+            if workspace.project.is_data(path):
+                yield from _of_data_file(workspace, path)
             if path in workspace.project.modules.get(path.parent, ()):
                 yield from _of_defaults(workspace, path, parts)
         if edited.parent in workspace.project.modules and any("variable" in part.text for part in parts):
@@ -43,6 +45,18 @@ def _of_generated_code(trial: Trial) -> Iterator[Objection]:
             for name in sorted(names):
                 if re.search(rf"\b{re.escape(name)}(?![\w-])", document.text):
                     yield Objection(f"{name} changes, and the {file} that Terragrunt generates reads it")
+
+
+def _of_data_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
+    """What a remote module reads from a path that it is given is not followed."""
+    for module in workspace.mentioning(path.name):
+        for call in module.declarations("module"):
+            callee, _ = workspace.calls.callee(call)
+            given = (site.text for site in map(call.expression, call.attribute_names()) if site)
+            if not (callee and callee.editable) and any(
+                path.name in text and "decode" not in text for text in given
+            ):
+                yield Objection(f"{call.address} may read {path.name} too", is_avoidable=True)
 
 
 def _of_var_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
