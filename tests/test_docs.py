@@ -62,8 +62,17 @@ def links(page):
 
 
 def test_the_patch_is_the_one_that_the_demo_prints():
-    [patch] = re.findall(r"(?s)```diff\n(.*?)```", README)
+    _, patch = re.findall(r"(?s)```diff\n(.*?)```", README)
     assert patch in run_tfmend(REPOSITORY, "diff", *DEMO).text.replace("\r\n", "\n")
+
+
+def test_the_first_screen_shows_lines_of_real_patches():
+    shown = re.findall(r"(?s)```diff\n(.*?)```", README)[0]
+    _, fix, upgrade = (part.splitlines() for part in re.split(r"(?m)^#.*\n", shown))
+    assert {*fix} < {*run_tfmend(REPOSITORY, "diff", *DEMO).text.splitlines()}
+    assert {*upgrade} < {
+        *run_tfmend(REPOSITORY, "upgrade", "--to", "5", "examples/upgrade").text.splitlines()
+    }
 
 
 def test_the_demo_fixes_something_with_each_core_rule():
@@ -96,10 +105,11 @@ def test_the_markdown_list_has_every_rule_on_one_page(tmp_path):
     assert sorted(re.findall(r"(?m)^## (\S+)", page)) == sorted(re.findall(r"\]\(#(\S+)\)", page)) == names
 
 
-@pytest.mark.parametrize("guide", ["drifting-plan.md", "migrate.md"])
+@pytest.mark.parametrize("guide", ["drifting-plan.md", "migrate.md", "upgrade.md"])
 def test_a_guide_shows_what_its_commands_print(guide, tmp_path):
     """The commands run in order, in a committed copy of the example. `...` stands for lines left out."""
-    folder = shutil.copytree(REPOSITORY / "examples" / "platform", tmp_path / "platform")
+    example = "upgrade" if guide == "upgrade.md" else "platform"
+    folder = shutil.copytree(REPOSITORY / "examples" / example, tmp_path / example)
     git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"]
     for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Applied"]):
         subprocess.run([*git, *words], cwd=folder, check=True)

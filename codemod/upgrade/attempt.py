@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from codemod.edit import EditError
 from codemod.engine import ALL, Finding, FindingKey, Fix, Safety
 from codemod.engine.candidates import Candidate, target_path
 from codemod.engine.check_pass import CheckPass
@@ -79,6 +80,7 @@ class Attempt:
         self.pinned = pinned
         self.records: dict[Key, Record] = {}
         self._endless: set[Key] = set()
+        self._failed: dict[Key, Candidate] = {}
         self._rule = terms.job.rules[0]
 
     def _context(self, focus: Collection[Path] | None) -> UpgradeContext:
@@ -114,9 +116,9 @@ class Attempt:
                 record.is_made = True
                 rounds[record.key] += 1
                 self._note(record)
-            if not batch.applied:
-                break
-            self.last = self.last.next_pass(batch.documents)
+            self._failed |= {each.key: each.candidate for each in due.values() if not each.candidate.fix}
+            if batch.documents:
+                self.last = self.last.next_pass(batch.documents)
             focus = {place for each in records for place in (each.folder, *each.places)}
         for record in records:
             self._note(record)
@@ -134,7 +136,13 @@ class Attempt:
 
     def _batch(self, due: Collection[Candidate]) -> Batch:
         while True:
-            batch = Batch.of(self.last.sources.disk, (each for each in due if each.fix))
+            candidates = [each for each in due if each.fix]
+            try:
+                batch = Batch.of(self.last.sources.disk, candidates)
+            except EditError as error:
+                # Only the first can fail. The others wait for a round in which they are first.
+                candidates[0].withhold(f"the edit cannot be made: {error.message.rstrip('.')}")
+                continue
             if not (faults := batch.faults()):
                 return batch
             for candidate, fault in faults.items():
@@ -186,14 +194,18 @@ class Attempt:
         candidate = Candidate(rule, finding, self._finding_key(item))
         if fix and is_silenced:
             candidate.withhold("a comment or per-path-ignores turns the upgrade off here")
+        elif fix and key_of(item) in self._failed:
+            candidate = self._failed[key_of(item)]
         elif fix and key_of(item) in self._endless:
             candidate.withhold("the edit does not settle it")
-        elif is_wanted:
+        elif is_wanted and (last.workspace.project.links or paths != {item.block.site.path}):
+            # Only the checks on shared files and on secrets need to see the edit by itself.
             candidate = last.candidate(rule, finding)
-        if is_wanted and candidate.fix and paths != {item.block.site.path}:
-            for objection in secrets.objections(Trial(context, finding, candidate.fix, candidate.preview)):
+            trial = candidate.fix and Trial(context, finding, candidate.fix, candidate.preview)
+            if trial and (objection := next(secrets.objections(trial), None)):
                 candidate.withhold(objection.reason)
-                break
+        elif is_wanted and (obstacle := last.policy.obstacle(rule.name, finding)):
+            candidate.withhold(obstacle)
         return Record(item, candidate, places, self._needs_bump(item), is_wanted)
 
     def _finding_key(self, item: UpgradeItem) -> FindingKey:

@@ -11,7 +11,7 @@ from codemod.rules.upgrades import Hop
 from codemod.terraform import Module, Scope, Versions, Workspace
 from codemod.terraform.config.availability import infer_provider_version
 from codemod.terraform.config.paths import LOCK_FILE
-from codemod.terraform.eval.requirements import locked_release
+from codemod.terraform.eval.requirements import installed_releases, locked_release
 
 
 class Basis(Enum):
@@ -95,7 +95,9 @@ def _place(workspace: Workspace, root: Root, hops: Sequence[Hop], unsafe: bool) 
     releases = workspace.requirements.provider(root.scope, provider)
     oldest, newest = releases.oldest[0], releases.newest[0]
     if oldest < target <= newest:
-        is_open = releases.newest == Versions().newest
+        # An old name in the code bounds the releases too, but tells nothing of what was applied.
+        is_open = workspace.requirements.admitted(root.scope, provider).newest == Versions().newest
+        is_open = is_open and not installed_releases(root.path, provider)
         root.basis = Basis.ASSUMED if is_open or unsafe else Basis.SPANNED
         major = target - 1 if root.basis is Basis.ASSUMED else target
     else:

@@ -118,6 +118,8 @@ _MOST_NAMED = 3
 class Observation:
     errors: tuple[Diagnostic, ...] = ()
     plan: Plan | None = None
+    # The plan with its unchanged resources too, if that was asked for.
+    whole_plan: Plan | None = None
 
 
 def harm(before: Observation, after: Observation) -> str | None:

@@ -89,7 +89,9 @@ class Terraform:
             document = _ERRORED.sub(b'"errored":false', document)
         with suppress(PlanError):
             if shown.returncode == 0:
-                return Observation(errors, parse_plan(document, f"the plan of {root.name}"))
+                name = f"the plan of {root.name}"
+                whole = parse_plan(document, name, unchanged=True) if self._options.keeps_unchanged else None
+                return Observation(errors, parse_plan(document, name), whole)
         raise VerifyError(f"{self._command(root, 'show -json')} did not print a plan that tfmend can read.")
 
     def _errors(self, root: Root, command: str, *arguments: str) -> tuple[Diagnostic, ...]:

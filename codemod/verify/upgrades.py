@@ -40,7 +40,7 @@ def verify_upgrade(
         outcome = upgrade(())
         roots = affected(trials.roots, outcome.changes)
         # Only the roots that the upgrade touches are planned, since a plan can take minutes.
-        if plans := [(root.path, plan) for root in roots if (plan := trials.baseline(root).plan)]:
+        if plans := [(root.path, plan) for root in roots if (plan := trials.baseline(root).whole_plan)]:
             outcome = upgrade(plans)
         for move in outcome.moves:
             if done := trials.harm_of(move):
@@ -57,7 +57,7 @@ class _Trials:
         self.roots = roots
         self.checks: list[Check] = []
         self._options, self._progress = options, progress
-        self._terraform = Terraform(options, progress)
+        self._terraform = Terraform(replace(options, keeps_unchanged=True), progress)
         self._before: dict[Root, Observation] = {}
 
     def baseline(self, root: Root) -> Observation:

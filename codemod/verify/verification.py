@@ -32,6 +32,8 @@ class VerifyOptions:
     environment: Mapping[str, str] | None = field(default=None, repr=False)
     # Run `init` first, as a fresh clone needs.
     initialize: bool = False
+    # Also keep the live values of the resources that a plan leaves alone.
+    keeps_unchanged: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -89,6 +89,19 @@ def test_a_reference_to_a_block_that_an_edit_took_away_blocks(estate, monkeypatc
     assert estate.upgrade() == {"a": "blocked"}
 
 
+def test_an_edit_that_cannot_be_made_blocks(estate, monkeypatch):
+    def step(context):
+        for block in context.blocks("azurerm_public_ip"):
+            if not block.attribute("sku"):
+                code = '"Basic"' if block.name == "x" else '"unclosed'
+                yield UpgradeItem(block, "sku", "Set.", (SetAttribute(block.site, "sku", code),))
+
+    install(monkeypatch, to_4=[step])
+    estate.write(a=root("~> 3.0") + ADDRESS + resource("public_ip", name="y"))
+    assert estate.upgrade() == {"a": "blocked"}
+    assert "the edit cannot be made" in estate.todos("blocker")
+
+
 def test_an_edit_that_never_settles_blocks(estate, monkeypatch):
     def step(context):
         for block in context.blocks("azurerm_public_ip"):

@@ -29,6 +29,12 @@ def test_a_module_without_a_constraint_is_taken_to_be_one_major_behind(estate):
     assert "taken to be on azurerm 4" in estate.todos("review")
 
 
+def test_a_name_that_goes_only_in_5_does_not_put_such_a_module_on_4(estate):
+    estate.write(a=ADDRESS + RULE)
+    assert estate.upgrade() == {"a": "upgraded"}
+    assert "Basic" in estate.code("a")
+
+
 def test_old_names_tell_the_major_of_a_module_without_a_constraint(estate):
     estate.write(a=ADDRESS + NIC)
     assert estate.upgrade(to="5") == {"a": "upgraded"}
