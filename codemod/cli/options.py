@@ -151,6 +151,8 @@ class InputOptions(ProgramOptions):
     def overrides(self) -> Overrides:
         if self.applied is not None and not self.applied.strip():
             raise UsageError("--applied needs a git revision, such as HEAD.")
+        if self.terraform and not self.fetch_modules and not isinstance(self, TerraformOptions):
+            raise UsageError("--terraform needs --fetch-modules.")
         return Overrides(
             applied=self.applied,
             config=self.config,

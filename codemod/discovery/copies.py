@@ -1,6 +1,5 @@
 """Reads an installed module from its folder, with all that it calls."""
 
-import hashlib
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -134,7 +133,7 @@ class CopyReader:
                 for file in files:
                     if entries[file.name].is_symlink() and not is_within(real_path(file), place.top):
                         raise Unread(f"its {file.name} links to a file outside the installed modules")
-                hashes = [(file.name, hashlib.sha256(Document.read(file).data).digest()) for file in files]
+                hashes = [(file.name, _hash(Document.read(file).data)) for file in files]
             except (OSError, ParseError) as error:
                 cause = error.message if isinstance(error, ParseError) else error.strerror
                 raise Unread(f"a file of its copy cannot be read: {cause}") from None
@@ -155,4 +154,11 @@ class CopyReader:
 
 
 def _digest(parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+    return _hash(ascii(parts).encode())
+
+
+def _hash(data: bytes) -> str:
+    # OpenSSL would slow the start of a run that has no installed module.
+    import hashlib
+
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -44,6 +44,7 @@ def test_exit_codes_of_check_diff_and_fix(repo, text, options, exit_codes):
     [
         (["check", "--nonsense"], "No such option"),
         (["chek"], "No such command"),
+        (["check", "--terraform", "tofu"], "needs --fetch-modules"),
         (["fix", "--jobs", "0"], "--jobs"),
         (["fix", "--select", ""], "needs the name of a rule"),
         (["fix", "--select", "gro"], 'Did you mean "grow"?'),
