@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.module_libraries import installed
 from tests.support.workspaces import block, instances, resource, workspace_of
 
 
@@ -59,15 +60,15 @@ resource "x_y" "a" {
 def test_the_owner_is_the_nearest_editable_call(tmp_path):
     files = {
         "main.tf": block("module own", source='"./own"'),
-        "own/main.tf": block("module outer", source='"../outer"'),
-        "outer/main.tf": block("module inner", source='"../inner"'),
-        "inner/main.tf": resource(),
+        "own/main.tf": block("module outer", source='"acme/outer/demo"'),
     }
-    workspace = workspace_of(tmp_path, files)
-    for module in workspace.modules():
-        module.editable = module.folder.name not in ("outer", "inner")
+    package = {"main.tf": block("module inner", source='"./inner"'), "inner/main.tf": resource()}
+    own = {"Key": "own", "Source": "./own", "Dir": "own"}
+    workspace = workspace_of(
+        tmp_path, files | installed("own.outer", "acme/outer/demo", package, others=[own])
+    )
     [instance] = instances(workspace)
-    assert (instance.editable, instance.partial, instance.modelled) == (False, False, False)
+    assert (instance.editable, instance.partial, instance.modelled) == (False, False, True)
     assert instance.owner.address == "module.own.module.outer"
     assert instance.label == "module.outer.module.inner.demo.it"
     assert instance["absent"].is_null
