@@ -8,7 +8,9 @@ import pytest
 import codemod
 import codemod.adopt
 import codemod.rules
+import codemod.rules.ids
 import codemod.rules.rows.blocks
+import codemod.rules.successors
 from codemod.testing import compare_with_file
 from scripts.api_reference import definition, description, render
 
@@ -39,7 +41,14 @@ def test_every_listed_name_exists(package):
 
 
 def test_built_in_rules_import_only_the_api_and_the_helpers():
-    packages = (codemod, codemod.rules, codemod.rules.rows.blocks, codemod.adopt)
+    packages = (
+        codemod,
+        codemod.rules,
+        codemod.rules.rows.blocks,
+        codemod.adopt,
+        codemod.rules.ids,
+        codemod.rules.successors,
+    )
     offered = {package.__name__: package.__all__ for package in packages}
     others = [
         f"{path.name}: {node.module}.{alias.name}"

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from codemod.rules import Hop
-from codemod.rules.ids.step import NamesToIds
-from codemod.rules.successors.step import Successors
+from codemod.rules.ids import NamesToIds
+from codemod.rules.successors import Successors
 from transforms.upgrade.changes import CHANGES
 from transforms.upgrade.table_urls import table_urls
 from transforms.upgrade.web_apps import by_system

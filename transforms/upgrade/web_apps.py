@@ -3,12 +3,9 @@
 import re
 from dataclasses import replace
 
-from codemod.edit import Edit, InsertBlock, new_block
-from codemod.rules.finding import Refusal
-from codemod.rules.rows.blocks.task import WrittenBlock
-from codemod.rules.successors.table import Arguments, TypeRow
-from codemod.syntax import Template, quote
-from codemod.terraform import Instance
+from codemod import Edit, InsertBlock, Instance, Refusal, new_block, quote, syntax
+from codemod.rules.rows.blocks import WrittenBlock
+from codemod.rules.successors import Arguments, TypeRow
 
 _RUNTIMES = {
     "DOTNETCORE": "dotnet_version",
@@ -51,7 +48,7 @@ def _windows_stack(config: WrittenBlock) -> dict[str, str]:
 def _linux_stack(config: WrittenBlock) -> dict[str, str]:
     if (site := config.expression("linux_fx_version")) is None:
         return {}
-    literal = site.node.literal or "" if isinstance(site.node, Template) else ""
+    literal = site.node.literal or "" if isinstance(site.node, syntax.Template) else ""
     runtime, _, version = site.text[1:-1].partition("|") if site.text.startswith('"') else ("", "", "")
     if java := _JAVA.fullmatch(literal):
         names = {"java_server": "server", "java_server_version": "release", "java_version": "java"}

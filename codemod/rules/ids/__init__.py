@@ -1,1 +1,5 @@
 """Turns the arguments that name an object into one that takes its id."""
+
+from codemod.rules.ids.step import NamesToIds
+
+__all__ = ["NamesToIds"]

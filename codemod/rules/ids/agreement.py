@@ -6,7 +6,7 @@ Two zones may share a name. They differ in the resource group, or in the provide
 from collections.abc import Iterator, Mapping
 
 from codemod.rules.ids.lookups import Code
-from codemod.rules.ids.places import configures, provider_in_caller, provider_of, varies
+from codemod.rules.ids.places import Place, configures, provider_in_caller, provider_of, varies
 from codemod.terraform import Declaration, EvaluationLimit, Instance, Scope, Unknown, Value, Workspace
 
 
@@ -34,22 +34,19 @@ def agrees(workspace: Workspace, block: Declaration, traced: Code, match: Mappin
     return not owners and not calls
 
 
-def may_be_new(workspace: Workspace, block: Declaration, argument: str, type_: str, traced: Code) -> bool:
+def may_be_new(workspace: Workspace, name: Place, type_: str) -> bool:
     """Whether a name that is searched for may be of an object that the same apply creates."""
     try:
-        for instance in instances(workspace, block):
-            value = instance[argument]
+        for instance in instances(workspace, name.block):
+            value = instance.evaluate(name.site)
             steps = [step for part in value.parts() for step in part.trail]
-            if any(step.instance and step.instance.declaration in traced.owners for step in steps):
-                continue
             if any(step.instance and step.instance.schema_type == type_ for step in steps):
                 return True
             is_output = any(step.label.startswith("module.") for step in steps)
             if is_output and not value.known and not any(step.instance for step in steps):
-                return not any(owner.kind == "module" for owner in traced.owners)
+                return True
             made = (each for resource in workspace.resources(type_) for each in resource.instances)
-            nearby = (each for each in made if each.scope.root is instance.scope.root)
-            if any(_equal(each["name"], value) and each.declaration not in traced.owners for each in nearby):
+            if any(each.scope.root is instance.scope.root and _equal(each["name"], value) for each in made):
                 return True
     except EvaluationLimit:
         return True

@@ -14,6 +14,7 @@ from codemod.edit import Edit, SetAttribute, new_block
 from codemod.rules.ids.additions import add_block, free_name, optional_input, require_writable
 from codemod.rules.ids.places import (
     Lost,
+    Place,
     calls_of,
     has_unseen_callers,
     is_root,
@@ -54,6 +55,8 @@ class Code:
     lookups: frozenset[str] = frozenset()
     # The variables through which callers that are out of sight may give it.
     inputs: frozenset[str] = frozenset()
+    # The expressions whose name it searches for.
+    searched: tuple[Place, ...] = ()
 
     @staticmethod
     def of(text: str, *parts: Code) -> Code:
@@ -64,6 +67,7 @@ class Code:
             frozenset(each for part in parts for each in part.calls),
             frozenset(each for part in parts for each in part.lookups),
             frozenset(each for part in parts for each in part.inputs),
+            tuple(each for part in parts for each in part.searched),
         )
 
     def needing(self, *edits: Edit) -> Code:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -140,7 +141,7 @@ class Conversion:
                 return found
         if search is None:
             raise Lost
-        return search(code_of(place.site), block.module, provider_of(block))
+        return replace(search(code_of(place.site), block.module, provider_of(block)), searched=(place,))
 
     def _search(self, template: str, name: str, module: Module, provider: str) -> Code:
         if captures(template, name):
@@ -160,7 +161,7 @@ class Conversion:
         doubts = [form.doubt] * bool(form.doubt)
         for type_ in self._searches(code):
             by = next(iter(form.match))
-            if may_be_new(self._workspace, self._block, by, type_, code):
+            if any(may_be_new(self._workspace, place, type_) for place in code.searched):
                 doubts.append(
                     f"Pass the id of the {type_} along with {by}. --unsafe-fixes looks it up by name, "
                     "which works only once it exists, and this configuration may be what creates it."

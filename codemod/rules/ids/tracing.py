@@ -105,14 +105,17 @@ class Tracer:
     def _or_search(self, place: Place, steps: Selectors, mode: _Mode) -> Code:
         """For one of several sources of a name: the others may be traced even if this one is not."""
         with suppress(Lost):
-            return self._value(place, steps, mode)
+            found = self._value(place, steps, mode)
+            # One search for the whole is shorter than one in each arm.
+            if found.owners or found.inputs or not found.searched or steps:
+                return found
         if not (self._goal.search and mode.provider) or mode.exact or steps or place.site.is_multiline:
             raise Lost
         with suppress(Lost):
             awaited = depends_on(place.block)
             resources = place.module.declarations("resource")
             return self._namesake(place, (each for each in resources if name_of(each) in awaited))
-        return self._goal.search(place.site.text, place.module, mode.provider)
+        return replace(self._goal.search(place.site.text, place.module, mode.provider), searched=(place,))
 
     def _namesake(self, place: Place, resources: Iterable[Declaration]) -> Code:
         """The one resource that is given its name by the same code."""
@@ -329,7 +332,7 @@ class Tracer:
             raise Lost
         except Lost:
             if is_open:
-                return Code("null")
+                return Code("null", searched=(given,) if given else ())
             raise
 
 

@@ -21,7 +21,7 @@ from codemod.edit import (
 from codemod.rules.finding import Refusal, listed
 from codemod.rules.ids.templates import filled, placeholders
 from codemod.rules.rows.blocks.task import Names, WrittenBlock, indexed
-from codemod.rules.successors.copied_code import folded, only_element, substituted
+from codemod.rules.successors.copied_code import folded, is_any, only_element, substituted
 from codemod.rules.successors.table import Arguments
 from codemod.syntax import Attribute, Block, Site, static_path
 from codemod.terraform import Layers
@@ -34,10 +34,14 @@ def names_of(dotted: str) -> Names:
     return tuple(dotted.split("."))
 
 
-def iterator_of(dynamic: Site[Block]) -> str:
-    named = dynamic.node.body.attribute("iterator")
+def iterator_values(block: WrittenBlock) -> dict[str, str]:
+    """For a `dynamic` block with at most one element: code that can stand for its iterator elsewhere."""
+    if block.for_each is None:
+        return {}
+    named, items = block.outer.node.body.attribute("iterator"), code_of(block.for_each)
     path = named and static_path(named.value)
-    return str(path[0]) if path else dynamic.node.kind
+    iterator = path[0] if path else block.outer.node.kind
+    return {f"{iterator}.value": only_element(items), f"{iterator}.key": only_element(items, key=True)}
 
 
 class Adaptation:
@@ -57,10 +61,13 @@ class Adaptation:
         for name in placeholders(template):
             *parents, last = name.split("__")
             holders = self._at(parents)
-            if len(holders) > 1 or any(each.for_each for each in holders):
-                raise Refusal(f"its {parents[-1]} block is dynamic or repeated")
+            if len(holders) > 1:
+                raise Refusal(f"it has several {parents[-1]} blocks")
             site = holders[0].expression(last) if holders else None
             values[name] = code_of(site) if site else "null"
+            if site and (items := holders[0].for_each):
+                value = substituted(values[name], iterator_values(holders[0]))
+                values[name] = f"{operand(is_any(code_of(items)))} ? {operand(value)} : null"
         return folded(top.context.workspace, top.declaration.module, filled(template, values))
 
     def edits(self) -> list[Edit]:
@@ -169,8 +176,7 @@ def _switched(block: WrittenBlock, name: str) -> Iterator[Edit]:
     if collection is None:
         yield WrapDynamic(block.outer, f"{operand(code_of(value))} ? [1] : []")
         return
-    items, iterator = code_of(collection), iterator_of(block.outer)
-    names = {f"{iterator}.value": only_element(items), f"{iterator}.key": only_element(items, key=True)}
+    items, names = code_of(collection), iterator_values(block)
     # The switch may be readable only where the block has an element.
     test = operand(substituted(code_of(value), names))
     yield Replace(collection, f"length({items}) == 0 ? [] : [for item in {operand(items)} : item if {test}]")

@@ -14,6 +14,8 @@ _NOWHERE = Path("copied.tf")
 
 def substituted(code: str, names: Mapping[str, str], *, is_body: bool = False) -> str:
     """With other code for references such as `each.key`. A body is arguments and blocks."""
+    if not names:
+        return code
     opening, closing = ("x {\n", "\n}\n") if is_body else ("x = (", "\n)\n")
     document = Document(_NOWHERE, (opening + code + closing).encode("utf-8", "surrogateescape"))
     whole = Reference(Site(document, document.item(document.outline[0])))

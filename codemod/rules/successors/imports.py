@@ -13,7 +13,7 @@ from codemod.edit import Edit, InsertAfter, new_block
 from codemod.rules.finding import Refusal
 from codemod.rules.ids.additions import add_after, add_block, free_name
 from codemod.rules.ids.lookups import Code, Lookup, look_up
-from codemod.rules.ids.places import Lost, calls_of, configures, provider_in_caller, with_callers
+from codemod.rules.ids.places import Lost, calls_of, configures, is_root, provider_in_caller, with_callers
 from codemod.rules.ids.templates import filled
 from codemod.rules.successors.copied_code import substituted
 from codemod.syntax import format_key, quote
@@ -49,8 +49,10 @@ def description(address: str) -> str:
 
 
 def why_too_old(workspace: Workspace, module: Module) -> str:
-    for scope in workspace.scopes_of(module):
-        if not scope.terraform_versions.newest_is(f">= {TERRAFORM}"):
+    callers = {each.folder for each in with_callers(workspace, module)}
+    configs = {config.root: config for config in workspace.project.configs if config.root in callers}
+    for config in configs.values():
+        if not workspace.root_scope(config).terraform_versions.newest_is(f">= {TERRAFORM}"):
             return f"required_version rules out Terraform {TERRAFORM}, which the blocks for that need"
     return ""
 
@@ -60,7 +62,10 @@ def import_edits(workspace: Workspace, wanted: Wanted, subscription: Lookup) -> 
     edits: list[Edit] = []
     gaps = [why_too_old(workspace, wanted.block.module), _why_unseen(workspace, wanted.block.module)]
     try:
-        routes = {} if gaps[0] else _routes(workspace, wanted.block.module, gaps)
+        is_futile = gaps[0] or not _has_own_root(workspace, wanted.block.module)
+        routes = {} if is_futile else _routes(workspace, wanted.block.module, gaps)
+        if not (routes or any(gaps)):
+            gaps.append("no root in sight has an instance of it")
         writer = _Writer(workspace, wanted, subscription, list(routes))
         edits += [edit for route in routes for edit in writer.edits(route)]
     except (Lost, EvaluationLimit):
@@ -78,7 +83,20 @@ def _why_unseen(workspace: Workspace, module: Module) -> str:
             or not each.check()
         ):
             return "it has callers that are out of sight"
+        if is_root(workspace, each) and calls_of(workspace, each):
+            return "its root is also called as a module, where `import` is not allowed"
     return ""
+
+
+def _has_own_root(workspace: Workspace, module: Module) -> bool:
+    """Whether a root reaches it other than through a library, whose examples have nothing to import."""
+    found = [module]
+    for each in found:
+        if is_root(workspace, each) and not calls_of(workspace, each):
+            return True
+        if not (is_library(workspace, each) or is_root(workspace, each)):
+            found += (caller for caller in workspace.calls.probable_callers(each) if caller not in found)
+    return False
 
 
 def _routes(workspace: Workspace, module: Module, gaps: list[str]) -> dict[_Route, None]:
@@ -86,11 +104,9 @@ def _routes(workspace: Workspace, module: Module, gaps: list[str]) -> dict[_Rout
     routes: dict[_Route, None] = {}
     for scope in workspace.scopes_of(module):
         calls = list(_calls(scope))[::-1]
-        if scope.config.library or scope.config.doubt:
+        if scope.config.library or scope.config.doubt or calls_of(workspace, scope.root.module):
             continue
-        if calls_of(workspace, scope.root.module):
-            gaps.append("its root is also called as a module, where `import` is not allowed")
-        elif unknown := next((call for call in calls if call.wildcard), None):
+        if unknown := next((call for call in calls if call.wildcard), None):
             gaps.append(f"the files do not tell the instances of {unknown.declaration.address}")
         else:
             routes[tuple((call.declaration, call.key) for call in calls)] = None

@@ -60,10 +60,10 @@ def _helpers(context: UpgradeContext, module: Module, successors: list[str]) -> 
     workspace = context.workspace
     for caller in with_callers(workspace, module):
         for block in caller.declarations("import"):
-            if _target(context, block) in ((module, each) for each in successors):
+            if _target(context, block) in [(module, each) for each in successors]:
                 yield block
         for output in caller.outputs:
-            is_named = output.constant("description") in map(description, successors)
+            is_named = output.constant("description") in [description(each) for each in successors]
             if is_named and _leads_to(context, output, module):
                 yield output
 
@@ -78,7 +78,7 @@ def _leads_to(context: UpgradeContext, output: Declaration, module: Module) -> b
         if output in output.module.holders(name_of(call))
     )
     callees = (context.workspace.calls.callee(call)[0] for call in calls)
-    return any(callee in with_callers(context.workspace, module) for callee in callees)
+    return not set(with_callers(context.workspace, module)).isdisjoint(callees)
 
 
 def _target(context: UpgradeContext, block: Declaration) -> tuple[Module | None, str]:

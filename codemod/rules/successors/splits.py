@@ -23,8 +23,8 @@ from codemod.rules.ids.places import provider_of, varies
 from codemod.rules.ids.readers import where
 from codemod.rules.ids.templates import filled, placeholders
 from codemod.rules.rows.blocks.task import WrittenBlock, indexed, written_blocks
-from codemod.rules.successors.arguments import Adaptation, iterator_of, names_of
-from codemod.rules.successors.copied_code import is_any, only_element, substituted
+from codemod.rules.successors.arguments import Adaptation, iterator_values, names_of
+from codemod.rules.successors.copied_code import is_any, substituted
 from codemod.rules.successors.imports import Wanted, import_edits
 from codemod.rules.successors.table import SplitRow
 from codemod.rules.successors.type_changes import old_schema, repetition_of, require_plain
@@ -52,6 +52,8 @@ class Split:
     ) -> None:
         self._context, self._subscription, self._row, self._block = context, subscription, row, block
         self._names = names_of(row.block)
+        # The blocks that hold the old one.
+        self._outer = written_blocks(context, block, self._names[:-1])
         self._taken: list[str] = []
 
     def item(self) -> UpgradeItem | None:
@@ -86,8 +88,8 @@ class Split:
         found = written_blocks(context, block, self._names)
         if len(found) != len(list(written(block.site, self._names))):
             raise Refusal("it is written as an argument")
-        if any(each.for_each for each in written_blocks(context, block, self._names[:-1])):
-            raise Refusal(f"it lies in a dynamic {self._names[-2]} block")
+        if len(self._outer) > 1:
+            raise Refusal(f"it has several {self._names[-2]} blocks")
         gap = ""
         for group in [found] if row.nested else [[each] for each in found]:
             code, wanted = self._resource(group)
@@ -106,7 +108,11 @@ class Split:
         head = dict([repetition] if repetition else [])
         if provider := block.expression("provider"):
             head["provider"] = provider.text
-        body = "\n\n".join(code_of(each.outer) for each in group) if row.nested else _content(group[0])
+        if row.nested:
+            body = "\n\n".join(code_of(each.outer) for each in group)
+        else:
+            body = substituted(body_of(group[0].site), iterator_values(group[0]), is_body=True)
+        body = substituted(body, iterator_values(self._outer[0]), is_body=True)
         if not body:
             raise Refusal("it is empty, and the new resource needs an argument")
         header = f"resource {quote(row.successor)} {quote(name)}"
@@ -135,6 +141,11 @@ class Split:
         collections = [code_of(each.for_each) for each in group if each.for_each]
         tests = list(map(is_any, collections)) if len(collections) == len(group) else []
         test = " || ".join(map(operand, tests)) if len(tests) > 1 else "".join(tests)
+        if items := self._outer[0].for_each:
+            inner, test = test, is_any(code_of(items))
+            if inner:
+                inner = substituted(inner, iterator_values(self._outer[0]))
+                test = f"{operand(test)} ? {operand(inner)} : false"
         test = operand(test) if "?" in test else test
         if own is None:
             return ("count", f"{test} ? 1 : 0") if test else None, address
@@ -157,13 +168,3 @@ class Split:
             yield new_block("lifecycle", {"ignore_changes": "all"})
         elif inner:
             yield new_block("lifecycle", {"ignore_changes": f"[{', '.join(map(format_path, inner))}]"})
-
-
-def _content(block: WrittenBlock) -> str:
-    """Its arguments and blocks, with no use of a `dynamic` block's iterator."""
-    body = body_of(block.site)
-    if block.for_each is None:
-        return body
-    items, iterator = code_of(block.for_each), iterator_of(block.outer)
-    names = {f"{iterator}.value": only_element(items), f"{iterator}.key": only_element(items, key=True)}
-    return substituted(body, names, is_body=True)

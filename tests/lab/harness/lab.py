@@ -53,12 +53,14 @@ class Lab:
 
 
 @contextlib.contextmanager
-def open_lab(version, folder):
+def open_lab(version, folder, settings=()):
+    """`settings` are more variables for the environment. An empty one is unset."""
     require("tofu")
     binary = next(require_azurerm(version).rglob("terraform-provider-azurerm*"))
     authority = folder / "authority.pem"
     with loopback_network() as network, serve(network.listener, authority) as azure:
-        environment = _environment(azure.url, authority, folder)
+        environment = _environment(azure.url, authority, folder) | dict(settings)
+        environment = {name: value for name, value in environment.items() if value}
         provider = Provider([*network.enter, binary], environment, folder / "provider.log")
         with contextlib.closing(provider):
             yield Lab(version, azure, folder, network.enter, environment, provider)

@@ -24,6 +24,7 @@ def write_cluster(body, previous, store):
     kept = ("addonProfiles", "workloadAutoScalerProfile", RETIRED)
     fill(properties, {name: before[name] for name in kept if name in before})
     fill(properties, {"nodeResourceGroup": "nodes", "servicePrincipalProfile": {"clientId": "msi"}})
+    fill(properties, {"supportPlan": "KubernetesOfficial", "oidcIssuerProfile": {"enabled": False}})
 
 
 @service.on_write(f"{CLUSTER}/agentPools")

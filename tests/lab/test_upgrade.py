@@ -1,0 +1,151 @@
+"""Applies with the old provider, runs `tfmend upgrade`, and plans with the new one. docs/lab.md has more."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from codemod.testing import run_tfmend
+from tests.lab.azure.identity import SUBSCRIPTION
+from tests.lab.harness.batch import Job, run_jobs
+from tests.lab.harness.lab import open_lab
+from tests.lab.harness.mend import provider_file
+from tests.lab.harness.modules import read_files, write_files
+from tests.lab.harness.plans import differences, summarize
+from tests.lab.harness.scenario import V3, V4, change, create
+
+pytestmark = pytest.mark.xdist_group(V4)
+
+CONFIGS = Path(__file__).with_name("upgrades")
+
+
+def group(name):
+    return f"/subscriptions/{SUBSCRIPTION}/resourceGroups/{name}"
+
+
+def run(lab, *jobs):
+    results = run_jobs(lab, jobs)
+    if errors := [result.error for result in results if result.error]:
+        pytest.fail("\n".join(errors), pytrace=False)
+    return results
+
+
+def upgraded(lab, files, major, plan=None):
+    """The files after a default run, and its checklist."""
+    root = lab.scratch("upgrade") / "root"
+    write_files(root, files | provider_file(lab))
+    (root / ".git").mkdir()
+    options = []
+    if plan:
+        root.with_name("plan.json").write_text(json.dumps(plan), encoding="utf-8")
+        options = ["--plan", "../plan.json"]
+    done = run_tfmend(root, "upgrade", "--to", str(major), "--write", "--jobs", "1", *options)
+    assert done.exit_code == 0, done.stderr
+    after = read_files(root)
+    del after["provider.tf"]
+    return after, done.text + done.stderr
+
+
+def edited(files, name, pattern, replacement=""):
+    text, count = re.subn(pattern, replacement, files[name].decode())
+    assert count, f"{name} has no {pattern}"
+    return files | {name: text.encode()}
+
+
+def assert_plans(result, lines):
+    assert summarize(result.plan) == lines, differences(result.plan)
+
+
+def hand_over(old, new, name):
+    """Each provider has a fake of its own."""
+    new.azure.store.restore(old.azure.store.snapshot(group(name)))
+
+
+def test_from_3_to_4_the_plan_is_empty_and_without_the_stated_defaults_it_is_not(lab_for):
+    old, new, files = lab_for(V3), lab_for(V4), read_files(CONFIGS / "from-3")
+    store, group_id = old.azure.store, group("upgrade-from-3")
+    create("Microsoft.ServiceBus/namespaces/upgrade-bus", {"sku": {"name": "Standard"}})(store, group_id)
+    [applied] = run(old, Job("apply", files))
+    change("firewallPolicies/main", {"properties.sku": {"tier": "Premium"}})(store, group_id)
+    hand_over(old, new, "upgrade-from-3")
+
+    after, report = upgraded(old, files, 4)
+    assert "upgraded from azurerm 3 to 4" in report
+    stated = r"\n *(sku|skip_nodes_with_local_storage|image_cleaner_interval_hours) += [^\n]*|\bsku,"
+    naive = edited(
+        edited(after, "main.tf", stated),
+        "main.tf",
+        r'\n *private_endpoint_network_policies += "Enabled"[^\n]*',
+    )
+    careful, careless = run(new, Job("plan", after, applied.state), Job("plan", naive, applied.state))
+    assert_plans(careful, [])
+    assert_plans(
+        careless,
+        [
+            "replace azurerm_firewall_policy.main: sku",
+            "replace azurerm_lb.main: sku",
+            "replace azurerm_public_ip.main: sku",
+            "update azurerm_kubernetes_cluster.main: auto_scaler_profile, image_cleaner_interval_hours",
+            "update azurerm_subnet.plain: private_endpoint_network_policies",
+            "update azurerm_subnet.switched: private_endpoint_network_policies",
+        ],
+    )
+
+
+@pytest.fixture(scope="module")
+def preview(tmp_path_factory):
+    """4.74.0 with the part of 5.0 that it knows."""
+    settings = {"ARM_FIVEPOINTZERO_BETA": "true", "ARM_PROVIDER_ENHANCED_VALIDATION": ""}
+    with open_lab(V4, tmp_path_factory.mktemp("lab-preview"), settings) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def states(lab_for):
+    names = ("from-4", "change-of-type")
+    results = run(lab_for(V4), *(Job("apply", read_files(CONFIGS / name)) for name in names))
+    return {name: result.state for name, result in zip(names, results, strict=True)}
+
+
+def test_from_4_to_5_the_plan_is_empty_even_while_a_module_waits(lab_for, preview, states):
+    old, state = lab_for(V4), states["from-4"]
+    # What Azure says of a cluster that was made without the block is not known. This is our reading.
+    profile = {"properties.nodeProvisioningProfile": {"mode": "Manual", "defaultNodePools": "Auto"}}
+    change("managedClusters/main", profile)(old.azure.store, group("upgrade-from-4"))
+    hand_over(old, preview, "upgrade-from-4")
+    after, report = upgraded(old, read_files(CONFIGS / "from-4"), 5)
+    assert "upgraded from azurerm 4 to 5" in report
+
+    waiting = edited(after, "main.tf", '"first"', '"second"')
+    own = "data.azurerm_client_config.own.subscription_id"
+    naive = edited(waiting, "hub/main.tf", r"var\.subscription_id", own)
+    naive["hub/own.tf"] = b'data "azurerm_client_config" "own" {}\n'
+    results = run(preview, *(Job("plan", each, state) for each in (after, waiting, naive)))
+    release = "update terraform_data.release: input, output"
+    assert_plans(results[0], [])
+    assert_plans(results[1], [release])
+    assert_plans(results[2], ["replace module.hub.azurerm_eventhub.built: namespace_id", release])
+
+
+def test_a_type_changes_in_two_steps(lab_for, preview, states):
+    old, state = lab_for(V4), states["change-of-type"]
+    first, report = upgraded(old, read_files(CONFIGS / "change-of-type"), 5)
+    assert "stays on azurerm 4, with step 1 of 2" in report
+
+    [planned] = run(old, Job("plan", first, state, alone=True))
+    changes = [each["change"] for each in planned.plan["resource_changes"]]
+    assert sorted((*each["actions"], "importing" in each) for each in changes) == [
+        *[("forget", False)] * 4,
+        *[("no-op", True)] * 4,
+    ], differences(planned.plan)
+    assert upgraded(old, first, 5, planned.plan)[0] == first
+
+    [applied] = run(old, Job("apply", first, state, alone=True))
+    [settled] = run(old, Job("plan", first, applied.state, alone=True))
+    second, report = upgraded(old, first, 5, settled.plan)
+    assert "upgraded from azurerm 4 to 5" in report
+    assert not re.search(b"import|removed|client_config", b"".join(second.values()))
+
+    hand_over(old, preview, "upgrade-types")
+    assert_plans(*run(preview, Job("plan", second, applied.state)), [])
