@@ -9,6 +9,7 @@ from codemod.terraform import Versions
 from codemod.testing import run_tfmend
 from scripts.first_releases import accepts, in_table
 from transforms.azure import KNOWLEDGE
+from transforms.upgrade import IDS, SUCCESSORS
 from transforms.upgrade.changes import CHANGES
 
 SCHEMA = KNOWLEDGE.schemas[0]
@@ -20,6 +21,22 @@ def members(type_, release):
     return {f"{block}.{name}".strip("."): each for block, own in blocks.items() for name, each in own.items()}
 
 
+def breaks(type_, old, new):
+    """The paths that are gone, read-only or required, each only at the outermost place."""
+    before, after = members(type_, old), members(type_, new)
+    if before and not SCHEMA.facts(type_, Versions.parse(new)):
+        yield ""
+    for path in (before | after) if before and after else ():
+        was, now, parent = before.get(path), after.get(path), path.rpartition(".")[0]
+        if parent and not (
+            parent in before and parent in after and after[parent].read_only == before[parent].read_only
+        ):
+            continue
+        is_lost = was and (now is None or (now.read_only and not was.read_only))
+        if is_lost or (now and now.required and not (was and was.required)):
+            yield path
+
+
 def rows(major):
     return [
         (type_, row)
@@ -27,6 +44,25 @@ def rows(major):
         for type_ in row.types
         if not type_.startswith("provider.")
     ]
+
+
+def answered(major):
+    return (
+        IDS[major].covered()
+        | SUCCESSORS[major].covered()
+        | {
+            (type_, ".".join(names))
+            for type_, row in rows(major)
+            for names in (*row.rewrite.members, *row.rewrite.successors)
+        }
+    )
+
+
+@pytest.mark.parametrize("major", HOPS)
+def test_every_break_in_the_schema_has_a_row(major):
+    found = {(type_, path) for type_ in SCHEMA.types for path in breaks(type_, *HOPS[major])}
+    assert len(found) > 300
+    assert sorted(found - answered(major)) == []
 
 
 @pytest.mark.parametrize("major", HOPS)

@@ -4,7 +4,13 @@ from pathlib import Path
 
 from codemod.rules.rows.blocks import ChangeTable
 from transforms.upgrade.frontdoor import EmptyToNull, NegatedOperator
-from transforms.upgrade.rewrites import ConditionJson, DockerImage, EventHubNames, LanguageExtensions
+from transforms.upgrade.rewrites import (
+    ConditionJson,
+    ConnectionStrings,
+    DockerImage,
+    EventHubNames,
+    LanguageExtensions,
+)
 
 _FOLDER = Path(__file__).parent
 
@@ -12,6 +18,7 @@ CHANGES = {
     4: ChangeTable(
         _FOLDER / "to_4",
         condition_json=ConditionJson,
+        connection_strings=ConnectionStrings,
         docker_image=DockerImage,
         event_hub_names=EventHubNames,
         language_extensions=LanguageExtensions,

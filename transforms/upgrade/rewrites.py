@@ -10,6 +10,7 @@ from codemod import (
     Refusal,
     Remove,
     Rename,
+    Replace,
     SetAttribute,
     Site,
     Surround,
@@ -221,3 +222,31 @@ class ConditionJson(BlockAction):
                 draft.edits.append(Surround(items, "jsonencode([for item in ", f" : {entry}])"))
                 draft.edits.append(Rename(attribute, "condition_json"))
         _follow(task, draft, self.members, self.successors[0])
+
+
+@dataclass(frozen=True, slots=True)
+class ConnectionStrings(BlockAction):
+    @property
+    def members(self) -> Sequence[Names]:
+        return [("connection_strings",)]
+
+    @property
+    def successors(self) -> Sequence[Names]:
+        keys = ("primary", "secondary", "primary_readonly", "secondary_readonly")
+        return [(f"{key}_{api}_connection_string",) for api in ("sql", "mongodb") for key in keys]
+
+    def __str__(self) -> str:
+        return (
+            "connection_strings is gone: each of them is an attribute, such as primary_sql_connection_string."
+        )
+
+    def draft(self, task: BlockTask, draft: Draft) -> None:
+        uses = task.uses(self.members[0])
+        for site in (*uses.found, *uses.shared) if uses else ():
+            draft.doubts.append(
+                f"Read the one that {place(site)} needs. Only the SQL and MongoDB APIs have them."
+            )
+            if uses and site in uses.found and isinstance(site.node, syntax.GetAttr):
+                account = code_of(site.at(site.node.target))
+                items = "".join(f"  {account}.{name},\n" for (name,) in self.successors)
+                draft.edits.append(Replace(site.at(site.node), f"compact([\n{items}])"))

@@ -16,7 +16,13 @@ from codemod.edit import (
 from codemod.plan import PlanValue
 from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Refusal
-from codemod.rules.rows.blocks.nulls import instead_of_null, is_meant_to_be_null, is_never_null, is_null
+from codemod.rules.rows.blocks.nulls import (
+    instead_of_null,
+    is_always_null,
+    is_meant_to_be_null,
+    is_never_null,
+    is_null,
+)
 from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, indexed, place
 from codemod.syntax import AttributePath, to_hcl
 from codemod.terraform import ResolvedBlock
@@ -165,7 +171,7 @@ class KeepValue(BlockAction):
             # Nearly always there is no such value, and an ignore would only be in the way.
             if not (evidence.plans and all(evidence.live(each, ("id",)) for each in holder.instances)):
                 draft.notes.append("If the next plan takes a value away there, state that value.")
-        elif path and (own is None or is_null(own.node)):
+        elif path and (own is None or is_always_null(holder, own)):
             _ignore(task, draft, path)
         else:
             # An ignore would hide the values that the code does give.

@@ -44,6 +44,10 @@ class RemoveMember(BlockAction):
                     draft.doubts.append(
                         f"Removing the block at {place(block.outer)} may change the resource."
                     )
+                elif self.harmless is not None and block.is_open:
+                    draft.notes.append(
+                        f"It is removed at {place(block.outer)}, so callers can no longer choose it."
+                    )
         draft.edits += [RemoveIgnored(site, uses.path) for site in uses.ignored_in]
         if not self.is_read_only:
             drop_readers(draft, uses, self.reads)
