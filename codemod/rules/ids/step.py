@@ -29,7 +29,7 @@ class NamesToIds:
 
     def covered(self) -> set[tuple[str, str]]:
         """The types and the arguments that it answers for."""
-        return {(type_, old) for type_, row in self.table.rows.items() for old in row.old}
+        return {(type_, name) for type_, row in self.table.rows.items() for name in (*row.old, row.new)}
 
     def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
         for module in context.modules():
