@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache, partial, reduce
 
-from codemod import Context, Declaration, Documentation, Finding, Harm, Module, Row, Transform, Versions
-from codemod.rules import Need, is_library, provider_constraints
+from codemod import Context, Documentation, Finding, Harm, Module, Transform, Versions
+from codemod.rules import Need, UpgradeContext, UpgradeItem, is_library, provider_constraints
 
 
 class Deprecated(Transform):
@@ -19,7 +19,7 @@ class Deprecated(Transform):
             "in every plan. This rule runs only when `--select` or `select` names it."
         ),
         edit=(
-            "Makes the renames, inversions, reshapes and removals of `tfmend upgrade` that the release in "
+            "Makes the renames, reshapes, removals and new ids of `tfmend upgrade` that the release in "
             "use accepts, with every reference and ignore. It raises no constraint and states no default. "
             "The fix is unsafe where a library's constraints, or constraints that span two majors, admit an "
             "older release."
@@ -31,26 +31,39 @@ class Deprecated(Transform):
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
-        # Late: no other rule needs these tables.
+        # Late: no other rule needs these.
         from codemod.rules.rows.blocks import as_finding
-        from transforms.upgrade.changes import CHANGES
+        from transforms.upgrade import HOPS
 
         in_use = cache(partial(_in_use, context))
-        for major, table in CHANGES.items():
-            modules = context.workspace.mentioning("azurerm")
-            modules = [each for each in modules if min(one.newest for one in in_use(each))[0] == major - 1]
+        for hop in HOPS:
+            oldest = {
+                each: min(in_use(each), key=lambda one: one.newest)
+                for each in context.workspace.mentioning("azurerm")
+            }
+            due = {
+                each.folder: releases
+                for each, releases in oldest.items()
+                if releases.newest[0] == hop.major - 1
+            }
+            upgrading = UpgradeContext(context.workspace, context.evidence, context.history, hop, due)
+            for item in _deprecations(context, upgrading):
+                if item.since and upgrading.releases(item.block.module).newest_is(f">= {item.since}"):
+                    outcome = (
+                        "The next apply may change it." if item.need is Need.BLOCKER else "Nothing to apply."
+                    )
+                    effect = f"{outcome} The result needs azurerm {item.since} or later."
+                    doubt = _doubt(context, item.block.module, in_use(item.block.module), item.since)
+                    yield as_finding(item, effect, doubt, respells=True)
 
-            def is_due(row: Row, block: Declaration) -> bool:
-                accept = (each.newest_is(f">= {row.since}") for each in in_use(block.module))
-                return bool(row.since and row.rewrite and row.rewrite.is_deprecation) and all(accept)
 
-            for row, item in table.items_by_row(context, modules, is_due):
-                outcome = (
-                    "The next apply may change it." if item.need is Need.BLOCKER else "Nothing to apply."
-                )
-                effect = f"{outcome} The result needs azurerm {row.since} or later."
-                doubt = _doubt(context, item.block.module, in_use(item.block.module), row.since)
-                yield as_finding(item, effect, doubt, respells=True)
+def _deprecations(context: Context, upgrading: UpgradeContext) -> Iterator[UpgradeItem]:
+    from transforms.upgrade import IDS
+    from transforms.upgrade.changes import CHANGES
+
+    yield from IDS[upgrading.hop.major](upgrading)
+    # The engine's checks of a rename ask this very context what was found.
+    yield from CHANGES[upgrading.hop.major].deprecations(context, upgrading.modules())
 
 
 def _in_use(context: Context, module: Module) -> set[Versions]:

@@ -8,10 +8,10 @@ from typing import Any
 
 from codemod.rules.context import Context
 from codemod.rules.rows.blocks.loading import ActionReader
-from codemod.rules.rows.blocks.task import BlockTask, Search
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Search, row_type
 from codemod.rules.rows.row import Row
 from codemod.rules.upgrades import UpgradeContext, UpgradeItem
-from codemod.terraform import Declaration, Knowledge, Module
+from codemod.terraform import Knowledge, Module
 
 _KINDS = ("resource", "data", "provider")
 
@@ -43,25 +43,23 @@ class ChangeTable:
         return self.items(context, context.modules())
 
     def items(self, context: Context, modules: Iterable[Module]) -> Iterator[UpgradeItem]:
-        return (item for _, item in self.items_by_row(context, modules))
+        return self._items(context, modules, lambda action: True)
 
-    def items_by_row(
-        self,
-        context: Context,
-        modules: Iterable[Module],
-        is_due: Callable[[Row, Declaration], bool] = lambda row, block: True,
-    ) -> Iterator[tuple[Row, UpgradeItem]]:
+    def deprecations(self, context: Context, modules: Iterable[Module]) -> Iterator[UpgradeItem]:
+        """The items that replace something which is to go."""
+        return self._items(
+            context, modules, lambda action: bool(set(action.members) - set(action.successors))
+        )
+
+    def _items(
+        self, context: Context, modules: Iterable[Module], is_due: Callable[[BlockAction], bool]
+    ) -> Iterator[UpgradeItem]:
         search = Search(context)
         for block in (block for module in modules for kind in _KINDS for block in module.declarations(kind)):
             for row in self._by_type.get(row_type(block), ()):
                 if (
                     row.rewrite
-                    and is_due(row, block)
+                    and is_due(row.rewrite)
                     and (item := row.rewrite.item(BlockTask(search, row, block)))
                 ):
-                    yield row, item
-
-
-def row_type(block: Declaration) -> str:
-    """As `resources` names it."""
-    return block.type if block.kind == "resource" else f"{block.kind}.{block.type}"
+                    yield item

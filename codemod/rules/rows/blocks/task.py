@@ -26,6 +26,11 @@ def indexed(names: Names) -> AttributePath:
     return tuple(step for name in names for step in (name, 0))[:-1]
 
 
+def row_type(block: Declaration) -> str:
+    """As `resources` names it."""
+    return block.type if block.kind == "resource" else f"{block.kind}.{block.type}"
+
+
 def place(site: Site[Node]) -> str:
     return f"{site.path.name}:{site.line}"
 
@@ -185,11 +190,6 @@ class BlockAction(ABC):
 
     # It says the same in other words, so the resource stays as it is.
     respells: ClassVar[bool] = False
-
-    @property
-    def is_deprecation(self) -> bool:
-        """It replaces something that a provider warns of before it drops it."""
-        return bool(set(self.members) - set(self.successors))
 
     @property
     @abstractmethod
