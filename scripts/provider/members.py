@@ -39,7 +39,9 @@ def _marks(fields: Fields) -> str:
 
 
 def shipped(release: Release) -> Iterator[tuple[str, dict[str, Fields]]]:
-    if data := release.checkout.read(f"{release.tag}:.release/provider-schema.json"):
+    # The last tags of 3.x ship a schema that was generated with the switch for 4.0 on.
+    tag = "v3.115.0" if release.tag.startswith(("v3.116.", "v3.117.")) else release.tag
+    if data := release.checkout.read(f"{tag}:.release/provider-schema.json"):
         schema = json.loads(data)["providerSchema"]
         for kind, prefix in (("resources", ""), ("dataSources", "data.")):
             for name, resource in schema.get(kind, {}).items():
