@@ -153,6 +153,10 @@ class LanguageExtensions(BlockAction):
     def members(self) -> Sequence[Names]:
         return [("language_extensions",)]
 
+    @property
+    def successors(self) -> Sequence[Names]:
+        return [("language_extensions", name) for name in ("name", "image")]
+
     def __str__(self) -> str:
         return "Each item of language_extensions becomes a block, with the image that it stood for."
 
