@@ -134,10 +134,11 @@ def places(value: Value, sample: object = None) -> list[Place]:
 
 
 def _why_no_place(value: Value) -> str:
-    sites = (each.origin for each in value.elements() if each.origin)
+    lacking = value.missing_key.container if value.missing_key else None
+    holder = lacking if isinstance(lacking, Value) else value
+    sites = (each.origin for each in holder.elements() if each.origin)
     if data := next((site for site in sites if isinstance(site.node, DataScalar)), None):
         return f"its items are in {data.path.name}, and no item is added to a data file or removed"
-    lacking = value.missing_key.container if value.missing_key else None
     for site, state in ((value.origin, "it is set at"), (lacking, "it is missing from the block at")):
         if isinstance(site, Site) and isinstance(site.document, InstalledDocument):
             return f"{state} {place_of(site)}, where no input reaches it, so that source has to change"
