@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from codemod.adopt.drift import Agreement, Drift
+from codemod.adopt.environments import own_variable
 from codemod.adopt.ignore_fixes import ignore_change
 from codemod.adopt.live_fixes import WRITTEN, write_live_value
 from codemod.adopt.only import (
@@ -36,6 +37,7 @@ from codemod.engine.plans.planned import is_asked, is_incidental, real_changes
 from codemod.plan import Action, Hidden, Plan, looks_secret
 from codemod.rules.evidence import locate
 from codemod.rules.finding import Refusal
+from codemod.rules.swaps import swaps_of
 from codemod.syntax import AttributePath, format_path
 
 _WHOLE = {
@@ -108,6 +110,27 @@ def subject(plan: str, address: str, path: AttributePath) -> str:
     return sha256(text.encode(errors="replace")).hexdigest() if looks_secret(text) else text
 
 
+def _stating(context: Context, agreement: Agreement, drift: Drift) -> Fix:
+    """Raises Refusal."""
+    if swap := next(swaps_of(drift.instance, drift.resource, drift.change), None):
+        changes = real_changes(drift.resource, context.workspace.knowledge, drift.instance)
+        paths = (each.path for each in changes if each.path[: len(swap.stem)] == swap.stem)
+        if any((drift.instance, path) not in context.chosen for path in paths):
+            raise Refusal(f"its {swap.stem[-1]} blocks trade places, so they can only be adopted together")
+        try:
+            return replace(swap.fix(), effect=WRITTEN, resolves=((drift.instance, swap.stem),))
+        except Refusal:
+            # Argument by argument, blocks with names would have two of one name on the way.
+            if any("name" in block for block in swap.live):
+                raise
+    try:
+        return write_live_value(context, agreement, drift)
+    except Refusal:
+        if fix := own_variable(context, agreement, drift):
+            return fix
+        raise
+
+
 @dataclass
 class Adoption(Transform):
     only: Sequence[Selector] = ()
@@ -162,8 +185,8 @@ class Adoption(Transform):
             self._require_drift(drift)
             if reason:
                 raise Refusal(reason)
-            fix = ignore_change(drift) if self.ignore_changes else write_live_value(context, agreement, drift)
-            fix = replace(fix, resolves=((instance, path),))
+            fix = ignore_change(drift) if self.ignore_changes else _stating(context, agreement, drift)
+            fix = replace(fix, resolves=fix.resolves or ((instance, path),))
         except Refusal as refusal:
             message += f" Not fixed, because {refusal}."
         address = str(drift.resource.address)

@@ -6,7 +6,7 @@ Each edit is tried out, and kept only if it makes just the difference that is wa
 from collections.abc import Iterator
 from itertools import islice
 
-from codemod.edit import Append, Edit, RemoveItem, SetKey
+from codemod.edit import Append, Edit, RemoveItem, Reorder, SetKey
 from codemod.engine import Context
 from codemod.plan import AttributeChange, PlanValue
 from codemod.rules.definitions import Place, places
@@ -14,6 +14,7 @@ from codemod.rules.evidence import blocks_at
 from codemod.rules.finding import Refusal
 from codemod.rules.live_values import Agrees, DesiredValue
 from codemod.rules.plain_data import holds
+from codemod.rules.swaps import item_order
 from codemod.rules.value_edits import MOST_ATTEMPTS
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
 from codemod.terraform import Consumer, ResolvedBlock, Value, is_foreign
@@ -166,6 +167,7 @@ class _List:
         self._missing, added = change.removed_items, change.added_items
         self._surplus = [item for item in self._value.elements() if any(holds(item, data) for data in added)]
         self._only_grows = not added
+        self._order = item_order(self._value, change)
         sites = dict.fromkeys(part.literal for part in self._value.parts(elements=False))
         self._parts = [s.at(s.node) for s in sites if s and isinstance(s.node, Tuple) and not is_foreign(s)]
 
@@ -173,6 +175,10 @@ class _List:
         value, desired = self._value, self._desired
         if value.is_sensitive:
             return ()
+        if self._order and desired.ordered and (site := _collection(value)) and isinstance(site.node, Tuple):
+            edits = (Reorder(site.at(site.node), tuple(self._order)),)
+            self._definitions.vet(Place(site), edits, self._serves, live_in=desired.instance)
+            return edits
         if not all(item.known for item in value.elements()):
             if self._only_grows and (not desired.ordered or live[: len(planned)] == planned):
                 return self._definitions.extend(value, self._missing, self._serves, live_in=desired.instance)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from codemod.adopt.collection_edits import Generated, item_edits
+from codemod.adopt.document_edits import document_edits
 from codemod.adopt.drift import Agreement, Drift, require_own_value, unknown_repetition
 from codemod.edit import Edit, InsertAfter, InsertBlock
 from codemod.engine import Context, Fix, Safety
@@ -24,13 +25,11 @@ _NOT_ALIKE = "which is not among those that drifted the same way"
 
 def write_live_value(context: Context, agreement: Agreement, drift: Drift) -> Fix:
     """Raises Refusal."""
-    require_own_value(drift)
-    change = placed(drift.instance, drift.resource, drift.change)
-    assert change
-    desired = desired_value(drift, change)
-    if block := unknown_repetition(drift.instance.locate(change.path[:-1])[0]):
-        raise Refusal(f"the files do not show every instance of {block}, and the edit would change them all")
+    change = writable_change(drift)
     agrees = partial(agreement.agrees, drift)
+    if edits := document_edits(context, drift.instance, change, agrees):
+        return Fix(edits, Safety.SAFE, WRITTEN)
+    desired = desired_value(drift, change)
     if isinstance(desired.path[-1], int):
         edits = _block_edits(context, drift, desired, agrees)
     elif holds_hidden(change.planned):
@@ -40,6 +39,16 @@ def write_live_value(context: Context, agreement: Agreement, drift: Drift) -> Fi
     if desired.data is None and not isinstance(desired.path[-1], int) and drift.member(desired.path):
         return Fix(edits, Safety.SAFE, _UNSET, pending=(drift.instance,))
     return Fix(edits, Safety.SAFE, WRITTEN)
+
+
+def writable_change(drift: Drift) -> AttributeChange:
+    """With the code's indexes. Raises Refusal."""
+    require_own_value(drift)
+    change = placed(drift.instance, drift.resource, drift.change)
+    assert change
+    if block := unknown_repetition(drift.instance.locate(change.path[:-1])[0]):
+        raise Refusal(f"the files do not show every instance of {block}, and the edit would change them all")
+    return change
 
 
 def _set(context: Context, desired: DesiredValue, agrees: Agrees) -> tuple[Edit, ...]:

@@ -10,6 +10,7 @@ from codemod.engine.candidates import Candidate, target_document
 from codemod.engine.check_pass import RULE_FAULT, CheckPass, first_pass
 from codemod.engine.fix_loop import Batch, FixLoop, LoopResult
 from codemod.engine.job import Job, Task
+from codemod.engine.plans.account import Fate, account
 from codemod.engine.plans.planned import planned_changes
 from codemod.engine.privacy.confidential import confidential
 from codemod.engine.privacy.quoting import Quoting
@@ -27,6 +28,7 @@ from codemod.engine.results import (
     ResolvedChange,
     Skipped,
 )
+from codemod.engine.settings import ALL
 from codemod.engine.sources import Sources
 from codemod.engine.write_groups import group_changes
 from codemod.errors import describe_exception, is_out_of_memory
@@ -54,13 +56,33 @@ def _checked(job: Job, task: Task) -> Outcome:
     try:
         if job.check:
             return job.check(job, task)
-        return _ProjectCheck(job, FixLoop(first_pass(job, task))).outcome()
+        outcome = _ProjectCheck(job, FixLoop(first_pass(job, task))).outcome()
+        return _with_other_rules(outcome, job, task) if outcome.planned else outcome
     except EvaluationLimit as limit:
         return failed(task.project, f"{limit}.")
     except Exception as error:
         if is_out_of_memory(error):
             raise
         return failed(task.project, f"Internal error: {describe_exception(error)}.")
+
+
+def _with_other_rules(outcome: Outcome, job: Job, task: Task) -> Outcome:
+    """Under `select`, each change that stays names the rules that would remove it."""
+    select = job.settings.select
+    if not select or ALL in select or job.transforms:
+        return outcome
+    left = {entry.change for entry in account(outcome) if entry.fate is Fate.REMAINS}
+    if not left:
+        return outcome
+    wider = replace(job, settings=replace(job.settings, select=(ALL, *select)), accept=None)
+    whole = _ProjectCheck(wider, FixLoop(first_pass(wider, task))).outcome()
+    ours = {rule.name for rule in job.rules}
+    others = {
+        entry.change.place: tuple(sorted({finding.rule for finding in entry.findings} - ours))
+        for entry in account(whole)
+    }
+    planned = (replace(c, other_rules=others.get(c.place, ())) if c in left else c for c in outcome.planned)
+    return replace(outcome, planned=tuple(planned))
 
 
 def failed(project: Project, cause: str) -> Outcome:

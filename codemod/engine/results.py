@@ -221,6 +221,13 @@ class PlannedChange:
     # Why the plan has it, and what to do if no fix removes it.
     explanation: str = ""
     advice: str = ""
+    # The rules that were not selected, and have a fix for it.
+    other_rules: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> tuple[str, str, AttributePath]:
+        """The same in every plan of a root."""
+        return self.plan, self.address, self.path
 
 
 class Stage(StrEnum):

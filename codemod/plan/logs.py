@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from codemod.plan.address import QUOTED
+from codemod.plan.masks import with_braces
 from codemod.plan.model import PlanError
 from codemod.plan.text_lines import ELISION, HEADER, WITHIN_VALUE
 from codemod.syntax.patterns import portable
@@ -61,6 +62,8 @@ def split_log(text: str, name: str) -> list[Stream]:
         if prefixes and not prefix and ELISION.match(line.strip()):
             last_elision = number
     stream.cut = bool(lines[-1].strip()) and not lines[-1].endswith("\r")
+    for each in streams.values():
+        each.lines = with_braces(each.lines)
     return list(streams.values())
 
 

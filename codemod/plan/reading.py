@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from codemod.plan.json_plan import read_json_plan
+from codemod.plan.masks import MASKED, MASKED_JSON
 from codemod.plan.model import HOW_TO_PLAN, TOO_DEEP, Plan, PlanError
 from codemod.plan.text_plan import read_text_plan
 from codemod.syntax.decoding import decode, encoding_name
@@ -112,6 +113,8 @@ def _parse(text: str, name: str, unchanged: bool) -> Plan:
             except PlanError as error:
                 # A log can hold unusable JSON beside good plan text.
                 refusal = refusal or error
+    if MASKED_JSON.search(text):
+        raise PlanError(name, f"this JSON plan cannot be read: {MASKED}")
     raise refusal or PlanError(name, f"found no Terraform 0.12+ or OpenTofu plan here; {HOW_TO_PLAN}")
 
 

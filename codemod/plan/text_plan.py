@@ -6,6 +6,7 @@ from collections import Counter
 from codemod.plan.address import parse_address
 from codemod.plan.compare import compare
 from codemod.plan.logs import Stream, split_log
+from codemod.plan.masks import MASKED, MASKED_RESOURCE
 from codemod.plan.model import (
     FAILED,
     HOW_TO_PLAN,
@@ -154,6 +155,8 @@ class _StreamReader:
         except ValueError:
             address = None
         opening = RESOURCE.match(line.text) if line else None
+        if line and MASKED_RESOURCE.match(line.text):
+            self._damaged(f"the plan has lost its indentation, and {MASKED}")
         if not line or not opening or not address or opening["type"] != f'"{address.type}"':
             self._damaged(_CUT_SHORT)
             return

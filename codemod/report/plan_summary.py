@@ -103,6 +103,8 @@ def _next_step(entry: AccountEntry) -> str:
         )
     if entry.fate is not Fate.REMAINS:
         return ""
+    if rules := change.other_rules:
+        return f"A rule that is not selected has a fix for it: add --select {','.join(rules)}."
     if change.advice or change.causes or change.note:
         return change.advice
     if change.origin is Origin.MEANT:

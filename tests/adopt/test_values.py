@@ -184,7 +184,7 @@ def test_a_plan_speaks_for_one_run_only(tmp_path):
         "dev.tfvars": 'name = "dev"\n',
         "prod.tfvars": 'name = "prod"\n',
     }
-    assert "prod.tfvars" in Project(tmp_path, files, [ENV]).refusal()
+    assert "--var-file" in Project(tmp_path, files, [ENV]).refusal()
 
 
 def test_the_var_file_of_the_plans_run_changes(tmp_path):

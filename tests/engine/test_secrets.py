@@ -6,7 +6,7 @@ import pytest
 
 from codemod.report import FORMATS
 from codemod.testing import run_tfmend
-from tests.adopt.support import Project, resource, tags
+from tests.adopt.support import Project, resource, tags, update
 
 SECRET = "InstrumentationKey=11111111-2222-3333-4444-555555555555;IngestionEndpoint=https://x.invalid/"
 APP = resource('name = "f"\nsite_config {}\napp_settings = SETTINGS', "azurerm_linux_function_app.main")
@@ -129,6 +129,15 @@ def test_a_message_loses_the_secrets_that_it_quotes(tmp_path):
     plan = [tags({"env": "b"}, {"env": "a"}, 'azurerm_network_security_group.main["one"]')]
     refusal = Project(tmp_path, files, plan).refusal()
     assert "(not shown)" in refusal and "Zq7" not in refusal
+
+
+def test_a_secret_that_is_a_part_of_a_name_leaves_the_name_whole(tmp_path):
+    code = 'variable "kind" {\n  sensitive = true\n  default   = "private_dns"\n}\n'
+    address = "azurerm_kubernetes_cluster.main"
+    code += resource('private_dns_zone_id = lower("A")', address)
+    plan = [update({"private_dns_zone_id": "b"}, {"private_dns_zone_id": "a"}, address)]
+    shown = Project(tmp_path, code, plan).run("adopt", "--output-format", "json").text
+    assert "The plan changes private_dns_zone_id." in shown
 
 
 def test_a_named_var_file_is_not_quoted_either(tmp_path):

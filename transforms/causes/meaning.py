@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from codemod import AttributePath, Key, PlanValue
 from codemod.rules import holds_hidden
+from codemod.rules.documents import document as document
 from transforms.causes.access import snake
 
 
@@ -86,15 +87,6 @@ def differences(path: AttributePath, live: PlanValue, planned: PlanValue) -> Ite
             yield from differences((*path, index), *pair)
     elif live != planned:
         yield Difference(path, live, planned)
-
-
-def document(text: PlanValue) -> PlanValue:
-    """The object or the list that a string of JSON holds, or None."""
-    if isinstance(text, str) and text.lstrip()[:1] in ("{", "["):
-        with suppress(ValueError, RecursionError):
-            parsed: PlanValue = json.loads(text)
-            return parsed
-    return None
 
 
 def last_name(path: AttributePath) -> str:

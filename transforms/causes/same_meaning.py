@@ -6,24 +6,28 @@ from functools import partial
 
 from codemod import Context, Fix, IgnoreChanges, Refusal, Safety, Surround, ignore, quote
 from codemod.rules import Diagnosis, Symptom, unsafe
-from transforms.causes import azapi, calls, swaps
+from codemod.rules.swaps import Swap, swaps_of
+from transforms.causes import azapi, calls
 from transforms.causes.access import bears_on_access
 from transforms.causes.cures import Cure, first_of, ignoring, stating
-from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness
+from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness, order_matters
 
 _ADVICE = "Write it as Azure does"
 _COMPACT = ("jsonencode(jsondecode(", "))")
+# With one of these, a block's place decides nothing.
+_RANKS = frozenset({"priority", "failover_priority", "order"})
 _HIDES_ITEMS = "no plan would show an item that is added, changed or removed"
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
-    if swap := swaps.find(context, symptom):
+    swaps = swaps_of(symptom.instance if symptom.in_sight else None, symptom.resource, change)
+    if swap := next(filter(_may_move, swaps), None):
         return Diagnosis(
             f"Both sides mean the same: they differ only {Likeness.ORDER}.",
             partial(_reordering, symptom, swap),
             "Put the blocks in the live order",
-            cured=swaps.is_in_order(symptom, swap),
+            cured=swap.is_in_order,
             path=swap.stem,
         )
     how = likeness(symptom.path, change.live, change.planned)
@@ -42,6 +46,10 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     )
 
 
+def _may_move(swap: Swap) -> bool:
+    return not order_matters(swap.stem) or all(not _RANKS.isdisjoint(block) for block in swap.live)
+
+
 def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> Fix:
     if not symptom.in_sight:
         return calls.respelling(symptom)
@@ -58,7 +66,7 @@ def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> F
     return first_of(context, *cures)
 
 
-def _reordering(symptom: Symptom, swap: swaps.Swap, context: Context) -> Fix:
+def _reordering(symptom: Symptom, swap: Swap, context: Context) -> Fix:
     def ignore_all(context: Context) -> Fix:
         if not symptom.code_path or bears_on_access(symptom):
             raise Refusal("to ignore them would hide what bears on access")
@@ -69,7 +77,7 @@ def _reordering(symptom: Symptom, swap: swaps.Swap, context: Context) -> Fix:
         )
         return unsafe(Fix((edit,), Safety.SAFE, "Terraform then ignores these blocks."), _HIDES_ITEMS)
 
-    return first_of(context, lambda _: swaps.moving(symptom, swap), ignore_all)
+    return first_of(context, lambda _: swap.fix(), ignore_all)
 
 
 def _ignoring(symptom: Symptom, how: Likeness, context: Context) -> Fix:

@@ -10,6 +10,7 @@ from codemod.engine.results import PlannedChange
 from codemod.plan import Action, AttributeChange, Hidden, Plan, ResourceChange, holds_hidden
 from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.causes import Diagnoses
+from codemod.rules.documents import states_live_document
 from codemod.rules.evidence import (
     Evidence,
     blocks_at,
@@ -21,6 +22,7 @@ from codemod.rules.evidence import (
 )
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
+from codemod.rules.swaps import item_order, swaps_of
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance, Knowledge, Scope, Workspace
 
@@ -134,6 +136,11 @@ def _is_written(instance: Instance, path: AttributePath) -> bool:
 
 def is_asked(instance: Instance, resource: ResourceChange, change: AttributeChange) -> bool:
     """Whether the code still asks for a change. In doubt it does."""
+    if swap := next(swaps_of(instance, resource, change), None):
+        if swap.is_in_order:
+            return False
+        if swap.stem == change.path:
+            return not instance.ignores(swap.code_stem)
     try:
         here = placed(instance, resource, change)
     except Refusal:
@@ -144,6 +151,8 @@ def is_asked(instance: Instance, resource: ResourceChange, change: AttributeChan
 
 
 def _is_settled(instance: Instance, resource: ResourceChange, change: AttributeChange) -> bool:
+    if any(swap.is_in_order for swap in swaps_of(instance, resource, change)):
+        return True
     with suppress(Refusal):
         here = placed(instance, resource, change)
         return here is None or _states_live(instance, here)
@@ -160,6 +169,10 @@ def _states_live(instance: Instance, change: AttributeChange) -> bool:
             return change.live is None and not blocks and instance.at(change.path[:-1]).known
         return any(_states_block(instance, change, index) for index in fitting(blocks, change.live))
     value = instance.at(change.path)
+    if order := item_order(value, change):
+        return order == sorted(order)
+    if states_live_document(value, change):
+        return True
     if change.partial or change.is_noise or (value.is_null and not _is_written(instance, change.path)):
         return False
     return holds(value, change.live) and not holds(value, change.planned)

@@ -1,12 +1,16 @@
 """How much of the files a report or an error may repeat."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from codemod.engine.privacy.confidential import Confidential, Level, literals
 from codemod.plan.credentials import is_trivial, looks_secret, names_secret
 from codemod.terraform import Step
 
+_CUT = "(not shown)"
+# Such words may be a part of an argument's name.
+_NAME_PART = "[a-z_]+"
 _HIDDEN = "(not shown: it may hold a credential)"
 # A name before "=" or ":", or first on a line whose "=" may be what is missing.
 _ASSIGNED = r"""(?<![\w.-])[\w.-]++(?=["']?[ \t]*+[=:])|^[ \t]*+[\w-]++"""
@@ -23,7 +27,10 @@ class Quoting:
         for secret in sorted(found, key=lambda secret: (-len(secret), secret)):
             # A plain word may be the message's own.
             is_word = secret.isalpha() and secret.islower()
-            text = text.replace(f'"{secret}"' if is_word else secret, "(not shown)")
+            if re.fullmatch(_NAME_PART, secret) and not is_word:
+                text = re.sub(rf'"[^"]*"|[\w-]*{secret}[\w-]*', partial(_outside_names, secret), text)
+            else:
+                text = text.replace(f'"{secret}"' if is_word else secret, _CUT)
         return text
 
     def line(self, path: Path, line: str) -> str:
@@ -90,6 +97,11 @@ class Quoting:
             found.may_be_secret or any(source.is_secret for source in within(found.text))
             for found in literals(code)
         )
+
+
+def _outside_names(secret: str, found: re.Match[str]) -> str:
+    is_longer_name = found[0] != secret and re.fullmatch(r"[a-z0-9_]+", found[0])
+    return found[0] if is_longer_name else found[0].replace(secret, _CUT)
 
 
 def _outer_lines(text: str, number: int) -> list[str]:

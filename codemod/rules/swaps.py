@@ -1,0 +1,173 @@
+"""Nested blocks and list items that only trade places. A plan shows such blocks argument by argument."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from codemod.edit import Reorder, ReorderBlocks
+from codemod.plan import AttributeChange, PlanValue, ResourceChange, holds_hidden
+from codemod.rules.evidence import blocks_at, fitting, placed
+from codemod.rules.finding import Fix, Refusal, Safety
+from codemod.rules.plain_data import holds
+from codemod.syntax import AttributePath, Site, Tuple
+from codemod.terraform import Instance, ResolvedBlock, Value, is_foreign
+
+_Shown = dict[str, PlanValue]
+_Side = dict[AttributePath, PlanValue]
+_EFFECT = "The fix puts them in the live order. Nothing to apply."
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    # None if the resource lies in a module that cannot be read.
+    instance: Instance | None
+    # The type of block, as the plan has it, and with the code's indexes.
+    stem: AttributePath
+    code_stem: AttributePath
+    # What the plan shows of the blocks that move, in the live order.
+    live: list[_Shown]
+
+    @property
+    def is_in_order(self) -> bool:
+        try:
+            _, order = self._order()
+        except Refusal:
+            return False
+        return order == sorted(order)
+
+    def fix(self) -> Fix:
+        """Raises Refusal."""
+        instance, order = self._order()
+        parent, rest = instance.locate(self.code_stem)
+        blocks = parent.nested(str(rest[0])) if parent.block_sites(str(rest[0])) else []
+        if items := _written_list(parent, rest, blocks, len(order)):
+            return Fix((Reorder(items, tuple(order)),), Safety.SAFE, _EFFECT)
+        if not instance.editable or len(parent.sites) > 1 or any(b.generator for b in (parent, *blocks)):
+            raise Refusal("its blocks are generated or overridden, or lie in a module that cannot be edited")
+        if len(blocks) != len(order) or len(instance.scope.workspace.siblings(instance)) > 1:
+            raise Refusal("the block also makes other resources, whose live order may differ")
+        return Fix((ReorderBlocks(parent.site, str(rest[0]), tuple(order)),), Safety.SAFE, _EFFECT)
+
+    def _order(self) -> tuple[Instance, list[int]]:
+        """For each place in the code, the block that belongs there."""
+        blocks = blocks_at(self.instance, self.code_stem) if self.instance else []
+        found = [fitting(blocks, shown) for shown in self.live]
+        moved = [indexes[0] for indexes in found if len(indexes) == 1]
+        if not self.instance or len(set(moved)) != len(found):
+            raise Refusal("the plan does not tell which blocks of the code it means")
+        sources = dict(zip(sorted(moved), moved, strict=True))
+        return self.instance, [sources.get(index, index) for index in range(len(blocks))]
+
+
+def swaps_of(instance: Instance | None, resource: ResourceChange, change: AttributeChange) -> Iterator[Swap]:
+    """Those that a change is a part of, outermost first."""
+    path = change.path
+    if isinstance(change.live, list) and isinstance(change.planned, list):
+        blocks = [block for block in change.live if isinstance(block, dict)]
+        if instance and blocks and Counter(map(repr, blocks)) == Counter(map(repr, change.planned)):
+            code_path = _code_path(instance, resource, change)
+            body, rest = instance.locate(code_path)
+            member = instance.scope.workspace.knowledge.member(instance.type, path)
+            if len(rest) == 1 and body.block_sites(str(rest[0])) and not (member and member.is_set):
+                yield Swap(instance, path, code_path, blocks)
+        return
+    for stem in (path[:depth] for depth, step in enumerate(path[:-1]) if isinstance(step, int)):
+        live = _moved(resource, stem)
+        # Blocks that keep their names have traded values, and not places.
+        if live and (all("name" in block for block in live) or not _are_named(instance, stem)):
+            yield Swap(instance, stem, _code_path(instance, resource, change)[: len(stem)], live)
+
+
+def _code_path(instance: Instance | None, resource: ResourceChange, change: AttributeChange) -> AttributePath:
+    with suppress(Refusal):
+        if instance and (here := placed(instance, resource, change)):
+            return here.path
+    return change.path
+
+
+_latest: list[tuple[ResourceChange, dict[AttributePath, list[_Shown]]]] = []
+
+
+def _moved(resource: ResourceChange, stem: AttributePath) -> list[_Shown]:
+    """The changes of a resource are asked about one after the other, so only the latest is remembered."""
+    if not _latest or _latest[0][0] is not resource:
+        _latest[:] = [(resource, {})]
+    found = _latest[0][1]
+    if stem not in found:
+        found[stem] = _among(resource, stem)
+    return found[stem]
+
+
+def _among(resource: ResourceChange, stem: AttributePath) -> list[_Shown]:
+    depth = len(stem)
+    places: dict[object, list[AttributeChange]] = {}
+    for change in resource.changes:
+        if change.path[:depth] == stem and not change.recomputed:
+            if len(change.path) < depth + 2:
+                return []
+            places.setdefault(change.path[depth], []).append(change)
+    # Where blocks move, so do their secrets, which cannot be compared.
+    told = [
+        [each for each in place if not holds_hidden([each.live, each.planned])] for place in places.values()
+    ]
+    before: list[_Side] = [
+        {each.path[depth + 1 :]: each.live for each in place if each.live} for place in told
+    ]
+    after: list[_Side] = [
+        {each.path[depth + 1 :]: each.planned for each in place if each.planned} for place in told
+    ]
+    if len(places) < 2 or not all(before) or not _are_permuted(before, after):
+        return []
+    return [{str(path[0]): value for path, value in side.items() if len(path) == 1} for side in before]
+
+
+def _are_permuted(*sides: list[_Side]) -> bool:
+    """What two neighbours share shows for neither, so each argument is compared on its own."""
+    before, after = (Counter(repr(item) for block in side for item in block.items()) for side in sides)
+    whole = (Counter(repr(sorted(map(repr, block.items()))) for block in side) for side in sides)
+    return before == after and (next(whole) == next(whole) or all(("name",) in block for block in sides[0]))
+
+
+def _are_named(instance: Instance | None, stem: AttributePath) -> bool:
+    if instance is None:
+        return True
+    bodies = (block.data for block in blocks_at(instance, stem))
+    return any(isinstance(body, ResolvedBlock) and body.has("name") for body in bodies)
+
+
+def _written_list(
+    parent: ResolvedBlock, rest: AttributePath, blocks: list[ResolvedBlock], count: int
+) -> Site[Tuple] | None:
+    """The list whose items are the objects, or that one dynamic block makes its blocks from."""
+    sources = {block.dynamic_for_each for block in blocks}
+    if len(sources) > 1 or None in sources or parent.generator:
+        return None
+    for_each = next(iter(sources), None)
+    value = parent.evaluate(for_each) if for_each else parent.at(rest)
+    site = value.literal
+    if site is None or is_foreign(site) or value.is_set or not isinstance(site.node, Tuple):
+        return None
+    is_alone = len(parent.instance.scope.workspace.siblings(parent.instance)) == 1
+    return site.at(site.node) if is_alone and len(site.node.items) == count else None
+
+
+def item_order(value: Value, change: AttributeChange) -> list[int] | None:
+    """Where a list with references only changes its order: for each live item, its place in the code."""
+    live, planned = change.live, change.planned
+    if not isinstance(live, list) or not isinstance(planned, list) or change.partial or value.is_set:
+        return None
+    items = value.elements()
+    if len(items) != len(live) or all(item.known for item in items) or change.added_items:
+        return None
+    found = [[index for index, item in enumerate(items) if _gives(item, data)] for data in live]
+    order = [indexes[0] for indexes in found if len(indexes) == 1]
+    return order if len(set(order)) == len(items) == len(planned) else None
+
+
+def _gives(item: Value, data: PlanValue) -> bool:
+    """An id ends in the name of its resource."""
+    if target := None if item.known else item.target():
+        name = target["name"].string
+        return isinstance(data, str) and name is not None and data.lower().endswith(f"/{name.lower()}")
+    return holds(item, data)
