@@ -54,8 +54,9 @@ def read_json_plan(text: str, name: str, *, unchanged: bool = False) -> Plan | N
             continue
         if refusal := _refusal(document):
             raise PlanError(name, refusal, line)
-        sightings += (Sighting(change, line) for change in _changes(document, name, line, unchanged))
-        completeness.append(document.get("complete") is not False)
+        changes = list(_changes(document, name, line, unchanged))
+        sightings += (Sighting(change, line) for change in changes if change)
+        completeness.append(document.get("complete") is not False and all(changes))
         managed.update(_managed(document))
     if not_a_plan and not completeness:
         raise not_a_plan
@@ -108,7 +109,8 @@ def _refusal(document: Raw) -> str | None:
     return None
 
 
-def _changes(document: Raw, name: str, line: int, unchanged: bool) -> Iterator[ResourceChange]:
+def _changes(document: Raw, name: str, line: int, unchanged: bool) -> Iterator[ResourceChange | None]:
+    """None stands for an action that a later release has added."""
     place = "variables"
     try:
         redactor = Redactor(_sensitive_variables(document))
@@ -117,8 +119,13 @@ def _changes(document: Raw, name: str, line: int, unchanged: bool) -> Iterator[R
         place = "resource_changes"
         for index, entry in enumerate(document.get(place) or ()):
             place = f"resource_changes[{index}]"
-            actions = set(entry["change"]["actions"])
-            if not entry.get("deposed") and (actions not in _NO_ACTION or (unchanged and "no-op" in actions)):
+            # An ephemeral resource is opened and closed, and changes nothing.
+            if entry.get("deposed") or entry.get("mode") == "ephemeral":
+                continue
+            actions = frozenset(entry["change"]["actions"])
+            if actions and actions not in _ACTIONS and actions not in _NO_ACTION:
+                yield None
+            elif actions not in _NO_ACTION or (unchanged and "no-op" in actions):
                 yield compare(_raw_change(entry, drift.get(entry["address"], {})), redactor)
     except (AttributeError, LookupError, TypeError, ValueError):
         # The original error could quote a value.

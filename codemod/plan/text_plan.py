@@ -165,7 +165,8 @@ class _StreamReader:
             if line.marker == "~":
                 self._drift[address] = sides
         elif action := _ACTIONS.get(line.marker):
-            self._actions[action] += 1
+            # What is replaced with `destroy = false` is forgotten, and not counted as destroyed.
+            self._actions[Action.CREATE if "." in line.marker else action] += 1
             if not header["deposed"]:
                 reason = next((code for wording, code in _REASONS.items() if wording in comments), None)
                 before = {} if action is Action.CREATE else sides.before
@@ -174,9 +175,9 @@ class _StreamReader:
                 self.sightings.append(Sighting(compare(raw, self._redactor), number))
 
     def _opening(self, verdict: str) -> tuple[str, PlanLine | None]:
-        """The comments above a resource, and the line after them."""
+        """The comments above a resource, and the line after them. OpenTofu prints one without a `#`."""
         comments = [verdict]
-        while (line := self._take()) and (not line.text or line.text.startswith("#")):
+        while (line := self._take()) and (not line.text or line.text.startswith(("#", "(because "))):
             if HEADER.match(line.text):
                 self._position -= 1
                 break
