@@ -120,6 +120,8 @@ class Observation:
     plan: Plan | None = None
     # The plan with its unchanged resources too, if that was asked for.
     whole_plan: Plan | None = None
+    # The one that gave the errors.
+    command: str = "validate"
 
 
 def harm(before: Observation, after: Observation) -> str | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from codemod.discovery import discover
 from codemod.discovery.tree import relative_name
 from codemod.engine import FileChange, Settings
+from codemod.terraform.config.paths import auto_var_files
 from codemod.terraform.config.project import Project, RootConfig
 from codemod.verify.verification import NotReadyError
 
@@ -29,10 +30,21 @@ class Root:
     def loads(self, change: FileChange) -> bool:
         return change.path in self.files or (change.before is None and change.path.parent in self.modules)
 
+    @property
+    def named_var_files(self) -> list[Path]:
+        """Those that do not load by themselves. Where several sets fit, the fullest will do to validate."""
+        files = max((config.var_files for config in self._chosen if not config.unit), key=len, default=())
+        automatic = auto_var_files([file.name for file in files if file.parent == self.path])
+        return [file for file in files if file.parent != self.path or file.name not in automatic]
+
+    @property
+    def _chosen(self) -> list[RootConfig]:
+        real = [config for config in self.configs if not config.library]
+        return [config for config in real if config.selected] or real
+
     def planned_run(self) -> RootConfig:
         """The configuration that fits the state that the root is initialised for. Raises NotReadyError."""
-        real = [config for config in self.configs if not config.library]
-        configs = [config for config in real if config.selected] or real
+        configs = self._chosen
         if any(config.unit for config in configs):
             raise NotReadyError(
                 f"{self.name} is run by Terragrunt, so tfmend cannot plan it. Pass its plan with --plan."

@@ -1,5 +1,6 @@
 """Runs `validate` and `plan` in a root. It never applies."""
 
+import json
 import os
 import re
 import subprocess
@@ -43,7 +44,7 @@ class Terraform:
             command = f"{self._program(root).stem} init{'' if self.will_plan(root) else ' -backend=false'}"
             raise NotReadyError(f"Run `{command}` in {root.name} first: it is not initialised.")
         if self.will_plan(root) and seen.plan is None:
-            raise NotReadyError(self._failure(root, "plan", seen.errors[0]))
+            raise NotReadyError(self._failure(root, seen.command, seen.errors[0]))
         return seen
 
     def observe(self, root: Root, occasion: str) -> Observation:
@@ -74,15 +75,18 @@ class Terraform:
         return self._plan(root)
 
     def _plan(self, root: Root) -> Observation:
+        if self._runs_on_hcp(root):
+            return self._speculative_plan(root)
         var_files = [f"-var-file={file}" for file in root.planned_run().var_files]
         # A plan file holds secrets. Only its owner can enter this folder.
         with tempfile.TemporaryDirectory(prefix="tfmend-") as folder:
             file = Path(folder, "plan")
-            errors = self._errors(root, "plan", "-json", "-input=false", f"-out={file}", *var_files)
+            done = self._run(root, "plan", "-json", "-input=false", f"-out={file}", *var_files)
+            errors = self._errors_of(root, "plan", done)
             # A replacement that prevent_destroy stopped is still saved, and is the very thing to fix.
             if errors and not (file.exists() and all(error.is_prevented_destroy for error in errors)):
-                return Observation(errors)
-            shown = self._run(root, "show", "-json", str(file))
+                return Observation(errors, command="plan")
+            shown = self._run_with_variables(root, "show", "-json", str(file))
         document = shown.stdout
         if errors:
             # The reader refuses a plan that failed, as it cannot know why.
@@ -94,8 +98,39 @@ class Terraform:
                 return Observation(errors, parse_plan(document, name), whole)
         raise VerifyError(f"{self._command(root, 'show -json')} did not print a plan that tfmend can read.")
 
+    def _runs_on_hcp(self, root: Root) -> bool:
+        """By what `init` has recorded, since the backend's settings can come from anywhere."""
+        record = root.path / (self._environment.get("TF_DATA_DIR") or ".terraform") / "terraform.tfstate"
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            return json.loads(record.read_bytes())["backend"]["type"] in ("cloud", "remote")
+        return False
+
+    def _speculative_plan(self, root: Root) -> Observation:
+        """There, `-out` would leave a run that someone can apply. Without it, only the text has values."""
+        var_files = (f"-var-file={file}" for file in root.named_var_files)
+        done = self._run(root, "plan", "-input=false", *var_files)
+        if errors := self._errors_of(root, "plan", done):
+            return Observation(errors, command="plan")
+        with suppress(PlanError):
+            if (plan := parse_plan(done.stdout, f"the plan of {root.name}")).complete:
+                return Observation(plan=plan)
+        raise VerifyError(f"{self._command(root, 'plan')} did not print a whole plan that tfmend can read.")
+
+    def _run_with_variables(
+        self, root: Root, command: str, *arguments: str
+    ) -> subprocess.CompletedProcess[bytes]:
+        """A module's source and the state's encryption can rest on variables. Older releases take none."""
+        var_files = [f"-var-file={file}" for file in root.named_var_files]
+        done = self._run(root, command, *var_files, *arguments)
+        is_refused = b"flag provided but not defined: -var-file" in done.stderr + done.stdout
+        return self._run(root, command, *arguments) if var_files and done.returncode and is_refused else done
+
     def _errors(self, root: Root, command: str, *arguments: str) -> tuple[Diagnostic, ...]:
-        done = self._run(root, command, *arguments)
+        return self._errors_of(root, command, self._run_with_variables(root, command, *arguments))
+
+    def _errors_of(
+        self, root: Root, command: str, done: subprocess.CompletedProcess[bytes]
+    ) -> tuple[Diagnostic, ...]:
         if done.returncode == 0:
             if command == "validate" and b'"valid"' not in done.stdout:
                 raise VerifyError(

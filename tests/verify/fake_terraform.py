@@ -11,6 +11,9 @@ from pathlib import Path
 def main():
     home = Path(sys.argv[0]).parent
     command, *arguments = sys.argv[1:]
+    if command != "plan" and "-var-file" in str(arguments):
+        # As releases before Terraform 1.15 do.
+        sys.exit("Error: Failed to parse command-line flags\n\nflag provided but not defined: -var-file")
     code = "".join(path.read_text(encoding="utf-8") for path in sorted(Path().glob("*.tf")))
     answers = json.loads((home / "answers.json").read_text(encoding="utf-8"))
     answer = next((each for each in answers if matches(each, command, code)), {})
