@@ -36,6 +36,10 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # In a container or on a self-hosted runner, this Python finds its own library in no other way.
+        libraries="$(dirname "$(dirname "$PYTHON")")/lib"
+        export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        echo "libraries=$libraries" >> "$GITHUB_OUTPUT"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/tfmend"
         python="$RUNNER_TEMP/tfmend/bin/python"
         [ -e "$python" ] || python="$RUNNER_TEMP/tfmend/Scripts/python.exe"
@@ -48,10 +52,12 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LIBRARIES: ${{ steps.install.outputs.libraries }}
         COMMAND: ${{ inputs.command }}
         ARGS: ${{ inputs.args }}
         TFMEND_TOKEN: ${{ inputs.command == 'pr' && inputs.token || '' }}
       run: |
+        export LD_LIBRARY_PATH="$LIBRARIES${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -c '
         import os, shlex, sys
         from codemod.cli import main

@@ -34,7 +34,8 @@ def render_sarif(outcome: Outcome, view: View) -> str:
         "rules": [_rule(rule) for rule in outcome.rules],
     }
     invocation = {
-        "executionSuccessful": not outcome.errors,
+        # GitHub may refuse the upload of a failed run, and a file with a syntax error spoils no other result.
+        "executionSuccessful": all(error.line for error in outcome.errors),
         "toolExecutionNotifications": [_notification(error, view) for error in outcome.errors],
     }
     run = {
@@ -71,7 +72,8 @@ def _result(finding: ReportedFinding, rule_index: int, fingerprint: str, view: V
         "level": _LEVELS[finding.harm],
         "message": _message("\n".join(describe(finding, view))),
         "locations": [location],
-        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        # `primaryLocationLineHash` is GitHub's own, which its upload action adds.
+        "partialFingerprints": {"tfmend/v1": fingerprint},
     }
     if related := [
         {"id": number, "message": _message(step.label), **_location(step.path, step.line, None, view)}

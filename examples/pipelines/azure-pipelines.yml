@@ -1,6 +1,7 @@
 # Checks pull requests (add it as a build validation policy), and opens them every night.
 # The build service needs Contribute, Create branch and Contribute to pull requests on each repository, and
 # the project must not limit the job's token to the repositories that the pipeline names.
+# To create the label, it also needs Create tag definition on the project.
 trigger: none
 
 schedules:

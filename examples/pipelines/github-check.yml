@@ -7,6 +7,7 @@ on:
     branches: [main]
 
 permissions:
+  actions: read # The upload reads the workflow run, which is private in a private repository.
   contents: read
   security-events: write
 

@@ -136,6 +136,10 @@ def test_sarif(outcome, hostile, base):
     assert run["tool"]["driver"]["rules"][0]["helpUri"] == "https://a.test/1"
     assert run["invocations"][0]["executionSuccessful"] is False
     assert len(run["invocations"][0]["toolExecutionNotifications"]) == 2
+    assert list(run["results"][0]["partialFingerprints"]) == ["tfmend/v1"]
+    unparsed = Outcome(errors=tuple(error for error in outcome.errors if error.line))
+    [invocation] = valid_sarif(render("sarif", unparsed, base))["invocations"]
+    assert (invocation["executionSuccessful"], len(invocation["toolExecutionNotifications"])) == (True, 1)
     assert valid_sarif(render("sarif", Outcome(), base))["results"] == []
     valid_sarif(render("sarif", hostile, base))
 
