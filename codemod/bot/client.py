@@ -1,5 +1,7 @@
 """One forge's HTTP API: paging, timeouts, pacing and bounded retries. It talks to one origin only."""
 
+import os
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,6 +11,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
+import truststore
 
 from codemod.bot.errors import ForgeError
 
@@ -22,6 +25,8 @@ _MOST_REDIRECTS = 3
 _LIMIT_WAIT = 60
 # What a forge's web pages answer to a call that is meant for its API. The 200 is a page of HTML.
 _NOT_THE_API = (200, 404, 406)
+# Where OpenSSL, git and GitLab's runner name more certificate authorities.
+_CA_VARIABLES = ("SSL_CERT_FILE", "GIT_SSL_CAINFO", "CI_SERVER_TLS_CA_FILE")
 
 Params = Mapping[str, str | int]
 
@@ -43,6 +48,8 @@ class Manners:
     write_interval: float = 0
     # Statuses, besides 401, with which the forge asks to sign in.
     sign_in_statuses: tuple[int, ...] = ()
+    # Whether the complaint of a 400 is one that passes by itself.
+    is_passing: Callable[[str], bool] = lambda complaint: False
 
 
 class JsonPatch(list[dict[str, Any]]):
@@ -70,9 +77,9 @@ class Client:
         headers = {"User-Agent": "tfmend", "Accept": "application/json", **manners.headers}
         try:
             self._base = httpx.URL(base_urls[0])
-            self._http = httpx.Client(headers=headers, timeout=timeout)
+            self._http = httpx.Client(headers=headers, timeout=timeout, verify=_trust())
         except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
-            raise ForgeError(f"Check the API's URL, the proxy variables and SSL_CERT_FILE: {error}") from None
+            raise ForgeError(f"Check the API's URL and the proxy variables: {error}") from None
         self._turn = threading.Lock() if manners.write_interval else nullcontext()
         self._next_call = 0.0
         self._next_write = 0.0
@@ -163,11 +170,16 @@ class Client:
             try:
                 response = self._follow(method, url, body)
             except httpx.RequestError as error:
+                if cause := _certificate_fault(error):
+                    raise ForgeError(
+                        f"The certificate of {url.host} is not trusted: {cause}. If a private authority "
+                        "signed it, add that to the system's trust store, or name its file in GIT_SSL_CAINFO."
+                    ) from None
                 failure, limited = f"{type(error).__name__}: {error}", False
             else:
                 limited = _is_limited(response)
                 self._obey(response, limited, attempt)
-                if not limited and response.status_code < 500 and response.status_code != 408:
+                if not limited and not self._may_pass(response):
                     return self._checked(what, response)
                 failure = f"{response.status_code} {_complaint(response)}"
             if not limited and attempt + 1 < ATTEMPTS:
@@ -175,6 +187,14 @@ class Client:
             if look_up and (found := look_up()) is not None:
                 return httpx.Response(200, json=found)
         raise ForgeError(f"{what} failed {ATTEMPTS} times, last with {failure}")
+
+    def _may_pass(self, response: httpx.Response) -> bool:
+        status = response.status_code
+        return (
+            status >= 500
+            or status == 408
+            or (status == 400 and self._manners.is_passing(_complaint(response)))
+        )
 
     def _follow(self, method: str, url: httpx.URL, body: Any) -> httpx.Response:
         for _ in range(_MOST_REDIRECTS + 1):
@@ -222,6 +242,24 @@ class Client:
         if not response.is_success:
             raise ForgeError(f"{what} gave {status} {_complaint(response)}", status)
         return response
+
+
+def _trust() -> ssl.SSLContext:
+    """The system's store, as git uses it. By itself httpx trusts only a list of its own."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    for name in _CA_VARIABLES:
+        if file := os.environ.get(name):
+            try:
+                context.load_verify_locations(file)
+            except OSError as error:
+                raise ForgeError(f"{name} does not name a file of certificates: {error}") from None
+    return context
+
+
+def _certificate_fault(error: BaseException | None) -> str | None:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return str(getattr(error, "verify_message", error)).rstrip(".") if error else None
 
 
 def _describe(method: str, url: httpx.URL) -> str:

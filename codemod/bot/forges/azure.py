@@ -57,12 +57,24 @@ class AzureDevOps(Forge):
         }
         links = [{"id": str(number)} for number in new.work_items if not refusals.get(number)]
         try:
-            opened = self._create(repository, new, {"workItemRefs": links} if links else {})
+            opened = self._labelled(repository, new, {"workItemRefs": links} if links else {})
         except ForgeError as error:
             if not links or error.status not in (400, 403, 404):
                 raise
-            opened = self._create(repository, new, {}).but(f"no work item could be linked: {error}")
+            opened = self._labelled(repository, new, {}).but(f"no work item could be linked: {error}")
         return opened.but(*refusals.values())
+
+    def _labelled(self, repository: Repository, new: NewRequest, more: dict[str, Any]) -> Opened:
+        """A new label takes a permission of its own, and without that the whole request is refused."""
+        labels = [{"name": name} for name in new.labels]
+        try:
+            return self._create(repository, new, more | {"labels": labels})
+        except ForgeError as error:
+            if not labels or error.status != 403:
+                raise
+        opened = self._create(repository, new, more)
+        add = partial(self.client.write, "POST", f"{self._requests_path(repository)}/{opened.number}/labels")
+        return opened.but(*(caveat(f"it could not be labelled {x['name']}", partial(add, x)) for x in labels))
 
     def _confine(self, repository: Repository, number: int) -> None:
         path = f"{project_path(repository)}/_apis/wit/workitems/{number}"
@@ -190,7 +202,6 @@ class AzureDevOps(Forge):
             "title": new.title,
             "description": new.body,
             "isDraft": new.is_draft,
-            "labels": [{"name": name} for name in new.labels],
         }
 
 

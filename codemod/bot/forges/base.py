@@ -33,6 +33,7 @@ class Repository:
     home: Remote
     # None if the forge does not say.
     default_branch: str | None
+    # It takes no pull request: it is archived, disabled or a mirror.
     archived: bool = False
     fork: bool = False
     has_issues: bool = True

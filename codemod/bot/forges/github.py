@@ -1,12 +1,12 @@
 """GitHub, GitHub Enterprise Server, and Enterprise Cloud with data residency."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import NewRequest, Opened, Repository
+from codemod.bot.forges.base import NewRequest, Opened, Repository, caveat
 from codemod.bot.forges.hub import Hub
 
 
@@ -16,13 +16,32 @@ class GitHub(Hub):
 
     def _open(self, repository: Repository, new: NewRequest) -> Opened:
         opened = super()._open(repository, new)
-        if new.labels:
-            path = f"{repository.api_path}/issues/{opened.number}/labels"
-            try:
-                self.client.write("POST", path, {"labels": list(new.labels)})
-            except ForgeError as error:
-                return replace(opened, caveat=f"it could not be labelled: {error}")
-        return opened
+        path = f"{repository.api_path}/issues/{opened.number}/labels"
+        label = partial(self.client.write, "POST", path, {"labels": list(new.labels)})
+        return opened.but(caveat("it could not be labelled", label)) if new.labels else opened
+
+    def _of_user(self, user: str) -> list[Any]:
+        """A user's own list has only the public ones. The private ones are among those of the token."""
+        public = super()._of_user(user)
+        private = (
+            item for item in self._of_token() if item["full_name"].lower().startswith(f"{user.lower()}/")
+        )
+        return list({item["full_name"]: item for item in (*public, *private)}.values())
+
+    def _of_token(self) -> list[Any]:
+        if not self.server.token:
+            return []
+        try:
+            return list(self.client.pages("/user/repos", {"affiliation": "owner,collaborator", **self.page}))
+        except ForgeError as error:
+            if error.status != 403:
+                raise
+
+        # The token is that of an app.
+        def fetch(page: int, _seen: int) -> Any:
+            return self.client.get("/installation/repositories", {"page": page, **self.page})["repositories"]
+
+        return list(self.client.counted_pages(fetch))
 
     def _assign(self, repository: Repository, number: int, names: Sequence[str]) -> Iterator[str]:
         if not names:

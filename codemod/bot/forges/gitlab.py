@@ -58,7 +58,8 @@ class GitLab(Forge):
             yield from (f"{name} could not be {done}" for name in names if name.lower() not in taken)
 
     def _manners(self) -> Manners:
-        return Manners({"PRIVATE-TOKEN": self.server.token} if self.server.token else {}, {})
+        headers = {"PRIVATE-TOKEN": self.server.token} if self.server.token else {}
+        return Manners(headers, {}, is_passing=_has_not_seen_the_push)
 
     def names(self, remote: Remote) -> list[Name]:
         path, under = remote.path, self.server.web.segments
@@ -80,7 +81,7 @@ class GitLab(Forge):
             reported=reported_remote(item.get("http_url_to_repo")),
             home=web.at(*web.segments, *f"{full_name}.git".split("/")),
             default_branch=item.get("default_branch"),
-            archived=bool(item.get("archived")),
+            archived=bool(item.get("archived") or item.get("mirror")) or _takes_no_requests(item),
             fork=bool(item.get("forked_from_project")),
             has_issues=item.get("issues_access_level") != "disabled",
         )
@@ -121,3 +122,12 @@ class GitLab(Forge):
             "remove_source_branch": True,
         }
         return payload | ({"labels": ",".join(new.labels)} if new.labels else {})
+
+
+def _has_not_seen_the_push(complaint: str) -> bool:
+    """GitLab learns of a new branch a moment after the push has ended."""
+    return "source_branch" in complaint and "does not exist" in complaint
+
+
+def _takes_no_requests(item: Any) -> bool:
+    return "disabled" in (item.get("repository_access_level"), item.get("merge_requests_access_level"))

@@ -28,10 +28,13 @@ class Hub(Forge):
         except ForgeError as error:
             if error.status != 404:
                 raise
-            items = list(self.client.pages(url_path("users", organisation, "repos"), self.page))
+            items = self._of_user(organisation)
         for item in items:
             name = item.get("full_name") or f"{organisation}/{item['name']}"
             yield self._repository(item, tuple(name.split("/")))
+
+    def _of_user(self, user: str) -> list[Any]:
+        return list(self.client.pages(url_path("users", user, "repos"), self.page))
 
     def names(self, remote: Remote) -> list[Name]:
         # A link to a page of the repository must not be read as another repository.
@@ -53,7 +56,7 @@ class Hub(Forge):
             reported=reported_remote(item.get("clone_url")),
             home=web.at(*web.segments, owner, f"{last}.git"),
             default_branch=item.get("default_branch") or None,
-            archived=any(item.get(flag) for flag in ("archived", "disabled", "mirror")),
+            archived=any(item.get(flag) for flag in ("archived", "disabled", "mirror", "mirror_url")),
             fork=bool(item.get("fork")),
             has_issues=item.get("has_issues", True) and not item.get("external_tracker"),
         )

@@ -12,6 +12,8 @@ class FakeAzure(FakeForge):
     kind = "azure-devops"
     api_path = "/org"
     closes_with_branch = False
+    # Those that exist, if the token may create none.
+    only_labels = None
     rate_limit = Reply(429, {"message": "TF400733: The request has been canceled."}, {"Retry-After": 90})
 
     def web_path(self, owner, name):
@@ -36,6 +38,7 @@ class FakeAzure(FakeForge):
             rf"GET {repository}/pullrequests/(\d+)": self._get,
             rf"PATCH {repository}/pullrequests/(\d+)": self._update,
             rf"PUT {repository}/pullrequests/(\d+)/reviewers/([^/]+)": self._add_reviewer,
+            rf"POST {repository}/pullrequests/(\d+)/labels": self._label,
             **Boards(self).routes(),
         }
 
@@ -97,6 +100,7 @@ class FakeAzure(FakeForge):
         required = {"sourceRefName": str, "targetRefName": str, "title": str}
         optional = {"description": str, "isDraft": bool, "labels": list, "workItemRefs": list}
         new = self.fields(call, required, optional)
+        labels = sorted(self._tag(label["name"]) for label in new.get("labels", ()))
         links = [link["id"] for link in new.get("workItemRefs", ())]
         self.require(all(isinstance(link, str) for link in links), "the id of a ResourceRef is a string")
         if not set(map(int, links)) <= WORK_ITEMS.keys():
@@ -111,7 +115,7 @@ class FakeAzure(FakeForge):
             body=self._description(new.get("description", "")),
             draft=new.get("isDraft", False),
             work_items=list(map(int, links)),
-            labels=sorted(label["name"] for label in new.get("labels", ())),
+            labels=labels,
         )
         return Reply(201, self._shown_pull(pull))
 
@@ -126,6 +130,17 @@ class FakeAzure(FakeForge):
         if "status" in changes:
             pull.state = "closed"
         return Reply(200, self._shown_pull(pull))
+
+    def _tag(self, name):
+        if self.only_labels is not None and name not in self.only_labels:
+            raise Refusal(403, {"message": "TF401289: The user does not have permissions to create tags."})
+        return name
+
+    def _label(self, call, project, name, number):
+        label = self._tag(self.fields(call, {"name": str}, {})["name"])
+        pull = self._named(project, name).pull(number)
+        pull.labels = sorted({*pull.labels, label})
+        return Reply(200, {"name": label, "active": True})
 
     def _add_reviewer(self, call, project, name, number, identity):
         self.require(self.fields(call, {"vote": int}, {"id": str})["vote"] == 0, "the bot votes for another")

@@ -26,7 +26,9 @@ class FakeRepository(Hosted):
     def __init__(self, forge, owner, name):
         self.owner = owner
         self.id = len(forge.repositories) + 1
-        self.archived = self.fork = False
+        self.archived = self.fork = self.mirror = self.private = False
+        # GitLab's features that are switched off, such as "merge_requests".
+        self.disabled = set()
         self.web_path = quote(forge.web_path(owner, name))
         self.bare = forge.folder / f"{self.id}.git"
         self._closes_with_branch = forge.closes_with_branch

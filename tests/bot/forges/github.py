@@ -1,6 +1,6 @@
 """A strict fake of GitHub Enterprise Server's REST API."""
 
-from tests.bot.forges.fake import FakeForge, Refusal
+from tests.bot.forges.fake import PAGE_SIZE, FakeForge, Refusal
 from tests.bot.forges.front import Reply
 from tests.bot.forges.people import TEAM, USERS
 
@@ -35,6 +35,8 @@ class FakeGitHub(FakeForge):
             rf"POST {repository}/pulls/(\d+)/requested_reviewers": self._request_review,
             rf"POST {repository}/issues/(\d+)/assignees": self._assign,
             "GET /api/v3/user": self._user,
+            "GET /api/v3/user/repos": self._list_own,
+            "GET /api/v3/installation/repositories": self._list_installed,
             f"GET {repository}/issues": self._list_issues,
             f"POST {repository}/issues": self._create_issue,
             rf"PATCH {repository}/issues/(\d+)": self._update_issue,
@@ -51,6 +53,7 @@ class FakeGitHub(FakeForge):
             "default_branch": "main",
             "archived": repository.archived,
             "fork": repository.fork,
+            "mirror_url": "https://git.example.com/upstream.git" if repository.mirror else None,
             "has_issues": repository.has_issues,
         }
 
@@ -71,7 +74,20 @@ class FakeGitHub(FakeForge):
         self.parameters(call, "per_page", "page")
         if (kind == "users") != owner.startswith("user"):
             raise Refusal(404, {"message": "Not Found"})
-        return self.linked_page(call, [self._shown(r) for r in self.repositories if r.owner == owner])
+        listed = (r for r in self.repositories if r.owner == owner and not (kind == "users" and r.private))
+        return self.linked_page(call, list(map(self._shown, listed)))
+
+    def _list_own(self, call):
+        self.parameters(call, "affiliation", "per_page", "page")
+        self._user(call)
+        return self.linked_page(call, list(map(self._shown, self.repositories)))
+
+    def _list_installed(self, call):
+        page = int(self.parameters(call, "per_page", "page").get("page", 1))
+        self.require(self.is_app, "only an app has an installation")
+        shown = list(map(self._shown, self.repositories))
+        listed = shown[(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
+        return Reply(200, {"total_count": len(shown), "repositories": listed})
 
     def _list(self, call, name):
         query = self.parameters(call, "state", "head", "per_page", "page")

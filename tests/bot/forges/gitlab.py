@@ -10,6 +10,8 @@ from tests.bot.forges.people import USERS
 class FakeGitLab(FakeForge):
     kind = "gitlab"
     api_path = "/api/v4"
+    # For so many more calls, it has not seen the branch that was pushed.
+    lag = 0
     rate_limit = Reply(429, b"Retry later\n", {"Retry-After": 90})
 
     def git_authorizations(self):
@@ -49,6 +51,9 @@ class FakeGitLab(FakeForge):
             "archived": project.archived,
             "issues_access_level": "enabled" if project.has_issues else "disabled",
         }
+        shown["mirror"] = project.mirror
+        for feature in ("repository", "merge_requests"):
+            shown[f"{feature}_access_level"] = "disabled" if feature in project.disabled else "enabled"
         return shown | ({"forked_from_project": {"id": 999}} if project.fork else {})
 
     def _shown_pull(self, project, pull):
@@ -86,6 +91,8 @@ class FakeGitLab(FakeForge):
         query = self.parameters(call, "state", "source_branch", "per_page", "page")
         self.require(query.get("state", "all") in ("opened", "closed", "merged", "all"), "unknown state")
         project = self._named(name)
+        if project.disabled:
+            raise Refusal(403, {"message": "403 Forbidden"})
         pulls = (self._shown_pull(project, pull) for pull in reversed(project.pulls()))
         pulls = (pull for pull in pulls if query.get("state", "all") in (pull["state"], "all"))
         return self.linked_page(
@@ -96,6 +103,9 @@ class FakeGitLab(FakeForge):
         required = {"source_branch": str, "target_branch": str, "title": str}
         new = self.fields(call, required, {"description": str, "labels": str, "remove_source_branch": bool})
         self.require(len(new["title"]) <= 255, "the title is too long")
+        if self.lag:
+            self.lag -= 1
+            raise Refusal(400, {"message": {"source_branch": ["does not exist"]}})
         project = self._named(name)
         pull = self.add_pull(
             project,
