@@ -202,7 +202,7 @@ class Attempt:
             # Only the checks on shared files and on secrets need to see the edit by itself.
             candidate = last.candidate(rule, finding)
             trial = candidate.fix and Trial(context, finding, candidate.fix, candidate.preview)
-            if trial and (objection := next(secrets.objections(trial), None)):
+            if trial and (objection := next(secrets.objections(trial, writes_ids=True), None)):
                 candidate.withhold(objection.reason)
         elif is_wanted and (obstacle := last.policy.obstacle(rule.name, finding)):
             candidate.withhold(obstacle)
@@ -215,5 +215,5 @@ class Attempt:
     def _needs_bump(self, item: UpgradeItem) -> bool:
         releases = self.terms.in_use.get(item.block.module.folder)
         if item.need is Need.APPLY_FIRST and releases:
-            return releases.newest[0] < self.terms.hop.major - 1
+            return releases.oldest[0] < self.terms.hop.major - 1
         return not (item.since and releases and releases.must_be(f">= {item.since}"))

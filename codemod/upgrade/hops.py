@@ -106,7 +106,7 @@ class _Crossing:
     def _ahead(self) -> Iterator[tuple[Path, str]]:
         name = f"{self._hop.provider} {self._hop.major}"
         for root in self._journey.roots:
-            if root.start >= self._hop.major and not root.scope.config.library:
+            if root.start >= self._hop.major:
                 why = f"{self._job.name(root.path)} runs this code on {name} already"
             elif root.basis is Basis.OUTRUN and root.start == self._hop.major - 1:
                 why = f"the constraints ask for {name}, so it may have been applied with that"
@@ -209,6 +209,9 @@ class _Crossing:
         journey, hop = self._journey, self._hop
         moved = {folder for root in self._due if root not in self._held for folder in root.folders}
         for key, record in attempt.records.items():
+            if record.need is Need.APPLY_FIRST and record.item.edits and not record.is_made:
+                record.candidate.withhold(f"a root that runs this code is not on {hop.major - 1}.x yet")
+                left[key] = record
             is_news = record.need is Need.NOTE and not record.item.edits and record.folder in moved
             is_open = record.holds_back and (record.need is Need.APPLY_FIRST or self._is_forced)
             if record.is_made or is_news or (is_open and key not in self._optional):

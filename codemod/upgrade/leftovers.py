@@ -101,12 +101,8 @@ class Leftovers:
                     message = f"It refers to {old.address}, which the edits have replaced. Change it by hand."
                     yield blocker(holder, old.address, message)
         for block in (each for kind in _REFERRING for each in module.declarations(kind)):
-            if self._is_as_before(block):
-                continue
-            if found := set(_undeclared(self._workspace, block)):
-                originals = (each for each in earlier.declarations(block.kind) if each.labels == block.labels)
-                found.difference_update(*(_undeclared(self._before, each) for each in originals))
-            for name in sorted(found):
+            found = () if self._is_as_before(block) else _undeclared(self._workspace, block)
+            for name in sorted({name for name in found if not earlier.mentions(name)}):
                 yield blocker(block, name, f"After the edits it refers to {name}, which is not declared.")
 
 

@@ -80,6 +80,23 @@ def test_an_edit_that_spoils_a_call_blocks(estate, monkeypatch, step, flaw):
     assert estate.code("a") == root("~> 3.0", "m")
 
 
+@pytest.mark.parametrize(("code", "stage"), [('"/a/default/b"', "upgraded"), ('"default"', "blocked")])
+def test_no_secret_is_copied_to_another_file_but_a_word_in_an_id_is_none(estate, monkeypatch, code, stage):
+    def step(context):
+        for block in context.blocks("azurerm_public_ip"):
+            [other] = context.blocks("azurerm_redis_cache")
+            if not other.attribute("name"):
+                yield UpgradeItem(
+                    block, "name", "Of azurerm_app_service.", (SetAttribute(other.site, "name", code),)
+                )
+
+    install(monkeypatch, to_4=[step])
+    estate.write(a=root("~> 3.0", "m") + ADDRESS + 'variable "keys" {}\n', m=resource("redis_cache"))
+    estate.repo.write({"a/terraform.tfvars": 'keys = { a_key = "default", b_key = "app_service" }\n'})
+    assert estate.upgrade() == {"a": stage}
+    assert any("Of azurerm_app_service." in finding["message"] for finding in estate.report["findings"])
+
+
 def test_a_reference_to_a_block_that_an_edit_took_away_blocks(estate, monkeypatch):
     def step(context):
         return [UpgradeItem(b, "", "Gone.", (Remove(b.site),)) for b in context.blocks("azurerm_public_ip")]

@@ -143,6 +143,13 @@ def test_a_root_stops_at_the_hop_that_takes_two_steps(estate):
     assert all(text in estate.code("a") for text in ("~> 4.0", "ip_forwarding_enabled", RULE, "tags"))
 
 
+def test_the_first_of_two_steps_waits_for_a_root_that_is_a_major_behind(estate):
+    estate.write(a=root("~> 3.0", "m") + RETIRED, b=root("~> 4.0", "m"), m=PLAN)
+    assert estate.upgrade(to="5") == {"a": "blocked", "b": "blocked"}
+    assert estate.code("m") == PLAN
+    assert "is not on 4.x yet" in estate.todos("blocker")
+
+
 def test_a_file_that_does_not_parse_holds_its_roots(estate):
     estate.write(a=root("~> 3.0", "m") + NIC, m="resource {{")
     assert estate.upgrade() == {"a": "blocked"}
