@@ -116,7 +116,7 @@ _QUANTITY = (
 )
 _GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _VAULT_URL = r"https://[\w-]+\.vault\.[a-z.]+/(?:secrets|keys|certificates)/[\w-]+(?:/[0-9a-f]{32})?/?"
-_SWITCH = r"(?i:|true|false|yes|no|on|off|enabled|disabled|none|null|[01])"
+_SWITCH = r"(?i:|true|false|yes|no|on|off|enabled|disabled|none|null|default|[01])"
 _UNDER_ANY_NAME = (
     rf"(?i){_SWITCH}|{_VAULT_URL}|@Microsoft\.KeyVault\((?:SecretUri={_VAULT_URL}"
     r"|VaultName=[\w-]+; ?SecretName=[\w-]+(?:; ?SecretVersion=[0-9a-f]{32})?;?)\)"

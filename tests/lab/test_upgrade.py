@@ -104,6 +104,10 @@ def preview(tmp_path_factory):
 @pytest.fixture(scope="module")
 def states(lab_for):
     names = ("from-4", "change-of-type")
+    workspace = create(
+        "Microsoft.OperationalInsights/workspaces/logs", {"properties": {"customerId": "logs"}}
+    )
+    workspace(lab_for(V4).azure.store, group("upgrade-from-4"))
     results = run(lab_for(V4), *(Job("apply", read_files(CONFIGS / name)) for name in names))
     return {name: result.state for name, result in zip(names, results, strict=True)}
 

@@ -59,7 +59,7 @@ class ReferenceIndex:
         self._reached = {(cursor.module, cursor.place.node) for cursor in cursors}
         self._inputs_seen: set[object] = set()
         others = (other for cursor in cursors for other in self._joining(cursor))
-        self._mixed = set(ReaderSearch(workspace).run_from(others).found)
+        self._mixed = set(ReaderSearch(workspace, to_uses=False).run_from(others).found)
 
     def of(self, block: Declaration) -> References:
         if block not in self._found:
@@ -95,7 +95,7 @@ class ReferenceIndex:
         )
 
     def _search(self, block: Declaration) -> list[ReaderCursor]:
-        search = ReaderSearch(self._workspace)
+        search = ReaderSearch(self._workspace, to_uses=False)
         readers = search.run(block, self._path)
         addresses = {each.place.site for each in search.cursors if _is_test_address(each)}
         quoted = (each.place.site for each in search.cursors if self._is_quoted_trigger(each))

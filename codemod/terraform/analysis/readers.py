@@ -117,8 +117,10 @@ def in_tests(workspace: Workspace, module: Module, name: str) -> Iterator[Refere
 
 
 class ReaderSearch:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, to_uses: bool = True) -> None:
+        """Without `to_uses`, it stops where the attribute is read, and gives no complete `uses`."""
         self._workspace = workspace
+        self._to_uses = to_uses
         self._result = Readers()
         # Every expression that the search has reached.
         self.cursors: list[ReaderCursor] = []
@@ -144,6 +146,8 @@ class ReaderSearch:
     def _add(self, cursor: ReaderCursor) -> None:
         if len(cursor.route.steps) > _LONGEST_ROUTE:
             cursor = self._lose(cursor)
+        if not (cursor.route.own or self._to_uses):
+            return
         if (key := (cursor.module, cursor.place.node, cursor.route)) not in self._seen:
             self._seen.add(key)
             self.cursors.append(cursor)

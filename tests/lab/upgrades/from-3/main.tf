@@ -6,7 +6,8 @@ variable "no_propagation" {
 }
 
 locals {
-  group = "upgrade-from-3"
+  group     = "upgrade-from-3"
+  providers = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/${local.group}/providers"
 }
 
 # sku defaults to Standard, which replaces both.
@@ -163,14 +164,55 @@ resource "azurerm_kubernetes_cluster_node_pool" "extra" {
   max_count              = 3
 }
 
-locals {
-  namespace_id = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/${local.group}/providers/Microsoft.ServiceBus/namespaces/upgrade-bus"
-}
-
 resource "azurerm_servicebus_topic" "main" {
   name                      = "main"
-  namespace_id              = local.namespace_id
+  namespace_id              = "${local.providers}/Microsoft.ServiceBus/namespaces/upgrade-bus"
   enable_batched_operations = true
   enable_express            = true
   enable_partitioning       = true
+}
+
+# A log that is switched off has no counterpart.
+resource "azurerm_monitor_diagnostic_setting" "main" {
+  name               = "main"
+  target_resource_id = "${local.providers}/Microsoft.ServiceBus/namespaces/upgrade-bus"
+  storage_account_id = "${local.providers}/Microsoft.Storage/storageAccounts/logs"
+
+  dynamic "log" {
+    for_each = { OperationalLogs = true, RuntimeAuditLogs = false }
+    content {
+      category = log.key
+      enabled  = log.value
+    }
+  }
+}
+
+# extension_operations_enabled is no longer left to Azure, and its new default would replace this one.
+resource "azurerm_linux_virtual_machine_scale_set" "main" {
+  name                            = "main"
+  location                        = "eastus"
+  resource_group_name             = local.group
+  sku                             = "Standard_F2s_v2"
+  instances                       = 1
+  admin_username                  = "lab"
+  admin_password                  = "Made-up-1234"
+  disable_password_authentication = false
+  provision_vm_agent              = false
+  source_image_id                 = "${local.providers}/Microsoft.Compute/images/base"
+
+  network_interface {
+    name    = "main"
+    primary = true
+
+    ip_configuration {
+      name      = "main"
+      primary   = true
+      subnet_id = "${local.providers}/Microsoft.Network/virtualNetworks/main/subnets/main"
+    }
+  }
+
+  os_disk {
+    caching              = "ReadWrite"
+    storage_account_type = "Standard_LRS"
+  }
 }

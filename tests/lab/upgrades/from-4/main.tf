@@ -1,7 +1,8 @@
 # Written for azurerm 4.74.0. Each comment names what azurerm 5 changes.
 
 locals {
-  group = "upgrade-from-4"
+  group     = "upgrade-from-4"
+  providers = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/${local.group}/providers"
 }
 
 resource "azurerm_lb" "main" {
@@ -11,7 +12,7 @@ resource "azurerm_lb" "main" {
 
   frontend_ip_configuration {
     name                 = "front"
-    public_ip_address_id = "${dirname(dirname(dirname(azurerm_user_assigned_identity.main.id)))}/Microsoft.Network/publicIPAddresses/main"
+    public_ip_address_id = "${local.providers}/Microsoft.Network/publicIPAddresses/main"
   }
 }
 
@@ -63,7 +64,7 @@ resource "azurerm_kubernetes_cluster" "main" {
 resource "azurerm_monitor_diagnostic_setting" "main" {
   name               = "main"
   target_resource_id = azurerm_lb.main.id
-  storage_account_id = "${dirname(dirname(dirname(azurerm_user_assigned_identity.main.id)))}/Microsoft.Storage/storageAccounts/logs"
+  storage_account_id = "${local.providers}/Microsoft.Storage/storageAccounts/logs"
 
   dynamic "metric" {
     for_each = { AllMetrics = true, Other = false }
@@ -98,4 +99,12 @@ module "hub" {
   group      = local.group
   namespace  = lower(module.platform.namespace_name)
   depends_on = [terraform_data.release]
+}
+
+# With a workspace, logs_destination must be stated.
+resource "azurerm_container_app_environment" "main" {
+  name                       = "main"
+  location                   = "eastus"
+  resource_group_name        = local.group
+  log_analytics_workspace_id = "${local.providers}/Microsoft.OperationalInsights/workspaces/logs"
 }

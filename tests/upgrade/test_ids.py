@@ -1,0 +1,202 @@
+"""Which id a name becomes, where a careless trace would give a wrong one."""
+
+import re
+
+import pytest
+
+from codemod.testing import run_tfmend
+from codemod.testing.commands import commit_all
+
+HEAD = """
+terraform {
+  required_providers {
+    azurerm = { source = "hashicorp/azurerm", version = "~> 4.70" }
+  }
+}
+provider "azurerm" {
+  features {}
+}
+"""
+ZONE = """
+resource "azurerm_private_dns_zone" "a" {
+  name                = "a.internal"
+  resource_group_name = "dns"
+}
+"""
+NAME = "azurerm_private_dns_zone.a.name"
+BUILT = "built from the names"
+PLAN = """
+resource "azurerm_app_service_plan" "main" {
+  name                = "main"
+  location            = "eastus"
+  resource_group_name = "apps"
+  sku {
+    tier = "Basic"
+    size = "B1"
+  }
+}
+"""
+
+
+def record(zone, group='"dns"', more=""):
+    return f"""
+resource "azurerm_private_dns_a_record" "r" {{
+  {more}
+  name                = "r"
+  zone_name           = {zone}
+  resource_group_name = {group}
+  ttl                 = 1
+  records             = []
+}}
+"""
+
+
+def call(name, *arguments):
+    return f'module "{name}" {{\n  source = "./child"\n  ' + "\n  ".join(arguments) + "\n}\n"
+
+
+def write(folder, root, child=""):
+    (folder / "main.tf").write_text(HEAD + root, encoding="utf-8")
+    if child:
+        (folder / "child").mkdir()
+        (folder / "child/main.tf").write_text(child, encoding="utf-8")
+
+
+def upgrade(folder, *options):
+    if not (folder / ".git").exists():
+        (folder / ".git").mkdir()
+    result = run_tfmend(folder, "upgrade", "--to", "5", "--write", *options)
+    assert "Internal error" not in result.stderr
+    return "".join(
+        path.read_text("utf-8") for path in sorted(folder.rglob("*.tf"))
+    ), result.text + result.stderr
+
+
+CHILD = 'variable "zone" {}\nvariable "group" { default = "dns" }\n' + record("var.zone", "var.group")
+HUB = 'provider "azurerm" {\n  alias = "hub"\n  features {}\n}\n'
+CASES = {
+    "quoted": (record(f'"${{{NAME}}}"'), "", "azurerm_private_dns_zone.a.id"),
+    "changed on the way": (record(f'"x.${{{NAME}}}"'), "", BUILT),
+    "another group": (record(NAME, '"other"'), "", BUILT),
+    "the group in another case": (record(NAME, '"DNS"'), "", BUILT),
+    "an arm that is not traced": (
+        'variable "c" { default = true }\n' + record(f'var.c ? {NAME} : "b.internal"'),
+        "",
+        BUILT,
+    ),
+    "a sibling that is not the id": (
+        f'locals {{\n  z = {{ name = {NAME}, id = "1" }}\n}}\n' + record("local.z.name"),
+        "",
+        "azurerm_private_dns_zone.a.id",
+    ),
+    "a name that merge overrides": (
+        record('merge(azurerm_private_dns_zone.a, { name = "b.internal" }).name'),
+        "",
+        BUILT,
+    ),
+    "passed in": (call("m", f"zone = {NAME}"), CHILD, "var.zone_id"),
+    "passed in already": (
+        call("m", f"zone = {NAME}", "scope = azurerm_private_dns_zone.a.id"),
+        CHILD + 'variable "scope" {}\n',
+        "var.scope",
+    ),
+    "an input that only looks like the id": (
+        call("m", f"zone = {NAME}", 'zone_id = "other"'),
+        CHILD + 'variable "zone_id" {}\n',
+        "var.zone_id_2",
+    ),
+    "one caller gives another group": (
+        call("m", f"zone = {NAME}") + call("n", f"zone = {NAME}", 'group = "other"'),
+        CHILD,
+        BUILT,
+    ),
+    "a caller that is switched off": (
+        call("m", f"zone = {NAME}") + call("n", "count = 0", f"zone = {NAME}", 'group = "other"'),
+        CHILD,
+        BUILT,
+    ),
+    "a caller that gives another provider": (
+        HUB + call("m", f"zone = {NAME}", "providers = { azurerm = azurerm.hub }"),
+        CHILD,
+        BUILT,
+    ),
+    "the whole zone": (
+        call("m", "zone = azurerm_private_dns_zone.a"),
+        'variable "zone" {}\n' + record("var.zone.name", "var.zone.resource_group_name"),
+        "var.zone.id",
+    ),
+    "a type that drops the id": (
+        call("m", "zone = azurerm_private_dns_zone.a"),
+        'variable "zone" { type = object({ name = string }) }\n' + record("var.zone.name"),
+        "var.zone_id",
+    ),
+    "a map of names": (
+        call("m", f"zones = {{ a = {NAME} }}"),
+        'variable "zones" { type = map(string) }\n' + record("each.value", more="for_each = var.zones"),
+        "var.zones_id[each.key]",
+    ),
+    "a set of names": (
+        call("m", f"zones = [{NAME}]"),
+        'variable "zones" { type = set(string) }\n' + record("each.value", more="for_each = var.zones"),
+        BUILT,
+    ),
+}
+
+
+@pytest.mark.parametrize(("root", "child", "expected"), CASES.values(), ids=CASES)
+def test_the_id_of_a_zone(root, child, expected, tmp_path):
+    write(tmp_path, ZONE + root, child)
+    text, report = upgrade(tmp_path)
+    [code] = re.findall(r"private_dns_zone_id += (.*)", text)
+    assert (BUILT if code.startswith('"/subscriptions/') else code) == expected
+    assert "upgraded from azurerm 4 to 5" in report
+
+
+def test_an_account_that_the_same_root_creates_is_not_searched_for(tmp_path):
+    account = """
+resource "azurerm_storage_account" "a" {
+  name                     = "a"
+  location                 = "eastus"
+  resource_group_name      = "data"
+  account_tier             = "Standard"
+  account_replication_type = "LRS"
+}
+resource "azurerm_storage_queue" "q" {
+  name                 = "q"
+  storage_account_name = lower(azurerm_storage_account.a.name)
+}
+"""
+    write(tmp_path, account)
+    text, report = upgrade(tmp_path)
+    assert "storage_account_name" in text
+    assert "Pass the id of the azurerm_storage_account" in report
+    assert "azurerm_resources" in upgrade(tmp_path, "--unsafe-fixes")[0]
+
+
+def test_the_bump_waits_for_a_revision_that_has_the_first_step(tmp_path):
+    write(tmp_path, call("m"), PLAN)
+    commit_all(tmp_path)
+    first, _ = upgrade(tmp_path, "--applied", "HEAD")
+    assert "~> 4.70" in first
+    assert upgrade(tmp_path, "--applied", "HEAD")[0] == first
+    commit_all(tmp_path)
+    assert upgrade(tmp_path)[0] == first
+    second, report = upgrade(tmp_path, "--applied", "HEAD")
+    assert "Step 2 of 2" in report
+    assert "~> 5.1" in second
+    assert not re.search("import|removed|client_config", second)
+
+
+@pytest.mark.parametrize(
+    ("root", "why"),
+    [
+        (call("m") + 'terraform {\n  required_version = "~> 1.5.0"\n}\n', "rules out Terraform 1.7"),
+        ('variable "v" {}\n' + call("m", "for_each = var.v"), "do not tell the instances of module.m"),
+        (call("m") + call("n", "count = 0"), "has an instance of module.n"),
+    ],
+)
+def test_a_type_stays_unless_every_instance_can_be_imported(root, why, tmp_path):
+    write(tmp_path, root, PLAN)
+    text, report = upgrade(tmp_path)
+    assert "azurerm_service_plan" not in text
+    assert why in report
