@@ -72,7 +72,7 @@ def test_from_3_to_4_the_plan_is_empty_and_without_the_stated_defaults_it_is_not
 
     after, report = upgraded(old, files, 4)
     assert "upgraded from azurerm 3 to 4" in report
-    stated = r"\n *(sku|skip_nodes_with_local_storage|image_cleaner_interval_hours) += [^\n]*|\bsku,"
+    stated = r"\n *(sku += .Basic|skip_nodes_with_local_storage|image_cleaner_interval_hours)[^\n]*|\bsku,"
     naive = edited(
         edited(after, "main.tf", stated),
         "main.tf",

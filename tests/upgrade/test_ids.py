@@ -76,6 +76,11 @@ CHILD = 'variable "zone" {}\nvariable "group" { default = "dns" }\n' + record("v
 HUB = 'provider "azurerm" {\n  alias = "hub"\n  features {}\n}\n'
 CASES = {
     "quoted": (record(f'"${{{NAME}}}"'), "", "azurerm_private_dns_zone.a.id"),
+    "over several lines": (
+        record(f"(\n true # always\n ? {NAME}\n : {NAME}\n )"),
+        "",
+        "(true # always",
+    ),
     "changed on the way": (record(f'"x.${{{NAME}}}"'), "", BUILT),
     "another group": (record(NAME, '"other"'), "", BUILT),
     "the group in another case": (record(NAME, '"DNS"'), "", BUILT),
