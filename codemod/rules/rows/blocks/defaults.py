@@ -82,6 +82,8 @@ class KeepValue(BlockAction):
     unless: tuple[str, ...] = ()
     needs: str = ""
     comment: str = ""
+    # The old release gave every resource a value there, so there is one to keep even without a plan.
+    is_always_live: bool = False
 
     @property
     def members(self) -> Sequence[Names]:
@@ -167,7 +169,7 @@ class KeepValue(BlockAction):
         name, evidence = self.path[-1], task.context.evidence
         own, path = holder.layers.expression(name), self._ignorable(task)
         shown = (_shown(evidence, each, (name,)) for each in _unset_in(holder, name))
-        if self.new is None and not (evidence.plans and any(shown)):
+        if self.new is None and not (self.is_always_live or (evidence.plans and any(shown))):
             # Nearly always there is no such value, and an ignore would only be in the way.
             if not (evidence.plans and all(evidence.live(each, ("id",)) for each in holder.instances)):
                 draft.notes.append("If the next plan takes a value away there, state that value.")

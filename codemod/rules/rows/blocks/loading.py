@@ -139,7 +139,9 @@ class ActionReader(ConditionReader):
 
     def _keep(self, value: object) -> BlockAction:
         keys = ("path", "old", "new", "computed", "required", "stand-in", "unless", "needs", "comment")
-        table = self._table(value, "keep", keys, '{ path = "sku", old = "Basic", new = "Standard" }')
+        table = self._table(
+            value, "keep", (*keys, "always-live"), '{ path = "sku", old = "Basic", new = "Standard" }'
+        )
         return KeepValue(
             self._names(table.get("path"), "keep.path"),
             self._optional(table, "old"),
@@ -150,6 +152,7 @@ class ActionReader(ConditionReader):
             self._listed(table, "unless"),
             self._string(table, "needs"),
             self._string(table, "comment"),
+            self._flag(table, "always-live"),
         )
 
     def _fold(self, value: object) -> BlockAction:

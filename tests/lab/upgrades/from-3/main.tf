@@ -187,7 +187,7 @@ resource "azurerm_monitor_diagnostic_setting" "main" {
   }
 }
 
-# extension_operations_enabled is no longer left to Azure, and its new default would replace this one.
+# scale_in and extension_operations_enabled are no longer left to Azure.
 resource "azurerm_linux_virtual_machine_scale_set" "main" {
   name                            = "main"
   location                        = "eastus"
