@@ -107,7 +107,7 @@ def test_the_chain_names_each_hop_with_its_place(tmp_path):
         ("local.a", block("locals", a="local.b", b="local.a"), "refers to itself"),
         ("module.m.out", block("module m", source='"./gone"'), "folder of module.m is missing"),
         ("module.m.out", block("module m", source='"./"'), "calls itself"),
-        ("module.m.out", block("module m", source='"acme/m/any"'), "module.m is not local"),
+        ("module.m.out", block("module m", source='"acme/m/any"'), "module.m is not installed"),
         ('file("x")', "", "the file of file() does not exist"),
         ("other.o.name", resource("o", "other"), "known only to the provider"),
         ("local.l0", block("locals", **{f"l{n}": f"local.l{n + 1}" for n in range(2000)}), "deep"),
