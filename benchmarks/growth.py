@@ -74,6 +74,14 @@ CASES = {
         lambda size: 3 * size,
         dimensions=2,
     ),
+    "plan": Case(
+        "A plan of {:,} changes, each diagnosed and a fifth cured",
+        5_000,
+        large_inputs.large_plan,
+        '= "NET"',
+        lambda size: len(range(0, size, 5)),
+        command=("fix", "--plan", "plan.json"),
+    ),
     "upgrade-resources": Case(
         "An upgrade of {:,} storage accounts in one file, each with a container and a reader",
         600,

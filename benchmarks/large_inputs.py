@@ -11,6 +11,26 @@ def many_resources(size: int) -> dict[str, str]:
     return {"main.tf": PROVIDER + "".join(make(f"r{number}") for number, make in enumerate(makers))}
 
 
+def large_plan(size: int) -> dict[str, str]:
+    """A fifth of the changes have a cure, and the others were made by hand."""
+    code = '\nresource "azurerm_public_ip" "r{0}" {{\n  name = "r{0}"\n  resource_group_name = "net"\n}}\n'
+    changes = []
+    for number in range(size):
+        applied = {"name": f"r{number}", "resource_group_name": "net", "idle_timeout_in_minutes": 4}
+        live = applied | ({"idle_timeout_in_minutes": 9} if number % 5 else {"resource_group_name": "NET"})
+        changes.append((f"azurerm_public_ip.r{number}", applied, live))
+
+    def entry(address: str, before: object, after: object) -> object:
+        return {"address": address, "change": {"actions": ["update"], "before": before, "after": after}}
+
+    plan = {
+        "format_version": "1.2",
+        "resource_drift": [entry(address, applied, live) for address, applied, live in changes],
+        "resource_changes": [entry(address, live, applied) for address, applied, live in changes],
+    }
+    return {"main.tf": PROVIDER + "".join(map(code.format, range(size))), "plan.json": json.dumps(plan)}
+
+
 def many_accounts(size: int) -> dict[str, str]:
     return {"main.tf": PROVIDER + "".join(blocks.old_account(f"r{number}") for number in range(size))}
 

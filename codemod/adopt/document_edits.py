@@ -114,8 +114,8 @@ class _Writer:
         if not new and not gone:
             return self._vetted(Place(site), Reorder(site, tuple(kept)))
         if order[: len(kept)] == sorted(kept):
-            edits = (*(Append(site, code) for code in new), *(RemoveItem(site, index) for index in gone))
-            return self._vetted(Place(site), *edits)
+            removals = (RemoveItem(site, index) for index in gone)
+            return self._vetted(Place(site), *(Append(site, code) for code in new), *removals)
         fresh = iter(new)
         codes = [next(fresh) if at is None else code_of(site.at(site.node.items[at])) for at in order]
         lines = "".join(indent(f"{code},\n", "  ") for code in codes)

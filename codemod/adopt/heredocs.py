@@ -50,7 +50,8 @@ class Heredoc:
 
     def _as_json(self) -> str:
         """With filler of the same length for each interpolation."""
-        parts, position, inside = [], 0, False
+        parts: list[str] = []
+        position, inside = 0, False
         for start, end in self._holes:
             inside = ends_in_string(self._body[position:start], inside)
             filler = "x" * (end - start) if inside else f'"{"x" * (end - start - 2)}"'

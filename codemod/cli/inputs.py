@@ -14,7 +14,7 @@ from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
 from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
 from codemod.report import printable
-from codemod.verify import VerifyError, VerifyOptions, verify
+from codemod.verify import Mode, VerifyError, VerifyOptions, mend, verify
 from codemod.verify.verification import Verification
 
 STDIN = "-"
@@ -34,6 +34,10 @@ class RunInputs:
 
     def run_verified(self, options: VerifyOptions, ask: Ask | None) -> Outcome:
         """The fixes that passed, not yet written. Raises UsageError if they cannot be verified."""
+        if options.mode is Mode.PLAN:
+            return verified(
+                lambda say: mend(self.paths, self.settings, options, plans=self.plans, ask=ask, progress=say)
+            )
         return verified(
             lambda say: verify(self.paths, self.settings, options, plans=self.plans, accept=ask, progress=say)
         )

@@ -35,7 +35,11 @@ def first_pass(job: Job, task: Task) -> "CheckPass":
     """Over the files as they are on disk."""
     disk = Disk(task.project)
     workspace = Workspace(task.project, job.registry.knowledge, disk.read, job.settings.provider_versions)
-    first = CheckPass(job, task, Sources(disk), workspace, AppliedHistory(workspace, job.revisions), Keys())
+    earlier = {
+        name: Document(name, data) for path, data in job.settings.as_left.items() for name in disk.names(path)
+    }
+    history = AppliedHistory(workspace.with_files(earlier) if earlier else workspace, job.revisions)
+    first = CheckPass(job, task, Sources(disk), workspace, history, Keys())
     first.run()
     first.check_encodings()
     return first

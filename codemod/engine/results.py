@@ -223,6 +223,10 @@ class PlannedChange:
     advice: str = ""
     # The rules that were not selected, and have a fix for it.
     other_rules: tuple[str, ...] = ()
+    # A plan that was made after the fixes has it.
+    persists: bool = False
+    # A fix has brought it about, and has said so.
+    pending: bool = False
 
     @property
     def place(self) -> tuple[str, str, AttributePath]:

@@ -80,6 +80,8 @@ class Settings:
     applied: str | None = None
     # Its commit, where git does not know it by that name.
     applied_commit: str | None = None
+    # The files that an earlier round of this run has edited on disk, as the user left them.
+    as_left: Mapping[Path, bytes] = field(default_factory=dict)
     # Only what the changes since this git revision reach is checked.
     since: str | None = None
     baseline: KnownFindings | None = None

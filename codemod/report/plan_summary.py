@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from codemod.engine import EchoSource, Origin, Outcome, PlannedChange, Remedy, Safety
-from codemod.engine.plans.account import AccountEntry, Fate, account
+from codemod.engine.plans.account import AccountEntry, Fate, Left, account, what_is_left
 from codemod.plan import Action, looks_secret
 from codemod.report.coverage import coverage_lines
 from codemod.report.display import Ansi, View, join_lines, plural
@@ -18,6 +18,11 @@ _HEADINGS = {
     Fate.REMOVED: "Removed by the fixes",
     Fate.OUTDATED: "No longer asked for by the code",
     Fate.INCIDENTAL: "Not set in the code, so they may go once nothing is replaced",
+}
+_LEFT = {
+    Left.APPLY: ("Yours to apply", Ansi.BOLD),
+    Left.DECIDE: ("Yours to decide", Ansi.YELLOW),
+    Left.UNKNOWN: ("Not understood", Ansi.RED),
 }
 # A change made outside is confirmed drift, and has that mark.
 _ORIGINS = {Origin.MEANT: "edited in the code", Origin.UNASKED: "no edit asked for it"}
@@ -35,20 +40,29 @@ _ADOPTION_HEADINGS = _HEADINGS | {
 
 def render_account(outcome: Outcome, view: View, *, adopting: bool = False) -> str:
     entries = account(outcome)
+    left = what_is_left(entries)
     lines = []
     for plan in (name for name, roots in outcome.plan_roots.items() if roots):
         own = [entry for entry in entries if entry.change.plan == plan]
         others = sum(change.plan == plan and not change.selected for change in outcome.planned)
         aside = f", and {others:,} not selected" * bool(others)
-        lines.append(view.paint(f"Plan {plan}: {plural(len(own), 'change')}{aside}.", Ansi.BOLD))
-        for _, group in groupby(own, lambda entry: entry.fate):
-            lines += _section(list(group), view, adopting)
+        # One that --verify has made is "the plan of" its root.
+        title = f"Plan {plan.removeprefix('the plan ')}"
+        lines.append(view.paint(f"{title}: {plural(len(own), 'change')}{aside}.", Ansi.BOLD))
+        for fate, group in groupby((e for e in own if e.change not in left), lambda entry: entry.fate):
+            heading = (_ADOPTION_HEADINGS if adopting else _HEADINGS)[fate]
+            lines += _section(heading, _STYLES.get(fate, Ansi.DIM), list(group), view, adopting)
+        for kind, (heading, style) in _LEFT.items():
+            if members := [entry for entry in own if left.get(entry.change) is kind]:
+                lines += _section(heading, style, members, view, adopting)
     return join_lines(lines)
 
 
-def _section(entries: list[AccountEntry], view: View, adopting: bool) -> Iterator[str]:
-    heading = (_ADOPTION_HEADINGS if adopting else _HEADINGS)[entries[0].fate]
-    yield "  " + view.paint(f"{heading} ({len(entries):,}):", _STYLES.get(entries[0].fate, Ansi.DIM))
+def _section(
+    heading: str, style: Ansi, entries: list[AccountEntry], view: View, adopting: bool
+) -> Iterator[str]:
+    yield "  " + view.paint(f"{heading} ({len(entries):,}):", style)
+    entries = sorted(entries, key=lambda entry: not _destroys(entry.change))
     # What destroys is never cut, and neither is a refusal.
     vital = sum(_destroys(entry.change) for entry in entries)
     shown = entries if view.verbose or adopting else entries[: max(vital, _MOST_LINES)]
@@ -82,6 +96,9 @@ def _rules(entry: AccountEntry) -> list[str]:
 
 def _details(entry: AccountEntry, adopting: bool) -> Iterator[str]:
     change = entry.change
+    if change.pending:
+        yield "a fix has left it to apply"
+        return
     yield from map(_echo, change.causes)
     if change.note:
         yield _shown(change.note)
@@ -145,6 +162,8 @@ def render_adoption_summary(outcome: Outcome, view: View) -> str:
 
 
 def account_data(outcome: Outcome) -> list[dict[str, object]]:
+    entries = account(outcome)
+    left = what_is_left(entries)
     return [
         {
             "plan": entry.change.plan,
@@ -165,5 +184,6 @@ def account_data(outcome: Outcome) -> list[dict[str, object]]:
             ],
             "note": _shown(entry.change.note) or None,
         }
-        for entry in account(outcome)
+        | ({"left": left[entry.change]} if entry.change in left else {})
+        for entry in entries
     ]

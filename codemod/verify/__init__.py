@@ -1,6 +1,7 @@
 """Runs Terraform or OpenTofu around a set of fixes, and keeps those that do no harm."""
 
+from codemod.verify.rounds import mend
 from codemod.verify.verification import Check, Mode, Verification, VerifyError, VerifyOptions
 from codemod.verify.verifier import verify
 
-__all__ = ["Check", "Mode", "Verification", "VerifyError", "VerifyOptions", "verify"]
+__all__ = ["Check", "Mode", "Verification", "VerifyError", "VerifyOptions", "mend", "verify"]

@@ -55,7 +55,7 @@ def verify(
 
     However it ends, the files are as they were: `write` puts the outcome on disk.
     """
-    trials = _Trials(Terraform(options, progress or (lambda _: None)), find_roots(paths, settings))
+    trials = Trials(Terraform(options, progress or (lambda _: None)), find_roots(paths, settings))
     with endings_as_interrupts():
         evidence = [*trials.first_plans(), *plans]
         proposed = run(paths, settings, plans=evidence, accept=accept)
@@ -67,11 +67,11 @@ def verify(
 
         rejected = sift(keys, lambda chosen: trials.harm_of(outcome_of(frozenset(chosen)).changes))
         outcome = outcome_of(frozenset(keys).difference(rejected))
-    errors = (*outcome.errors, *_rollbacks(proposed, rejected))
+    errors = (*outcome.errors, *rollbacks(proposed, rejected))
     return Verification(replace(outcome, errors=errors), trials.checks(outcome.changes), rejected)
 
 
-def _rollbacks(proposed: Outcome, rejected: dict[FindingKey, str]) -> list[ReportedError]:
+def rollbacks(proposed: Outcome, rejected: dict[FindingKey, str]) -> list[ReportedError]:
     return [
         ReportedError(
             f"Rolled back the {finding.rule} fix for {finding.address}: {rejected[finding.key]}.",
@@ -84,7 +84,7 @@ def _rollbacks(proposed: Outcome, rejected: dict[FindingKey, str]) -> list[Repor
     ]
 
 
-class _Trials:
+class Trials:
     """A plan can take minutes, so no root is run twice with the same files."""
 
     def __init__(self, terraform: Terraform, roots: Sequence[Root]) -> None:
@@ -105,8 +105,14 @@ class _Trials:
             raise NotReadyError("\n".join(map(str, self._not_ready.values())))
         return [(root.path, seen.plan) for root, seen in self._before.items() if seen.plan]
 
-    def harm_of(self, changes: Sequence[FileChange]) -> str | None:
-        baselines = {root: self._baseline(root) for root in affected(self._roots, changes)}
+    def plans(self, changes: Sequence[FileChange]) -> list[tuple[Path | None, Plan]]:
+        """Of the roots that have a first plan, with changes that have been tried."""
+        seen = ((root, self._with(root, changes)) for root, first in self._before.items() if first.plan)
+        return [(root.path, each.plan) for root, each in seen if each.plan]
+
+    def harm_of(self, changes: Sequence[FileChange], since: Sequence[FileChange] = ()) -> str | None:
+        """Compared with the files as the user left them, or with changes that have been tried."""
+        baselines = {root: self._with(root, since) for root in affected(self._roots, changes)}
         for root, before in baselines.items():
             try:
                 after = self._observe(root, changes)
@@ -135,6 +141,10 @@ class _Trials:
             )
         return tuple(checks)
 
+    def _with(self, root: Root, changes: Sequence[FileChange]) -> Observation:
+        before = self._baseline(root)
+        return self._observe(root, changes) if any(map(root.loads, changes)) else before
+
     def _baseline(self, root: Root) -> Observation:
         if root in self._not_ready:
             raise self._not_ready[root]
@@ -147,6 +157,6 @@ class _Trials:
         if (root, loaded) not in self._after:
             again = any(tried is root for tried, _ in self._after)
             with staged(loaded):
-                occasion = "with some of the fixes" if again else "with the fixes"
+                occasion = "with other fixes" if again else "with the fixes"
                 self._after[root, loaded] = self._terraform.observe(root, occasion)
         return self._after[root, loaded]

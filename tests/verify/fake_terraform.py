@@ -19,7 +19,9 @@ def main():
     answer = next((each for each in answers if matches(each, command, code)), {})
     out = next((argument[5:] for argument in arguments if argument.startswith("-out=")), None)
     if out:
-        Path(out).write_text(json.dumps(plan(answer.get("actions", {}))), encoding="utf-8")
+        Path(out).write_text(
+            json.dumps(plan(answer.get("actions", {}), answer.get("changes", []))), encoding="utf-8"
+        )
     if "hang" in answer:
         signal.signal(signal.SIGINT, lambda *_: (home / "released").touch() or sys.exit(1))
         if answer["hang"] == "deaf":
@@ -42,13 +44,13 @@ def matches(answer, command, code):
     return answer["command"] == command and answer.get("when", "") in code and folder == Path.cwd().name
 
 
-def plan(actions):
+def plan(actions, others):
     changes = [
         {"address": f"x_y.{name}", "mode": "managed", "type": "x_y", "name": name}
         | {"change": {"actions": steps, "before": {"a": 1}, "after": {"a": 2}}}
         for name, steps in actions.items()
     ]
-    return {"format_version": "1.2", "planned_values": {}, "resource_changes": changes}
+    return {"format_version": "1.2", "planned_values": {}, "resource_changes": changes + others}
 
 
 def respond(command, arguments, answer):

@@ -1,12 +1,13 @@
 """Azure fills in what the code leaves out."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
-from codemod import Context, Fix, Hidden, Key, PlanValue, Refusal
+from codemod import AttributeChange, Context, Fix, Hidden, Key, Refusal
 from codemod.rules import Diagnosis, Symptom, Validator, holds_hidden, unsafe
 from transforms.causes import azapi, calls
-from transforms.causes.access import bears_on_access, grants_access, is_blank, leaves, names_access, snake
+from transforms.causes.access import bears_on_access, grants_access, is_blank, leaves, snake
 from transforms.causes.cures import Cure, first_of, ignoring, stating
 from transforms.causes.meaning import INSTANT, Difference, differences, document, last_name, likeness
 
@@ -221,7 +222,7 @@ def _of_document(symptom: Symptom, added: list[Difference]) -> Diagnosis | None:
     own = [each for each in added if _is_own_property(each)]
     is_own = len(own) == len(added)
     others = [each for each in added if each not in own]
-    if (symptom.change.confirmed_drift and not is_own) or any(_may_grant(each) for each in others):
+    if (symptom.change.confirmed_drift and not is_own) or any(_may_grant(symptom, each) for each in others):
         return None
 
     def ignore_all(context: Context) -> Fix:
@@ -230,9 +231,13 @@ def _of_document(symptom: Symptom, added: list[Difference]) -> Diagnosis | None:
         )
         return unsafe(ignoring(context, symptom, "Azure adds properties of its own."), doubt)
 
+    def state_all(context: Context) -> Fix:
+        is_clear = is_own or symptom.plan.records_drift
+        return unsafe(stating(context, symptom), None if is_clear else "someone may have added them by hand")
+
     cures: list[Cure] = [ignore_all]
     if not any(_AUDIT.search(last_name(each.path)) for each in added):
-        cures.insert(0, partial(stating, symptom=symptom))
+        cures.insert(0, state_all)
     why = (
         f"Azure {'adds' if is_own else 'may have added'} properties to the document that the code leaves out."
     )
@@ -243,6 +248,5 @@ def _is_own_property(added: Difference) -> bool:
     return is_blank(added.live) or bool(_AUDIT.search(last_name(added.path)))
 
 
-def _may_grant(added: Difference) -> bool:
-    live: PlanValue = added.live
-    return names_access((*added.path[1:], *(live if isinstance(live, dict) else ())))
+def _may_grant(symptom: Symptom, added: Difference) -> bool:
+    return bears_on_access(replace(symptom, change=AttributeChange(added.path[1:], added.live, None)))

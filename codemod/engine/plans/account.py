@@ -1,10 +1,11 @@
 """The closing account: what becomes of each change that the plans hold."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from codemod.engine.results import EchoSource, Outcome, PlannedChange, ReportedFinding
+from codemod.engine.results import EchoSource, Origin, Outcome, PlannedChange, ReportedFinding
 from codemod.plan import Action
 from codemod.syntax import AttributePath
 
@@ -19,6 +20,14 @@ class Fate(StrEnum):
     OUTDATED = "outdated"
     # It may be no more than an effect of a replacement. Only the next plan can tell.
     INCIDENTAL = "incidental"
+
+
+class Left(StrEnum):
+    """What a change asks of the user, if a plan still has it after the fixes."""
+
+    APPLY = "apply"
+    DECIDE = "decide"
+    UNKNOWN = "not-understood"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +55,36 @@ def account(outcome: Outcome) -> list[AccountEntry]:
     return sorted((entry for entry in entries if entry.change.selected), key=order)
 
 
+def what_is_left(entries: Sequence[AccountEntry]) -> dict[PlannedChange, Left]:
+    """For the changes that persist. An echo goes with the least settled change of its causes."""
+    own = {entry.change: _left(entry) for entry in entries if entry.change.persists}
+    by_resource: dict[tuple[str, str], list[PlannedChange]] = defaultdict(list)
+    for change in own:
+        by_resource[change.plan, change.address].append(change)
+
+    def left(change: PlannedChange, seen: frozenset[str]) -> Left:
+        if own[change] is not Left.UNKNOWN:
+            return own[change]
+        causes = [cause.address for cause in change.causes if cause.address not in seen]
+        sources = (each for address in causes for each in by_resource[change.plan, address])
+        found = max(
+            (left(e, seen.union(causes)) for e in sources), key=list(Left).index, default=Left.UNKNOWN
+        )
+        # Whoever made the edit may not have meant a replacement elsewhere.
+        return Left.DECIDE if found is Left.APPLY and change.forces_replacement else found
+
+    return {change: left(change, frozenset()) for change in own}
+
+
+def _left(entry: AccountEntry) -> Left:
+    change = entry.change
+    if change.origin is Origin.MEANT or change.pending:
+        return Left.APPLY
+    # The code has the resource as it was applied, so someone has deleted it.
+    is_deleted = change.action is Action.CREATE and change.origin is Origin.UNASKED
+    return Left.DECIDE if entry.fate is Fate.HELD_BACK or change.cause or is_deleted else Left.UNKNOWN
+
+
 class _Ledger:
     def __init__(self, outcome: Outcome) -> None:
         self._has_fixes = bool(outcome.changes)
@@ -62,10 +101,13 @@ class _Ledger:
             pass
 
     def _own(self, change: PlannedChange) -> AccountEntry:
-        if not change.asked:
+        if not change.asked and not change.persists:
             return AccountEntry(change, Fate.OUTDATED)
         claims = self._claims.get((change.plan, change.address), ())
         findings = [finding for path, finding in claims if change.path[: len(path)] == path]
+        if change.persists:
+            waiting = tuple(finding for finding in findings if not finding.applied and not change.pending)
+            return AccountEntry(change, Fate.HELD_BACK if waiting else Fate.REMAINS, waiting)
         applied = tuple(finding for finding in findings if finding.applied)
         if applied or (change.settled and self._has_fixes):
             return AccountEntry(change, Fate.REMOVED, applied)
@@ -80,6 +122,8 @@ class _Ledger:
             change = entry.change
             sources = [source for cause in change.causes for source in self._sources(change.plan, cause)]
             fate = min(map(_fate_as_cause, sources), key=_RANK.__getitem__, default=Fate.REMAINS)
+            if change.persists and fate is not Fate.HELD_BACK:
+                continue
             if _RANK[entry.fate] < min(_RANK[fate], _RANK[Fate.REMOVED]):
                 findings = (found for source in sources if source.fate is fate for found in source.findings)
                 self.entries[position] = AccountEntry(
