@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codemod.bot.edits import Edit, EditedPlace, Verb
 from codemod.bot.evidence import PlanEvidence
-from codemod.bot.layout import Layout, admission, fitted, gathered, length, sentence, series
+from codemod.bot.layout import Layout, admission, fitted, gathered, length, rule_heading, sentence, series
 from codemod.bot.marker import Marker, without_marker
 from codemod.bot.proposal import Kind, Proposal
 from codemod.engine import ReportedFinding, RuleInfo, Safety
@@ -13,7 +13,6 @@ from codemod.engine.results import Move, Stage, TodoKind
 from codemod.report import plural
 from codemod.report.checklist import checklist_sections
 from codemod.report.markdown import code, link, prose
-from codemod.report.text import HARMS
 
 _CLOSED = "**Closed by tfmend:** "
 _WAITING = "**Not kept up to date:** "
@@ -24,6 +23,7 @@ _NEEDS_APPLIED = (
 )
 # Leaves room for a note above the text, and for the marker of a closed request.
 _RESERVE = 300
+_MOST_UNSEEN = 8
 
 
 def render_body(proposal: Proposal, marker: Marker, limit: int) -> str:
@@ -62,17 +62,16 @@ class _Body:
 
     def blocks(self) -> Iterator[str]:
         proposal = self._proposal
-        yield from ("### What this changes", self._edits())
+        # A long list of edits must not bury the warning.
+        is_unsafe = not proposal.move and any(f.fix and f.fix.safety is Safety.UNSAFE for f in proposal.fixed)
+        yield from ("### What this changes" + " (not shown to be safe)" * is_unsafe, self._edits())
         if proposal.move:
             yield from self._upgrade(proposal.move)
         else:
             yield from ("### The next plan", *self._next_plan())
             yield from ("### Your decision", _DECISION) if proposal.kind is Kind.ADOPTION else self._reasons()
         yield from ("### What was checked", self._checked())
-        if proposal.left:
-            yield "### Not fixed here"
-            texts = [(self._layout.place(f), self._why_left(f)) for f in proposal.left]
-            yield from self._layout.remarks(texts, names_places=True)
+        yield from self._left() if proposal.left else ()
         yield from ("---", self._opting_out())
 
     def _edits(self) -> str:
@@ -98,7 +97,9 @@ class _Body:
 
     def _edited(self, place: EditedPlace) -> str:
         where = code(self._view.place(place.path, place.line))
-        serves = place.serves if not (self._layout.brief or self._proposal.move) else ()
+        # A resource speaks for itself, and a definition does not.
+        is_definition = place.address.partition(".")[0] in ("", "var", "locals", "module")
+        serves = place.serves if is_definition and not (self._layout.brief or self._proposal.move) else ()
         sake = f" (for {self._layout.names(serves, 3)})" if serves else ""
         return (f"{code(place.address)} in {where}" if place.address else where) + sake
 
@@ -134,7 +135,7 @@ class _Body:
             verb = "is" if unsafe == 1 else "are"
             yield f"**tfmend could not show that {which} {verb} safe.** Plan before you merge."
         elif not proposal.evidence:
-            yield "**Expect a change to apply.**" if pending else "**Expect nothing new to apply.**"
+            yield "**There may be a change to apply.**" if pending else "**Expect nothing new to apply.**"
         for plan in proposal.evidence[: max(layout.most, 1)]:
             yield from self._evidence(plan, any(set(plan.roots) & set(finding.roots) for finding in pending))
         if (hidden := len(proposal.evidence) - max(layout.most, 1)) > 0:
@@ -187,7 +188,7 @@ class _Body:
         layout = self._layout
         cause = rule.doc.summary if layout.brief else rule.doc.cause or rule.doc.summary
         source = f" See {link(rule.doc.link)}" if rule.doc.link else ""
-        yield f"**Rule {code(rule.name)}** ({HARMS[rule.harm]}): {sentence(cause)}{source}"
+        yield f"{rule_heading(rule.name, rule.harm)}: {sentence(cause)}{source}"
         if layout.brief:
             return
         yield from layout.remarks([(layout.place(finding), finding.message) for finding in findings])
@@ -213,18 +214,19 @@ class _Body:
             for title, roots in move.steps().items()
         ]
         yield from (_STAGES[move.stage], layout.items(steps))
+        listed = {(todo.path, todo.address, todo.message) for todo in move.checklist}
+        fixed = (
+            each for each in self._proposal.fixed if (each.path, each.address, each.message) not in listed
+        )
+        reasons = [] if layout.brief else [(layout.place(each), each.message) for each in fixed]
+        yield from ("### Why", *layout.remarks(reasons, names_places=True)) if reasons else ()
         yield "### Checklist"
         for kind, heading, entries in checklist_sections(move):
             # Reading the next plan is left to whoever merges, so its box would stay empty.
             box = "" if kind is TodoKind.NEXT else "[ ] "
             lines = []
             for message, todos in entries.items():
-                places = [
-                    " in ".join(
-                        map(code, filter(None, (todo.address, self._view.place(todo.path, todo.line))))
-                    )
-                    for todo in todos
-                ]
+                places = list(map(layout.todo_place, todos))
                 lines.append(
                     layout.under(box + sentence(message), places) if places else box + sentence(message)
                 )
@@ -253,8 +255,21 @@ class _Body:
             )
         elif proposal.kind is Kind.FIX and unplanned:
             lines.append(f"No plan was read for {layout.names(unplanned)}, which this change also reaches.")
-        doubts = layout.items(layout.unseen(proposal.unseen), "that were not read")
+        short = replace(layout, most=min(layout.most, _MOST_UNSEEN))
+        doubts = short.items(short.unseen(proposal.unseen), "that were not read")
         return "\n".join([*(f"- {line}" for line in lines), *filter(None, [doubts])])
+
+    def _left(self) -> Iterator[str]:
+        """Only what stands in the edited modules bears on the review."""
+        proposal, layout = self._proposal, self._layout
+        modules = {finding.module for finding in proposal.fixed}
+        near = [finding for finding in proposal.left if finding.module in modules]
+        yield "### Not fixed here"
+        yield from layout.remarks(
+            [(layout.place(each), self._why_left(each)) for each in near], names_places=True
+        )
+        if far := len(proposal.left) - len(near):
+            yield f"`tfmend check` lists {plural(far, 'finding')} in other modules."
 
     def _why_left(self, finding: ReportedFinding) -> str:
         if self._layout.brief:
@@ -285,7 +300,8 @@ _STAGES = {
     ),
     Stage.BLOCKED: (
         "**This does not finish the upgrade.** A root that is blocked keeps its version, and gets only the "
-        "edits that both releases accept. tfmend proposes the rest once the checklist is done."
+        "edits that both releases accept, so its plan should stay as it is. tfmend proposes the rest once "
+        "what is to do by hand is done."
     ),
     Stage.CURRENT: "",
 }
@@ -297,5 +313,5 @@ def _block_of(place: EditedPlace) -> object:
 
 
 def _is_edited_afar(finding: ReportedFinding) -> bool:
-    end = finding.chain[-1].path if len(finding.chain) > 1 else None
+    end = finding.chain[-1].path if len(finding.chain) > 2 else None
     return bool(finding.fix and end != finding.path and end in finding.fix.paths)

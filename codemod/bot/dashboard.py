@@ -8,14 +8,13 @@ from pathlib import Path
 from codemod.bot.evidence import PlanLine
 from codemod.bot.forges import Forge, Repository
 from codemod.bot.forges.issues import TRACKERS, Issue
-from codemod.bot.layout import Layout, admission, fitted
+from codemod.bot.layout import Layout, admission, fitted, rule_heading
 from codemod.bot.marker import VERSION, IssueMarker, digest, read_issue_marker
 from codemod.bot.proposal import Scan
 from codemod.bot.visits import RequestAction, RequestStep
 from codemod.engine import Harm, ReportedFinding
 from codemod.report import View
 from codemod.report.markdown import code, prose
-from codemod.report.text import HARMS
 
 TITLE = "Terraform findings that need a person"
 
@@ -90,20 +89,18 @@ class Dashboard:
 def _blocks(scan: Scan, waiting: Sequence[str], layout: Layout) -> list[str]:
     backlog = scan.backlog
     findings = sorted((each.finding for each in backlog.findings), key=lambda f: list(Harm).index(f.harm))
-    blockers = [
-        (" in ".join(map(code, filter(None, (t.address, layout.view.place(t.path, t.line))))), t.message)
-        for t in backlog.blockers
-    ]
+    blockers = [(layout.todo_place(todo), todo.message) for todo in backlog.blockers]
     errors = [prose(error) for error in scan.errors]
     if not scan.complete and not errors:
         errors.append("A plan was cut short, or a module could not be downloaded.")
+    unfixable, held = [f for f in findings if not f.fix], [f for f in findings if f.fix]
     sections = {
-        "Findings without a fix": _findings([f for f in findings if not f.fix], layout),
-        "Fixes held back": _findings([f for f in findings if f.fix], layout),
+        f"Findings without a fix ({len(unfixable):,})": _findings(unfixable, layout),
+        f"Fixes held back ({len(held):,})": _findings(held, layout),
         "Drift that no fix removes": _drift(backlog.drift, layout),
         "What holds up the upgrade": layout.remarks(blockers, names_places=True),
         "Pull requests that are not open yet": [layout.items([prose(title) for title in waiting])],
-        "Modules not seen": [layout.items(layout.unseen(backlog.unseen))],
+        f"Modules not seen ({len(backlog.unseen):,})": [layout.items(layout.unseen(backlog.unseen))],
         "Errors, which may hide more": [layout.items(errors)],
     }
     blocks = []
@@ -132,7 +129,7 @@ def _findings(findings: Sequence[ReportedFinding], layout: Layout) -> Iterator[s
     for finding in findings:
         rules.setdefault(finding.rule, []).append(finding)
     for rule, own in list(rules.items())[: max(layout.most, 1)]:
-        yield f"**Rule {code(rule)}** ({HARMS[own[0].harm]})"
+        yield rule_heading(rule, own[0].harm)
         yield from layout.remarks(
             [(layout.place(each), _account_of(each)) for each in own], names_places=True
         )

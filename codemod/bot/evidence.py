@@ -90,7 +90,8 @@ class Witness:
             origin = ""
         else:
             origin = _ORIGINS[change.origin]
-        said = [origin, cause, _prospect(entry, elsewhere)]
+        prospect = _prospect(entry, elsewhere)
+        said = [prospect] if entry.fate is Fate.HELD_BACK else [origin, cause, prospect]
         return PlanLine(
             shown(root, change.address),
             change.action,

@@ -2,25 +2,27 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
 from codemod.bot.errors import BotError
 from codemod.bot.evidence import PlanLine
-from codemod.engine import Remedy, ReportedFinding, Safety
+from codemod.engine import Harm, Remedy, ReportedFinding, Safety
+from codemod.engine.results import Todo
 from codemod.plan import Action
 from codemod.report import View
 from codemod.report.markdown import code, prose
+from codemod.report.text import HARMS
 from codemod.terraform.config.coverage import UnseenModule
 
 # The length of a list that is never worth passing.
 _LONGEST_LIST = 500
-# More places than these get a line each.
-_MOST_INLINE = 2
+_MOST_REPEATS = 4
 # A name with an underscore, or an address, outside backticks and URLs.
 _IDENTIFIER = re.compile(
-    r'(`[^`]*`|\S+://\S+)|(?<![\w./"-])(?:[a-z][a-z0-9]*_\w+|--[a-z]+(?:-[a-z]+)*|(?:module|var|local|data)(?=\.\w))'
+    r'(`[^`]*`|\S+://\S+)|(?<![\w./"-])(?:[a-z][a-z0-9]*_\w+|--[a-z]+(?:-[a-z]+)*|[a-z]+(?=\[")|(?:module|var|local|data)(?=\.\w))'
     r'(?:\.\w[\w-]*|\[(?:\d+|"[^"`]*")\])*(?![\w/-])'
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
@@ -53,6 +55,12 @@ def fitted(blocks: Callable[["Layout"], Iterable[str]], view: View, limit: int) 
 def sentence(text: str) -> str:
     """A message, with Terraform's names set as code."""
     return prose(_IDENTIFIER.sub(lambda match: match[1] or f"`{match[0]}`", text))
+
+
+def rule_heading(name: str, harm: Harm) -> str:
+    """The harm is the problem's, and must not be read as that of the fix."""
+    lead = "if left, the problem " if harm in (Harm.REPLACES, Harm.DISRUPTS) else ""
+    return f"**Rule {code(name)}** ({lead}{HARMS[harm]})"
 
 
 def series(parts: Sequence[str]) -> str:
@@ -99,6 +107,9 @@ class Layout:
     def place(self, finding: ReportedFinding) -> str:
         return f"{code(finding.address)} in {code(self.view.place(finding.path, finding.line))}"
 
+    def todo_place(self, todo: Todo) -> str:
+        return " in ".join(map(code, filter(None, (todo.address, self.view.place(todo.path, todo.line)))))
+
     def under(self, said: str, places: Sequence[str], where: str = "") -> str:
         """A list item with its places beneath it."""
         return f"{said}\n{self.items(places, where, '  ')}"
@@ -106,25 +117,38 @@ class Layout:
     def remarks(
         self, texts: Sequence[tuple[str, str]], *, names_places: bool = False, lead: str = ""
     ) -> Iterator[str]:
-        """Blocks for a text on each place, in which no sentence stands twice.
+        """Blocks for a text on each place. Equal texts stand once, and so does a sentence that many share.
 
-        What holds for all places goes without their names, unless `names_places`.
+        A text that holds for all places goes without their names, unless `names_places`.
         """
-        everywhere = len({place for place, _ in texts})
-        pairs = ((place, part) for place, text in texts for part in _SENTENCE_END.split(text) if part)
-        lines: list[str] = []
-        for places, sentences in gathered(pairs).items():
-            said = sentence(" ".join(sentences))
-            if len(places) == everywhere and not names_places and not lines:
-                yield lead + said
-                lead = ""
-            elif len(places) == everywhere and lines:
-                lines.append(f"In each place: {said}")
-            elif len(places) <= _MOST_INLINE:
-                lines.append(f"{series(places)}: {said}")
+        places: dict[tuple[str, ...], dict[str, None]] = {}
+        for place, text in texts:
+            places.setdefault(tuple(_SENTENCE_END.split(text)), {})[place] = None
+        if len(places) == 1 and not names_places:
+            yield lead + sentence(texts[0][1])
+            return
+        uses = Counter(part for parts in places for part in set(parts))
+        # Fewer repeats read better than a message in pieces does.
+        shared = {part for part, count in uses.items() if count > _MOST_REPEATS}
+        clusters: dict[str, list[tuple[list[str], str]]] = {}
+        for parts, own in places.items():
+            heading = " ".join(part for part in parts if part in shared)
+            rest = " ".join(part for part in parts if part not in shared)
+            clusters.setdefault(sentence(heading), []).append((list(own), sentence(rest)))
+        lines = []
+        for heading, members in clusters.items():
+            if heading:
+                beneath = [self._few(own) + f": {rest}" * bool(rest) for own, rest in members]
+                lines.append(self.under(heading, beneath))
             else:
-                lines.append(self.under(said, places))
+                lines += (
+                    f"{own[0]}: {said}" if len(own) == 1 else self.under(said, own) for own, said in members
+                )
         yield from (lead.strip(), self.items(lines)) if lines else ()
+
+    def _few(self, places: Sequence[str]) -> str:
+        most = max(min(self.most, _MOST_REPEATS), 1)
+        return series([*places[:most], *[f"{len(places) - most:,} more"] * (len(places) > most)])
 
     def plan_lines(self, lines: Sequence[PlanLine], *, with_remarks: bool = True) -> str:
         groups: dict[str, list[str]] = {}
@@ -141,20 +165,24 @@ class Layout:
             stress = "**" * (line.action in (Action.DELETE, Action.REPLACE))
             return f"{stress}{action.capitalize()}{stress} {code(line.address)}"
         values = (
-            f", from {code(line.live)} (live) to {code(line.planned)}" if line.live and not self.brief else ""
+            f" would go from {code(line.live)} (live) to {code(line.planned)}"
+            if line.live and not self.brief
+            else ""
         )
         forces = ", which **replaces it**" * line.forces_replacement
         return f"{code(line.address)}: {code(line.attribute)}{values}{forces}"
 
     def unseen(self, calls: Sequence[UnseenModule]) -> list[str]:
-        groups: dict[str, list[str]] = {}
+        """By reason, and then by source."""
+        reasons: dict[str, dict[str, list[str]]] = {}
         for call in calls:
-            source = f" ({code(call.source)})" if call.source and not self.brief else ""
-            place = f"{code(call.address)} in {code(self.view.place(call.path, call.line))}{source}"
-            groups.setdefault(prose(call.reason), []).append(place)
+            place = f"{code(call.address)} in {code(self.view.place(call.path, call.line))}"
+            source = f"{code(call.source)}: " if call.source and not self.brief else ""
+            reasons.setdefault(sentence(call.reason), {}).setdefault(source, []).append(place)
         return [
-            f"Not read: {places[0]}: {reason}."
-            if len(places) == 1
-            else self.under(f"Not read: {reason}.", places)
-            for reason, places in groups.items()
+            self.under(
+                f"Modules that were not read ({reason}):",
+                [source + self._few(own) for source, own in sources.items()],
+            )
+            for reason, sources in reasons.items()
         ]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from codemod.bot.edits import EditedPlace, Verb
+from codemod.bot.edits import Edit, EditedPlace, Verb
 from codemod.bot.layout import series
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Kind, Proposal
@@ -19,6 +19,7 @@ _LONGEST_NAME = 60
 # Gitea cuts a title at 253, and a draft's has a prefix.
 _LONGEST_TITLE = 240
 _MOST_RULES = 3
+_CONSTRAINT = "the provider constraint"
 
 
 def title(proposal: Proposal, conventions: Conventions) -> str:
@@ -51,7 +52,12 @@ def _summary(proposal: Proposal) -> str:
     if proposal.move:
         wordings = [_upgrade(proposal.move)]
     elif proposal.kind is Kind.ADOPTION:
-        changed = [line.attribute for plan in proposal.evidence for line in plan.removed if line.attribute]
+        changed = [
+            _last_name(line.attribute)
+            for plan in proposal.evidence
+            for line in plan.removed
+            if line.attribute
+        ]
         wordings = [f"adopt the live {names}" for names in _listings(changed)]
         wordings.append("adopt changes made outside Terraform")
     else:
@@ -66,7 +72,7 @@ def _summary(proposal: Proposal) -> str:
 
 
 def _fixes(proposal: Proposal) -> list[str]:
-    edits = [place.edit for place in proposal.edits]
+    edits = [_as_addition(place.edit) for place in proposal.edits]
     verbs = {edit.verb for edit in edits}
     names = [name for place in proposal.edits for name in _names(place)]
     is_policy = all(rule.harm is Harm.POLICY for rule in proposal.rules)
@@ -82,6 +88,12 @@ def _fixes(proposal: Proposal) -> list[str]:
     return [*wordings, "update the Terraform code" if is_policy else "stop Terraform drift"]
 
 
+def _as_addition(edit: Edit) -> Edit:
+    """A new list of one item is that item added."""
+    match = re.fullmatch(r'\[("[^"]*")\]', edit.new) if edit.verb is Verb.SET and not edit.old else None
+    return Edit(Verb.ADD_ITEMS, edit.name, items=(match[1],)) if match else edit
+
+
 def _names(place: EditedPlace) -> list[str]:
     """What a reader would call the things that an edit touches."""
     if place.edit.verb in (Verb.IGNORE, Verb.HEED):
@@ -89,17 +101,21 @@ def _names(place: EditedPlace) -> list[str]:
     elif place.edit.name == "default" and place.address.startswith("var."):
         paths = [place.address]
     elif place.edit.name.startswith("required_providers."):
-        return ["the provider constraint"]
+        return [_CONSTRAINT]
     else:
         paths = [place.edit.name]
-    # A map's key may be anything, so its map stands for it.
-    steps = (re.findall(r"[A-Za-z_][\w-]*", re.sub(r'\[".*', "", path)) for path in paths)
-    return [own[-1] for own in steps if own]
+    return list(filter(None, map(_last_name, paths)))
+
+
+def _last_name(path: str) -> str:
+    """With its key, if it has one: to ignore one tag is not to ignore them all."""
+    head, keyed, key = path.partition('["')
+    names = re.findall(r"[A-Za-z_][\w-]*", head)
+    return "".join(names[-1:]) + ("." + re.split(r"[^\w-]", key)[0]) * bool(keyed)
 
 
 def _listings(names: Sequence[str]) -> list[str]:
-    unique = [" ".join(map(_harmless, name.partition('["')[0].split())) for name in dict.fromkeys(names)]
-    unique = list(dict.fromkeys(unique))
+    unique = list(dict.fromkeys(name if name == _CONSTRAINT else _harmless(name) for name in names))
     cuts = [[*unique[:count], f"{len(unique) - count} more"] for count in (2, 1) if count < len(unique)]
     return [series(parts) for parts in (unique, *cuts) if parts]
 

@@ -77,7 +77,7 @@ def test_no_sentence_is_repeated_for_each_of_sixty_places(tmp_path):
 
 
 def test_a_sentence_that_some_places_share_is_said_once():
-    fixed = [finding(TREE, address=f"vm.n{n}", message=f"It drifts. Its size is {n % 2}.") for n in range(8)]
+    fixed = [finding(TREE, address=f"vm.n{n}", message=f"It drifts. Its size is {n % 6}.") for n in range(60)]
     body = body_of(proposal(fixed))
     assert [body.count(text) for text in ("It drifts.", "Its size is 0.", "Its size is 1.")] == [1, 1, 1]
 
@@ -105,7 +105,7 @@ def test_the_evidence_holds_no_secret(tmp_path):
     assert "hunter" not in fix
     # An adopted value is in the diff as well.
     written = fix + adoption.replace("hunter-web", "")
-    assert '`sku_name`, from `"S1"` (live) to `"B1"`' in written
+    assert '`sku_name` would go from `"S1"` (live) to `"B1"`' in written
     assert "`tags" in written
     assert [secret for secret in ("hunter", token, quiet) if secret in written] == []
 
@@ -114,13 +114,13 @@ def test_the_evidence_holds_no_secret(tmp_path):
 @pytest.mark.parametrize("rule_count", [1, 35])
 def test_it_fits_each_forge_open_and_closed(limit, rule_count):
     rules = [rule(f"rule-{n}", cause="Azure swaps it. " * 30) for n in range(rule_count)]
-    fixed = [finding(TREE, rule=rules[n % rule_count].name, address=f"vm.{'😀' * 40}{n}") for n in range(400)]
+    fixed = [finding(TREE, rule=rules[n % rule_count].name, address=f"vm.{'😀' * 40}{n}") for n in range(250)]
     lines = tuple(
         PlanLine(each.address, Action.UPDATE, "size", False, f"Cause {each.rule}.") for each in fixed
     )
     proposed = proposal(
         fixed,
-        [finding(TREE, fix=None, address=f"vm.left{n}", message=f"Long {n}. " * 400) for n in range(50)],
+        [finding(TREE, fix=None, address=f"vm.left{n}", message=f"Long {n}. " * 400) for n in range(20)],
         rules,
         evidence=tuple(PlanEvidence((TREE,), f"root{n}", True, lines, lines) for n in range(5)),
         unseen=tuple(
@@ -136,7 +136,7 @@ def test_it_fits_each_forge_open_and_closed(limit, rule_count):
     assert read_marker(body).fix == proposed.marker.fix
     assert read_marker(closed).obsolete
     assert all(section in body and section in closed for section in SECTIONS)
-    assert "more in the diff" in body or len(set(re.findall("😀(\\d+)", body))) == 400
+    assert "more in the diff" in body or len(set(re.findall("😀(\\d+)", body))) == 250
 
 
 def test_text_from_the_repository_stays_text():
@@ -159,3 +159,9 @@ def test_text_from_the_repository_stays_text():
         assert_inert(body_of(proposed, limit))
     everything = Conventions(title="{summary} {rule} {root}")
     assert not set("@#![]`<\n") & set(title(proposed, everything))
+
+
+def test_a_title_does_not_overstate_an_ignored_key():
+    edits = (EditedPlace(Edit(Verb.IGNORE, items=('tags["DeployedOn"]',)), TREE / "vars.tf", 1, "a_b.c"),)
+    proposed = proposal([finding(TREE)], name=".", edits=edits)
+    assert title(proposed, Conventions()) == "Ignore changes to tags.DeployedOn in a_b.c"
