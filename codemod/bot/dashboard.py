@@ -30,6 +30,7 @@ class Dashboard:
         self._title = TITLE if is_default else f"{TITLE} on {re.sub(r'[^A-Za-z0-9./_-]', '_', base)[:100]}"
         self._tracker = TRACKERS[forge.server.kind](forge, repository, self._title)
         self._has_issues = repository.has_issues
+        self._has_token = bool(forge.server.token)
         self._base = digest(base)
         self._scan = scan
         self._dry_run = dry_run
@@ -75,7 +76,8 @@ class Dashboard:
         )
 
     def _find(self, *, is_open: bool) -> tuple[Issue, IssueMarker] | None:
-        for issue in self._tracker.own(is_open=is_open):
+        # A dry run may have no token, and then no issue is its own.
+        for issue in self._tracker.own(is_open=is_open) if self._has_token else ():
             marker = read_issue_marker(issue.head)
             if marker and (marker.base == self._base or marker.version != VERSION):
                 return issue, marker

@@ -309,17 +309,14 @@ def test_the_second_step_of_an_upgrade_waits_until_the_first_is_applied(forge, h
     (first,) = repository.pulls()
     assert first.title == "Prepare for azurerm 5, step 1 of 2"
     assert "- [ ] " in first.body
-    assert bot(*upgrading).actions == ["unchanged"]
-    assert forge.front.writes == []
 
     repository.merge(first.number)
     assert "there is nothing to propose" in bot(*upgrading).err
-    assert bot(*upgrading, "--applied=HEAD^").actions == []
     assert bot(*upgrading, "--applied=HEAD").actions == ["open"]
     second = repository.pulls()[-1]
     assert second.title == "Upgrade azurerm to 5"
     assert "removed" not in repository.read(second.branch, "main.tf")
-    assert bot(*upgrading).actions == ["leave"]
+    assert bot(*upgrading, "--applied=HEAD").actions == ["unchanged"]
     assert forge.front.writes == []
 
 

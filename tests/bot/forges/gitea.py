@@ -86,6 +86,11 @@ class GiteaRepository(Hosted):
             items += reply.json()
             following = reply.links.get("next")
             url = following and f"{self._pulls}?{httpx.URL(following['url']).query.decode()}"
+        # A list leaves out the teams that were asked to review.
+        items = [
+            self._api.get(f"{self._pulls}/{i['number']}").json() if i["requested_reviewers"] else i
+            for i in items
+        ]
         return sorted(map(_pull, items), key=lambda pull: pull.number)
 
     def open_pull(self, branch, title="A change by a person", body=""):
