@@ -115,6 +115,7 @@ class _Body:
         return {
             Verb.REMOVE: f"removes {code(f'{edit.name} = {edit.old}') if old else name}",
             Verb.RENAME: f"renames {name} to {new}",
+            Verb.RETYPE: f"takes the place of {name}",
             Verb.ADD_BLOCK: f"adds {new}{inside}" if new else f"adds the block {name}",
             Verb.MAKE_DYNAMIC: f"makes the block {name} dynamic" + (f", over {new}" if new else ""),
             Verb.ADD_ITEMS: f"adds {items} to {name}",
@@ -213,6 +214,8 @@ class _Body:
             f"{layout.names(self._view.path(each.root) for each in roots)}: {prose(title)}"
             for title, roots in move.steps().items()
         ]
+        if move.roots == (self._proposal.tree,):
+            steps = [f"The root module: {prose(move.title)}"]
         yield from (_STAGES[move.stage], layout.items(steps))
         listed = {(todo.path, todo.address, todo.message) for todo in move.checklist}
         fixed = (

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +31,7 @@ class Verb(Enum):
     SET = "set"
     REMOVE = "remove"
     RENAME = "rename"
+    RETYPE = "retype"
     ADD_BLOCK = "add block"
     MAKE_DYNAMIC = "make dynamic"
     ADD_ITEMS = "add items"
@@ -163,11 +164,19 @@ class _Comparison:
         gone = {key: node for key, node in old.items() if key not in new}
         contents: dict[tuple[str, ...], list[tuple[str | int, ...]]] = defaultdict(list)
         for key, node in gone.items():
-            contents[_content(node)].append(key)
+            if not _is_typed(key):
+                contents[_content(node)].append(key)
+        predecessors = _predecessors(gone, [key for key in new if key not in old])
         for key, node in new.items():
             inner = _within(spot, key, old.get(key), node)
             if key in old:
                 yield from self._pair(old[key], node, inner)
+            elif predecessors.get(key) in gone:
+                was = gone.pop(predecessors[key])
+                address = _within(spot, predecessors[key], was, node).address
+                inner = _within(spot, key, was, node)
+                yield self._place(Edit(Verb.RETYPE, self._shown(address)), inner)
+                yield from self._pair(was, node, inner)
             elif len(former := contents.get(_content(node), [])) == 1 and _is_rename(former[0], key, node):
                 was = _within(spot, former[0], gone.pop(former.pop()), node)
                 new_name = self._shown(inner.name or inner.address)
@@ -187,7 +196,10 @@ class _Comparison:
         elif node.type in ("lifecycle", "locals"):
             yield from self._bodies((), node.body.items, spot)
         else:
-            edit = Edit(Verb.ADD_BLOCK, self._shown(spot.name or spot.address), new=self._code(node, spot))
+            code, target = self._code(node, spot), node.body.attribute("to")
+            if target and node.type == "import" and not code:
+                code = f"import {{ to = {self._shown(_inline(target.value))}, ... }}"
+            edit = Edit(Verb.ADD_BLOCK, self._shown(spot.name or spot.address), new=code)
             yield self._place(edit, spot if spot.path else spot._replace(address=""))
 
     def _removed(self, node: Node, spot: _Spot) -> Iterator[EditedPlace]:
@@ -297,6 +309,25 @@ def _within(spot: _Spot, key: tuple[str | int, ...], old: Node | None, new: Node
     if spot.address or spot.path:
         return spot if kind == "content" else spot._replace(path=(*spot.path, kind, *labels))
     return spot._replace(address=".".join((*_PREFIXES.get(kind, (kind,)), *labels)) or kind)
+
+
+def _is_typed(key: tuple[str | int, ...]) -> bool:
+    return len(key) == 4 and key[0] in ("resource", "data")
+
+
+def _predecessors(
+    gone: Iterable[tuple[str | int, ...]], added: Iterable[tuple[str | int, ...]]
+) -> dict[tuple[str | int, ...], tuple[str | int, ...]]:
+    """Resources that keep their name and their order, under a type that has a word of the old one."""
+    waiting: dict[tuple[str | int, ...], list[tuple[str | int, ...]]] = defaultdict(list)
+    for key in filter(_is_typed, gone):
+        waiting[key[0], key[2]].append(key)
+    pairs = {}
+    for key in filter(_is_typed, added):
+        namesakes = waiting[key[0], key[2]]
+        if namesakes and set(str(key[1]).split("_")[1:]) & set(str(namesakes[0][1]).split("_")):
+            pairs[key] = namesakes.pop(0)
+    return pairs
 
 
 def _is_rename(old: tuple[str | int, ...], new: tuple[str | int, ...], node: Node) -> bool:

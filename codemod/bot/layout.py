@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
+from itertools import takewhile
 
 from codemod.bot.errors import BotError
 from codemod.bot.evidence import PlanLine
@@ -119,14 +120,16 @@ class Layout:
     ) -> Iterator[str]:
         """Blocks for a text on each place. Equal texts stand once, and so does a sentence that many share.
 
-        A text that holds for all places goes without their names, unless `names_places`.
+        The opening that all texts share goes without the names of their places, unless `names_places`.
         """
         places: dict[tuple[str, ...], dict[str, None]] = {}
         for place, text in texts:
             places.setdefault(tuple(_SENTENCE_END.split(text)), {})[place] = None
-        if len(places) == 1 and not names_places:
-            yield lead + sentence(texts[0][1])
-            return
+        opening = list(takewhile(lambda column: len(set(column)) == 1, zip(*places, strict=False)))
+        if opening and not names_places:
+            yield lead + sentence(" ".join(column[0] for column in opening))
+            lead = ""
+            places = {parts[len(opening) :]: own for parts, own in places.items() if parts[len(opening) :]}
         uses = Counter(part for parts in places for part in set(parts))
         # Fewer repeats read better than a message in pieces does.
         shared = {part for part, count in uses.items() if count > _MOST_REPEATS}

@@ -68,3 +68,13 @@ def test_a_data_file(tmp_path):
     before = "base: &base\n  size: 1\n  password: one-1\npools:\n  - *base\n"
     found = edits(tmp_path, before, before.replace("1", "2"), "settings.yaml", reader)
     assert found == [Edit(Verb.SET, "base.size", "1", "2"), Edit(Verb.SET, "base.password")]
+
+
+def test_a_resource_that_changes_its_type(tmp_path):
+    before = 'resource "a_old_plan" "c" {\n  n = 1\n}\nresource "a_site" "c" {\n  n = 1\n}\n'
+    after = 'resource "a_plan" "c" {\n  n = 2\n}\n'
+    assert edits(tmp_path, before, after) == [
+        Edit(Verb.RETYPE, "a_old_plan.c"),
+        Edit(Verb.SET, "n", "1", "2"),
+        Edit(Verb.REMOVE, "a_site.c"),
+    ]

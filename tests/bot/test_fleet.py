@@ -73,7 +73,7 @@ def test_a_dry_run_shows_action_title_body_and_patch(host, bot):
     shown = (
         "would open",
         "Title: Ignore changes to storage_account_type in vmss.tf",
-        "How to opt out",
+        "### What this changes",
         "+++ b/vmss.tf",
         IGNORED_DISK,
     )
@@ -188,7 +188,7 @@ def test_verifies_a_fresh_clone_with_the_real_program(host, bot, monkeypatch, tm
     bot(repository.url, "--select=provider-version-pin", f"--verify={mode}", "--terraform", require("tofu"))
 
     (pull,) = repository.pulls()
-    assert re.search(f"Terraform on `prod`: .*{verdict}", pull.body)
+    assert re.search(f"with the edits:\n  - `prod`: .*{verdict}", pull.body)
     repository.switch(pull.branch)
     assert repository.git("diff", "--name-only", "HEAD^") == "prod/main.tf\n"
 
