@@ -172,11 +172,11 @@ class _Comparison:
             if key in old:
                 yield from self._pair(old[key], node, inner)
             elif predecessors.get(key) in gone:
-                was = gone.pop(predecessors[key])
-                address = _within(spot, predecessors[key], was, node).address
-                inner = _within(spot, key, was, node)
+                block = gone.pop(predecessors[key])
+                address = _within(spot, predecessors[key], block, node).address
+                inner = _within(spot, key, block, node)
                 yield self._place(Edit(Verb.RETYPE, self._shown(address)), inner)
-                yield from self._pair(was, node, inner)
+                yield from self._pair(block, node, inner)
             elif len(former := contents.get(_content(node), [])) == 1 and _is_rename(former[0], key, node):
                 was = _within(spot, former[0], gone.pop(former.pop()), node)
                 new_name = self._shown(inner.name or inner.address)

@@ -105,6 +105,7 @@ def narrowed(operator: Settings, tree: Path) -> Settings:
         rule_options={**own.rule_options, **operator.rule_options},
         custom_rules=(*operator.custom_rules, *(r for r in own.custom_rules if r.get("name") not in taken)),
         provider_versions=operator.provider_versions or own.provider_versions,
+        strict_modules=operator.strict_modules or own.strict_modules,
         conventions=_conventions(operator.conventions, own.conventions),
     )
     unselected = [name for name in available(settings).transforms if not _selects(own, name)]

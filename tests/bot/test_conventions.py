@@ -121,3 +121,9 @@ def test_a_repository_may_go_without_the_standing_issue(host, bot):
 
     repository.commit({"tfmend.toml": "[pr]\ndashboard = false\n"})
     assert bot(repository.url, "--dashboard").repositories[0]["dashboard"] is None
+
+
+def test_a_module_that_was_not_read_is_counted_and_can_fail_a_strict_run(host, bot):
+    call = 'module "dns" {\n  source = "acme/dns/azurerm"\n}\n'
+    repository = host({"main.tf": PROVIDER + call, "tfmend.toml": "strict-modules = true\n"})
+    assert bot(repository.url, "--strict", code=1).repositories[0]["unseen_modules"] == 1
