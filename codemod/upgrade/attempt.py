@@ -41,6 +41,11 @@ class Record:
         return self.item.block.module.folder
 
     @property
+    def home(self) -> Path:
+        """What a root must load for the item to concern it: the module, or one of Terragrunt's files."""
+        return self.item.block.site.path if self.item.block.kind == "generate" else self.folder
+
+    @property
     def key(self) -> Key:
         return key_of(self.item)
 

@@ -1,7 +1,7 @@
 """Takes one project through its hops, and decides at each which roots move and which stay."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from codemod.upgrade import constraints
 from codemod.upgrade.attempt import Attempt, Key, Record, Terms, key_of
 from codemod.upgrade.constraints import Goal
 from codemod.upgrade.leftovers import Leftovers
-from codemod.upgrade.roots import Basis, Root, find_roots
+from codemod.upgrade.roots import Basis, Root, called_from, find_roots
 
 _STOPPED = (Stage.BLOCKED, Stage.APPLY_FIRST)
 
@@ -89,7 +89,7 @@ class _Crossing:
         self._conclude(attempt, left)
 
     def _blocks_a_mover(self, record: Record, attempt: Attempt) -> bool:
-        is_needed = record.key not in self._optional and record.folder not in attempt.pinned
+        is_needed = record.key not in self._optional and record.home not in attempt.pinned
         return record.need is Need.BLOCKER and is_needed
 
     def _in_use(self) -> dict[Path, Versions]:
@@ -124,6 +124,11 @@ class _Crossing:
         for folder in root.folders:
             if not workspace.module(folder).check():
                 yield f"A file in {self._job.name(folder)} cannot be read. Correct it, and run tfmend again."
+        if root.scope.config.unit and not root.scope.config.terragrunt:
+            yield (
+                "Its Terragrunt files were not followed, and may generate a constraint. A note says why. "
+                "Correct that, or pass --unsafe-fixes and raise the constraint by hand."
+            )
 
     def _try(self, pinned: frozenset[Path], focus: set[Path] | None) -> Attempt:
         attempt = Attempt(self._terms, self._journey.last, pinned)
@@ -181,11 +186,12 @@ class _Crossing:
         """Adds the roots that are blocked, and those that share an edit which a held root rejects."""
         records = [record for record in attempt.records.values() if record.key not in self._optional]
         for record in (record for record in records if record.holds_back):
-            self._held |= dict.fromkeys(self._loading[record.folder])
+            self._held |= dict.fromkeys(self._loading[record.home])
         bound: dict[Path, list[Record]] = defaultdict(list)
         for record in (record for record in records if record.needs_bump and record.item.edits):
             for place in record.places:
                 bound[place].append(record)
+        self._hold_for_unseen_callers(bound)
         waiting = list(self._held)
         for root in waiting:
             records = [record for place in sorted(root.places) for record in bound.pop(place, ())]
@@ -194,6 +200,19 @@ class _Crossing:
                     self._held[other] = None
                     waiting.append(other)
                     self._tie(other, root, place)
+
+    def _hold_for_unseen_callers(self, bound: Collection[Path]) -> None:
+        """A caller that is not followed stays on its major, and the edits would break it."""
+        project, hop = self._journey.first.workspace.project, self._hop
+        for folder, (caller, *_) in project.unseen_configs.items():
+            for place in (place for place in called_from(project, folder) if place in bound):
+                for root in (root for root in self._loading[place] if root not in self._held):
+                    self._held[root] = None
+                    self._journey.obstacles[root].append(
+                        f"{self._job.name(place)} needs edits that only {hop.provider} {hop.major} accepts, "
+                        f"and {caller.label} may use it. That is not followed, as {caller.doubt}. Pass "
+                        "--unsafe-fixes, and upgrade that caller by hand."
+                    )
 
     def _tie(self, root: Root, other: Root, place: Path) -> None:
         name, hop = self._job.name, self._hop

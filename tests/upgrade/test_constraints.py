@@ -1,7 +1,7 @@
 import pytest
 
 from codemod.upgrade.constraints import Goal, raised
-from tests.upgrade.support import NIC, requiring, root
+from tests.upgrade.support import ADDRESS, NIC, requiring, root
 
 FOUR = Goal("azurerm", (4, 0, 0), (4, 74, 0))
 FIVE = Goal("azurerm", (5, 1, 0), (5, 2, 0))
@@ -60,3 +60,26 @@ def test_a_generated_constraint_that_is_computed_blocks(estate):
     estate.repo.write({"a/terragrunt.hcl": unit})
     assert estate.upgrade() == {"a": "blocked"}
     assert "v.tf is computed" in estate.todos("blocker")
+
+
+def unit(constraint):
+    generate = f'generate "v" {{\n  path = "v.tf"\n  contents = <<EOF\n{requiring(constraint)}EOF\n}}\n'
+    return 'terraform {\n  source = "../m"\n}\n' + generate
+
+
+def test_a_constraint_of_one_unit_holds_no_other(estate):
+    estate.write(m=ADDRESS)
+    estate.repo.write({"a/terragrunt.hcl": unit("~> 3.0"), "b/terragrunt.hcl": unit("~> 3.0")})
+    assert estate.upgrade("--exclude", "b/terragrunt.hcl")["a"] == "upgraded"
+    assert (estate.read("a/terragrunt.hcl"), estate.read("b/terragrunt.hcl")) == (
+        unit("~> 4.0"),
+        unit("~> 3.0"),
+    )
+
+
+def test_an_include_that_does_not_parse_may_hold_a_constraint_and_blocks(estate):
+    estate.write(a=NIC)
+    include = 'include {\n  path = find_in_parent_folders("root.hcl")\n}\n'
+    estate.repo.write({"a/terragrunt.hcl": include, "root.hcl": 'generate "v" {'})
+    assert estate.upgrade() == {"a": "blocked"}
+    assert estate.code("a") == NIC

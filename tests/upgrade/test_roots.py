@@ -125,6 +125,14 @@ def test_a_caller_outside_path_holds_its_module(estate):
     assert "outside PATH" in estate.todos("blocker")
 
 
+def test_a_caller_that_is_not_followed_holds_a_module_that_needs_the_bump(estate):
+    estate.write(m=NIC)
+    estate.repo.write({"live/terragrunt.hcl": 'terraform {\n  source = "${get_env("BASE")}/m"\n}\n'})
+    assert estate.upgrade() == {"m": "blocked"}
+    assert "live/terragrunt.hcl:" in estate.todos("blocker")
+    assert estate.code("m") == NIC
+
+
 def test_a_module_outside_path_holds_its_caller(estate):
     estate.write(a=root("~> 3.0", "m"), m=NIC)
     assert estate.upgrade("a") == {"a": "blocked"}
