@@ -13,12 +13,14 @@ from codemod.rules.block_edits import (
 )
 from codemod.rules.causes import Cause, CauseRule, Diagnosis, Symptom, unsafe
 from codemod.rules.definitions import Place, Serves, places, trial
+from codemod.rules.documents import document
 from codemod.rules.evidence import blocks_at, fitting
 from codemod.rules.finding import listed
 from codemod.rules.guard import attribute_read, bypass, managed_twin
 from codemod.rules.ignores import describe, unignored
 from codemod.rules.live_values import DesiredValue, live_value, set_value
 from codemod.rules.plain_data import block_code, holds
+from codemod.rules.swaps import Swap, swaps_of
 from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem, UpgradeStep
 from codemod.rules.value_edits import list_edits
 from codemod.terraform import (
@@ -55,6 +57,7 @@ __all__ = [
     "Place",
     "Scope",
     "Serves",
+    "Swap",
     "Symptom",
     "UpgradeContext",
     "UpgradeItem",
@@ -70,6 +73,7 @@ __all__ = [
     "consumers_of_result",
     "depends_on",
     "describe",
+    "document",
     "dotted",
     "fitting",
     "holds",
@@ -92,6 +96,7 @@ __all__ = [
     "set_values",
     "source_of",
     "subject_of",
+    "swaps_of",
     "trial",
     "unignored",
     "unsafe",

@@ -11,8 +11,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from codemod import AttributePath, Key, PlanValue
+from codemod.rules import document as document
 from codemod.rules import holds_hidden
-from codemod.rules.documents import document as document
 from transforms.causes.access import snake
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from codemod import Context, Fix, IgnoreChanges, Refusal, Safety, Surround, ignore, quote
-from codemod.rules import Diagnosis, Symptom, unsafe
-from codemod.rules.swaps import Swap, swaps_of
+from codemod.rules import Diagnosis, Swap, Symptom, swaps_of, unsafe
 from transforms.causes import azapi, calls
 from transforms.causes.access import bears_on_access
 from transforms.causes.cures import Cure, first_of, ignoring, stating
