@@ -65,6 +65,9 @@ class Conversion:
 
     def item(self) -> UpgradeItem | None:
         row, block = self._row, self._block
+        if not (self._written or row.since):
+            # Only the new major takes it as it is, so nothing can still read the old arguments.
+            return None
         change = f"{row.new} takes the place of {listed(self._given or row.old)}."
         try:
             edits = readers.old_argument_edits(self._context, block, row) + readers.ignored_edits(block, row)
