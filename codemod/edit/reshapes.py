@@ -37,6 +37,7 @@ from codemod.syntax import (
     Node,
     Object,
     ObjectItem,
+    Parenthesized,
     Site,
     Template,
     TemplateFor,
@@ -273,10 +274,28 @@ def _block(
         raise EditError("the value is not written as an object, so its arguments are not known")
     items = code if is_list else f"[{closed(code)}]"
     if may_be_null:
-        items = f"{operand(code)} == null ? [] : {operand(items)}"
+        items = _or_empty(code) if is_list else f"{operand(code)} == null ? [] : {operand(items)}"
     for_each = _Commented(standalone(items), (), value.after).lines("for_each = ")
     block = new_block(f"dynamic {quote(name)}", for_each, new_block("content", "\n".join(content)))
     return _Commented(block, value.above).lines()
+
+
+def _or_empty(code: str) -> str:
+    """The code of a list, with an empty one for null."""
+    arms = list(_arms(read_expression(code)))
+    if all(map(_is_never_null, arms)):
+        return spliced(code, [Splice(arm.start, arm.end, "[]") for arm in arms if _is_null(arm)])
+    return f"coalesce({closed(code)}, [])"
+
+
+def _arms(node: Node) -> Iterator[Node]:
+    if isinstance(node, Parenthesized):
+        yield from _arms(node.expression)
+    elif isinstance(node, Conditional):
+        yield from _arms(node.when_true)
+        yield from _arms(node.when_false)
+    else:
+        yield node
 
 
 def _arguments(layout: Layout, node: Object) -> str:

@@ -8,6 +8,7 @@ import pytest
 from codemod.terraform import Versions
 from codemod.testing import run_tfmend
 from scripts.first_releases import accepts, in_table
+from tests.upgrade.support import resource, root
 from transforms.azure import KNOWLEDGE
 from transforms.upgrade import IDS, SUCCESSORS
 from transforms.upgrade.changes import CHANGES
@@ -92,3 +93,20 @@ def test_deprecated_runs_only_when_it_is_named(tmp_path):
     shutil.copytree(Path(__file__).parents[2] / "golden/deprecated/accepted-by-the-pin/input", tmp_path / "x")
     assert "deprecated" in run_tfmend(tmp_path / "x", "check", "--select", "all,deprecated").text
     assert "deprecated" not in run_tfmend(tmp_path / "x", "check", "--select", "all").text
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'app_settings = { DOCKER_REGISTRY_SERVER_PASSWORD = "x" }',
+        "app_settings = var.settings",
+        "lifecycle { ignore_changes = [app_settings] }",
+    ],
+)
+def test_an_image_blocks_where_app_settings_may_hold_its_credentials(lines, tmp_path):
+    stack = 'site_config {\napplication_stack {\ndocker_image = "a"\ndocker_image_tag = "1"\n}\n}'
+    text = root("~> 3.110") + 'variable "settings" {}\n' + resource("linux_web_app", lines, stack)
+    (tmp_path / "main.tf").write_text(text)
+    said = run_tfmend(tmp_path, "upgrade", "--to", "4").stderr
+    assert "blocked" in said
+    assert "Move any DOCKER_REGISTRY_SERVER_*" in said

@@ -32,11 +32,13 @@ from codemod.rules.rows.blocks import (
     is_never_null,
     is_null,
     move_ignores,
+    pick_from,
     place,
 )
 
 _STACK = ("site_config", "application_stack")
 _REGISTRY = r"^[^/]+[.:][^/]*/"
+_REGISTRY_SETTINGS = [f"DOCKER_REGISTRY_SERVER_{name}" for name in ("URL", "USERNAME", "PASSWORD")]
 _DOCKER_HUB = "index.docker.io"
 
 
@@ -68,6 +70,54 @@ def _follow(task: BlockTask, draft: Draft, old: Sequence[Names], new: Names) -> 
         move_ignores(draft, uses, new)
 
 
+def _weigh_settings(draft: Draft, app: WrittenBlock) -> None:
+    site = app.layers.expression("app_settings")
+    values = app.values(site) if site else []
+    is_seen = site is None or (values and all(each.known and not each.is_open for each in values))
+    names = (name.upper() for each in values for name in each.entries)
+    # What is ignored may be set from outside.
+    is_ignored = any(app.declaration.ignored.covers(("app_settings", name)) for name in _REGISTRY_SETTINGS)
+    if is_seen and not is_ignored and not any(name in _REGISTRY_SETTINGS for name in names):
+        draft.notes.append(
+            "The next plan may add the registry's URL. If credentials for it were set outside this code, "
+            "give them as docker_registry_username and docker_registry_password first."
+        )
+    else:
+        draft.doubts.append(
+            "Move any DOCKER_REGISTRY_SERVER_* of app_settings to docker_registry_url, "
+            "docker_registry_username and docker_registry_password."
+        )
+
+
+def _inside(site: Site[syntax.Expression]) -> str:
+    """The expression as a part of a quoted string."""
+    return site.text[1:-1] if _is_quoted(site) else f"${{{code_of(site)}}}"
+
+
+def _is_quoted(site: Site[syntax.Expression]) -> bool:
+    return isinstance(site.node, syntax.Template) and site.text.startswith('"') and not site.is_multiline
+
+
+def _host_and_name(stack: WrittenBlock, image: Site[syntax.Expression]) -> tuple[str, str] | None:
+    """As parts of a quoted string, where the code shows whether the image starts with a registry."""
+    if not _is_quoted(image):
+        return None
+    code = _inside(image)
+    head, slash, name = code.partition("/")
+    if "{" not in head:
+        return (head, name) if re.match(_REGISTRY, head + slash) else (_DOCKER_HUB, code)
+    first = next(iter(image.node.children))
+    if not (isinstance(first, syntax.Interpolation) and slash and head == image.at(first).text):
+        return None
+    values = stack.values(image.at(first.expression))
+    is_host = all(
+        each.target("azurerm_container_registry", attribute="login_server")
+        or (not each.is_open and re.fullmatch(_REGISTRY, f"{each.string or ''}/"))
+        for each in values
+    )
+    return (head, name) if head.endswith(".login_server}") or (values and is_host) else None
+
+
 @dataclass(frozen=True, slots=True)
 class DockerImage(BlockAction):
     image: str
@@ -93,10 +143,7 @@ class DockerImage(BlockAction):
                 old = [names[-1] for names in self.members]
                 _replace(draft, stack, old, self._codes(stack, image, tag), image)
                 if stack.is_open or not all(value.is_null for value in stack.values(image)):
-                    draft.doubts.append(
-                        "Move any DOCKER_REGISTRY_SERVER_* of app_settings to docker_registry_url, "
-                        "docker_registry_username and docker_registry_password."
-                    )
+                    _weigh_settings(draft, task.written(())[0])
             elif image or tag:
                 raise Refusal(f"the block at {place(stack.outer)} has only one of the two")
         _follow(task, draft, self.members, self.successors[0])
@@ -104,19 +151,18 @@ class DockerImage(BlockAction):
     def _codes(
         self, stack: WrittenBlock, image: Site[syntax.Expression], tag: Site[syntax.Expression]
     ) -> dict[str, str]:
-        code, text, url = code_of(image), _text(image), to_hcl(f"https://{_DOCKER_HUB}")
-        if self.registry and (registry := stack.expression(self.registry)):
-            host = f"coalesce({code_of(registry)}, {to_hcl(_DOCKER_HUB)})"
-            url = to_hcl(f"https://{given}") if (given := _text(registry)) else f'"https://${{{host}}}"'
-        elif not self.registry and text and (found := re.match(_REGISTRY, text)):
-            text, url = text[found.end() :], to_hcl(f"https://{found[0][:-1]}")
-        elif not self.registry and not text:
-            host = f"regex({to_hcl(f'({_REGISTRY[:-1]})/')}, {code})[0]"
-            url = f'"https://${{try({host}, {to_hcl(_DOCKER_HUB)})}}"'
-            code = f'replace({code}, {to_hcl(f"/{_REGISTRY}/")}, "")'
-        version = to_hcl(given)[1:-1] if (given := _text(tag)) else f"${{{code_of(tag)}}}"
-        name = to_hcl(text)[1:-1] if text else f"${{{code}}}"
-        return {"docker_image_name": f'"{name}:{version}"', "docker_registry_url": url}
+        host, name = _DOCKER_HUB, _inside(image)
+        if self.registry:
+            if registry := stack.expression(self.registry):
+                given = f"${{coalesce({code_of(registry)}, {to_hcl(_DOCKER_HUB)})}}"
+                host = _inside(registry) if _text(registry) else given
+        elif parts := _host_and_name(stack, image):
+            host, name = parts
+        else:
+            found = f"regex({to_hcl(f'({_REGISTRY[:-1]})/')}, {code_of(image)})[0]"
+            host = f"${{try({found}, {to_hcl(_DOCKER_HUB)})}}"
+            name = f'${{replace({code_of(image)}, {to_hcl(f"/{_REGISTRY}/")}, "")}}'
+        return {"docker_image_name": f'"{name}:{_inside(tag)}"', "docker_registry_url": f'"https://{host}"'}
 
 
 @dataclass(frozen=True, slots=True)
@@ -245,12 +291,37 @@ class ConnectionStrings(BlockAction):
         )
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
-        uses = task.uses(self.members[0])
-        for site in (*uses.found, *uses.shared) if uses else ():
-            draft.doubts.append(
-                f"Read the one that {place(site)} needs. Only the SQL and MongoDB APIs have them."
-            )
-            if uses and site in uses.found and isinstance(site.node, syntax.GetAttr):
-                account = code_of(site.at(site.node.target))
+        if not (uses := task.uses(self.members[0])):
+            return
+        apis = {_cosmos_api(each) for each in task.holders(uses, ())}
+        names = [name for (name,) in self.successors if any(f"_{api}_" in name for api in apis)]
+        for site in (*uses.found, *uses.shared):
+            doubt = f"Read the one that {place(site)} needs. Only the SQL and MongoDB APIs have them."
+            if site not in uses.found or not isinstance(site.node, syntax.GetAttr):
+                draft.doubts.append(doubt)
+                continue
+            account, pick = code_of(site.at(site.node.target)), pick_from(site)
+            index = pick.at(pick.node.key).text if pick else ""
+            if pick and len(apis) == 1 and names and index in ("0", "1", "2", "3"):
+                draft.edits.append(Replace(pick, f"{account}.{names[int(index)]}"))
+            else:
                 items = "".join(f"  {account}.{name},\n" for (name,) in self.successors)
                 draft.edits.append(Replace(site.at(site.node), f"compact([\n{items}])"))
+                draft.doubts.append(doubt)
+
+
+def _cosmos_api(account: WrittenBlock) -> str | None:
+    """The API whose four strings Azure lists, if the code settles it."""
+    if account.declaration.kind != "resource":
+        return None
+    site = account.layers.expression("kind")
+    kind = _text(site) if site else "GlobalDocumentDB"
+    capabilities = {_text(each.expression("name")) for each in account.nested("capabilities")}
+    if kind == "GlobalDocumentDB" and not capabilities & {
+        None,
+        "EnableCassandra",
+        "EnableGremlin",
+        "EnableTable",
+    }:
+        return "sql"
+    return "mongodb" if kind == "MongoDB" else None

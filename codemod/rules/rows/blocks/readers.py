@@ -13,6 +13,7 @@ from codemod.syntax import Attribute, Expression, Node, ObjectItem, Site
 from codemod.terraform.analysis.attribute_references import References
 
 UNCHANGED = "{}"
+_EACH = "{}[*]"
 
 
 def is_trigger(site: Site[Node]) -> bool:
@@ -40,9 +41,20 @@ def rewritten(site: Site[Node], old: str, new: str, reads: str) -> Edit:
         item = free_name("item", variables_in(node))
         value = _filled(reads, item)
         code = f"[for {item} in {head} : {operand(value) + tail if tail else value}]"
+    elif reads.startswith(_EACH) and (pick := pick_from(site)):
+        index = pick.text[len(text) :]
+        return Replace(pick, f"{head}{tail}{index}{reads.removeprefix(_EACH)}")
     else:
         code = _filled(reads, head + tail)
     return Replace(site.at(node), code)
+
+
+def pick_from(site: Site[Node]) -> Site[syntax.Index] | None:
+    """The expression around a list that takes one item by its number."""
+    outer = enclosing(site)[0]
+    if isinstance(outer, syntax.Index) and isinstance(outer.key, syntax.Literal):
+        return site.at(outer)
+    return None
 
 
 def _filled(reads: str, code: str) -> str:

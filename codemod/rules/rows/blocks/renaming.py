@@ -58,7 +58,23 @@ class RenameMember(BlockAction):
                 self._rename_block(draft, block)
         self._follow_members(task, draft)
         follow(draft, uses, self.new, self.reads or _reads(self.conversion), self.conversion)
-        move_ignores(draft, uses, self.successors[0])
+        self._move_ignores(task, draft, uses)
+
+    def _move_ignores(self, task: BlockTask, draft: Draft, uses: References) -> None:
+        """Code that has only the new blocks ignores the old ones as an echo, and still manages them."""
+        holders = task.holders(uses, self.old[:-1])
+        for site in uses.ignored_in:
+            own = [each for each in holders if site in each.declaration.sites]
+            if any(map(self._makes_new_block, own)) and not any(each.has(self.old[-1]) for each in own):
+                draft.edits.append(RemoveIgnored(site, uses.path))
+            else:
+                draft.edits.append(RenameIgnored(site, uses.path, indexed(self.successors[0])))
+
+    def _makes_new_block(self, holder: WrittenBlock) -> bool:
+        if any(not each.for_each for each in holder.nested(self.new)):
+            return True
+        blocks = () if holder.is_open else holder.resolved()
+        return bool(blocks) and all(any(inner.certain for inner in each.nested(self.new)) for each in blocks)
 
     def _rename_block(self, draft: Draft, block: WrittenBlock) -> None:
         if self.switch and not self.switch.fold(draft, block):
