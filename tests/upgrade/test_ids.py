@@ -140,6 +140,17 @@ CASES = {
         'variable "zones" { type = map(string) }\n' + record("each.value", more="for_each = var.zones"),
         "var.zones_id[each.key]",
     ),
+    "a flattened list": (
+        f"locals {{\n  all = flatten([for x in [1] : [for y in [2] : {{ key = y, zone = {NAME} }}]])\n}}\n"
+        + record("each.value.zone", more="for_each = { for one in local.all : one.key => one }"),
+        "",
+        "{ for one_key, one in local.all : one.key => local.all_zone_id[one_key] }[each.key]",
+    ),
+    "a name that merge adds": (
+        call("m", f'zone = merge({{ name = "b.internal" }}, {{ name = {NAME} }}, {{ ttl = 1 }})'),
+        'variable "zone" { type = object({ name = string }) }\n' + record("var.zone.name"),
+        "var.zone_id",
+    ),
     "a set of names": (
         call("m", f"zones = [{NAME}]"),
         'variable "zones" { type = set(string) }\n' + record("each.value", more="for_each = var.zones"),
@@ -157,8 +168,7 @@ def test_the_id_of_a_zone(root, child, expected, tmp_path):
     assert "upgraded from azurerm 4 to 5" in report
 
 
-def test_an_account_that_the_same_root_creates_is_not_searched_for(tmp_path):
-    account = """
+ACCOUNT = """
 resource "azurerm_storage_account" "a" {
   name                     = "a"
   location                 = "eastus"
@@ -168,10 +178,20 @@ resource "azurerm_storage_account" "a" {
 }
 resource "azurerm_storage_queue" "q" {
   name                 = "q"
-  storage_account_name = lower(azurerm_storage_account.a.name)
+  storage_account_name = NAME
 }
 """
-    write(tmp_path, account)
+
+
+def test_only_the_name_from_outside_is_searched_for(tmp_path):
+    name = "coalesce(var.existing, azurerm_storage_account.a.name)"
+    write(tmp_path, 'variable "existing" { default = null }\n' + ACCOUNT.replace("NAME", name))
+    text, _ = upgrade(tmp_path)
+    assert '= var.existing == null || var.existing == "" ? azurerm_storage_account.a.id : one([' in text
+
+
+def test_an_account_that_the_same_root_creates_is_not_searched_for(tmp_path):
+    write(tmp_path, ACCOUNT.replace("NAME", "lower(azurerm_storage_account.a.name)"))
     text, report = upgrade(tmp_path)
     assert "storage_account_name" in text
     assert "Pass the id of the azurerm_storage_account" in report

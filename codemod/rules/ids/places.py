@@ -41,8 +41,8 @@ class Binding(NamedTuple):
     """What a loop's variable runs over."""
 
     collection: Place
-    # The code of the element's key, if the loop has a name for it.
-    key: str | None
+    # The code of the element's key.
+    key: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Place:
     def inside(self, loop: syntax.For) -> Place:
         """The value of a `for` expression."""
         names: dict[str, Binding | None] = {loop.key_name: None} if loop.key_name else {}
-        names[loop.value_name] = Binding(self.at(loop.collection), loop.key_name)
+        names[loop.value_name] = Binding(self.at(loop.collection), key_name(loop))
         return Place(self.site.at(loop.value), self.block, {**self.bound, **names})
 
     def bare(self) -> Place:
@@ -109,6 +109,11 @@ class Place:
         if isinstance(step, str):
             return Selector(step, f".{step}")
         return Selector(getattr(step, "literal", None), f"[{self.site.at(step).text}]")
+
+
+def key_name(loop: syntax.For) -> str:
+    """Its own name for the key, or the one that it would be given."""
+    return loop.key_name or f"{loop.value_name}_key"
 
 
 def is_null(site: Site[Expression]) -> bool:

@@ -10,6 +10,7 @@ and drops the attributes: for `var.zones[key].name` it is `var.zones_id[key]`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -30,6 +31,7 @@ from codemod.rules.ids.places import (
     has_unseen_callers,
     is_null,
     is_root,
+    key_name,
     provider_in_caller,
     squeezed,
     varies,
@@ -97,7 +99,10 @@ class Tracer:
             case syntax.For() if steps and not node.grouped:
                 inner = place.inside(node)
                 loop = _rebuilt(place, [(inner, self._value(inner, steps[1:], mode))])
-                return Code.of(loop.text + steps[0].code * steps[0].is_attribute, loop)
+                text, key = loop.text, key_name(node)
+                if not node.key_name and f"[{key}]" in text:
+                    text = re.sub(r"\bfor\s+", f"for {key}, ", text, count=1)
+                return Code.of(text + steps[0].code * steps[0].is_attribute, loop)
         if is_null(place.site) and not (mode.exact and steps):
             return Code("null")
         raise Lost
@@ -131,11 +136,27 @@ class Tracer:
 
     def _call(self, place: Place, call: syntax.Call, steps: Selectors, mode: _Mode) -> Code:
         first, *others = arguments = [place.at(each) for each in call.arguments]
-        # A search that finds nothing gives null, which would pass for an absent name.
+        # A search that finds nothing gives null, which these would take for an absent name.
         plain, exact = replace(mode, provider=None), _Mode(None, exact=True)
         if call.name == "try":
             parts = [(each, self._value(each, steps, exact)) for each in arguments[:-1]]
             parts.append((arguments[-1], self._or_search(arguments[-1], steps, mode)))
+        elif call.name == "coalesce" and len(others) == 1 and not (steps or first.site.is_multiline):
+            given, other = (self._or_search(each, steps, mode) for each in arguments)
+            if given.searched:
+                name = operand(first.site.text)
+                text = f'{name} == null || {name} == "" ? {operand(other.text)} : {operand(given.text)}'
+                return Code.of(text, given, other)
+            parts = [(first, given), (others[0], other)]
+        elif call.name == "merge" and steps and steps[0].is_attribute:
+            # The last argument that may have the key decides, if it is sure to have it.
+            while len(arguments) > 1 and _lacks(arguments[-1], steps[0].key):
+                arguments.pop()
+            if len(arguments) > 1 and not isinstance(arguments[-1].node, syntax.Object):
+                raise Lost
+            return self._value(arguments[-1], steps, mode)
+        elif call.name == "flatten" and steps and not steps[0].is_attribute:
+            parts = [(first, self._value(first, (ANY,) * max(_depth(first.node), 1) + steps[1:], plain))]
         elif call.name in _KEEPING and not (steps and steps[0].is_attribute):
             parts = [(each, self._value(each, steps, plain)) for each in arguments]
         elif call.name in ("one", "element"):
@@ -180,7 +201,7 @@ class Tracer:
     def _named(self, start: Place, name: str, own: Selectors, steps: Selectors, mode: _Mode) -> Code:
         if name in start.bound:
             binding, rest = start.bound[name], own[name == "each" :]
-            if not (binding and binding.key) or (name == "each" and own[:1] != (("value", ".value"),)):
+            if binding is None or (name == "each" and own[:1] != (("value", ".value"),)):
                 raise Lost
             found = self._value(binding.collection, (ANY, *rest, *steps), mode)
             return Code.of(f"{operand(found.text)}[{binding.key}]{_indexes(rest)}", found)
@@ -271,7 +292,7 @@ class Tracer:
         for other in module.locals:
             if _is_written(found, Place.of_local(module, other)):
                 return Code.of(f"local.{other}", found)
-        if "\n" not in found.text and not found.text.startswith(("{", "[")):
+        if "\n" not in found.text and not found.text.startswith(("{", "[", "flatten(")):
             return found
         additions.require_writable(self._workspace, place.block)
         wanted = additions.renamed((name, *_attributes(steps)), self._goal.name, self._goal.id)
@@ -346,6 +367,17 @@ def _is_empty_string(place: Place) -> bool:
 
 def _keys(place: Place) -> list[str | None]:
     return [item.name for item in place.node.items] if isinstance(place.node, syntax.Object) else []
+
+
+def _lacks(place: Place, key: str | None) -> bool:
+    return isinstance(place.node, syntax.Object) and not {None, key} & set(_keys(place))
+
+
+def _depth(node: syntax.Node) -> int:
+    """How many lists are written out inside one another."""
+    if isinstance(node, syntax.For) and node.key is None:
+        return 1 + _depth(node.value)
+    return 1 + _depth(node.items[0]) if isinstance(node, syntax.Tuple) and node.items else 0
 
 
 def _attributes(steps: Selectors) -> list[str]:
