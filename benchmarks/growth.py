@@ -75,9 +75,17 @@ CASES = {
         dimensions=2,
     ),
     "plan": Case(
-        "A plan of {:,} changes, each diagnosed and a fifth cured",
+        "A plan of {:,} changes, each to a block of its own",
         5_000,
         large_inputs.large_plan,
+        '= "NET"',
+        lambda size: len(range(0, size, 5)),
+        command=("fix", "--plan", "plan.json"),
+    ),
+    "plan-instances": Case(
+        "The same for {:,} instances of one block",
+        5_000,
+        large_inputs.large_plan_of_one_block,
         '= "NET"',
         lambda size: len(range(0, size, 5)),
         command=("fix", "--plan", "plan.json"),

@@ -12,23 +12,43 @@ def many_resources(size: int) -> dict[str, str]:
 
 
 def large_plan(size: int) -> dict[str, str]:
-    """A fifth of the changes have a cure, and the others were made by hand."""
     code = '\nresource "azurerm_public_ip" "r{0}" {{\n  name = "r{0}"\n  resource_group_name = "net"\n}}\n'
-    changes = []
-    for number in range(size):
-        applied = {"name": f"r{number}", "resource_group_name": "net", "idle_timeout_in_minutes": 4}
-        live = applied | ({"idle_timeout_in_minutes": 9} if number % 5 else {"resource_group_name": "NET"})
-        changes.append((f"azurerm_public_ip.r{number}", applied, live))
-
-    def entry(address: str, before: object, after: object) -> object:
-        return {"address": address, "change": {"actions": ["update"], "before": before, "after": after}}
-
-    plan = {
-        "format_version": "1.2",
-        "resource_drift": [entry(address, applied, live) for address, applied, live in changes],
-        "resource_changes": [entry(address, live, applied) for address, applied, live in changes],
+    return {
+        "main.tf": PROVIDER + "".join(map(code.format, range(size))),
+        "plan.json": _drifting_plan("azurerm_public_ip.r{}", size),
     }
-    return {"main.tf": PROVIDER + "".join(map(code.format, range(size))), "plan.json": json.dumps(plan)}
+
+
+def large_plan_of_one_block(size: int) -> dict[str, str]:
+    arguments = "  for_each = var.ips\n  name = each.key\n  resource_group_name = each.value.group\n"
+    entries = "".join(f'  r{number} = {{ group = "net" }}\n' for number in range(size))
+    return {
+        "main.tf": f'{PROVIDER}\nvariable "ips" {{}}\n\nresource "azurerm_public_ip" "all" {{\n{arguments}}}\n',
+        "terraform.tfvars": f"ips = {{\n{entries}}}\n",
+        "plan.json": _drifting_plan('azurerm_public_ip.all["r{}"]', size),
+    }
+
+
+def _drifting_plan(address: str, size: int) -> str:
+    """Of five changes, one has a safe cure. The others are of other kinds."""
+    drifts: list[dict[str, object]] = [
+        {"resource_group_name": "NET"},
+        {"idle_timeout_in_minutes": 9},
+        {"idle_timeout_in_minutes": 12},
+        {"domain_name_label": "shop"},
+        {"zones": ["1"]},
+    ]
+
+    def entry(number: int, *, is_refresh: bool) -> object:
+        applied = {"name": f"r{number}", "resource_group_name": "net", "idle_timeout_in_minutes": 4}
+        live = applied | drifts[number % 5]
+        before, after = (applied, live) if is_refresh else (live, applied)
+        change = {"actions": ["update"], "before": before, "after": after}
+        return {"address": address.format(number), "change": change}
+
+    refreshed = [entry(number, is_refresh=True) for number in range(size) if number % 5 < 3]
+    planned = [entry(number, is_refresh=False) for number in range(size)]
+    return json.dumps({"format_version": "1.2", "resource_drift": refreshed, "resource_changes": planned})
 
 
 def many_accounts(size: int) -> dict[str, str]:

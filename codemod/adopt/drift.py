@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from codemod.edit import Edit
 from codemod.plan import AttributeChange, Plan, ResourceChange, holds_hidden
 from codemod.rules.evidence import Evidence, placed
 from codemod.rules.finding import Refusal
@@ -49,6 +50,7 @@ def unknown_repetition(body: ResolvedBlock) -> str | None:
 class Agreement:
     def __init__(self, evidence: Evidence, drifts: Iterable[Drift]) -> None:
         self._evidence = evidence
+        self.block_edits: dict[object, tuple[Edit, ...]] = {}
         self._drifts: dict[tuple[Instance, AttributePath], list[Drift]] = {}
         for drift in drifts:
             with suppress(Refusal):

@@ -13,7 +13,7 @@ from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.rules.evidence import blocks_at, fitting, placed, shown_at
 from codemod.rules.finding import Refusal
 from codemod.rules.ignores import describe
-from codemod.rules.live_values import Agrees, DesiredValue, live_value, set_value
+from codemod.rules.live_values import Agrees, DesiredValue, ValueEdits, live_value, set_value
 from codemod.rules.plain_data import holds
 from codemod.syntax import AttributePath
 from codemod.terraform import ResolvedBlock, Value
@@ -35,7 +35,7 @@ def write_live_value(context: Context, agreement: Agreement, drift: Drift) -> Fi
     elif holds_hidden(change.planned):
         raise Refusal("the plan does not show the value that the code gives it, which may be sensitive")
     else:
-        edits = item_edits(context, change, desired, agrees) or _set(context, desired, agrees)
+        edits = item_edits(context, change, desired, agrees) or _set_once(context, agreement, drift, desired)
     if desired.data is None and not isinstance(desired.path[-1], int) and drift.member(desired.path):
         return Fix(edits, Safety.SAFE, _UNSET, pending=(drift.instance,))
     return Fix(edits, Safety.SAFE, WRITTEN)
@@ -51,13 +51,32 @@ def writable_change(drift: Drift) -> AttributeChange:
     return change
 
 
+def _set_once(
+    context: Context, agreement: Agreement, drift: Drift, desired: DesiredValue
+) -> tuple[Edit, ...]:
+    """An edit of a block that all its instances agree on is worked out for the first of them."""
+    instance, change = drift.instance, drift.change
+    body = instance.locate(desired.path)[0]
+    key = (instance.scope.config, body.site, desired.path, repr((change.live, change.planned, desired.data)))
+    if key in agreement.block_edits:
+        return agreement.block_edits[key]
+    result = _agreed(context, desired, partial(agreement.agrees, drift))
+    if result.in_block:
+        agreement.block_edits[key] = result.edits
+    return result.edits
+
+
 def _set(context: Context, desired: DesiredValue, agrees: Agrees) -> tuple[Edit, ...]:
-    result = set_value(context, desired, agrees)
+    return _agreed(context, desired, agrees).edits
+
+
+def _agreed(context: Context, desired: DesiredValue, agrees: Agrees) -> ValueEdits:
+    result = set_value(context, desired, agrees, most_others=1)
     if result.others:
         raise Refusal(f"the block is also used for {describe(result.others[0])}, {_NOT_ALIKE}")
     if not result.edits:
         raise Refusal("the code says so already, and the planned value is the provider's own")
-    return result.edits
+    return result
 
 
 def _block_edits(context: Context, drift: Drift, desired: DesiredValue, agrees: Agrees) -> tuple[Edit, ...]:

@@ -102,13 +102,25 @@ def _set_each(
     tries: bool,
 ) -> BlockEdits:
     outcome = BlockEdits()
+    # An edit of a block's own text is worked out for the first of its instances.
+    settled: dict[object, Refusal | None] = {}
     for desired in desired_values:
+        body = desired.instance.locate(desired.path)[0]
+        key = (body.site, desired.path, repr(desired.data))
+        if key in settled:
+            if earlier := settled[key]:
+                outcome.refused.append((desired, earlier))
+            else:
+                outcome.done.append(desired)
+            continue
+        is_shared = False
 
         def agrees(instance: Instance, path: AttributePath, desired: DesiredValue = desired) -> bool:
             return (instance, path) in wanted and wanted[instance, path] == desired.data
 
         try:
             result = set_value(context, desired, agrees, tries=tries)
+            is_shared = result.in_block and not body.generator and isinstance(desired.path[-1], str)
             for other in result.others:
                 if (other, desired.path) in wanted:
                     raise Refusal(f"the block is also used for {describe(other)}, which needs another value")
@@ -116,7 +128,9 @@ def _set_each(
                     raise Refusal(f"the block is also used for {describe(other)}, which may not need it")
         except Refusal as refusal:
             outcome.refused.append((desired, refusal))
+            settled |= {key: refusal} if is_shared else {}
         else:
+            settled |= {key: None} if is_shared else {}
             outcome.edits += result.edits
             outcome.others += result.others
             outcome.done.append(desired)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
-from codemod.edit import Edit, InsertBlock, Remove
+from codemod.edit import Edit, InsertBlock, Remove, Replace
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.plan.redaction import holds_unvetted
 from codemod.rules.context import Context
@@ -47,6 +48,8 @@ class ValueEdits:
     edits: tuple[Edit, ...]
     # The instances that share the edited block but did not ask for the value.
     others: tuple[Instance, ...] = ()
+    # It edits the block's own text, and no definition.
+    in_block: bool = False
 
 
 def state_live(context: Context, instance: Instance, change: AttributeChange) -> tuple[Edit, ...]:
@@ -61,7 +64,7 @@ def state_live(context: Context, instance: Instance, change: AttributeChange) ->
         theirs = context.evidence.drift(other, path)
         return theirs is not None and (theirs.live, theirs.planned) == (change.live, change.planned)
 
-    result = set_value(context, desired, agrees)
+    result = set_value(context, desired, agrees, most_others=1)
     if result.others:
         raise Refusal(
             f"the block is also used for {describe(result.others[0])}, which no plan shows this for"
@@ -98,7 +101,14 @@ def _require_position(instance: Instance, change: AttributeChange) -> None:
         body = body.parent
 
 
-def set_value(context: Context, desired: DesiredValue, agrees: Agrees, *, tries: bool = True) -> ValueEdits:
+def set_value(
+    context: Context,
+    desired: DesiredValue,
+    agrees: Agrees,
+    *,
+    tries: bool = True,
+    most_others: int | None = None,
+) -> ValueEdits:
     """Raises Refusal if no place will do, or if a definition has a consumer that does not agree.
 
     Without `tries`, the caller has to see for itself that the edits give the value.
@@ -106,7 +116,7 @@ def set_value(context: Context, desired: DesiredValue, agrees: Agrees, *, tries:
     names_block = isinstance(desired.path[-1], int)
     body, rest = desired.instance.locate(desired.path[:-1] if names_block else desired.path)
     name = str(rest[0])
-    writer = _Writer(context, desired, agrees, body, name)
+    writer = _Writer(context, desired, agrees, body, name, most_others)
     if names_block and len(rest) == 1 and body.attribute(name) is None:
         return writer.block()
     if any(isinstance(step, int) for step in rest[1:2]) and body.attribute(name) is None:
@@ -116,8 +126,15 @@ def set_value(context: Context, desired: DesiredValue, agrees: Agrees, *, tries:
 
 class _Writer:
     def __init__(
-        self, context: Context, desired: DesiredValue, agrees: Agrees, body: ResolvedBlock, name: str
+        self,
+        context: Context,
+        desired: DesiredValue,
+        agrees: Agrees,
+        body: ResolvedBlock,
+        name: str,
+        most_others: int | None,
     ) -> None:
+        self._most_others = most_others
         self._context, self._desired, self._agrees = context, desired, agrees
         # The innermost block that the code has, and the argument or block type in it.
         self._body, self._name = body, name
@@ -179,7 +196,8 @@ class _Writer:
             if (isinstance(refusal, Breaks) or is_unified) and (edit := self._at_argument(keys)):
                 return ValueEdits((edit,))
             raise
-        if tries and not is_own_literal and not self._is_own_entry(value, keys):
+        is_sure = is_own_literal or self._is_own_entry(value, keys) or _only_passes(value, edits, data)
+        if tries and not is_sure:
             self._require_arrival(edits)
         return ValueEdits(edits)
 
@@ -274,18 +292,29 @@ class _Writer:
 
     def _in_block(self, edit: Edit, tail: AttributePath) -> ValueEdits:
         """An edit of the block's own text hits every block that is made from that text."""
-        twins: list[ResolvedBlock] = list(self._context.workspace.siblings(self._desired.instance))
+        own = self._desired.instance
+        if self._needs_another(own, tail):
+            raise Refusal("its dynamic block also makes blocks that need another value")
+        others = (each for each in self._context.workspace.siblings(own) if self._needs_another(each, tail))
+        return ValueEdits((edit,), tuple(islice(others, self._most_others)), in_block=True)
+
+    def _needs_another(self, instance: Instance, tail: AttributePath) -> bool:
+        twins: list[ResolvedBlock] = [instance]
         for step in self._body.path[::2]:
             twins = [nested for twin in twins for nested in twin.nested(str(step))]
-        others = [
-            twin.instance
+        return any(
+            twin.site == self._body.site and not self._is_agreed(instance, (*twin.path, self._name, *tail))
             for twin in twins
-            if twin.site == self._body.site
-            and not self._is_agreed(twin.instance, (*twin.path, self._name, *tail))
-        ]
-        if self._desired.instance in others:
-            raise Refusal("its dynamic block also makes blocks that need another value")
-        return ValueEdits((edit,), tuple(dict.fromkeys(others)))
+        )
+
+
+def _only_passes(value: Value, edits: tuple[Edit, ...], data: PlanValue) -> bool:
+    """A scalar that is handed on as it is written, and decides nothing on its way, needs no trial."""
+    site = value.literal
+    if not data or isinstance(data, list | dict) or type(data) is not type(value.data) or site is None:
+        return False
+    others = (part for each in value.inputs for part in each.parts())
+    return edits == (Replace(site, to_hcl(data)),) and all(part.origin != site for part in others)
 
 
 def _entries_using(container: Value, value: Value) -> list[AttributePath]:
