@@ -21,9 +21,10 @@ def large_plan(size: int) -> dict[str, str]:
 
 def large_plan_of_one_block(size: int) -> dict[str, str]:
     arguments = "  for_each = var.ips\n  name = each.key\n  resource_group_name = each.value.group\n"
+    block = f'resource "azurerm_public_ip" "all" {{\n{arguments}}}\n'
     entries = "".join(f'  r{number} = {{ group = "net" }}\n' for number in range(size))
     return {
-        "main.tf": f'{PROVIDER}\nvariable "ips" {{}}\n\nresource "azurerm_public_ip" "all" {{\n{arguments}}}\n',
+        "main.tf": f'{PROVIDER}\nvariable "ips" {{}}\n\n{block}',
         "terraform.tfvars": f"ips = {{\n{entries}}}\n",
         "plan.json": _drifting_plan('azurerm_public_ip.all["r{}"]', size),
     }
