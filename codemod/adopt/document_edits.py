@@ -15,7 +15,7 @@ from codemod.rules.documents import document, encoded, fits, heredoc_pieces, rea
 from codemod.rules.finding import Refusal
 from codemod.rules.live_values import Agrees, live_value
 from codemod.rules.value_edits import key_edits
-from codemod.syntax import Expression, Key, Site, Tuple, to_hcl
+from codemod.syntax import Expression, Key, Site, Tuple, parse_expression, to_hcl
 from codemod.terraform import Consumer, Instance, Value, is_foreign
 
 _COMPUTED = "the part of its JSON that differs is computed, and an expression is never replaced by a literal"
@@ -116,6 +116,8 @@ class _Writer:
         if order[: len(kept)] == sorted(kept):
             removals = (RemoveItem(site, index) for index in gone)
             return self._vetted(Place(site), *(Append(site, code) for code in new), *removals)
+        if kept == list(range(len(items))):
+            return self._vetted(Place(site), Replace(site, _inserted(code_of(site), order, new)))
         fresh = iter(new)
         codes = [next(fresh) if at is None else code_of(site.at(site.node.items[at])) for at in order]
         lines = "".join(indent(f"{code},\n", "  ") for code in codes)
@@ -154,6 +156,26 @@ class _Writer:
         keys = self._instance.locate(self._change.path)[1][1:]
         place = (consumer.instance, (*consumer.path, *keys))
         return place == (self._instance, self._change.path) or self._agrees(*place)
+
+
+def _inserted(code: str, order: list[int | None], new: list[str]) -> str:
+    """The code of a list, with new items between its own, whose text and comments stay."""
+    node = parse_expression(code)
+    assert isinstance(node, Tuple)
+    places = [sum(at is not None for at in order[:index]) for index, at in enumerate(order) if at is None]
+    for place, item in reversed(list(zip(places, new, strict=True))):
+        if place == len(node.items):
+            end = node.items[-1].end
+            code = f"{code[:end]}, {item}{code[end:]}"
+            continue
+        start = node.items[place].start
+        gap = node.items[place - 1].end if place else node.start
+        line = code.find("\n", gap, start) + 1
+        if line and "/*" not in code[gap:start] and "," not in code[line:start].partition("#")[0]:
+            code = code[:line] + indent(f"{item},\n", "  ") + code[line:]
+        else:
+            code = f"{code[:start]}{item}, {code[start:]}"
+    return code
 
 
 def _is_written_out(value: Value, around: Site[Expression]) -> bool:

@@ -12,6 +12,7 @@ from codemod.edit.snippets import new_block
 from codemod.engine import Context, Fix, Safety
 from codemod.plan import holds_hidden
 from codemod.rules.definitions import Place, places, reevaluated
+from codemod.rules.documents import document
 from codemod.rules.finding import Refusal
 from codemod.rules.ids.additions import add_block
 from codemod.rules.ids.places import Lost
@@ -56,6 +57,9 @@ def _is_plain(value: Value, desired: DesiredValue) -> bool:
     """A scalar or a list of strings, before and after. Only an argument can be null."""
     data = desired.data
     if isinstance(desired.path[-1], int) or value.is_sensitive or not value.known:
+        return False
+    # A document would be unreadable as a quoted string.
+    if "\n" in (value.string or "") or document(value.string) is not None:
         return False
     if value.is_null or data is None:
         body, rest = desired.instance.locate(desired.path)

@@ -90,6 +90,14 @@ def test_a_string_that_may_be_a_credential_needs_its_key_named(tmp_path, code):
     assert any('"x7Kq2$${a}9Zr"' in line for line in project.adopt("--only", f"{POLICY}:policy_rule"))
 
 
+def test_an_item_goes_between_others_and_their_comments(tmp_path):
+    code = 'policy_rule = jsonencode([\n  "a", # first\n  # last\n  "c",\n])'
+    project = policy(tmp_path, code, ["a", "b", "c"], ["a", "c"])
+    before = project.text()
+    project.adopt()
+    assert project.text() == before.replace("# first\n", '# first\n    "b",\n')
+
+
 def test_a_definition_that_a_document_uses_twice_stays(tmp_path):
     planned = RULE | {"count": "audit"}
     code = ENCODED.replace("count = 1", "count = local.effect")
