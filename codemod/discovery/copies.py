@@ -1,6 +1,7 @@
 """Reads an installed module from its folder, with all that it calls."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +10,16 @@ from codemod.discovery.manifests import Manifest, Unread, folder_within
 from codemod.discovery.probes import Keywords
 from codemod.discovery.tree import is_within
 from codemod.syntax import Document, ParseError
+from codemod.terraform.config.data_files import MAX_DATA_BYTES
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.installed import Code, Copy, InstalledModule, Pin
 from codemod.terraform.config.paths import is_local, module_files, real_path
 from codemod.terraform.config.registry_models import Model, has_model
 from codemod.terraform.config.sources import Source, exact_release
 from codemod.terraform.eval.budget import MAX_MODULE_DEPTH
+
+_READS_A_FILE = rb"file(?:set|exists)?\s*\("
+_MOST_DATA_FILES = 2000
 
 
 class Package(NamedTuple):
@@ -43,6 +48,8 @@ class Place(NamedTuple):
     release: str = ""
     manifest: Manifest | None = None
     key: str = ""
+    # The names of the files there that are not the module's.
+    left_out: frozenset[str] = frozenset()
 
 
 def pin_of(call: Declaration, source: str = "") -> Pin:
@@ -61,9 +68,11 @@ class CopyReader:
         self._keywords = keywords
         self._models = models
         self._download = download
+        self.can_fetch = download is not None
         self._codes: dict[Path, Code] = {}
         self._contents: dict[Code, tuple[Sequence[Declaration], frozenset[str]]] = {}
         self._found: dict[Place, Found] = {}
+        self._reading: set[Code] = set()
         self._entered: list[Path] = []
 
     def installed(self, manifest: Manifest | None, key: str, pin: Pin) -> Place:
@@ -109,14 +118,16 @@ class CopyReader:
                 children[call.name] = child.copy
                 keywords |= child.keywords
                 gaps += [f"{call.address}.{child.gap}"] if child.gap else []
-        parts = (code.digest, place.release, [(name, each.digest) for name, each in children.items()])
-        copy = Copy(_digest(parts), code, children, place.release)
+        data = _data_of(place.folder) if code in self._reading else None
+        parts = (code.digest, place.release, data, [(name, each.digest) for name, each in children.items()])
+        copy = Copy(_digest(parts), code, children, place.release, None if data is None else place.folder)
         return Found(copy, keywords, next(iter(gaps), ""))
 
     def _callee(self, place: Place, pin: Pin) -> Place:
-        key = f"{place.key}.{pin.name}"
+        key = f"{place.key}.{pin.name}".removeprefix(".")
         if is_local(pin.source):
-            return place._replace(folder=folder_within(place.top, place.folder, pin.source), key=key)
+            folder = folder_within(place.top, place.folder, pin.source)
+            return place._replace(folder=folder, key=key, left_out=frozenset())
         try:
             return self.installed(place.manifest, key, pin)
         except Unread:
@@ -129,7 +140,7 @@ class CopyReader:
             try:
                 with os.scandir(place.folder) as listing:
                     entries = {entry.name: entry for entry in listing if not entry.is_dir()}
-                files = tuple(place.folder / name for name in module_files(entries))
+                files = tuple(place.folder / name for name in module_files(entries.keys() - place.left_out))
                 for file in files:
                     if entries[file.name].is_symlink() and not is_within(real_path(file), place.top):
                         raise Unread(f"its {file.name} links to a file outside the installed modules")
@@ -148,9 +159,27 @@ class CopyReader:
                     document.check()
                 except ParseError as error:
                     raise Unread(f"line {error.line} of its {document.path.name} does not parse") from None
+            if any(re.search(_READS_A_FILE, each.data) for each in module.documents):
+                self._reading.add(code)
             words = (word for each in module.documents for word in self._keywords.found_in(each.data))
             self._contents[code] = module.declarations("module"), frozenset(words)
         return self._contents[code]
+
+
+def _data_of(folder: Path) -> list[tuple[str, str]] | None:
+    """Tells apart two copies whose code is the same, but not what it may read. None if that is too much."""
+    found: list[tuple[str, str]] = []
+    try:
+        for parent, folders, names in os.walk(folder):
+            folders[:] = sorted(set(folders) - {".git", ".terraform"})
+            if len(found) + len(names) > _MOST_DATA_FILES:
+                return None
+            for file in (Path(parent, name) for name in sorted(names)):
+                is_read = not file.is_symlink() and file.is_file() and file.stat().st_size <= MAX_DATA_BYTES
+                found.append((str(file.relative_to(folder)), _hash(file.read_bytes()) if is_read else ""))
+    except OSError:
+        return None
+    return found
 
 
 def _digest(parts: object) -> str:

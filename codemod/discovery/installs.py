@@ -6,9 +6,9 @@ It runs once the projects are settled, so installed code never joins two roots i
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -17,6 +17,7 @@ from codemod.discovery.manifests import Manifest, Unread, find_manifest, folder_
 from codemod.discovery.module_calls import Call, ModuleCalls
 from codemod.discovery.module_graph import ModuleGraph, reach
 from codemod.discovery.probes import Keywords
+from codemod.discovery.terragrunt import Units
 from codemod.discovery.tree import Problem, Tree, relative_name
 from codemod.plan.credentials import looks_secret
 from codemod.terraform.config.coverage import Coverage, UnseenModule
@@ -63,6 +64,21 @@ class Installations:
         self._downloader = downloader
         self._calls = cache(lambda folder: ModuleCalls(tree, graph.modules[folder]))
         self._remotes: dict[Path, dict[str, _Remote]] = defaultdict(dict)
+        # The Terragrunt units under PATH that have a source, each with why it is not read.
+        self._units: dict[Path, UnseenModule | None] = {}
+
+    def read_units(self, units: Units, is_wanted: Callable[[Path], bool]) -> None:
+        """Takes in the remote modules of the units that PATH concerns."""
+        if remote := units.remote(is_wanted):
+            from codemod.discovery.unit_modules import read_unit
+
+            with self._downloader.progress() if self._downloader else nullcontext() as progress:
+                for done, unit in enumerate(remote):
+                    if progress:
+                        progress(done, len(remote))
+                    units.take_in(unit, partial(read_unit, tree=self._tree, reader=self._reader))
+        units.lend_unread()
+        self._units = {file: unseen for file, unseen in units.calls.items() if is_wanted(file)}
 
     def into(self, projects: Sequence[Project]) -> list[Project]:
         for project in projects:
@@ -74,7 +90,11 @@ class Installations:
     def coverage(self, projects: Iterable[Project]) -> Coverage:
         # A file that several modules link to counts once.
         reasons: dict[tuple[Path, str], UnseenModule | None] = {}
+        # A unit that is not read is in no project.
+        reasons |= {(file, ""): unseen for file, unseen in self._units.items() if unseen}
         for project in projects:
+            for file in self._units.keys() & project.in_scope if self._units else ():
+                reasons.setdefault((file, ""), None)
             for folder in self._calling(project):
                 for call in self._calls(folder).by_name.values():
                     if call.path in project.in_scope:

@@ -78,10 +78,13 @@ def folder_within(top: Path, start: Path, path: str) -> Path:
     return folder
 
 
+def manifest_file(start: Path) -> Path:
+    return start / (os.environ.get("TF_DATA_DIR") or ".terraform") / "modules" / "modules.json"
+
+
 def find_manifest(config: RootConfig) -> tuple[Path, Path] | None:
     """The folder in which Terraform ran, and the file. Terragrunt may leave several: the newest counts."""
-    data = os.environ.get("TF_DATA_DIR") or ".terraform"
-    files = ((start, start / data / "modules" / "modules.json") for start in _working_folders(config))
+    files = ((start, manifest_file(start)) for start in _working_folders(config))
     found = [(start, file) for start, file in files if os.path.lexists(file)]
     return max(found, key=lambda each: (each[1].lstat().st_mtime, each), default=None)
 

@@ -91,6 +91,10 @@ class ModuleGraph:
                     callee.callers.append(caller)
         return module
 
+    def add_empty(self, folder: Folder) -> ModuleSummary:
+        """Stands for the folder of a unit whose code is remote."""
+        return self.modules.setdefault(folder.path, ModuleSummary(folder, (), ()))
+
     def link(self, caller: ModuleSummary, call: str, source: str) -> None:
         """Take in a call whose source has been worked out."""
         caller.sources[call] = source

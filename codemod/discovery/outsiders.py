@@ -75,7 +75,7 @@ class Outsiders:
             return project
         own, top = project.modules, self._walked[0].path
         lent = (
-            file for config in project.configs for file in config.var_files if file in self.lent_var_files
+            file for config in project.configs for file in config.input_files if file in self.lent_var_files
         )
         return replace(
             project,

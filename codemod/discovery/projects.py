@@ -81,7 +81,8 @@ def discover(
         graph.add(folder)
     keys = VarFileKeys(tree)
     outsiders = Outsiders(tree, graph, walked)
-    unit_configs, units = _follow_calls(tree, graph, keys, selection, outsiders)
+    installations = Installations(tree, graph, models, downloader)
+    unit_configs, units = _follow_calls(tree, graph, keys, selection, outsiders, installations)
     named = NamedVarFiles(tree, graph, keys, selection)
     planner = ConfigPlanner(graph, keys, unit_configs, named.configured(root_var_files))
     configs = named.apply(var_files, planner, planner.plan(walked, tree.links))
@@ -101,7 +102,6 @@ def discover(
     ]
     if selection.named_files:
         projects = [_with_roots_of_named_inputs(project, selection) for project in projects]
-    installations = Installations(tree, graph, models, downloader)
     projects = installations.into(list(_with_editable_tests(projects, selection)))
     in_scope = frozenset().union(*(project.in_scope for project in projects))
     errors = {*selection.errors, *named.errors, *_read_errors(tree, selection, projects)}
@@ -125,12 +125,19 @@ def discover(
 def _counts(projects: Sequence[Project], in_scope: frozenset[Path]) -> tuple[int, int]:
     """How many modules and roots hold a file in scope."""
     modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
+    configs = (config for project in projects for config in project.configs)
+    modules |= {each.root for each in configs if each.remote and each.terragrunt[0] in in_scope}
     roots = {config.root for project in projects for config in project.configs if config.selected} & modules
     return len(modules), len(roots)
 
 
 def _follow_calls(
-    tree: Tree, graph: ModuleGraph, keys: VarFileKeys, selection: Selection, outsiders: Outsiders
+    tree: Tree,
+    graph: ModuleGraph,
+    keys: VarFileKeys,
+    selection: Selection,
+    outsiders: Outsiders,
+    installations: Installations,
 ) -> tuple[list[RootConfig], Units | None]:
     """Those that no literal source in a module shows. Gives the configurations of units and components."""
     walked = selection.walked()
@@ -141,6 +148,7 @@ def _follow_calls(
         outsiders.find_calls(keys, stacks.configs, stacks.unfollowed)
         return stacks.configs, None
     units = Units(tree, graph, folders, selection.top_of)
+    installations.read_units(units, selection.names)
     configs = [*units.configs, *stacks.configs]
     outsiders.find_calls(keys, configs, [*units.unfollowed, *stacks.unfollowed])
     outsiders.lent_var_files = units.lent_var_files

@@ -5,22 +5,47 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from codemod.discovery.copies import Found
+from codemod.discovery.manifests import Unread
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.output_reads import Read, probable_reads, reads
 from codemod.discovery.probes import parses
 from codemod.discovery.terragrunt_paths import Config, ConfigReader, NotFollowed, PathEvaluator
 from codemod.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.discovery.unseen_calls import UnseenCall, probable_calls
+from codemod.plan.credentials import looks_secret
 from codemod.syntax import Block, Body, Document, Expression, ParseError, Site, Template, Tuple
+from codemod.terraform.config.coverage import UNIT, UnseenModule
+from codemod.terraform.config.declarations import top_level_attribute
+from codemod.terraform.config.installed import UnitSource
 from codemod.terraform.config.paths import ANY_TEXT, UNIT_FILES, auto_var_files
 from codemod.terraform.config.project import RootConfig
+from codemod.terraform.config.sources import without_credentials
 
+_NO_CODE = "it has no source and no .tf files"
 _REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
 
 
+class RemoteUnit(NamedTuple):
+    folder: Folder
+    # As its files give them. The last two may be empty.
+    source: str
+    version: str
+    download_dir: str
+    listing: UnseenModule
+
+
+class _IsRemote(NotFollowed):
+    def __init__(self, source: str) -> None:
+        # A source may hold credentials, so it is not repeated.
+        super().__init__("its source is remote")
+        self.source = source
+
+
 class Units:
-    """The root configurations that Terragrunt makes of local modules, and what could not be followed.
+    """The root configurations that Terragrunt makes, and what could not be followed.
 
     Each of `folders` holds a unit's file.
     """
@@ -38,6 +63,10 @@ class Units:
         # The var-files of the units that are not followed, each with such a unit's file.
         self.lent_var_files: dict[Path, Path] = {}
         self._configs: dict[Path, list[Config]] = {}
+        # By the file of each unit that has a source: why its code is not read, if it is not.
+        self.calls: dict[Path, UnseenModule | None] = {}
+        # Each with the configuration that it has if its code can be read.
+        self._remote: dict[Path, tuple[RemoteUnit, RootConfig]] = {}
         for folder in folders:
             self._follow(folder, folder.path / next(name for name in UNIT_FILES if name in folder.files))
         # A terragrunt.hcl that others include is no unit, unless it has code of its own.
@@ -49,6 +78,31 @@ class Units:
             f: unit for f, unit in self.lent_var_files.items() if unit.parent not in parents
         }
         self._configs = {file: each for file, each in self._configs.items() if file.parent not in parents}
+        self.calls = {file: each for file, each in self.calls.items() if file in self._configs}
+
+    def remote(self, is_wanted: Callable[[Path], bool]) -> list[RemoteUnit]:
+        """Those with a remote source of whose files one is wanted."""
+        found = (each for file, each in self._remote.items() if file in self._configs)
+        return [unit for unit, config in found if any(map(is_wanted, config.input_files))]
+
+    def take_in(self, unit: RemoteUnit, read: Callable[[RemoteUnit], tuple[UnitSource, Found]]) -> None:
+        """Follows a unit into its remote module, unless `read` raises Unread."""
+        file = unit.listing.path
+        try:
+            source, found = read(unit)
+        except Unread as reason:
+            self.calls[file] = unit.listing._replace(reason=str(reason))
+            return
+        self._graph.add_empty(unit.folder).keywords = found.keywords
+        self.configs.append(replace(self._remote[file][1], remote=source))
+        self.calls[file] = unit.listing._replace(reason=f"it calls {found.gap}") if found.gap else None
+        del self._remote[file]
+
+    def lend_unread(self) -> None:
+        """A remote module that is not read may make any use of its unit's var-files and includes."""
+        for file, (_, config) in self._remote.items():
+            if file in self._configs:
+                self.lent_var_files |= dict.fromkeys(config.input_files, file)
 
     @property
     def may_share_inputs(self) -> bool:
@@ -113,16 +167,44 @@ class Units:
             configs += self._includes(configs[0], unseen)
             module = self._module(folder, configs, unseen)
         except (NotFollowed, ParseError) as reason:
-            self.notes.append(Problem(file, f"is not followed: {_explain(reason)}"))
+            source, why = reason.source if isinstance(reason, _IsRemote) else "", _explain(reason)
+            if source and not self._graph.add(folder):
+                self._await_code(folder, source, configs, unseen)
+                return
+            if source:
+                why += ", and the .tf files beside it are copied into that module"
+            self.notes.append(Problem(file, f"is not followed: {why}"))
+            if why != _NO_CODE:
+                self.calls[file] = _listing(file, configs, source)._replace(reason=why, is_remote=False)
             self.lent_var_files |= dict.fromkeys(self._passed_var_files(configs, []), file)
             if beside := self._graph.add(folder):
                 self.configs.append(self._run(beside, folder, (), (), unseen=True))
             else:
                 self.unfollowed += self._probable_calls(file, configs, unseen)
             return
+        if module.path != folder.path:
+            self.calls[file] = None
+        self.configs.append(self._followed(module, folder, configs, unseen))
+
+    def _followed(
+        self, module: ModuleSummary, folder: Folder, configs: list[Config], unseen: list[str]
+    ) -> RootConfig:
         passed = tuple(self._passed_var_files(configs, unseen))
-        self.notes += [Problem(file, f"may get other inputs: {why}") for why in unseen]
-        self.configs.append(self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen)))
+        self.notes += [Problem(configs[0].path, f"may get other inputs: {why}") for why in unseen]
+        return self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen))
+
+    def _await_code(self, folder: Folder, source: str, configs: list[Config], unseen: list[str]) -> None:
+        version = download_dir = ""
+        for config in reversed(configs):
+            paths = self._evaluator(config, configs)
+            with suppress(NotFollowed, ParseError):
+                for block in config.blocks("terraform"):
+                    version = paths.text(given) if (given := _value(block.body, "version")) else version
+                if setting := top_level_attribute(config.document, "download_dir"):
+                    download_dir = paths.text(setting.node.value)
+        file = configs[0].path
+        unit = RemoteUnit(folder, source, version, download_dir, _listing(file, configs, source))
+        self._remote[file] = unit, self._followed(ModuleSummary(folder, (), ()), folder, configs, unseen)
 
     def _run(
         self,
@@ -159,14 +241,13 @@ class Units:
         source = self._source(configs)
         if source is None:
             if beside is None:
-                raise NotFollowed(unseen[0] if unseen else "it has no source and no .tf files")
+                raise NotFollowed(unseen[0] if unseen else _NO_CODE)
             return beside
         target = self._tree.follow(folder.path, source.partition("?")[0]) if "://" not in source else None
         if target is None:
-            # A remote source may hold credentials, so it is not repeated.
-            raise NotFollowed(
-                "its source is remote" if re.match(_REMOTE, source) else "its source folder is missing"
-            )
+            if re.match(_REMOTE, source):
+                raise _IsRemote(source)
+            raise NotFollowed("its source folder is missing")
         module = self._graph.add(target)
         if module is None:
             raise NotFollowed("its source folder has no .tf files")
@@ -192,6 +273,14 @@ class Units:
 
     def _evaluator(self, config: Config, configs: list[Config]) -> PathEvaluator:
         return PathEvaluator(self._reader, configs[0], config)
+
+
+def _listing(file: Path, configs: list[Config], source: str) -> UnseenModule:
+    shown, line = without_credentials(source), 1
+    with suppress(ParseError):
+        for block in configs[0].blocks("terraform") if configs else ():
+            line = Site(configs[0].document, block).line
+    return UnseenModule(file, line, UNIT, "(not shown)" if looks_secret(shown) else shown, "")
 
 
 def _var_files_of(extra: Block, paths: PathEvaluator) -> Iterator[Path]:

@@ -42,14 +42,21 @@ from codemod.terraform.eval.budget import LIMIT_PASSED
 def check_project(job: Job, task: Task) -> Outcome:
     """Any fault but a lack of memory is an error in the outcome, and leaves the other projects alone."""
     outcome = _checked(job, task)
-    if task.project.installed and any(LIMIT_PASSED in error.message for error in outcome.errors):
+    units = [config.remote.call for config in task.project.configs if config.remote]
+    if (task.project.installed or units) and any(LIMIT_PASSED in error.message for error in outcome.errors):
         # Code that the user cannot change must not fail the run.
-        alone = _checked(job, replace(task, project=replace(task.project, installed={})))
+        alone = _checked(job, replace(task, project=_without_copies(task.project)))
         if len(alone.errors) < len(outcome.errors):
             reason = "the installed modules of its project grow too large to follow"
-            calls = (each.call._replace(reason=reason) for each in task.project.installed.values())
-            return replace(alone, coverage=Coverage(unseen=tuple(calls)))
+            calls = (*units, *(each.call for each in task.project.installed.values()))
+            return replace(alone, coverage=Coverage(unseen=tuple(c._replace(reason=reason) for c in calls)))
     return outcome
+
+
+def _without_copies(project: Project) -> Project:
+    lent = {file: each.root.name for each in project.configs if each.remote for file in each.var_files}
+    configs = tuple(replace(each, remote=None) for each in project.configs)
+    return replace(project, installed={}, configs=configs, lent_var_files={**project.lent_var_files, **lent})
 
 
 def _checked(job: Job, task: Task) -> Outcome:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from codemod.edit import Replacement
+from codemod.edit import Edit, Replacement
 from codemod.edit.data_scalars import data_obstacle
 from codemod.engine.candidates import Candidate, TextRange, target_document, target_path, target_span
 from codemod.engine.job import Job
@@ -19,9 +19,10 @@ from codemod.engine.sources import Disk, Sources
 from codemod.engine.suppression import Suppression, suppressions
 from codemod.errors import did_you_mean
 from codemod.rules.finding import Finding, Safety
-from codemod.syntax import Document, Site
+from codemod.syntax import Block, Document, Site
 from codemod.terraform import Declaration, Workspace, place_of
 from codemod.terraform.config.modules import ForeignDocument
+from codemod.terraform.config.units import UnitBlock
 
 _Wishes = dict[tuple[Path, Replacement], list[Candidate]]
 
@@ -70,11 +71,20 @@ class WritePolicy:
             if isinstance(document, ForeignDocument):
                 where = place_of(edit.target) if isinstance(edit.target, Site) else path.name
                 return f"the edit belongs at {where}, which only a new release of that module can change"
+            if isinstance(finding.block, UnitBlock) and not self._sets_an_input(edit):
+                return "it takes Terraform code, which only a new release of the unit's module can bring"
             if reason := self._unwritable(rule, path, document):
                 return f"the fix would {'edit' if document else 'create'} {self._job.name(path)}, {reason}"
             if document and (found := self._protection(rule, document, target_span(edit))):
                 return f"the comment at {self._job.name(path)}:{found.line} protects what the fix would edit"
         return None
+
+    def _sets_an_input(self, edit: Edit) -> bool:
+        """A rule may take a unit for a module call, and give it an argument or a block beside it."""
+        path, target = target_path(edit), edit.target
+        if any(path in config.var_files for config in self._workspace.flow.configs_reading(path)):
+            return True
+        return isinstance(target, Site) and not isinstance(target.node, Block)
 
     def notes(self) -> Iterator[str]:
         """On the comments that were read and name no rule."""

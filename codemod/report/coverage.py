@@ -35,6 +35,8 @@ def coverage_lines(coverage: Coverage, view: View) -> Iterator[str]:
         )
     read = f"Read {coverage.read:,} of {plural(coverage.module_calls, 'module call')}"
     if not coverage.is_fetched and any(each.is_remote for each in coverage.unseen):
-        yield f"{read}; run `terraform get` or pass --fetch-modules for the rest."
+        remote = (each for each in coverage.unseen if each.is_remote)
+        commands = sorted({"`terragrunt init`" if each.is_unit else "`terraform get`" for each in remote})
+        yield f"{read}; run {' and '.join(commands)} or pass --fetch-modules for the rest."
     else:
         yield f"{read}." if is_listed else f"{read}; --verbose lists the rest."

@@ -17,8 +17,9 @@ def unignored(instance: Instance, paths: Iterable[AttributePath]) -> tuple[Attri
 def ignore(instance: Instance, paths: Iterable[AttributePath], reason: str = "") -> IgnoreChanges:
     """The edit for an instance's block. It hits every instance of the block: see `left_out`."""
     if not instance.editable:
+        caller = "a module call" if instance.block.kind == "module" else "a unit"
         raise Refusal(
-            f"a module call takes no ignore_changes, so {instance.inner_address} in the module's own source "
+            f"{caller} takes no ignore_changes, so {instance.inner_address} in the module's own source "
             f"has to ignore {listed(map(format_path, paths))}"
         )
     in_force = instance.declaration.ignored

@@ -14,9 +14,11 @@ from codemod.terraform.analysis.instances_of import InstanceFinder
 from codemod.terraform.config.calls import Calls
 from codemod.terraform.config.data_files import DataFiles
 from codemod.terraform.config.declarations import Declaration
+from codemod.terraform.config.installed import installed_module
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.project import Project, RootConfig, with_new_file
 from codemod.terraform.config.provider_knowledge import Knowledge
+from codemod.terraform.config.units import UnitBlock, unit_block
 from codemod.terraform.eval.expressions import Formulas
 from codemod.terraform.eval.instances import Instance
 from codemod.terraform.eval.requirements import Requirements
@@ -63,6 +65,7 @@ class Workspace:
         self._by_declaration: dict[Declaration, Resource] = {}
         self._finder = InstanceFinder(self)
         self._roots: dict[RootConfig, Scope] = {}
+        self._unit_blocks: dict[Path, Declaration] = {}
         self._later_configs: dict[RootConfig, RootConfig] = {}
         self._resources: dict[tuple[str, str], list[Resource]] = {}
 
@@ -162,8 +165,28 @@ class Workspace:
     def root_scope(self, config: RootConfig) -> Scope:
         config = self.later_config(config)
         if (root := self._roots.get(config)) is None:
-            root = self._roots[config] = Scope(self, config, self.module(config.root))
+            root = self._roots[config] = Scope(self, config, self.root_module(config))
         return root
+
+    def root_module(self, config: RootConfig) -> Module:
+        return installed_module(config.remote.copy) if config.remote else self.module(config.root)
+
+    def unit_block(self, config: RootConfig) -> Declaration:
+        """What answers for the remote module of a unit."""
+        if config.home not in self._unit_blocks:
+            document = self.document(config.terragrunt[0])
+            assert document
+            self._unit_blocks[config.home] = unit_block(document, self.errors.__setitem__)
+        return self._unit_blocks[config.home]
+
+    @cached_property
+    def remote_units(self) -> list[list[RootConfig]]:
+        """The configurations of each unit whose module is remote."""
+        units: dict[Path, list[RootConfig]] = {}
+        for config in self.project.configs:
+            if config.remote:
+                units.setdefault(config.home, []).append(config)
+        return list(units.values())
 
     @cached_property
     def scopes(self) -> list[Scope]:
@@ -194,6 +217,10 @@ class Workspace:
         for module in self._calling_foreign:
             for call in search.calls_in(module):
                 yield from (Resource(call, group) for group in search.groups(call, self.scopes_of(module)))
+        for configs in self.remote_units:
+            if search.holds(self.root_module(configs[0])):
+                groups = search.groups_in(map(self.root_scope, configs))
+                yield from (Resource(self.unit_block(configs[0]), group) for group in groups)
 
     @cached_property
     def _calling_foreign(self) -> list[Module]:
@@ -212,6 +239,8 @@ class Workspace:
     def counterpart(self, instance: Instance, config: RootConfig | None = None) -> Instance | None:
         """The same instance as one of another root configuration, or of a workspace with edited files."""
         scope: Scope | None = self.root_scope(config or instance.scope.config)
+        if scope and isinstance(instance.declaration, UnitBlock):
+            return scope.unit_owner if scope.config.remote else None
         if instance.scope.call:
             call = self.counterpart(instance.scope.call, config)
             scope = call.scope.child(call) if call else None

@@ -129,6 +129,14 @@ class _Crossing:
                 "Its Terragrunt files were not followed, and may generate a constraint. A note says why. "
                 "Correct that, or pass --unsafe-fixes and raise the constraint by hand."
             )
+        config = root.scope.config
+        for document in filter(None, map(workspace.document, config.terragrunt if config.remote else ())):
+            unit = workspace.project.lent_var_files.get(document.path)
+            if unit and hop.provider in document.text and "version" in document.text:
+                yield (
+                    f"It shares {self._job.name(document.path)} with {unit}, whose module was not read. "
+                    "Run `terragrunt init` there, or pass --fetch-modules."
+                )
 
     def _try(self, pinned: frozenset[Path], focus: set[Path] | None) -> Attempt:
         attempt = Attempt(self._terms, self._journey.last, pinned)

@@ -30,6 +30,11 @@ class Leftovers:
         self._remote = RemoteModules(context)
 
     def items(self) -> Iterator[UpgradeItem]:
+        moving = {module.folder for module in self._context.modules()}
+        for config, *_ in self._workspace.remote_units:
+            if config.root in moving:
+                unit, remote = self._workspace.unit_block(config), self._workspace.root_module(config)
+                yield from self._remote.items_of(unit, [remote])
         for module in self._context.modules():
             for block in blocks_of(module, self._context.hop.provider):
                 yield from self._in_block(block)

@@ -18,7 +18,9 @@ class RemoteModules:
 
     def items(self, call: Declaration) -> Iterator[UpgradeItem]:
         """Each root may have installed another copy."""
-        callees = [callee for callee, _ in self._workspace.calls.callees(call)]
+        return self.items_of(call, [callee for callee, _ in self._workspace.calls.callees(call)])
+
+    def items_of(self, call: Declaration, callees: list[Module | None]) -> Iterator[UpgradeItem]:
         seen = list(filter(None, callees))
         if why := next(filter(None, map(self._why_unfit, seen)), None):
             yield blocker(call, "module", f"The module {why}. Move to a version that supports {self._name}.")

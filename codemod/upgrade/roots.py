@@ -91,7 +91,8 @@ def _root(workspace: Workspace, path: Path, scope: Scope) -> Root:
 
 def _uses(workspace: Workspace, root: Root, provider: str) -> bool:
     units = filter(None, map(workspace.document, root.scope.config.terragrunt))
-    return any(workspace.module(folder).mentions(provider) for folder in root.folders) or any(
+    modules = [root.scope.module, *map(workspace.module, root.folders)]
+    return any(module.mentions(provider) for module in modules) or any(
         provider in document.text for document in units
     )
 

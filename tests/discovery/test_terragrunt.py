@@ -90,8 +90,6 @@ def test_inputs_that_cannot_be_seen(repo, files, cause):
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        (source("git::https://user:secret@example.com/m.git//aks?ref=v1"), "its source is remote"),
-        (source("tfr:///Azure/aks/azurerm?version=9.0.0"), "its source is remote"),
         (source("../missing"), "its source folder is missing"),
         (source(".."), "its source folder has no .tf files"),
         (source('${get_env("X")}'), "a path depends on get_env()"),

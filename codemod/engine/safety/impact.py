@@ -151,7 +151,15 @@ class _Impact:
         has_callers = is_library(self._workspace, module) and all(
             each.module is not module for each in planned
         )
-        return known_reader(self._workspace, module, output.name) or ("a caller" if has_callers else None)
+        edited = (
+            config
+            for path in self._trial.replacements
+            for config in self._workspace.flow.configs_reading(path)
+        )
+        units = [each.root for each in edited if each.remote]
+        return known_reader(self._workspace, module, output.name, units) or (
+            "a caller" if has_callers else None
+        )
 
     def _of_output(self, output: Declaration) -> Objection | None:
         if reader := self._outside_reader(output):

@@ -26,6 +26,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
         return
     if any(config.terragrunt for config in workspace.project.configs):
         yield from _of_generated_code(trial)
+        yield from _of_remote_sources(trial)
     for edited, parts in trial.replacements.items():
         for path in workspace.names(edited):
             yield from _of_var_file(workspace, path)
@@ -35,6 +36,13 @@ def objections(trial: Trial) -> Iterator[Objection]:
                 yield from _of_defaults(workspace, path, parts)
         if edited.parent in workspace.project.modules and any("variable" in part.text for part in parts):
             yield from _of_new_variables(trial, edited.parent)
+
+
+def _of_remote_sources(trial: Trial) -> Iterator[Objection]:
+    readers = (config for path in trial.replacements for config in trial.before.flow.configs_reading(path))
+    for config in (each for each in readers if each.remote):
+        if trial.before.root_scope(config).unit.source != trial.after.root_scope(config).unit.source:
+            yield Objection("it changes the source of the unit too", is_avoidable=True)
 
 
 def _of_generated_code(trial: Trial) -> Iterator[Objection]:

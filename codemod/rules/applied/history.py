@@ -137,6 +137,9 @@ class _Past:
         return earlier(instance, self.root(instance.scope.config)) if self._run else instance
 
     def compare(self, now: Instance, path: AttributePath, names: Mapping[int, str]) -> EditStatus:
+        config = now.scope.config
+        if config.remote and self._run and self.root(config).unit.source != now.scope.root.unit.source:
+            return EditStatus.UNDECIDED
         old = self.earlier(now)
         if old is None:
             return EditStatus.UNDECIDED if self._may_exist(now) else EditStatus.NEW

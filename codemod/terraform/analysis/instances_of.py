@@ -48,7 +48,7 @@ class InstanceFinder:
         def within(root: Scope) -> Iterator[Found]:
             return (found for scope in _descend(root, module, routes) for found in take(scope))
 
-        numbers = sorted([number for root in routes for number in self._configs_that_may_yield(root, within)])
+        numbers = sorted({number for root in routes for number in self._configs_that_may_yield(root, within)})
         configs = (*map(self._workspace.project.configs.__getitem__, numbers), *unseen)
         return [found for root in map(self._workspace.root_scope, configs) for found in within(root)]
 
@@ -101,12 +101,17 @@ class InstanceFinder:
         configs: dict[Path, dict[int, RootConfig]] = {}
         for number, config in enumerate(self._workspace.project.configs):
             configs.setdefault(config.root, {})[number] = config
+            if config.remote:
+                configs.setdefault(self._workspace.root_module(config).folder, {})[number] = config
         return configs
 
 
 def _descend(scope: Scope, module: Module, routes: Routes) -> Iterator[Scope]:
     if scope.module is module:
         yield scope
+        return
+    if scope.config.remote and module.editable:
+        yield from (each for each in [scope.unit_owner.scope] if each.module is module)
         return
     # A call may give other code in another root, and more than one of those may lead there.
     for call in dict.fromkeys(routes.get(scope.module, ())):

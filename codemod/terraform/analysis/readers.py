@@ -6,9 +6,10 @@ functions. With each expression goes a route: the steps from its value to the at
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codemod import syntax
@@ -315,10 +316,11 @@ class ReaderSearch:
         self._result.uses.append(Use(kind, at.place.site, at.module, at.holder, names))
 
 
-def known_reader(workspace: Workspace, module: Module, output: str) -> str | None:
-    """Where another root or unit reads an output."""
-    known = workspace.project.output_readers.get(module.folder, {})
-    return known.get(output) or known.get("*")
+def known_reader(workspace: Workspace, module: Module, output: str, units: Sequence[Path] = ()) -> str | None:
+    """Where another root or unit reads an output. A remote module is read through the `units` that run it."""
+    folders = [module.folder] if module.editable else units
+    known = (workspace.project.output_readers.get(folder, {}) for folder in folders)
+    return next(filter(None, (each.get(output) or each.get("*") for each in known)), None)
 
 
 def is_library(workspace: Workspace, module: Module) -> bool:

@@ -137,7 +137,8 @@ class Calls:
     @cached_property
     def _installed_callers(self) -> dict[Module, list[Module]]:
         callers: dict[Module, list[Module]] = {}
-        waiting = list(self.installing)
+        callers |= {installed_module(each.remote.copy): [] for each in self._project.configs if each.remote}
+        waiting = [*self.installing, *callers]
         for caller in waiting:
             for callee in self.made_by(caller):
                 if isinstance(callee, InstalledModule):

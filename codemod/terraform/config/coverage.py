@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+# The address of a Terragrunt unit.
+UNIT = "unit"
+
 
 class UnseenModule(NamedTuple):
-    """A `module` block whose code was not read, or not all of it, in at least one root."""
+    """A `module` block or a unit whose code was not read, or not all of it, in at least one root."""
 
     path: Path
     line: int
@@ -17,6 +20,10 @@ class UnseenModule(NamedTuple):
     reason: str
     # Installing or fetching the modules may help.
     is_remote: bool = True
+
+    @property
+    def is_unit(self) -> bool:
+        return self.address == UNIT
 
 
 @dataclass(frozen=True, slots=True)

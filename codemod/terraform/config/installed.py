@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.coverage import UnseenModule
+from codemod.terraform.config.data_files import DataFiles
 from codemod.terraform.config.modules import InstalledDocument, Module
 
 _MOST_KEPT = 2048
@@ -37,6 +38,8 @@ class Copy:
     children: Mapping[str, Copy] = field(compare=False)
     # Empty unless a registry or a tag gives it.
     release: str = field(compare=False)
+    # If it reads files: any one of the folders in which it is installed with just these.
+    home: Path | None = field(default=None, compare=False)
 
 
 class Pin(NamedTuple):
@@ -63,20 +66,43 @@ class Installs:
     call: UnseenModule
 
 
+@dataclass(frozen=True, slots=True)
+class UnitSource:
+    """The remote module that a Terragrunt unit runs as its root."""
+
+    copy: Copy
+    # How to list the unit if the copy has to be set aside.
+    call: UnseenModule
+    # Each var-file that comes with the module and loads by itself, with each variable that it sets.
+    settings: tuple[tuple[str, str], ...]
+
+
 class InstalledModule(Module):
     editable = False
 
-    def __init__(self, code: Code, children: Mapping[str, Copy], release: str = "") -> None:
+    def __init__(
+        self, code: Code, children: Mapping[str, Copy], release: str = "", home: Path | None = None
+    ) -> None:
         documents = _documents(code)
         complete = len(documents) == len(code.files)
         super().__init__(_folder(code), documents, lambda *_: None, complete=complete)
         self.children = children
         self.release = release
+        self.data = DataFiles(home)
+        self._data_documents: dict[Path, Document] = {}
+
+    def data_document(self, path: Path) -> Document:
+        """Raises OSError or ParseError."""
+        assert self.data.top
+        if path not in self._data_documents:
+            name = self.folder / path.relative_to(self.data.top)
+            self._data_documents[path] = InstalledDocument(name, Document.read(path).data)
+        return self._data_documents[path]
 
 
 @lru_cache(maxsize=_MOST_KEPT)
 def installed_module(copy: Copy) -> InstalledModule:
-    return InstalledModule(copy.code, copy.children, copy.release)
+    return InstalledModule(copy.code, copy.children, copy.release, copy.home)
 
 
 def _folder(code: Code) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from codemod.terraform.config.installed import Installs
+from codemod.terraform.config.installed import Installs, UnitSource
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,8 @@ class RootConfig:
     stack: tuple[Path, ...] = ()
     component: str = ""
     deployment: str = ""
+    # For a unit whose source is remote. `root` is then the unit's folder, which has no code of its own.
+    remote: UnitSource | None = None
 
     def __hash__(self) -> int:
         # These are keys on hot paths, and each Path is slow to hash.
@@ -83,7 +85,7 @@ class Project:
     sources: Mapping[tuple[Path, str], str] = field(default_factory=dict)
     # For a module: what var-files and units nearby set. A new variable of such a name might get a value.
     names_set_elsewhere: Mapping[Path, frozenset[str]] = field(default_factory=dict)
-    # The var-files that a unit which is not followed is run with too, each with that unit's file.
+    # The var-files and includes that a unit which is not followed uses too, each with that unit's file.
     lent_var_files: Mapping[Path, str] = field(default_factory=dict)
     # The installed copies for the calls of modules that are not local, by the calling module and the name.
     installed: Mapping[tuple[Path, str], Installs] = field(default_factory=dict)

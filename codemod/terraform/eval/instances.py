@@ -289,9 +289,11 @@ class Instance(ResolvedBlock):
 
     @property
     def owner(self) -> Instance:
-        """The block in the user's own code that answers for it: itself, or the nearest editable call."""
+        """The block in the user's own code that answers for it: itself, the nearest call, or the unit."""
         call = self.scope.call
-        return call.owner if call and not self.editable else self
+        if self.editable:
+            return self
+        return call.owner if call else self.scope.unit_owner if self.scope.config.remote else self
 
     @property
     def block(self) -> Declaration:
@@ -313,9 +315,9 @@ class Instance(ResolvedBlock):
     def inner_address(self) -> str:
         """Its block's address from the module that `owner` calls, without keys. Empty if it is editable."""
         call = self.scope.call
-        if call is None or self.editable:
+        if self.editable:
             return ""
-        return f"{call.inner_address}.{self.declaration.address}".removeprefix(".")
+        return f"{call.inner_address if call else ''}.{self.declaration.address}".removeprefix(".")
 
     @cached_property
     def address(self) -> str:

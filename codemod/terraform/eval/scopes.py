@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codemod.syntax import Expression, Site
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.installed import InstalledModule
 from codemod.terraform.config.modules import Module
+from codemod.terraform.config.paths import ANY_TEXT, source_path
 from codemod.terraform.config.project import RootConfig
+from codemod.terraform.config.references import DECODERS
 from codemod.terraform.config.registry_models import ModelModule
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval import files
@@ -192,6 +195,8 @@ class Scope:
         kind, *labels = names
         if kind == "path" and self.module.editable and labels[0] in ("cwd", "module", "root"):
             return self._path(labels[0])
+        if names == ("path", "module") and isinstance(self.module, InstalledModule) and self.module.data.top:
+            return files.absolute(self.module.data.top)
         if kind in ("path", "terraform", "tofu", "self", "each", "count"):
             return unknown(f"{'.'.join(names)} is known only when Terraform runs")
         if kind == "local":
@@ -222,6 +227,14 @@ class Scope:
     def unit(self) -> Unit:
         """Only for the root of a Terragrunt unit."""
         return Unit(self)
+
+    @cached_property
+    def unit_owner(self) -> Instance:
+        """Only for the root of a unit whose module is remote. It stands where a call of that module would."""
+        block = self.workspace.unit_block(self.config)
+        scope = Scope(self.workspace, self.config, block.module)
+        scope.root = self
+        return scope.instances(block)[0]
 
     @cached_property
     def component(self) -> Component:
@@ -294,8 +307,31 @@ class Scope:
             config.unit if config.unit != config.root else None,
         )
 
+    def _is_own_file(self, module: InstalledModule, function: str, arguments: Sequence[Value]) -> bool:
+        """Whether a call reads from the module's own folder. A relative path starts at the root module."""
+        top = module.data.top
+        if top is None or not arguments or function in DECODERS:
+            return False
+        path = files.path_text(arguments[0])
+        if ANY_TEXT in path or (self.call and not Path(path).is_absolute()):
+            return False
+        file = Path(source_path(top, path))
+        if not file.is_relative_to(top) or ".terraform" in (inner := file.relative_to(top)).parts:
+            return False
+        if self.call:
+            return True
+        # Terragrunt copies the unit's files over those of its module, and generates more.
+        return not os.path.lexists(self.config.home / inner) and inner.as_posix() not in self.unit.generated
+
     def call_function(self, function: str, arguments: Sequence[Value]) -> Value | None:
         if function in files.FUNCTIONS:
+            if isinstance(self.module, InstalledModule) and self._is_own_file(
+                self.module, function, arguments
+            ):
+                reader = files.FileReader(
+                    self, self.module.data, self.module.data_document, self.module.data.top
+                )
+                return reader.call(function, arguments)
             return self._file_reader.call(function, arguments)
         if function == "release" and isinstance(self.module, ModelModule):
             return Value(self.module.release.may_be(arguments[0].string or ""))

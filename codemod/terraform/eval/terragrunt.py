@@ -59,6 +59,25 @@ class Unit:
         return given[0] if given else None
 
     @cached_property
+    def own_inputs(self) -> Value | None:
+        """Those in the unit's own file."""
+        document = self._root.workspace.checked_document(self._root.config.terragrunt[0])
+        return self._names(document).inputs if document else None
+
+    @cached_property
+    def source(self) -> tuple[str | None, ...]:
+        """The `source` and the `version` in each of its files. Only good for telling whether they change."""
+        root = self._root
+        documents = filter(None, map(root.workspace.checked_document, root.config.terragrunt))
+        return tuple(
+            self._names(document).evaluate(item.value).string
+            for document in documents
+            for block in blocks_of(document, "terraform")
+            for item in block.body.attributes
+            if item.name in ("source", "version")
+        )
+
+    @cached_property
     def generated(self) -> dict[str, Generated]:
         """The files that its `generate` blocks write, by name."""
         root, blocks = self._root, dict[str, _Settings]()

@@ -52,6 +52,9 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
     if config.stack:
         return scope.component.input(name)
     generated = scope.unit.generated if config.terragrunt else {}
+    for file, key in config.remote.settings if config.remote else ():
+        if key == name and file not in generated:
+            return unknown(f"the {file} of the unit's module sets var.{name} too")
     for path in reversed(config.var_files):
         is_automatic = (
             bool(generated) and path.parent in (config.root, config.unit) and auto_var_files([path.name])
@@ -85,4 +88,9 @@ def _default(scope: Scope, variable: Declaration, declared: Type) -> Value:
         var_file := scope.workspace.checked_document(scope.config.var_files[-1])
     ):
         value.missing_key = MissingKey(var_file, variable.name, declared)
+    elif scope.config.remote and scope.config.terragrunt:
+        # Inputs are passed as text, which Terraform takes for a string unless the variable has a type.
+        keeps_type = variable.attribute("type") or value.string is not None
+        if keeps_type and (inputs := scope.unit.own_inputs):
+            value.missing_key = MissingKey(inputs, variable.name, declared)
     return value

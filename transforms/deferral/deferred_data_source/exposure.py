@@ -59,7 +59,7 @@ def _roots(workspace: Workspace, modules: set[Module]) -> Iterator[Scope]:
     for config in workspace.project.configs:
         if (
             config.selected
-            and (root := workspace.module(config.root)) in modules
+            and (root := workspace.root_module(config)) in modules
             and taken[root] < MOST_CONFIGS
         ):
             taken[root] += 1
