@@ -162,13 +162,17 @@ def test_adopt_sets_or_adds_the_input(root, inputs):
     assert (root / UNIT).read_text("utf-8") == unit(inputs="  capacity = 3\n")
 
 
-def test_a_change_is_not_adopted_after_the_source_has_changed(root):
-    write(root, {UNIT: unit(f"{PACKAGE}//app?ref=v0", "  capacity = 1\n")})
+@pytest.mark.parametrize(
+    ("ref", "capacity", "origin"), [("v1", 1, "unasked"), ("v1", 3, "meant"), ("v0", 1, "undecided")]
+)
+def test_the_applied_revision_is_read_through_the_copy(root, ref, capacity, origin):
+    (root / ".git").rmdir()
+    write(root, {UNIT: unit(f"{PACKAGE}//app?ref={ref}", f"  capacity = {capacity}\n")})
     commit_all(root)
-    write(root, {UNIT: (text := unit(inputs="  capacity = 1\n"))})
+    write(root, {UNIT: unit(inputs="  capacity = 1\n"), "plan.txt": HUB_PLAN})
     cache(root / "prod", {"app/main.tf": HUB})
-    adopt(root, HUB_PLAN, "--applied", "HEAD")
-    assert (root / UNIT).read_text("utf-8") == text
+    found = report(root, "--plan", "plan.txt", "--applied", "HEAD")
+    assert [each["origin"] for each in found["planned_changes"]] == [origin]
 
 
 @pytest.mark.parametrize(
