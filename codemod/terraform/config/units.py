@@ -10,7 +10,7 @@ class UnitBlock(Declaration):
     """Answers for all that the unit runs, as a call does for an installed module."""
 
     @property
-    def address(self) -> str:  # type: ignore[override]
+    def address(self) -> str:
         return UNIT
 
 
