@@ -196,7 +196,10 @@ class _Comparison:
     def _values(self, live: Raw, planned: Raw, place: _Location) -> None:
         old, new = _or_empty(live, like=planned), _or_empty(planned, like=live)
         if isinstance(old, dict) and isinstance(new, dict) and not self._has_secret_key(old, new):
+            count = len(self.changes)
             self.entries(old, new, place, is_block=False)
+            if len(self.changes) == count and planned is None and _is_in_object(place.path):
+                self._record(live, None, place)  # an object of nulls, against null
         elif not isinstance(old, list) or not isinstance(new, list):
             self._record(live, planned, place)
         elif _are_blocks(old) and _are_blocks(new):

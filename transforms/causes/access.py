@@ -26,6 +26,7 @@ _GUARDS = _any_of(
     "token security protection waf remote_debugging private_endpoint private_link private_cluster trust "
     "audience scope"
 )
+_WAY_IN = re.compile(r"(public|anonymous|local_auth|shared_access_key)\w*_enabled|allow_\w*public\w*")
 _ADDRESS = re.compile(r"\d{1,3}(\.\d{1,3}){3}([/-].*)?|[0-9a-f:]*::[0-9a-f:]*(/\d+)?")
 
 
@@ -47,6 +48,11 @@ def grants_access(symptom: Symptom) -> bool:
 
 def bears_on_access(symptom: Symptom) -> bool:
     return grants_access(symptom) or names_access((*symptom.path, *_set_names(symptom.change.live)))
+
+
+def closes_access(symptom: Symptom) -> bool:
+    """Whether the live side has switched a way in off."""
+    return symptom.change.live is False and bool(_WAY_IN.fullmatch(snake(str(symptom.path[-1]))))
 
 
 def names_access(names: Iterable[object]) -> bool:
@@ -86,4 +92,9 @@ def leaves(value: PlanValue) -> Iterator[PlanValue]:
 
 def is_blank(value: PlanValue) -> bool:
     """Nothing in it is set or switched on."""
-    return not any(leaves(value))
+    return not any(leaf.strip() if isinstance(leaf, str) else leaf for leaf in leaves(value))
+
+
+def is_empty_text(value: PlanValue) -> bool:
+    """Some services say "none" with a space."""
+    return isinstance(value, str) and not value.strip()

@@ -6,10 +6,27 @@ from functools import partial
 
 from codemod import AttributeChange, Context, Fix, Hidden, Key, Refusal
 from codemod.rules import Diagnosis, Symptom, Validator, holds_hidden, unsafe
-from transforms.causes import azapi, calls
-from transforms.causes.access import bears_on_access, grants_access, is_blank, leaves, snake
+from transforms.causes import azapi, calls, stock
+from transforms.causes.access import (
+    bears_on_access,
+    closes_access,
+    grants_access,
+    is_blank,
+    is_empty_text,
+    leaves,
+    snake,
+)
 from transforms.causes.cures import Cure, first_of, ignoring, stating
-from transforms.causes.meaning import INSTANT, Difference, differences, document, last_name, likeness
+from transforms.causes.meaning import (
+    ARM_ID,
+    INSTANT,
+    Difference,
+    differences,
+    document,
+    is_for_creation,
+    last_name,
+    likeness,
+)
 
 _AUDIT = re.compile(
     r"(^|_)((created|updated|modified|changed|assigned)_(on|by|at|time|date)|last_modified|etag)(_|$)"
@@ -23,7 +40,6 @@ _PLATFORM_KEY = re.compile(
     r"hidden-|__|ms-resource-usage|aks-managed-|.*\.azure\.com/|APPINSIGHTS_|ApplicationInsightsAgent_|XDT_"
     r"|DiagnosticServices_|InstrumentationEngine_|SnapshotDebugger_|WEBSITE_(CONTENT|ENABLE_SYNC|HEALTHCHECK)"
 )
-_STOCK_NAME = re.compile(r"default|^consumption$")
 # Defender's scanner of a storage account, and the path that Cosmos DB keeps out of every index.
 _OWN_ITEM = re.compile(r'/providers/microsoft.security/datascanners/|/"_etag"/')
 _REASON = "Azure sets it."
@@ -69,12 +85,24 @@ def _of_set(symptom: Symptom) -> Diagnosis | None:
         return None
 
     def cure(context: Context) -> Fix:
-        return unsafe(ignoring(context, symptom, _REASON), "no edit of the code's value would be applied")
+        doubt = None if _is_overruled(symptom) else "no edit of the code's value would be applied"
+        return unsafe(ignoring(context, symptom, _REASON), doubt)
 
     is_grant = grants_access(symptom) and last_name(symptom.path) != "no_proxy"
     # With another name or place, it may be another resource than the code means.
     is_other = symptom.path in (("name",), ("location",), ("resource_group_name",))
     return Diagnosis(why, None if is_grant or is_other else cure, advice)
+
+
+def _is_overruled(symptom: Symptom) -> bool:
+    """The kind, or the name of a part, which Azure or a restore has chosen against the applied code."""
+    change = symptom.change
+    words = [side for side in (change.live, change.planned) if isinstance(side, str) and side]
+    if not change.forces_replacement or len(words) < 2 or symptom.configured.string != change.planned:
+        return False
+    is_plain = not any(ARM_ID.fullmatch(word) or "://" in word or "\n" in word for word in words)
+    is_own = last_name(symptom.path) == "kind" or (len(symptom.path) > 1 and symptom.path[-1] == "name")
+    return is_plain and is_own and not stock.may_cost(symptom) and not bears_on_access(symptom)
 
 
 def _of_unset(symptom: Symptom) -> Diagnosis:
@@ -99,7 +127,7 @@ def _cure(symptom: Symptom, context: Context) -> Fix:
         cures.insert(0, lambda _: azapi.switching(context, symptom, azapi.IGNORE_NULL, _is_nulled))
     if _is_stable(symptom):
         cures.insert(0, partial(_stating, symptom))
-    return unsafe(first_of(context, *cures), _doubt(symptom))
+    return unsafe(first_of(context, *cures), _doubt(context, symptom))
 
 
 def _is_written_as_null(symptom: Symptom) -> bool:
@@ -113,13 +141,29 @@ def _is_nulled(symptom: Symptom) -> bool:
     return symptom.change.planned is None
 
 
-def _doubt(symptom: Symptom) -> str | None:
+def _is_hollow(live: PlanValue) -> bool:
+    """An object of nulls."""
+    return isinstance(live, dict) and all(leaf is None for leaf in leaves(live))
+
+
+def _doubt(context: Context, symptom: Symptom) -> str | None:
     change = symptom.change
-    if bears_on_access(symptom) and change.live != "":
+    is_harmless = is_empty_text(change.live) or _is_hollow(change.live) or closes_access(symptom)
+    if bears_on_access(symptom) and not is_harmless:
         return "it bears on access, so someone should see that the live value is wanted"
-    if not _is_certain(symptom) and (change.live is True or change.planned not in (None, [], {})):
+    if not _is_certain(symptom) and not _is_likely(context, symptom):
         return "plan text cannot tell Azure's default from a setting that someone changed; a JSON plan can"
     return None
+
+
+def _is_likely(context: Context, symptom: Symptom) -> bool:
+    """What speaks for a default in plan text. Against the provider's own default, a word alone does not."""
+    change, last = symptom.change, symptom.path[-1]
+    if change.planned not in (None, [], {}):
+        return False
+    if isinstance(last, Key) and _PLATFORM_KEY.match(last):
+        return True
+    return stock.looks_stock(symptom) or (stock.is_common(context, symptom) and change.live is not True)
 
 
 def _is_certain(symptom: Symptom) -> bool:
@@ -136,7 +180,8 @@ def _is_azures_own(symptom: Symptom) -> bool:
     return (
         bool(_AUDIT.search(last_name(symptom.path)))
         or bool(_OWN_ITEM.search(str(live).lower()))
-        or live == ""
+        or is_empty_text(live)
+        or _is_hollow(live)
     )
 
 
@@ -160,6 +205,7 @@ def _may_be_default(symptom: Symptom) -> bool:
     if (
         grants_access(symptom)
         or _PROSE.search(last_name(path))
+        or (stock.looks_bought(symptom) and not _is_certain(symptom))
         or (symptom.change.is_noise and not _is_nulled(symptom))
     ):
         return False
@@ -168,8 +214,7 @@ def _may_be_default(symptom: Symptom) -> bool:
     if isinstance(path[-1], int) and isinstance(live, dict):
         is_first = not symptom.code_path or symptom.code_path[-1] == 0
         is_alone = sum(each.path[:-1] == path[:-1] for each in symptom.resource.changes) == 1
-        name = str(live.get("name", "default")).lower()
-        return is_blank(live) or (is_first and is_alone and bool(_STOCK_NAME.search(name)))
+        return is_blank(live) or (is_alone and (stock.has_stock_name(live) if "name" in live else is_first))
     return not isinstance(path[-1], int)
 
 
@@ -181,6 +226,8 @@ def _is_stable(symptom: Symptom) -> bool:
     if (is_blank(live) and (symptom.instance.editable and not _is_overridden(symptom))) or _AUDIT.search(
         name
     ):
+        return False
+    if is_for_creation(symptom.path):
         return False
     names = [name, *map(snake, live if isinstance(live, dict) else ())]
     return not any(map(_MOVING.search, names)) and not any(INSTANT.match(str(leaf)) for leaf in leaves(live))

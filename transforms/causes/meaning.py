@@ -20,6 +20,7 @@ class Likeness(StrEnum):
     """How two values that mean the same differ."""
 
     ID = "in the letter case of an id"
+    SCOPE = "in the scope before the id of a role"
     LOCATION = "in the spelling of a location"
     TIME = "in the form of a time or a duration"
     LAYOUT = "in the layout of a document"
@@ -48,7 +49,11 @@ _ORDERED = re.compile(
     r"step|stage|partition_key|path|index|column|cipher_suite|preferred|fallback|failover|forwarder|search|"
     r"activity|activities|rule|route|action|transform|ip_configuration|init_container|field|ip_restriction)s?(_|$)"
 )
-_UNORDERED = re.compile(r"ip_rule|action_group|network_rule|allowed_|_names$|_ids$|data_actions|not_actions")
+_UNORDERED = re.compile(
+    r"ip_rule|action_group|network_rule|allowed_|_names$|_ids$|data_actions|not_actions|_override|disabled_|exclu"
+)
+_ROLE = re.compile(r".*/providers/microsoft.authorization/roledefinitions/([0-9a-f-]{36})")
+_UTC = frozenset({"utc", "etc/utc", "coordinated universal time"})
 
 
 class Difference(NamedTuple):
@@ -93,6 +98,11 @@ def last_name(path: AttributePath) -> str:
     return snake(next(step for step in reversed(path) if isinstance(step, str)))
 
 
+def is_for_creation(path: AttributePath) -> bool:
+    """It says how the resource was made, which need not be how the code would make it again."""
+    return bool(re.search("^(create|creation|restore|recover|recovery|source)_", last_name(path)))
+
+
 def order_matters(path: AttributePath) -> bool:
     name = last_name(path)
     if "network_interface" in name:
@@ -132,6 +142,9 @@ def _of_strings(path: AttributePath, live: str, planned: str) -> Likeness | None
     if isinstance(path[-1], Key) and path[0] != "body":
         return None
     if all(ARM_ID.fullmatch(side) or GUID.fullmatch(side) for side in sides):
+        roles = [_ROLE.fullmatch(side.lower()) for side in sides]
+        if roles[0] and roles[1] and roles[0][1] == roles[1][1] and live.lower() != planned.lower():
+            return Likeness.SCOPE
         is_secret = re.search("secret|password|token|key$", name) and not ARM_ID.fullmatch(live)
         return (
             Likeness.ID if live.lower().strip("/") == planned.lower().strip("/") and not is_secret else None
@@ -151,10 +164,31 @@ def _of_strings(path: AttributePath, live: str, planned: str) -> Likeness | None
         return Likeness.LOCATION
     if (time := _time(live)) is not None and time == _time(planned):
         return Likeness.TIME
+    if re.search("time_?zone", name) and {live.lower(), planned.lower()} <= _UTC:
+        return Likeness.TIME
     if live.lower() == planned.lower():
         # The path of a URL or a file may tell cases apart.
         return None if re.search(r"^/|://.*/.*[A-Z]", f"{live}\n{planned}") else Likeness.CASE
-    return Likeness.FORM if "version" not in name and _plain(live) == _plain(planned) else None
+    if "version" not in name and _plain(live) == _plain(planned):
+        return Likeness.FORM
+    return _of_joined(path, live, planned)
+
+
+def _of_joined(path: AttributePath, live: str, planned: str) -> Likeness | None:
+    """A list in one string, as `a:1;b:2;` or `a, b`."""
+    separator = ";" if ";" in live + planned else ","
+    ours, theirs = (
+        [item.strip() for item in side.strip().removesuffix(separator).split(separator)]
+        for side in (live, planned)
+    )
+    if ours == theirs:
+        return Likeness.FORM
+    # Of two settings of one key, the later may win. Bare numbers may be fields, as of a point.
+    keys = {re.split("[:=]", item)[0] for item in ours}
+    is_set = len(keys) == len(ours) and not any(re.fullmatch(r"-?\d*\.?\d*", item) for item in ours)
+    is_path = separator == "," and "=" in live
+    is_same = is_set and not is_path and sorted(ours) == sorted(theirs)
+    return Likeness.ORDER if is_same and not order_matters(path) else None
 
 
 def _xml(text: str) -> str:

@@ -2,11 +2,12 @@
 
 import re
 
-from codemod import Context, Fix, Hidden, Key, Unknown
+from codemod import Context, Fix, Hidden, Key, Unknown, Versions
 from codemod.rules import Diagnosis, Symptom, holds_hidden, unsafe
 from transforms.causes import azapi
 from transforms.causes.access import bears_on_access, leaves
 from transforms.causes.cures import first_of, ignore_advice, ignoring
+from transforms.causes.meaning import is_for_creation, last_name
 
 _PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
 # Azure returns all of these, secret or not.
@@ -25,7 +26,9 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     is_missing = change.live in (None, []) and not change.partial
     is_listed = _is_listed(symptom)
     if not is_missing:
-        if change.live is Hidden.SENSITIVE and is_listed and symptom.is_drift:
+        # Azure masks the key in the connection string of a storage account.
+        is_masked = "storage_connection_string" in last_name(symptom.path)
+        if change.live is Hidden.SENSITIVE and (is_listed or is_masked) and symptom.is_drift:
             doubt = "the state has a value, which may be an older secret that the apply is to replace"
             return _diagnosis(symptom, "The provider does not read this secret back from Azure.", doubt)
         return None
@@ -46,8 +49,14 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     is_plain = not isinstance(change.planned, list | dict) and not bears_on_access(symptom)
     if symptom.is_drift and (change.forces_replacement or is_plain):
         why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
-        return _diagnosis(symptom, why, "the value may not be set in Azure, and would then never be")
+        doubt = "the value may not be set in Azure, and would then never be"
+        return _diagnosis(symptom, why, None if _only_tells_how_it_was_made(symptom) else doubt)
     return None
+
+
+def _only_tells_how_it_was_made(symptom: Symptom) -> bool:
+    is_mode = last_name(symptom.path).endswith(("_type", "_mode", "_option")) and not bears_on_access(symptom)
+    return symptom.change.forces_replacement and (is_mode or is_for_creation(symptom.path))
 
 
 def _diagnosis(symptom: Symptom, why: str, doubt: str | None, *, expected: bool = False) -> Diagnosis:
@@ -89,8 +98,11 @@ def _is_made_up(symptom: Symptom) -> bool:
 
 def _is_listed(symptom: Symptom) -> bool:
     scope = symptom.instance.scope
-    versions = scope.provider_versions(symptom.type.partition("_")[0])
-    return scope.workspace.knowledge.unread_at(symptom.type, symptom.path, versions) is not None
+    versions = [scope.provider_versions(symptom.type.partition("_")[0])]
+    if symptom.change.forces_replacement and symptom.change.live is None:
+        # The table has gaps, and what the newest release cannot read back, no older one could.
+        versions.append(Versions.parse(""))
+    return any(scope.workspace.knowledge.unread_at(symptom.type, symptom.path, each) for each in versions)
 
 
 def _is_secret(symptom: Symptom) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from codemod import AttributePath, Context, Fix, IgnoreChanges, Instance, Key, PlanValue, Refusal
-from codemod.rules import Cause, Diagnosis, Symptom, dotted, holds_hidden, unsafe
+from codemod.rules import Cause, Diagnosis, Symptom, blocks_at, dotted, holds_hidden, unsafe
 from transforms.azure.bugs import Bug, bugs_of, reason_for
-from transforms.causes import second_owner
+from transforms.causes import second_owner, stock
 from transforms.causes.access import bears_on_access, grants_access, is_blank, names_access
 from transforms.causes.constraints import is_raised_to, raising
 from transforms.causes.cures import first_of, ignoring
@@ -99,7 +99,7 @@ def _ignoring(symptom: Symptom, bug: Bug, context: Context) -> Fix:
     [edit] = fix.edits
     assert isinstance(edit, IgnoreChanges)
     live, [path] = symptom.change.live, edit.paths
-    if len(dotted(path)) < len(bug.path):
+    if len(dotted(path)) < len(bug.path) or (isinstance(live, dict) and blocks_at(symptom.instance, path)):
         return unsafe(fix, "no plan would show a block there that is added, changed or removed")
     if bug.sort == "case" and isinstance(live, str):
         return fix
@@ -137,7 +137,9 @@ def _sorted(value: PlanValue, key: Callable[[PlanValue], str]) -> list[str]:
 
 
 def _differs_in_order(symptom: Symptom, bug: Bug) -> bool:
-    """Blocks are left to same-meaning, which moves them: to ignore them all would hide far more."""
+    """Blocks and references are left to same-meaning, which moves them: to ignore them would hide more."""
+    if any(item.target() for item in symptom.configured.elements()):
+        return False
     live, planned = symptom.change.live, symptom.change.planned
     is_plain = isinstance(live, list) and not any(isinstance(item, dict) for item in live)
     return is_plain and _is_at(symptom, bug) and _sorted(live, repr) == _sorted(planned, repr)
@@ -184,7 +186,8 @@ def _is_any_false_diff(symptom: Symptom, bug: Bug) -> bool:
     if (live := document(change.live)) and (planned := document(change.planned)):
         extra = list(differences((), live, planned))
         return all(each.planned is None and each.path and not names_access(each.path) for each in extra)
-    return _is_unread(symptom, bug) or _is_unset(symptom, bug)
+    is_stock = change.planned is None and stock.has_stock_name(change.live) and stock.looks_stock(symptom)
+    return is_stock or _is_unread(symptom, bug) or _is_unset(symptom, bug)
 
 
 def _replaces(symptom: Symptom, bug: Bug) -> bool:

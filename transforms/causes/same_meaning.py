@@ -6,7 +6,7 @@ from functools import partial
 
 from codemod import Context, Fix, IgnoreChanges, Refusal, Safety, Surround, ignore, quote
 from codemod.rules import Diagnosis, Swap, Symptom, swaps_of, unsafe
-from transforms.causes import azapi, calls
+from transforms.causes import azapi, calls, recasing
 from transforms.causes.access import bears_on_access
 from transforms.causes.cures import Cure, first_of, ignoring, stating
 from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness, order_matters
@@ -30,12 +30,14 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
             path=swap.stem,
         )
     how = likeness(symptom.path, change.live, change.planned)
-    if how is None:
+    # role-definition-scope knows when the scope of an assignment's role matters.
+    if how is None or (how is Likeness.SCOPE and symptom.type == "azurerm_role_assignment"):
         return None
     is_case = how in (Likeness.ID, Likeness.CASE) and _differs_in_case(symptom)
     is_cured = (is_case and azapi.has_switch(symptom, azapi.IGNORE_CASING)) or (
         how is Likeness.LAYOUT and _is_normalised(symptom)
     )
+    is_cured = is_cured or (how is Likeness.ID and recasing.is_done(symptom))
     return Diagnosis(
         f"Both sides mean the same: they differ only {how}.",
         partial(_cure, symptom, how, is_case),
@@ -86,6 +88,8 @@ def _ignoring(symptom: Symptom, how: Likeness, context: Context) -> Fix:
     [edit] = fix.edits
     if is_one_value and isinstance(edit, IgnoreChanges) and edit.paths == (symptom.code_path,):
         return fix
+    if how is Likeness.ID and (narrower := recasing.fix(symptom)):
+        return narrower
     access = ", also where it grants access" * bears_on_access(symptom)
     return unsafe(fix, _HIDES_ITEMS + access)
 

@@ -26,6 +26,7 @@ _OWNED = {
     "azurerm_spring_cloud_active_deployment": ("active_deployment_name",),
 }
 _PATCHES = ("azapi_update_resource", "azapi_resource_action")
+_JOINS = ("_member", "_association", "_attachment", "_binding", "_connection", "_link")
 _FILLER = frozenset({"id", "name", "enabled", "association", "assignment", "attachment", "configuration"})
 
 
@@ -152,6 +153,8 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
         for word in fact.words
     ):
         return True
+    if _joins(owner, names[-1]):
+        return True
     # As azuread_group_member is to the `members` of azuread_group.
     if not owner.type.startswith(f"{symptom.type}_") or symptom.change.planned not in (
         None,
@@ -163,6 +166,13 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
     # An argument inside a block that the parent declares is the parent's, as in a cluster's default pool.
     whole = [name for name in names[:-1] if not symptom.instance.has(name)] + names[-1:]
     return bool(own) and any(_words(name)[-len(own) :] == own for name in whole)
+
+
+def _joins(owner: Instance, name: str) -> bool:
+    """A resource that only joins two others, and names the other one as the argument does."""
+    if not owner.type.endswith(_JOINS) or not name.endswith(("_id", "_ids")):
+        return False
+    return any(_words(each.replace("_object_", "_")) == _words(name) for each in owner.attribute_names())
 
 
 def _lists(symptom: Symptom) -> list[PlanValue]:
