@@ -242,8 +242,15 @@ class _Comparison:
                 confirmed_drift=drift is not None and drift.confirms(path, live, planned),
                 restores=drift is not None and drift.restores(path, live, planned),
                 recomputed=self._raw.action is Action.REPLACE and not forces and _is_unknown(planned),
+                excerpts=self._excerpts(live, planned, place),
             )
         )
+
+    def _excerpts(self, live: Raw, planned: Raw, place: _Location) -> tuple[str, str] | None:
+        if not isinstance(live, Opaque) or not isinstance(planned, Opaque):
+            return None
+        before, after = (self._show(side.excerpt, place) for side in (live, planned))
+        return (before, after) if isinstance(before, str) and isinstance(after, str) else None
 
     def _show(self, value: Raw, place: _Location) -> PlanValue:
         is_block = isinstance(place.path[-1], int)

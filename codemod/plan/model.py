@@ -120,6 +120,8 @@ class AttributeChange:
     recomputed: bool = False
     # Besides the confirmed drift, the planned value is the stored one: the plan only takes the drift back.
     restores: bool = False
+    # Of a JSON document whose unchanged parts plan text leaves out: the live and the planned rest.
+    excerpts: tuple[str, str] | None = field(default=None, compare=False, repr=False)
 
     @property
     def is_noise(self) -> bool:

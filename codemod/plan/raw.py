@@ -17,10 +17,12 @@ Raw: TypeAlias = Any
 class Opaque:
     """A value that can be compared but not shown. With no content given, it equals only itself."""
 
-    __slots__ = ("content", "shown_as")
+    __slots__ = ("content", "excerpt", "shown_as")
 
     def __init__(self, shown_as: Hidden, content: Raw = ...) -> None:
         self.shown_as = shown_as
+        # What plan text shows of a JSON document whose unchanged parts it leaves out.
+        self.excerpt: str | None = None
         self.content = object() if content is ... else content
 
     def __eq__(self, other: object) -> bool:

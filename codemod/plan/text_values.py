@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from codemod.plan.address import unquote
@@ -134,7 +135,7 @@ class BodyReader:
         elif opener[0] == "[":
             sides = self._items(frame, path)
         elif opener[0] == "jsonencode(":
-            sides = Sides(*map(_json_text, self._items(frame, path)))
+            sides = self._document(frame, path)
         else:
             sides = self._heredoc(frame)
         rest = None if frame.tail is None else self._skip_remarks(frame.tail, path)
@@ -156,6 +157,17 @@ class BodyReader:
                 after.append(item.after)
         before.partial = after.partial = frame.hides_entries
         return Sides(before, after) if frame.whole else _opaque()
+
+    def _document(self, frame: Frame, path: AttributePath) -> Sides:
+        losses = self._cursor.losses
+        shown = self._items(frame, path)
+        sides = Sides(*map(_json_text, shown))
+        if self._cursor.losses == losses and _are_aligned(*shown):
+            for side, documents in zip(sides, shown, strict=True):
+                if isinstance(side, Opaque) and is_partial(documents) and len(documents) == 1:
+                    with suppress(TypeError):
+                        side.excerpt = json.dumps(documents[0], ensure_ascii=False)
+        return sides
 
     def _heredoc(self, frame: Frame) -> Sides:
         lines = list(self._cursor.heredoc(frame))
@@ -203,6 +215,20 @@ def _json_text(documents: Raw) -> Raw:
         except TypeError:
             pass  # part of it is hidden
     return Opaque(Hidden.UNREADABLE)
+
+
+def _are_aligned(before: Raw, after: Raw) -> bool:
+    """Whether each list item that is shown in part faces its own other side."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        return all(_are_aligned(before.get(name), after.get(name)) for name in {**before, **after})
+    if not is_partial(before) and not is_partial(after):
+        return True
+    if not isinstance(before, list) or not isinstance(after, list) or len(before) != len(after):
+        return False
+    return all(
+        _are_aligned(old, new) and (not is_partial(old) or not isinstance(old, ShownDict) or old.twin is new)
+        for old, new in zip(before, after, strict=True)
+    )
 
 
 def _as_element(sides: Sides, marker: str, whole: bool) -> Sides:

@@ -13,7 +13,7 @@ from codemod.rules.block_edits import (
 )
 from codemod.rules.causes import Cause, CauseRule, Diagnosis, Symptom, unsafe
 from codemod.rules.definitions import Place, Serves, places, trial
-from codemod.rules.documents import document
+from codemod.rules.documents import document, is_same_document
 from codemod.rules.evidence import blocks_at, fitting
 from codemod.rules.finding import listed
 from codemod.rules.guard import attribute_read, bypass, managed_twin
@@ -83,6 +83,7 @@ __all__ = [
     "is_foreign",
     "is_library",
     "is_override",
+    "is_same_document",
     "list_edits",
     "listed",
     "live_value",

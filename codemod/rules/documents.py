@@ -85,6 +85,11 @@ def fits(ours: PlanValue, theirs: PlanValue) -> bool:
     return ours is Hidden.UNKNOWN or (ours == theirs and isinstance(ours, bool) == isinstance(theirs, bool))
 
 
+def is_same_document(live: PlanValue, planned: PlanValue) -> bool:
+    """Whether two strings of JSON differ in layout at most."""
+    return (ours := document(live)) is not None and fits(ours, document(planned))
+
+
 def states_live_document(value: Value, change: AttributeChange) -> bool:
     live, planned = document(change.live), document(change.planned)
     if live is None or planned is None:

@@ -299,7 +299,6 @@ def test_the_origin_decides_the_tier(repo, applied, stored, options, origin):
 @pytest.mark.parametrize(
     ("name", "live", "planned", "origin"),
     [
-        ("owner_id", "/Groups/A", "/groups/a", "unasked"),
         ("path", "/Groups/A", "/groups/a", "undecided"),
         ("policy", '{"b": 1, "a": 2}', '{"a":2,"b":1}', "unasked"),
         ("policy", '{"a": 1}', '{"a": true}', "undecided"),

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from codemod import AttributeChange, Context, Fix, Hidden, Key, Refusal
+from codemod import AttributeChange, Context, Fix, Hidden, Key, PlanValue, Refusal
 from codemod.rules import Diagnosis, Symptom, Validator, holds_hidden, unsafe
 from transforms.causes import azapi, calls, stock
 from transforms.causes.access import (
@@ -43,6 +43,7 @@ _PLATFORM_KEY = re.compile(
 # Defender's scanner of a storage account, and the path that Cosmos DB keeps out of every index.
 _OWN_ITEM = re.compile(r'/providers/microsoft.security/datascanners/|/"_etag"/')
 _REASON = "Azure sets it."
+_NO_RECORD = "plan text cannot tell Azure's default from a setting that someone changed; a JSON plan can"
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
@@ -152,7 +153,7 @@ def _doubt(context: Context, symptom: Symptom) -> str | None:
     if bears_on_access(symptom) and not is_harmless:
         return "it bears on access, so someone should see that the live value is wanted"
     if not _is_certain(symptom) and not _is_likely(context, symptom):
-        return "plan text cannot tell Azure's default from a setting that someone changed; a JSON plan can"
+        return _NO_RECORD
     return None
 
 
@@ -162,6 +163,10 @@ def _is_likely(context: Context, symptom: Symptom) -> bool:
     if change.planned not in (None, [], {}):
         return False
     if isinstance(last, Key) and _PLATFORM_KEY.match(last):
+        return True
+    # azapi reads back only the properties that the code names, so nobody has added this one since.
+    is_unnamed = azapi.is_in_body(symptom) and not _is_written_as_null(symptom)
+    if is_unnamed and not any(isinstance(step, int) for step in symptom.path) and not stock.may_cost(symptom):
         return True
     return stock.looks_stock(symptom) or (stock.is_common(context, symptom) and change.live is not True)
 

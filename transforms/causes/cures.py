@@ -38,7 +38,9 @@ def sparing_others(
     diagnoses, plan, resource = context.diagnoses, symptom.plan, symptom.resource
     own = diagnoses.find(symptom.instance, plan, resource, symptom.path)
     for change in resource.changes:
-        if change is symptom.change or change.recomputed or change.is_noise or not hides(change.path):
+        # The symptom has a completed copy of an excerpt.
+        is_own = change is symptom.change or (change.excerpts and change.path == symptom.path)
+        if is_own or change.recomputed or change.is_noise or not hides(change.path):
             continue
         case = diagnoses.find(symptom.instance, plan, resource, change.path)
         other = case.symptom if case else replace(symptom, change=change)

@@ -52,7 +52,8 @@ RULES = (
             "locations, lays out JSON and XML anew, and sorts lists. The provider compares the text, and "
             "plans a change that changes nothing.",
             edit="A literal takes the live spelling or order. A reference stays, and is ignored; in an "
-            "azapi body, `ignore_casing` is turned on. A document that differs in whitespace alone gets a "
+            "azapi body, `ignore_casing` is turned on, and in a set of blocks it gets a `replace()`. "
+            "A document that differs in whitespace alone gets a "
             "`replace()` (unsafe). Tag values, secrets, free text and lists whose order matters are left "
             "alone.",
             effect="Nothing to apply. Where a reference is ignored, a later edit of it is ignored too.",
@@ -87,8 +88,8 @@ RULES = (
             "provider reads it back, and plans to remove it, or to replace the resource.",
             edit="States a stable value. Ignores one that moves, such as a time stamp or a version, and one "
             "that the provider would refuse; in an azapi body, `ignore_null_property` is turned on. Unsafe "
-            "where the value bears on access, or where plan text cannot tell it from a switch that someone "
-            "turned. Addresses, firewall rules and role assignments are never kept.",
+            "where the value bears on access, or where plan text cannot tell it from a value that someone "
+            "set. Addresses, firewall rules and role assignments are never kept.",
             effect="Nothing to apply.",
             example='   allocation_method = "Static"\n+  zones             = ["1", "2", "3"]',
             link=f"{_ISSUES}/29118",

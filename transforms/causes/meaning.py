@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from codemod import AttributePath, Key, PlanValue
 from codemod.rules import document as document
-from codemod.rules import holds_hidden
+from codemod.rules import holds_hidden, is_same_document
 from transforms.causes.access import snake
 
 
@@ -150,7 +150,7 @@ def _of_strings(path: AttributePath, live: str, planned: str) -> Likeness | None
             Likeness.ID if live.lower().strip("/") == planned.lower().strip("/") and not is_secret else None
         )
     if (ours := document(live)) is not None and (theirs := document(planned)) is not None:
-        return Likeness.LAYOUT if _counted([ours]) == _counted([theirs]) else likeness(path, ours, theirs)
+        return Likeness.LAYOUT if is_same_document(live, planned) else likeness(path, ours, theirs)
     if all(side.lstrip().startswith("<") for side in sides):
         return Likeness.LAYOUT if _xml(live) == _xml(planned) else None
     if live.splitlines() == planned.splitlines() or live.rstrip("\r\n") == planned.rstrip("\r\n"):

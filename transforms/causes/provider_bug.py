@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from codemod import AttributePath, Context, Fix, IgnoreChanges, Instance, Key, PlanValue, Refusal
-from codemod.rules import Cause, Diagnosis, Symptom, blocks_at, dotted, holds_hidden, unsafe
+from codemod.rules import Cause, Diagnosis, Symptom, blocks_at, dotted, holds_hidden, is_same_document, unsafe
 from transforms.azure.bugs import Bug, bugs_of, reason_for
 from transforms.causes import second_owner, stock
 from transforms.causes.access import bears_on_access, grants_access, is_blank, names_access
@@ -146,8 +146,7 @@ def _differs_in_order(symptom: Symptom, bug: Bug) -> bool:
 
 
 def _differs_in_layout(symptom: Symptom, bug: Bug) -> bool:
-    live = document(symptom.change.live)
-    return _is_at(symptom, bug) and live is not None and live == document(symptom.change.planned)
+    return _is_at(symptom, bug) and is_same_document(symptom.change.live, symptom.change.planned)
 
 
 def _is_unset(symptom: Symptom, bug: Bug) -> bool:

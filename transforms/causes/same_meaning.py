@@ -21,7 +21,7 @@ _HIDES_ITEMS = "no plan would show an item that is added, changed or removed"
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
     swaps = swaps_of(symptom.instance if symptom.in_sight else None, symptom.resource, change)
-    if swap := next(filter(_may_move, swaps), None):
+    if swap := next((each for each in swaps if _may_move(symptom, each)), None):
         return Diagnosis(
             f"Both sides mean the same: they differ only {Likeness.ORDER}.",
             partial(_reordering, symptom, swap),
@@ -47,8 +47,13 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     )
 
 
-def _may_move(swap: Swap) -> bool:
-    return not order_matters(swap.stem) or all(not _RANKS.isdisjoint(block) for block in swap.live)
+def _may_move(symptom: Symptom, swap: Swap) -> bool:
+    if not order_matters(swap.stem) or all(not _RANKS.isdisjoint(block) for block in swap.live):
+        return True
+    # In an azapi body, an item's rank lies among its `properties`.
+    paths = (each.path for each in symptom.resource.changes if each.path[: len(swap.stem)] == swap.stem)
+    ranks = [path for path in paths if path[len(swap.stem) + 1 :] == ("properties", "priority")]
+    return len(ranks) == len(swap.live)
 
 
 def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> Fix:

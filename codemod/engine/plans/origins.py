@@ -1,15 +1,15 @@
 """Who asked for a planned change."""
 
-import json
 from collections.abc import Iterable, Sequence
 
 from codemod.engine.results import Origin
-from codemod.plan import Action, AttributeChange, PlanValue, ResourceChange
+from codemod.plan import Action, AttributeChange, ResourceChange
 from codemod.plan.model import value_at
 from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.applied.values import EditStatus, highest
+from codemod.rules.documents import is_same_document
 from codemod.rules.evidence import call_out_of_sight, locate
-from codemod.syntax import AttributePath, Key
+from codemod.syntax import Key
 from codemod.terraform import Instance, Scope
 
 
@@ -72,29 +72,12 @@ def _decided(history: AppliedHistory, verdict: EditStatus, change: AttributeChan
 
 
 def _means_the_same(change: AttributeChange) -> bool:
-    """A map's values are free text."""
+    """For any provider. What Azure takes for the same is for its rules to say, through `expected`."""
     if change.is_noise:
         # An explicit `false` or `0` is a value, where the provider's default is another.
         return not isinstance(change.planned, int | float)
-    if any(isinstance(step, Key) for step in change.path):
-        return False
-    live, planned = (_meaning(side, change.path) for side in (change.live, change.planned))
-    return live is not None and live == planned
-
-
-def _meaning(value: PlanValue, path: AttributePath) -> object:
-    """None where only the very same value means the same."""
-    if isinstance(value, list):
-        items = [_meaning(item, path) for item in value]
-        return None if None in items else items
-    if not isinstance(value, str):
-        return None
-    if value.startswith("/") and str(path[-1]).rpartition("_")[2] in ("id", "ids", "scope", "scopes"):
-        return value.lower()
-    try:
-        return json.dumps(json.loads(value), sort_keys=True) if value.lstrip()[:1] in ("{", "[") else None
-    except (ValueError, RecursionError):
-        return None
+    is_free_text = any(isinstance(step, Key) for step in change.path)
+    return not is_free_text and is_same_document(change.live, change.planned)
 
 
 def _block_names(resource: ResourceChange, change: AttributeChange) -> dict[int, str]:

@@ -20,6 +20,7 @@ from codemod.rules.evidence import (
     placed,
     still_planned,
 )
+from codemod.rules.excerpts import completed
 from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
 from codemod.rules.swaps import item_order, swaps_of
@@ -117,6 +118,8 @@ def real_changes(
         return change.recomputed or unset or (member is not None and member.read_only)
 
     changes = [change for change in resource.changes if not is_effect(change)]
+    if instance is not None:
+        changes = [completed(instance, resource, change) for change in changes]
     return [change for change in changes if change.forces_replacement or not change.is_noise] or changes
 
 
