@@ -1,6 +1,8 @@
 """What an upgrade did to each root, and what is left to do."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from codemod.engine import Outcome
@@ -16,11 +18,16 @@ _HEADINGS = {
 }
 _COLOURS = {Stage.UPGRADED: Ansi.GREEN, Stage.BLOCKED: Ansi.RED, Stage.APPLY_FIRST: Ansi.YELLOW}
 _MOST_PLACES = 8
+_COMMON = "For several roots"
+# A message that more sets of roots have is said once, for all of them.
+_MOST_REPEATS = 2
 
 
 def checklist_text(outcome: Outcome, view: View) -> str:
     lines: list[str] = []
-    for move in _shown(outcome.moves, view):
+    for move in _with_common_last(_shown(outcome.moves, view)):
+        if not move.progress:
+            lines.append(f"{view.paint(_COMMON, Ansi.BOLD)}:")
         for title, roots in move.steps().items():
             colour = _COLOURS.get(roots[0].stage, Ansi.DIM)
             names = ", ".join(view.path(each.root) for each in roots)
@@ -31,7 +38,9 @@ def checklist_text(outcome: Outcome, view: View) -> str:
                 lines.append(view.paint(f"  [ ] {message}"))
                 places = [f"{view.place(each.path, each.line)} {each.address}".rstrip() for each in todos]
                 if not _goes_without_saying(move, todos):
-                    lines += (view.paint(f"        {each}", Ansi.DIM) for each in _cut(places, view))
+                    # In the common part, only the places tell which roots are meant.
+                    shown = _cut(places, view) if move.progress else places
+                    lines += (view.paint(f"        {each}", Ansi.DIM) for each in shown)
         lines.append("")
     return join_lines(lines)
 
@@ -59,7 +68,9 @@ def checklist_summary(outcome: Outcome, view: View) -> str:
 
 def checklist_markdown(moves: Sequence[Move], base: Path) -> str:
     view, blocks = View(base, verbose=True), []
-    for move in moves:
+    for move in _with_common_last(moves):
+        if not move.progress:
+            blocks.append(f"### {_COMMON}")
         for title, roots in move.steps().items():
             names = ", ".join(_cut([code(view.path(each.root)) for each in roots], View(base)))
             blocks.append(f"### {names}: {prose(title)}")
@@ -92,6 +103,26 @@ def checklist_sections(move: Move) -> Iterator[tuple[TodoKind, str, dict[str, li
 
 def _shown(moves: Sequence[Move], view: View) -> list[Move]:
     return [move for move in moves if view.verbose or move.checklist or move.changes]
+
+
+def _with_common_last(moves: Sequence[Move]) -> list[Move]:
+    """What many sets of roots would repeat goes into one more move, of no roots. Blockers stay."""
+    kinds = (TodoKind.REVIEW, TodoKind.NEXT)
+    counts = Counter(
+        message
+        for move in moves
+        for message in {todo.message for todo in move.checklist if todo.kind in kinds}
+    )
+
+    def is_common(todo: Todo) -> bool:
+        return todo.kind in kinds and counts[todo.message] > _MOST_REPEATS
+
+    common = dict.fromkeys(todo for move in moves for todo in move.checklist if is_common(todo))
+    if not common:
+        return list(moves)
+    own = [move._replace(checklist=tuple(filterfalse(is_common, move.checklist))) for move in moves]
+    ordered = tuple(sorted(common, key=lambda todo: kinds.index(todo.kind)))
+    return [*own, moves[0]._replace(progress=(), changes=(), findings=(), checklist=ordered)]
 
 
 def _sections(move: Move) -> Iterator[tuple[TodoKind, dict[str, list[Todo]]]]:

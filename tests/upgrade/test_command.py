@@ -5,7 +5,7 @@ import pytest
 
 from codemod.edit import WriteError
 from codemod.engine import write_groups
-from tests.upgrade.support import NIC, RETIRED, lock, root
+from tests.upgrade.support import ADDRESS, NIC, RETIRED, lock, root
 from tests.verify.conftest import terraform
 
 __all__ = ["terraform"]
@@ -85,3 +85,15 @@ def test_verify_rolls_back_an_upgrade_that_would_replace(estate, terraform):
     result = estate.repo.run("upgrade", "--to", "4", "--write", "--verify=plan")
     assert "makes the plan replace x_y.ip" in result.stderr
     assert estate.code("a") == root("~> 3.0") + NIC
+
+
+@pytest.mark.parametrize("options", [(), ("--output-format", "markdown")])
+def test_what_many_roots_share_is_said_once_but_a_blocker_under_each(estate, options):
+    estate.write(
+        **dict.fromkeys("abc", root("~> 3.0") + ADDRESS), **dict.fromkeys("xyz", root("~> 3.0") + RETIRED)
+    )
+    result = estate.repo.run("upgrade", "--to", "4", *options)
+    own, common = (result.text if options else result.stderr).split("For several roots")
+    assert (own.count("has no azurerm_mysql_server"), own.count("Basic is kept")) == (3, 0)
+    assert common.count("Basic is kept") == 1
+    assert all(f"{name}/main.tf" in common for name in "abc")
