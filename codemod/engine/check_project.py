@@ -32,8 +32,9 @@ from codemod.engine.settings import ALL
 from codemod.engine.sources import Sources
 from codemod.engine.write_groups import group_changes
 from codemod.errors import describe_exception, is_out_of_memory
+from codemod.plan import looks_secret
 from codemod.rules.finding import Fix, Safety
-from codemod.syntax import Block, Document, ParseError, Site
+from codemod.syntax import Block, Document, ParseError, Site, format_path
 from codemod.terraform import Declaration, EvaluationLimit, Project, RootConfig, Step, is_foreign
 from codemod.terraform.config.coverage import Coverage
 from codemod.terraform.eval.budget import LIMIT_PASSED
@@ -153,9 +154,16 @@ class _ProjectCheck:
         first = self._first
         fixes = (candidate.fix for candidate in first.candidates.values() if candidate.fix)
         expected = {place for fix in fixes if fix.expected for place in fix.resolves}
-        return tuple(
-            planned_changes(first.evidence, result.last.workspace, first.history, expected, first.diagnoses)
+        found = planned_changes(
+            first.evidence, result.last.workspace, first.history, expected, first.diagnoses
         )
+        return tuple(map(self._with_secret_keys, found))
+
+    def _with_secret_keys(self, change: PlannedChange) -> PlannedChange:
+        echoes = (f"{cause.address} {cause.through}" for cause in change.causes)
+        texts = (change.address, format_path(change.path), change.explanation, change.advice, *echoes)
+        keys = self._describer.quoting.secret_keys(" ".join(texts))
+        return replace(change, secret_keys=keys) if keys else change
 
     def _unread_history(self) -> Iterator[str]:
         history = self._first.history
@@ -247,6 +255,7 @@ class Describer:
         site = self._original(finding.block)
         end_line, end_column = site.document.position(site.node.inside)
         folders = (finding.block.module.folder, *candidate.also_in)
+        subject = candidate.key.subject
         return ReportedFinding(
             rule=candidate.rule.name,
             harm=candidate.rule.transform.harm,
@@ -262,7 +271,8 @@ class Describer:
             roots=tuple(sorted({root for folder in folders for root in self._roots_of(folder)})),
             chain=tuple(self._step(step) for step in finding.chain if not step.silent),
             fix=self._fix(candidate, finding.fix, applied) if finding.fix else None,
-            subject=candidate.key.subject,
+            subject=subject,
+            is_subject_private=looks_secret(subject) or self.quoting.message(subject) != subject,
         )
 
     def skipped(self) -> Iterator[Skipped]:

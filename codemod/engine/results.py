@@ -118,6 +118,8 @@ class ReportedFinding:
     chain: tuple[ChainStep, ...] = ()
     fix: ReportedFix | None = None
     subject: str = ""
+    # The subject may repeat a secret, so reports show a digest of it.
+    is_subject_private: bool = False
 
     @property
     def key(self) -> FindingKey:
@@ -227,6 +229,8 @@ class PlannedChange:
     persists: bool = False
     # A fix has brought it about, and has said so.
     pending: bool = False
+    # The keys in its address, its path or its words that no report may show.
+    secret_keys: frozenset[str] = frozenset()
 
     @property
     def place(self) -> tuple[str, str, AttributePath]:

@@ -67,6 +67,31 @@ def _any_hint() -> re.Pattern[str]:
     return re.compile("|".join(re.escape(hint) for hints, _ in _FORMS for hint in hints))
 
 
+def looks_random(text: str) -> bool:
+    """Whether all of it reads like a generated token: both cases and digits, changing every few letters."""
+    if len(text) < 16 or not re.fullmatch(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z0-9+/=_~-]+", text):
+        return False
+    runs = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]+|[a-z]+|\d+", text)
+    is_choppy = len(runs) * 2.5 >= len(text)
+    return is_choppy and len(re.findall("[/_-]", text)) * 8 <= len(text)
+
+
+def is_secret_key(key: str) -> bool:
+    """Of a map or of `for_each`. Keys are names as a rule, so it takes a sign of a credential."""
+    return looks_secret(key) or looks_random(key)
+
+
+def is_url_with_token(text: str) -> bool:
+    """As a webhook's, where to know the address is all that it takes."""
+    if not text.startswith(("http://", "https://")):
+        return False
+    host, _, rest = text.partition("//")[2].partition("/")
+    if re.search(r"\.(?:vault|managedhsm)\.", host):
+        return False
+    token = rf"[0-9a-f]{{32,}}|{_GUID}" if re.search(r"hook|\?", text) else "[0-9a-f]{32}"
+    return any(looks_random(part) or re.fullmatch(token, part) for part in re.split("[/?&=:#]", rest))
+
+
 def name_words(name: str) -> list[str]:
     """The words of a name in any style, in lower case."""
     return [word.lower() for word in re.findall(_WORDS, name)]

@@ -12,7 +12,9 @@ from codemod.plan.credentials import (
     inner_name,
     is_harmless,
     is_public,
+    is_url_with_token,
     json_document,
+    looks_random,
     looks_secret,
     names_secret,
 )
@@ -79,7 +81,7 @@ class Redactor:
     def has_secret_key(self, entries: dict[str, Raw]) -> bool:
         if self._harmless_keys.issuperset(entries):
             return False
-        if any(self._holds_secret(name) for name in entries.keys() - self._harmless_keys):
+        if any(self._holds_secret(key) or looks_random(key) for key in entries.keys() - self._harmless_keys):
             return True
         self._harmless_keys.update(entries)
         return False
@@ -153,7 +155,7 @@ def mark(value: PlanValue, setting: Setting | None, step: str | int) -> PlanValu
     if not isinstance(value, str) or isinstance(value, Approximate):
         return value
     if setting is None and json_document(value) is None:
-        return value
+        return Unvetted(value) if is_url_with_token(value) else value
     name, is_prose = setting or Setting("")
     return value if is_harmless(value, name, is_prose=is_prose) else Unvetted(value)
 

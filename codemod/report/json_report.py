@@ -1,5 +1,7 @@
 """The report for programs."""
 
+from hashlib import sha256
+
 from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
 from codemod.engine.results import Move
 from codemod.report.coverage import coverage_data
@@ -50,13 +52,18 @@ def _finding(finding: ReportedFinding, view: View) -> dict[str, object]:
         "message": finding.message,
         "fix": _fix(finding.fix, view) if finding.fix else None,
         "harm": finding.harm,
-        "subject": finding.subject,
+        "subject": _subject(finding),
         "roots": [view.path(root) for root in finding.roots],
         "chain": [
             {"label": step.label, "path": step.path and view.path(step.path), "line": step.line}
             for step in finding.chain
         ],
     }
+
+
+def _subject(finding: ReportedFinding) -> str:
+    text = finding.subject
+    return sha256(text.encode(errors="replace")).hexdigest() if finding.is_subject_private else text
 
 
 def _fix(fix: ReportedFix, view: View) -> dict[str, object]:

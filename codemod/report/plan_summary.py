@@ -5,6 +5,7 @@ from itertools import groupby
 
 from codemod.engine import EchoSource, Origin, Outcome, PlannedChange, Remedy, Safety
 from codemod.engine.plans.account import AccountEntry, Fate, Left, account, what_is_left
+from codemod.engine.privacy.quoting import without_keys
 from codemod.plan import Action, looks_secret
 from codemod.report.coverage import coverage_lines
 from codemod.report.display import Ansi, View, join_lines, plural
@@ -80,9 +81,9 @@ def _destroys(change: PlannedChange) -> bool:
 def _line(entry: AccountEntry, adopting: bool) -> str:
     change = entry.change
     action = "destroy" if change.action is Action.DELETE else change.action
-    line = f"{action} {_shown(change.address)}"
+    line = f"{action} {_shown(change, change.address)}"
     if change.path:
-        line += f": {_shown(format_path(change.path))}"
+        line += f": {_shown(change, format_path(change.path))}"
     marks = ["forces replacement"] * (change.forces_replacement and bool(change.path))
     marks += ["confirmed drift"] * change.confirmed
     marks += [_ORIGINS[change.origin]] if change.origin in _ORIGINS else []
@@ -99,14 +100,14 @@ def _details(entry: AccountEntry, adopting: bool) -> Iterator[str]:
     if change.pending:
         yield "a fix has left it to apply"
         return
-    yield from map(_echo, change.causes)
+    yield from (_echo(change, cause) for cause in change.causes)
     if change.note:
-        yield _shown(change.note)
+        yield _shown(change, change.note)
     # A specific rule has said more in its finding.
     is_general = all(finding.rule == change.cause for finding in entry.findings)
     if not adopting and entry.fate is not Fate.OUTDATED and is_general:
         words = [f"{change.cause}: {change.explanation}"] if change.cause else []
-        yield from (_shown(text) for text in (*words, _next_step(entry)) if text)
+        yield from (_shown(change, text) for text in (*words, _next_step(entry)) if text)
 
 
 def _next_step(entry: AccountEntry) -> str:
@@ -134,14 +135,17 @@ def _next_step(entry: AccountEntry) -> str:
     return ""
 
 
-def _echo(cause: EchoSource) -> str:
+def _echo(change: PlannedChange, cause: EchoSource) -> str:
     if cause.through:
-        return f"an echo of {_shown(cause.address)}, whose change defers {_shown(cause.through)}"
-    return f"an echo of {_shown(cause.address)}, which is replaced or created"
+        return (
+            f"an echo of {_shown(change, cause.address)}, whose change defers {_shown(change, cause.through)}"
+        )
+    return f"an echo of {_shown(change, cause.address)}, which is replaced or created"
 
 
-def _shown(text: str) -> str:
+def _shown(change: PlannedChange, text: str) -> str:
     # A for_each key can be anything.
+    text = without_keys(text, change.secret_keys)
     return "(not shown: it may hold a credential)" if looks_secret(text) else text
 
 
@@ -167,22 +171,25 @@ def account_data(outcome: Outcome) -> list[dict[str, object]]:
     return [
         {
             "plan": entry.change.plan,
-            "address": _shown(entry.change.address),
+            "address": _shown(entry.change, entry.change.address),
             "action": entry.change.action,
-            "attribute": _shown(format_path(entry.change.path)) if entry.change.path else None,
+            "attribute": _shown(entry.change, format_path(entry.change.path)) if entry.change.path else None,
             "status": entry.fate,
             "origin": entry.change.origin,
             "cause": entry.change.cause,
-            "explanation": _shown(entry.change.explanation) or None,
-            "next_step": _shown(_next_step(entry)) or None,
+            "explanation": _shown(entry.change, entry.change.explanation) or None,
+            "next_step": _shown(entry.change, _next_step(entry)) or None,
             "forces_replacement": entry.change.forces_replacement,
             "confirmed_drift": entry.change.confirmed,
             "rules": _rules(entry),
             "causes": [
-                {"address": _shown(cause.address), "deferred": cause.through and _shown(cause.through)}
+                {
+                    "address": _shown(entry.change, cause.address),
+                    "deferred": cause.through and _shown(entry.change, cause.through),
+                }
                 for cause in entry.change.causes
             ],
-            "note": _shown(entry.change.note) or None,
+            "note": _shown(entry.change, entry.change.note) or None,
         }
         | ({"left": left[entry.change]} if entry.change in left else {})
         for entry in entries

@@ -85,7 +85,7 @@ def test_a_secret_in_an_address_is_not_shown(tmp_path):
     for command in ("check", "adopt"):
         result = project.run(command, "--output-format", "json")
         assert MARK not in result.text + result.stderr
-        assert "may hold a credential" in result.stderr
+        assert f"{GROUP}[(not shown)]" in result.stderr
 
 
 def test_a_plan_that_is_cut_off_in_a_value_yields_no_guess(tmp_path):

@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from codemod.engine.privacy.confidential import Confidential, Level, literals
-from codemod.plan.credentials import is_trivial, looks_secret, names_secret
+from codemod.plan.credentials import is_secret_key, is_trivial, looks_secret, names_secret
 from codemod.terraform import Step
 
 _CUT = "(not shown)"
 # Such words may be a part of an argument's name.
 _NAME_PART = "[a-z_]+"
 _HIDDEN = "(not shown: it may hold a credential)"
+_KEY = r'\["((?:[^"\\]|\\.)*)"\]'
 # A name before "=" or ":", or first on a line whose "=" may be what is missing.
 _ASSIGNED = r"""(?<![\w.-])[\w.-]++(?=["']?[ \t]*+[=:])|^[ \t]*+[\w-]++"""
 _HEADER = r'^\W*?(?:resource|data|module|variable|output|provider)(?:[ \t]+"[\w-]*"){1,2}'
@@ -23,6 +24,7 @@ class Quoting:
 
     def message(self, text: str) -> str:
         """The text without the secrets of the files."""
+        text = without_keys(text, self.secret_keys(text))
         found = {each.literal.text for each in self._confidential.guarded.within(text) if each.is_secret}
         for secret in sorted(found, key=lambda secret: (-len(secret), secret)):
             # A plain word may be the message's own.
@@ -32,6 +34,18 @@ class Quoting:
             else:
                 text = text.replace(f'"{secret}"' if is_word else secret, _CUT)
         return text
+
+    def secret_keys(self, text: str) -> frozenset[str]:
+        """Those in an address or a path. A var-file's keys are names, unless git withholds the file."""
+        return frozenset(
+            key
+            for key in re.findall(_KEY, text)
+            if is_secret_key(key)
+            or any(
+                each.level > Level.VAR_FILE and each.literal.text == key and each.is_secret
+                for each in self._confidential.guarded.within(key)
+            )
+        )
 
     def line(self, path: Path, line: str) -> str:
         """The line, or nothing."""
@@ -97,6 +111,10 @@ class Quoting:
             found.may_be_secret or any(source.is_secret for source in within(found.text))
             for found in literals(code)
         )
+
+
+def without_keys(text: str, keys: frozenset[str]) -> str:
+    return re.sub(_KEY, lambda key: f"[{_CUT}]" if key[1] in keys else key[0], text) if keys else text
 
 
 def _outside_names(secret: str, found: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from codemod.plan import AttributeChange, Hidden, looks_secret
 from codemod.rules.applied.values import EditStatus, is_set, may_lack
 from codemod.rules.evidence import still_planned
 from codemod.rules.ignores import describe
-from codemod.syntax import AttributePath, format_path
+from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform import Instance
 from codemod.terraform.analysis.comparison import DifferenceKind
 
@@ -121,14 +121,21 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
     verdict = history.compare(instance, path)
     if verdict is EditStatus.EDITED:
         return _edited(trial, instance, path)
-    if not is_set(instance, path) or (trial.fix.expected and may_lack(instance, path)):
+    is_unset = not is_set(instance, path)
+    if trial.fix.expected and (is_unset or may_lack(instance, path)):
         return None
-    is_clear = verdict is not EditStatus.UNDECIDED
+    is_clear = is_unset or verdict is not EditStatus.UNDECIDED
     if (is_clear and history.is_declared) or context.selected_by_name or context.chosen:
         return None
     if context.evidence.covers(instance):
         return None
-    doubt = f"the code sets {_shown(path)}, and the fix would hide any edit of it that is not applied yet"
+    if is_unset and not _may_be_deleted(trial, instance, path):
+        return None
+    doubt = (
+        f"a commit may have deleted {_shown(path)}, and the fix would hide that edit if it is not applied yet"
+        if is_unset
+        else f"the code sets {_shown(path)}, and the fix would hide any edit of it that is not applied yet"
+    )
     way = (
         f"{history.revision} does not show what the value was, so name the rule in --select if there is no "
         "such edit"
@@ -137,6 +144,13 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
     )
     remedy = Remedy.APPLIED if is_clear else Remedy.SELECT
     return Objection(f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy)
+
+
+def _may_be_deleted(trial: Trial, instance: Instance, path: AttributePath) -> bool:
+    """To delete an argument that the provider computes asks for no change."""
+    member = trial.before.knowledge.member(instance.type, path)
+    is_computed = member is not None and member.computed and not isinstance(path[-1], Key)
+    return not is_computed and trial.context.history.may_have_set(instance, path)
 
 
 def _overwritten(trial: Trial) -> Iterator[Objection]:

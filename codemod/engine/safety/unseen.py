@@ -8,12 +8,20 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from codemod.edit import Replacement
+from codemod.edit import IgnoreChanges, Replacement
 from codemod.engine.safety.trial import Objection, Trial
 from codemod.syntax import Object
 from codemod.terraform import Declaration, RootConfig, Scope, Workspace
 from codemod.terraform.config.declarations import top_level_attribute
+from codemod.terraform.config.paths import source_path
+from codemod.terraform.config.references import FILE_FUNCTIONS
 from codemod.terraform.eval.variables import is_nullable
+
+# A function or a data source that takes a file's text, up to the end of the path.
+_FILE_READ = (
+    rf"(?:\b(?:{'|'.join(sorted(FILE_FUNCTIONS - {'fileexists', 'fileset'}))})\(\s*"
+    r'|"local_(?:sensitive_)?file"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bfilename\s*=\s*)"([^"\n]*)"'
+)
 
 
 def objections(trial: Trial) -> Iterator[Objection]:
@@ -22,6 +30,10 @@ def objections(trial: Trial) -> Iterator[Objection]:
         if any(workspace.project.links.get(path, path).is_relative_to(folder) for path in trial.replacements):
             reason = f"it edits the git submodule {folder.name}, which other repositories may use"
             yield Objection(f"{reason}; to fix that, give it as PATH", is_avoidable=True)
+    for edited in trial.replacements:
+        yield from _of_text(workspace, edited)
+    if any(config.terragrunt for config in workspace.project.configs):
+        yield from _of_generated_readers(trial)
     if trial.fix.only_ignores:
         return
     if any(config.terragrunt for config in workspace.project.configs):
@@ -43,6 +55,35 @@ def _of_remote_sources(trial: Trial) -> Iterator[Objection]:
     for config in (each for each in readers if each.remote):
         if trial.before.root_scope(config).unit.source != trial.after.root_scope(config).unit.source:
             yield Objection("it changes the source of the unit too", is_avoidable=True)
+
+
+def _of_text(workspace: Workspace, path: Path) -> Iterator[Objection]:
+    """The evaluator follows functions to data files, but not to code or var-files, nor any data source."""
+    is_data = workspace.project.is_data(path)
+    for module in workspace.mentioning("file"):
+        for document in module.documents if module.mentions(f'{path.name}"') else ():
+            for read in re.finditer(_FILE_READ, document.text):
+                written = re.sub(r"^\$\{path\.\w+\}/", "", read[1])
+                is_it = source_path(module.folder, written) == str(path) or (
+                    "${" in written and written.endswith(f"/{path.name}")
+                )
+                if is_it and (not is_data or read[0].startswith('"')):
+                    reason = f"{document.path.name} reads the text of {path.name}, which changes"
+                    yield Objection(reason, is_avoidable=True)
+
+
+def _of_generated_readers(trial: Trial) -> Iterator[Objection]:
+    """What reads an ignored attribute gets its live value."""
+    workspace = trial.before
+    for edit in (each for each in trial.fix.edits if isinstance(each, IgnoreChanges)):
+        address = ".".join(edit.target.node.labels)
+        ignored = {str(path[0]) for path in edit.paths}
+        use = rf"\b{re.escape(address)}(?![\w-])(?:\[[^]]*\])?(?:\.([a-z_]\w*))?"
+        for scope in workspace.scopes_of(workspace.module(edit.target.path.parent)):
+            files = scope.unit.generated if scope.config.terragrunt and not scope.call else {}
+            for file, (document, _) in files.items():
+                if any(not name or name in ignored for name in re.findall(use, document.text)):
+                    yield Objection(f"the {file} that Terragrunt generates may read what {address} ignores")
 
 
 def _of_generated_code(trial: Trial) -> Iterator[Objection]:

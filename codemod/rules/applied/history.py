@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from types import MappingProxyType
@@ -16,6 +17,9 @@ from codemod.terraform import Declaration, Instance, Module, RootConfig, Scope, 
 
 if TYPE_CHECKING:
     from codemod.plan import ResourceAddress
+
+# They are in many an expression, and name no value.
+_GRAMMAR = frozenset({"each", "local", "lookup", "null", "try", "value", "var"})
 
 
 class AppliedHistory:
@@ -48,7 +52,27 @@ class AppliedHistory:
         seen, *blind = (past.compare(now, path, names) for past in self._pasts)
         if self._catch_up():
             return self.compare(instance, path, names)
-        return max(seen, EditStatus.UNDECIDED) if any(other is not seen for other in blind) else seen
+        is_unclear = any(other is not seen for other in blind) or self._snapshot.is_rewired(config)
+        return max(seen, EditStatus.UNDECIDED) if is_unclear else seen
+
+    def may_have_set(self, instance: Instance, path: AttributePath) -> bool:
+        """Whether a commit up to the revision may have taken away a value that is now unset."""
+        body, rest = instance.locate(path)
+        written = body.expression(str(rest[0])) if len(rest) == 1 else None
+        name = next(step for step in reversed(path) if isinstance(step, str))
+        words = set(re.findall(r"\w+", f"{name} {written.text if written else ''}")) - _GRAMMAR
+        folders = {instance.scope.module.folder}
+        if written or len(rest) > 1:
+            config = instance.scope.config
+            folders |= {config.root, *(file.parent for file in config.input_files)}
+            call = instance.scope.call
+            while call:
+                folders.add(call.scope.module.folder)
+                call = call.scope.call
+        try:
+            return self._snapshot is not None and self._snapshot.may_have_lost(folders, words)
+        except GitError:
+            return True
 
     def as_applied(self, instance: Instance) -> Instance | None:
         """The instance as the revision has it."""

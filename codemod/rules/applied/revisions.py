@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from io import BytesIO
@@ -12,6 +13,8 @@ from codemod.git import GitError, run_git
 
 # A commit hook sets these for its own repository.
 _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+# An edit that lies further back has long been applied.
+_RECENT_COMMITS = 100
 
 
 class AbsentError(GitError):
@@ -56,10 +59,34 @@ class Revision:
     def __init__(self, top: Path, name: str) -> None:
         self.top = top
         self._commit = _commit(top, name)
+        self._deleted: dict[frozenset[Path], set[str]] = {}
 
     def entries(self, folder: Path) -> Mapping[str, str]:
         """The object of each file and submodule in a folder."""
         return self._folders.get(self._name(folder), {})
+
+    def files_below(self, folder: Path) -> list[Path]:
+        start = f"{self._name(folder)}/".lstrip("/")
+        inside = (each for each in self._folders if f"{each}/".startswith(start))
+        return [self.top / each / name for each in inside for name in self._folders[each]]
+
+    def deleted_words(self, folders: frozenset[Path]) -> set[str] | None:
+        """Those of the lines that recent commits took out of the folders. None for a shallow clone."""
+        if self._is_shallow:
+            return None
+        if folders not in self._deleted:
+            globs = (re.sub(r"[*?[\\]", r"\\\g<0>", self._name(folder)) for folder in folders)
+            files = sorted(":(glob)" + f"{each}/*".lstrip("/") for each in globs)
+            options = ("--patch", "--unified=0", "--format=", f"--max-count={_RECENT_COMMITS}")
+            plain = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-follow")
+            log = _git(self.top, "log", *options, *plain, self._commit, "--", *files)
+            lines = re.findall(r"(?m)^-(?!--).*", log.decode("utf-8", "replace"))
+            self._deleted[folders] = {word for line in lines for word in re.findall(r"\w+", line)}
+        return self._deleted[folders]
+
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return _git(self.top, "rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def holds(self, path: Path, data: bytes) -> bool:
         """Whether the file has these bytes, but for line ends. It starts no process."""

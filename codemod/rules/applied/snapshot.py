@@ -1,5 +1,6 @@
 """A project's files as the applied revision has them."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -9,12 +10,14 @@ from codemod.discovery import real_path
 from codemod.git import GitError
 from codemod.rules.applied.revisions import Revision, Revisions
 from codemod.syntax import Document, ParseError
+from codemod.syntax.traversal import tokens
 from codemod.terraform import RootConfig, Workspace
 from codemod.terraform.config import paths as names
 from codemod.terraform.config.calls import source_of
 from codemod.terraform.config.data_files import Unread
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import is_local
+from codemod.terraform.eval.terragrunt_names import blocks_of
 
 
 class Snapshot:
@@ -33,6 +36,9 @@ class Snapshot:
         self._loaded: set[Path] = set()
         self._data: set[Path] = set()
         self._data_seen = 0
+        # What `fileset` would have found, by folder and depth.
+        self._listings: dict[tuple[str, int], list[str]] = {}
+        self._relisted = 0
         folders = set(now.project.modules)
         while folders:
             folders = set(self._load_modules(folders)) - self._modules.keys()
@@ -42,12 +48,44 @@ class Snapshot:
 
     def catch_up(self) -> bool:
         """Takes in the data files that have been read since. True if one of them differs or is unseen."""
-        if len(self._now.data.seen) == self._data_seen:
+        data = self._now.data
+        if (asked := len(data.seen) + len(data.missing) + len(data.listings)) == self._data_seen:
             return False
-        count = len(self._earlier) + len(self._new) + len(self.unseen)
-        self._data_seen = len(self._now.data.seen)
-        self._load_data(self._now.data.seen)
-        return count != len(self._earlier) + len(self._new) + len(self.unseen)
+        count, self._data_seen = self._differences, asked
+        deleted = [path for path in data.missing if path.name in self._listed(path.parent)]
+        self._load_data([*data.seen, *deleted])
+        for (start, depth), listing in data.listings.items():
+            self._relist(start, depth, listing)
+        return count != self._differences
+
+    @property
+    def _differences(self) -> int:
+        return len(self._earlier) + len(self._new) + len(self.unseen) + self._relisted
+
+    def _relist(self, start: str, depth: int, listing: list[str]) -> list[str]:
+        """Without the files that have been added since, and with those that have been deleted."""
+        folder = real_path(start)
+        if (start, depth) not in self._listings and (revision := self._revision(folder)):
+            here = {folder / name: name for name in listing}
+            absent = [path for path in here if path.name not in self._listed(real_path(path.parent))]
+            own = [path for path in absent if self._revision(path.parent) is revision]
+            added = set(absent) - revision.ignored(own)
+            gone = (path for path in revision.files_below(folder) if not os.path.lexists(path))
+            deleted = [path.relative_to(folder) for path in gone]
+            kept = [name for path, name in here.items() if path not in added]
+            earlier = [*kept, *(path.as_posix() for path in deleted if len(path.parts) <= depth)]
+            self._listings[start, depth] = earlier
+            self._relisted += earlier != listing
+        return self._listings.get((start, depth), listing)
+
+    def may_have_lost(self, folders: Iterable[Path], words: set[str]) -> bool:
+        """Whether the commits up to the revision may have deleted one of the words in one of the folders."""
+        grouped: dict[Revision, set[Path]] = {}
+        for folder in folders:
+            if revision := self._revision(folder):
+                grouped.setdefault(revision, set()).add(folder)
+        found = (revision.deleted_words(frozenset(own)) for revision, own in grouped.items())
+        return any(deleted is None or not words.isdisjoint(deleted) for deleted in found)
 
     def _load_data(self, paths: Iterable[Path]) -> None:
         fresh = {path for path in paths if path not in self._loaded}
@@ -56,12 +94,19 @@ class Snapshot:
 
     @property
     def differs(self) -> bool:
-        return bool(self._earlier or self._new)
+        return bool(self._earlier or self._new or self._relisted)
 
     def has_root(self, config: RootConfig) -> bool:
         """Whether the revision has the root. If not, it may have been applied from another folder."""
         files = config.terragrunt[:1] or config.stack or self._modules.get(config.root, ())
         return any(path not in self._new and path not in self.unseen for path in files)
+
+    def is_rewired(self, config: RootConfig) -> bool:
+        """Whether a unit may have had another module, other includes or other var-files than it has now."""
+        edited = (path for path in config.terragrunt if path in self._earlier)
+        return any(
+            _wiring(self._earlier[path]) != _wiring(self._now.checked_document(path)) for path in edited
+        )
 
     def config(self, config: RootConfig) -> RootConfig:
         return replace(
@@ -90,6 +135,12 @@ class Snapshot:
                 raise FileNotFoundError(path) if path in self._new else OSError(path)
             return self._earlier.get(path) or self._now.data_document(path)
 
+        def relist(start: str, depth: int, listing: list[str]) -> list[str]:
+            try:
+                return self._relist(start, depth, listing)
+            except GitError as error:
+                raise Unread("cannot be listed") from error
+
         modules = {
             folder: self._kept(path for path in files if path not in hidden)
             for folder, files in self._modules.items()
@@ -99,6 +150,7 @@ class Snapshot:
         project = replace(self._now.project, modules=modules, configs=configs)
         workspace = Workspace(project, self._now.knowledge, read)
         workspace.read_data = read_data
+        workspace.data.relist = relist
         return workspace
 
     def _kept(self, paths: Iterable[Path]) -> tuple[Path, ...]:
@@ -177,6 +229,17 @@ class Snapshot:
             self._earlier[path] = document
         else:
             self.unseen.add(path)
+
+
+def _wiring(unit: Document | None) -> list[str]:
+    """The words of the blocks that name a unit's files, and of its locals if those blocks use any."""
+
+    def words(*kinds: str) -> list[str]:
+        blocks = (block for kind in kinds for block in (blocks_of(unit, kind) if unit else ()))
+        return [token.text for block in blocks for token in tokens(block) if token.text.strip()]
+
+    found = words("terraform", "include")
+    return found + words("locals") if "local" in found else found
 
 
 def _named_data(workspace: Workspace) -> Iterator[Path]:

@@ -122,7 +122,8 @@ class Comparer:
         if now.reason.partition("()")[0] in _OF_TIME:
             return self._all(before, after)
         # An unset variable, a file or a module out of sight may give another value each time.
-        is_opaque = "() is not followed" in now.reason or all(p.known for p in new.parts() if p is not new)
+        is_unread = "() is not followed" in now.reason or now.reason.startswith("the file of ")
+        is_opaque = is_unread or all(p.known for p in new.parts() if p is not new)
         return max(self._all(before, after), EditStatus.UNDECIDED if is_opaque else EditStatus.SAME)
 
     def _source(self, old: Instance, new: Instance) -> EditStatus:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,6 +34,12 @@ class DataFiles:
     top: Path | None
     # The files that have been read, as they were on disk.
     seen: dict[Path, Document] = field(default_factory=dict)
+    # Those that were asked for, and are not there.
+    missing: set[Path] = field(default_factory=set)
+    # The files that `fileset` has looked among, by folder and depth.
+    listings: dict[tuple[str, int], list[str]] = field(default_factory=dict)
+    # Makes a listing what it was at another time.
+    relist: Callable[[str, int, list[str]], Iterable[str]] = lambda _start, _depth, names: names
     # Why a file's values are unknown.
     problems: dict[Path, str] = field(default_factory=dict)
     # What the evaluator has made of a document.
@@ -57,6 +63,7 @@ class DataFiles:
             document = read(path)
             document.data.decode("utf-8")
         except (FileNotFoundError, NotADirectoryError):
+            self.missing.add(path)
             raise Unread("does not exist", is_missing=True) from None
         except OSError as error:
             raise Unread(f"cannot be read: {error.strerror}") from None
@@ -76,7 +83,8 @@ class DataFiles:
             raise Unread("has a pattern that is not followed", is_fault=False)
         matches = _matcher(rest)
         depth = _DEEPEST_FOLDER if "**" in rest else len(rest)
-        names = (name for name in self._files_below(start, depth) if matches(name))
+        listing = self.listings[start, depth] = list(self._files_below(start, depth))
+        names = filter(matches, self.relist(start, depth, listing))
         return sorted(os.path.relpath(f"{start}/{name}", folder).replace(os.sep, "/") for name in names)
 
     def _files_below(self, start: str, depth: int) -> Iterator[str]:
