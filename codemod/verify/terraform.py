@@ -150,6 +150,12 @@ class Terraform:
         return errors
 
     def _run(self, root: Root, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+        if any(config.remote for config in root.configs):
+            # Its folder has no code, so `validate` would pass whatever the fix.
+            raise NotReadyError(
+                f"{root.name} is a Terragrunt unit with a remote source, so tfmend cannot verify it. "
+                "Leave out --verify, and run `terragrunt plan` after the fix."
+            )
         line = [str(self._program(root)), command, "-no-color", *arguments]
         try:
             return run_command(line, root.path, self._environment, self._options.timeout)

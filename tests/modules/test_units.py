@@ -193,6 +193,25 @@ def test_an_upgrade_checks_the_modules_of_all_units_that_it_moves(root, extra, h
     assert ((root / "root.hcl").read_text("utf-8") != shared) == moves
 
 
+def test_verify_does_not_vouch_for_a_folder_without_code(root, tofu):
+    write(root, {UNIT: unit()})
+    cache(root / "prod", {"app/main.tf": CLUSTER})
+    assert "tfmend cannot verify it" in run_tfmend(root, "fix", "--verify", *PIN).stderr
+    assert (root / UNIT).read_text("utf-8") == unit()
+
+
+def test_a_second_owner_inside_the_module_is_found(root):
+    code = (
+        'resource "azuread_application" "main" {}\n'
+        'resource "azuread_application_known_clients" "main" {\n'
+        '  application_id   = azuread_application.main.id\n  known_client_ids = ["a"]\n}\n'
+    )
+    text = plan("azuread_application.main", "known_client_applications", '[\n          - "a",\n        ]', "")
+    write(root, {UNIT: unit(inputs=""), "plan.txt": text.replace(" -> \n", "\n")})
+    cache(root / "prod", {"app/main.tf": code})
+    assert [each["rule"] for each in report(root, "--plan", "plan.txt")["findings"]] == ["second-owner"]
+
+
 def test_fetching(root, tofu):
     source = publish(root.parent / "lib", {"app/main.tf": CLUSTER}).format("//app")
     write(root, {UNIT: unit(source)})

@@ -107,7 +107,7 @@ def _outnumber(symptom: Symptom, owners: list[Instance], matches: list[Owner]) -
 def _links(context: Context) -> dict[object, list[Instance]]:
     """For each resource, and for each name in a root configuration, the resources that point at it."""
     links: dict[object, list[Instance]] = {}
-    for module in context.workspace.modules():
+    for module in context.workspace.seen_modules():
         for block in module.declarations("resource"):
             for instance in context.workspace.resource(block).instances:
                 for target in dict.fromkeys(_targets(instance)):
