@@ -24,7 +24,8 @@ _GUARDS = _any_of(
     "admin administrator login encryption encrypted customer_managed key_vault tls ssl https cipher "
     "certificate public anonymous bypass network_acl ftp ftps sas shared_key local_user trusted secret "
     "token security protection waf remote_debugging private_endpoint private_link private_cluster trust "
-    "audience scope"
+    "audience scope allow insecure external internet forwarding transit tunneling sftp cross_tenant "
+    "restriction threat shareable run_command enabled_for"
 )
 _WAY_IN = re.compile(r"(public|anonymous|local_auth|shared_access_key)\w*_enabled|allow_\w*public\w*")
 _ADDRESS = re.compile(r"\d{1,3}(\.\d{1,3}){3}([/-].*)?|[0-9a-f:]*::[0-9a-f:]*(/\d+)?")

@@ -154,7 +154,17 @@ def _doubt(context: Context, symptom: Symptom) -> str | None:
         return "it bears on access, so someone should see that the live value is wanted"
     if not _is_certain(symptom) and not _is_likely(context, symptom):
         return _NO_RECORD
+    if _keeps_switch(symptom) and not is_harmless and not _is_azures_own(symptom):
+        return "it keeps a switch that the plan would turn, and someone may have set it before an import"
     return None
+
+
+def _keeps_switch(symptom: Symptom) -> bool:
+    """No list of names knows every switch that opens something."""
+    change = symptom.change
+    is_off = change.live is False or str(change.live).lower() in ("off", "disabled", "none", "allow")
+    is_on = any(leaf is True for leaf in leaves(change.live))
+    return not change.forces_replacement and (is_on or (is_off and bool(change.planned)))
 
 
 def _is_likely(context: Context, symptom: Symptom) -> bool:
