@@ -207,7 +207,7 @@ class Attempt:
             # Only the checks on shared files and on secrets need to see the edit by itself.
             candidate = last.candidate(rule, finding)
             trial = candidate.fix and Trial(context, finding, candidate.fix, candidate.preview)
-            if trial and (objection := next(secrets.objections(trial, writes_ids=True), None)):
+            if trial and (objection := next(secrets.objections(trial), None)):
                 candidate.withhold(objection.reason)
         elif is_wanted and (obstacle := last.policy.obstacle(rule.name, finding)):
             candidate.withhold(obstacle)

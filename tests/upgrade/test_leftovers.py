@@ -80,7 +80,7 @@ def test_an_edit_that_spoils_a_call_blocks(estate, monkeypatch, step, flaw):
     assert estate.code("a") == root("~> 3.0", "m")
 
 
-@pytest.mark.parametrize(("code", "stage"), [('"/a/default/b"', "upgraded"), ('"default"', "blocked")])
+@pytest.mark.parametrize(("code", "stage"), [('"/a/default/b"', "upgraded"), ('"x7Kq92mZp4Lw"', "blocked")])
 def test_no_secret_is_copied_to_another_file_but_a_word_in_an_id_is_none(estate, monkeypatch, code, stage):
     def step(context):
         for block in context.blocks("azurerm_public_ip"):
@@ -92,7 +92,9 @@ def test_no_secret_is_copied_to_another_file_but_a_word_in_an_id_is_none(estate,
 
     install(monkeypatch, to_4=[step])
     estate.write(a=root("~> 3.0", "m") + ADDRESS + 'variable "keys" {}\n', m=resource("redis_cache"))
-    estate.repo.write({"a/terraform.tfvars": 'keys = { a_key = "default", b_key = "app_service" }\n'})
+    estate.repo.write(
+        {"a/terraform.tfvars": 'keys = { key = "default", b_key = "app_service", pwd = "x7Kq92mZp4Lw" }\n'}
+    )
     assert estate.upgrade() == {"a": stage}
     assert any("Of azurerm_app_service." in finding["message"] for finding in estate.report["findings"])
 
