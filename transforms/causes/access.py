@@ -15,9 +15,10 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 _GRANTS = _any_of(
     "ip_rule ip_restriction ip_range ip_range_filter ip_filter ip_mask ip_security_restriction firewall_rule "
     "firewall network_rule security_rule nat_rule rule_collection address address_prefix address_space cidr "
-    "subnet_id access_policy access_policies acl ace role permission owner member principal principal_id "
-    "object_id allowed authorized allowlist whitelist cors origin ssh_key redirect_uri reply_url route "
-    "resource_access action data_action assignable_scope port port_range peering password credential"
+    "subnet_id access_policy access_policies acl ace role(?!_based) permission owner member "
+    "principal principal_id object_id allowed authorized allowlist whitelist cors origin ssh_key "
+    "redirect_uri reply_url route resource_access action data_action assignable_scope port port_range "
+    "peering password credential"
 )
 _GUARDS = _any_of(
     "access network_rule_set identity auth authentication authorization aad azuread active_directory rbac "

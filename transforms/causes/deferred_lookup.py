@@ -7,6 +7,11 @@ from codemod.rules import Diagnosis, Symptom, constant_step
 from transforms.causes.access import leaves
 from transforms.causes.memo import per_context
 
+# The attribute with the name of a group, and the one with its id.
+_MADE_GROUPS = {
+    "node_resource_group": "node_resource_group_id",
+    "managed_resource_group_name": "managed_resource_group_id",
+}
 _ADVICE = "Apply the change that it waits for first, with -target, or pass in a value that is known"
 
 
@@ -57,33 +62,54 @@ def _refer_directly(context: Context, data: Instance, attribute: str) -> list[Ed
     """Edits every use of the attribute in the module."""
     if not data.editable or data.declaration.repetition:
         raise Refusal("the data source has a count or a for_each, or lies in a module that cannot be edited")
-    twins = [_twin(each) for each in context.workspace.siblings(data)]
-    address = twins[0].local_address
-    if any(twin.local_address != address or not twin.certain for twin in twins):
+    sources = [_source(each, attribute) for each in context.workspace.siblings(data)]
+    managed, output = sources[0]
+    address = managed.local_address
+    if any((each.local_address, name) != (address, output) or not each.certain for each, name in sources):
         raise Refusal("it looks up another resource in some root configurations")
-    ours, theirs = (
-        context.workspace.knowledge.member(each.schema_type, (attribute,)) for each in (data, twins[0])
-    )
-    if attribute != "id" and not (ours and theirs and ours.type and ours.type == theirs.type):
-        raise Refusal(f"{address} may have no {attribute} of the same type")
-    is_own = theirs is None or theirs.computed or theirs.required
-    if not is_own or (twins[0].has(attribute) and twins[0].ignores((attribute,))):
-        raise Refusal(f"its {attribute} may differ from the resource's")
     module = data.scope.module
     # What uses the data source then comes after the resource already, so no cycle can arise.
-    references = module.references(twins[0].declaration.address).get(data.declaration, ())
+    references = module.references(managed.declaration.address).get(data.declaration, ())
     if all(each.prefix == "data" for each in references):
         raise Refusal(f"it does not wait for {address} itself")
     edits: list[Edit] = [
         Replace(reference.site.at(reference.node), address)
+        if output == attribute
+        else Replace(reference.site.at(reference.parent.node), f"{address}.{output}")
         for references in module.references(".".join(data.declaration.labels)).values()
         for reference in references
         if reference.prefix == "data" and reference.parent and isinstance(reference.node, syntax.Expression)
+        if isinstance(reference.parent.node, syntax.Expression)
         if constant_step(reference.parent.node) == attribute
     ]
     if not edits:
         raise Refusal("the data source is passed on as a whole")
     return edits
+
+
+def _source(data: Instance, attribute: str) -> tuple[Instance, str]:
+    """The managed resource that has the looked-up value, and its name there."""
+    if attribute == "id" and (maker := _maker(data)):
+        return maker
+    twin, knowledge = _twin(data), data.scope.workspace.knowledge
+    ours, theirs = (knowledge.member(each.schema_type, (attribute,)) for each in (data, twin))
+    if attribute != "id" and not (ours and theirs and ours.type and ours.type == theirs.type):
+        raise Refusal(f"{twin.local_address} may have no {attribute} of the same type")
+    is_own = theirs is None or theirs.computed or theirs.required
+    if not is_own or (twin.has(attribute) and twin.ignores((attribute,))):
+        raise Refusal(f"its {attribute} may differ from the resource's")
+    return twin, attribute
+
+
+def _maker(data: Instance) -> tuple[Instance, str] | None:
+    """The resource for which Azure makes this resource group, if it exports the group's id."""
+    for name, output in _MADE_GROUPS.items() if data.type == "azurerm_resource_group" else ():
+        maker = data["name"].target(attribute=name)
+        if maker and maker.scope is data.scope and not maker.is_data and _provider(maker) == _provider(data):
+            schema = data.scope.workspace.knowledge.schema_of(maker.type)
+            if schema and schema.member(maker.type, (output,), maker.provider):
+                return maker, output
+    return None
 
 
 def _twin(data: Instance) -> Instance:

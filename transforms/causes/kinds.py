@@ -104,7 +104,8 @@ RULES = (
             "after an import. For a few references, the provider makes up the id from the resource's own "
             "group.",
             edit="Ignores the argument, and keeps it in the code for when the resource is created anew. "
-            "Unsafe where the state has a value, which may be an older secret.",
+            "Unsafe where the state has a value, which may be an older secret. A block that Azure implies "
+            "and the provider drops, as Cosmos DB's excluded `_etag` path, is taken out.",
             effect="Nothing to apply. A later edit of the argument, such as a new password, is ignored too.",
             example="+  lifecycle {\n+    ignore_changes = [application_insights]\n+  }",
             link=f"{_ISSUES}/29259",
@@ -117,7 +118,8 @@ RULES = (
             summary="A value is unknown only because a data source waits for another change.",
             cause="A data source that refers to a resource with a change pending, even of a tag, is read "
             "only during apply. Whatever uses its result is then planned to change.",
-            edit="Where the data source looks up a resource of its own module, refers to that resource. The "
+            edit="Where the data source looks up a resource of its own module, refers to that resource. "
+            "The id of a group that Azure makes for a cluster or a workspace is read from that one. The "
             "change that set it off stays in the plan.",
             effect="Nothing more to apply: the value is the one that is looked up today.",
             example="-  value = data.azurerm_storage_account.docs.primary_access_key\n"

@@ -1,8 +1,9 @@
 """The provider does not read a value back from Azure."""
 
 import re
+from functools import partial
 
-from codemod import Context, Fix, Hidden, Key, Unknown, Versions
+from codemod import Context, Fix, Hidden, Key, Refusal, Remove, Safety, Unknown, Versions
 from codemod.rules import Diagnosis, Symptom, holds_hidden, unsafe
 from transforms.causes import azapi
 from transforms.causes.access import bears_on_access, leaves
@@ -12,6 +13,8 @@ from transforms.causes.meaning import is_for_creation, last_name
 _PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
 # Azure returns all of these, secret or not.
 _READ_MAPS = ("app_settings", "tags")
+# Blocks whose one value Azure has anyway.
+_IMPLIED = {"excluded_path": '/"_etag"/?'}
 _REASON = "The provider does not read it back."
 
 
@@ -34,6 +37,9 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         return None
     if azapi.is_in_body(symptom):
         return _of_body(symptom)
+    if _is_implied(symptom):
+        why = "Azure adds this item by itself, and the provider drops it from what it reads back."
+        return Diagnosis(why, partial(_removing, symptom), "Take the block out", expected=True)
     is_key = isinstance(symptom.path[-1], Key)
     if is_key and (symptom.path[0] in _READ_MAPS or not (is_listed or change.planned is Hidden.SENSITIVE)):
         return None
@@ -52,6 +58,23 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         doubt = "the value may not be set in Azure, and would then never be"
         return _diagnosis(symptom, why, None if _only_tells_how_it_was_made(symptom) else doubt)
     return None
+
+
+def _is_implied(symptom: Symptom) -> bool:
+    planned = symptom.change.planned
+    is_block = isinstance(symptom.path[-1], int) and isinstance(planned, dict)
+    implied = _IMPLIED.get(last_name(symptom.path))
+    return is_block and implied is not None and list(leaves(planned)) == [implied]
+
+
+def _removing(symptom: Symptom, context: Context) -> Fix:
+    if not symptom.code_path or not symptom.instance.editable:
+        raise Refusal("its block cannot be found in code that can be edited")
+    block, rest = symptom.instance.locate(symptom.code_path)
+    values = [block.constant(name) for name in block.attribute_names()]
+    if rest or block.generator or values != [_IMPLIED[last_name(symptom.path)]]:
+        raise Refusal("the block is not written out")
+    return Fix((Remove(block.site),), Safety.SAFE, "The fix takes the block out. Nothing to apply.")
 
 
 def _only_tells_how_it_was_made(symptom: Symptom) -> bool:
@@ -106,8 +129,10 @@ def _is_listed(symptom: Symptom) -> bool:
 
 
 def _is_secret(symptom: Symptom) -> bool:
-    """An argument that the schema calls sensitive, or a block of nothing else."""
+    """A sensitive argument, or a block of nothing else. Without a schema, the name tells."""
     planned, knowledge = symptom.change.planned, symptom.instance.scope.workspace.knowledge
+    if knowledge.schema_of(symptom.type) is None:
+        return planned is Hidden.SENSITIVE and last_name(symptom.path).endswith(("password", "secret"))
     paths = [(*symptom.path, name) for name in planned] if isinstance(planned, dict) else [symptom.path]
     members = [knowledge.member(symptom.type, path) for path in paths]
     return bool(members) and all(member and member.sensitive for member in members)

@@ -10,7 +10,7 @@ from transforms.causes import second_owner, stock
 from transforms.causes.access import bears_on_access, grants_access, is_blank, names_access
 from transforms.causes.constraints import is_raised_to, raising
 from transforms.causes.cures import first_of, ignoring
-from transforms.causes.meaning import differences, document
+from transforms.causes.meaning import differences, document, order_matters
 from transforms.causes.memo import per_context
 
 
@@ -137,8 +137,10 @@ def _sorted(value: PlanValue, key: Callable[[PlanValue], str]) -> list[str]:
 
 
 def _differs_in_order(symptom: Symptom, bug: Bug) -> bool:
-    """Blocks and references are left to same-meaning, which moves them: to ignore them would hide more."""
+    """Blocks, references and grants are left to same-meaning, which moves them. An ignore hides more."""
     if any(item.target() for item in symptom.configured.elements()):
+        return False
+    if grants_access(symptom) and not order_matters(symptom.path):
         return False
     live, planned = symptom.change.live, symptom.change.planned
     is_plain = isinstance(live, list) and not any(isinstance(item, dict) for item in live)

@@ -153,7 +153,7 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
         for word in fact.words
     ):
         return True
-    if _joins(owner, names[-1]):
+    if _joins(owner, names[-1]) or _is_named_for(owner, symptom):
         return True
     # As azuread_group_member is to the `members` of azuread_group.
     if not owner.type.startswith(f"{symptom.type}_") or symptom.change.planned not in (
@@ -173,6 +173,14 @@ def _joins(owner: Instance, name: str) -> bool:
     if not owner.type.endswith(_JOINS) or not name.endswith(("_id", "_ids")):
         return False
     return any(_words(each.replace("_object_", "_")) == _words(name) for each in owner.attribute_names())
+
+
+def _is_named_for(owner: Instance, symptom: Symptom) -> bool:
+    """A resource that joins this one to what the argument names, as an app to its `virtual_network_name`."""
+    name, rest = last_name(symptom.path), owner.type.removeprefix(f"{symptom.type}_")
+    if rest == owner.type or not rest.endswith(_JOINS) or symptom.change.planned is not None:
+        return False
+    return name.endswith(("_id", "_name")) and rest.startswith(f"{name.rpartition('_')[0]}_")
 
 
 def _lists(symptom: Symptom) -> list[PlanValue]:

@@ -115,7 +115,10 @@ def real_changes(
         # As azapi's `output`, which any update makes unknown.
         hidden = hidden or (change.planned is Hidden.UNKNOWN and len(change.path) == 1 and has_known)
         unset = hidden and instance is not None and not _is_written(instance, change.path)
-        return change.recomputed or unset or (member is not None and member.read_only)
+        # No update takes an output away, so the release in use has it as an argument.
+        is_taken = resource.action is Action.UPDATE and len(change.path) == 1 and change.planned is None
+        is_output = member is not None and member.read_only and not (is_taken and change.live)
+        return change.recomputed or unset or is_output
 
     changes = [change for change in resource.changes if not is_effect(change)]
     if instance is not None:
