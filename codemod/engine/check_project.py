@@ -83,6 +83,9 @@ def _with_other_rules(outcome: Outcome, job: Job, task: Task) -> Outcome:
     if not left:
         return outcome
     wider = replace(job, settings=replace(job.settings, select=(ALL, *select)), accept=None)
+    # Discovery looked only for the words of the selected rules.
+    words = task.project.keywords.union(*(rule.keywords for rule in wider.rules))
+    task = replace(task, project=replace(task.project, keywords=words))
     whole = _ProjectCheck(wider, FixLoop(first_pass(wider, task))).outcome()
     ours = {rule.name for rule in job.rules}
     others = {
