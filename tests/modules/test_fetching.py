@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, nullcontext
+from functools import partial
 
 import pytest
 
@@ -46,7 +47,9 @@ class Estate:
 
     def start(self):
         command = [sys.executable, "-m", "codemod", "check", "--output-format=json", *self.options, self.root]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        # A job in the background inherits an ignored SIGINT.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed)
 
 
 @pytest.fixture

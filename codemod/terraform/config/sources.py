@@ -69,7 +69,10 @@ def meets(release: str, constraint: str) -> bool:
 def without_credentials(source: str) -> str:
     """Only `ref` and `depth` are kept of a query, which may hold a key or a signature."""
     source = re.sub(
-        r"^((?:\w+::)?+(?:\w+://)?+)(?!git@[^@?]*(?:\?|$))(?:(?!\?ref=).)*@", r"\1***@", source, flags=re.S
+        r"^((?>(?:\w+::)?)(?>(?:\w+://)?))(?!git@[^@?]*(?:\?|$))(?:(?!\?ref=).)*@",
+        r"\1***@",
+        source,
+        flags=re.S,
     )
     address, _, query = source.partition("?")
     kept = "&".join(each for each in query.split("&") if each.startswith(("ref=", "depth=")))

@@ -22,6 +22,8 @@ _OTHER_PROVIDER = re.compile(
 _FILE_CALL = re.compile(rb'\bfile\("[^"]*"\)')
 _PLAIN_PROVIDER = re.compile(rb'^provider "azurerm" \{\s*features \{\}\s*\}', re.MULTILINE)
 _IMPORT = re.compile(rb"^import\s*\{", re.MULTILINE)
+# These write names that are newer than the lab's release of that major, so it cannot stand in.
+_FOR_ONE_RELEASE = ("custom-rules", "deprecated")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,7 @@ class GoldenModule:
         admitted = Versions.parse(option[1] if option else ", ".join(found))
         if any(map(admitted.may_be, AZURERM_VERSIONS)):
             return admitted.may_be(version)
-        return admitted.may_be(f"~> {version[0]}.0")
+        return admitted.may_be(f"~> {version[0]}.0") and self.case.rule not in _FOR_ONE_RELEASE
 
 
 def golden_modules(case, scratch):
