@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -55,6 +55,7 @@ class DataReaders:
         # The files that do not parse, or that are Terragrunt's.
         self._unfollowed: list[Document] = []
         self._read_by_units: dict[Path, set[Path]] = {}
+        self._strangers: dict[Path, str] = {}
         self.readers: dict[Path, list[ModuleSummary]] = defaultdict(list)
         modules = [module for module in graph.modules.values() if module.may_read_files]
         files = {file for module in modules if module.decodes for file in self._decoded_by(module)}
@@ -70,7 +71,9 @@ class DataReaders:
                 self._take(module)
         for folder, patterns in self._patterns.items():
             for file in (
-                {file for each in patterns for file in self._among(files, each, folder)} if files else ()
+                {file for each in patterns for file in self._among(files, each, graph.modules[folder])}
+                if files
+                else ()
             ):
                 self.readers[file].append(graph.modules[folder])
         self._by_folder: dict[Path, list[Path]] = defaultdict(list)
@@ -102,7 +105,8 @@ class DataReaders:
             readers = (
                 each.path for each in self._unfollowed if _may_name(each.data, [os.fsencode(file.name)])
             )
-            if reader := self._unit_reading.get(file) or next(map(self._name, readers), None):
+            known = self._unit_reading.get(file) or self._strangers.get(file)
+            if reader := known or next(map(self._name, readers), None):
                 yield file, reader
 
     def _name(self, file: Path) -> str:
@@ -117,22 +121,37 @@ class DataReaders:
             if not pattern.startswith(ANY_TEXT):
                 yield from self._matching(pattern)
                 continue
-            callers = reach([module], upward=True)
-            configs = (config for each in callers for config in self._configs.get(each, ()))
-            inputs = {file for config in configs for file in config.input_files}
-            code = b"\n".join(self._tree.read(file) or b"" for each in callers for file in each.files)
-            text = b"\n".join([code, *(self._tree.read(file) or b"" for file in inputs)])
-            is_computed = _computes_a_name(code)
-            names = {os.fsdecode(name) for name in re.findall(_WRITTEN_NAME, text)}
-            for file in self._matching(pattern) if names or is_computed else ():
-                is_near = is_computed and any(is_within(file, each.path) for each in callers)
-                if (is_near or file.name in names) and self._shares_a_repository(module.path, file):
+            may_name = self._naming(module)
+            for file in self._matching(pattern) if may_name else ():
+                if may_name and may_name(file) and self._shares_a_repository(module.path, file):
                     yield file
 
-    def _among(self, files: set[Path], pattern: str, reader: Path) -> Iterable[Path]:
+    def _naming(self, module: ModuleSummary) -> Callable[[Path], bool] | None:
+        """Whether the module, its callers or their inputs may name a file. None if they name none."""
+        callers = reach([module], upward=True)
+        configs = (config for each in callers for config in self._configs.get(each, ()))
+        inputs = {file for config in configs for file in config.input_files}
+        code = b"\n".join(self._tree.read(file) or b"" for each in callers for file in each.files)
+        text = b"\n".join([code, *(self._tree.read(file) or b"" for file in inputs)])
+        homes = [each.path for each in callers] if _computes_a_name(code) else []
+        names = {os.fsdecode(name) for name in re.findall(_WRITTEN_NAME, text)}
+        if not names and not homes:
+            return None
+        return lambda file: file.name in names or any(is_within(file, home) for home in homes)
+
+    def _among(self, files: set[Path], pattern: str, reader: ModuleSummary) -> Iterable[Path]:
         if not pattern.startswith(ANY_TEXT):
             return files.intersection(self._matching(pattern))
-        return (f for f in files if fits(pattern, str(f)) and self._shares_a_repository(reader, f))
+        fitting = [f for f in files if fits(pattern, str(f)) and self._shares_a_repository(reader.path, f)]
+        if not fitting or self._repository(reader.path):
+            return fitting
+        # Outside git nothing bounds the path, and it would join all that lies side by side into one project.
+        # So where it does not name the file, it counts as a reader that cannot be seen.
+        may_name = self._naming(reader)
+        named = set(filter(may_name, fitting)) if may_name else set()
+        for file in set(fitting) - named:
+            self._strangers.setdefault(file, self._name(reader.path))
+        return named
 
     def _shares_a_repository(self, reader: Path, file: Path) -> bool:
         ours, theirs = self._repository(reader), self._repository(file.parent)

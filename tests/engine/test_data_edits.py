@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from codemod.discovery import discover
 from codemod.edit import Replace, Transaction
 from codemod.engine import Settings
 from codemod.syntax import Document, Site
@@ -170,3 +171,17 @@ def test_a_secret_in_a_data_file_is_not_quoted(tmp_path):
     result = run_tfmend(tmp_path, "check", "--applied", "HEAD", "--output-format", "json")
     assert b"ignored-edit" in result.stdout
     assert secret not in result.stdout.decode() + result.stderr
+
+
+def test_outside_git_an_unknown_path_joins_no_stranger(tmp_path):
+    files = {
+        "a/main.tf": 'locals {\n  a = yamldecode(file("a.yaml"))\n}\n',
+        "a/a.yaml": "size: 1\n",
+        "b/main.tf": 'variable "path" {}\nlocals {\n  b = yamldecode(file(var.path))\n}\n',
+        "c/main.tf": 'variable "folder" {}\nlocals {\n  c = yamldecode(file("${var.folder}/a.yaml"))\n}\n',
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    groups = [sorted(folder.name for folder in project.modules) for project in discover([tmp_path]).projects]
+    assert sorted(groups) == [["a", "c"], ["b"]]
