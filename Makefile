@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-QUICK := tests/test_text_shortcuts.py $(addprefix tests/,adopt cli discovery engine report)
+QUICK := tests/test_text_shortcuts.py $(addprefix tests/,adopt discovery engine report)
 
 .PHONY: demo test quick lint programs lab bench golden tables
 
