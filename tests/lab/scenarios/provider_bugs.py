@@ -1,5 +1,5 @@
 from tests.lab.harness.resources import resource
-from tests.lab.harness.scenario import NO_FIX, UNSAFE, V3, V4, Scenario, change
+from tests.lab.harness.scenario import NO_FIX, V3, V4, Scenario, change
 
 SPACES = ["10.1.0.0/16", "10.2.0.0/16"]
 
@@ -18,14 +18,14 @@ SCENARIOS = [
         without_plan=NO_FIX,
     ),
     Scenario(
-        name="bug-of-a-list-that-became-a-set",
-        rule="provider-bug",
+        # A later release makes this a set, but an ignore would also hide a new address.
+        name="addresses-in-another-order",
+        rule="same-meaning",
         versions=(V3,),
         config=resource("virtual_network", f'address_space = ["{SPACES[0]}", "{SPACES[1]}"]', name="spaces"),
         azure=[change("virtualNetworks/spaces", {"properties.addressSpace.addressPrefixes": SPACES[::-1]})],
         drift=["update azurerm_virtual_network.spaces: address_space"],
         without_plan=NO_FIX,
-        with_plan=UNSAFE,
     ),
     Scenario(
         name="zones-and-ip-tags-of-an-address",
