@@ -121,10 +121,9 @@ class DataReaders:
             if not pattern.startswith(ANY_TEXT):
                 yield from self._matching(pattern)
                 continue
-            may_name = self._naming(module)
-            for file in self._matching(pattern) if may_name else ():
-                if may_name and may_name(file) and self._shares_a_repository(module.path, file):
-                    yield file
+            if may_name := self._naming(module):
+                named = filter(may_name, self._matching(pattern))
+                yield from (file for file in named if self._shares_a_repository(module.path, file))
 
     def _naming(self, module: ModuleSummary) -> Callable[[Path], bool] | None:
         """Whether the module, its callers or their inputs may name a file. None if they name none."""

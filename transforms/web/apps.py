@@ -4,11 +4,3 @@ WEB_APPS = ("azurerm_linux_web_app", "azurerm_windows_web_app")
 FUNCTION_APPS = ("azurerm_linux_function_app", "azurerm_windows_function_app")
 APPS = (*WEB_APPS, *FUNCTION_APPS)
 SLOTS = tuple(f"{app}_slot" for app in APPS)
-FLEX_APP = "azurerm_function_app_flex_consumption"
-# Those that azurerm 3.0 deprecated.
-LEGACY_APPS = (
-    "azurerm_app_service",
-    "azurerm_app_service_slot",
-    "azurerm_function_app",
-    "azurerm_function_app_slot",
-)
