@@ -1,16 +1,18 @@
 """How a process of ours is set up: the command's own, and a worker's."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing.connection import Connection, wait
+from typing import TYPE_CHECKING
 
 from codemod.errors import silence_failed_cleanups
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 # Set while a worker may be ended at once. Half of a result would leave its pool waiting for the rest.
 working = threading.Event()
@@ -36,7 +38,7 @@ def interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def start_worker(stop: Connection | None = None) -> None:
+def start_worker(stop: "Connection | None" = None) -> None:
     """The worker leaves Ctrl-C to its parent, and ends when that dies or sends anything to `stop`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     start_process()
@@ -45,8 +47,11 @@ def start_worker(stop: Connection | None = None) -> None:
     threading.Thread(target=_end_when_told, args=(stop,), daemon=True).start()
 
 
-def _end_when_told(stop: Connection | None) -> None:
-    parent = multiprocessing.parent_process()
+def _end_when_told(stop: "Connection | None") -> None:
+    from multiprocessing import parent_process
+    from multiprocessing.connection import wait
+
+    parent = parent_process()
     assert parent
     wait([parent.sentinel, stop] if stop else [parent.sentinel])
     working.wait(_SECONDS_TO_SEND)

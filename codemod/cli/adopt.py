@@ -13,7 +13,7 @@ from codemod.engine import write
 from codemod.errors import UsageError
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class AdoptCommand(PathCommand):
     """Put the live values of a plan into the code. Prints the patch, unless --write is given."""
 

@@ -4,38 +4,34 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import version
+from pkgutil import resolve_name
 from typing import Annotated, NoReturn
 
 import typer
 
-from codemod.cli.adopt import AdoptCommand
-from codemod.cli.check import CheckCommand, DiffCommand
-from codemod.cli.fix import FixCommand
 from codemod.cli.options import Command
 from codemod.cli.output import OutputError, write_stderr, write_stdout
-from codemod.cli.pr import PrCommand
-from codemod.cli.rules import ExplainCommand, RulesCommand
-from codemod.cli.upgrade import UpgradeCommand
 from codemod.engine import ExitCode
 from codemod.errors import UsageError, describe_exception, is_out_of_memory
 from codemod.report import printable
-from codemod.verify import Mode
 
-COMMANDS: dict[str, type[Command]] = {
-    "check": CheckCommand,
-    "diff": DiffCommand,
-    "fix": FixCommand,
-    "adopt": AdoptCommand,
-    "upgrade": UpgradeCommand,
-    "pr": PrCommand,
-    "rules": RulesCommand,
-    "explain": ExplainCommand,
+# By name, so that no command waits for the code and the options of the others.
+COMMANDS = {
+    "check": "codemod.cli.check:CheckCommand",
+    "diff": "codemod.cli.check:DiffCommand",
+    "fix": "codemod.cli.fix:FixCommand",
+    "adopt": "codemod.cli.adopt:AdoptCommand",
+    "upgrade": "codemod.cli.upgrade:UpgradeCommand",
+    "pr": "codemod.cli.pr:PrCommand",
+    "rules": "codemod.cli.rules:RulesCommand",
+    "explain": "codemod.cli.rules:ExplainCommand",
 }
 
 
 def dispatch(arguments: Sequence[str]) -> int:
     try:
-        _program()(_with_verify_mode(arguments), prog_name="tfmend", windows_expand_args=False)
+        names = [name for name in arguments[:1] if name in COMMANDS] or COMMANDS
+        _program(*names)(_with_verify_mode(arguments), prog_name="tfmend", windows_expand_args=False)
     except SystemExit as stop:
         return int(stop.code or 0)
     except (UsageError, OutputError) as error:
@@ -49,7 +45,7 @@ def dispatch(arguments: Sequence[str]) -> int:
 
 
 @cache
-def _program() -> Callable[..., object]:
+def _program(*commands: str) -> Callable[..., object]:
     app = typer.Typer(
         callback=_tfmend,
         result_callback=_run,
@@ -57,8 +53,8 @@ def _program() -> Callable[..., object]:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    for name, command in COMMANDS.items():
-        app.command(name)(command)
+    for name in commands:
+        app.command(name)(resolve_name(COMMANDS[name]))
     return typer.main.get_command(app).main
 
 
@@ -73,9 +69,15 @@ def _with_verify_mode(arguments: Sequence[str]) -> list[str]:
     for index, (word, following) in enumerate(zip(arguments, [*arguments[1:], ""], strict=False)):
         if word == "--":
             break
-        if word == "--verify" and (following not in [*Mode] or os.path.lexists(following)):
+        if word == "--verify" and (not _is_verify_mode(following) or os.path.lexists(following)):
             result[index] = "--verify=validate"
     return result
+
+
+def _is_verify_mode(word: str) -> bool:
+    from codemod.verify import Mode
+
+    return word in [*Mode]
 
 
 def _show_version(wanted: bool) -> None:

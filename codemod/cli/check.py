@@ -10,7 +10,7 @@ from codemod.cli.presenter import Presenter
 from codemod.cli.scope import ScopedCommand
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class CheckCommand(ScopedCommand, RuleOptions):
     """List the findings. Changes no code."""
 
@@ -26,7 +26,7 @@ class CheckCommand(ScopedCommand, RuleOptions):
         return presenter.findings(inputs.run(), inputs.settings)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class DiffCommand(ScopedCommand, RuleOptions):
     """Print the fixes as a patch for `git apply`. Writes nothing."""
 

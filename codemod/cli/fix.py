@@ -20,7 +20,7 @@ _QUESTION = "Apply this fix? [y]es, [n]o, [a]ll the rest, [q]uit: "
 _ANSWERS = ("yes", "no", "all", "quit")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class FixCommand(TerraformOptions, ScopedCommand, RuleOptions):
     """Write the fixes."""
 
@@ -35,7 +35,12 @@ class FixCommand(TerraformOptions, ScopedCommand, RuleOptions):
         presenter = Presenter(self, ["fix"])
         inputs = self.inputs()
         ask = Prompter() if self.interactive else None
-        outcome = inputs.run_verified(verifying, ask) if verifying else inputs.run(ask)
+        if verifying:
+            from codemod.cli.verifying import run_verified
+
+            outcome = run_verified(inputs, verifying, ask)
+        else:
+            outcome = inputs.run(ask)
         return presenter.findings(write(outcome), inputs.settings, written=True)
 
 

@@ -1,21 +1,18 @@
-"""From the command line to a run of the engine, with or without --verify."""
+"""From the command line to a run of the engine."""
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from codemod.cli.options import InputOptions, PathCommand
-from codemod.cli.output import progress_bar, write_stderr
-from codemod.engine import Ask, Outcome, Settings, is_folder, load_settings, relative, run
+from codemod.cli.output import progress_bar
+from codemod.engine import Ask, Outcome, Settings, is_folder, load_settings, run
 from codemod.engine.paths import refuse_inputs
 from codemod.errors import UsageError
-from codemod.plan import MAX_PLAN_BYTES, Plan, PlanError, parse_plan, read_plan
-from codemod.report import printable
-from codemod.verify import Mode, VerifyError, VerifyOptions, mend, verify
-from codemod.verify.verification import Verification
+from codemod.plan import Plan, PlanError
 
 STDIN = "-"
 
@@ -31,31 +28,6 @@ class RunInputs:
             return run(self.paths, self.settings, plans=self.plans, accept=ask)
         with progress_bar() as progress:
             return run(self.paths, self.settings, plans=self.plans, progress=progress)
-
-    def run_verified(self, options: VerifyOptions, ask: Ask | None) -> Outcome:
-        """The fixes that passed, not yet written. Raises UsageError if they cannot be verified."""
-        if options.mode is Mode.PLAN:
-            return verified(
-                lambda say: mend(self.paths, self.settings, options, plans=self.plans, ask=ask, progress=say)
-            )
-        return verified(
-            lambda say: verify(self.paths, self.settings, options, plans=self.plans, accept=ask, progress=say)
-        )
-
-
-def verified(verifying: Callable[[Callable[[str], None]], Verification]) -> Outcome:
-    """Shows each step and each root's result. Raises UsageError."""
-    try:
-        done = verifying(_show_progress)
-    except VerifyError as error:
-        raise UsageError(str(error)) from error
-    except KeyboardInterrupt:
-        _say("Interrupted. The files are as they were.")
-        raise
-    for check in done.checks:
-        var_files = f" with {check.label}" if check.label else ""
-        _say(f"{relative(check.root, Path.cwd())}{var_files}: {check.summary}")
-    return done.outcome
 
 
 def load_inputs(command: PathCommand, *, unchanged: bool = False) -> RunInputs:
@@ -104,6 +76,8 @@ def _with_local_root(argument: str) -> tuple[Path | None, str]:
 
 
 def _read(source: str, unchanged: bool) -> Plan:
+    from codemod.plan.reading import MAX_PLAN_BYTES, parse_plan, read_plan
+
     try:
         if source != STDIN:
             return read_plan(Path(source), unchanged=unchanged)
@@ -112,11 +86,3 @@ def _read(source: str, unchanged: bool) -> Plan:
         return parse_plan(sys.stdin.buffer.read(MAX_PLAN_BYTES + 1), "stdin", unchanged=unchanged)
     except PlanError as error:
         raise UsageError(str(error)) from error
-
-
-def _show_progress(step: str) -> None:
-    _say(f"{step}...")
-
-
-def _say(line: str) -> None:
-    write_stderr(f"{printable(line)}\n")

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
@@ -18,7 +18,9 @@ from codemod.engine.paths import refuse_input_names
 from codemod.engine.settings import Fetching
 from codemod.errors import UsageError
 from codemod.report import FORMATS
-from codemod.verify import Mode, VerifyOptions
+
+if TYPE_CHECKING:
+    from codemod.verify import VerifyOptions
 
 
 def known_rules(config: Path | None) -> Registry:
@@ -68,7 +70,7 @@ OutputFile = Annotated[
 ]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Command(ABC):
     context: Context
 
@@ -77,7 +79,7 @@ class Command(ABC):
         """Returns the exit code. Raises UsageError."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ProgramOptions:
     """Downloading modules, and the program that does it."""
 
@@ -98,7 +100,7 @@ class ProgramOptions:
     ] = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class InputOptions(ProgramOptions):
     """What the engine reads besides the code, and how far it may go."""
 
@@ -164,7 +166,7 @@ class InputOptions(ProgramOptions):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class RuleOptions(InputOptions):
     """For the commands that run rules of the user's choice."""
 
@@ -192,7 +194,7 @@ class RuleOptions(InputOptions):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class TerraformOptions(ProgramOptions):
     """`--verify`, and the options that go with it."""
 
@@ -216,13 +218,15 @@ class TerraformOptions(ProgramOptions):
         ),
     ] = None
 
-    def verify_options(self) -> VerifyOptions | None:
+    def verify_options(self) -> "VerifyOptions | None":
         """None without --verify. Raises UsageError."""
         timeout = self.verify_timeout
         if self.verify is None:
             if (self.terraform is not None and not self.fetch_modules) or timeout is not None:
                 raise UsageError("--terraform and --verify-timeout need --verify.")
             return None
+        from codemod.verify import Mode, VerifyOptions
+
         if self.verify not in [*Mode]:
             raise UsageError(f"--verify={self.verify} is unknown. Use --verify or --verify=plan.")
         if timeout is not None and not 0 < timeout <= 1_000_000:
@@ -230,7 +234,7 @@ class TerraformOptions(ProgramOptions):
         return VerifyOptions(Mode(self.verify), self.terraform, timeout or VerifyOptions().timeout)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ReportOptions:
     """How to show the outcome."""
 
@@ -245,7 +249,7 @@ class ReportOptions:
     ] = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class PathCommand(ReportOptions, InputOptions, Command):
     """A command that runs the engine on local files."""
 

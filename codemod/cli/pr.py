@@ -27,7 +27,7 @@ from codemod.errors import UsageError
 from codemod.syntax.decoding import decode
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class FleetOptions:
     """Which repositories, on which forge."""
 
@@ -76,7 +76,7 @@ class FleetOptions:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class RequestOptions:
     """How pull requests are made."""
 
@@ -114,7 +114,7 @@ class RequestOptions:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ConventionOptions:
     """What the `[pr]` table of tfmend.toml can also set."""
 
@@ -159,7 +159,7 @@ class ConventionOptions:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class PrCommand(TerraformOptions, RuleOptions, FleetOptions, ConventionOptions, RequestOptions, Command):
     """Open and maintain pull requests with the fixes.
 

@@ -22,8 +22,6 @@ from codemod.report import (
     renderer,
     show_patch,
 )
-from codemod.report.checklist import checklist_summary, checklist_text, render_upgrade_markdown
-from codemod.report.plan_summary import render_account, render_adoption_summary
 
 # These change no fix, and the output must be the same for any number of jobs.
 _NOT_REPEATED = {"jobs", *(field.name for field in fields(ReportOptions))}
@@ -40,6 +38,8 @@ class Presenter:
         self._options = options
         self._render = renderer(options.output_format)
         if self._upgrading and options.output_format == "markdown":
+            from codemod.report.checklist import render_upgrade_markdown
+
             self._render = render_upgrade_markdown
         self._stream = results_stream(options.output_file)
         check_output_file(options.output_file)
@@ -94,6 +94,8 @@ class Presenter:
             else ""
         )
         if self._upgrading:
+            from codemod.report.checklist import checklist_summary, checklist_text
+
             checklist = checklist_text(outcome, view) if self._options.output_format == "text" else ""
             write_stderr(
                 gap + checklist + render_diagnostics(outcome, view) + checklist_summary(outcome, view)
@@ -103,6 +105,8 @@ class Presenter:
             outcome, view, unsafe_fixes=settings.unsafe_fixes, findings_shown=findings_shown
         )
         if outcome.plan_roots or self._adopting:
+            from codemod.report.plan_summary import render_account, render_adoption_summary
+
             account = render_account(outcome, view, adopting=self._adopting)
             summary = account + (render_adoption_summary(outcome, view) if self._adopting else summary)
         if not settings.unsafe_fixes:

@@ -23,7 +23,7 @@ from codemod.report import render_diagnostics
 from codemod.report.reference import RULE_FORMATS, render_explanation
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class RulesCommand(Command):
     """List the rules, the harmful first."""
 
@@ -41,7 +41,7 @@ class RulesCommand(Command):
         return _report_errors(registry)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ExplainCommand(Command):
     """Show a rule's cause, edit, effect, example and upstream link."""
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from codemod.engine.baseline import Baseline
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class ScopedCommand(PathCommand):
     since: Annotated[
         str | None,

@@ -5,14 +5,17 @@ from typing import Annotated
 
 from typer import Option
 
-from codemod.cli.inputs import load_inputs, verified
+from codemod.cli.inputs import load_inputs
 from codemod.cli.options import Jobs, PathCommand, TerraformOptions
 from codemod.cli.output import progress_bar
 from codemod.cli.presenter import Presenter
+from codemod.cli.verifying import verified
 from codemod.engine import Outcome, Overrides, write
+from codemod.upgrade import upgrade
+from codemod.verify.upgrades import Plans, verify_upgrade
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class UpgradeCommand(TerraformOptions, PathCommand):
     """Take the code to the next major release of azurerm. Prints the patch, unless --write is given."""
 
@@ -31,10 +34,6 @@ class UpgradeCommand(TerraformOptions, PathCommand):
         return replace(super().overrides(), jobs=self.jobs, unsafe_fixes=bool(self.unsafe_fixes))
 
     def run(self) -> int:
-        # No other command pays for loading these.
-        from codemod.upgrade import upgrade
-        from codemod.verify.upgrades import Plans, verify_upgrade
-
         verifying = self.verify_options()
         presenter = Presenter(self, ["upgrade", "--write"])
         inputs = load_inputs(self, unchanged=True)

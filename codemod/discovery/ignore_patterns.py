@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from codemod.discovery.tree import is_within, relative_name
 from codemod.terraform.config.paths import as_file_name
 
@@ -96,6 +94,8 @@ def _names(pattern: str, relative: str, is_folder: bool) -> bool:
 
 @cache
 def _matcher(pattern: str) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
     try:
         return GitIgnoreSpec.from_lines([pattern]).match_file
     except (ValueError, re.error):

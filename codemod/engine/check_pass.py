@@ -7,7 +7,6 @@ from codemod.edit import Edit, EditError, Preview
 from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.job import Job, Task
 from codemod.engine.plans.binding import narrow_releases
-from codemod.engine.plans.diagnosis import claim, diagnose
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.review import review
@@ -81,11 +80,15 @@ class CheckPass:
         narrow_releases(self.workspace, self.evidence)
         rules = job.applying(self.sources.keywords(job.keywords), has_plan=bool(self._task.plans))
         if self._task.plans:
+            from codemod.engine.plans.diagnosis import diagnose
+
             context = Context(self.workspace, self.evidence, {}, history=self.history)
             self.diagnoses = diagnose(context, job.registry.transforms.values(), self._first_diagnoses)
         general = [rule for rule in rules if isinstance(rule.transform, CauseRule)]
         found = [candidate for rule in rules if rule not in general for candidate in self._run_rule(rule)]
         if general:
+            from codemod.engine.plans.diagnosis import claim
+
             claim(self.diagnoses, self._raised_findings)
             found += [candidate for rule in general for candidate in self._run_rule(rule)]
         found = settle_shared(found, self.sources.disk, job)

@@ -10,8 +10,6 @@ from codemod.engine.candidates import Candidate, target_document
 from codemod.engine.check_pass import RULE_FAULT, CheckPass, first_pass
 from codemod.engine.fix_loop import Batch, FixLoop, LoopResult
 from codemod.engine.job import Job, Task
-from codemod.engine.plans.account import Fate, account
-from codemod.engine.plans.planned import planned_changes
 from codemod.engine.privacy.confidential import confidential
 from codemod.engine.privacy.quoting import Quoting
 from codemod.engine.results import (
@@ -76,6 +74,8 @@ def _checked(job: Job, task: Task) -> Outcome:
 
 def _with_other_rules(outcome: Outcome, job: Job, task: Task) -> Outcome:
     """Under `select`, each change that stays names the rules that would remove it."""
+    from codemod.engine.plans.account import Fate, account
+
     select = job.settings.select
     if not select or ALL in select or job.transforms:
         return outcome
@@ -154,6 +154,8 @@ class _ProjectCheck:
     def _planned(self, result: LoopResult) -> tuple[PlannedChange, ...]:
         if not self._first.evidence.plans:
             return ()
+        from codemod.engine.plans.planned import planned_changes
+
         first = self._first
         fixes = (candidate.fix for candidate in first.candidates.values() if candidate.fix)
         expected = {place for fix in fixes if fix.expected for place in fix.resolves}

@@ -1,14 +1,11 @@
 """Spreads projects over processes."""
 
 import gc
-import multiprocessing
 import sys
 from collections.abc import Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from itertools import islice
-from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
 
 from codemod.engine.check_project import check_project, failed
 from codemod.engine.job import Job, Task
@@ -16,6 +13,9 @@ from codemod.engine.results import Outcome
 from codemod.errors import is_out_of_memory
 from codemod.processes import cores, interrupts_held, start_worker, working
 from codemod.terraform.eval.budget import FRAMES_PER_LEVEL, MAX_DEPTH
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 # A process is worth starting for this many bytes of code.
 BYTES_PER_WORKER = 200_000
@@ -50,6 +50,8 @@ def check_projects(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, 
 
 def _share_out(job: Job, waiting: dict[int, Task], workers: int) -> Generator[Outcome, None, None]:
     """A worker that dies breaks its pool. The tasks that were under way then get a pool each."""
+    from concurrent.futures.process import BrokenProcessPool
+
     while waiting:
         with suppress(BrokenProcessPool):
             yield from _in_pool(job, waiting, [*waiting], workers)
@@ -64,7 +66,10 @@ def _in_pool(
     job: Job, waiting: dict[int, Task], chosen: Sequence[int], workers: int
 ) -> Generator[Outcome, None, None]:
     """Takes each task out of `waiting` once it is done."""
-    stop, tell = multiprocessing.Pipe(duplex=False)
+    from concurrent.futures import ProcessPoolExecutor, as_completed
+    from multiprocessing import Pipe
+
+    stop, tell = Pipe(duplex=False)
     with stop, tell, ProcessPoolExecutor(workers, initializer=_start, initargs=(job, stop)) as pool:
         try:
             with interrupts_held():
@@ -78,7 +83,7 @@ def _in_pool(
             raise
 
 
-def _start(job: Job, stop: Connection) -> None:
+def _start(job: Job, stop: "Connection") -> None:
     global _job
     _job = job
     start_worker(stop)

@@ -1,4 +1,4 @@
-"""Reads plans, as JSON or as text, into one model of planned changes."""
+"""One model of planned changes. reading.py makes it from a plan in JSON or text."""
 
 from codemod.plan.address import parse_address
 from codemod.plan.credentials import looks_secret
@@ -14,10 +14,8 @@ from codemod.plan.model import (
     ResourceChange,
     holds_hidden,
 )
-from codemod.plan.reading import MAX_PLAN_BYTES, parse_plan, read_plan
 
 __all__ = [
-    "MAX_PLAN_BYTES",
     "Action",
     "Approximate",
     "AttributeChange",
@@ -30,6 +28,4 @@ __all__ = [
     "holds_hidden",
     "looks_secret",
     "parse_address",
-    "parse_plan",
-    "read_plan",
 ]

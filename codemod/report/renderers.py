@@ -1,26 +1,24 @@
 """The output formats."""
 
 from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import cast
 
 from codemod.engine import Outcome
 from codemod.errors import UsageError, did_you_mean
-from codemod.report.ci import render_azure, render_github, render_gitlab
 from codemod.report.display import View
-from codemod.report.json_report import render_json
-from codemod.report.markdown import render_markdown
-from codemod.report.sarif import render_sarif
-from codemod.report.text import render_text
 
 Renderer = Callable[[Outcome, View], str]
 
-FORMATS: dict[str, Renderer] = {
-    "text": render_text,
-    "json": render_json,
-    "sarif": render_sarif,
-    "github": render_github,
-    "gitlab": render_gitlab,
-    "azure": render_azure,
-    "markdown": render_markdown,
+# By name, so that only the chosen one is loaded.
+FORMATS = {
+    "text": "codemod.report.text:render_text",
+    "json": "codemod.report.json_report:render_json",
+    "sarif": "codemod.report.sarif:render_sarif",
+    "github": "codemod.report.ci:render_github",
+    "gitlab": "codemod.report.ci:render_gitlab",
+    "azure": "codemod.report.ci:render_azure",
+    "markdown": "codemod.report.markdown:render_markdown",
 }
 
 
@@ -29,4 +27,4 @@ def renderer(name: str) -> Renderer:
     if name not in FORMATS:
         hint = did_you_mean(name, FORMATS) or f" The formats are {', '.join(FORMATS)}."
         raise UsageError(f'Unknown output format "{name}".{hint}')
-    return FORMATS[name]
+    return cast(Renderer, resolve_name(FORMATS[name]))

@@ -9,7 +9,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from codemod.plan import PlanError, parse_plan
+from codemod.plan import PlanError
+from codemod.plan.reading import parse_plan
 from codemod.programs import find_terraform, run_command
 from codemod.verify.observation import Diagnostic, Observation, read_errors
 from codemod.verify.roots import Root

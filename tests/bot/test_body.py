@@ -16,7 +16,8 @@ from codemod.bot.scan_settings import Location, ScanOptions
 from codemod.bot.titles import commit_message, title
 from codemod.engine import FileChange, Overrides
 from codemod.engine.conventions import Conventions
-from codemod.plan import Action, read_plan
+from codemod.plan import Action
+from codemod.plan.reading import read_plan
 from codemod.terraform.config.coverage import UnseenModule
 from codemod.testing.golden import compare_with_file
 from tests.bot.configurations import DISK_DRIFT, ONE_FIX, SERVICE_PLAN, drift_plan, scale_set

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pkgutil import resolve_name
 
 import pytest
 
@@ -64,4 +65,4 @@ def test_the_script_completes_a_rule_in_bash(tmp_path):
 def test_each_command_has_its_help(repo, command):
     result = repo.run(command, "--help")
     assert result.exit_code == 0 and f"Usage: tfmend {command} " in result.text
-    assert COMMANDS[command].__doc__.split(".")[0] in result.text
+    assert resolve_name(COMMANDS[command]).__doc__.split(".")[0] in result.text

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from codemod.engine import ResolvedChange, load_settings, run
-from codemod.plan import parse_plan
+from codemod.plan.reading import parse_plan
 from tests.support.toy_rules import Toy, setting
 
 

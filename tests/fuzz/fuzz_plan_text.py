@@ -11,7 +11,8 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["codemod"]):
-    from codemod.plan import PlanError, decoding, json_plan, parse_address, parse_plan, text_plan  # noqa: F401
+    from codemod.plan import PlanError, decoding, json_plan, parse_address, text_plan  # noqa: F401
+    from codemod.plan.reading import parse_plan
 
 
 def check_plain(value):

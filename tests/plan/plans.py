@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from textwrap import dedent, indent
 
-from codemod.plan import parse_plan
+from codemod.plan.reading import parse_plan
 
 DATA = Path(__file__).parent / "data"
 CASES = sorted(folder.name for folder in DATA.iterdir())

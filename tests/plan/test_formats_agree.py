@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from codemod.plan import Action, Approximate, Hidden, read_plan
+from codemod.plan import Action, Approximate, Hidden
+from codemod.plan.reading import read_plan
 from codemod.syntax import format_path
 from tests.plan.plans import CASES, DATA, read
 from tests.support.programs import require

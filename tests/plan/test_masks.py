@@ -2,7 +2,8 @@
 
 import pytest
 
-from codemod.plan import Hidden, PlanError, parse_plan
+from codemod.plan import Hidden, PlanError
+from codemod.plan.reading import parse_plan
 
 TEXT = """\
   # azurerm_x.main will be updated in-place

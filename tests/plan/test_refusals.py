@@ -6,7 +6,8 @@ import pickle
 
 import pytest
 
-from codemod.plan import MAX_PLAN_BYTES, PlanError, read_plan
+from codemod.plan import PlanError
+from codemod.plan.reading import MAX_PLAN_BYTES, read_plan
 from tests.plan.plans import json_entry, json_text, read, resource_text, saved, values
 
 

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from codemod.edit import WriteError
@@ -46,13 +43,6 @@ def test_a_root_whose_files_cannot_be_written_is_not_called_upgraded(estate, mon
     estate.write(a=root("~> 3.0") + NIC)
     result = estate.repo.run("upgrade", "--to", "4", "--write")
     assert (result.exit_code, "1 root: 1 blocked." in result.stderr) == (2, True)
-
-
-def test_other_commands_do_not_load_it():
-    program = "import sys, transforms, codemod.cli.app; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout.split()
-    assert b"codemod.cli.upgrade" in loaded
-    assert {b"codemod.upgrade", b"transforms.upgrade"}.isdisjoint(loaded)
 
 
 def test_verify_installs_the_new_provider_elsewhere_and_rolls_back_what_it_rejects(estate, terraform):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from codemod.engine import Origin, load_settings, run
-from codemod.plan import parse_plan
+from codemod.plan.reading import parse_plan
 from codemod.testing import run_tfmend
 from codemod.testing.commands import commit_all
 from codemod.verify.rounds import MOST_ROUNDS
