@@ -1,7 +1,8 @@
 """Edits of lists and objects. The top level of a JSON file, given as None, is an object too."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.expressions import native, replace_expression
@@ -28,8 +29,7 @@ from codemod.syntax import (
 from codemod.syntax.formatting import format_key
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(NamedTuple):
     layout: Layout
     opener: int
     closer: int

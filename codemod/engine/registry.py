@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from codemod.engine.results import ReportedError, RuleInfo
 from codemod.engine.settings import ALL, Settings
@@ -34,8 +34,7 @@ class Registry:
     upgrades: tuple[Callable[[], Sequence["Hop"]], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(NamedTuple):
     """A transform as the settings configure it."""
 
     transform: Transform

@@ -50,15 +50,13 @@ class FindingKey(NamedTuple):
     subject: str
 
 
-@dataclass(frozen=True, slots=True)
-class ChainStep:
+class ChainStep(NamedTuple):
     label: str
     path: Path | None = None
     line: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class ReportedReplacement:
+class ReportedReplacement(NamedTuple):
     """New text for a range of one file. In a new file the range is empty, at line 1."""
 
     path: Path
@@ -140,8 +138,7 @@ class ReportedError:
     source_line: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Skipped:
+class Skipped(NamedTuple):
     """A block that a rule considered and left alone."""
 
     rule: str
@@ -159,8 +156,7 @@ class FileChange:
     after: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class ChangeGroup:
+class ChangeGroup(NamedTuple):
     """Files that fixes link to one another, in the order to write them, and the findings of those fixes."""
 
     changes: tuple[FileChange, ...]
@@ -186,8 +182,7 @@ class RuleInfo:
     needs_plan: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class EchoSource:
+class EchoSource(NamedTuple):
     """The planned change of which another is the echo."""
 
     address: str

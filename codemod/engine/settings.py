@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from codemod.engine.conventions import Conventions
 from codemod.engine.results import FindingKey
@@ -43,8 +43,7 @@ class Overrides:
     boundary: Path | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Patterns:
+class Patterns(NamedTuple):
     """Patterns in the manner of .gitignore, and the folder that they start from."""
 
     base: Path

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from codemod.engine.candidates import TextRange
 from codemod.engine.settings import ALL
@@ -16,8 +16,7 @@ _YAML_ENTRY = r"(?m)^\ufeff?( *)[^\s#\ufeff].*(?:\n(?:\1[ -].*|[ \t]*(?:#.*)?\r?
 _BLANK = "\0 \t\r\ufeff"
 
 
-@dataclass(frozen=True, slots=True)
-class Suppression:
+class Suppression(NamedTuple):
     rules: tuple[str, ...]
     # Of the comment.
     line: int

@@ -144,8 +144,7 @@ class AttributeChange:
         return _surplus(self.planned, self.live)
 
 
-@dataclass(frozen=True, slots=True)
-class ResourceAddress:
+class ResourceAddress(NamedTuple):
     modules: tuple[tuple[str, str | int | None], ...]
     mode: str  # "resource" or "data"
     type: str

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from codemod.plan import AttributeChange, Plan, ResourceChange, looks_secret
 from codemod.rules.evidence import placed
@@ -78,8 +78,7 @@ class Symptom:
         return self.instance.scope.workspace.knowledge.member(self.type, self.path)
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnosis:
+class Diagnosis(NamedTuple):
     # A sentence on why the plan has the change. It holds no value of the plan.
     why: str
     # It may raise Refusal.
@@ -94,8 +93,7 @@ class Diagnosis:
     path: AttributePath | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     symptom: Symptom
     cause: Cause
     diagnosis: Diagnosis

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from codemod.edit import Append, Edit, EditError, Replace, SetAttribute, SetKey, Transaction
 from codemod.edit.data_scalars import data_obstacle
@@ -41,8 +41,7 @@ from codemod.terraform.config.modules import InstalledDocument
 from codemod.terraform.config.references import names_in
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """A literal or, with keys, an entry that an object, a block or a var-file lacks."""
 
     anchor: Anchor

@@ -7,8 +7,9 @@ they feed is unknown in the plan, and an unknown argument of the wrong kind repl
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from codemod.edit import SetAttribute
 from codemod.rules.definitions import Place, makes_a_cycle, reevaluated, trial
@@ -29,8 +30,7 @@ from codemod.terraform import (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Hazard:
+class Hazard(NamedTuple):
     deferral: Deferral
     # None where the deferred module cannot be read.
     consumer: Consumer | None
@@ -150,8 +150,7 @@ def _bypass(data: Instance, attribute: str) -> Bypass | None:
         return None
 
 
-@dataclass(frozen=True, slots=True)
-class Bypass:
+class Bypass(NamedTuple):
     call: Instance
     edit: SetAttribute
 

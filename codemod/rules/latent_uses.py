@@ -5,9 +5,9 @@ such as an unused local, which Terraform computes all the same.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from codemod.syntax import (
     Call,
@@ -32,8 +32,7 @@ _CATCHING = ("can", "try")
 _FIRST_FALLBACK = {"coalesce": 1, "coalescelist": 1, "lookup": 2, "try": 1}
 
 
-@dataclass(frozen=True, slots=True)
-class LatentUse:
+class LatentUse(NamedTuple):
     reference: Site[Expression]
     # What decides whether it counts: a condition, or the first choice of a `try` or the like.
     switch: Site[Expression] | None = None

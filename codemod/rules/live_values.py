@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from codemod.edit import Edit, InsertBlock, Remove, Replace
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
@@ -41,8 +42,7 @@ class DesiredValue:
         return twin is not None and holds(twin.at(self.path), self.data, ordered=self.ordered)
 
 
-@dataclass(frozen=True, slots=True)
-class ValueEdits:
+class ValueEdits(NamedTuple):
     """No edits means that the code says so already."""
 
     edits: tuple[Edit, ...]

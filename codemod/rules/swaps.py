@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod.edit import Reorder, ReorderBlocks
 from codemod.plan import AttributeChange, PlanValue, ResourceChange, holds_hidden
@@ -18,8 +18,7 @@ _Side = dict[AttributePath, PlanValue]
 _EFFECT = "The fix puts them in the live order. Nothing to apply."
 
 
-@dataclass(frozen=True, slots=True)
-class Swap:
+class Swap(NamedTuple):
     # None if the resource lies in a module that cannot be read.
     instance: Instance | None
     # The type of block, as the plan has it, and with the code's indexes.

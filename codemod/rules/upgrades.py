@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.edit import Edit
 from codemod.rules.applied.history import AppliedHistory
@@ -52,8 +53,7 @@ class UpgradeItem:
 UpgradeStep = Callable[["UpgradeContext"], Iterable[UpgradeItem]]
 
 
-@dataclass(frozen=True, slots=True)
-class Hop:
+class Hop(NamedTuple):
     """The way from one major release of a provider to the next."""
 
     provider: str

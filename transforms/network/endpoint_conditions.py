@@ -1,7 +1,7 @@
 """Conditions that confine an edit to the subnets that need it, whatever a caller passes."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod import Context, Instance, Refusal, ResolvedBlock, Site, Value, operand, syntax, to_hcl, walk
 from codemod.rules import Layers, constant_step
@@ -12,8 +12,7 @@ _PLAIN_NAME = r"(?:var|local)\.[\w-]+"
 _ELEMENT = "profile"
 
 
-@dataclass(frozen=True, slots=True)
-class _Switch:
+class _Switch(NamedTuple):
     """Something that must be true for the blob driver to run."""
 
     value: Value

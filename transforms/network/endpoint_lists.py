@@ -1,7 +1,7 @@
 """A subnet's service endpoints, in whichever spelling it has them."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod import AttributePath, Instance, ResolvedBlock, Site, Value, syntax, walk
 from codemod.rules import Layers
@@ -17,8 +17,7 @@ WITH_LOCATION = "service_endpoints_with_location"
 PATHS: tuple[AttributePath, ...] = ((ARGUMENT,), (BLOCK,), (WITH_LOCATION,))
 
 
-@dataclass(frozen=True, slots=True)
-class EndpointList:
+class EndpointList(NamedTuple):
     """The list to which an endpoint can be added."""
 
     name: str

@@ -1,10 +1,10 @@
 """One fix, tried on a copy of the project, and what a check may hold against it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.edit import Replacement
 from codemod.engine.results import Remedy
@@ -24,8 +24,7 @@ class Weight(Enum):
     FATAL = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Objection:
+class Objection(NamedTuple):
     # A clause that can follow "because".
     reason: str
     weight: Weight = Weight.UNSAFE

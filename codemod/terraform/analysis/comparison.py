@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.syntax import AttributePath, Document, Entry, Node, Site
 from codemod.terraform.analysis.equality import Equality, may_newly_fail, new_failure
@@ -37,8 +37,7 @@ class DifferenceKind(Enum):
     OUTPUT = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
+class Difference(NamedTuple):
     # As it was before the edit.
     instance: Instance
     path: AttributePath
@@ -51,8 +50,7 @@ class Difference:
     is_disabled: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(NamedTuple):
     """An error that the edit brings about."""
 
     # What fails, such as "local.subnets".

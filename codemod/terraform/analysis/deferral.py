@@ -8,7 +8,7 @@ and a module's `depends_on` always reaches that far.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod.syntax import Attribute, Tuple
 from codemod.terraform.analysis.consumers import Consumer
@@ -23,8 +23,7 @@ from codemod.terraform.eval.values import Unknown, Value
 _STABLE = ("id", "name")
 
 
-@dataclass(frozen=True, slots=True)
-class Deferral:
+class Deferral(NamedTuple):
     # A data source, or the call of a module that cannot be read and may hold some.
     instance: Instance
     # The block whose `depends_on` or reference is the cause.

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from codemod import syntax
 from codemod.syntax import Attribute, AttributePath, Block, Node, Site
@@ -51,8 +51,7 @@ class Kind(Enum):
     COMPUTATION = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Use:
+class Use(NamedTuple):
     """A place where the attribute, or something made from it, has an effect."""
 
     kind: Kind

@@ -1,7 +1,7 @@
 """What Terraform would hold against a block, by the provider's schema or the module's variables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform.analysis.equality import new_failure
@@ -17,8 +17,7 @@ OF_ANY_RESOURCE = frozenset(
 OF_ANY_CALL = frozenset({"count", "depends_on", "for_each", "providers", "source", "version"})
 
 
-@dataclass(frozen=True, slots=True)
-class Flaw:
+class Flaw(NamedTuple):
     text: str
     # The dotted path, if the flaw is that the schema lacks it.
     unknown: str = ""

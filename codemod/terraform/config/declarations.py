@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from codemod.syntax import (
     Attribute,
@@ -79,8 +78,7 @@ class Layers:
         return []
 
 
-@dataclass(frozen=True, slots=True)
-class IgnoreList:
+class IgnoreList(NamedTuple):
     """The `ignore_changes` that is in force."""
 
     # The block that holds it, or that would.

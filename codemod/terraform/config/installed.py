@@ -50,8 +50,7 @@ class Pin(NamedTuple):
     version: str
 
 
-@dataclass(frozen=True, slots=True)
-class Installs:
+class Installs(NamedTuple):
     """The copies for one call in the user's code."""
 
     # They hold only while the calls of its module read thus: the applied revision may have had others.
@@ -66,8 +65,7 @@ class Installs:
     call: UnseenModule
 
 
-@dataclass(frozen=True, slots=True)
-class UnitSource:
+class UnitSource(NamedTuple):
     """The remote module that a Terragrunt unit runs as its root."""
 
     copy: Copy

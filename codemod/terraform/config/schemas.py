@@ -7,9 +7,9 @@ known. Each word is `NAME:TYPE:MARKS`. A data source's type starts with `data.`.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.syntax import AttributePath
 from codemod.terraform.config.provider_tables import EVERY_RELEASE, Table
@@ -17,8 +17,7 @@ from codemod.terraform.config.types import Type
 from codemod.terraform.config.versions import Versions
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
+class Member(NamedTuple):
     """An argument, an attribute or a type of nested block."""
 
     required: bool = False

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from codemod.syntax import Call, Expression, Object, Parenthesized, Site, Template, Tuple, Variable
@@ -14,8 +13,7 @@ PRIMITIVES = ("string", "number", "bool")
 COLLECTIONS = ("list", "set", "map")
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     type: Type
     optional: bool = False
     default: Site[Expression] | None = None

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, reduce
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.syntax import Block, Document, Expression, Object, Site, Template
 from codemod.terraform.config.availability import infer_provider_version
@@ -20,8 +20,7 @@ from codemod.terraform.eval.terragrunt import with_generated_files
 _RELEASE = re.compile(r"\d+\.\d+\.\d+", re.ASCII)
 
 
-@dataclass(frozen=True, slots=True)
-class Constraint:
+class Constraint(NamedTuple):
     """A provider's version constraint, where it is written."""
 
     provider: str

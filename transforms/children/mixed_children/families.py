@@ -1,12 +1,11 @@
 """Children that azurerm lets one write either inside their parent or as resources of their own."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod import Instance
 
 
-@dataclass(frozen=True, slots=True)
-class Family:
+class Family(NamedTuple):
     parent: str
     # The parent's argument or block.
     inline: str

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod import AttributePath, Context, Instance, ResolvedBlock, Value
 from codemod.rules import is_foreign
@@ -13,8 +14,7 @@ UPGRADING = ("patch", "stable", "rapid")
 _TRUSTS_DEFAULT_POOL = ">= 3.62"
 
 
-@dataclass(frozen=True, slots=True)
-class Pin:
+class Pin(NamedTuple):
     body: ResolvedBlock
     name: str
 

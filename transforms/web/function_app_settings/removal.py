@@ -1,7 +1,7 @@
 """Takes keys out of an app's `app_settings`, and gives the code for their values."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod import (
     Edit,
@@ -21,8 +21,7 @@ SETTINGS = "app_settings"
 Expression = Site[syntax.Expression]
 
 
-@dataclass(frozen=True, slots=True)
-class Removal:
+class Removal(NamedTuple):
     edits: tuple[Edit, ...]
     # For each key, an expression that gives its value anywhere in the app's block.
     code: dict[str, str]
