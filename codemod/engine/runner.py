@@ -60,11 +60,7 @@ def run(
     refuse_inputs(
         settings.output_file, (path for each in found.projects for path in (*each.files(), *each.data_files))
     )
-    projects = [
-        replace(each, keeps_translations=True) if each.installed and transforms is None else each
-        for each in found.projects
-    ]
-    tasks, misfits = bind_plans(job, projects)
+    tasks, misfits = bind_plans(job, found.projects)
     checked = found
     if changed is not None:
         tasks = list(_touched(tasks, changed))

@@ -13,7 +13,7 @@ from codemod.rules.block_edits import (
 )
 from codemod.rules.causes import Cause, CauseRule, Diagnosis, Symptom, unsafe
 from codemod.rules.definitions import Place, Serves, places, trial
-from codemod.rules.documents import document, is_same_document
+from codemod.rules.documents import document, encoded, is_same_document
 from codemod.rules.evidence import blocks_at, fitting
 from codemod.rules.finding import listed
 from codemod.rules.guard import attribute_read, bypass, managed_twin
@@ -35,11 +35,13 @@ from codemod.terraform import (
     reads_within,
     source_of,
 )
+from codemod.terraform.analysis.equality import Equality
 from codemod.terraform.analysis.readers import Kind as UseKind
 from codemod.terraform.analysis.readers import is_library, readers
 from codemod.terraform.analysis.validation import Validator
 from codemod.terraform.config.references import constant_step
 from codemod.terraform.config.schemas import dotted
+from codemod.terraform.eval.filters import entry_alone, may_hold
 from codemod.terraform.eval.requirements import Constraint
 
 __all__ = [
@@ -51,6 +53,7 @@ __all__ = [
     "DesiredValue",
     "Diagnosis",
     "EditStatus",
+    "Equality",
     "Hop",
     "Layers",
     "Need",
@@ -75,6 +78,8 @@ __all__ = [
     "describe",
     "document",
     "dotted",
+    "encoded",
+    "entry_alone",
     "fitting",
     "holds",
     "holds_hidden",
@@ -88,6 +93,7 @@ __all__ = [
     "listed",
     "live_value",
     "managed_twin",
+    "may_hold",
     "place_of",
     "places",
     "provider_constraints",

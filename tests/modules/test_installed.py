@@ -270,16 +270,6 @@ def test_a_copy_outranks_a_model_unless_it_is_stale(root):
         assert (addresses(found := report(root, *PIN)), reasons(found)) == (expected, [])
 
 
-def test_a_model_still_translates_a_module_that_is_written_with_azapi(root):
-    source = "Azure/avm-res-containerservice-managedcluster/azurerm"
-    arguments = {"kubernetes_version": '"1.29.4"', "auto_upgrade_profile": '{ upgrade_channel = "patch" }'}
-    write(root, {"main.tf": call(source, "aks", version='"0.8.1"', **arguments)})
-    modelled = report(root, "--verbose")
-    assert modelled["findings"] or modelled["skipped"]
-    write(root, installed("aks", source, {"main.tf": 'resource "azapi_resource" "this" {}\n'}, "0.8.1"))
-    assert report(root, "--verbose") == modelled
-
-
 def test_terragrunts_cache_is_read(root):
     write(
         root,

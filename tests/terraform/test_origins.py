@@ -39,6 +39,7 @@ def test_the_strongest_var_file_defines_the_value(tmp_path, names):
         "element(flatten([[local.map.key]]), 3)",
         "one([local.map][*].key)",
         'one(toset([for key, item in local.map : item if key == "key"]))',
+        '{ for k, v in { key = local.map.key, other = uuid() } : k => v if v != "" }.key',
         '1 < 2 ? "${local.map.key}" : "other"',
         "resource.other.source.name",
     ],

@@ -1,15 +1,25 @@
 from codemod import AttributePath, Documentation, Harm, IgnoreRule, Instance, Row
+from codemod.rules import encoded
+from transforms.azure.azapi_forms import AZAPI, BODY, UPDATE, as_azurerm, azurerm_type, overlooks, path_of
+from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 
 SWITCH = "enableAutoScaling"
-PROPERTIES = ("body", "properties")
+COUNT = "node_count"
 
 
 def _counts(resource: Instance) -> list[AttributePath]:
     """A body in `jsonencode` is a string, which has no paths."""
-    is_pool = "/managedclusters/agentpools@" in (resource["type"].string or "").lower()
-    properties = resource.at(PROPERTIES).entries if is_pool and resource["body"].entries else {}
-    scales = SWITCH in properties and properties[SWITCH].boolean and not properties[SWITCH].is_open
-    return [(*PROPERTIES, "count")] if scales and "count" in properties else []
+    type_ = azurerm_type(resource)
+    if type_ not in (CLUSTER, NODE_POOL) or encoded(resource[BODY]):
+        return []
+    body = as_azurerm(resource)
+    return [
+        path_of(pool, COUNT)
+        for pool in (body.nested("default_node_pool") if type_ == CLUSTER else [body])
+        if (switch := pool["auto_scaling_enabled"]).boolean
+        and not switch.is_open
+        and not overlooks(pool, COUNT)
+    ]
 
 
 class AzapiNodeCount(IgnoreRule):
@@ -28,7 +38,7 @@ class AzapiNodeCount(IgnoreRule):
     )
     rows = (
         Row(
-            types=["azapi_resource"],
+            types=[AZAPI, UPDATE],
             ignore=_counts,
             problem="The autoscaler can change {paths}, and the next apply would put it back.",
             effect="The fix ignores {paths}. It is then only the starting size.",

@@ -1,6 +1,19 @@
 """A cluster's pools, and which cluster a plan shows."""
 
-from codemod import Context, Instance, ResolvedBlock, Workspace
+from collections.abc import Iterator
+from functools import cached_property
+
+from codemod import Context, Instance, ResolvedBlock, Resource, Value, Workspace
+from transforms.azure.azapi_forms import (
+    AZAPI,
+    UPDATE,
+    as_azurerm,
+    azurerm_type,
+    in_any_form,
+    instances_of,
+    is_azapi,
+    target_of,
+)
 
 CLUSTER = "azurerm_kubernetes_cluster"
 NODE_POOL = "azurerm_kubernetes_cluster_node_pool"
@@ -16,9 +29,40 @@ def in_doubt(context: Context, shown: list[Instance]) -> list[Instance]:
     return doubtful if len({instance.scope.config for instance in doubtful}) > 1 else []
 
 
-def clusters_of(pool: Instance) -> list[Instance]:
-    """Those that a pool resource may belong to."""
-    return [found for option in pool["kubernetes_cluster_id"].options() if (found := option.target(CLUSTER))]
+def clusters_in(context: Context) -> Iterator[Resource]:
+    """Those of azurerm and of azapi."""
+    return in_any_form(context.resources(CLUSTER, AZAPI), CLUSTER)
+
+
+def clusters_of(block: Instance) -> list[Instance]:
+    """Those that a pool resource may belong to, or that an update of azapi's may change."""
+    if not is_azapi(block):
+        return _targets(block["kubernetes_cluster_id"], CLUSTER)
+    pools = _targets(block["resource_id"], NODE_POOL)
+    return [
+        *_targets(block["parent_id"], CLUSTER),
+        *_targets(block["resource_id"], CLUSTER),
+        *(cluster for pool in pools for cluster in clusters_of(pool)),
+        *(_namesakes(block) if block.type == UPDATE else ()),
+    ]
+
+
+def _targets(id_: Value, type_: str) -> list[Instance]:
+    return [found for option in id_.options() if (found := target_of(option, type_))]
+
+
+def _namesakes(update: Instance) -> Iterator[Instance]:
+    """An update may give the name and the parent that the cluster's own block gives."""
+    for block in update.scope.module.of_type("resource", AZAPI):
+        for other in update.scope.instances(block):
+            if azurerm_type(other) == CLUSTER and all(
+                _same(update[n], other[n]) for n in ("name", "parent_id")
+            ):
+                yield other
+
+
+def _same(one: Value, other: Value) -> bool:
+    return one.data is other.data or (one.string is not None and one.string == other.string)
 
 
 class Pools:
@@ -26,13 +70,28 @@ class Pools:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._separate: dict[Instance, list[Instance]] | None = None
 
     def of(self, cluster: Instance) -> list[ResolvedBlock]:
-        if self._separate is None:
-            self._separate = {}
-            for resource in self._workspace.resources(NODE_POOL):
-                for pool in resource.instances:
-                    for owner in clusters_of(pool):
-                        self._separate.setdefault(owner, []).append(pool)
-        return [*cluster.nested("default_node_pool")[:1], *self._separate.get(cluster, ())]
+        own = as_azurerm(cluster).nested("default_node_pool")
+        return [*(own if is_azapi(cluster) else own[:1]), *self._separate.get(cluster, ())]
+
+    def updates_of(self, cluster: Instance) -> list[ResolvedBlock]:
+        """The updates by which azapi sets some of the cluster's own properties."""
+        return self._updates.get(cluster, [])
+
+    @cached_property
+    def _separate(self) -> dict[Instance, list[ResolvedBlock]]:
+        return _by_cluster(instances_of(self._workspace, NODE_POOL, AZAPI, UPDATE))
+
+    @cached_property
+    def _updates(self) -> dict[Instance, list[ResolvedBlock]]:
+        updates = in_any_form(self._workspace.resources(UPDATE), CLUSTER)
+        return _by_cluster([update for resource in updates for update in resource.instances])
+
+
+def _by_cluster(blocks: list[Instance]) -> dict[Instance, list[ResolvedBlock]]:
+    found: dict[Instance, list[ResolvedBlock]] = {}
+    for block in blocks:
+        for cluster in dict.fromkeys(clusters_of(block)):
+            found.setdefault(cluster, []).append(as_azurerm(block))
+    return found

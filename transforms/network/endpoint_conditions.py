@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from codemod import Context, Instance, Refusal, ResolvedBlock, Site, Value, operand, syntax, to_hcl, walk
 from codemod.rules import Layers, constant_step
-from transforms.kubernetes.clusters import CLUSTER
-from transforms.network.subnet_users import DRIVER
+from transforms.azure.azapi_forms import as_azurerm, is_azapi
+from transforms.network.subnet_users import DRIVER, POSTGRESQL
 
 _PLAIN_NAME = r"(?:var|local)\.[\w-]+"
 _ELEMENT = "profile"
@@ -33,7 +33,7 @@ def driver_condition(context: Context, user: Instance, body: ResolvedBlock) -> s
     """The driver's switches as a condition that can be written in another block, if there is one."""
     tests = []
     for own in _switches(user, body):
-        switch = own if user.scope is body.instance.scope else _seen_from(body, own)
+        switch = own if own.code and user.scope is body.instance.scope else _seen_from(body, own)
         if switch is None and own.value.boolean and not own.value.is_open:
             continue
         if switch is None or not _is_portable(switch.code):
@@ -45,7 +45,7 @@ def driver_condition(context: Context, user: Instance, body: ResolvedBlock) -> s
 
 
 def _switches(user: Instance, body: ResolvedBlock) -> list[_Switch]:
-    profile = user.first("storage_profile") if user.type == CLUSTER else None
+    profile = None if user.type == POSTGRESQL else as_azurerm(user).first("storage_profile")
     if profile is None:
         return []
     exists = None if _repeat_alike(user, body.instance) else _existence(user)
@@ -60,6 +60,9 @@ def _switches(user: Instance, body: ResolvedBlock) -> list[_Switch]:
             return [*found, _Switch(profile[DRIVER], code, is_guarded=bool(found))]
         filled = _Switch(user.evaluate(for_each), f"length({for_each.text}) > 0", is_guarded=bool(found))
         found.append(_condition_of(user, for_each) or filled)
+    if is_azapi(user) and not argument:
+        # The body is built elsewhere, so the switch has no code of its own here.
+        found.append(_Switch(profile[DRIVER], "", is_condition=False))
     if argument and not isinstance(argument.node, syntax.Literal):
         found.append(_Switch(profile[DRIVER], argument.text, is_condition=False, is_guarded=bool(found)))
     return found

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from codemod import AttributePath, Instance, ResolvedBlock, Site, Value, syntax, walk
 from codemod.rules import Layers
+from transforms.azure.azapi_forms import Form, as_azurerm, is_azapi, overlooks, overlooks_new_items
 
 STORAGE = "Microsoft.Storage"
 GLOBAL = "Microsoft.Storage.Global"
@@ -14,7 +15,10 @@ BLOCK = "service_endpoint"
 HAS_BLOCKS = ">= 5.0"
 # Some releases of the AVM virtual network take objects.
 WITH_LOCATION = "service_endpoints_with_location"
-PATHS: tuple[AttributePath, ...] = ((ARGUMENT,), (BLOCK,), (WITH_LOCATION,))
+# azapi has an object for each endpoint.
+IN_BODY: AttributePath = ("body", "properties", "serviceEndpoints")
+SERVICE = "service"
+PATHS: tuple[AttributePath, ...] = ((ARGUMENT,), (BLOCK,), (WITH_LOCATION,), IN_BODY)
 
 
 class EndpointList(NamedTuple):
@@ -29,13 +33,13 @@ class EndpointList(NamedTuple):
 
 
 def uses_blocks(subnet: Instance) -> bool:
-    if subnet.partial or subnet.attribute(ARGUMENT):
+    if subnet.partial or is_azapi(subnet) or subnet.attribute(ARGUMENT):
         return False
     return subnet.has(BLOCK) or subnet.provider.newest_is(HAS_BLOCKS)
 
 
 def spelling_is_in_doubt(subnet: Instance) -> bool:
-    is_spelt = subnet.partial or subnet.has(ARGUMENT) or subnet.has(BLOCK)
+    is_spelt = subnet.partial or is_azapi(subnet) or subnet.has(ARGUMENT) or subnet.has(BLOCK)
     return not is_spelt and subnet.provider.straddles(HAS_BLOCKS)
 
 
@@ -65,7 +69,22 @@ def _is_map(site: Site[syntax.Expression], value: Value) -> bool:
     return is_typed_so or is_built_so or any(isinstance(option.data, dict) for option in value.options())
 
 
+def services(subnet: Instance) -> list[str | None]:
+    """Those in the body of an azapi subnet. None for one that the files do not give."""
+    return [item.entries.get(SERVICE, Value(None)).string for item in as_azurerm(subnet)[ARGUMENT].elements()]
+
+
+def ignores_endpoints(subnet: Instance) -> bool:
+    """Whether no plan would remove an endpoint that Azure has added."""
+    body = as_azurerm(subnet)
+    if isinstance(body, Form):
+        return overlooks(body, ARGUMENT) or overlooks_new_items(body, ARGUMENT)
+    return any(map(subnet.ignores, PATHS))
+
+
 def _values(subnet: Instance) -> list[Value]:
+    if is_azapi(subnet):
+        return [as_azurerm(subnet)[ARGUMENT]]
     found = endpoint_list(subnet)
     return [*(block["service"] for block in subnet.nested(BLOCK)), *([found.value] if found else [])]
 

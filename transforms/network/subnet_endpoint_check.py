@@ -39,7 +39,7 @@ MODULE_CHECKS = ">= 11.5.0"
 class SubnetEndpointCheck(Transform):
     name = "subnet-endpoint-check"
     harm = Harm.POLICY
-    keywords = (CLUSTER,)
+    keywords = (CLUSTER, "blobCSIDriver")
     doc = Documentation(
         summary="A cluster with the blob driver uses a subnet that someone else owns.",
         cause=(

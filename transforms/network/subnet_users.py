@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codemod import Context, Instance, ResolvedBlock, Step, Value, conditions
-from transforms.kubernetes.clusters import CLUSTER, Pools
+from transforms.azure.azapi_forms import as_azurerm, target_of
+from transforms.kubernetes.clusters import Pools, clusters_in
 
 SUBNET = "azurerm_subnet"
 POSTGRESQL = "azurerm_postgresql_flexible_server"
@@ -23,6 +24,10 @@ class Use:
     adds: bool | None
 
     @property
+    def is_cluster(self) -> bool:
+        return self.user.type != POSTGRESQL
+
+    @property
     def value(self) -> Value:
         return self.body[self.name]
 
@@ -30,7 +35,7 @@ class Use:
     def candidates(self) -> list[Instance]:
         """The subnets that it may name, managed or looked up."""
         return list(
-            dict.fromkeys(found for option in self.value.options() if (found := option.target(SUBNET)))
+            dict.fromkeys(found for option in self.value.options() if (found := target_of(option, SUBNET)))
         )
 
     @property
@@ -46,7 +51,7 @@ class Use:
 
     def chain(self) -> tuple[Step, ...]:
         instance = self.body.instance
-        named = [option for option in self.value.options() if option.target(SUBNET)]
+        named = [option for option in self.value.options() if target_of(option, SUBNET)]
         value = named[0] if len(named) == 1 else self.value
         if not instance.editable:
             return value.chain(self.name, instance.owner.expression(self.name))
@@ -55,7 +60,7 @@ class Use:
 
 def cluster_uses(context: Context) -> Iterator[Use]:
     pools = Pools(context.workspace)
-    for resource in context.resources(CLUSTER):
+    for resource in clusters_in(context):
         drivers = {cluster: blob_driver(cluster) for cluster in resource.instances}
         if all(on is False for on in drivers.values()):
             context.skip(resource.block, "the blob driver is off")
@@ -75,7 +80,7 @@ def server_uses(context: Context) -> Iterator[Use]:
 
 
 def blob_driver(cluster: Instance) -> bool | None:
-    profile = cluster.first("storage_profile")
+    profile = as_azurerm(cluster).first("storage_profile")
     if profile is None or not profile.attribute(DRIVER):
         return False
     on = profile[DRIVER].truth

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.terraform.config.declarations import Declaration
-from codemod.terraform.config.installed import Copy, InstalledModule, Installs, installed_module
+from codemod.terraform.config.installed import InstalledModule, Installs, installed_module
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import as_file_name, is_local, real_path, source_path
 from codemod.terraform.config.project import Project
@@ -39,7 +39,7 @@ class Calls:
             installs, copies = self._installs(call), []
             if installs:
                 copies = [copy for (folder, _), copy in installs.copies.items() if home in (None, folder)]
-            found: list[Callee] = [self._read(call, copy) for copy in dict.fromkeys(copies)]
+            found: list[Callee] = [(installed_module(copy), None) for copy in dict.fromkeys(copies)]
             if not found or (installs and not home and (installs.fetched or not installs.is_complete)):
                 found.append(self._otherwise(call, installs))
             self._callees[call, home] = list(dict.fromkeys(found))
@@ -51,7 +51,7 @@ class Calls:
         if installs is None:
             return self.callees(call)[0]
         copy = installs.copies.get((home, key))
-        return self._read(call, copy) if copy else self._otherwise(call, installs)
+        return (installed_module(copy), None) if copy else self._otherwise(call, installs)
 
     def _installs(self, call: Declaration) -> Installs | None:
         installs = self._project.installed.get((call.module.folder, call.name))
@@ -66,19 +66,7 @@ class Calls:
         copy = installs.fetched if installs else None
         if isinstance(call.module, InstalledModule):
             copy = call.module.children.get(call.name)
-        return self._read(call, copy) if copy else self._callee(call)
-
-    def _read(self, call: Declaration, copy: Copy) -> Callee:
-        """A copy outranks a model, unless it makes the model's resources through another provider."""
-        module, model = installed_module(copy), self.model(call)
-        releases = model.releases(call, copy.release) if model and self._project.keeps_translations else None
-        if model and releases:
-            types = {block.type for block in model.module(releases).declarations("resource")}
-            types = {type_ for type_ in types if type_.startswith(model.source.rpartition("/")[2])}
-            tree = list(self.tree(module))
-            if types and not any(each.of_type("resource", type_) for each in tree for type_ in types):
-                return model.module(releases), releases
-        return module, None
+        return (installed_module(copy), None) if copy else self._callee(call)
 
     def _callee(self, call: Declaration) -> Callee:
         source = self._source(call)

@@ -89,8 +89,6 @@ class Project:
     lent_var_files: Mapping[Path, str] = field(default_factory=dict)
     # The installed copies for the calls of modules that are not local, by the calling module and the name.
     installed: Mapping[tuple[Path, str], Installs] = field(default_factory=dict)
-    # Rules know resources by type, so they are given the model where a copy has none of the model's types.
-    keeps_translations: bool = False
     # The YAML and JSON files that it may decode, by their real paths, each with the modules that may read it.
     data_files: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # Those of them that it also loads as code or as var-files.

@@ -8,6 +8,7 @@ from codemod.syntax import Site
 from codemod.terraform.eval.budget import Budget
 from codemod.terraform.eval.conversion import to_primitive, with_type
 from codemod.terraform.eval.environment import Environment, Formula, strict_reader
+from codemod.terraform.eval.filters import Filter, partly_known
 from codemod.terraform.eval.values import Unknown, Value, failure, spoiled_by, unknown
 
 STEPS_PER_INSTANCE = 10
@@ -38,6 +39,7 @@ def for_formula(node: syntax.For, site: Site[syntax.Expression]) -> Formula:
     source, key_name, value_name = node.collection, node.key_name, node.value_name
     condition, key, value, grouped = node.condition, node.key, node.value, node.grouped
     read = strict_reader(source, site)
+    filters = condition and not grouped and isinstance(key, syntax.Variable) and key.name == key_name
 
     def formula(env: Environment) -> Value:
         collection = read(env, source)
@@ -58,15 +60,21 @@ def for_formula(node: syntax.For, site: Site[syntax.Expression]) -> Formula:
             if key:
                 keys.append(to_primitive(inner.evaluate(key), "string"))
             values.append(inner.later(value))
+        by = None
+        if filters and isinstance(collection.data, dict):
+            by = Filter(collection, dict(zip(sorted(collection.data), deciders[1:], strict=True)))
         if spoiled := spoiled_by(*deciders, *keys):
             assert isinstance(spoiled.data, Unknown)
+            if by and len(values) > 1 and not spoiled.failed and not any(d.is_null for d in deciders[1:]):
+                kept = {each.string or "": item for each, item in zip(keys, values, strict=True)}
+                return partly_known(spoiled.why_unknown, kept, by)
             spoiled.data.each = values[0] if len(values) == 1 and not grouped else None
             spoiled.data.sparse = True
             return spoiled.via(inputs=() if spoiled.data.each else tuple(values))
         if any(each.is_null for each in (*deciders[1:], *keys)):
             return failure("a key or a condition is null", *deciders, *keys)
         # One input for the lot, so that taking an element out does not copy them all.
-        inputs = (Value(None, inputs=(*deciders, *keys)),)
+        inputs = (by or Value(None, inputs=(*deciders, *keys)),)
         if key:
             return _map(keys, values, grouped, site, inputs)
         return Value(values, site, inputs=inputs, unordered=collection.unordered)

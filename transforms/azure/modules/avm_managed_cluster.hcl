@@ -326,6 +326,11 @@ resource "azurerm_kubernetes_cluster" "this" {
       gateway_id = try(ingress_application_gateway.value.config.application_gateway_id, null)
     }
   }
+}
+
+# Later releases ignore it too, but send it in an update of its own, which drifts.
+resource "azurerm_kubernetes_cluster" "this" {
+  versions = ">= 0.4.0, < 0.5.7"
 
   lifecycle {
     ignore_changes = [kubernetes_version]

@@ -20,7 +20,8 @@ from codemod import (
     left_out,
 )
 from codemod.rules import describe
-from transforms.kubernetes.clusters import CLUSTER, Pools, clusters_of
+from transforms.azure.azapi_forms import UPDATE, azurerm_type, is_azapi, require_paths
+from transforms.kubernetes.clusters import CLUSTER, Pools, clusters_in, clusters_of
 from transforms.kubernetes.kubernetes_version_pin.pins import (
     UPGRADING,
     Pin,
@@ -43,7 +44,7 @@ UNLISTED = "the provider refuses a pool's new version once Azure no longer lists
 class KubernetesVersionPin(Transform):
     name = "kubernetes-version-pin"
     harm = Harm.DISRUPTS
-    keywords = ("automatic_upgrade_channel", "automatic_channel_upgrade")
+    keywords = ("automatic_upgrade_channel", "automatic_channel_upgrade", "upgradeChannel")
     options = {  # noqa: RUF012
         "strategy": Option(
             "How to fix it. `relax` shortens or ignores, as the channel needs; `ignore` always ignores; "
@@ -77,7 +78,7 @@ class KubernetesVersionPin(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         pools = Pools(context.workspace)
-        exposed = {resource: _exposed(context, pools, resource) for resource in context.resources(CLUSTER)}
+        exposed = {resource: _exposed(context, pools, resource) for resource in clusters_in(context)}
         everywhere = [pinned for clusters in exposed.values() for pinned in clusters]
         short = [pinned for pinned in everywhere if _is_shortened(context, pinned)]
         checked = [
@@ -243,11 +244,12 @@ def _bystanders(pins: list[Pin]) -> list[Instance]:
     blocks = {pin.instance.declaration: pin.instance for pin in pins}
     pinned = {pin.instance for pin in pins}
     others = (other for first in blocks.values() for other in left_out([first]) if other not in pinned)
-    return [
-        other
-        for other in others
-        if not any(map(is_upgraded, [other] if other.type == CLUSTER else clusters_of(other)))
-    ]
+    return [other for other in others if not any(map(is_upgraded, _clusters(other)))]
+
+
+def _clusters(block: Instance) -> list[Instance]:
+    is_cluster = azurerm_type(block) == CLUSTER and block.type != UPDATE
+    return [block] if is_cluster else clusters_of(block)
 
 
 def _reached(pins: Iterable[Pin], edits: Iterable[Edit]) -> list[Pin]:
@@ -262,9 +264,13 @@ def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -
             "rebuild gets Azure's default."
         )
         return [_unset(pin) for pin in pins], effect
+    for pin in pins:
+        require_paths(pin.instance)
     edits: list[Edit] = [ignore(pin.instance, [pin.path]) for pin in pins]
     if strategy != "azapi":
         return edits, f"The fix ignores the versions. {NO_UPGRADES}"
+    if any(is_azapi(pin.instance) for pin in pins):
+        raise Refusal("the azapi strategy is for the resources of azurerm")
     if isinstance(refusal := shortened.get(first), Refusal):
         raise refusal
     effect = (
@@ -276,6 +282,8 @@ def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -
 
 
 def _unset(pin: Pin) -> Edit:
+    if pin.instance.editable and is_azapi(pin.instance):
+        raise Refusal("the version is a property in a body of azapi")
     body = pin.body if pin.instance.editable else pin.instance.owner
     attribute = body.attribute(pin.name)
     if attribute is None or body[pin.name].origin != pin.value.origin:

@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from codemod import AttributePath, Context, Instance, ResolvedBlock, Value
 from codemod.rules import is_foreign
+from transforms.azure.azapi_forms import as_azurerm, is_azapi, overlooks, path_of
 from transforms.kubernetes.clusters import Pools
 
 _VERSION = r"(?a)(\d{1,9})\.(\d{1,9})(?:\.(\d{1,9}))?"
 UPGRADING = ("patch", "stable", "rapid")
 # The oldest release that was seen to change a default pool's version without asking Azure's list.
 _TRUSTS_DEFAULT_POOL = ">= 3.62"
+# The first release of Azure's API that gives a version of two parts back as it was sent.
+_KEEPS_ALIAS = "2022-03"
 
 
 class Pin(NamedTuple):
@@ -24,7 +27,7 @@ class Pin(NamedTuple):
 
     @property
     def path(self) -> AttributePath:
-        return (*self.body.path, self.name)
+        return path_of(self.body, self.name)
 
     @property
     def value(self) -> Value:
@@ -32,12 +35,12 @@ class Pin(NamedTuple):
 
     @property
     def is_ignored(self) -> bool:
-        return self.instance.ignores(self.path)
+        return overlooks(self.body, self.name)
 
     @property
     def must_be_listed(self) -> bool:
         """Whether the provider refuses a new value that Azure does not list, as with a retired minor."""
-        if self.name != "orchestrator_version":
+        if self.name != "orchestrator_version" or is_azapi(self.instance):
             return False
         return self.body is self.instance or not self.instance.provider.newest_is(_TRUSTS_DEFAULT_POOL)
 
@@ -71,7 +74,10 @@ class Pinned:
 
     @property
     def can_shorten(self) -> bool:
-        return self.cluster.provider.newest_is(">= 3.12")
+        types = (pin.instance["type"].string or "" for pin in self.pins if is_azapi(pin.instance))
+        if any("" < type_.partition("@")[2] < _KEEPS_ALIAS for type_ in types):
+            return False
+        return is_azapi(self.cluster) or self.cluster.provider.newest_is(">= 3.12")
 
 
 def version_parts(version: object) -> tuple[int, ...]:
@@ -89,7 +95,8 @@ def is_written_out(version: Value) -> bool:
 
 def channel_of(cluster: Instance) -> Value:
     names = ("automatic_upgrade_channel", "automatic_channel_upgrade")
-    return next((cluster[name] for name in names if cluster.attribute(name)), Value(None))
+    body = as_azurerm(cluster)
+    return next((body[name] for name in names if body.attribute(name)), Value(None))
 
 
 def is_upgraded(cluster: Instance) -> bool:
@@ -97,7 +104,9 @@ def is_upgraded(cluster: Instance) -> bool:
 
 
 def read_pins(context: Context, pools: Pools, cluster: Instance) -> Pinned:
-    candidates = [Pin(cluster, "kubernetes_version")]
+    candidates = [
+        Pin(body, "kubernetes_version") for body in (as_azurerm(cluster), *pools.updates_of(cluster))
+    ]
     candidates += [Pin(pool, "orchestrator_version") for pool in pools.of(cluster)]
     pins = tuple(pin for pin in candidates if pin.body.attribute(pin.name) and not pin.value.is_null)
     changes = [change for pin in pins if (change := context.evidence.drift(pin.instance, pin.path))]

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Container
 from functools import cache
 
-from codemod import Consumer, Context, Edit, Refusal, Role, Site, Value, quote, syntax
+from codemod import Consumer, Context, Edit, Instance, Refusal, Role, Site, Value, quote, syntax
 from codemod.rules import Place, is_foreign
+from transforms.azure.azapi_forms import BODY, is_azapi, require_only, same_block
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.kubernetes_version_pin.pins import (
     Pin,
@@ -30,8 +31,7 @@ def shorten(
     outcomes: dict[Pinned, list[Edit] | Refusal] = {}
     remaining = clusters
     while True:
-        served = {(pin.instance, pin.path) for pinned in remaining for pin in pinned.all_pins}
-        shortened = _shortener(context, served)
+        shortened = _shortener(context, [pin for pinned in remaining for pin in pinned.all_pins])
         for pinned in remaining:
             try:
                 outcomes[pinned] = _edits(context, pinned, shortened, spared)
@@ -43,8 +43,16 @@ def shorten(
         remaining = able
 
 
-def _shortener(context: Context, served: Container[object]) -> _Shortener:
+def _shortener(context: Context, pins: list[Pin]) -> _Shortener:
+    served = {(pin.instance, pin.path) for pin in pins}
+    bodies: dict[Instance, list[Pin]] = {}
+    for pin in pins:
+        if is_azapi(pin.instance):
+            bodies.setdefault(pin.instance, []).append(pin)
+
     def serves(consumer: Consumer) -> bool:
+        if consumer.path == (BODY,) and consumer.instance in bodies:
+            return True
         if consumer.role is Role.OUTPUT:
             return _is_passed_on(consumer.value)
         is_version = consumer.name in _VERSION_ARGUMENTS and consumer.instance.type in (CLUSTER, NODE_POOL)
@@ -59,11 +67,18 @@ def _shortener(context: Context, served: Container[object]) -> _Shortener:
         place = Place(literal)
         edit = place.set(quote(version))
         context.definitions.vet(place, [edit], serves)
+        return confined(edit)
+
+    def confined(edit: Edit) -> Edit:
+        for instance, _ in context.definitions.served_by([edit]):
+            if instance in bodies:
+                paths = (pin.path for pin in bodies[instance] if is_written_out(pin.value))
+                require_only(instance, context.definitions.tried((edit,)), paths)
         return edit
 
     def shortened(version: Value) -> Edit:
         if is_foreign(version.literal):
-            return context.definitions.set(version, alias(version), serves)
+            return confined(context.definitions.set(version, alias(version), serves))
         return replaced(version.literal, alias(version))
 
     return shortened
@@ -75,7 +90,7 @@ def _edits(context: Context, pinned: Pinned, shortened: _Shortener, spared: Cont
     for pin in reversed(pinned.pins):
         if pin in spared:
             continue
-        if pin.body is pinned.cluster and edits and not all(map(_ends_as_alias, pin.value.options())):
+        if pin.name == "kubernetes_version" and edits and not all(map(_ends_as_alias, pin.value.options())):
             raise Refusal("the cluster's own version is computed, and a pool must not get ahead of it")
         edits += [shortened(version) for version in pin.patch_versions]
         edits += _shadowed(context, pinned, pin, shortened) if pin.patch_versions else ()
@@ -101,7 +116,7 @@ def _shadowed(context: Context, pinned: Pinned, pin: Pin, shortened: _Shortener)
     instance = context.workspace.counterpart(pin.instance, config.without(literal.path))
     if cluster is None or instance is None or channel_of(cluster).string != "patch":
         return []
-    inherited = Pin(instance.locate(pin.path)[0], pin.name)
+    inherited = Pin(same_block(pin.body, instance), pin.name)
     try:
         return [shortened(version) for version in inherited.patch_versions]
     except Refusal:

@@ -17,9 +17,17 @@ from codemod import (
     Transform,
 )
 from codemod.rules import describe, listed
+from transforms.azure.azapi_forms import UPDATE, azurerm_type
 from transforms.kubernetes.clusters import CLUSTER, in_doubt
 from transforms.network.endpoint_conditions import is_optional
-from transforms.network.endpoint_lists import GLOBAL, PATHS, STORAGE, has_storage, spelling_is_in_doubt
+from transforms.network.endpoint_lists import (
+    GLOBAL,
+    PATHS,
+    STORAGE,
+    has_storage,
+    ignores_endpoints,
+    spelling_is_in_doubt,
+)
 from transforms.network.subnet_service_endpoints.additions import Addition, Endpoints
 from transforms.network.subnet_service_endpoints.neighbours import Neighbours
 from transforms.network.subnet_service_endpoints.steering import Steering, egress_of
@@ -36,7 +44,7 @@ TRAFFIC = (
 class SubnetServiceEndpoints(Transform):
     name = "subnet-service-endpoints"
     harm = Harm.DISRUPTS
-    keywords = (CLUSTER, POSTGRESQL, SUBNET)
+    keywords = (CLUSTER, POSTGRESQL, SUBNET, "blobCSIDriver", "serviceEndpoints")
     doc = Documentation(
         summary="Azure adds Microsoft.Storage to a subnet, and every plan removes it.",
         cause="A cluster's blob CSI driver adds the endpoint to the subnets of its pools when it provisions "
@@ -100,18 +108,17 @@ def _shown(context: Context, drifting: list[Instance]) -> set[Instance]:
 
 def _removed(context: Context, subnet: Instance) -> list[object]:
     """The endpoints that the plan would take from a subnet."""
-    if subnet.type != SUBNET:
+    if azurerm_type(subnet) != SUBNET or subnet.type == UPDATE:
         return []
     changes = [change for path in PATHS for change in context.evidence.drifts(subnet, path)]
-    blocks = [
-        c.live.get("service") if isinstance(c.live, dict) else c.live for c in changes if len(c.path) > 1
-    ]
-    removed: list[object] = [*blocks, *(item for change in changes for item in change.removed_items)]
+    items: list[object] = [change.live for change in changes if len(change.path) > 1]
+    items += [item for change in changes for item in change.removed_items]
+    removed = [item.get("service") if isinstance(item, dict) else item for item in items]
     return [] if removed and not _lacks(subnet) else removed
 
 
 def _lacks(subnet: Instance) -> bool:
-    return not has_storage(subnet) and not any(map(subnet.ignores, PATHS))
+    return not has_storage(subnet) and not ignores_endpoints(subnet)
 
 
 def _needs(
@@ -133,7 +140,7 @@ def _needs(
         elif use.adds is not False:
             (certain if use.is_certain else undecided).setdefault(subnet, use)
     for use in uses:
-        if shown and use.subnet and use.user.type == CLUSTER:
+        if shown and use.subnet and use.is_cluster:
             for other in neighbours.in_network_of(use.subnet):
                 if other in shown:
                     certain.setdefault(other, use)
@@ -185,7 +192,7 @@ def _of(block: Declaration, needs: Needs) -> Needs:
 
 
 def _problem(use: Use, subnets: str) -> str:
-    cause = "The cluster's CSI driver" if use.user.type == CLUSTER else "The PostgreSQL server"
+    cause = "The cluster's CSI driver" if use.is_cluster else "The PostgreSQL server"
     return f"{cause} may add {STORAGE} to {subnets}, and every plan would then remove it."
 
 
@@ -210,6 +217,7 @@ def _fixes(
         else:
             total.edits += addition.edits
             total.reached += addition.reached
+            total.has_locations |= addition.has_locations
             fixed += subnets
     if fixed:
         use = needs[fixed[0]]
@@ -233,6 +241,10 @@ def _fix(addition: Addition, shown: set[Instance], safety: Safety) -> Fix:
         )
     else:
         effect = "The fix puts the endpoint in the code. Nothing to apply: the subnet has it already."
+    if addition.has_locations:
+        effect += (
+            " The module also sends `locations`, which Azure may rewrite, and plans would then show that."
+        )
     if any(map(spelling_is_in_doubt, reached)):
         safety = Safety.UNSAFE
         effect += (
@@ -272,7 +284,7 @@ def _out_of_reach(block: Declaration, uses: list[Use], neighbours: Neighbours) -
 def _rest_of_network(
     context: Context, block: Declaration, uses: list[Use], neighbours: Neighbours, handled: set[Instance]
 ) -> Iterator[Finding]:
-    used = dict.fromkeys(use.subnet for use in uses if use.adds and use.user.type == CLUSTER)
+    used = dict.fromkeys(use.subnet for use in uses if use.adds and use.is_cluster)
     others = [other for subnet in used if subnet for other in neighbours.in_network_of(subnet)]
     if exposed := [other for other in others if other not in used and other not in handled and _lacks(other)]:
         advice = (

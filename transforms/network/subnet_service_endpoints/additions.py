@@ -20,6 +20,7 @@ from codemod import (
     serving,
 )
 from codemod.rules import describe, places
+from transforms.azure.azapi_forms import is_azapi
 from transforms.network.endpoint_conditions import driver_condition, is_optional, key_condition, may_multiply
 from transforms.network.endpoint_lists import (
     ARGUMENT,
@@ -27,6 +28,7 @@ from transforms.network.endpoint_lists import (
     GLOBAL,
     PATHS,
     STORAGE,
+    WITH_LOCATION,
     endpoint_list,
     has_storage,
     is_known,
@@ -34,6 +36,7 @@ from transforms.network.endpoint_lists import (
     names,
     uses_blocks,
 )
+from transforms.network.subnet_service_endpoints.azapi_bodies import Added, add_to_body
 from transforms.network.subnet_service_endpoints.merging import addition, guarded, merge
 from transforms.network.subnet_users import blob_driver
 
@@ -46,6 +49,8 @@ class Addition:
     edits: list[Edit] = field(default_factory=list)
     # Every subnet that gains the endpoint by them.
     reached: list[Instance] = field(default_factory=list)
+    # The module sends regions with the endpoint.
+    has_locations: bool = False
 
 
 class Endpoints:
@@ -60,9 +65,11 @@ class Endpoints:
 
     def add(self, subnets: list[Instance], user: Instance) -> Addition:
         """`subnets` come from one block, and `user` is what makes them need the endpoint."""
-        found = endpoint_list(subnets[0])
         if any(subnet.wildcard for subnet in subnets):
             raise Refusal("the instances of its block are unknown")
+        if is_azapi(subnets[0]):
+            return self._in_bodies(subnets, user)
+        found = endpoint_list(subnets[0])
         if found and found.site and names(found.site, STORAGE):
             raise Refusal("its endpoints have a switch of their own for it, which is off")
         if not subnets[0].editable and not (found and found.site):
@@ -84,6 +91,30 @@ class Endpoints:
         undecided = blob_driver(user) is None and subnet in self._undecided and subnet.editable
         return undecided and driver_condition(self._context, user, subnet) is not None
 
+    def _in_bodies(self, subnets: list[Instance], user: Instance) -> Addition:
+        result = Addition()
+        for subnet in subnets:
+            added = self._in_body(subnet, user)
+            result.edits.append(added.edit)
+            result.reached += (each for each in added.reached if each in self._wanted)
+            result.has_locations |= added.has_locations
+        return result
+
+    def _in_body(self, subnet: Instance, user: Instance) -> Added:
+        refusal = None
+        if not self._needs_a_condition(subnet, user):
+            try:
+                return add_to_body(self._context, subnet, self._serves)
+            except Refusal as error:
+                refusal = error
+        name, siblings = subnet["name"].string, self._context.workspace.siblings(subnet)
+        namesakes = [sibling for sibling in siblings if sibling["name"].string in (name, None)]
+        try:
+            condition = self._condition(namesakes, user, by_key=False)
+            return add_to_body(self._context, subnet, serving(namesakes, *PATHS), condition)
+        except Refusal as error:
+            raise refusal or error from None
+
     def _at_definitions(self, subnets: list[Instance]) -> Addition:
         result = Addition()
 
@@ -99,6 +130,7 @@ class Endpoints:
                 raise Refusal("callers may pass other endpoints")
             if found.site and names(found.site, GLOBAL):
                 raise Refusal("its endpoints have a switch for the global one")
+            result.has_locations |= found.name == WITH_LOCATION
             live_in = subnet if self._context.evidence.drifts(subnet) else None
             result.edits += self._context.definitions.extend(
                 found.value, [found.item(STORAGE)], serves, live_in=live_in

@@ -3,7 +3,10 @@
 from functools import cached_property
 
 from codemod import Instance, Workspace
+from transforms.azure.azapi_forms import AZAPI, instances_of, is_azapi, target_of
 from transforms.network.subnet_users import SUBNET
+
+NETWORK = "azurerm_virtual_network"
 
 
 class Neighbours:
@@ -12,7 +15,7 @@ class Neighbours:
 
     @cached_property
     def _subnets(self) -> list[Instance]:
-        return [subnet for resource in self._workspace.resources(SUBNET) for subnet in resource.instances]
+        return instances_of(self._workspace, SUBNET, AZAPI)
 
     @cached_property
     def _by_network(self) -> dict[object, list[Instance]]:
@@ -26,18 +29,32 @@ class Neighbours:
 
     def probable_owner(self, lookup: Instance) -> Instance | None:
         """The managed subnet that a data source seems to read."""
-        name, network = lookup["name"].string, lookup["virtual_network_name"].string
+        name, network = lookup["name"].string, network_name(lookup)
         if not name:
             return None
         for subnet in self._subnets:
-            if subnet["name"].string == name and subnet["virtual_network_name"].string in (network, None):
+            if subnet["name"].string == name and network_name(subnet) in (network, None):
                 return subnet
         return None
 
 
+def network_name(subnet: Instance) -> str | None:
+    if not is_azapi(subnet):
+        return subnet["virtual_network_name"].string
+    network = target_of(subnet["parent_id"], NETWORK)
+    return (
+        network["name"].string if network else (subnet["parent_id"].string or "").rpartition("/")[2] or None
+    )
+
+
 def _network(subnet: Instance) -> object:
+    if is_azapi(subnet):
+        id_ = subnet["parent_id"]
+        return target_of(id_, NETWORK) or (
+            (subnet.scope.config, id_.string.lower()) if id_.string else subnet
+        )
     name = subnet["virtual_network_name"]
-    managed = name.target("azurerm_virtual_network", attribute="name")
+    managed = target_of(name, NETWORK, "name")
     if managed and not managed.is_data:
         return managed
     return (subnet.scope.config, name.string, subnet["resource_group_name"].string) if name.string else subnet

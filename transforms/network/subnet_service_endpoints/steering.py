@@ -6,6 +6,8 @@ from functools import cached_property
 
 from codemod import Declaration, Instance, Value, Workspace
 from codemod.rules import source_of
+from transforms.azure.azapi_forms import as_azurerm, is_azapi, target_of
+from transforms.network.subnet_service_endpoints.neighbours import network_name
 from transforms.network.subnet_users import SUBNET
 
 ASSOCIATIONS = ("azurerm_subnet_route_table_association", "azurerm_subnet_nat_gateway_association")
@@ -35,7 +37,7 @@ def _outbound_types(cluster: Instance) -> Iterator[Value]:
         yield from (call[name] for name in call.attribute_names() if name.endswith("outbound_type"))
         yield from _entry(call["network_profile"], "outbound_type")
     else:
-        for profile in cluster.nested("network_profile", disabled=True):
+        for profile in as_azurerm(cluster).nested("network_profile", disabled=True):
             yield profile["outbound_type"]
 
 
@@ -77,7 +79,7 @@ class Steering:
                 inside = None if call.disabled else call.scope.child(call)
                 if inside is None or inside.module.partial:
                     parts = (part for name in call.attribute_names() for part in call[name].parts())
-                    found.append((call, [part for part in parts if part.target(SUBNET)]))
+                    found.append((call, [part for part in parts if target_of(part, SUBNET)]))
         return found
 
     def _may_attach(self, call: Declaration) -> bool:
@@ -99,7 +101,7 @@ class Steering:
 
 def _names(id_: Value, block: Instance, subnet: Instance) -> bool | None:
     """Whether an id is the subnet's. None where it may be."""
-    target, same_config = id_.target(SUBNET), block.scope.config == subnet.scope.config
+    target, same_config = target_of(id_, SUBNET), block.scope.config == subnet.scope.config
     if id_.is_null:
         return None if id_.is_open and same_config else False
     if target and not target.is_data:
@@ -109,19 +111,24 @@ def _names(id_: Value, block: Instance, subnet: Instance) -> bool | None:
     if not same_config and block.scope.config.root == subnet.scope.config.root:
         return False
     if target:
-        network, name = target["virtual_network_name"].string, target["name"].string
+        network, name = network_name(target), target["name"].string
     elif id_.string:
         network, _, name = id_.string.lower().partition("/virtualnetworks/")[2].partition("/subnets/")
     else:
         network = name = None
     if name is None:
         return None if same_config else False
-    pairs = ((name, subnet["name"].string), (network, subnet["virtual_network_name"].string))
+    pairs = ((name, subnet["name"].string), (network, network_name(subnet)))
     return None if all(not (one and other) or one.lower() == other.lower() for one, other in pairs) else False
 
 
 def _own_settings(subnet: Instance) -> Iterator[str]:
     """Those of the subnet's block, or of the call of the registry module that makes it."""
+    if is_azapi(subnet):
+        yield from (
+            name for name in ("route_table", "nat_gateway") if _may_be_attached(as_azurerm(subnet)[name])
+        )
+        return
     owner = subnet.owner
     for name in filter(_STEERS.search, owner.attribute_names()):
         value, key = owner[name], subnet["name"].string
@@ -136,6 +143,11 @@ def _own_settings(subnet: Instance) -> Iterator[str]:
             yield from (
                 key for key, value in entry.entries.items() if _STEERS.search(key) and _may_be_set(value)
             )
+
+
+def _may_be_attached(reference: Value) -> bool:
+    """`{ id = null }` attaches nothing."""
+    return _may_be_set(reference.entries["id"].inside(reference) if "id" in reference.entries else reference)
 
 
 def _may_be_set(value: Value) -> bool:

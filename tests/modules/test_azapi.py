@@ -1,0 +1,230 @@
+"""A module that is written with azapi is judged by its installed code, whether or not it has a model."""
+
+import pytest
+
+from codemod.testing import run_tfmend
+from tests.support.module_libraries import call, installed, report, write
+
+AKS = "Azure/avm-res-containerservice-managedcluster/azurerm"
+NETWORK = "Azure/avm-res-network-virtualnetwork/azurerm//modules/subnet"
+FORK = "git::https://git.example.invalid/fork.git?ref=main"
+STORAGE = '"Microsoft.Storage"'
+
+CLUSTER = """\
+variable "release" { type = string }
+variable "group" { default = null }
+variable "blobs" { default = false }
+variable "subnet" { default = null }
+locals {
+  all = {
+    kubernetesVersion  = var.release
+    nodeResourceGroup  = var.group
+    autoUpgradeProfile = { upgradeChannel = "patch" }
+    storageProfile     = { blobCSIDriver = { enabled = var.blobs } }
+    agentPoolProfiles  = [{ name = "system", vnetSubnetID = var.subnet }]
+  }
+}
+resource "azapi_resource" "this" {
+  type      = "Microsoft.ContainerService/managedClusters@2025-10-01"
+  name      = "main"
+  parent_id = "/subscriptions/0/resourceGroups/apps"
+  body      = { properties = { for k, v in local.all : k => v if v != null } }
+  lifecycle {
+    ignore_changes = [body.properties.kubernetesVersion]
+  }
+}
+"""
+UPDATE = """\
+resource "azapi_update_resource" "version" {
+  type = azapi_resource.this.type
+  %s
+  body = { properties = { kubernetesVersion = var.release } }
+}
+"""
+BY_ID = UPDATE % "resource_id = azapi_resource.this.id"
+BY_NAME = UPDATE % 'name = "main"\n  parent_id = "/subscriptions/0/resourceGroups/apps"'
+
+SUBNET = """\
+variable "endpoints" {
+  type    = %s
+  default = null
+}
+variable "routes" { default = null }
+resource "azapi_resource" "this" {
+  type = "Microsoft.Network/virtualNetworks/subnets@2024-07-01"
+  name = "nodes"
+  body = {
+    properties = {
+      routeTable       = var.routes == null ? null : { id = var.routes }
+      serviceEndpoints = var.endpoints == null ? null : [for e in var.endpoints : { service = %s }]
+    }
+  }
+  %s
+}
+output "id" { value = azapi_resource.this.id }
+"""
+OF_NAMES = SUBNET % ("set(string)", "e", "%s")
+OF_OBJECTS = SUBNET % ("list(object({ service = string }))", "e.service", "%s")
+USER = """\
+resource "azurerm_kubernetes_cluster" "main" {
+  default_node_pool {
+    vnet_subnet_id = module.net.id
+    upgrade_settings {
+      max_surge = "10%%"
+    }
+  }
+  storage_profile {
+    blob_driver_enabled = %s
+  }
+}
+provider "azurerm" {
+  features {}
+}
+"""
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    monkeypatch.delenv("TF_DATA_DIR", raising=False)
+    (tmp_path / ".git").mkdir()
+    return tmp_path
+
+
+def fixed(root, rule, *options):
+    result = run_tfmend(root, "fix", "--select", rule, *options)
+    assert result.exit_code < 2, result.stderr
+    return " ".join((root / "main.tf").read_text("utf-8").split())
+
+
+def cluster(root, code, source=AKS, version="0.8.1", head="", **inputs):
+    pin = {"version": f'"{version}"'} if version else {}
+    main = head + call(source, "aks", **pin, release='"1.29.4"', **inputs)
+    write(root, {"main.tf": main} | installed("aks", source, {"main.tf": code}, version))
+
+
+def subnet(root, code, driver="true", head="", **inputs):
+    main = head + call(NETWORK, "net", version='"0.22.1"', **inputs) + USER % driver
+    write(root, {"main.tf": main} | installed("net", NETWORK, {"main.tf": code}, "0.22.1"))
+
+
+@pytest.mark.parametrize(("source", "version"), [(AKS, "0.8.1"), (AKS, "7.0.0"), (FORK, None)])
+@pytest.mark.parametrize("update", [BY_ID, BY_NAME], ids=["by id", "by name"])
+def test_a_version_that_an_update_sends_is_shortened_at_the_modules_own_input(root, source, version, update):
+    cluster(root, CLUSTER + update, source, version)
+    assert 'release = "1.29"' in fixed(root, "kubernetes-version-pin")
+
+
+def test_a_version_that_the_module_ignores_is_no_finding(root):
+    cluster(root, CLUSTER)
+    assert report(root)["findings"] == []
+
+
+def test_an_input_that_callers_decide_has_no_say_in_other_properties(root):
+    cluster(root, CLUSTER + BY_ID, head='variable "group" {}\n', group="var.group")
+    assert 'release = "1.29"' in fixed(root, "kubernetes-version-pin")
+
+
+def test_a_version_that_also_goes_elsewhere_in_the_body_stays(root):
+    cluster(root, CLUSTER.replace("= var.group", '= "nodes-${var.release}"') + BY_ID)
+    [finding] = report(root)["findings"]
+    assert finding["fix"] is None
+    assert "also used by body.properties.nodeResourceGroup" in finding["message"]
+
+
+def test_a_cluster_of_azapi_needs_the_endpoint_on_a_subnet_of_azurerm(root):
+    own = 'resource "azurerm_subnet" "nodes" {\n  service_endpoints = []\n}\n'
+    cluster(root, CLUSTER, head=own, blobs="true", subnet="azurerm_subnet.nodes.id")
+    assert f"service_endpoints = [{STORAGE}]" in fixed(root, "subnet-service-endpoints")
+
+
+@pytest.mark.parametrize(
+    ("code", "inputs", "expected"),
+    [
+        (OF_NAMES, {}, f"[{STORAGE}]"),
+        (OF_NAMES, {"endpoints": '["Microsoft.Web"]'}, f'["Microsoft.Web", {STORAGE}]'),
+        (OF_OBJECTS, {}, f"[{{ service = {STORAGE} }}]"),
+        (OF_OBJECTS, {"endpoints": "[]"}, f"[{{ service = {STORAGE} }}]"),
+        (OF_NAMES.replace("null\n}", '["Microsoft.Sql"]\n}'), {}, f'["Microsoft.Sql", {STORAGE}]'),
+    ],
+    ids=["names", "more names", "objects", "no objects", "a default"],
+)
+def test_the_endpoint_gets_the_form_that_the_installed_code_takes(root, code, inputs, expected):
+    subnet(root, code % "", **inputs)
+    assert f"endpoints = {expected}" in fixed(root, "subnet-service-endpoints")
+    assert report(root)["findings"] == []
+
+
+SQL = {"endpoints": '["Microsoft.Sql"]'}
+OTHERS = 'ignore_other_items_in_list = ["properties.serviceEndpoints"]'
+KEYS = 'list_unique_id_property = { "properties.serviceEndpoints" = "service" }'
+
+
+@pytest.mark.parametrize(
+    ("setting", "inputs", "drifts"),
+    [
+        ("ignore_null_property = true", {}, False),
+        ("ignore_null_property = true", SQL, True),
+        ('ignore_body_changes = ["properties.serviceEndpoints"]', SQL, False),
+        ('ignore_body_changes = ["properties.service"]', SQL, True),
+        ("lifecycle {\nignore_changes = [body.properties.serviceEndpoints]\n}", SQL, False),
+        (f"{OTHERS}\n{KEYS}", SQL, False),
+        (f"{OTHERS}\n{KEYS}", {"endpoints": "[]"}, True),
+        (OTHERS, SQL, True),
+    ],
+)
+def test_only_what_azapi_compares_can_drift(root, setting, inputs, drifts):
+    subnet(root, OF_NAMES % setting, **inputs)
+    assert bool(report(root)["findings"]) is drifts
+
+
+def test_a_route_table_in_the_body_makes_the_fix_unsafe(root):
+    subnet(root, OF_NAMES % "", routes='"/subscriptions/0/routeTables/out"')
+    [finding] = report(root)["findings"]
+    assert finding["fix"]["safety"] == "unsafe"
+
+
+def test_only_the_environment_with_the_driver_gains_the_endpoint(root):
+    subnet(root, OF_NAMES % "", "var.blobs", 'variable "blobs" {\n  type = bool\n}\n')
+    write(root, {"dev.tfvars": "blobs = false\n", "prod.tfvars": "blobs = true\n"})
+    assert f"endpoints = var.blobs ? [{STORAGE}] : null" in fixed(root, "subnet-service-endpoints")
+
+
+def test_endpoints_that_no_input_reaches_are_left_to_the_module(root):
+    subnet(
+        root, OF_NAMES.replace("var.endpoints == null ? null : [for e in var.endpoints", "[for e in []") % ""
+    )
+    [finding] = report(root)["findings"]
+    assert finding["fix"] is None
+    assert "of the installed module" in finding["message"]
+
+
+def test_a_plan_that_shows_the_endpoint_leaves_nothing_to_apply(root):
+    subnet(root, OF_NAMES % "", "false", **SQL)
+    plan = f"""\
+  # module.net.azapi_resource.this will be updated in-place
+  ~ resource "azapi_resource" "this" {{
+      ~ body = {{
+          ~ properties = {{
+              ~ serviceEndpoints = [
+                    {{
+                        service = "Microsoft.Sql"
+                    }},
+                  - {{
+                      - service = {STORAGE}
+                    }},
+                ]
+                # (1 unchanged attribute hidden)
+            }}
+        }}
+        name = "nodes"
+    }}
+
+Plan: 0 to add, 1 to change, 0 to destroy.
+"""
+    write(root, {"plan.txt": plan})
+    [finding] = report(root, "--plan", "plan.txt")["findings"]
+    assert finding["rule"] == "subnet-service-endpoints"
+    assert "Nothing to apply" in finding["fix"]["effect"]
+    assert f'["Microsoft.Sql", {STORAGE}]' in fixed(
+        root, finding["rule"], "--plan", "plan.txt", "--unsafe-fixes"
+    )
