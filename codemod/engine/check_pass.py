@@ -125,6 +125,7 @@ class CheckPass:
                 self._job.settings.unsafe_fixes,
             )
             context.diagnoses = self.diagnoses
+            context.repositories = self._job.repositories
             findings = self._findings(rule, context)
             self._raised_findings += findings
             heard = [finding for finding in findings if not self.policy.silences(rule.name, finding)]

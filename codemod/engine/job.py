@@ -13,6 +13,7 @@ from codemod.engine.results import FileChange, FindingKey, Outcome, ReportedFind
 from codemod.engine.settings import ALL, Settings
 from codemod.plan import Plan
 from codemod.rules.applied.revisions import Revisions
+from codemod.rules.repository import Repositories
 from codemod.rules.rule import Transform
 from codemod.terraform import Model, Project
 
@@ -58,6 +59,10 @@ class Job:
     @cached_property
     def revisions(self) -> Revisions:
         return Revisions(self.settings.applied, self.settings.applied_commit)
+
+    @cached_property
+    def repositories(self) -> Repositories:
+        return Repositories(self.registry.knowledge, self.settings.boundary, self.settings.root_var_files)
 
     @cached_property
     def selected(self) -> tuple[Rule, ...]:

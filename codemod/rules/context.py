@@ -8,6 +8,7 @@ from codemod.rules.applied.revisions import Revisions
 from codemod.rules.causes import Diagnoses
 from codemod.rules.definitions import Definitions
 from codemod.rules.evidence import Evidence
+from codemod.rules.repository import Repositories
 from codemod.syntax import AttributePath, Node, Site, parse_path
 from codemod.terraform import Declaration, Instance, Resource, Workspace
 from codemod.terraform.analysis.attribute_references import ReferenceIndex, References
@@ -36,6 +37,8 @@ class Context:
         self.diagnoses = Diagnoses()
         # For a rule whose safe fix has an unsafe form that does more.
         self.unsafe_fixes = unsafe_fixes
+        # The engine gives all projects of a run the same.
+        self.repositories = Repositories(workspace.knowledge, workspace.project.boundary)
         self.skipped: list[tuple[Declaration, str]] = []
         self._indexes: dict[tuple[str, str, AttributePath], ReferenceIndex] = {}
         # For the engine, which has to tell what a renamed reference stands for.

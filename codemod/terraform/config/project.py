@@ -61,7 +61,7 @@ class RootConfig:
 
 @dataclass(frozen=True, slots=True)
 class Project:
-    """Modules that call one another or share a var-file. Nothing outside it can affect its findings."""
+    """Modules that call one another or share a var-file. What lies outside can only hold a fix back."""
 
     # The files that each module loads, overrides last.
     modules: Mapping[Path, tuple[Path, ...]]

@@ -55,9 +55,11 @@ class SubnetServiceEndpoints(Transform):
             "fix adds to its result; if that is unknown, only while it lacks `Microsoft.Storage.Global`. "
             "Where only some callers turn the driver on, the endpoint depends on the same value, and the "
             "fix is unsafe if that value is unknown. Unless a plan shows the endpoint, a fix for the "
-            "driver is also unsafe where a route table, a NAT gateway or the cluster's outbound type may "
-            "steer the subnet's traffic; one that a policy or an unrelated root module attaches is not "
-            "seen. Other subnets of the network, and a subnet that is owned elsewhere, are only reported."
+            "driver is also unsafe where anything in the repository may steer the subnet's traffic: a route "
+            "table or a NAT gateway that any root module, script or template attaches, the cluster's "
+            "outbound type, a gateway of its network or of a peer, a Virtual WAN hub, Virtual Network "
+            "Manager, or a policy on routes. Other subnets of the network, and a subnet that is owned "
+            "elsewhere, are only reported."
         ),
         effect=f"Until Azure has added the endpoint, the edit is a change to apply.{TRAFFIC} The change "
         "could defer a data source and so replace a cluster: the fix passes `location` to a module that "
@@ -72,7 +74,7 @@ class SubnetServiceEndpoints(Transform):
         drifting = _drifting(context, uses)
         certain, undecided = _needs(context, uses, drifting, neighbours)
         needed, shown = certain | undecided, _shown(context, drifting)
-        steered = _steered(context, uses, needed.keys() - shown)
+        steered = _steered(context, uses, needed.keys() - shown, certain)
         plain = {subnet: use for subnet, use in certain.items() if subnet not in steered}
         safe = Endpoints(context, plain, undecided.keys() - steered.keys())
         unsafe = Endpoints(context, needed, undecided)
@@ -147,7 +149,9 @@ def _needs(
     return certain, {subnet: use for subnet, use in undecided.items() if subnet not in certain}
 
 
-def _steered(context: Context, uses: list[Use], unconfirmed: set[Instance]) -> dict[Instance, str]:
+def _steered(
+    context: Context, uses: list[Use], unconfirmed: set[Instance], certain: Needs
+) -> dict[Instance, str]:
     """The driver adds the endpoint only for an NFS volume, so the code's route may hold for ever."""
     steering, reasons = Steering(context.workspace), {}
     # A server adds it as soon as it is made.
@@ -155,7 +159,14 @@ def _steered(context: Context, uses: list[Use], unconfirmed: set[Instance]) -> d
     for use in uses:
         if use.subnet and use.subnet in unconfirmed and (reason := egress_of(use.user)):
             reasons[use.subnet] = reason
-    return reasons | {subnet: reason for subnet in unconfirmed if (reason := steering.of(subnet))}
+    reasons |= {subnet: reason for subnet in unconfirmed if (reason := steering.of(subnet))}
+    if certain and (doubted := unconfirmed - reasons.keys()):
+        # Few runs come this far, and the others need not load it.
+        from transforms.network.subnet_service_endpoints.surroundings import Surroundings
+
+        around = Surroundings(context)
+        reasons |= {subnet: reason for subnet in doubted if (reason := around.steering(subnet))}
+    return reasons
 
 
 def _sharing_an_edit(

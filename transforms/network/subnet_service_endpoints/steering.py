@@ -14,7 +14,7 @@ ASSOCIATIONS = ("azurerm_subnet_route_table_association", "azurerm_subnet_nat_ga
 AZAPI = ("azapi_update_resource", "azapi_resource_action")
 DEFAULT_EGRESS = "loadbalancer"
 # In the name of an argument, a key, a property of Azure's API or a module.
-_STEERS = re.compile(r"(?i)route[-_]?table|nat[-_]?gateway|(?<![a-z])udr(?![a-z])")
+STEERS = re.compile(r"(?i)route[-_]?table|nat[-_]?gateway|(?<![a-z])udr(?![a-z])")
 
 
 def egress_of(cluster: Instance) -> str | None:
@@ -69,13 +69,13 @@ class Steering:
         found = []
         for module in self._workspace.seen_modules():
             for type_ in filter(module.mentions, ASSOCIATIONS):
-                blocks = self._possible(module.of_type("resource", type_))
+                blocks = possible(self._workspace, module.of_type("resource", type_))
                 found += [(block, [block["subnet_id"]]) for block in blocks]
             for type_ in filter(module.mentions, AZAPI):
-                for block in self._possible(module.of_type("resource", type_)):
-                    if _STEERS.search(block.declaration.text):
+                for block in possible(self._workspace, module.of_type("resource", type_)):
+                    if STEERS.search(block.declaration.text):
                         found.append((block, [block["resource_id"]]))
-            for call in self._possible(filter(self._may_attach, module.declarations("module"))):
+            for call in possible(self._workspace, filter(self._may_attach, module.declarations("module"))):
                 inside = None if call.disabled else call.scope.child(call)
                 if inside is None or inside.module.partial:
                     parts = (part for name in call.attribute_names() for part in call[name].parts())
@@ -85,18 +85,19 @@ class Steering:
     def _may_attach(self, call: Declaration) -> bool:
         callee, _ = self._workspace.calls.callee(call)
         if callee is None or callee.partial:
-            return any(map(_STEERS.search, (source_of(call), call.name, *call.attribute_names())))
+            return any(map(STEERS.search, (source_of(call), call.name, *call.attribute_names())))
         return any(
             module.mentions(word) for module in self._workspace.calls.tree(callee) for word in ASSOCIATIONS
         )
 
-    def _possible(self, blocks: Iterable[Declaration]) -> Iterator[Instance]:
-        """A block that is off counts where a library's callers can turn it on."""
-        for block in blocks:
-            for scope in self._workspace.scopes_of(block.module):
-                switch = scope.repetition(block)
-                is_open = switch is not None and switch.is_open
-                yield from scope.instances_or_disabled(block) if is_open else scope.instances(block)
+
+def possible(workspace: Workspace, blocks: Iterable[Declaration]) -> Iterator[Instance]:
+    """A block that is off counts where a library's callers can turn it on."""
+    for block in blocks:
+        for scope in workspace.scopes_of(block.module):
+            switch = scope.repetition(block)
+            is_open = switch is not None and switch.is_open
+            yield from scope.instances_or_disabled(block) if is_open else scope.instances(block)
 
 
 def _names(id_: Value, block: Instance, subnet: Instance) -> bool | None:
@@ -130,7 +131,7 @@ def _own_settings(subnet: Instance) -> Iterator[str]:
         )
         return
     owner = subnet.owner
-    for name in filter(_STEERS.search, owner.attribute_names()):
+    for name in filter(STEERS.search, owner.attribute_names()):
         value, key = owner[name], subnet["name"].string
         # Azure/vnet takes a map from a subnet's name to its route table.
         is_by_subnet = name == "route_tables_ids" and key is not None
@@ -141,7 +142,7 @@ def _own_settings(subnet: Instance) -> Iterator[str]:
             if entry.is_open or not entry.known:
                 yield "subnets"
             yield from (
-                key for key, value in entry.entries.items() if _STEERS.search(key) and _may_be_set(value)
+                key for key, value in entry.entries.items() if STEERS.search(key) and _may_be_set(value)
             )
 
 

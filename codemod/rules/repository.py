@@ -1,0 +1,150 @@
+"""What lies round a project in its repository: other root modules, scripts, pipelines and templates.
+
+None of it is read until a fix depends on it.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from codemod.discovery import discover
+from codemod.discovery.probes import as_utf8
+from codemod.discovery.tree import Tree, is_within, relative_name
+from codemod.discovery.walk import Selection
+from codemod.terraform import Knowledge, Project, Workspace
+from codemod.terraform.config.paths import MODULE_SUFFIXES, SCRIPT_SUFFIXES
+
+_Result = TypeVar("_Result")
+
+CODE = (*MODULE_SUFFIXES, ".hcl")
+# What runs Terraform, or another tool beside it.
+SCRIPTS = (
+    *SCRIPT_SUFFIXES,
+    *(".bash", ".zsh", ".azcli", ".psm1", ".py", ".yml", ".yaml", ".env", ".envrc", ".groovy"),
+    *("Jenkinsfile", "Dockerfile", "mise.toml"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    path: Path
+    # From the top of the repository.
+    name: str
+    text: str
+
+
+class Repository:
+    """As it is on disk, with excluded folders and without those that git ignores."""
+
+    def __init__(
+        self,
+        top: Path,
+        knowledge: Knowledge,
+        boundary: Path | None,
+        root_var_files: Mapping[Path, Sequence[Sequence[Path]]],
+    ) -> None:
+        self.top = top
+        self._knowledge = knowledge
+        self._root_var_files = root_var_files
+        self._tree = Tree(boundary)
+        self._results: dict[object, Any] = {}
+
+    def once(self, compute: "Callable[[Repository], _Result]") -> _Result:
+        """A result that all projects share."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        result: _Result = self._results[compute]
+        return result
+
+    def name(self, path: Path) -> str:
+        return relative_name(path, self.top)
+
+    def search(self, suffixes: tuple[str, ...], pattern: bytes) -> list[Text]:
+        """The files of some kinds that match a pattern, in the order of their paths."""
+        if (suffixes, pattern) not in self._results:
+            self._results[suffixes, pattern] = list(self._search(suffixes, re.compile(pattern)))
+        found: list[Text] = self._results[suffixes, pattern]
+        return found
+
+    def projects(self, keywords: Iterable[str]) -> Sequence[Project]:
+        """All of them, each with those of the keywords that it holds."""
+        models = self._knowledge.models
+        sought = {*keywords, *(word for model in models for word in model.keywords)}
+        return discover(
+            [self.top],
+            root_var_files=self._root_var_files,
+            keywords=sought,
+            boundary=self._tree.boundary,
+            models=models,
+        ).projects
+
+    def open(self, project: Project) -> Workspace:
+        return Workspace(project, self._knowledge)
+
+    def is_beside(self, file: Path, home: Path) -> bool:
+        """Whether a file lies in the folder of a root module, and not in that of a module within it."""
+        return self._owner(file) == home or file.parent == home
+
+    def may_serve(self, file: Text, home: Path) -> bool:
+        """A script in another module's folder is taken to be for that one, unless it names this folder."""
+        owner = self._owner(file.path)
+        return owner is None or is_within(home, owner) or has_word(file.text, home.name)
+
+    def _owner(self, file: Path) -> Path | None:
+        return next((folder for folder in file.parents if folder in self._modules), None)
+
+    @cached_property
+    def _listing(self) -> dict[Path, list[str]]:
+        listing = {}
+        for folder in sorted(each.path for each in Selection(self._tree, [self.top], ()).walked()):
+            with suppress(OSError):
+                listing[folder] = sorted(os.listdir(folder))  # noqa: PTH208
+        return listing
+
+    @cached_property
+    def _modules(self) -> set[Path]:
+        marks = (*MODULE_SUFFIXES, "terragrunt.hcl")
+        return {folder for folder, names in self._listing.items() if any(n.endswith(marks) for n in names)}
+
+    def _search(self, suffixes: tuple[str, ...], pattern: re.Pattern[bytes]) -> Iterator[Text]:
+        for folder, names in self._listing.items():
+            for path in (folder / name for name in names if _is_one_of(name, suffixes)):
+                is_allowed = self._tree.boundary is None or self._tree.find_file(path)
+                if is_allowed and pattern.search(data := as_utf8(self._tree.read(path) or b"")):
+                    yield Text(path, self.name(path), data.decode("utf-8", "replace"))
+
+
+def _is_one_of(name: str, suffixes: tuple[str, ...]) -> bool:
+    return name.endswith(suffixes) or (name.startswith(".env.") and ".env" in suffixes)
+
+
+def has_word(text: str, word: str) -> bool:
+    return word in text and re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text) is not None
+
+
+class Repositories:
+    """Those of one run."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        boundary: Path | None = None,
+        root_var_files: Mapping[Path, Sequence[Sequence[Path]]] | None = None,
+    ) -> None:
+        self._settings = knowledge, boundary, root_var_files or {}
+        self._opened: dict[Path, Repository] = {}
+
+    def around(self, project: Project) -> Repository:
+        """The outermost repository that the search for callers has met, or else all that it has walked."""
+        home = min((config.home for config in project.configs), default=next(iter(project.modules)))
+        start = project.top or home
+        inner = (folder for folder in (*reversed(home.parents), home) if is_within(folder, start))
+        top = next((folder for folder in inner if os.path.lexists(folder / ".git")), start)
+        if top not in self._opened:
+            self._opened[top] = Repository(top, *self._settings)
+        return self._opened[top]
