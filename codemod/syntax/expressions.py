@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from codemod.syntax.nodes import Deferrable, Expression, Node, Pair, Token
+from codemod.syntax.nodes import Deferrable, Expression, Node, Pair, Token, child, read_only, token_text
 from codemod.syntax.strings import format_number
 from codemod.syntax.templates import Template, loop_names
 
@@ -20,29 +20,20 @@ class Literal(Expression):
         super().__init__((token,))
         self._value = value
 
-    @property
-    def value(self) -> bool | int | float | None:
-        return self._value
+    value: bool | int | float | None = read_only("_value")
 
 
 class Variable(Expression):
     __slots__ = ()
 
-    @property
-    def name(self) -> str:
-        return self._token(0).text
+    name: str = token_text(0)
 
 
 class GetAttr(Expression):
     __slots__ = ()
 
-    @property
-    def target(self) -> Expression:
-        return self._expression(0)
-
-    @property
-    def name(self) -> str:
-        return self._token(2).text
+    target: Expression = child(0)
+    name: str = token_text(2)
 
 
 class Index(Expression):
@@ -50,13 +41,8 @@ class Index(Expression):
 
     __slots__ = ()
 
-    @property
-    def target(self) -> Expression:
-        return self._expression(0)
-
-    @property
-    def key(self) -> Expression:
-        return self._expression(2)
+    target: Expression = child(0)
+    key: Expression = child(2)
 
 
 class Splat(Expression):
@@ -64,9 +50,7 @@ class Splat(Expression):
 
     __slots__ = ()
 
-    @property
-    def target(self) -> Expression:
-        return self._expression(0)
+    target: Expression = child(0)
 
     @property
     def steps(self) -> tuple[str | Expression | None, ...]:
@@ -91,10 +75,6 @@ class _Bracketed(Expression):
     def closer(self) -> Token:
         return self._token(-1)
 
-    @property
-    def commas(self) -> tuple[Token, ...]:
-        return self._tokens("COMMA")
-
 
 class Call(_Bracketed):
     __slots__ = ("_arguments", "_name", "_opener")
@@ -114,13 +94,8 @@ class Call(_Bracketed):
         """With its namespace, as in `provider::azurerm::parse_resource_id`."""
         return self._name
 
-    @property
-    def opener(self) -> Token:
-        return self._opener
-
-    @property
-    def arguments(self) -> tuple[Expression, ...]:
-        return self._arguments
+    opener: Token = read_only("_opener")
+    arguments: tuple[Expression, ...] = read_only("_arguments")
 
     @property
     def expands(self) -> bool:
@@ -134,9 +109,7 @@ class Tuple(_Bracketed):
         super().__init__(elements)
         self._items = cast("tuple[Expression, ...]", self._elements[1:-1:2])
 
-    @property
-    def items(self) -> tuple[Expression, ...]:
-        return self._items
+    items: tuple[Expression, ...] = read_only("_items")
 
 
 class ObjectItem(Pair):
@@ -215,21 +188,10 @@ class For(_Bracketed):
     def value_name(self) -> str:
         return loop_names(self._elements)[1]
 
-    @property
-    def collection(self) -> Expression:
-        return self._collection
-
-    @property
-    def key(self) -> Expression | None:
-        return self._key
-
-    @property
-    def value(self) -> Expression:
-        return self._value
-
-    @property
-    def condition(self) -> Expression | None:
-        return self._condition
+    collection: Expression = read_only("_collection")
+    key: Expression | None = read_only("_key")
+    value: Expression = read_only("_value")
+    condition: Expression | None = read_only("_condition")
 
     @property
     def grouped(self) -> bool:
@@ -239,50 +201,27 @@ class For(_Bracketed):
 class Conditional(Expression):
     __slots__ = ()
 
-    @property
-    def condition(self) -> Expression:
-        return self._expression(0)
-
-    @property
-    def when_true(self) -> Expression:
-        return self._expression(2)
-
-    @property
-    def when_false(self) -> Expression:
-        return self._expression(4)
+    condition: Expression = child(0)
+    when_true: Expression = child(2)
+    when_false: Expression = child(4)
 
 
 class Binary(Expression):
     __slots__ = ()
 
-    @property
-    def left(self) -> Expression:
-        return self._expression(0)
-
-    @property
-    def operator(self) -> str:
-        return self._token(1).text
-
-    @property
-    def right(self) -> Expression:
-        return self._expression(2)
+    left: Expression = child(0)
+    operator: str = token_text(1)
+    right: Expression = child(2)
 
 
 class Unary(Expression):
     __slots__ = ()
 
-    @property
-    def operator(self) -> str:
-        return self._token(0).text
-
-    @property
-    def operand(self) -> Expression:
-        return self._expression(1)
+    operator: str = token_text(0)
+    operand: Expression = child(1)
 
 
 class Parenthesized(_Bracketed):
     __slots__ = ()
 
-    @property
-    def expression(self) -> Expression:
-        return self._expression(1)
+    expression: Expression = child(1)

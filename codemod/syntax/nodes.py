@@ -14,9 +14,18 @@ _new = object.__new__
 _NO_BLOCKS: "Mapping[str, Sequence[Block]]" = {}
 
 
-def _read_only(slot: str) -> Any:
+def read_only(slot: str) -> Any:
     """A property that runs no Python code."""
     return property(attrgetter(slot))
+
+
+def child(index: int) -> Any:
+    """A property for the node at a fixed place among the elements."""
+    return property(lambda node: node._elements[index])
+
+
+def token_text(index: int) -> Any:
+    return property(lambda node: node._elements[index].text)
 
 
 class Token(NamedTuple):
@@ -42,8 +51,8 @@ class Node:
         self._start: int = own[0].start
         self._end: int = own[-1].end
 
-    start: int = _read_only("_start")
-    end: int = _read_only("_end")
+    start: int = read_only("_start")
+    end: int = read_only("_end")
 
     @property
     def elements(self) -> "tuple[Node | Token, ...]":
@@ -57,11 +66,8 @@ class Node:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._start}:{self._end}>"
 
-    # These two are too hot for the call that `cast` costs.
+    # It is too hot for the call that `cast` costs.
     def _token(self, index: int) -> Token:
-        return self._elements[index]  # type: ignore[return-value]
-
-    def _expression(self, index: int) -> "Expression":
         return self._elements[index]  # type: ignore[return-value]
 
     def _tokens(self, kind: str) -> tuple[Token, ...]:
@@ -143,7 +149,7 @@ class Attribute(Pair):
         self._elements = name, _, value = tuple(elements)
         self._start, self._end, self._name, self._value = name.start, value._end, spelling(name), value
 
-    name: str = _read_only("_name")
+    name: str = read_only("_name")
 
     def _read_elements(self) -> tuple[Node | Token, ...]:
         return (*self._reader.tokens(self._lead, self._value_lead), self.value)
@@ -182,13 +188,8 @@ class Block(Deferrable):
         block._body = None
         return block
 
-    @property
-    def type(self) -> str:
-        return self._type
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return self._labels
+    type: str = read_only("_type")
+    labels: tuple[str, ...] = read_only("_labels")
 
     @property
     def kind(self) -> str:
@@ -258,9 +259,7 @@ class Body(Deferrable):
         self._blocks = tuple([each for each in items if type(each) is Block]) if has_blocks else ()
         self._blocks_by_kind: Mapping[str, Sequence[Block]] | None = None if has_blocks else _NO_BLOCKS
 
-    @property
-    def items(self) -> tuple[Attribute | Block, ...]:
-        return self._items
+    items: tuple[Attribute | Block, ...] = read_only("_items")
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias, cast
 
 from codemod.syntax.errors import MAX_NESTING, TOO_DEEP, Fault
-from codemod.syntax.nodes import Expression, Node, Token
+from codemod.syntax.nodes import Expression, Node, Token, child, read_only
 from codemod.syntax.strings import WHITESPACE, unescape
 
 Part: TypeAlias = "str | Interpolation | TemplateIf | TemplateFor"
@@ -22,9 +22,7 @@ class Template(Expression):
         super().__init__(elements)
         self._parts = parts
 
-    @property
-    def parts(self) -> tuple[Part, ...]:
-        return self._parts
+    parts: tuple[Part, ...] = read_only("_parts")
 
     @property
     def literal(self) -> str | None:
@@ -41,9 +39,7 @@ class Template(Expression):
 class Interpolation(Node):
     __slots__ = ()
 
-    @property
-    def expression(self) -> Expression:
-        return self._expression(1)
+    expression: Expression = child(1)
 
 
 class TemplateIf(Node):
@@ -59,17 +55,9 @@ class TemplateIf(Node):
         self._then_parts = then_parts
         self._else_parts = else_parts
 
-    @property
-    def condition(self) -> Expression:
-        return self._expression(2)
-
-    @property
-    def then_parts(self) -> tuple[Part, ...]:
-        return self._then_parts
-
-    @property
-    def else_parts(self) -> tuple[Part, ...]:
-        return self._else_parts
+    condition: Expression = child(2)
+    then_parts: tuple[Part, ...] = read_only("_then_parts")
+    else_parts: tuple[Part, ...] = read_only("_else_parts")
 
 
 class TemplateFor(Node):
@@ -91,9 +79,7 @@ class TemplateFor(Node):
     def collection(self) -> Expression:
         return cast(Expression, self.children[0])
 
-    @property
-    def parts(self) -> tuple[Part, ...]:
-        return self._parts
+    parts: tuple[Part, ...] = read_only("_parts")
 
 
 def loop_names(elements: Sequence[Node | Token]) -> tuple[str | None, str]:

@@ -152,7 +152,8 @@ def test_nodes_own_their_punctuation_and_tokens_their_trivia():
     tree = parse(SOURCE.encode())
     (block,) = tree.body.items
     attribute = block.body.attribute("a")
-    marks = [block.opener, attribute.equals, attribute.value.opener, *attribute.value.commas, block.closer]
+    commas = attribute.value.elements[2:-1:2]
+    marks = [block.opener, attribute.equals, attribute.value.opener, *commas, block.closer]
     assert "".join(SOURCE[mark.start : mark.end] for mark in marks) == "{=[,,}"
     assert [(each.kind, each.text) for each in trivia(next(tokens(tree)))] == [
         ("COMMENT", "# é"),
