@@ -1,6 +1,6 @@
 """Edits the arguments of a block so that its successor takes them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from codemod import syntax
 from codemod.edit import (
@@ -60,7 +60,7 @@ class Adaptation:
         top, values = self._top, {}
         for name in placeholders(template):
             *parents, last = name.split("__")
-            holders = self._at(parents)
+            holders = self._top.within(parents)
             if len(holders) > 1:
                 raise Refusal(f"it has several {parents[-1]} blocks")
             site = holders[0].expression(last) if holders else None
@@ -73,12 +73,6 @@ class Adaptation:
     def edits(self) -> list[Edit]:
         self._refuse_strays()
         return [*self._renames(), *self._additions(), *self._removals(), *self._ignores()]
-
-    def _at(self, names: Sequence[str]) -> list[WrittenBlock]:
-        found = [self._top]
-        for name in names:
-            found = [inner for outer in found for inner in outer.nested(name)]
-        return found
 
     def _written(self, dotted: str) -> list[Site[Attribute] | Site[Block]]:
         return list(written(self._top.site, names_of(dotted)))
@@ -97,7 +91,7 @@ class Adaptation:
         for path, code in {**arguments.default, **self.computed}.items():
             *parents, last = names_of(path)
             new = arguments.rename.get(path, last)
-            for holder in self._at(parents):
+            for holder in self._top.within(parents):
                 if path in self.computed or not holder.attribute(last):
                     yield SetAttribute(holder.site, new, code)
             if len(parents) == 1 and parents[0] in absent:
@@ -114,7 +108,7 @@ class Adaptation:
                 yield RemoveIgnored(self._top.site, indexed(names))
         for path in self._arguments.switch:
             *parents, last = names_of(path)
-            for holder in self._at(parents):
+            for holder in self._top.within(parents):
                 yield from _switched(holder, last)
 
     def _ignores(self) -> Iterator[Edit]:

@@ -49,7 +49,7 @@ class RewriteReader(ActionReader):
         if any(len(each) > 1 or each[0] in (*CONSTANTS, "providers") for each in names):
             self._fail(f"{key}: on a module call, name a whole input.")
         if isinstance(action, RenameMember):
-            return RenameInput(action.old[0], action.new, action.conversion)
+            return RenameInput(action.path[0], action.new, action.conversion)
         assert isinstance(action, RemoveMember)
         return RenameInput(action.path[0])
 

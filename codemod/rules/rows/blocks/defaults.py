@@ -23,7 +23,16 @@ from codemod.rules.rows.blocks.nulls import (
     is_never_null,
     is_null,
 )
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, indexed, place
+from codemod.rules.rows.blocks.task import (
+    BlockTask,
+    Draft,
+    InPlaceAction,
+    MemberAction,
+    Names,
+    WrittenBlock,
+    indexed,
+    place,
+)
 from codemod.syntax import AttributePath, to_hcl
 from codemod.terraform import ResolvedBlock
 
@@ -65,10 +74,9 @@ def _ignore(task: BlockTask, draft: Draft, path: AttributePath) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class KeepValue(BlockAction):
+class KeepValue(InPlaceAction):
     """For an argument that the code leaves out, or sets to what may be null."""
 
-    path: Names
     # What the old release took. None where only the live value can tell.
     old: PlanValue = field(default=None, hash=False)
     # What the new release takes, if anything.
@@ -84,14 +92,6 @@ class KeepValue(BlockAction):
     comment: str = ""
     # The old release gave every resource a value there, so there is one to keep even without a plan.
     is_always_live: bool = False
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
-
-    @property
-    def successors(self) -> Sequence[Names]:
-        return [self.path]
 
     def __str__(self) -> str:
         name = ".".join(self.path)
@@ -198,17 +198,12 @@ class KeepValue(BlockAction):
 
 
 @dataclass(frozen=True, slots=True)
-class AddBlock(BlockAction):
+class AddBlock(MemberAction):
     """Writes a nested block where the code has none."""
 
-    path: Names
     arguments: Mapping[str, PlanValue] = field(hash=False)
     # Then it stands in for a dynamic block that is off too, and a plan outranks `arguments`.
     is_required: bool = False
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
 
     @property
     def successors(self) -> Sequence[Names]:

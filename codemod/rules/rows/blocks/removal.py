@@ -9,24 +9,27 @@ from codemod.rules.plain_data import holds
 from codemod.rules.rows.blocks.nulls import constant
 from codemod.rules.rows.blocks.readers import is_trigger, mocks, warn_of_the_rest
 from codemod.rules.rows.blocks.switches import Switch
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, place
+from codemod.rules.rows.blocks.task import (
+    BlockAction,
+    BlockTask,
+    Draft,
+    MemberAction,
+    Names,
+    WrittenBlock,
+    place,
+)
 from codemod.syntax import Attribute, GetAttr, Site
 from codemod.terraform.analysis.attribute_references import References
 
 
 @dataclass(frozen=True, slots=True)
-class RemoveMember(BlockAction):
-    path: Names
+class RemoveMember(MemberAction):
     # The values, besides null, that ask for nothing. None stands for all.
     harmless: Sequence[PlanValue] | None = field(default=None, hash=False)
     # The code that a reader gets instead.
     reads: str = ""
     # It can still be read.
     is_read_only: bool = False
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
 
     def __str__(self) -> str:
         return f"{'.'.join(self.path)} {'can no longer be set' if self.is_read_only else 'is gone'}."

@@ -9,14 +9,21 @@ from codemod.rules.rows.blocks.conversions import Conversion, ToWords, operand_o
 from codemod.rules.rows.blocks.nulls import constant, is_never_null, is_null
 from codemod.rules.rows.blocks.readers import UNCHANGED, follow
 from codemod.rules.rows.blocks.switches import Switch
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, indexed, place
+from codemod.rules.rows.blocks.task import (
+    BlockTask,
+    Draft,
+    MemberAction,
+    Names,
+    WrittenBlock,
+    indexed,
+    place,
+)
 from codemod.syntax import Attribute, Conditional, Site
 from codemod.terraform.analysis.attribute_references import References
 
 
 @dataclass(frozen=True, slots=True)
-class RenameMember(BlockAction):
-    old: Names
+class RenameMember(MemberAction):
     new: str
     conversion: Conversion | None = None
     # The old value, as code in which `{}` is the new one. By default the conversion says.
@@ -31,41 +38,38 @@ class RenameMember(BlockAction):
     respells = True
 
     @property
-    def members(self) -> Sequence[Names]:
-        return [self.old]
-
-    @property
     def successors(self) -> Sequence[Names]:
-        new = (*self.old[:-1], self.new)
+        new = (*self.path[:-1], self.new)
         return [new, *((*new, name) for _, name in self.inner)]
 
     def __str__(self) -> str:
         form = ", which takes another form of value" if self.conversion or self.reads else ""
-        return f"{'.'.join(self.old)} becomes {self.new}{form}."
+        return f"{'.'.join(self.path)} becomes {self.new}{form}."
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
-        if not (uses := task.uses(self.old)):
+        if not (uses := task.uses(self.path)):
             return
-        for holder in task.holders(uses, self.old[:-1]):
-            if attribute := holder.attribute(self.old[-1]):
+        for holder in task.holders(uses, self.path[:-1]):
+            if attribute := holder.attribute(self.path[-1]):
                 if self.inner or self.switch:
                     raise Refusal(f"{place(attribute)} gives the blocks as one value")
                 conversion = self.conversion
                 if isinstance(conversion, ToWords) and any(map(holder.has, self.fellows)):
                     conversion = replace(conversion, unset=None)
                 rename_argument(draft, holder, attribute, self.new, conversion)
-            for block in holder.nested(self.old[-1]):
+            for block in holder.nested(self.path[-1]):
                 self._rename_block(draft, block)
         self._follow_members(task, draft)
-        follow(draft, uses, self.new, self.reads or _reads(self.conversion), self.conversion)
+        reads = self.reads or (self.conversion.reads if self.conversion else UNCHANGED)
+        follow(draft, uses, self.new, reads, self.conversion)
         self._move_ignores(task, draft, uses)
 
     def _move_ignores(self, task: BlockTask, draft: Draft, uses: References) -> None:
         """Code that has only the new blocks ignores the old ones as an echo, and still manages them."""
-        holders = task.holders(uses, self.old[:-1])
+        holders = task.holders(uses, self.path[:-1])
         for site in uses.ignored_in:
             own = [each for each in holders if site in each.declaration.sites]
-            if any(map(self._makes_new_block, own)) and not any(each.has(self.old[-1]) for each in own):
+            if any(map(self._makes_new_block, own)) and not any(each.has(self.path[-1]) for each in own):
                 draft.edits.append(RemoveIgnored(site, uses.path))
             else:
                 draft.edits.append(RenameIgnored(site, uses.path, indexed(self.successors[0])))
@@ -91,19 +95,15 @@ class RenameMember(BlockAction):
 
     def _follow_members(self, task: BlockTask, draft: Draft) -> None:
         for old, new in self.inner:
-            if uses := task.uses((*self.old, old)):
+            if uses := task.uses((*self.path, old)):
                 follow(draft, uses, new)
-                move_ignores(draft, uses, (*self.old, new))
+                move_ignores(draft, uses, (*self.path, new))
         for name in (*self.dropped, *([self.switch.name] if self.switch else [])):
-            if uses := task.uses((*self.old, name)):
+            if uses := task.uses((*self.path, name)):
                 draft.doubts += [
                     f"{place(site)} reads {name}, which {self.new} lacks." for site in uses.found
                 ]
                 draft.edits += [RemoveIgnored(site, uses.path) for site in uses.ignored_in]
-
-
-def _reads(conversion: Conversion | None) -> str:
-    return conversion.reads if conversion else UNCHANGED
 
 
 def move_ignores(draft: Draft, uses: References, new: Names) -> None:

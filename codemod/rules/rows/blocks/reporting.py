@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from codemod.edit import Remove, RemoveIgnored
 from codemod.rules.finding import listed
 from codemod.rules.rows.blocks.nulls import is_null
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, place
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, MemberAction, Names, place
 from codemod.syntax import Attribute
 
 
@@ -56,14 +56,8 @@ class ReportMembers(BlockAction):
 
 
 @dataclass(frozen=True, slots=True)
-class RequireBlock(BlockAction):
+class RequireBlock(MemberAction):
     """A block is required now, and only a person knows what it must say."""
-
-    path: Names
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
 
     def __str__(self) -> str:
         return f"A {'.'.join(self.path)} block is required now."
@@ -74,14 +68,8 @@ class RequireBlock(BlockAction):
 
 
 @dataclass(frozen=True, slots=True)
-class Unaffected(BlockAction):
+class Unaffected(MemberAction):
     """The schema differs, and no code has to. The row's `problem` says why."""
-
-    path: Names
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
 
     def __str__(self) -> str:
         return ""

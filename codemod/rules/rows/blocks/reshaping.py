@@ -29,6 +29,7 @@ from codemod.rules.rows.blocks.task import (
     BlockAction,
     BlockTask,
     Draft,
+    MemberAction,
     Names,
     WrittenBlock,
     indexed,
@@ -38,10 +39,9 @@ from codemod.syntax import Attribute, Call, Expression, Site, Tuple, to_hcl
 
 
 @dataclass(frozen=True, slots=True)
-class ListToBlocks(BlockAction):
+class ListToBlocks(MemberAction):
     """Each item of a list becomes a block that has it as one argument."""
 
-    old: Names
     new: str
     argument: str
     was_a_set: bool = False
@@ -49,25 +49,21 @@ class ListToBlocks(BlockAction):
     respells = True
 
     @property
-    def members(self) -> Sequence[Names]:
-        return [self.old]
-
-    @property
     def successors(self) -> Sequence[Names]:
-        return [(*self.old[:-1], self.new, self.argument)]
+        return [(*self.path[:-1], self.new, self.argument)]
 
     def __str__(self) -> str:
-        return f"Each item of {'.'.join(self.old)} becomes a {self.new} block."
+        return f"Each item of {'.'.join(self.path)} becomes a {self.new} block."
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
-        if not (uses := task.uses(self.old)):
+        if not (uses := task.uses(self.path)):
             return
-        for holder in task.holders(uses, self.old[:-1]):
-            if not (attribute := holder.attribute(self.old[-1])):
+        for holder in task.holders(uses, self.path[:-1]):
+            if not (attribute := holder.attribute(self.path[-1])):
                 continue
             value = attribute.at(attribute.node.value)
             if holder.attribute(self.new) or holder.nested(self.new):
-                raise Refusal(f"the block at {place(holder.outer)} has both {self.old[-1]} and {self.new}")
+                raise Refusal(f"the block at {place(holder.outer)} has both {self.path[-1]} and {self.new}")
             is_override = not holder.names and holder.site != holder.declaration.site
             if is_override and not (isinstance(value.node, Tuple) and value.node.items):
                 draft.doubts.append(
@@ -94,10 +90,9 @@ def _may_repeat(holder: WrittenBlock, site: Site[Expression]) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class BlockToArgument(BlockAction):
+class BlockToArgument(MemberAction):
     """A block gives way to the value of its one argument."""
 
-    old: Names
     new: str
     argument: str
     unset: PlanValue = field(hash=False)
@@ -106,23 +101,19 @@ class BlockToArgument(BlockAction):
     respells = True
 
     @property
-    def members(self) -> Sequence[Names]:
-        return [self.old]
-
-    @property
     def successors(self) -> Sequence[Names]:
-        return [(*self.old[:-1], self.new)]
+        return [(*self.path[:-1], self.new)]
 
     def __str__(self) -> str:
-        return f"The block {'.'.join(self.old)} becomes the argument {self.new}."
+        return f"The block {'.'.join(self.path)} becomes the argument {self.new}."
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
-        if not (uses := task.uses(self.old)):
+        if not (uses := task.uses(self.path)):
             return
-        for holder in task.holders(uses, self.old[:-1]):
-            if attribute := holder.attribute(self.old[-1]):
+        for holder in task.holders(uses, self.path[:-1]):
+            if attribute := holder.attribute(self.path[-1]):
                 raise Refusal(f"{place(attribute)} gives the block as a value")
-            blocks = holder.nested(self.old[-1])
+            blocks = holder.nested(self.path[-1])
             kept = [block for block in blocks if not self.switch or self.switch.fold(draft, block)]
             for block in kept:
                 own = block.expression(self.argument)
@@ -130,13 +121,13 @@ class BlockToArgument(BlockAction):
                 if own is None or code != code_of(own):
                     draft.edits.append(SetAttribute(block.site, self.argument, code))
             if kept:
-                draft.edits.append(BlockToAttribute(holder.site, self.old[-1], self.new, self.argument))
+                draft.edits.append(BlockToAttribute(holder.site, self.path[-1], self.new, self.argument))
         for site in uses.ignored_in:
             draft.edits.append(
-                RenameIgnored(site, indexed((*self.old, self.argument)), indexed(self.successors[0]))
+                RenameIgnored(site, indexed((*self.path, self.argument)), indexed(self.successors[0]))
             )
             draft.edits += (
-                [RemoveIgnored(site, indexed((*self.old, self.switch.name)))] if self.switch else []
+                [RemoveIgnored(site, indexed((*self.path, self.switch.name)))] if self.switch else []
             )
         move_ignores(draft, uses, self.successors[0])
         switch = f", {self.switch.name} = coalesce({{}}, 0) > 0" if self.switch else ""
@@ -241,34 +232,29 @@ class NestMembers(BlockAction):
 
 
 @dataclass(frozen=True, slots=True)
-class LiftArgument(BlockAction):
+class LiftArgument(MemberAction):
     """An argument moves out of its block, to the top of the resource."""
 
-    old: Names
     new: str
     conversion: Conversion
 
     respells = True
 
     @property
-    def members(self) -> Sequence[Names]:
-        return [self.old]
-
-    @property
     def successors(self) -> Sequence[Names]:
         return [(self.new,)]
 
     def __str__(self) -> str:
-        return f"{'.'.join(self.old)} becomes {self.new}, outside the block."
+        return f"{'.'.join(self.path)} becomes {self.new}, outside the block."
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
-        if not (uses := task.uses(self.old)):
+        if not (uses := task.uses(self.path)):
             return
         top = task.written(())[0]
-        for holder in task.written(self.old[:-1]):
-            if not (attribute := holder.attribute(self.old[-1])):
+        for holder in task.written(self.path[:-1]):
+            if not (attribute := holder.attribute(self.path[-1])):
                 continue
-            if holder.for_each or holder not in task.in_force(self.old[:-1]):
+            if holder.for_each or holder not in task.in_force(self.path[:-1]):
                 raise Refusal(f"the block at {place(holder.outer)} is dynamic or overridden")
             if present := top.attribute(self.new):
                 merge_into(draft, top, present, holder, attribute, self.conversion)

@@ -9,10 +9,9 @@ from codemod.rules.rows.blocks.conversions import Conversion
 from codemod.rules.rows.blocks.nulls import is_null
 from codemod.rules.rows.blocks.readers import is_trigger, rewritten
 from codemod.rules.rows.blocks.task import (
-    BlockAction,
     BlockTask,
     Draft,
-    Names,
+    InPlaceAction,
     WrittenBlock,
     enclosing,
     place,
@@ -25,19 +24,10 @@ _ORDERLESS = frozenset({"contains", "length", "one", "setintersection", "setunio
 
 
 @dataclass(frozen=True, slots=True)
-class SplitString(BlockAction):
+class SplitString(InPlaceAction):
     """A string of items becomes a collection under the same name."""
 
-    path: Names
     conversion: Conversion
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
-
-    @property
-    def successors(self) -> Sequence[Names]:
-        return [self.path]
 
     def __str__(self) -> str:
         return f"{'.'.join(self.path)} is a collection now, and no longer one string."
@@ -74,18 +64,8 @@ def _is_collection(holder: WrittenBlock, site: Site[syntax.Expression]) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class ListToSet(BlockAction):
+class ListToSet(InPlaceAction):
     """What is written stays valid, but a reader can take no index and gets the items sorted."""
-
-    path: Names
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
-
-    @property
-    def successors(self) -> Sequence[Names]:
-        return [self.path]
 
     def __str__(self) -> str:
         return f"{'.'.join(self.path)} is a set now, which has no index and no order of its own."

@@ -86,6 +86,13 @@ class WrittenBlock:
             )
         ]
 
+    def within(self, names: Sequence[str]) -> list[WrittenBlock]:
+        """The blocks at a path below it."""
+        found = [self]
+        for name in names:
+            found = [inner for outer in found for inner in outer.nested(name)]
+        return found
+
     @property
     def layers(self) -> Layers:
         """With the overrides, which merge only at the top."""
@@ -123,10 +130,8 @@ class WrittenBlock:
 
 def written_blocks(context: Context, declaration: Declaration, names: Names) -> list[WrittenBlock]:
     """Those in override files too."""
-    found = [WrittenBlock(context, declaration, (), site, site) for site in declaration.sites]
-    for name in names:
-        found = [inner for outer in found for inner in outer.nested(name)]
-    return found
+    tops = (WrittenBlock(context, declaration, (), site, site) for site in declaration.sites)
+    return [each for top in tops for each in top.within(names)]
 
 
 @dataclass(eq=False, slots=True)
@@ -225,6 +230,25 @@ class BlockAction(ABC):
         return UpgradeItem(
             task.block, subject, message, edits, need, row.since, draft.states_default, self.members[0]
         )
+
+
+@dataclass(frozen=True, slots=True)
+class MemberAction(BlockAction):
+    """An action on the argument or the nested block at one path."""
+
+    path: Names
+
+    @property
+    def members(self) -> Sequence[Names]:
+        return [self.path]
+
+
+class InPlaceAction(MemberAction):
+    """The member keeps its name."""
+
+    @property
+    def successors(self) -> Sequence[Names]:
+        return [self.path]
 
 
 def enclosing(site: Site[Node]) -> list[Node]:

@@ -7,26 +7,24 @@ from codemod.edit import Edit, Remove, Replace
 from codemod.rules.finding import Refusal, listed
 from codemod.rules.live_values import DesiredValue, set_value
 from codemod.rules.rows.blocks.nulls import constant
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, indexed, place
+from codemod.rules.rows.blocks.task import (
+    BlockTask,
+    Draft,
+    InPlaceAction,
+    WrittenBlock,
+    indexed,
+    place,
+)
 from codemod.syntax import AttributePath, Conditional, Expression, Node, Site, quote, to_hcl
 from codemod.terraform import Instance, Value
 
 
 @dataclass(frozen=True, slots=True)
-class ReplaceValues(BlockAction):
-    path: Names
+class ReplaceValues(InPlaceAction):
     # For each refused value its successor, if it has one. An empty one means that the argument is left out.
     instead: Mapping[str, str | None] = field(hash=False)
     # The successors mean what the old values did.
     is_same: bool = False
-
-    @property
-    def members(self) -> Sequence[Names]:
-        return [self.path]
-
-    @property
-    def successors(self) -> Sequence[Names]:
-        return [self.path]
 
     def __str__(self) -> str:
         return f"{'.'.join(self.path)} no longer accepts {listed(map(quote, self.instead))}."
