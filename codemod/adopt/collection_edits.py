@@ -116,7 +116,7 @@ def _without(site: Site[Expression], origins: list[Site[Expression]]) -> Iterato
     """Removals of the items in which some of a block's values are written."""
 
     def gives(item: Expression) -> bool:
-        return any(o.path == site.path and item.start <= o.node.start < item.end for o in origins)
+        return any(map(site.at(item).holds, origins))
 
     node = site.node
     if isinstance(node, Tuple):

@@ -137,9 +137,7 @@ class _Split:
     def _name(self, scope: Scope, place: Place) -> str:
         """It spells out the way from the module to the argument, so no two fixes pick the same."""
         instance, anchor = self._instance, place.anchor
-        block = instance.site.node
-        is_inside = isinstance(anchor, Site) and anchor.path == instance.site.path
-        is_inside = is_inside and isinstance(anchor, Site) and block.start <= anchor.node.start < block.end
+        is_inside = isinstance(anchor, Site) and instance.site.holds(anchor)
         words: list[object] = [instance.type.partition("_")[2] or instance.type, instance.declaration.name]
         words += [None if is_inside else instance.key, *(step or None for step in self._desired.path)]
         for inner in _outwards(instance.scope):

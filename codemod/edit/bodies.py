@@ -13,7 +13,7 @@ from codemod.edit.snippets import comment_of, read_blocks, read_expression, stan
 from codemod.edit.splices import Splice
 from codemod.edit.text import CLOSERS, Layout, kind_of, normalize
 from codemod.edit.whitespace import indented, make_room
-from codemod.syntax import Attribute, Block, Node, Site, Variable, is_identifier, quote, static_path, walk
+from codemod.syntax import Attribute, Block, Node, Site, Variable, is_identifier, quote, walk
 
 _Item = Attribute | Block
 
@@ -162,12 +162,6 @@ def wrap_dynamic(region: Region, site: Site[Block], for_each: str) -> None:
             layout.new_lines(last, "}", indent),
         ]
     )
-
-
-def iterator_of(block: Block) -> str:
-    named = block.body.attribute("iterator")
-    path = named and static_path(named.value)
-    return str(path[0]) if path else block.kind
 
 
 def free_name(wanted: str, used: set[str]) -> str:

@@ -15,7 +15,6 @@ from codemod.edit.whitespace import erased, indented, make_room
 from codemod.syntax import (
     Attribute,
     Expression,
-    Literal,
     Node,
     Object,
     ObjectItem,
@@ -24,6 +23,7 @@ from codemod.syntax import (
     Template,
     Token,
     Tuple,
+    is_null,
     quote,
 )
 from codemod.syntax.formatting import format_key
@@ -270,7 +270,7 @@ def set_within(region: Region, value: Expression, keys: Sequence[str], code: str
         inner = inner.expression
     if len(keys) > 1 and isinstance(inner, Object):
         set_key(region, inner, keys[1:], code)
-    elif len(keys) == 1 or (isinstance(inner, Literal) and inner.value is None):
+    elif len(keys) == 1 or is_null(inner):
         replace_expression(region, value, nested(keys[1:], code))
     else:
         region.require_untouched(value)

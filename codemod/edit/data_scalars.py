@@ -33,7 +33,7 @@ def replacement(edit: Edit) -> Replacement:
     """Raises EditError."""
     site = edit.target
     assert isinstance(site, Site)
-    value = _constant(edit, f"{site.path.name}:{site.line}")
+    value = _constant(edit, site.place)
     # Terraform converts it as it did the old string, and other programs may rely on the type.
     if isinstance(site.node, DataString) and isinstance(value, bool | int | float):
         value = _json(value)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codemod.edit import intents
-from codemod.edit.bodies import content_of, free_name, iterator_of, variables_in
+from codemod.edit.bodies import content_of, free_name, variables_in
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.region import Region
 from codemod.edit.renames import identifier, named_steps
@@ -44,6 +44,8 @@ from codemod.syntax import (
     Tuple,
     Variable,
     is_identifier,
+    is_null,
+    iterator_of,
     quote,
 )
 
@@ -231,9 +233,7 @@ def attribute_to_block(region: Region, site: Site[Attribute], edit: intents.Attr
     if edit.is_list and isinstance(value, Tuple):
         items = list(zip(value.items, _commented(layout, value), strict=True))
     is_list = edit.is_list and not isinstance(value, Tuple)
-    code = "\n\n".join(
-        _block(layout, node, each, edit, is_list) for node, each in items if not _is_null(node)
-    )
+    code = "\n\n".join(_block(layout, node, each, edit, is_list) for node, each in items if not is_null(node))
     lines = [*(each.text for each in displaced(layout, start, end, code)), *filter(None, [code])]
     if not lines:
         region.splice(without_lines(layout, [(start, end)]))
@@ -284,7 +284,7 @@ def _or_empty(code: str) -> str:
     """The code of a list, with an empty one for null."""
     arms = list(_arms(read_expression(code)))
     if all(map(_is_never_null, arms)):
-        return spliced(code, [Splice(arm.start, arm.end, "[]") for arm in arms if _is_null(arm)])
+        return spliced(code, [Splice(arm.start, arm.end, "[]") for arm in arms if is_null(arm)])
     return f"coalesce({closed(code)}, [])"
 
 
@@ -304,10 +304,6 @@ def _arguments(layout: Layout, node: Object) -> str:
         raise EditError("the object has a key that cannot be the name of an argument")
     pairs = zip(names, _commented(layout, node), strict=True)
     return "\n".join(value.lines(f"{name} = ") for name, value in pairs)
-
-
-def _is_null(node: Node) -> bool:
-    return isinstance(node, Literal) and node.value is None
 
 
 def _is_never_null(node: Node) -> bool:

@@ -90,9 +90,7 @@ class Place(NamedTuple):
     def _is_tested_by(self, value: Value) -> bool:
         anchor = self.anchor
         return isinstance(anchor, Site) and any(
-            site.path == anchor.path and anchor.node.start <= site.node.start < anchor.node.end
-            for step in value.trail
-            if step.silent and (site := step.site)
+            anchor.holds(step.site) for step in value.trail if step.silent and step.site
         )
 
     def _passes_through(self, other: Place) -> bool:

@@ -117,10 +117,7 @@ def _is_taken(use: LatentUse, consumers: Sequence[Consumer]) -> bool:
 
 def _is_written_in(value: Value, outer: Site[Expression]) -> bool:
     sites = (value.origin, *(step.site for step in value.trail))
-    return any(
-        site and outer.node.start <= site.node.start < outer.node.end and site.path == outer.path
-        for site in sites
-    )
+    return any(site and outer.holds(site) for site in sites)
 
 
 def _written_uses(module: Module, name: str) -> list[LatentUse]:

@@ -342,6 +342,4 @@ def _rewrite(place: Place, value: Value, desired: DesiredValue) -> list[Edit]:
 
 def _is_reference(element: Value, container: Value) -> bool:
     inner, outer = element.origin, container.origin
-    if inner is None or outer is None or inner.path != outer.path:
-        return True
-    return not outer.node.start <= inner.node.start < outer.node.end
+    return not (inner and outer and outer.holds(inner))

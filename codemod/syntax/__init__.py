@@ -17,11 +17,20 @@ from codemod.syntax.expressions import (
     Tuple,
     Unary,
     Variable,
+    is_null,
 )
 from codemod.syntax.formatting import format_key, to_hcl
 from codemod.syntax.nodes import Attribute, Block, Body, Entry, Expression, File, Node, Token
 from codemod.syntax.parser import parse, parse_expression
-from codemod.syntax.paths import AttributePath, Key, format_path, parse_path, static_path
+from codemod.syntax.paths import (
+    AttributePath,
+    Key,
+    format_path,
+    iterator_of,
+    parse_path,
+    path_names,
+    static_path,
+)
 from codemod.syntax.strings import is_identifier, quote
 from codemod.syntax.templates import Interpolation, Template, TemplateFor, TemplateIf
 from codemod.syntax.traversal import Visitor, comments, render, tokens, trivia, walk
@@ -65,9 +74,12 @@ __all__ = [
     "format_key",
     "format_path",
     "is_identifier",
+    "is_null",
+    "iterator_of",
     "parse",
     "parse_expression",
     "parse_path",
+    "path_names",
     "quote",
     "render",
     "static_path",

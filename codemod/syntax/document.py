@@ -157,6 +157,11 @@ class Site(Generic[_Node_co]):
         return self.document.position(self.node.start)[0]
 
     @property
+    def place(self) -> str:
+        """For a message, such as `main.tf:3`."""
+        return f"{self.path.name}:{self.line}"
+
+    @property
     def is_multiline(self) -> bool:
         """Such code cannot go into a string, or be copied into the middle of a line."""
         return "\n" in self.text
@@ -168,6 +173,10 @@ class Site(Generic[_Node_co]):
     def at(self, node: _Other) -> "Site[_Other]":
         """Another node of the same document."""
         return Site(self.document, node)
+
+    def holds(self, other: "Site[Node]") -> bool:
+        """Whether the other starts within it, in the same file."""
+        return self.node._start <= other.node._start < self.node._end and self.path == other.path
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Site):

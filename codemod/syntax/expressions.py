@@ -23,6 +23,10 @@ class Literal(Expression):
     value: bool | int | float | None = read_only("_value")
 
 
+def is_null(node: Node) -> bool:
+    return isinstance(node, Literal) and node.value is None
+
+
 class Variable(Expression):
     __slots__ = ()
 

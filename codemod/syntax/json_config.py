@@ -10,7 +10,7 @@ from typing import cast
 from codemod.syntax.builders import build_body
 from codemod.syntax.diagnosis import describe_character, locate
 from codemod.syntax.errors import TOO_DEEP, Fault, ParseError
-from codemod.syntax.expressions import Literal, Object, ObjectItem, Tuple
+from codemod.syntax.expressions import Object, ObjectItem, Tuple, is_null
 from codemod.syntax.json_values import read_json
 from codemod.syntax.lexer import Lexer
 from codemod.syntax.nodes import Attribute, Block, Body, Expression, Node, Token
@@ -74,7 +74,7 @@ def _objects(value: Expression) -> list[Object]:
     """Wherever Terraform wants an object, it also takes an array of them, or null."""
     candidates = value.items if isinstance(value, Tuple) else (value,)
     for each in candidates:
-        if not isinstance(each, Object) and not (isinstance(each, Literal) and each.value is None):
+        if not isinstance(each, Object) and not is_null(each):
             raise Fault(each.start, "expected a JSON object, or an array of objects")
     return [each for each in candidates if isinstance(each, Object)]
 

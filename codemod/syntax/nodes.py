@@ -197,6 +197,11 @@ class Block(Deferrable):
         return self._labels[0] if self._type == "dynamic" and self._labels else self._type
 
     @property
+    def contents(self) -> "tuple[Block, ...]":
+        """Those that hold its arguments: itself, or for a `dynamic` block its `content`."""
+        return self.body.blocks("content") if self._type == "dynamic" else (self,)
+
+    @property
     def header(self) -> tuple[Token, ...]:
         """The tokens of the type and the labels."""
         return cast("tuple[Token, ...]", self.elements[:-3])

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from codemod.syntax.errors import ParseError
 from codemod.syntax.expressions import GetAttr, Index, Literal, Variable
-from codemod.syntax.nodes import Expression, Token
+from codemod.syntax.nodes import Block, Expression, Token
 from codemod.syntax.parser import parse_expression
 from codemod.syntax.strings import is_identifier, quote
 from codemod.syntax.templates import Template
@@ -18,6 +18,11 @@ class Key(str):
     """A step that is a map's key, and so is always written in brackets."""
 
     __slots__ = ()
+
+
+def path_names(path: AttributePath) -> tuple[str, ...]:
+    """The steps without the indexes."""
+    return tuple(step for step in path if isinstance(step, str))
 
 
 def format_path(path: AttributePath) -> str:
@@ -59,6 +64,13 @@ def static_path(expression: Expression) -> AttributePath | None:
         if pair == ("DOT", "NUMBER") or (pair[0] == "LBRACKET" and pair[1] not in ("NUMBER", "STRING")):
             return None
     return _traversal(inner)
+
+
+def iterator_of(dynamic: Block) -> str:
+    """The name by which the `content` of a `dynamic` block knows its element."""
+    named = dynamic.body.attribute("iterator")
+    path = named and static_path(named.value)
+    return str(path[0]) if path else dynamic.kind
 
 
 def _traversal(expression: Expression) -> AttributePath | None:

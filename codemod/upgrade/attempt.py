@@ -164,7 +164,7 @@ class Attempt:
             first = unique.setdefault(key_of(item), item)
             # Two provider blocks have one address.
             if first.block.spans[0] != item.block.spans[0] or first.message != item.message:
-                place = f"{item.subject} at {item.block.site.path.name}:{item.block.site.line}"
+                place = f"{item.subject} at {item.block.site.place}"
                 unique.setdefault(key_of(other := replace(item, subject=place)), other)
         found = (self._record(context, self._doubted(item)) for item in unique.values())
         records = {record.candidate: record for record in found if record}

@@ -11,7 +11,7 @@ from codemod.terraform.config.declarations import name_of
 from codemod.terraform.config.references import constant_step
 from codemod.upgrade.remote_modules import RemoteModules
 from codemod.upgrade.roots import of_major
-from codemod.upgrade.schema_check import KINDS, blocker, blocks_of, flaws, schema, schema_type
+from codemod.upgrade.schema_check import KINDS, blocker, blocks_of, flaws, schema
 
 # As an edit writes one. A match in a string or a comment was there before too.
 _REFERENCE = re.compile(r"(?<![\w.-])(var|local|module)\.([\w-]+)")
@@ -56,14 +56,13 @@ class Leftovers:
             for site in (*references.found, *references.shared)[:1]:
                 name = format_path(path)
                 message = (
-                    f"{site.path.name}:{site.line} reads its {name}, which {self._name} does not have. "
-                    "Change that by hand."
+                    f"{site.place} reads its {name}, which {self._name} does not have. Change that by hand."
                 )
                 yield blocker(block, f"reader of {name}", message)
 
     def _gone_from(self, block: Declaration) -> list[AttributePath]:
         """The members that its type loses, and whose names occur in the project."""
-        if (type_ := schema_type(block)) not in self._gone:
+        if (type_ := block.schema_type) not in self._gone:
             new = schema(self._workspace, block, self._new)
             self._gone[type_] = [
                 (*(step for parent in filter(None, where.split(".")) for step in (parent, 0)), name)

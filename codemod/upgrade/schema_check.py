@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from codemod.rules.upgrades import Need, UpgradeItem
-from codemod.syntax import Attribute, Block, Literal, Site, Template
+from codemod.syntax import Attribute, Block, Literal, Site, Template, is_null
 from codemod.terraform import Declaration, Module, Versions, Workspace
 from codemod.terraform.analysis.attribute_references import written
 from codemod.terraform.analysis.validation import OF_ANY_RESOURCE, Validator
@@ -18,13 +18,9 @@ def blocks_of(module: Module, provider: str) -> Iterator[Declaration]:
         yield from (block for block in module.declarations(kind) if block.type.startswith(prefix))
 
 
-def schema_type(block: Declaration) -> str:
-    return block.type if block.kind == "resource" else f"{block.kind}.{block.type}"
-
-
 def schema(workspace: Workspace, block: Declaration, releases: Versions) -> Blocks:
-    table = workspace.knowledge.schema_of(schema_type(block))
-    return table.blocks(schema_type(block), releases) if table else {}
+    table = workspace.knowledge.schema_of(block.schema_type)
+    return table.blocks(block.schema_type, releases) if table else {}
 
 
 def blocker(block: Declaration, subject: str, message: str) -> UpgradeItem:
@@ -35,10 +31,10 @@ def flaws(workspace: Workspace, block: Declaration, releases: Versions) -> list[
     """Each as words that can follow the provider's name. None for a type that no release is known to have."""
     blocks = schema(workspace, block, releases)
     if not blocks:
-        return [f"has no {schema_type(block)}"] if schema(workspace, block, Versions()) else []
+        return [f"has no {block.schema_type}"] if schema(workspace, block, Versions()) else []
     found = [*_body_flaws(block.sites, "", blocks), *_broken_rules(workspace, block, releases)]
     if "ignore_changes" in block.text:
-        validator = Validator(workspace.knowledge, schema_type(block), releases)
+        validator = Validator(workspace.knowledge, block.schema_type, releases)
         unknown = filter(None, map(validator.first_unknown, block.ignored.paths))
         found += (f"has no {name}, which ignore_changes names" for name in unknown)
     return list(dict.fromkeys(found))
@@ -62,7 +58,7 @@ def _body_flaws(layers: Sequence[Site[Block]], where: str, blocks: Blocks) -> It
             elif isinstance(item, Block) and not member.is_block:
                 yield f"takes {prefix}{name} as an argument, not as a block"
             elif isinstance(item, Block):
-                for content in item.body.blocks("content") if item.type == "dynamic" else (item,):
+                for content in item.contents:
                     yield from _body_flaws([layer.at(content)], prefix + name, blocks)
             elif member.required and _is_null(layer.at(item)):
                 yield f"requires {prefix}{name}"
@@ -72,10 +68,7 @@ def _body_flaws(layers: Sequence[Site[Block]], where: str, blocks: Blocks) -> It
 
 
 def _is_null(site: Site[Attribute] | Site[Block]) -> bool:
-    node = site.node
-    if not isinstance(node, Attribute) or "null" not in site.text:
-        return False
-    return isinstance(node.value, Literal) and node.value.value is None
+    return isinstance(site.node, Attribute) and "null" in site.text and is_null(site.node.value)
 
 
 def _broken_rules(workspace: Workspace, block: Declaration, releases: Versions) -> Iterator[str]:
@@ -99,7 +92,7 @@ def _broken_rules(workspace: Workspace, block: Declaration, releases: Versions) 
         )
 
     for table in workspace.knowledge.constraints:
-        for fact in table.facts(schema_type(block), releases):
+        for fact in table.facts(block.schema_type, releases):
             kind, _, subject = fact.heading.partition(" ")
             subject = subject.strip(".")
             for word in fact.words if not subject or sites(subject) else ():

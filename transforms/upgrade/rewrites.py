@@ -30,10 +30,8 @@ from codemod.rules.rows.blocks import (
     constant,
     drop_readers,
     is_never_null,
-    is_null,
     move_ignores,
     pick_from,
-    place,
 )
 
 _STACK = ("site_config", "application_stack")
@@ -56,7 +54,7 @@ def _replace(
 ) -> None:
     """New arguments for old ones. Where `source` is null, each keeps the value that it has, if any."""
     draft.edits += [Remove(attribute) for attribute in map(block.attribute, old) if attribute]
-    for name, code in codes.items() if not is_null(source.node) else ():
+    for name, code in codes.items() if not syntax.is_null(source.node) else ():
         present = block.expression(name)
         if not is_never_null(block, source):
             other = operand(code_of(present)) if present else "null"
@@ -145,7 +143,7 @@ class DockerImage(BlockAction):
                 if stack.is_open or not all(value.is_null for value in stack.values(image)):
                     _weigh_settings(draft, task.written(())[0])
             elif image or tag:
-                raise Refusal(f"the block at {place(stack.outer)} has only one of the two")
+                raise Refusal(f"the block at {stack.outer.place} has only one of the two")
         _follow(task, draft, self.members, self.successors[0])
 
     def _codes(
@@ -220,7 +218,7 @@ class LanguageExtensions(BlockAction):
                 if isinstance(site.node, syntax.Tuple)
                 else [""]
             )
-            if is_null(site.node) or all(item in images for item in items):
+            if syntax.is_null(site.node) or all(item in images for item in items):
                 pairs = (
                     {"name": to_hcl(each.partition("_")[0]), "image": to_hcl(images[each])}
                     for each in items
@@ -238,7 +236,7 @@ class LanguageExtensions(BlockAction):
             draft.edits += [Remove(attribute), *(InsertBlock(cluster.site, block) for block in blocks)]
             if uses := task.uses(self.members[0]):
                 draft.doubts += [
-                    f"{place(each)} reads it as strings: take their names." for each in uses.found
+                    f"{each.place} reads it as strings: take their names." for each in uses.found
                 ]
 
 
@@ -263,7 +261,7 @@ class ConditionJson(BlockAction):
         for rule in task.written(()):
             attribute = rule.attribute("condition")
             if rule.has("condition") and rule.has("condition_json"):
-                raise Refusal(f"the block at {place(rule.outer)} has both")
+                raise Refusal(f"the block at {rule.outer.place} has both")
             if rule.nested("condition"):
                 draft.edits.append(BlockToAttribute(rule.site, "condition", "condition", is_list=True))
             elif attribute:
@@ -296,7 +294,7 @@ class ConnectionStrings(BlockAction):
         apis = {_cosmos_api(each) for each in task.holders(uses, ())}
         names = [name for (name,) in self.successors if any(f"_{api}_" in name for api in apis)]
         for site in (*uses.found, *uses.shared):
-            doubt = f"Read the one that {place(site)} needs. Only the SQL and MongoDB APIs have them."
+            doubt = f"Read the one that {site.place} needs. Only the SQL and MongoDB APIs have them."
             if site not in uses.found or not isinstance(site.node, syntax.GetAttr):
                 draft.doubts.append(doubt)
                 continue

@@ -272,4 +272,4 @@ def _describe(instance: Instance) -> str:
 
 
 def _at(site: Site[Node]) -> str:
-    return " in a module that is not yours" if is_foreign(site) else f" at {site.path.name}:{site.line}"
+    return " in a module that is not yours" if is_foreign(site) else f" at {site.place}"

@@ -4,14 +4,8 @@ from collections.abc import Iterator
 
 from codemod.edit import Edit, Rename, RenameIgnored, RenameStep
 from codemod.engine.safety.trial import Objection, Trial
-from codemod.syntax import Attribute, AttributePath, Block, Node, Site, format_path
-from codemod.terraform.analysis.attribute_references import (
-    ReferenceIndex,
-    References,
-    ignores,
-    names,
-    written,
-)
+from codemod.syntax import Attribute, AttributePath, Block, Node, Site, format_path, path_names
+from codemod.terraform.analysis.attribute_references import ReferenceIndex, References, ignores, written
 
 _KINDS = ("resource", "data", "ephemeral")
 
@@ -23,11 +17,11 @@ def objections(trial: Trial) -> Iterator[Objection]:
         # Edits of other kinds may have dealt with the rest.
         left = [] if _needed(old, new) <= edits else list(_left_behind(trial, old))
         for site in left[:1]:
-            yield Objection(f"{_at(site)} would still have the old name of {name}")
+            yield Objection(f"{site.place} would still have the old name of {name}")
         for site in old.undecided[:1]:
-            yield Objection(f"{_at(site)} may use {name} in a way that cannot be renamed")
+            yield Objection(f"{site.place} may use {name} in a way that cannot be renamed")
         for site in list(_uses_of_new_name(old, new))[:1]:
-            yield Objection(f"{_at(site)} has {new} already")
+            yield Objection(f"{site.place} has {new} already")
 
 
 def only_renames(trial: Trial) -> bool:
@@ -52,7 +46,7 @@ def _renamed(trial: Trial) -> dict[tuple[References, str], None]:
             if block is None or block.kind not in _KINDS:
                 continue
             if isinstance(edit, RenameIgnored):
-                if ignores(edit.target, edit.old) and names(edit.old)[:-1] == names(edit.new)[:-1]:
+                if ignores(edit.target, edit.old) and path_names(edit.old)[:-1] == path_names(edit.new)[:-1]:
                     found.append((context.references(block, edit.old), str(edit.new[-1])))
             elif path := next(filter(None, (_path_to(edit.target, layer) for layer in block.sites)), None):
                 found.append((context.references(block, path), edit.name))
@@ -75,12 +69,12 @@ def _path_to(target: Site[Node], block: Site[Block]) -> AttributePath:
 
 def _key(edit: Edit) -> object:
     if isinstance(edit, RenameIgnored):
-        return edit.target, names(edit.old), names(edit.new)
+        return edit.target, path_names(edit.old), path_names(edit.new)
     return (edit.target, edit.name) if isinstance(edit, Rename | RenameStep) else None
 
 
 def _needed(old: References, new: str) -> set[object]:
-    path = names(old.path)
+    path = path_names(old.path)
     return {
         *((site, new) for site in (*old.written, *old.found)),
         *((site, path, (*path[:-1], new)) for site in old.ignored_in),
@@ -111,7 +105,3 @@ def _uses_of_new_name(old: References, new: str) -> Iterator[Site[Node]]:
                 yield from written(layer, path)
             if sets_old and not ignores_old and ignores(layer, path):
                 yield layer
-
-
-def _at(site: Site[Node]) -> str:
-    return f"{site.path.name}:{site.line}"

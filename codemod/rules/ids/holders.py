@@ -15,9 +15,9 @@ from codemod.rules.ids.places import (
     calls_of,
     declared,
     has_unseen_callers,
-    is_null,
     is_root,
 )
+from codemod.syntax import is_null
 from codemod.terraform import Declaration, Workspace
 from codemod.terraform.config.types import Type
 
@@ -61,7 +61,7 @@ class _Search:
         if len(self._seen) > _MOST_VISITS:
             raise Lost
         sources = self._sources(place, steps)
-        self.found.may_lack |= is_null(place.site) or bool(
+        self.found.may_lack |= is_null(place.node) or bool(
             steps and not sources and isinstance(place.node, syntax.Object)
         )
         for source, rest in sources:
@@ -90,7 +90,7 @@ class _Search:
                 return [(place.inside(node), steps[1:])]
             case syntax.Call() if node.arguments and not node.expands:
                 return _arguments(place, node, steps)
-        if is_null(place.site):
+        if is_null(place.node):
             return []
         raise Lost
 

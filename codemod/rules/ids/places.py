@@ -116,10 +116,6 @@ def key_name(loop: syntax.For) -> str:
     return loop.key_name or f"{loop.value_name}_key"
 
 
-def is_null(site: Site[Expression]) -> bool:
-    return isinstance(site.node, syntax.Literal) and site.node.value is None
-
-
 def varies(code: str) -> bool:
     """Whether code may mean something else in each instance of its block."""
     return _PER_INSTANCE.search(code) is not None

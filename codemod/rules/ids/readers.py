@@ -14,10 +14,6 @@ from codemod.terraform.analysis.attribute_references import ignores
 from codemod.terraform.analysis.readers import Kind, Use, readers
 
 
-def where(site: Site[Node]) -> str:
-    return f"{site.path.name}:{site.line}"
-
-
 def ignored_edits(block: Declaration, row: IdRow) -> list[Edit]:
     edits: list[Edit] = []
     for layer in block.sites:
@@ -33,7 +29,7 @@ def old_argument_edits(context: Context, block: Declaration, row: IdRow) -> list
     for old in row.old:
         uses = context.references(block, old)
         if uses.shared:
-            raise Refusal(f"{where(uses.shared[0])} reads {old} of this and of some other object")
+            raise Refusal(f"{uses.shared[0].place} reads {old} of this and of some other object")
         edits += [_reader_edit(site, block, row, old) for site in uses.found]
     return edits
 
@@ -51,7 +47,7 @@ def _reader_edit(site: Site[Node], block: Declaration, row: IdRow, old: str) -> 
     if isinstance(node, syntax.Splat) and node.steps == (old,) and old in row.segments:
         ids = f"{site.at(node.target).text}[*].{row.new}"
         return Replace(site.at(node), f'[for id in {ids} : split("/", id)[{row.segments[old]}]]')
-    raise Refusal(f"{where(site)} reads {old}")
+    raise Refusal(f"{site.place} reads {old}")
 
 
 def changing_edits(context: Context, block: Declaration, row: IdRow) -> tuple[list[Edit], list[str]]:
@@ -74,9 +70,9 @@ def changing_edits(context: Context, block: Declaration, row: IdRow) -> tuple[li
         is_alike = all(each.attribute(row.old[0]) and not each.attribute(row.new) for each in uses.blocks)
         if not keeper or uses.shared or not is_alike:
             raise Refusal(
-                f"its {attribute} changes its form, and {where((*uses.shared, *uses.found)[0])} reads it"
+                f"its {attribute} changes its form, and {(*uses.shared, *uses.found)[0].place} reads it"
             )
-        sites = (site for site in uses.found if not any(_lies_in(site, each) for each in following))
+        sites = (site for site in uses.found if not any(each.holds(site) for each in following))
         edits += [RenameStep(site, keeper, attribute) for site in sites]
     return edits, unseen
 
@@ -85,7 +81,3 @@ def _is_plain_output(end: Use) -> bool:
     """One whose name promises a URL has to go on giving that."""
     is_url = end.holder is not None and re.search("ur[il]|endpoint|path", end.holder.name) is not None
     return end.kind in (Kind.OUTPUT, Kind.TEST) and not is_url
-
-
-def _lies_in(inner: Site[Node], outer: Site[Node]) -> bool:
-    return inner.path == outer.path and outer.node.start <= inner.node.start < outer.node.end

@@ -11,11 +11,12 @@ from codemod.rules.finding import Refusal, listed
 from codemod.rules.ids import readers
 from codemod.rules.ids.agreement import agrees, may_be_new
 from codemod.rules.ids.lookups import Code, look_up
-from codemod.rules.ids.places import Lost, Place, has_unseen_callers, is_null, provider_of
+from codemod.rules.ids.places import Lost, Place, has_unseen_callers, provider_of
 from codemod.rules.ids.table import OWNER, Form, IdRow, IdTable, load_ids
 from codemod.rules.ids.templates import captures, filled, placeholders
 from codemod.rules.ids.tracing import Goal, Tracer
 from codemod.rules.upgrades import Need, UpgradeContext, UpgradeItem
+from codemod.syntax import is_null
 from codemod.terraform import Declaration, Module, Workspace
 
 
@@ -33,9 +34,9 @@ class NamesToIds:
 
     def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
         for module in context.modules():
-            for kind, prefix in (("resource", ""), ("data", "data.")):
+            for kind in ("resource", "data"):
                 for block in module.declarations(kind):
-                    row = self.table.rows.get(prefix + block.type)
+                    row = self.table.rows.get(block.schema_type)
                     if row and (item := Conversion(context, self.table, row, block).item()):
                         yield item
 
@@ -61,7 +62,9 @@ class Conversion:
         self._context, self._table, self._row, self._block = context, table, row, block
         self._workspace = context.workspace
         self._written = [site for old in row.old if (site := block.attribute(old))]
-        self._given = {old: code for old in row.old if (code := block.expression(old)) and not is_null(code)}
+        self._given = {
+            old: code for old in row.old if (code := block.expression(old)) and not is_null(code.node)
+        }
 
     def item(self) -> UpgradeItem | None:
         row, block = self._row, self._block
@@ -105,7 +108,7 @@ class Conversion:
         if present is None:
             first, *others = self._written
             return [Replace(first.at(first.node.value), code), Rename(first, row.new), *map(Remove, others)]
-        if not is_null(present):
+        if not is_null(present.node):
             # The code offers both ways, and leaves one of them null.
             given = operand(code_of(present))
             name = operand(code_of(next(iter(self._given.values()))))

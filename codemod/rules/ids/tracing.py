@@ -29,14 +29,13 @@ from codemod.rules.ids.places import (
     calls_of,
     declared,
     has_unseen_callers,
-    is_null,
     is_root,
     key_name,
     provider_in_caller,
     squeezed,
     varies,
 )
-from codemod.syntax import quote
+from codemod.syntax import is_null, quote
 from codemod.terraform import Declaration, Module, Workspace, depends_on, source_of
 from codemod.terraform.config.declarations import name_of
 from codemod.terraform.config.references import constant_step
@@ -103,7 +102,7 @@ class Tracer:
                 if not node.key_name and f"[{key}]" in text:
                     text = re.sub(r"\bfor\s+", f"for {key}, ", text, count=1)
                 return Code.of(text + steps[0].code * steps[0].is_attribute, loop)
-        if is_null(place.site) and not (mode.exact and steps):
+        if is_null(place.node) and not (mode.exact and steps):
             return Code("null")
         raise Lost
 
@@ -344,11 +343,16 @@ class Tracer:
         given, default = Place.of(call, variable.name), variable.expression("default")
         provider = None if is_open or not mode.provider else provider_in_caller(call, mode.provider)
         try:
-            if variable.attribute("nullable") and default and not is_null(default) and not _is_empty(default):
+            if (
+                variable.attribute("nullable")
+                and default
+                and not is_null(default.node)
+                and not _is_empty(default)
+            ):
                 raise Lost
             if given:
                 return self._or_search(given, steps, replace(mode, provider=provider))
-            if default and (is_null(default) or _is_empty(default)):
+            if default and (is_null(default.node) or _is_empty(default)):
                 return Code(default.text if _has_index(steps) else "null")
             raise Lost
         except Lost:

@@ -23,7 +23,7 @@ from codemod.rules.ids.templates import filled, placeholders
 from codemod.rules.rows.blocks.task import Names, WrittenBlock, indexed
 from codemod.rules.successors.copied_code import folded, is_any, only_element, substituted
 from codemod.rules.successors.table import Arguments
-from codemod.syntax import Attribute, Block, Site, static_path
+from codemod.syntax import Attribute, Block, Site
 from codemod.terraform import Layers
 from codemod.terraform.analysis.attribute_references import ignores, written
 from codemod.terraform.analysis.validation import OF_ANY_RESOURCE
@@ -38,9 +38,7 @@ def iterator_values(block: WrittenBlock) -> dict[str, str]:
     """For a `dynamic` block with at most one element: code that can stand for its iterator elsewhere."""
     if block.for_each is None:
         return {}
-    named, items = block.outer.node.body.attribute("iterator"), code_of(block.for_each)
-    path = named and static_path(named.value)
-    iterator = path[0] if path else block.outer.node.kind
+    iterator, items = syntax.iterator_of(block.outer.node), code_of(block.for_each)
     return {f"{iterator}.value": only_element(items), f"{iterator}.key": only_element(items, key=True)}
 
 
@@ -151,7 +149,7 @@ class Adaptation:
             if (member := members.get(name)) is None or member.read_only:
                 yield path
             elif isinstance(item, Block):
-                for content in item.body.blocks("content") if item.type == "dynamic" else (item,):
+                for content in item.contents:
                     yield from self._strays(block.at(content), f"{path}.", f"{new}{name}.")
             elif member.is_block:
                 yield path

@@ -20,7 +20,6 @@ from codemod.rules.finding import Refusal
 from codemod.rules.ids.additions import free_name
 from codemod.rules.ids.lookups import Lookup
 from codemod.rules.ids.places import provider_of, varies
-from codemod.rules.ids.readers import where
 from codemod.rules.ids.templates import filled, placeholders
 from codemod.rules.rows.blocks.task import WrittenBlock, indexed, written_blocks
 from codemod.rules.successors.arguments import Adaptation, iterator_values, names_of
@@ -78,7 +77,7 @@ class Split:
         if not self._row.exported and self._context.workspace.mentioning(self._names[-1]):
             uses = self._context.references(self._block, indexed(self._names))
             for site in (*uses.found, *uses.shared):
-                raise Refusal(f"{where(site)} reads it")
+                raise Refusal(f"{site.place} reads it")
 
     def _moved(self, change: str, edits: list[Edit]) -> UpgradeItem:
         context, row, block = self._context, self._row, self._block

@@ -50,7 +50,7 @@ class Successors:
                 yield item
 
     def _items(self, context: UpgradeContext, block: Declaration) -> Iterator[UpgradeItem]:
-        type_, table = "data." * (block.kind == "data") + block.type, self.table
+        type_, table = block.schema_type, self.table
         if (row := table.types.get(type_)) and (
             item := TypeChange(context, self._ids.table, self._choosers, row, block).item()
         ):

@@ -9,8 +9,7 @@ from codemod import syntax
 from codemod.edit import Edit, InsertAfter, Relabel, Remove, RenameStep, Replace, code_of, new_block
 from codemod.rules.finding import Refusal, listed
 from codemod.rules.ids.agreement import instances
-from codemod.rules.ids.places import is_null, provider_of
-from codemod.rules.ids.readers import where
+from codemod.rules.ids.places import provider_of
 from codemod.rules.ids.step import Conversion
 from codemod.rules.ids.table import IdTable
 from codemod.rules.ids.templates import filled, placeholders
@@ -19,6 +18,7 @@ from codemod.rules.successors.arguments import Adaptation, names_of
 from codemod.rules.successors.imports import SUBSCRIPTION, Wanted, import_edits, why_too_old
 from codemod.rules.successors.table import Arguments, TypeRow
 from codemod.rules.upgrades import Need, UpgradeContext, UpgradeItem
+from codemod.syntax import is_null
 from codemod.terraform import Declaration, Versions
 from codemod.terraform.analysis.readers import in_tests
 from codemod.terraform.config.declarations import name_of
@@ -66,7 +66,7 @@ class TypeChange:
         if row.only_with:
             if (site := block.attribute(row.only_with)) is None:
                 return None
-            if is_null(site.at(site.node.value)):
+            if is_null(site.node.value):
                 message = f"{hop.provider} {hop.major} has no {row.only_with}."
                 return UpgradeItem(block, "type", message, (Remove(site),), since="0")
             change = f"With {row.only_with}, {change}"
@@ -167,14 +167,16 @@ class TypeChange:
             if uses is None or not (uses.found or uses.shared):
                 continue
             if path not in arguments.rename or uses.shared or len(uses.blocks) > 1:
-                raise Refusal(f"{listed(map(where, (*uses.shared, *uses.found)))} reads its {path}")
+                raise Refusal(
+                    f"{listed(site.place for site in (*uses.shared, *uses.found))} reads its {path}"
+                )
             yield from (RenameStep(site, arguments.rename[path], names[-1]) for site in uses.found)
 
     def _references(self, type_: str) -> Iterator[Edit]:
         block, name = self._block, name_of(self._block)
         for holder, references in block.module.references(name).items():
             if holder.kind == "import" and any(_is_in(each, "to") for each in references):
-                raise Refusal(f"{where(holder.site)} imports it under its old type")
+                raise Refusal(f"{holder.site.place} imports it under its old type")
             if holder.kind not in ("moved", "removed"):
                 yield from self._relabelled(references, type_)
         yield from self._relabelled(in_tests(self._context.workspace, block.module, name), type_)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from codemod import syntax
-from codemod.syntax import Attribute, AttributePath, Block, Node, Site, walk
+from codemod.syntax import Attribute, AttributePath, Block, Node, Site, path_names, walk
 from codemod.terraform.analysis.readers import KEEPING, ReaderCursor, ReaderSearch, in_tests, is_library
 from codemod.terraform.config.declarations import Declaration, name_of
 from codemod.terraform.config.modules import Module
@@ -223,7 +223,7 @@ class ReferenceIndex:
 
 def written(block: Site[Block], path: AttributePath) -> Iterator[Site[Attribute] | Site[Block]]:
     """The arguments and nested blocks at a path. An index stands for every block of the type."""
-    name, *rest = (step for step in path if isinstance(step, str))
+    name, *rest = path_names(path)
     body = block.node.body
     if not rest and (attribute := body.attribute(name)):
         yield block.at(attribute)
@@ -231,7 +231,7 @@ def written(block: Site[Block], path: AttributePath) -> Iterator[Site[Attribute]
         if not rest:
             yield block.at(nested)
             continue
-        for content in nested.body.blocks("content") if nested.type == "dynamic" else (nested,):
+        for content in nested.contents:
             yield from written(block.at(content), tuple(rest))
 
 
@@ -241,20 +241,16 @@ def ignores(block: Site[Block], path: AttributePath) -> bool:
     entries = (
         item for each in lists if each and isinstance(each.value, syntax.Tuple) for item in each.value.items
     )
-    wanted = names(path)
-    return any(names(syntax.static_path(entry) or ())[: len(wanted)] == wanted for entry in entries)
-
-
-def names(path: AttributePath) -> tuple[str, ...]:
-    return tuple(step for step in path if isinstance(step, str))
+    wanted = path_names(path)
+    return any(path_names(syntax.static_path(entry) or ())[: len(wanted)] == wanted for entry in entries)
 
 
 def _out_of_reach(block: Declaration, path: AttributePath) -> Iterator[Site[Node]]:
     """The arguments above a path: blocks that are written as a list of objects, or in JSON."""
-    for depth in range(1, len(names(path))):
+    for depth in range(1, len(path_names(path))):
         for layer in block.sites:
             yield from (
-                each for each in written(layer, names(path)[:depth]) if isinstance(each.node, Attribute)
+                each for each in written(layer, path_names(path)[:depth]) if isinstance(each.node, Attribute)
             )
 
 
@@ -288,5 +284,5 @@ def _stands_in_for(node: Node, block: Declaration) -> bool:
         return False
     target = node.body.attribute("target") if node.type == f"override_{block.kind}" else None
     if target:
-        return names(syntax.static_path(target.value) or ())[-2:] == block.labels
+        return path_names(syntax.static_path(target.value) or ())[-2:] == block.labels
     return node.type == f"mock_{block.kind}" and node.labels == (block.type,)

@@ -277,7 +277,8 @@ class ReaderSearch:
             self._follow(at.module, f"local.{name}", at.route)
         elif name == "for_each" and at.route.steps and not at.route.is_at_attribute and not _is_key(at.route):
             inside = (around.child(item) for item in around.node.body.items if item is not at.place.node)
-            self._bind(at, _iterator(around.node), inside, at.route.rest.under("value"))
+            iterator = syntax.iterator_of(around.node) if around.node.type == "dynamic" else "each"
+            self._bind(at, iterator, inside, at.route.rest.under("value"))
         elif holder.kind == "output" and name == "value":
             self._output(at, holder)
         elif holder.kind == "module" and (callee := self._callee(holder, name)):
@@ -335,14 +336,6 @@ def _is_key(route: Route) -> bool:
     return route.steps == (None,) and not route.own
 
 
-def _iterator(block: Block) -> str:
-    if block.type != "dynamic":
-        return "each"
-    named = block.body.attribute("iterator")
-    path = named and syntax.static_path(named.value)
-    return str(path[0]) if path else block.kind
-
-
 def _passes_on(parent: Node, node: Node) -> bool:
     if isinstance(parent, syntax.Conditional):
         return node is not parent.condition
@@ -352,8 +345,7 @@ def _passes_on(parent: Node, node: Node) -> bool:
 
 
 def _tests_for_null(node: Node) -> bool:
-    sides = (node.left, node.right) if isinstance(node, syntax.Binary) else ()
-    return any(isinstance(side, syntax.Literal) and side.value is None for side in sides)
+    return isinstance(node, syntax.Binary) and any(map(syntax.is_null, node.children))
 
 
 def _catches(node: Node) -> bool:

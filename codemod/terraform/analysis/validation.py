@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from codemod.syntax import AttributePath, Key, format_path
+from codemod.syntax import AttributePath, Key, format_path, path_names
 from codemod.terraform.analysis.equality import new_failure
 from codemod.terraform.config.provider_knowledge import Knowledge
 from codemod.terraform.config.schemas import dotted
@@ -75,12 +75,8 @@ class Validator:
                     yield from self._body(nested)
         for name, member in members.items():
             if member.required and _is_set(body, name) is False and (body.has(name) or not is_partial):
-                yield Flaw(f"the provider requires {format_path((*_unnumbered(body), name))}")
-
-
-def _unnumbered(body: ResolvedBlock) -> AttributePath:
-    """The place of a block among its like changes when another one comes or goes."""
-    return tuple(step for step in body.path if isinstance(step, str))
+                # Without indexes: the place of a block changes when another one comes or goes.
+                yield Flaw(f"the provider requires {format_path((*path_names(body.path), name))}")
 
 
 def _is_set(body: ResolvedBlock, path: str) -> bool | None:

@@ -26,10 +26,11 @@ def infer_provider_version(
 ) -> Versions:
     """Those of the admitted releases that accept the modules."""
     blocks = [
-        (block, tuple(availability[name].items()))
+        (block, tuple(availability[block.schema_type].items()))
         for module in modules
-        for name, block in _blocks(module, provider)
-        if name in availability
+        for kind in ("resource", "data", "provider")
+        for block in module.declarations(kind)
+        if block.type.partition("_")[0] == provider and block.schema_type in availability
     ]
     # What is written outranks what is missing, which may lie in a file that is not seen.
     for is_lack in (False, True):
@@ -38,13 +39,6 @@ def infer_provider_version(
                 if sign.is_lack is is_lack and _shows(block, sign):
                     admitted = admitted.narrowed(sign.releases)
     return admitted
-
-
-def _blocks(module: Module, provider: str) -> Iterator[tuple[str, Declaration]]:
-    for kind in ("resource", "data", "provider"):
-        for block in module.declarations(kind):
-            if block.type.partition("_")[0] == provider:
-                yield (block.type if kind == "resource" else f"{kind}.{block.type}"), block
 
 
 @lru_cache(maxsize=4096)
@@ -80,6 +74,5 @@ def _bodies(block: Layers, path: list[str]) -> Iterator[Layers]:
         yield block
         return
     for site in block.block_sites(path[0]):
-        contents = site.node.body.blocks("content") if site.node.type == "dynamic" else [site.node]
-        for content in contents:
+        for content in site.node.contents:
             yield from _bodies(Layers([site.at(content)]), path[1:])

@@ -143,6 +143,11 @@ class Declaration(Layers):
     def address(self) -> str:
         return ".".join(self.labels if self.kind == "resource" else (self.kind, *self.labels))
 
+    @property
+    def schema_type(self) -> str:
+        """Its type as a schema or a row names it, such as `azurerm_subnet` or `data.azurerm_subnet`."""
+        return self.type if self.kind == "resource" else f"{self.kind}.{self.type}"
+
     @cached_property
     def repetition(self) -> Site[Expression] | None:
         """Its count, its for_each or its `enabled`."""

@@ -39,9 +39,8 @@ def is_foreign(site: Site[Node] | None) -> bool:
 
 
 def place_of(site: Site[Node]) -> str:
-    """For a message, such as `main.tf:3`."""
-    place = f"{site.path.name}:{site.line}"
-    return f"{place} of the installed module" if isinstance(site.document, InstalledDocument) else place
+    """As `Site.place`, for code that may not be the user's."""
+    return site.place + " of the installed module" * isinstance(site.document, InstalledDocument)
 
 
 class Module:

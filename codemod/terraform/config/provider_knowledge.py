@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from codemod.syntax import AttributePath
+from codemod.syntax import AttributePath, path_names
 from codemod.terraform.config.provider_tables import EVERY_RELEASE, Table
 from codemod.terraform.config.registry_models import Model
 from codemod.terraform.config.schemas import Member, Schema, dotted
@@ -74,7 +74,7 @@ class Knowledge:
 
     def unread_at(self, type_: str, path: AttributePath, versions: Versions) -> str | None:
         """The argument or block on a path that the provider does not read back, if there is one."""
-        inside = ".".join((*(step for step in path if isinstance(step, str)), ""))
+        inside = ".".join((*path_names(path), ""))
         facts = (fact for table in self.unread for fact in table.facts(type_, versions))
         # Where the root may use many releases, the newest counts.
         newest = {index for table in self.unread for index in table.near(versions)[-2:]}
@@ -85,7 +85,7 @@ class Knowledge:
         self, resource_type: str, path: AttributePath, versions: Versions = EVERY_RELEASE
     ) -> bool:
         """True unless a change of this argument is known to be made in place, in all of these releases."""
-        names = [step for step in path if isinstance(step, str)]
+        names = path_names(path)
         listed = self._replacing(resource_type, versions)
         if listed is None:
             return not names or names[0] not in self.in_place

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.syntax import AttributePath
+from codemod.syntax import AttributePath, path_names
 from codemod.terraform.config.provider_tables import EVERY_RELEASE, Table
 from codemod.terraform.config.types import Type
 from codemod.terraform.config.versions import Versions
@@ -63,7 +63,7 @@ class Schema(Table):
 
 
 def dotted(path: AttributePath) -> str:
-    return ".".join(step for step in path if isinstance(step, str))
+    return ".".join(path_names(path))
 
 
 @cache

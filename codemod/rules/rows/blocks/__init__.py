@@ -4,12 +4,12 @@ Only an upgrade, and a rule that has such rows, loads them. Like all of `codemod
 """
 
 from codemod.rules.rows.blocks.findings import as_finding
-from codemod.rules.rows.blocks.nulls import constant, is_never_null, is_null, or_else
+from codemod.rules.rows.blocks.nulls import constant, is_never_null, or_else
 from codemod.rules.rows.blocks.readers import pick_from
 from codemod.rules.rows.blocks.removal import drop_readers
 from codemod.rules.rows.blocks.renaming import move_ignores
 from codemod.rules.rows.blocks.table import ChangeTable
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock, place
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock
 
 __all__ = [
     "BlockAction",
@@ -22,9 +22,7 @@ __all__ = [
     "constant",
     "drop_readers",
     "is_never_null",
-    "is_null",
     "move_ignores",
     "or_else",
     "pick_from",
-    "place",
 ]

@@ -7,7 +7,7 @@ from codemod import syntax
 from codemod.edit import code_of, operand
 from codemod.rules.finding import Refusal
 from codemod.rules.rows.blocks.nulls import constant, is_never_null, or_else
-from codemod.rules.rows.blocks.task import WrittenBlock, place
+from codemod.rules.rows.blocks.task import WrittenBlock
 from codemod.syntax import Expression, Site, to_hcl
 from codemod.terraform import Value
 
@@ -36,7 +36,7 @@ class Conversion(ABC):
             value = Value(self.unset) if value.is_null and isinstance(self.unset, bool | str) else value
             data = None if value.is_null else self.of_data(value)
             if data is None and not value.is_null:
-                raise Refusal(f"the value at {place(site)} has no counterpart")
+                raise Refusal(f"the value at {site.place} has no counterpart")
             return to_hcl(data)
         if isinstance(node, syntax.Conditional) and constant(node.when_true) and constant(node.when_false):
             arms = (self.code(block, site.at(arm)) for arm in (node.when_true, node.when_false))

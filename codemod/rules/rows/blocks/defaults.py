@@ -21,7 +21,6 @@ from codemod.rules.rows.blocks.nulls import (
     is_always_null,
     is_meant_to_be_null,
     is_never_null,
-    is_null,
 )
 from codemod.rules.rows.blocks.task import (
     BlockTask,
@@ -31,9 +30,8 @@ from codemod.rules.rows.blocks.task import (
     Names,
     WrittenBlock,
     indexed,
-    place,
 )
-from codemod.syntax import AttributePath, to_hcl
+from codemod.syntax import AttributePath, is_null, to_hcl
 from codemod.terraform import ResolvedBlock
 
 
@@ -127,7 +125,7 @@ class KeepValue(InPlaceAction):
         name, code = self.path[-1], self._code(holder, data)
         own = holder.layers.expression(name)
         if own and code != to_hcl(data):
-            draft.notes.append(f"{place(own)} must not be null where {self.needs} is set.")
+            draft.notes.append(f"{own.place} must not be null where {self.needs} is set.")
         elif own:
             draft.edits += instead_of_null(holder, own, data)
         else:
@@ -157,13 +155,13 @@ class KeepValue(InPlaceAction):
             is_missing = not (holder.is_open or self.needs) and any(
                 each.is_null for each in holder.values(own)
             )
-            (draft.doubts if is_missing else draft.notes).append(f"It must not be null at {place(own)}.")
+            (draft.doubts if is_missing else draft.notes).append(f"It must not be null at {own.place}.")
         elif self.stand_in is not None and (path := self._ignorable(task)):
             draft.edits.append(SetAttribute(holder.site, self.path[-1], self._code(holder, self.stand_in)))
             draft.notes.append("The value that is written counts only for a new resource.")
             _ignore(task, draft, path)
         else:
-            draft.doubts.append(f"Set it at {place(holder.outer)} to what the resource has now.")
+            draft.doubts.append(f"Set it at {holder.outer.place} to what the resource has now.")
 
     def _leave_live(self, task: BlockTask, draft: Draft, holder: WrittenBlock) -> None:
         name, evidence = self.path[-1], task.context.evidence
@@ -184,7 +182,7 @@ class KeepValue(InPlaceAction):
                 and own
                 and any(each.is_null for each in holder.values(own))
             )
-            advice = f"Where it is null at {place(own or holder.outer)}, give it the live value."
+            advice = f"Where it is null at {(own or holder.outer).place}, give it the live value."
             (draft.doubts if is_grave else draft.notes).append(advice)
 
     def _ignorable(self, task: BlockTask) -> AttributePath | None:

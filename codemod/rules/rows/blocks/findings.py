@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Safety
 from codemod.rules.ignores import describe
-from codemod.rules.rows.blocks.task import BlockTask, Search, indexed, row_type
+from codemod.rules.rows.blocks.task import BlockTask, Search, indexed
 from codemod.rules.rows.conditions import all_of, weakest
 from codemod.rules.rows.row import Row, is_pattern, longest_word
 from codemod.rules.rows.table import released
@@ -65,7 +65,7 @@ def _takes(context: Context, row: Row, block: Declaration, pattern: str) -> bool
         name, callee = row.rewrite.members[0][0].partition("[")[0], context.workspace.calls.callee(block)[0]
         return bool(block.attribute(name) or (callee and callee.declaration("variable", name)))
     return all(
-        context.workspace.knowledge.member(row_type(block), indexed(names))
+        context.workspace.knowledge.member(block.schema_type, indexed(names))
         for names in row.rewrite.successors
     )
 

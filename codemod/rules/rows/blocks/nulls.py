@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from codemod import syntax
 from codemod.edit import Edit, Replace, SetAttribute, Surround, code_of
 from codemod.rules.rows.blocks.task import WrittenBlock
-from codemod.syntax import Expression, Node, Site, static_path, to_hcl, walk
+from codemod.syntax import Expression, Node, Site, is_null, static_path, to_hcl, walk
 from codemod.terraform import Declaration, Module, Value
 from codemod.terraform.config.references import constant_step
 from codemod.terraform.eval.variables import is_nullable
@@ -14,10 +14,6 @@ _NEVER_NULL = frozenset(
     {"alltrue", "anytrue", "can", "coalesce", "coalescelist", "compact", "concat", "contains", "distinct"}
     | {"flatten", "format", "join", "keys", "length", "lower", "merge", "sort", "split", "upper", "values"}
 )
-
-
-def is_null(node: Node) -> bool:
-    return isinstance(node, syntax.Literal) and node.value is None
 
 
 def constant(node: Node) -> Value | None:

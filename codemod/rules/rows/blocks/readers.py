@@ -8,7 +8,7 @@ from codemod.edit.bodies import free_name, variables_in
 from codemod.edit.renames import named_steps, respelled
 from codemod.rules.finding import Refusal
 from codemod.rules.rows.blocks.conversions import Conversion
-from codemod.rules.rows.blocks.task import Draft, enclosing, place
+from codemod.rules.rows.blocks.task import Draft, enclosing
 from codemod.syntax import Attribute, Expression, Node, ObjectItem, Site
 from codemod.terraform.analysis.attribute_references import References
 
@@ -28,7 +28,7 @@ def rewritten(site: Site[Node], old: str, new: str, reads: str) -> Edit:
     node, text = site.node, site.text
     steps = [step for name, step in named_steps(node) if name == old]
     if len(steps) != 1 or not isinstance(node, Expression):
-        raise Refusal(f"{place(site)} reads {old} in a way that cannot be rewritten")
+        raise Refusal(f"{site.place} reads {old} in a way that cannot be rewritten")
     splice = respelled(steps[0], new)
     head, tail = text[: splice.start - node.start] + splice.text, text[splice.end - node.start :]
     if isinstance(node, syntax.Call):
@@ -37,7 +37,7 @@ def rewritten(site: Site[Node], old: str, new: str, reads: str) -> Edit:
         code = f"try({code}, {others[1]})" if len(others) > 1 else code
     elif isinstance(node, syntax.Splat):
         if None in node.steps or tail.startswith("]"):
-            raise Refusal(f"{place(site)} reads {old} in a way that cannot be rewritten")
+            raise Refusal(f"{site.place} reads {old} in a way that cannot be rewritten")
         item = free_name("item", variables_in(node))
         value = _filled(reads, item)
         code = f"[for {item} in {head} : {operand(value) + tail if tail else value}]"
@@ -76,7 +76,7 @@ def follow(
             value = mock.at(mock.node.value)
             draft.edits.append(Replace(value, conversion.code(None, value)))
         elif reads != UNCHANGED:
-            draft.notes.append(f"Give the mock at {place(mock)} the new form.")
+            draft.notes.append(f"Give the mock at {mock.place} the new form.")
             continue
         draft.edits.append(Rename(mock, new))
     warn_of_the_rest(draft, uses)
@@ -93,17 +93,17 @@ def warn_of_the_rest(draft: Draft, uses: References) -> None:
     old, mocked = str(uses.path[-1]), set(mocks(uses))
     for site in uses.undecided:
         if site in uses.shared:
-            draft.doubts.append(f"{place(site)} reads {old} of other objects too: change it by hand.")
+            draft.doubts.append(f"{site.place} reads {old} of other objects too: change it by hand.")
         elif site in mocked:
             continue
         elif isinstance(site.node, ObjectItem):
-            draft.doubts.append(f"The type at {place(site)} asks for {old}: change it by hand.")
+            draft.doubts.append(f"The type at {site.place} asks for {old}: change it by hand.")
         elif isinstance(site.node, Attribute | syntax.Template):
             if old in site.text or (uses.written == () and _may_set(site, old)):
-                draft.doubts.append(f"{place(site)} has {old} in a form that tfmend does not edit.")
+                draft.doubts.append(f"{site.place} has {old} in a form that tfmend does not edit.")
         elif uses.written:
             draft.notes.append(
-                f"{place(site)} passes the whole object on: what reads {old} there must follow."
+                f"{site.place} passes the whole object on: what reads {old} there must follow."
             )
 
 

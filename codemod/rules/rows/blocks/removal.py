@@ -9,15 +9,7 @@ from codemod.rules.plain_data import holds
 from codemod.rules.rows.blocks.nulls import constant
 from codemod.rules.rows.blocks.readers import is_trigger, mocks, warn_of_the_rest
 from codemod.rules.rows.blocks.switches import Switch
-from codemod.rules.rows.blocks.task import (
-    BlockAction,
-    BlockTask,
-    Draft,
-    MemberAction,
-    Names,
-    WrittenBlock,
-    place,
-)
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, MemberAction, Names, WrittenBlock
 from codemod.syntax import Attribute, GetAttr, Site
 from codemod.terraform.analysis.attribute_references import References
 
@@ -44,12 +36,10 @@ class RemoveMember(MemberAction):
             for block in holder.nested(self.path[-1]):
                 draft.edits.append(Remove(block.outer))
                 if self.harmless is not None and (not block.for_each or block.resolved()):
-                    draft.doubts.append(
-                        f"Removing the block at {place(block.outer)} may change the resource."
-                    )
+                    draft.doubts.append(f"Removing the block at {block.outer.place} may change the resource.")
                 elif self.harmless is not None and block.is_open:
                     draft.notes.append(
-                        f"It is removed at {place(block.outer)}, so callers can no longer choose it."
+                        f"It is removed at {block.outer.place}, so callers can no longer choose it."
                     )
         draft.edits += [RemoveIgnored(site, uses.path) for site in uses.ignored_in]
         if not self.is_read_only:
@@ -61,9 +51,9 @@ class RemoveMember(MemberAction):
         literal = constant(attribute.node.value)
         values = [literal] if literal else holder.values(attribute.at(attribute.node.value))
         if not all(each.is_empty or any(holds(each, data) for data in self.harmless) for each in values):
-            draft.doubts.append(f"Removing it at {place(attribute)} may change the resource.")
+            draft.doubts.append(f"Removing it at {attribute.place} may change the resource.")
         elif not literal and holder.is_open:
-            draft.notes.append(f"It is removed at {place(attribute)}, so callers can no longer choose it.")
+            draft.notes.append(f"It is removed at {attribute.place}, so callers can no longer choose it.")
 
 
 def drop_readers(draft: Draft, uses: References, reads: str = "") -> None:
@@ -72,8 +62,8 @@ def drop_readers(draft: Draft, uses: References, reads: str = "") -> None:
         if reads and isinstance(site.node, GetAttr) and not is_trigger(site):
             draft.edits.append(Replace(site.at(site.node), reads))
         else:
-            draft.doubts.append(f"{place(site)} reads {name}: give it another source.")
-    draft.notes += [f"Remove {name} from the mock at {place(mock)}." for mock in mocks(uses)]
+            draft.doubts.append(f"{site.place} reads {name}: give it another source.")
+    draft.notes += [f"Remove {name} from the mock at {mock.place}." for mock in mocks(uses)]
     warn_of_the_rest(draft, uses)
 
 

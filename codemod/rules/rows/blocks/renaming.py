@@ -6,19 +6,11 @@ from dataclasses import dataclass, replace
 from codemod.edit import Remove, RemoveIgnored, Rename, RenameIgnored, Replace, code_of, operand
 from codemod.rules.finding import Refusal
 from codemod.rules.rows.blocks.conversions import Conversion, ToWords, operand_of_conditional
-from codemod.rules.rows.blocks.nulls import constant, is_never_null, is_null
+from codemod.rules.rows.blocks.nulls import constant, is_never_null
 from codemod.rules.rows.blocks.readers import UNCHANGED, follow
 from codemod.rules.rows.blocks.switches import Switch
-from codemod.rules.rows.blocks.task import (
-    BlockTask,
-    Draft,
-    MemberAction,
-    Names,
-    WrittenBlock,
-    indexed,
-    place,
-)
-from codemod.syntax import Attribute, Conditional, Site
+from codemod.rules.rows.blocks.task import BlockTask, Draft, MemberAction, Names, WrittenBlock, indexed
+from codemod.syntax import Attribute, Conditional, Site, is_null
 from codemod.terraform.analysis.attribute_references import References
 
 
@@ -52,7 +44,7 @@ class RenameMember(MemberAction):
         for holder in task.holders(uses, self.path[:-1]):
             if attribute := holder.attribute(self.path[-1]):
                 if self.inner or self.switch:
-                    raise Refusal(f"{place(attribute)} gives the blocks as one value")
+                    raise Refusal(f"{attribute.place} gives the blocks as one value")
                 conversion = self.conversion
                 if isinstance(conversion, ToWords) and any(map(holder.has, self.fellows)):
                     conversion = replace(conversion, unset=None)
@@ -100,9 +92,7 @@ class RenameMember(MemberAction):
                 move_ignores(draft, uses, (*self.path, new))
         for name in (*self.dropped, *([self.switch.name] if self.switch else [])):
             if uses := task.uses((*self.path, name)):
-                draft.doubts += [
-                    f"{place(site)} reads {name}, which {self.new} lacks." for site in uses.found
-                ]
+                draft.doubts += [f"{site.place} reads {name}, which {self.new} lacks." for site in uses.found]
                 draft.edits += [RemoveIgnored(site, uses.path) for site in uses.ignored_in]
 
 
@@ -150,5 +140,5 @@ def merge_into(
         draft.edits.append(Replace(kept, f"{first} != null ? {first} : {operand_of_conditional(code)}"))
     elif not all(each.is_null for each in old_holder.values(value)) or constant(value.node):
         draft.doubts.append(
-            f"{place(new)} sets {new.node.name} too, to another value. The edit keeps that one."
+            f"{new.place} sets {new.node.name} too, to another value. The edit keeps that one."
         )

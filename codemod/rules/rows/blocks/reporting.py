@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from codemod.edit import Remove, RemoveIgnored
 from codemod.rules.finding import listed
-from codemod.rules.rows.blocks.nulls import is_null
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, MemberAction, Names, place
-from codemod.syntax import Attribute
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, MemberAction, Names
+from codemod.syntax import Attribute, is_null
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +40,7 @@ class ReportMembers(BlockAction):
                     if isinstance(site.node, Attribute) and is_null(site.node.value)
                 ]
                 places += [
-                    place(site) for site in (*uses.written, *uses.found, *uses.shared) if site not in unset
+                    site.place for site in (*uses.written, *uses.found, *uses.shared) if site not in unset
                 ]
                 if not self.is_note:
                     draft.edits += [
@@ -64,7 +63,7 @@ class RequireBlock(MemberAction):
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
         lacking = (holder for holder in task.in_force(self.path[:-1]) if not holder.has(self.path[-1]))
-        draft.doubts += [f"The block at {place(holder.outer)} has none." for holder in lacking]
+        draft.doubts += [f"The block at {holder.outer.place} has none." for holder in lacking]
 
 
 @dataclass(frozen=True, slots=True)

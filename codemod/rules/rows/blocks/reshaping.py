@@ -20,7 +20,7 @@ from codemod.edit import (
 from codemod.plan import PlanValue
 from codemod.rules.finding import Refusal, listed
 from codemod.rules.rows.blocks.conversions import Conversion
-from codemod.rules.rows.blocks.nulls import is_never_null, is_null, or_else
+from codemod.rules.rows.blocks.nulls import is_never_null, or_else
 from codemod.rules.rows.blocks.readers import follow, rewritten, warn_of_the_rest
 from codemod.rules.rows.blocks.removal import drop_readers
 from codemod.rules.rows.blocks.renaming import merge_into, move_ignores
@@ -33,9 +33,8 @@ from codemod.rules.rows.blocks.task import (
     Names,
     WrittenBlock,
     indexed,
-    place,
 )
-from codemod.syntax import Attribute, Call, Expression, Site, Tuple, to_hcl
+from codemod.syntax import Attribute, Call, Expression, Site, Tuple, is_null, to_hcl
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,12 +62,10 @@ class ListToBlocks(MemberAction):
                 continue
             value = attribute.at(attribute.node.value)
             if holder.attribute(self.new) or holder.nested(self.new):
-                raise Refusal(f"the block at {place(holder.outer)} has both {self.path[-1]} and {self.new}")
+                raise Refusal(f"the block at {holder.outer.place} has both {self.path[-1]} and {self.new}")
             is_override = not holder.names and holder.site != holder.declaration.site
             if is_override and not (isinstance(value.node, Tuple) and value.node.items):
-                draft.doubts.append(
-                    f"An override that makes no block, as {place(value)} may, overrides none."
-                )
+                draft.doubts.append(f"An override that makes no block, as {value.place} may, overrides none.")
             if self.was_a_set and _may_repeat(holder, value):
                 draft.edits.append(Surround(value, "distinct(", ")"))
             nullable = not is_never_null(holder, value)
@@ -112,7 +109,7 @@ class BlockToArgument(MemberAction):
             return
         for holder in task.holders(uses, self.path[:-1]):
             if attribute := holder.attribute(self.path[-1]):
-                raise Refusal(f"{place(attribute)} gives the block as a value")
+                raise Refusal(f"{attribute.place} gives the block as a value")
             blocks = holder.nested(self.path[-1])
             kept = [block for block in blocks if not self.switch or self.switch.fold(draft, block)]
             for block in kept:
@@ -183,7 +180,7 @@ class NestMembers(BlockAction):
             or (not targets and holder.has(self.block))
             or holder.site not in (holder.declaration.site, holder.site if holder.names else None)
         ):
-            raise Refusal(f"it is not clear which {self.block} block is in force at {place(holder.outer)}")
+            raise Refusal(f"it is not clear which {self.block} block is in force at {holder.outer.place}")
         draft.edits += [Remove(site) for site in arguments.values() if is_null(site.node.value)]
         arguments = {new: site for new, site in arguments.items() if not is_null(site.node.value)}
         codes = {new: code_of(site.at(site.node.value)) for new, site in arguments.items()}
@@ -255,7 +252,7 @@ class LiftArgument(MemberAction):
             if not (attribute := holder.attribute(self.path[-1])):
                 continue
             if holder.for_each or holder not in task.in_force(self.path[:-1]):
-                raise Refusal(f"the block at {place(holder.outer)} is dynamic or overridden")
+                raise Refusal(f"the block at {holder.outer.place} is dynamic or overridden")
             if present := top.attribute(self.new):
                 merge_into(draft, top, present, holder, attribute, self.conversion)
             else:

@@ -6,17 +6,9 @@ from dataclasses import dataclass
 from codemod import syntax
 from codemod.edit import Replace, code_of
 from codemod.rules.rows.blocks.conversions import Conversion
-from codemod.rules.rows.blocks.nulls import is_null
 from codemod.rules.rows.blocks.readers import is_trigger, rewritten
-from codemod.rules.rows.blocks.task import (
-    BlockTask,
-    Draft,
-    InPlaceAction,
-    WrittenBlock,
-    enclosing,
-    place,
-)
-from codemod.syntax import Node, Site
+from codemod.rules.rows.blocks.task import BlockTask, Draft, InPlaceAction, WrittenBlock, enclosing
+from codemod.syntax import Node, Site, is_null
 from codemod.terraform.analysis.attribute_references import References
 
 # These make the same of a set as of a list.
@@ -85,9 +77,7 @@ class ListToSet(InPlaceAction):
                 draft.edits.append(source)
             else:
                 draft.edits.append(rewritten(reader, name, name, "tolist({})"))
-                warning = (
-                    f"{place(reader)} gets the items sorted: check that it does not rest on their order."
-                )
+                warning = f"{reader.place} gets the items sorted: check that it does not rest on their order."
                 (draft.doubts if picks else draft.notes).append(warning)
 
     def _keeps_order(self, holder: WrittenBlock) -> bool:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from codemod.edit import Remove, Replace, WrapDynamic, code_of, operand
-from codemod.edit.bodies import free_name, iterator_of, variables_in
+from codemod.edit.bodies import free_name, variables_in
 from codemod.edit.splices import Splice, spliced
 from codemod.rules.finding import Refusal
 from codemod.rules.rows.blocks.conversions import operand_of_conditional
 from codemod.rules.rows.blocks.nulls import constant, or_else
-from codemod.rules.rows.blocks.task import Draft, WrittenBlock, place
-from codemod.syntax import Conditional, Document, Expression, Site, Tuple, parse_expression
+from codemod.rules.rows.blocks.task import Draft, WrittenBlock
+from codemod.syntax import Conditional, Document, Expression, Site, Tuple, iterator_of, parse_expression
 from codemod.terraform.config.references import Reference, constant_step, find
 
 
@@ -69,6 +69,6 @@ def _in_loop(block: WrittenBlock, code: str, iterator: str, names: dict[str, str
     splices = []
     for use in find(Reference(site), iterator):
         if use.parent is None or (step := constant_step(use.parent.node)) not in names:
-            raise Refusal(f"the block at {place(block.outer)} is switched by its whole iterator")
+            raise Refusal(f"the block at {block.outer.place} is switched by its whole iterator")
         splices.append(Splice(use.parent.node.start, use.parent.node.end, names[step]))
     return spliced(code, splices)

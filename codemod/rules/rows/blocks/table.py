@@ -8,7 +8,7 @@ from typing import Any
 
 from codemod.rules.context import Context
 from codemod.rules.rows.blocks.loading import ActionReader
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Search, row_type
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Search
 from codemod.rules.rows.row import Row
 from codemod.rules.upgrades import UpgradeContext, UpgradeItem
 from codemod.terraform import Knowledge, Module
@@ -56,7 +56,7 @@ class ChangeTable:
     ) -> Iterator[UpgradeItem]:
         search = Search(context)
         for block in (block for module in modules for kind in _KINDS for block in module.declarations(kind)):
-            for row in self._by_type.get(row_type(block), ()):
+            for row in self._by_type.get(block.schema_type, ()):
                 if (
                     row.rewrite
                     and is_due(row.rewrite)

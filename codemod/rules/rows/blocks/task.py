@@ -26,15 +26,6 @@ def indexed(names: Names) -> AttributePath:
     return tuple(step for name in names for step in (name, 0))[:-1]
 
 
-def row_type(block: Declaration) -> str:
-    """As `resources` names it."""
-    return block.type if block.kind == "resource" else f"{block.kind}.{block.type}"
-
-
-def place(site: Site[Node]) -> str:
-    return f"{site.path.name}:{site.line}"
-
-
 class Search:
     """What all the rows share in one pass over a project."""
 
@@ -81,9 +72,7 @@ class WrittenBlock:
         return [
             WrittenBlock(self.context, self.declaration, (*self.names, name), outer, outer.at(content))
             for outer in Layers([self.site]).block_sites(name)
-            for content in (
-                outer.node.body.blocks("content") if outer.node.type == "dynamic" else [outer.node]
-            )
+            for content in outer.node.contents
         ]
 
     def within(self, names: Sequence[str]) -> list[WrittenBlock]:

@@ -7,14 +7,7 @@ from codemod.edit import Edit, Remove, Replace
 from codemod.rules.finding import Refusal, listed
 from codemod.rules.live_values import DesiredValue, set_value
 from codemod.rules.rows.blocks.nulls import constant
-from codemod.rules.rows.blocks.task import (
-    BlockTask,
-    Draft,
-    InPlaceAction,
-    WrittenBlock,
-    indexed,
-    place,
-)
+from codemod.rules.rows.blocks.task import BlockTask, Draft, InPlaceAction, WrittenBlock, indexed
 from codemod.syntax import AttributePath, Conditional, Expression, Node, Site, quote, to_hcl
 from codemod.terraform import Instance, Value
 
@@ -58,10 +51,10 @@ class ReplaceValues(InPlaceAction):
         """Whether there is a successor."""
         new = self.instead[old]
         if new is None:
-            draft.doubts.append(f"{place(site)} gives {quote(old)}.")
+            draft.doubts.append(f"{site.place} gives {quote(old)}.")
         elif not (self.is_same or task.block.ignored.covers(indexed(self.path))):
             draft.doubts.append(
-                f"Changing {quote(old)} at {place(site)} to {quote(new)} changes the resource."
+                f"Changing {quote(old)} at {site.place} to {quote(new)} changes the resource."
             )
         return new is not None
 
@@ -77,7 +70,7 @@ class ReplaceValues(InPlaceAction):
                         draft.edits += self._set(task, block.instance, path, old)
                     except Refusal as refusal:
                         draft.doubts.append(
-                            f"Change {quote(old)} at {place(value.literal or site)} by hand: {refusal}."
+                            f"Change {quote(old)} at {(value.literal or site).place} by hand: {refusal}."
                         )
 
     def _set(self, task: BlockTask, instance: Instance, path: AttributePath, old: str) -> Sequence[Edit]:
