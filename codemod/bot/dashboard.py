@@ -13,6 +13,7 @@ from codemod.bot.marker import VERSION, IssueMarker, digest, read_issue_marker
 from codemod.bot.proposal import Scan
 from codemod.bot.visits import RequestAction, RequestStep
 from codemod.engine import Harm, ReportedFinding
+from codemod.iteration import grouped
 from codemod.report import View
 from codemod.report.markdown import code, prose
 
@@ -127,9 +128,7 @@ def _blocks(scan: Scan, waiting: Sequence[str], layout: Layout) -> list[str]:
 
 
 def _findings(findings: Sequence[ReportedFinding], layout: Layout) -> Iterator[str]:
-    rules: dict[str, list[ReportedFinding]] = {}
-    for finding in findings:
-        rules.setdefault(finding.rule, []).append(finding)
+    rules = grouped((finding.rule, finding) for finding in findings)
     for rule, own in list(rules.items())[: max(layout.most, 1)]:
         yield rule_heading(rule, own[0].harm)
         yield from layout.remarks(
@@ -140,10 +139,8 @@ def _findings(findings: Sequence[ReportedFinding], layout: Layout) -> Iterator[s
 
 
 def _drift(drift: Sequence[tuple[str, PlanLine]], layout: Layout) -> Iterator[str]:
-    roots: dict[str, list[PlanLine]] = {}
-    for root, line in drift:
-        # A value that keeps moving would rewrite the issue every night.
-        roots.setdefault(root, []).append(line._replace(live="", planned=""))
+    # A value that keeps moving would rewrite the issue every night.
+    roots = grouped((root, line._replace(live="", planned="")) for root, line in drift)
     if roots:
         yield "The next apply undoes these. To keep one, use `tfmend adopt`."
     for root, lines in list(roots.items())[: max(layout.most, 1)]:

@@ -12,6 +12,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.evidence import PlanLine
 from codemod.engine import Harm, Remedy, ReportedFinding, Safety
 from codemod.engine.results import Todo
+from codemod.iteration import grouped
 from codemod.plan import Action
 from codemod.report import View
 from codemod.report.markdown import code, prose
@@ -73,10 +74,7 @@ def gathered(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, ...], list[str
     places: dict[str, dict[str, None]] = {}
     for place, said in pairs:
         places.setdefault(said, {})[place] = None
-    groups: dict[tuple[str, ...], list[str]] = {}
-    for said, own in places.items():
-        groups.setdefault(tuple(own), []).append(said)
-    return groups
+    return grouped((tuple(own), said) for said, own in places.items())
 
 
 def admission(finding: ReportedFinding) -> str:

@@ -14,6 +14,7 @@ from codemod.engine.safety.trial import Trial
 from codemod.engine.sources import Disk, Sources
 from codemod.engine.write_policy import WritePolicy, settle_shared
 from codemod.errors import describe_exception, is_out_of_memory
+from codemod.iteration import grouped
 from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.causes import CauseRule, Diagnoses
 from codemod.rules.context import Context
@@ -205,9 +206,7 @@ def _topic(finding: Finding) -> object:
 
 
 def _keep_the_better(best: dict[object, list[Candidate]], candidates: Iterable[Candidate]) -> None:
-    groups: dict[object, list[Candidate]] = {}
-    for candidate in candidates:
-        groups.setdefault(_topic(candidate.finding), []).append(candidate)
+    groups = grouped((_topic(candidate.finding), candidate) for candidate in candidates)
     for topic, group in groups.items():
         if topic not in best or _worth(group) > _worth(best[topic]):
             best[topic] = group

@@ -30,6 +30,7 @@ from codemod.engine.settings import ALL
 from codemod.engine.sources import Sources
 from codemod.engine.write_groups import group_changes
 from codemod.errors import describe_exception, is_out_of_memory
+from codemod.iteration import grouped, reachable
 from codemod.plan import looks_secret
 from codemod.rules.finding import Fix, Safety
 from codemod.syntax import Block, Document, ParseError, Site, format_path
@@ -335,21 +336,14 @@ class Describer:
 
     @cached_property
     def _plans(self) -> dict[RootConfig, list[str]]:
-        plans: dict[RootConfig, list[str]] = {}
-        for name, scopes in self._first.evidence.bound.items():
-            for scope in scopes:
-                plans.setdefault(scope.config, []).append(name)
-        return plans
+        return grouped(
+            (scope.config, name) for name, scopes in self._first.evidence.bound.items() for scope in scopes
+        )
 
     def _roots_of(self, folder: Path) -> set[Path]:
         if folder not in self._roots:
-            callers_of = self._first.workspace.calls.calling_folders
-            reached, waiting = {folder}, [folder]
-            while waiting:
-                callers = set(callers_of(waiting.pop())) - reached
-                reached |= callers
-                waiting += callers
-            self._roots[folder] = reached & self._config_roots
+            callers = reachable(folder, self._first.workspace.calls.calling_folders)
+            self._roots[folder] = self._config_roots.intersection(callers)
         return self._roots[folder]
 
     @cached_property

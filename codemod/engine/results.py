@@ -10,6 +10,7 @@ from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from codemod.iteration import grouped
 from codemod.plan import Action
 from codemod.rules.causes import Cause
 from codemod.rules.finding import Harm, Safety
@@ -293,10 +294,7 @@ class Move(NamedTuple):
 
     def steps(self) -> dict[str, list[Progress]]:
         """The roots, by what happened to them."""
-        steps: dict[str, list[Progress]] = {}
-        for each in self.progress:
-            steps.setdefault(self._title(each), []).append(each)
-        return steps
+        return grouped((self._title(each), each) for each in self.progress)
 
     def _title(self, root: Progress) -> str:
         moved = f"upgraded from {self.provider} {root.before} to {root.after}"

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.discovery.probes import Keywords
+from codemod.iteration import grouped
 from codemod.syntax import Document
 from codemod.terraform import Project
 
@@ -42,10 +43,7 @@ class Disk:
         loaded += [path for config in self.project.configs for path in config.input_files]
         loaded += [path for tests in self.project.tests.values() for path in tests]
         loaded += self.project.data_files
-        names: dict[Path, list[Path]] = {}
-        for path in dict.fromkeys(loaded):
-            names.setdefault(self.real(path), []).append(path)
-        return names
+        return grouped((self.real(path), path) for path in dict.fromkeys(loaded))
 
 
 class Sources:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codemod.engine import ChainStep, Harm, Outcome, ReportedError, ReportedFinding, ReportedFix, Safety
+from codemod.iteration import grouped
 from codemod.report.display import Ansi, View, join_lines, plural, printable
 
 
@@ -18,9 +19,7 @@ class RuleCount(NamedTuple):
 
 
 def by_rule(findings: Iterable[ReportedFinding]) -> list[list[ReportedFinding]]:
-    groups: dict[str, list[ReportedFinding]] = {}
-    for finding in findings:
-        groups.setdefault(finding.rule, []).append(finding)
+    groups = grouped((finding.rule, finding) for finding in findings)
     return sorted(groups.values(), key=lambda group: (list(Harm).index(group[0].harm), group[0].rule))
 
 

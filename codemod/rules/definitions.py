@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codemod.edit import Append, Edit, EditError, Replace, SetAttribute, SetKey, Transaction
 from codemod.edit.data_scalars import data_obstacle
+from codemod.iteration import reachable
 from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Breaks, Refusal
 from codemod.rules.latent_uses import LatentUse, LatentUses
@@ -378,14 +379,12 @@ def _waits_for(expression: Expression, instance: Instance) -> bool:
 
 def _dependents(block: Declaration) -> set[str]:
     """The block, and the locals and blocks of its module that may wait for it."""
-    module, found, waiting = block.module, set(), [block.address]
-    while waiting:
-        if (name := waiting.pop()) in found:
-            continue
-        found.add(name)
-        for holder in module.holders(name):
+
+    def users(name: str) -> Iterator[str]:
+        for holder in block.module.holders(name):
             if holder.kind == "locals":
-                waiting += (f"local.{local}" for local in module.locals_holding(holder, name))
+                yield from (f"local.{local}" for local in block.module.locals_holding(holder, name))
             else:
-                waiting.append(holder.address.removeprefix("data."))
-    return found
+                yield holder.address.removeprefix("data.")
+
+    return set(reachable(block.address, users))

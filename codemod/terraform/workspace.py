@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from codemod.iteration import grouped
 from codemod.syntax import Document, ParseError
 from codemod.terraform.analysis.consumers import Flow
 from codemod.terraform.analysis.foreign import ForeignSearch, namesakes
@@ -101,10 +102,7 @@ class Workspace:
 
     @cached_property
     def _links_to(self) -> dict[Path, list[Path]]:
-        links: dict[Path, list[Path]] = {}
-        for name, target in self.project.links.items():
-            links.setdefault(target, []).append(name)
-        return links
+        return grouped((target, name) for name, target in self.project.links.items())
 
     def later_config(self, config: RootConfig) -> RootConfig:
         """A configuration from before some fixes, with the var-files that those have created."""
@@ -182,11 +180,9 @@ class Workspace:
     @cached_property
     def remote_units(self) -> list[list[RootConfig]]:
         """The configurations of each unit whose module is remote."""
-        units: dict[Path, list[RootConfig]] = {}
-        for config in self.project.configs:
-            if config.remote:
-                units.setdefault(config.home, []).append(config)
-        return list(units.values())
+        return list(
+            grouped((config.home, config) for config in self.project.configs if config.remote).values()
+        )
 
     @cached_property
     def scopes(self) -> list[Scope]:

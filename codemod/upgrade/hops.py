@@ -15,7 +15,7 @@ from codemod.upgrade import constraints
 from codemod.upgrade.attempt import Attempt, Key, Record, Terms, key_of
 from codemod.upgrade.constraints import Goal
 from codemod.upgrade.leftovers import Leftovers
-from codemod.upgrade.roots import Basis, Root, called_from, find_roots
+from codemod.upgrade.roots import Basis, Root, find_roots
 
 _STOPPED = (Stage.BLOCKED, Stage.APPLY_FIRST)
 
@@ -213,7 +213,7 @@ class _Crossing:
         """A caller that is not followed stays on its major, and the edits would break it."""
         project, hop = self._journey.first.workspace.project, self._hop
         for folder, (caller, *_) in project.unseen_configs.items():
-            for place in (place for place in called_from(project, folder) if place in bound):
+            for place in (place for place in project.called_from(folder) if place in bound):
                 for root in (root for root in self._loading[place] if root not in self._held):
                     self._held[root] = None
                     self._journey.obstacles[root].append(

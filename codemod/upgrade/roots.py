@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codemod.engine.results import Stage
 from codemod.rules.upgrades import Hop
-from codemod.terraform import Module, Project, Scope, Versions, Workspace
+from codemod.terraform import Module, Scope, Versions, Workspace
 from codemod.terraform.config.availability import infer_provider_version
 from codemod.terraform.config.paths import LOCK_FILE
 from codemod.terraform.eval.requirements import installed_releases, locked_release
@@ -70,19 +70,9 @@ def _is_silent_library(root: Root) -> bool:
     return root.scope.config.library and root.basis is Basis.ASSUMED
 
 
-def called_from(project: Project, start: Path) -> list[Path]:
-    """A module and the local ones that it calls, however indirectly."""
-    folders, seen = [start], {start}
-    for folder in folders:
-        fresh = [callee for callee in project.calls.get(folder, ()) if callee not in seen]
-        seen.update(fresh)
-        folders += fresh
-    return folders
-
-
 def _root(workspace: Workspace, path: Path, scope: Scope) -> Root:
     project = workspace.project
-    folders = called_from(project, scope.config.root)
+    folders = project.called_from(scope.config.root)
     files = [*(file for folder in folders for file in project.modules[folder]), *scope.config.terragrunt]
     linked = (project.links[file] for file in files if file in project.links)
     places = frozenset((*folders, *linked, *scope.config.terragrunt))

@@ -1,6 +1,5 @@
 """The roots that could be run, the files that each loads, and the var-files to plan it with."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from codemod.discovery import discover
 from codemod.discovery.tree import relative_name
 from codemod.engine import FileChange, Settings
+from codemod.iteration import grouped
 from codemod.terraform.config.paths import auto_var_files
 from codemod.terraform.config.project import Project, RootConfig
 from codemod.verify.verification import NotReadyError
@@ -83,13 +83,8 @@ def affected(roots: Iterable[Root], changes: Sequence[FileChange]) -> list[Root]
 
 
 def _roots(project: Project, base: Path) -> Iterator[Root]:
-    by_root: dict[Path, list[RootConfig]] = defaultdict(list)
-    for config in project.configs:
-        by_root[config.root].append(config)
-    for path, configs in by_root.items():
-        modules = [path]
-        for module in modules:
-            modules += [callee for callee in project.calls.get(module, ()) if callee not in modules]
+    for path, configs in grouped((config.root, config) for config in project.configs).items():
+        modules = project.called_from(path)
         files = [file for module in modules for file in project.modules[module]]
         files += [file for config in configs for file in config.input_files]
         files += [

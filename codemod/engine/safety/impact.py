@@ -4,13 +4,14 @@ A fix declares the arguments whose own text it edits, the consumers that it acce
 the planned changes that it resolves.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from codemod.edit import IgnoreChanges
 from codemod.engine.safety.renames import only_renames
 from codemod.engine.safety.trial import Objection, Trial, Weight
+from codemod.iteration import grouped
 from codemod.rules.finding import Refusal
 from codemod.rules.guard import hazards, managed_twin
 from codemod.rules.ignores import lies_in
@@ -58,8 +59,8 @@ class _Impact:
         self._trial, self._fix = trial, trial.fix
         self._workspace = trial.before
         self._pending = set(self._fix.pending)
-        self._resolved = _by_instance(self._fix.resolves)
-        self._served = _by_instance(trial.context.definitions.served_by(self._fix.edits))
+        self._resolved = grouped(self._fix.resolves)
+        self._served = grouped(trial.context.definitions.served_by(self._fix.edits))
 
     def of_difference(self, difference: Difference) -> Objection | None:
         instance, change = difference.instance, difference.change
@@ -247,13 +248,6 @@ def _whole(reference: Reference) -> Reference:
             break
         reference = outer
     return reference
-
-
-def _by_instance(paths: Iterable[tuple[Instance, AttributePath]]) -> dict[Instance, list[AttributePath]]:
-    grouped: dict[Instance, list[AttributePath]] = {}
-    for instance, path in paths:
-        grouped.setdefault(instance, []).append(path)
-    return grouped
 
 
 def _covers(declared: dict[Instance, list[AttributePath]], difference: Difference) -> bool:

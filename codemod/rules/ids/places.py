@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from codemod import syntax
+from codemod.iteration import reachable
 from codemod.syntax import Expression, Site, format_path, static_path
 from codemod.terraform import Declaration, Module, Workspace
 from codemod.terraform.analysis.readers import is_library
@@ -142,12 +143,9 @@ def calls_of(workspace: Workspace, module: Module) -> list[Declaration]:
     return [call for caller in callers for call in workspace.calls.made_by(caller).get(module, ())]
 
 
-def with_callers(workspace: Workspace, module: Module) -> Iterator[Module]:
+def with_callers(workspace: Workspace, module: Module) -> list[Module]:
     """A module, and all that call it, however indirectly."""
-    found = [module]
-    for each in found:
-        yield each
-        found += (caller for caller in workspace.calls.probable_callers(each) if caller not in found)
+    return reachable(module, workspace.calls.probable_callers)
 
 
 def has_unseen_callers(workspace: Workspace, module: Module) -> bool:

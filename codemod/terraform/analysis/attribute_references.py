@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from codemod import syntax
+from codemod.iteration import reachable
 from codemod.syntax import Attribute, AttributePath, Block, Node, Site, path_names, walk
 from codemod.terraform.analysis.readers import KEEPING, ReaderCursor, ReaderSearch, in_tests, is_library
 from codemod.terraform.config.declarations import Declaration, name_of
@@ -71,13 +72,10 @@ class ReferenceIndex:
         return self._answers[block]
 
     def _sharing(self, block: Declaration) -> list[Declaration]:
-        blocks, seen = [block], {block}
-        for each in blocks:
-            for site in self._found.get(each, ()):
-                fresh = [other for other in self._read_at.pop(site, ()) if other not in seen]
-                seen.update(fresh)
-                blocks += fresh
-        return blocks
+        def others(each: Declaration) -> Iterator[Declaration]:
+            return (other for site in self._found.get(each, ()) for other in self._read_at.pop(site, ()))
+
+        return reachable(block, others)
 
     def _collect(self, blocks: list[Declaration]) -> References:
         layers = [site for block in blocks for site in block.sites]
@@ -117,9 +115,8 @@ class ReferenceIndex:
 
     def _mocks(self, block: Declaration) -> Iterator[Site[Node]]:
         """The keys with which a test gives the attribute a value."""
-        workspace, modules = self._workspace, [block.module]
-        for module in modules:
-            modules += (each for each in workspace.calls.probable_callers(module) if each not in modules)
+        workspace = self._workspace
+        modules = reachable(block.module, workspace.calls.probable_callers)
         paths = (path for module in modules for path in workspace.project.tests.get(module.folder, ()))
         for document in filter(None, map(workspace.checked_document, paths)):
             items = (document.item(entry) for entry in document.outline)

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from codemod.iteration import grouped
 from codemod.syntax import AttributePath, Document, Entry, Node, Site
 from codemod.terraform.analysis.equality import Equality, may_newly_fail, new_failure
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
@@ -406,9 +407,7 @@ def _paired(
     scope: Scope, old: Declaration, twin: Scope, new: Declaration
 ) -> Iterator[tuple[Instance, Instance]]:
     """A block that is switched off counts, as another root configuration may switch it on."""
-    later: dict[object, list[Instance]] = {}
-    for instance in reversed(twin.instances_or_disabled(new)):
-        later.setdefault(instance.key, []).append(instance)
+    later = grouped((instance.key, instance) for instance in reversed(twin.instances_or_disabled(new)))
     for instance in scope.instances_or_disabled(old):
         if later.get(instance.key) and not instance.is_dormant:
             yield instance, later[instance.key].pop()

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codemod.iteration import grouped
 from codemod.syntax import AttributePath, Block, Document, Expression, Node, Site
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
 from codemod.terraform.config.project import RootConfig
@@ -89,21 +90,17 @@ class _AnchorIndex:
 
     def parts(self, value: Value, place: Anchor) -> Iterable[Value]:
         if value not in self._parts:
-            found: dict[Anchor, list[Value]] = {}
-            for part in value.parts():
-                for anchor in self._anchors(part):
-                    found.setdefault(anchor, []).append(part)
-            self._parts[value] = found
+            self._parts[value] = grouped(
+                (anchor, part) for part in value.parts() for anchor in self._anchors(part)
+            )
         return self._parts[value].get(place, ())
 
     def instances(self, instances: list[Instance], name: str | None, place: Anchor) -> Iterable[Instance]:
         key = (instances[0], name if instances[0].declaration.kind == "module" else None)
         if key not in self._instances:
-            found: dict[Anchor | None, list[Instance]] = {}
-            for instance in instances:
-                for anchor in self._anchors_in(instance, name):
-                    found.setdefault(anchor, []).append(instance)
-            self._instances[key] = found
+            self._instances[key] = grouped(
+                (anchor, instance) for instance in instances for anchor in self._anchors_in(instance, name)
+            )
         by_anchor = self._instances[key]
         return instances if None in by_anchor else by_anchor.get(place, ())
 
@@ -389,11 +386,9 @@ class Flow:
 
     @cached_property
     def _readers(self) -> dict[Path, list[RootConfig]]:
-        readers: dict[Path, list[RootConfig]] = {}
-        for config in self._workspace.project.configs:
-            for path in {*config.input_files}:
-                readers.setdefault(path, []).append(config)
-        return readers
+        return grouped(
+            (path, config) for config in self._workspace.project.configs for path in {*config.input_files}
+        )
 
     def first_consumers(self, holder: Declaration, site: Site[Expression], matches: Test) -> list[Consumer]:
         """Those that get the value of an expression in a block without a resource passing it on."""

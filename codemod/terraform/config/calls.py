@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from codemod.iteration import grouped
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.installed import InstalledModule, Installs, installed_module
 from codemod.terraform.config.modules import Module
@@ -139,11 +140,9 @@ class Calls:
 
     @cached_property
     def _callers(self) -> dict[Path, list[Path]]:
-        callers: dict[Path, list[Path]] = {}
-        for caller, callees in self._project.calls.items():
-            for callee in callees:
-                callers.setdefault(callee, []).append(caller)
-        return callers
+        return grouped(
+            (callee, caller) for caller, callees in self._project.calls.items() for callee in callees
+        )
 
     def made_by(self, caller: Module) -> dict[Module, list[Declaration]]:
         """The calls in a module, by the module that they call."""

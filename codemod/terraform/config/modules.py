@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import TypeVar
 
+from codemod.iteration import grouped
 from codemod.syntax import Attribute, Document, Entry, Node, ParseError, Site
 from codemod.terraform.config import paths
 from codemod.terraform.config.declarations import Declaration
@@ -18,7 +18,6 @@ from codemod.terraform.config.references import FILE_READS, Reference, find, nam
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
 _WORD = re.compile(r"\w+")
 
-_Holder = TypeVar("_Holder")
 Report = Callable[[Path, ParseError | OSError], None]
 
 
@@ -115,7 +114,7 @@ class Module:
         if not self.mentions(type_):
             return ()
         if kind not in self._by_type:
-            self._by_type[kind] = _index((found, (found.type,)) for found in self.declarations(kind))
+            self._by_type[kind] = grouped((found.type, found) for found in self.declarations(kind))
         return self._by_type[kind].get(type_, ())
 
     def local(self, name: str) -> Site[Attribute] | None:
@@ -171,7 +170,7 @@ class Module:
 
     @cached_property
     def _by_word(self) -> dict[str, list[Declaration]]:
-        return _index((each, set(_WORD.findall(each.text))) for each in self._declared)
+        return grouped((word, each) for each in self._declared for word in set(_WORD.findall(each.text)))
 
     def admits(self, declaration: Declaration) -> bool:
         return True
@@ -216,11 +215,3 @@ class Module:
         order = {document: position for position, document in enumerate(self.documents)}
         every = [declaration for kind in self._blocks for declaration in self.declarations(kind)]
         return sorted(every, key=lambda found: (order[found.spans[0][0]], found.spans[0][1].start))
-
-
-def _index(holders: Iterable[tuple[_Holder, Iterable[str]]]) -> dict[str, list[_Holder]]:
-    index: dict[str, list[_Holder]] = {}
-    for holder, referred in holders:
-        for name in referred:
-            index.setdefault(name, []).append(holder)
-    return index

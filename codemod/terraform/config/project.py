@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from codemod.iteration import reachable
 from codemod.terraform.config.installed import Installs, UnitSource
 
 
@@ -111,6 +112,10 @@ class Project:
     def is_data(self, path: Path) -> bool:
         """Whether a file is read as data, and is not HCL or a var-file as well."""
         return bool(self.data_files) and path in self.data_files and path not in self.shared_data
+
+    def called_from(self, start: Path) -> list[Path]:
+        """A module and the local ones that it calls, however indirectly."""
+        return reachable(start, lambda folder: self.calls.get(folder, ()))
 
     def files(self) -> Iterator[Path]:
         """All that it loads. A file may come more than once."""

@@ -4,6 +4,8 @@ import itertools
 import math
 from typing import Any
 
+from codemod.iteration import grouped
+
 from .primitives import (
     MAX_ITEMS,
     FunctionError,
@@ -88,10 +90,7 @@ def matchkeys(values: object, keys: object, wanted: object) -> list[object]:
 def transpose(mapping: object) -> dict[str, list[str]]:
     if not isinstance(mapping, dict):
         raise FunctionError("a map is required")
-    result: dict[str, list[str]] = {}
-    for key in sorted(mapping):
-        for value in to_strings(mapping[key]):
-            result.setdefault(value, []).append(key)
+    result = grouped((value, key) for key in sorted(mapping) for value in to_strings(mapping[key]))
     return dict(sorted(result.items()))
 
 

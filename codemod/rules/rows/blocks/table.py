@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from codemod.iteration import grouped
 from codemod.rules.context import Context
 from codemod.rules.rows.blocks.loading import ActionReader
 from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Search
@@ -33,11 +34,7 @@ class ChangeTable:
 
     @cached_property
     def _by_type(self) -> dict[str, list[Row]]:
-        index: dict[str, list[Row]] = {}
-        for row in self.rows:
-            for type_ in row.types:
-                index.setdefault(type_, []).append(row)
-        return index
+        return grouped((type_, row) for row in self.rows for type_ in row.types)
 
     def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
         return self.items(context, context.modules())
