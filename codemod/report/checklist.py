@@ -7,8 +7,9 @@ from pathlib import Path
 
 from codemod.engine import Outcome
 from codemod.engine.results import Move, Stage, Todo, TodoKind
+from codemod.iteration import grouped
 from codemod.report.display import Ansi, View, join_lines, plural
-from codemod.report.markdown import code, error_item, prose
+from codemod.report.markdown import code, errors_and_notes, prose
 
 _HEADINGS = {
     TodoKind.BLOCKER: "To do by hand",
@@ -32,15 +33,14 @@ def checklist_text(outcome: Outcome, view: View) -> str:
             colour = _COLOURS.get(roots[0].stage, Ansi.DIM)
             names = ", ".join(view.path(each.root) for each in roots)
             lines.append(f"{view.paint(names, Ansi.BOLD)}: {view.paint(title, colour)}")
-        for kind, entries in _sections(move):
-            lines.append(f"  {_HEADINGS[kind]}:")
+        for _, heading, entries in checklist_sections(move):
+            lines.append(f"  {heading}:")
             for message, todos in entries.items():
                 lines.append(view.paint(f"  [ ] {message}"))
                 places = [f"{view.place(each.path, each.line)} {each.address}".rstrip() for each in todos]
-                if not _goes_without_saying(move, todos):
-                    # In the common part, only the places tell which roots are meant.
-                    shown = _cut(places, view) if move.progress else places
-                    lines += (view.paint(f"        {each}", Ansi.DIM) for each in shown)
+                # In the common part, only the places tell which roots are meant.
+                shown = _cut(places, view) if move.progress else places
+                lines += (view.paint(f"        {each}", Ansi.DIM) for each in shown)
         lines.append("")
     return join_lines(lines)
 
@@ -74,30 +74,28 @@ def checklist_markdown(moves: Sequence[Move], base: Path) -> str:
         for title, roots in move.steps().items():
             names = ", ".join(_cut([code(view.path(each.root)) for each in roots], View(base)))
             blocks.append(f"### {names}: {prose(title)}")
-        for kind, entries in _sections(move):
+        for _, heading, entries in checklist_sections(move):
             items = []
             for message, todos in entries.items():
                 items.append(f"- [ ] {prose(message)}")
-                if not _goes_without_saying(move, todos):
-                    items += (f"  - {_markdown_place(each, view)}" for each in todos)
-            blocks += [f"**{_HEADINGS[kind]}**", "\n".join(items)]
+                items += (f"  - {_markdown_place(each, view)}" for each in todos)
+            blocks += [f"**{heading}**", "\n".join(items)]
     return "\n\n".join(blocks) + "\n"
 
 
 def render_upgrade_markdown(outcome: Outcome, view: View) -> str:
     blocks = ["## tfmend upgrade", prose(checklist_summary(outcome, View(view.base, written=view.written)))]
     blocks.append(checklist_markdown(_shown(outcome.moves, view), view.base).strip())
-    if outcome.errors:
-        blocks += ["### Errors", "\n".join(error_item(error, view) for error in outcome.errors)]
-    if outcome.notes:
-        blocks += ["### Notes", "\n".join(f"- {prose(note)}" for note in outcome.notes)]
+    blocks += errors_and_notes(outcome, view)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def checklist_sections(move: Move) -> Iterator[tuple[TodoKind, str, dict[str, list[Todo]]]]:
     """Each kind with its heading, and each message with the places that are worth naming."""
-    for kind, entries in _sections(move):
-        named = {text: [] if _goes_without_saying(move, own) else own for text, own in entries.items()}
+    for kind, todos in grouped((todo.kind, todo) for todo in move.checklist).items():
+        entries = grouped((todo.message, todo) for todo in todos).items()
+        # That it holds for just these roots goes without saying.
+        named = {text: [] if tuple(each.path for each in own) == move.roots else own for text, own in entries}
         yield kind, _HEADINGS[kind], named
 
 
@@ -123,18 +121,6 @@ def _with_common_last(moves: Sequence[Move]) -> list[Move]:
     own = [move._replace(checklist=tuple(filterfalse(is_common, move.checklist))) for move in moves]
     ordered = tuple(sorted(common, key=lambda todo: kinds.index(todo.kind)))
     return [*own, moves[0]._replace(progress=(), changes=(), findings=(), checklist=ordered)]
-
-
-def _sections(move: Move) -> Iterator[tuple[TodoKind, dict[str, list[Todo]]]]:
-    """A message that holds for several places is shown once."""
-    sections: dict[TodoKind, dict[str, list[Todo]]] = {}
-    for todo in move.checklist:
-        sections.setdefault(todo.kind, {}).setdefault(todo.message, []).append(todo)
-    return iter(sections.items())
-
-
-def _goes_without_saying(move: Move, todos: Sequence[Todo]) -> bool:
-    return tuple(todo.path for todo in todos) == move.roots
 
 
 def _cut(places: list[str], view: View) -> list[str]:

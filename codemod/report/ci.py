@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.engine import Harm, Outcome, ReportedError, ReportedFinding
+from codemod.git import repository_of
 from codemod.report.display import View, inert_json, printable, printable_lines
 from codemod.report.text import fix_label
 
@@ -17,11 +18,9 @@ _CHECKOUT_VARIABLES = ("CI_PROJECT_DIR", "GITHUB_WORKSPACE", "BUILD_SOURCESDIREC
 
 def from_repository(view: View) -> View:
     """Forges read paths from the repository's root, wherever the job ran."""
-    folders = (view.base, *view.base.parents)
     checkouts = [Path(os.environ[name]).resolve() for name in _CHECKOUT_VARIABLES if os.environ.get(name)]
-    roots = [folder for folder in folders if os.path.lexists(folder / ".git")]
-    roots += [folder for folder in folders if folder in checkouts]
-    return replace(view, base=roots[0]) if roots else view
+    holding = (folder for folder in (view.base, *view.base.parents) if folder in checkouts)
+    return replace(view, base=repository_of(view.base) or next(holding, view.base))
 
 
 def describe(finding: ReportedFinding, view: View) -> list[str]:
@@ -50,6 +49,12 @@ def fingerprints(items: Iterable[ReportedFinding | ReportedError], view: View) -
         identity = json.dumps([item.path and view.path(item.path), *what])
         seen[identity] += 1
         yield hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:32]
+
+
+def _pairs(properties: Mapping[str, object], escapes: Mapping[int, str]) -> list[str]:
+    return [
+        f"{name}={printable(str(value)).translate(escapes)}" for name, value in properties.items() if value
+    ]
 
 
 _GITHUB_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
@@ -83,12 +88,8 @@ def _github_error(error: ReportedError, view: View) -> str:
 
 
 def _github_command(level: str, properties: Mapping[str, object], message: str) -> str:
-    pairs = (
-        f"{name}={printable(str(value)).translate(_GITHUB_PROPERTY)}"
-        for name, value in properties.items()
-        if value
-    )
-    return f"::{level} {','.join(pairs)}::{printable_lines(message).translate(_GITHUB_MESSAGE)}\n"
+    pairs = ",".join(_pairs(properties, _GITHUB_PROPERTY))
+    return f"::{level} {pairs}::{printable_lines(message).translate(_GITHUB_MESSAGE)}\n"
 
 
 _AZURE_MESSAGE = str.maketrans({"%": "%AZP25", "\n": "%0A"})
@@ -117,12 +118,8 @@ def _azure_place(item: ReportedFinding | ReportedError, view: View) -> dict[str,
 
 
 def _azure_command(properties: Mapping[str, object], message: str) -> str:
-    pairs = (
-        f"{name}={printable(str(value)).translate(_AZURE_PROPERTY)};"
-        for name, value in properties.items()
-        if value
-    )
-    return f"##vso[task.logissue {''.join(pairs)}]{printable_lines(message).translate(_AZURE_MESSAGE)}\n"
+    pairs = "".join(f"{pair};" for pair in _pairs(properties, _AZURE_PROPERTY))
+    return f"##vso[task.logissue {pairs}]{printable_lines(message).translate(_AZURE_MESSAGE)}\n"
 
 
 _GITLAB_SEVERITIES = {

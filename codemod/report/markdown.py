@@ -83,35 +83,29 @@ def render_markdown(outcome: Outcome, view: View) -> str:
     rules = {rule.name: rule for rule in outcome.rules}
     blocks = ["## tfmend", _summary(outcome, view)]
     for findings in by_rule(outcome.findings):
-        blocks += rule_introduction(rules[findings[0].rule])
-        blocks.append("\n".join(finding_item(finding, view) for finding in findings))
-    if outcome.errors:
-        blocks += ["### Errors", "\n".join(error_item(error, view) for error in outcome.errors)]
-    if outcome.notes:
-        blocks += ["### Notes", "\n".join(f"- {prose(note)}" for note in outcome.notes)]
+        blocks += _introduction(rules[findings[0].rule])
+        blocks.append("\n".join("\n  - ".join(_finding(finding, view)) for finding in findings))
+    blocks += errors_and_notes(outcome, view)
     return "\n\n".join(blocks) + "\n"
 
 
-def rule_introduction(rule: RuleInfo, *, brief: bool = False) -> list[str]:
-    cause = rule.doc.summary if brief else rule.doc.cause or rule.doc.summary
-    upstream = f" Upstream: {link(rule.doc.link)}" if rule.doc.link else ""
-    return [f"### {code(rule.name)}: {HARMS[rule.harm]}", f"**Cause:** {prose(cause)}{upstream}"]
+def errors_and_notes(outcome: Outcome, view: View) -> Iterator[str]:
+    """The blocks that end a report."""
+    if outcome.errors:
+        yield from ("### Errors", "\n".join(_error(error, view) for error in outcome.errors))
+    if outcome.notes:
+        yield from ("### Notes", "\n".join(f"- {prose(note)}" for note in outcome.notes))
 
 
-def finding_heading(finding: ReportedFinding, view: View) -> str:
-    return f"- {code(finding.address)} at {code(view.place(finding.path, finding.line))}"
-
-
-def finding_item(
-    finding: ReportedFinding, view: View, *, with_message: bool = True, with_effect: bool = True
-) -> str:
-    heading = finding_heading(finding, view) + (f": {prose(finding.message)}" if with_message else "")
-    return "\n  - ".join([heading, *_details(finding, view, with_effect)])
-
-
-def error_item(error: ReportedError, view: View) -> str:
+def _error(error: ReportedError, view: View) -> str:
     place = f"{code(view.place(error.path, error.line, error.column))}: " if error.path else ""
     return f"- {place}{prose(error.message)}"
+
+
+def _introduction(rule: RuleInfo) -> list[str]:
+    cause = rule.doc.cause or rule.doc.summary
+    upstream = f" Upstream: {link(rule.doc.link)}" if rule.doc.link else ""
+    return [f"### {code(rule.name)}: {HARMS[rule.harm]}", f"**Cause:** {prose(cause)}{upstream}"]
 
 
 def _summary(outcome: Outcome, view: View) -> str:
@@ -127,7 +121,9 @@ def _summary(outcome: Outcome, view: View) -> str:
     return f"{read}, {plural(len(outcome.findings), 'finding')}: {parts}."
 
 
-def _details(finding: ReportedFinding, view: View, with_effect: bool) -> Iterator[str]:
+def _finding(finding: ReportedFinding, view: View) -> Iterator[str]:
+    place = code(view.place(finding.path, finding.line))
+    yield f"- {code(finding.address)} at {place}: {prose(finding.message)}"
     if finding.chain:
         yield f"Chain: {_chain(finding.chain, view)}"
     if fix := finding.fix:
@@ -135,8 +131,7 @@ def _details(finding: ReportedFinding, view: View, with_effect: bool) -> Iterato
         more = f" and {len(fix.paths) - len(paths):,} more" if len(fix.paths) > len(paths) else ""
         state = "" if fix.applied else " (held back)"
         yield f"{fix.safety.capitalize()} fix{state} in {', '.join(paths)}{more}"
-        if with_effect:
-            yield f"Effect: {prose(fix.effect)}"
+        yield f"Effect: {prose(fix.effect)}"
 
 
 def _chain(chain: Sequence[ChainStep], view: View) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from codemod.edit import unified_diff
 from codemod.engine import FileChange, relative
+from codemod.git import repository_of
 from codemod.report.display import Ansi, View, join_lines
 
 _STYLES = {"+": Ansi.GREEN, "-": Ansi.RED, "@": Ansi.CYAN, "\\": Ansi.DIM}
@@ -26,7 +27,7 @@ def patch_base(changes: Sequence[FileChange], preferred: Path) -> Path:
         shared = Path(os.path.commonpath([change.path.parent for change in changes]))
     except ValueError:  # Several drives.
         return preferred
-    return next((folder for folder in (shared, *shared.parents) if os.path.lexists(folder / ".git")), shared)
+    return repository_of(shared) or shared
 
 
 def show_patch(patch: bytes, view: View) -> str:

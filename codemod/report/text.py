@@ -23,14 +23,11 @@ def by_rule(findings: Iterable[ReportedFinding]) -> list[list[ReportedFinding]]:
     return sorted(groups.values(), key=lambda group: (list(Harm).index(group[0].harm), group[0].rule))
 
 
-def count_by_rule(findings: Iterable[ReportedFinding]) -> list[RuleCount]:
-    return [_count(group) for group in by_rule(findings)]
-
-
-def _count(group: Sequence[ReportedFinding]) -> RuleCount:
-    tiers = [finding.fix.safety if finding.fix else None for finding in group]
-    safe, unsafe, no_fix = (tiers.count(tier) for tier in (Safety.SAFE, Safety.UNSAFE, None))
-    return RuleCount(group[0].rule, group[0].harm, len(group), safe, unsafe, no_fix)
+def count_by_rule(findings: Iterable[ReportedFinding]) -> Iterator[RuleCount]:
+    for group in by_rule(findings):
+        tiers = [finding.fix.safety if finding.fix else None for finding in group]
+        safe, unsafe, no_fix = (tiers.count(tier) for tier in (Safety.SAFE, Safety.UNSAFE, None))
+        yield RuleCount(group[0].rule, group[0].harm, len(group), safe, unsafe, no_fix)
 
 
 HARMS = {
@@ -51,7 +48,7 @@ def render_text(outcome: Outcome, view: View) -> str:
 
 
 def render_statistics(outcome: Outcome, view: View) -> str:
-    counts = count_by_rule(outcome.findings)
+    counts = list(count_by_rule(outcome.findings))
     if not counts:
         return ""
     rows: list[tuple[object, ...]] = [("findings", "safe", "unsafe", "no fix", "harm", "rule")]
