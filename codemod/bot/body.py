@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codemod.bot.edits import Edit, EditedPlace, Verb
 from codemod.bot.evidence import PlanEvidence
-from codemod.bot.layout import Layout, admission, fitted, gathered, length, rule_heading, sentence, series
+from codemod.bot.layout import Layout, admission, fitted, gathered, length, rule_heading, sentence
 from codemod.bot.marker import Marker, without_marker
 from codemod.bot.proposal import Kind, Proposal
 from codemod.engine import ReportedFinding, RuleInfo, Safety
@@ -13,6 +13,7 @@ from codemod.engine.results import Move, Stage, TodoKind
 from codemod.report import plural
 from codemod.report.checklist import checklist_sections
 from codemod.report.markdown import code, link, prose
+from codemod.rules.finding import series
 
 _CLOSED = "**Closed by tfmend:** "
 _WAITING = "**Not kept up to date:** "

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -103,9 +103,7 @@ class Clone:
             except GitCommandError:
                 # A short id cannot be fetched, and is sought among the base's ancestors.
                 start = name
-        for depth_wanted in (None, *_DEEPER):
-            if depth_wanted:
-                self._fetch(f"--depth={depth_wanted}")
+        for _ in self._deepening():
             with suppress(GitCommandError):
                 return self._git.text(
                     "rev-parse", "--verify", "--end-of-options", f"{start}{steps}^{{commit}}"
@@ -240,13 +238,14 @@ class Clone:
 
     def _base_descends_from(self, commit: str) -> bool:
         """After a rewrite of the base, a merge would bring back the commits that were dropped."""
-        if self._is_ancestor(commit):
-            return True
+        return any(
+            commit == self.base or commit in self._git.text("rev-list", self.base).split()
+            for _ in self._deepening()
+        )
+
+    def _deepening(self) -> Iterator[None]:
+        """A turn with the history that there is, and then one after each fetch of more."""
+        yield
         for depth in _DEEPER:
             self._fetch(f"--depth={depth}")
-            if self._is_ancestor(commit):
-                return True
-        return False
-
-    def _is_ancestor(self, commit: str) -> bool:
-        return commit == self.base or commit in self._git.text("rev-list", self.base).split()
+            yield

@@ -17,6 +17,7 @@ from codemod.plan import Action
 from codemod.report import View
 from codemod.report.markdown import code, prose
 from codemod.report.text import HARMS
+from codemod.rules.finding import series
 from codemod.terraform.config.coverage import UnseenModule
 
 # The length of a list that is never worth passing.
@@ -63,10 +64,6 @@ def rule_heading(name: str, harm: Harm) -> str:
     """The harm is the problem's, and must not be read as that of the fix."""
     lead = "if left, the problem " if harm in (Harm.REPLACES, Harm.DISRUPTS) else ""
     return f"**Rule {code(name)}** ({lead}{HARMS[harm]})"
-
-
-def series(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 def gathered(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, ...], list[str]]:

@@ -40,6 +40,9 @@ class Coverage:
     def covers(self, other: "Coverage") -> bool:
         return self.inputs >= other.inputs and self.limits <= other.limits
 
+    def adding(self, words: Iterable[str]) -> "Coverage":
+        return Coverage(self.inputs | digests(words), self.limits)
+
 
 @dataclass(frozen=True, slots=True)
 class Marker:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codemod.bot.errors import BotError
 from codemod.bot.evidence import PlanLine
-from codemod.bot.marker import Coverage, digests
+from codemod.bot.marker import Coverage
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Backlog, Proposal, Scan, Unproposed, place_digest
 from codemod.bot.scan_adoption import ADOPT, adoptions, change_key
@@ -15,6 +15,7 @@ from codemod.bot.survey import Checks, Survey, lacks_terraform, roots_of, withou
 from codemod.engine import FindingKey, Harm, Origin, Outcome, ReportedFinding, RuleInfo, run
 from codemod.engine.plans.account import Fate, account
 from codemod.errors import UsageError
+from codemod.iteration import grouped
 from codemod.verify import verify
 
 
@@ -56,9 +57,8 @@ class _Scanner:
             # A tree without Terraform files gives one error, which says so. Any other leaves a doubt.
             offered = self._offered(inputs)
             return Scan(coverage=offered, complete=len(whole.errors) == 1, backlog=Backlog(offered=offered))
-        groups: dict[str, list[ReportedFinding]] = {}
-        for finding in sorted(whole.findings, key=lambda f: (not f.applied, list(Harm).index(f.harm))):
-            groups.setdefault(self._group_of(finding), []).append(finding)
+        ordered = sorted(whole.findings, key=lambda f: (not f.applied, list(Harm).index(f.harm)))
+        groups = grouped((self._group_of(finding), finding) for finding in ordered)
         proposals, errors = [], list(whole.errors)
         for name, findings in groups.items():
             keys = {finding.key for finding in findings if finding.applied}
@@ -99,9 +99,8 @@ class _Scanner:
         return ScanInputs(self._tree, operator, self._settings, whole, unplanned, unapplied, is_verified)
 
     def _offered(self, inputs: ScanInputs) -> Coverage:
-        offered = inputs.offered()
         words = [ADOPT, *[f"applied {ADOPT}"] * bool(self._settings.applied)] if self._options.adopt else []
-        return replace(offered, inputs=offered.inputs | digests(words))
+        return inputs.offered().adding(words)
 
     def _backlog(
         self, whole: Outcome, inputs: ScanInputs, proposed: Collection[FindingKey], adopted: Collection[str]

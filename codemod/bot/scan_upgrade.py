@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from codemod.bot.marker import Coverage, digests
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Backlog, Kind, Proposal, Scan
 from codemod.bot.scan_inputs import ScanInputs
 from codemod.bot.survey import Survey, lacks_terraform, without_tree
 from codemod.engine import Outcome, Settings
-from codemod.engine.results import Move, Stage, Todo, TodoKind
+from codemod.engine.results import Move, Stage, TodoKind
 from codemod.upgrade import upgrade
 from codemod.verify import Verification
 from codemod.verify.upgrades import Plans, verify_upgrade
@@ -31,8 +30,8 @@ def scan_upgrade(survey: Survey, to: int, plain: Backlog) -> Scan:
         *["applied upgrade"] * bool(settings.applied),
         *["unsafe upgrade"] * settings.unsafe_fixes,
     ]
-    offered = _joined(inputs.offered(with_rules=False), words)
-    backlog = replace(plain, offered=_joined(plain.offered, words))
+    offered = inputs.offered(with_rules=False).adding(words)
+    backlog = replace(plain, offered=plain.offered.adding(words))
     if lacks_terraform(outcome):
         return Scan(coverage=offered, complete=len(outcome.errors) == 1, backlog=backlog)
     moves = [_portable(survey, move) for move in outcome.moves]
@@ -51,7 +50,7 @@ def scan_upgrade(survey: Survey, to: int, plain: Backlog) -> Scan:
             backlog,
             blockers=blockers,
             unseen=survey.unseen(outcome),
-            needed=_joined(backlog.needed, [purpose] * bool(blockers)),
+            needed=backlog.needed.adding([purpose] * bool(blockers)),
         ),
         requires_modules=outcome.coverage.is_required,
     )
@@ -89,17 +88,11 @@ def _proposal(
 
 
 def _portable(survey: Survey, move: Move) -> Move:
-    def portable(todo: Todo) -> Todo:
-        return todo._replace(message=without_tree(todo.message, survey.tree))
-
-    return move._replace(checklist=tuple(map(portable, move.checklist)))
+    todos = (todo._replace(message=without_tree(todo.message, survey.tree)) for todo in move.checklist)
+    return move._replace(checklist=tuple(todos))
 
 
 def _why_stuck(survey: Survey, move: Move) -> str:
     first = next((todo for todo in move.checklist if todo.kind in _HOLDING), None)
     why = f" {survey.view.place(first.path, first.line)}: {first.message}" if first else ""
     return f"{survey.view.path(move.roots[0])} {move.title}, and there is nothing to propose.{why}"
-
-
-def _joined(coverage: Coverage, words: list[str]) -> Coverage:
-    return replace(coverage, inputs=coverage.inputs | digests(words))

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codemod.bot.edits import Edit, EditedPlace, Verb
-from codemod.bot.layout import series
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Kind, Proposal
 from codemod.engine import Harm
 from codemod.engine.conventions import Conventions, fill
 from codemod.engine.results import Move, Stage
+from codemod.rules.finding import series
 
 # With a prefix such as "fix(terraform): ", a subject stays within commitlint's 100 characters.
 _LONGEST_SUMMARY = 76

@@ -1,6 +1,6 @@
 """What a rule yields, and how it says that there is no fix."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -96,4 +96,8 @@ def listed(names: Iterable[str]) -> str:
     unique = list(dict.fromkeys(names))
     if len(unique) > MOST_LISTED + 1:
         unique[MOST_LISTED:] = [f"{len(unique) - MOST_LISTED} more"]
-    return " and ".join(filter(None, (", ".join(unique[:-1]), *unique[-1:])))
+    return series(unique)
+
+
+def series(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import BotError, ForgeError
@@ -21,6 +21,7 @@ _STATES = {"active": RequestState.OPEN, "abandoned": RequestState.CLOSED, "compl
 class AzureDevOps(Forge):
     body_limit = 4_000
     has_work_items = True
+    closing: ClassVar[Params] = {"status": "abandoned"}
 
     def git_authorization(self) -> str:
         token = self.server.token
@@ -28,13 +29,6 @@ class AzureDevOps(Forge):
         if is_jwt or self.server.token_source == "SYSTEM_ACCESSTOKEN":
             return f"Bearer {token}"
         return super().git_authorization()
-
-    def edit(
-        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
-    ) -> None:
-        changes = {"description": body, "status": "abandoned"} if close else {"description": body}
-        changes |= {"title": title} if title else {}
-        self.client.write("PATCH", f"{self._requests_path(repository)}/{request.number}", changes)
 
     def repositories(self, organisation: str) -> Iterator[Repository]:
         scope = organisation.split("/")

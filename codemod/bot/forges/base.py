@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from codemod.bot.client import Client, Clock, Manners
+from codemod.bot.client import Client, Clock, Manners, Params
 from codemod.bot.errors import BotError, ForgeError
 from codemod.bot.marker import BRANCH_PREFIX
 from codemod.bot.remote import Remote
@@ -101,6 +101,10 @@ class Forge(ABC):
     # In UTF-16 code units, the strictest way in which a forge counts.
     body_limit: ClassVar[int]
     has_work_items: ClassVar[bool] = False
+    # How a request is edited: the HTTP method, the field for its body, and the change that closes it.
+    edit_method: ClassVar[str] = "PATCH"
+    body_field: ClassVar[str] = "description"
+    closing: ClassVar[Params]
 
     def __init__(self, server: Server, clock: Clock) -> None:
         self.server = server
@@ -144,6 +148,14 @@ class Forge(ABC):
         opened = self._open(repository, new)
         return opened.but(*self._involve(repository, opened.number, new.reviewers, new.assignees))
 
+    def edit(
+        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
+    ) -> None:
+        """Replace the body and, in the same call, retitle or close the request if asked."""
+        changes = {self.body_field: body, **(self.closing if close else {})}
+        changes |= {"title": title} if title else {}
+        self.client.write(self.edit_method, f"{self._requests_path(repository)}/{request.number}", changes)
+
     def _open(self, repository: Repository, new: NewRequest) -> Opened:
         return self._create(repository, new, {})
 
@@ -157,12 +169,6 @@ class Forge(ABC):
 
         item = self.client.create(self._requests_path(repository), self._payload(new) | more, look_up)
         return Opened(*self._identify(repository, item))
-
-    @abstractmethod
-    def edit(
-        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
-    ) -> None:
-        """Replace the body and, in the same call, retitle or close the request if asked."""
 
     @abstractmethod
     def _involve(

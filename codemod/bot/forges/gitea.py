@@ -45,12 +45,7 @@ class Gitea(Hub):
             yield from self.client.pages(self._requests_path(repository), {"state": "closed", **self.page})
 
     def _payload(self, new: NewRequest) -> dict[str, Any]:
-        return {
-            "head": new.branch,
-            "base": new.base,
-            "title": f"WIP: {new.title}" if new.is_draft else new.title,
-            "body": new.body,
-        }
+        return super()._payload(new) | ({"title": f"WIP: {new.title}"} if new.is_draft else {})
 
     def _label_id(self, repository: Repository, name: str) -> int:
         """Gitea takes labels by number, and does not make them on demand as the other forges do."""

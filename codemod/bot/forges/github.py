@@ -69,10 +69,4 @@ class GitHub(Hub):
             yield from self.client.pages(self._requests_path(repository), params)
 
     def _payload(self, new: NewRequest) -> dict[str, Any]:
-        return {
-            "head": new.branch,
-            "base": new.base,
-            "title": new.title,
-            "body": new.body,
-            "draft": new.is_draft,
-        }
+        return super()._payload(new) | {"draft": new.is_draft}

@@ -1,7 +1,7 @@
 """GitLab.com and self-managed GitLab."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
@@ -20,13 +20,8 @@ _STATES = {
 
 class GitLab(Forge):
     body_limit = 1_000_000
-
-    def edit(
-        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
-    ) -> None:
-        changes = {"description": body, "state_event": "close"} if close else {"description": body}
-        changes |= {"title": title} if title else {}
-        self.client.write("PUT", f"{self._requests_path(repository)}/{request.number}", changes)
+    edit_method = "PUT"
+    closing: ClassVar[Params] = {"state_event": "close"}
 
     def repositories(self, organisation: str) -> Iterator[Repository]:
         own: Params = {"include_subgroups": "true", "with_shared": "false", **_PAGE}

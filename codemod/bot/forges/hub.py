@@ -7,20 +7,15 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Params
 from codemod.bot.errors import BotError, ForgeError
-from codemod.bot.forges.base import Forge, Name, Repository, Request, RequestState, caveat
+from codemod.bot.forges.base import Forge, Name, NewRequest, Repository, Request, RequestState, caveat
 from codemod.bot.remote import Remote, reported_remote, url_path
 
 
 class Hub(Forge):
     # Asks for the largest page.
     page: ClassVar[Params]
-
-    def edit(
-        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
-    ) -> None:
-        changes = {"body": body, "state": "closed"} if close else {"body": body}
-        changes |= {"title": title} if title else {}
-        self.client.write("PATCH", f"{self._requests_path(repository)}/{request.number}", changes)
+    body_field = "body"
+    closing: ClassVar[Params] = {"state": "closed"}
 
     def repositories(self, organisation: str) -> Iterator[Repository]:
         try:
@@ -86,6 +81,9 @@ class Hub(Forge):
             body=item.get("body") or "",
             title=item.get("title") or "",
         )
+
+    def _payload(self, new: NewRequest) -> dict[str, Any]:
+        return {"head": new.branch, "base": new.base, "title": new.title, "body": new.body}
 
     def _involve(
         self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]

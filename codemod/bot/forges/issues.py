@@ -36,6 +36,7 @@ class Tracker(ABC):
         self._client = forge.client
         self._repository = repository
         self._title = title
+        self._path = f"{repository.api_path}/issues"
 
     def own(self, *, is_open: bool) -> Iterator[Issue]:
         """At least these issues, the newest first. Never a stranger's, who could rewrite it at any time."""
@@ -70,14 +71,12 @@ class _HubIssues(Tracker):
 
     def edit(self, issue: Issue, body: str, *, is_open: bool) -> None:
         state = {} if is_open == issue.is_open else {"state": "open" if is_open else "closed"}
-        self._client.write(
-            "PATCH", f"{self._repository.api_path}/issues/{issue.number}", {"body": body, **state}
-        )
+        self._client.write("PATCH", f"{self._path}/{issue.number}", {"body": body, **state})
 
     def _own_items(self, *, is_open: bool) -> Iterator[Any]:
         params = {"state": "open" if is_open else "closed", **self.query}
         params |= {self.by_author: self._login} if self._login else {}
-        for item in self._client.pages(f"{self._repository.api_path}/issues", params):
+        for item in self._client.pages(self._path, params):
             if item.get("pull_request") is None and (author := item.get("user")):
                 is_own = author["login"] == self._login if self._login else self._is_insider(author)
                 if is_own:
@@ -100,7 +99,7 @@ class _HubIssues(Tracker):
         return Issue(item["number"], item.get("html_url"), item["state"] == "open", _head(item.get("body")))
 
     def _creation(self, body: str) -> tuple[str, Any]:
-        return f"{self._repository.api_path}/issues", {"title": self._title, "body": body}
+        return self._path, {"title": self._title, "body": body}
 
 
 class _GitHubIssues(_HubIssues):
@@ -128,8 +127,7 @@ class _GiteaIssues(_HubIssues):
 class _GitLabIssues(Tracker):
     def edit(self, issue: Issue, body: str, *, is_open: bool) -> None:
         state = {} if is_open == issue.is_open else {"state_event": "reopen" if is_open else "close"}
-        path = f"{self._repository.api_path}/issues/{issue.number}"
-        self._client.write("PUT", path, {"description": body, **state})
+        self._client.write("PUT", f"{self._path}/{issue.number}", {"description": body, **state})
 
     def _own_items(self, *, is_open: bool) -> Iterator[Any]:
         params: Params = {
@@ -137,7 +135,7 @@ class _GitLabIssues(Tracker):
             "scope": "created_by_me",
             "per_page": 100,
         }
-        return self._client.pages(f"{self._repository.api_path}/issues", params)
+        return self._client.pages(self._path, params)
 
     def _issue(self, item: Any) -> Issue:
         return Issue(
@@ -145,7 +143,7 @@ class _GitLabIssues(Tracker):
         )
 
     def _creation(self, body: str) -> tuple[str, Any]:
-        return f"{self._repository.api_path}/issues", {"title": self._title, "description": body}
+        return self._path, {"title": self._title, "description": body}
 
 
 class _WorkItems(Tracker):
