@@ -1,6 +1,5 @@
 """Reads the files of a revision from git's objects, with no checkout."""
 
-import hashlib
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -90,6 +89,8 @@ class Revision:
 
     def holds(self, path: Path, data: bytes) -> bool:
         """Whether the file has these bytes, but for line ends. It starts no process."""
+        import hashlib
+
         stored = self.entries(path.parent).get(path.name, "")
         algorithm = "sha256" if len(stored) == 64 else "sha1"
         blobs = (b"blob %d\0%b" % (len(each), each) for each in (data, data.replace(b"\r\n", b"\n")))

@@ -7,7 +7,6 @@ Terraform would, raises `FunctionError` where Terraform would fail, or raises `U
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from . import csv_text, encodings, formats, lists, networks, numbers, patterns, strings
 from .primitives import FunctionError, Unsupported, checked, to_bool, to_number, to_string
 
 __all__ = ["SET_RESULTS", "FunctionError", "Unsupported", "by_name", "to_bool", "to_number", "to_string"]
@@ -18,6 +17,8 @@ SET_RESULTS = frozenset({"setintersection", "setsubtract", "setunion"})
 @cache
 def by_name() -> Mapping[str, Callable[..., object]]:
     """Every function."""
+    from . import csv_text, encodings, formats, lists, networks, numbers, patterns, strings
+
     return {
         name: checked(name, function)
         for topic in (csv_text, encodings, formats, lists, networks, numbers, patterns, strings)
