@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 from types import ModuleType
 
-import codemod
+import codemod.api
 
 INTRODUCTION = """\
 # Python API
@@ -104,7 +104,7 @@ def _entry(name: str, module: ModuleType, node: ast.stmt | None) -> Iterator[str
 
 
 def render() -> str:
-    found = {name: definition(codemod, name) for name in sorted(codemod.__all__, key=str.lower)}
+    found = {name: definition(codemod.api, name) for name in sorted(codemod.__all__, key=str.lower)}
     paragraphs = []
     for package, title in SECTIONS.items():
         paragraphs.append(f"## {title}")

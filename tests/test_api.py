@@ -7,6 +7,7 @@ import pytest
 
 import codemod
 import codemod.adopt
+import codemod.api
 import codemod.rules
 import codemod.rules.ids
 import codemod.rules.rows.blocks
@@ -32,7 +33,7 @@ def test_the_reference_is_current(update_golden):
 
 
 def test_every_public_name_is_described():
-    assert [name for name in codemod.__all__ if not description(*definition(codemod, name))] == []
+    assert [name for name in codemod.__all__ if not description(*definition(codemod.api, name))] == []
 
 
 @pytest.mark.parametrize("package", [codemod, codemod.rules], ids=lambda package: package.__name__)

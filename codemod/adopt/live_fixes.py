@@ -132,9 +132,9 @@ def desired_value(drift: Drift, change: AttributeChange) -> DesiredValue:
         raise Refusal("the provider requires it, so it cannot be left out of the code")
     desired = live_value(drift.instance, change)
     if member and member.is_set:
-        return replace(desired, ordered=False)
+        return desired._replace(ordered=False)
     if change.partial:
-        return replace(desired, data=_spliced(drift.instance.at(change.path), change), ordered=True)
+        return desired._replace(data=_spliced(drift.instance.at(change.path), change), ordered=True)
     return desired
 
 

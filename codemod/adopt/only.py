@@ -127,7 +127,7 @@ def with_named_keys(plan: Plan, selectors: Sequence[Selector]) -> Plan:
     if not any(selector.path for selector in selectors):
         return plan
     resources = (
-        replace(each, changes=tuple(_vouched(each, change, selectors) for change in each.changes))
+        each._replace(changes=tuple(_vouched(each, change, selectors) for change in each.changes))
         for each in plan.resources
     )
     return replace(plan, resources=tuple(resources))

@@ -200,7 +200,7 @@ def _run(
         jobs = options.overrides.jobs or cores()
         if jobs == 1 or len(targets) <= 1:
             return _in_turn(targets, partial(_visit, policy, partial(scan, options), clock), progress)
-        single = replace(options, overrides=replace(options.overrides, jobs=1))
+        single = replace(options, overrides=options.overrides._replace(jobs=1))
         workers = stack.enter_context(closing(Workers(jobs, single)))
         # Twice as many threads as scans, since much of a visit is spent waiting for the forge.
         work = partial(_visit, policy, partial(brake.around, workers.scan), clock)

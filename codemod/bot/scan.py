@@ -193,4 +193,4 @@ class _Scanner:
         if not any(table["name"] == rule.name for table in own):
             return rule
         cause = f"{rule.doc.cause} See `{rule.doc.link}`." if rule.doc.link else rule.doc.cause
-        return replace(rule, doc=replace(rule.doc, cause=cause, link=""))
+        return rule._replace(doc=replace(rule.doc, cause=cause, link=""))

@@ -78,7 +78,7 @@ def _adopt(survey: Survey, inputs: ScanInputs, root: Path, wanted: Mapping[str, 
     seen = replace(
         whole,
         groups=part.groups,
-        findings=tuple(replace(f, fix=f.fix and replace(f.fix, applied=False)) for f in whole.findings),
+        findings=tuple(replace(f, fix=f.fix and f.fix._replace(applied=False)) for f in whole.findings),
         planned=tuple(replace(change, settled=change_key(change) in settled) for change in whole.planned),
     )
     completed = survey.completed(proposal, seen, {finding.key for finding in whole.applied})

@@ -50,7 +50,7 @@ class Location:
 
 def check_options(options: ScanOptions, *, fleet: bool) -> None:
     """Refuse at once what would fail in every repository. Raises UsageError."""
-    settings = load_settings([], replace(options.overrides, var_files=()))
+    settings = load_settings([], options.overrides._replace(var_files=()))
     if options.upgrade is not None:
         from codemod.upgrade.upgrading import check_target
 
@@ -66,7 +66,7 @@ def operator_settings(options: ScanOptions, location: Location) -> Settings:
     var_files = tuple(
         inner if (inner := location.inside(path)).is_file() else path for path in overrides.var_files
     )
-    overrides = replace(overrides, var_files=var_files, exclude=(), boundary=location.tree)
+    overrides = overrides._replace(var_files=var_files, exclude=(), boundary=location.tree)
     settings = (
         _with_config(overrides, overrides.config, location)
         if overrides.config
@@ -86,7 +86,7 @@ def _with_config(overrides: Overrides, config: Path, location: Location) -> Sett
     try:
         with os.fdopen(handle, "wb") as copy:
             copy.write(config.read_bytes())
-        return replace(load_settings([], replace(overrides, config=Path(name))), source=config)
+        return replace(load_settings([], overrides._replace(config=Path(name))), source=config)
     finally:
         Path(name).unlink()
 
@@ -127,7 +127,7 @@ def _conventions(operator: Conventions, own: Conventions) -> Conventions:
                 f'tfmend.toml: [pr] {key} has "{found[0]}". A repository\'s own template may not '
                 f"mention people, refer to issues or hold a link. Pass it as --{key}, or in --config."
             )
-    return replace(merged, dashboard=False) if own.dashboard is False else merged
+    return merged._replace(dashboard=False) if own.dashboard is False else merged
 
 
 def admitted_rules(operator: Settings, settings: Settings) -> list[str]:

@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.cli.options import InputOptions, PathCommand
 from codemod.cli.output import progress_bar
@@ -17,8 +18,7 @@ from codemod.plan import Plan, PlanError
 STDIN = "-"
 
 
-@dataclass(frozen=True, slots=True)
-class RunInputs:
+class RunInputs(NamedTuple):
     paths: Sequence[Path]
     settings: Settings
     plans: Sequence[tuple[Path | None, Plan]]

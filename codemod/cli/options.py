@@ -7,7 +7,7 @@ last base class first.
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -189,8 +189,10 @@ class RuleOptions(InputOptions):
         # An unset shell variable must not select every rule.
         if self.select and not _names(self.select):
             raise UsageError("--select needs the name of a rule. `tfmend rules` lists them.")
-        return replace(
-            super().overrides(), select=_names(self.select), ignore=_names(self.ignore), jobs=self.jobs
+        return (
+            super()
+            .overrides()
+            ._replace(select=_names(self.select), ignore=_names(self.ignore), jobs=self.jobs)
         )
 
 

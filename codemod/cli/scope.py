@@ -44,7 +44,7 @@ class ScopedCommand(PathCommand):
             raise UsageError("--since needs a git revision, such as origin/main.")
         inputs = load_inputs(self)
         known = self._read_baseline(self.baseline, inputs) if self.baseline else None
-        return replace(inputs, settings=replace(inputs.settings, since=self.since, baseline=known))
+        return inputs._replace(settings=replace(inputs.settings, since=self.since, baseline=known))
 
     def record_findings(self) -> int:
         """Write the baseline. Raises UsageError."""

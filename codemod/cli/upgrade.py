@@ -1,6 +1,6 @@
 """The command `upgrade`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
@@ -31,7 +31,7 @@ class UpgradeCommand(TerraformOptions, PathCommand):
 
     def overrides(self) -> Overrides:
         # `unsafe-fixes` in tfmend.toml is about drift. It must not raise a version over what blocks it.
-        return replace(super().overrides(), jobs=self.jobs, unsafe_fixes=bool(self.unsafe_fixes))
+        return super().overrides()._replace(jobs=self.jobs, unsafe_fixes=bool(self.unsafe_fixes))
 
     def run(self) -> int:
         verifying = self.verify_options()

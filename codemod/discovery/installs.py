@@ -39,7 +39,7 @@ class Downloader(Protocol):
     def progress(self) -> AbstractContextManager[Callable[[int, int], None] | None]: ...
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class _Remote:
     """A call of a module that is not local, and what has been found for it."""
 

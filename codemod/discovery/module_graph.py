@@ -24,7 +24,7 @@ STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 _CLUES = frozenset({"backend", "cloud", "module", "provider", "variable", "file", *DECODERS, *STATE_READERS})
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class ModuleSummary:
     """What one pass over a module's bytes shows, and what it is then found to be joined to."""
 

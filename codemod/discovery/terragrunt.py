@@ -147,14 +147,14 @@ class Units:
         documents = [config.document for config in configs] or [self._document(file)]
         call = UnseenCall(file, 1, ANY_TEXT, "its source is not known", words=_words(documents))
         if not configs or not parses(documents[0]):
-            return [replace(each, words=call.words) for each in probable_calls(documents[0])] or [call]
+            return [each._replace(words=call.words) for each in probable_calls(documents[0])] or [call]
         with suppress(ParseError):
             for config in configs:
                 for block in config.blocks("terraform"):
                     if source := _value(block.body, "source"):
                         line = Site(config.document, source).line if config is configs[0] else 1
                         pattern = self._evaluator(config, configs).pattern(source)
-                        return [replace(call, line=line, source=pattern)] if ANY_TEXT in pattern else []
+                        return [call._replace(line=line, source=pattern)] if ANY_TEXT in pattern else []
             # An include that is not followed may hold the source.
             return [call] if unseen else []
         return [call]

@@ -29,7 +29,7 @@ class Problem(NamedTuple):
     cause: str
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Folder:
     path: Path
     # Only the files that matter to Terraform, Terragrunt or git.

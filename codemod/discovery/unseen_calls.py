@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.output_reads import EVERY_OUTPUT, Read, reads
@@ -37,8 +37,7 @@ _DEEPEST_TEMPLATE = 6
 _META_ARGUMENTS = frozenset({"count", "depends_on", "for_each", "providers", "source", "version"})
 
 
-@dataclass(frozen=True, slots=True)
-class UnseenCall:
+class UnseenCall(NamedTuple):
     file: Path
     line: int
     # With ANY_TEXT for what is not known.

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter
 
@@ -123,7 +122,7 @@ def _value_region(document: Document, entry: Attribute | ObjectItem, style: File
         return None
     if "\n" in text[entry.start : value.start]:
         return None
-    style = replace(style, margin=margin)
+    style = style._replace(margin=margin)
     return Region.of(text, value.start, value.end, style, f"{margin}_ = ", line_end[0].lstrip(","))
 
 

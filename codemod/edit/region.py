@@ -60,7 +60,7 @@ class Addition(NamedTuple):
     comment: str | None = None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Region:
     """Stands for original[start:end]. `origins` has an entry for each character of its present text."""
 

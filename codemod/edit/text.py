@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
 from operator import attrgetter
+from typing import NamedTuple
 
 from codemod.edit.splices import Splice, spliced
 from codemod.syntax import Attribute, Block, Document, Node, Token, trivia
@@ -29,7 +30,7 @@ _NEIGHBOURS = 20
 _STEPS = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class CodeLine:
     """`end` is where the line end starts, and `next` where the next line does."""
 
@@ -112,8 +113,7 @@ def normalize(code: str, is_json: bool = False) -> tuple[str, ...]:
 _START = attrgetter("start")
 
 
-@dataclass(frozen=True, slots=True)
-class FileStyle:
+class FileStyle(NamedTuple):
     newline: str = "\n"
     # One level of indent.
     unit: str = "  "

@@ -20,7 +20,7 @@ _STALE_SECONDS = 3600
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class _StagedFile:
     path: Path
     real: Path

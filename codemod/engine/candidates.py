@@ -25,7 +25,7 @@ class Impossible(NamedTuple):
     reason: str
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Candidate:
     rule: Rule
     finding: Finding

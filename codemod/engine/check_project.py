@@ -45,7 +45,7 @@ def check_project(job: Job, task: Task) -> Outcome:
     units = [config.remote.call for config in task.project.configs if config.remote]
     if (task.project.installed or units) and any(LIMIT_PASSED in error.message for error in outcome.errors):
         # Code that the user cannot change must not fail the run.
-        alone = _checked(job, replace(task, project=_without_copies(task.project)))
+        alone = _checked(job, task._replace(project=_without_copies(task.project)))
         if len(alone.errors) < len(outcome.errors):
             reason = "the installed modules of its project grow too large to follow"
             calls = (*units, *(each.call for each in task.project.installed.values()))
@@ -86,7 +86,7 @@ def _with_other_rules(outcome: Outcome, job: Job, task: Task) -> Outcome:
     wider = replace(job, settings=replace(job.settings, select=(ALL, *select)), accept=None)
     # Discovery looked only for the words of the selected rules.
     words = task.project.keywords.union(*(rule.keywords for rule in wider.rules))
-    task = replace(task, project=replace(task.project, keywords=words))
+    task = task._replace(project=replace(task.project, keywords=words))
     whole = _ProjectCheck(wider, FixLoop(first_pass(wider, task))).outcome()
     ours = {rule.name for rule in job.rules}
     others = {
@@ -236,7 +236,7 @@ def read_errors(job: Job, first: CheckPass, last: CheckPass) -> tuple[list[Repor
     disk, errors, notes = first.sources.disk, [], []
     for path, cause in (*first.workspace.errors.items(), *last.workspace.errors.items()):
         real = disk.real(path)
-        error = replace(read_error(path, cause, Quoting(confidential(first.workspace))), path=real)
+        error = read_error(path, cause, Quoting(confidential(first.workspace)))._replace(path=real)
         names = disk.names(real) or [real]
         if real in disk.project.editable or any(name.parent in first.policy.open_folders for name in names):
             errors.append(error)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codemod.errors import UsageError, did_you_mean
 
@@ -15,8 +15,7 @@ _MOST_NAMES = 15
 _LONGEST_TITLE = 150
 
 
-@dataclass(frozen=True, slots=True)
-class Conventions:
+class Conventions(NamedTuple):
     """What is empty has not been set."""
 
     # Templates.

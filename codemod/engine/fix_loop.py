@@ -88,7 +88,7 @@ class Batch:
         return faults or {suspects[-1]: problem}
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class LoopResult:
     last: CheckPass
     # The fixes that are in the text, each as it stood when it was last wanted.

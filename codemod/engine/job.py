@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.discovery import PathPatterns
 from codemod.discovery.probes import Keywords
@@ -20,8 +21,7 @@ from codemod.terraform import Model, Project
 Ask = Callable[[ReportedFinding, Sequence[FileChange]], bool]
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(NamedTuple):
     project: Project
     # Those of the job's plans that came from it, by position.
     plans: tuple[int, ...] = ()

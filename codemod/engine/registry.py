@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
@@ -24,8 +23,7 @@ UPGRADE = "upgrade"
 _RULE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
 
 
-@dataclass(frozen=True, slots=True)
-class Registry:
+class Registry(NamedTuple):
     # By name, in order of name.
     transforms: Mapping[str, Transform]
     knowledge: Knowledge
@@ -131,7 +129,7 @@ def available(settings: Settings) -> Registry:
         if flaw := _flaw(transform, transforms):
             raise UsageError(f"{title}: {flaw}.")
         transforms[transform.name] = transform
-    return replace(registry, transforms=dict(sorted(transforms.items())))
+    return registry._replace(transforms=dict(sorted(transforms.items())))
 
 
 def find_transform(name: str, registry: Registry, where: str = "") -> Transform:

@@ -79,8 +79,7 @@ class ResolvedChange(NamedTuple):
     path: AttributePath
 
 
-@dataclass(frozen=True, slots=True)
-class ReportedFix:
+class ReportedFix(NamedTuple):
     safety: Safety
     effect: str
     paths: tuple[Path, ...]
@@ -129,8 +128,7 @@ class ReportedFinding:
         return self.fix is not None and self.fix.applied
 
 
-@dataclass(frozen=True, slots=True)
-class ReportedError:
+class ReportedError(NamedTuple):
     message: str
     path: Path | None = None
     line: int | None = None
@@ -149,8 +147,7 @@ class Skipped(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class FileChange:
+class FileChange(NamedTuple):
     path: Path
     # None for a new file.
     before: bytes | None
@@ -175,8 +172,7 @@ class Counts:
     baselined: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class RuleInfo:
+class RuleInfo(NamedTuple):
     name: str
     harm: Harm
     doc: Documentation

@@ -110,7 +110,7 @@ def _touched(tasks: Iterable[Task], changes: Changes) -> Iterator[Task]:
     """A plan may show a change that is in no file, so its project stays whole."""
     for task in tasks:
         if project := task.project if task.plans else changes.narrow(task.project):
-            yield replace(task, project=project)
+            yield task._replace(project=project)
 
 
 def _require_applied(job: Job, found: Discovery) -> None:
@@ -154,7 +154,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
         ),
         plan_roots=_plan_roots(parts, job),
         rules=tuple(rule.info for rule in job.rules),
-        coverage=replace(found.coverage.less(set_aside), is_required=job.settings.strict_modules),
+        coverage=found.coverage.less(set_aside)._replace(is_required=job.settings.strict_modules),
         moves=tuple(sorted((move for part in parts for move in part.moves), key=lambda m: m.roots[0].parts)),
     )
 

@@ -25,8 +25,7 @@ class Fetching:
     failures: dict[str, str] = field(default_factory=dict, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Overrides:
+class Overrides(NamedTuple):
     """The shared command-line options. They outrank tfmend.toml; `ignore` and `exclude` add to it."""
 
     config: Path | None = None

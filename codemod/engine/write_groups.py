@@ -105,4 +105,4 @@ def write(outcome: Outcome) -> Outcome:
 
 
 def _unapplied(finding: ReportedFinding) -> ReportedFinding:
-    return replace(finding, fix=finding.fix and replace(finding.fix, applied=False))
+    return replace(finding, fix=finding.fix and finding.fix._replace(applied=False))

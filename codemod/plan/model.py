@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypeAlias
 
@@ -163,8 +163,7 @@ def _index(key: str | int | None) -> str:
     return f"[{quote(key) if isinstance(key, str) else key}]"
 
 
-@dataclass(frozen=True, slots=True)
-class ResourceChange:
+class ResourceChange(NamedTuple):
     address: ResourceAddress
     action: Action
     # Empty unless the action is UPDATE or REPLACE.
@@ -207,7 +206,7 @@ def merge(sightings: Iterable[Sighting], name: str) -> tuple[ResourceChange, ...
                 sighting.line,
             )
         agreed = {key: value for key, value in first.change.live.items() if change.live.get(key) == value}
-        seen[change.address] = Sighting(replace(first.change, live=agreed), first.line)
+        seen[change.address] = Sighting(first.change._replace(live=agreed), first.line)
     return tuple(sighting.change for sighting in seen.values())
 
 

@@ -18,7 +18,7 @@ FEW = 16
 NOTHING_TO_APPLY = "The fix puts the live value in the code. Nothing to apply."
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class BlockEdits:
     """What comes of the desired values of one block."""
 

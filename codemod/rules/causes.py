@@ -99,7 +99,7 @@ class Case(NamedTuple):
     diagnosis: Diagnosis
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Diagnoses:
     """Of the changes in one project's plans."""
 

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -25,8 +24,7 @@ from codemod.terraform.analysis.equality import Equality
 Agrees = Callable[[Instance, AttributePath], bool]
 
 
-@dataclass(frozen=True, slots=True)
-class DesiredValue:
+class DesiredValue(NamedTuple):
     """A value for a path. A path that ends in an index names a block, and None asks for absence."""
 
     instance: Instance

@@ -192,7 +192,7 @@ def _placed(finding: ReportedFinding, first: ReportedFinding | None) -> Reported
     """Offsets are those of the files as they were read, so a later round has none to give."""
     if finding == first:
         return finding
-    finding = replace(finding, fix=finding.fix and replace(finding.fix, replacements=()))
+    finding = replace(finding, fix=finding.fix and finding.fix._replace(replacements=()))
     return replace(finding, line=first.line, end_line=first.end_line) if first else finding
 
 
@@ -233,7 +233,7 @@ def _merged(earlier: Sequence[ChangeGroup], later: Sequence[ChangeGroup]) -> lis
         linked = [each for each in groups if any(change.path in paths for change in each.changes)]
         changes = {change.path: change for each in linked for change in each.changes}
         for change in group.changes:
-            changes[change.path] = replace(changes.get(change.path, change), after=change.after)
+            changes[change.path] = changes.get(change.path, change)._replace(after=change.after)
         keys = tuple(key for each in (*linked, group) for key in each.keys)
         groups = [each for each in groups if each not in linked]
         groups.append(ChangeGroup(tuple(changes.values()), keys))

@@ -20,9 +20,8 @@ def rule(name="disk", **changes):
 
 
 def fix(base, **changes):
-    return replace(
-        ReportedFix(Safety.SAFE, "Nothing to apply.", (base / "vars.tf",), applied=True), **changes
-    )
+    usual = ReportedFix(Safety.SAFE, "Nothing to apply.", (base / "vars.tf",), applied=True)
+    return usual._replace(**changes)
 
 
 def finding(base, **changes):

@@ -1,7 +1,5 @@
 """Small hops over azurerm's real schema, so that the command is tested apart from the rows."""
 
-from dataclasses import replace
-
 from codemod import Rename, SetAttribute
 from codemod.engine import registry
 from codemod.rules import Hop, Need, UpgradeItem
@@ -41,7 +39,7 @@ TO_5 = (renaming("azurerm_lb_rule", "enable_floating_ip", "floating_ip_enabled")
 
 def install(monkeypatch, to_4=TO_4, to_5=TO_5):
     hops = Hop("azurerm", "4.0.0", "4.74.0", to_4), Hop("azurerm", "5.1.0", "5.2.0", to_5)
-    monkeypatch.setattr(registry, "installed", lambda: replace(INSTALLED(), upgrades=(lambda: hops,)))
+    monkeypatch.setattr(registry, "installed", lambda: INSTALLED()._replace(upgrades=(lambda: hops,)))
 
 
 def resource(type_, *lines, name="x"):

@@ -12,7 +12,7 @@ POSTGRESQL = "azurerm_postgresql_flexible_server"
 DRIVER = "blob_driver_enabled"
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Use:
     """An argument that names a subnet."""
 

@@ -16,7 +16,7 @@ from codemod.terraform import EvaluationLimit, Knowledge, Project, Versions, Wor
 _MOST_NAMED = 4
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class _Contest:
     """The projects that fit one plan best so far, by position, with their fitting roots."""
 

@@ -274,7 +274,7 @@ def _on_one_line(code: str) -> str:
     return " ".join(line.strip() for line in code.split("\n"))
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class _Ensuring:
     """Builds one fix, and keeps track of all that it reaches."""
 

@@ -8,7 +8,7 @@ them on its way. A reference that both reach cannot be changed for the blocks al
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from codemod import syntax
@@ -152,18 +152,18 @@ class ReferenceIndex:
         parent = outer.node
         if isinstance(parent, syntax.ObjectItem) and node is parent.value and outer.parent:
             for item in _items(outer.parent):
-                yield from self._foreign(replace(cursor, place=item))
+                yield from self._foreign(cursor._replace(place=item))
         elif isinstance(parent, Attribute) and cursor.holder and cursor.holder.kind == "module":
             yield from self._other_inputs(cursor, cursor.holder, parent.name)
         elif isinstance(parent, syntax.Call) and parent.name == "lookup" and node in parent.arguments[2:]:
             table = outer.child(parent.arguments[0])
-            yield from self._foreign(replace(cursor, place=table, route=cursor.route.under(None)))
+            yield from self._foreign(cursor._replace(place=table, route=cursor.route.under(None)))
         elif node in (alternatives := _alternatives(parent)):
             for other in alternatives:
-                yield from self._foreign(replace(cursor, place=outer.child(other)))
+                yield from self._foreign(cursor._replace(place=outer.child(other)))
         elif isinstance(parent, syntax.Call) and parent.name == "lookup" and node is parent.arguments[0]:
             for default in parent.arguments[2:] if not cursor.route.is_at_attribute else ():
-                yield from self._foreign(replace(cursor, place=outer.child(default), route=cursor.route.rest))
+                yield from self._foreign(cursor._replace(place=outer.child(default), route=cursor.route.rest))
 
     def _other_inputs(self, cursor: ReaderCursor, call: Declaration, name: str) -> Iterator[ReaderCursor]:
         workspace, variable = self._workspace, self._input(call, name)
@@ -210,10 +210,10 @@ class ReferenceIndex:
         elif isinstance(node, syntax.Object):
             for item, value in zip(node.items, _items(place), strict=True):
                 if not route.is_at_attribute or item.name in (None, route.steps[0]):
-                    yield from self._foreign(replace(cursor, place=value, route=route.rest))
+                    yield from self._foreign(cursor._replace(place=value, route=route.rest))
         elif isinstance(node, syntax.Tuple) and len(route.steps) > 1:
             for element in node.items:
-                yield from self._foreign(replace(cursor, place=place.child(element), route=route.rest))
+                yield from self._foreign(cursor._replace(place=place.child(element), route=route.rest))
         elif not isinstance(node, syntax.Literal) and (cursor.module, node) not in self._reached:
             yield cursor
 

@@ -7,7 +7,7 @@ functions. With each expression goes a route: the steps from its value to the at
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -63,7 +63,7 @@ class Use(NamedTuple):
     names: tuple[str, ...]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Readers:
     # The references that spell the attribute: `a.b`, `a["b"]`, `a[*].b` or `lookup(a, "b")`.
     found: list[Site[Node]] = field(default_factory=list)
@@ -72,8 +72,7 @@ class Readers:
     uses: list[Use] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(NamedTuple):
     # None stands for any element.
     steps: tuple[str | None, ...]
     # How many of the last steps lie inside the resource. Zero once the attribute has been read.
@@ -89,14 +88,13 @@ class Route:
         return Route(self.steps[1:], min(self.own, max(len(self.steps) - 1, 0)))
 
     def under(self, step: str | None) -> Route:
-        return replace(self, steps=(step, *self.steps))
+        return self._replace(steps=(step, *self.steps))
 
 
 _ITSELF = Route((), 0)
 
 
-@dataclass(frozen=True, slots=True)
-class ReaderCursor:
+class ReaderCursor(NamedTuple):
     module: Module
     holder: Declaration | None
     place: Reference
@@ -162,7 +160,7 @@ class ReaderSearch:
     def _bind(self, cursor: ReaderCursor, name: str, scopes: Iterable[Reference], route: Route) -> None:
         for scope in scopes:
             for reference in find(scope, name):
-                self._add(replace(cursor, place=reference, route=route))
+                self._add(cursor._replace(place=reference, route=route))
 
     def _step(self, cursor: ReaderCursor) -> None:
         """From an expression to the one around it."""
@@ -170,7 +168,7 @@ class ReaderSearch:
         if outer is None:
             return
         node, parent, route = cursor.place.node, outer.node, cursor.route
-        up = replace(cursor, place=outer)
+        up = cursor._replace(place=outer)
         if isinstance(parent, Attribute):
             self._arrive(up, parent.name)
         elif isinstance(parent, syntax.GetAttr | syntax.Index) and node is parent.target:
@@ -182,11 +180,11 @@ class ReaderSearch:
         elif isinstance(parent, syntax.For | syntax.TemplateFor) and node is parent.collection:
             self._loop(up, parent)
         elif isinstance(parent, syntax.For) and node is parent.value:
-            self._add(replace(up, route=(route.under(None) if parent.grouped else route).under(None)))
+            self._add(up._replace(route=(route.under(None) if parent.grouped else route).under(None)))
         elif isinstance(parent, syntax.Tuple):
-            self._add(replace(up, route=route.under(None)))
+            self._add(up._replace(route=route.under(None)))
         elif isinstance(parent, syntax.ObjectItem) and node is parent.value:
-            self._add(replace(up, route=route.under(parent.name)))
+            self._add(up._replace(route=route.under(parent.name)))
         elif _passes_on(parent, node):
             self._add(up)
         elif not (route.steps and _tests_for_null(parent)):
@@ -202,7 +200,7 @@ class ReaderSearch:
         elif None in (key, route.steps[0]) or key == route.steps[0]:
             if len(route.steps) == route.own == 1:
                 self._result.found.append(up.place.site)
-            self._add(replace(up, route=route.rest))
+            self._add(up._replace(route=route.rest))
 
     def _splat(self, up: ReaderCursor, splat: syntax.Splat) -> None:
         route, depth = up.route, 0
@@ -215,13 +213,13 @@ class ReaderSearch:
                 step.literal if isinstance(step, syntax.Template) else step if isinstance(step, str) else None
             )
             if not route.steps or (key is None and route.is_at_attribute):
-                return self._compute(replace(up, route=route), may_fail=not route.steps)
+                return self._compute(up._replace(route=route), may_fail=not route.steps)
             if None not in (key, route.steps[0]) and key != route.steps[0]:
                 return None
             if len(route.steps) == route.own == 1:
                 self._result.found.append(up.place.site)
             route = route.rest
-        return self._add(replace(up, route=replace(route, steps=(None,) * depth + route.steps)))
+        return self._add(up._replace(route=route._replace(steps=(None,) * depth + route.steps)))
 
     def _call(self, up: ReaderCursor, call: syntax.Call, position: int) -> None:
         name, route = call.name.removeprefix("core::"), up.route
@@ -237,14 +235,14 @@ class ReaderSearch:
         elif name in _SIFTING and not route.own:
             self._compute(up, may_fail=False)
         elif name in KEEPING or (name, position) == ("lookup", 2):
-            self._add(replace(up, route=route))
+            self._add(up._replace(route=route))
         elif is_container and position == 0 and name in _TAKING_ONE:
             self._select(up, None)
         elif is_container and (name, position) in (("values", 0), ("zipmap", 1)):
-            self._add(replace(up, route=route.rest.under(None)))
+            self._add(up._replace(route=route.rest.under(None)))
         elif is_container and name == "flatten":
             while route.steps[:1] == (None,):
-                self._add(replace(up, route=route))
+                self._add(up._replace(route=route))
                 route = route.rest
         elif not (is_container and name in _COUNTING):
             self._compute(up, may_fail=name not in _TOTAL)
@@ -264,7 +262,7 @@ class ReaderSearch:
     def _lose(self, cursor: ReaderCursor) -> ReaderCursor:
         if cursor.route.own:
             self._result.undecided.append(cursor.place.site)
-        return replace(cursor, route=_ITSELF)
+        return cursor._replace(route=_ITSELF)
 
     def _arrive(self, at: ReaderCursor, name: str) -> None:
         """The value is that of an argument."""

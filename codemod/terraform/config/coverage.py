@@ -1,7 +1,6 @@
 """How many of the module calls under PATH were read, as plain data."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,8 +25,7 @@ class UnseenModule(NamedTuple):
         return self.address == UNIT
 
 
-@dataclass(frozen=True, slots=True)
-class Coverage:
+class Coverage(NamedTuple):
     module_calls: int = 0
     unseen: tuple[UnseenModule, ...] = ()
     # Whether --fetch-modules was given, and whether a download failed, so that another run may see more.
@@ -43,4 +41,4 @@ class Coverage:
     def less(self, unseen: Iterable[UnseenModule]) -> "Coverage":
         """With more calls that turned out not to be read."""
         merged = {(each.path, each.address): each for each in (*unseen, *self.unseen)}
-        return replace(self, unseen=tuple(sorted(merged.values())))
+        return self._replace(unseen=tuple(sorted(merged.values())))

@@ -26,7 +26,7 @@ class Unread(Exception):
         self.is_fault = is_fault
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class DataFiles:
     """Those of one project. All versions of its text share it."""
 

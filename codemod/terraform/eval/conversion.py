@@ -139,7 +139,7 @@ class Converter:
         if given is None:
             missing_key = source.missing_key_at(name)
             given = Value(
-                None, missing_key=missing_key and replace(missing_key, type=missing_key.type or declared.type)
+                None, missing_key=missing_key and missing_key._replace(type=missing_key.type or declared.type)
             )
         else:
             given = _as_unified(given) if source.unified and given.type is None else given

@@ -1,7 +1,7 @@
 """For-expressions, count and for_each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from codemod import syntax
 from codemod.syntax import Site
@@ -107,8 +107,7 @@ def _map(
     return Value({name: group[0] for name, group in groups.items()}, site, inputs=inputs)
 
 
-@dataclass(frozen=True, slots=True)
-class Repeat:
+class Repeat(NamedTuple):
     key: str | int | None
     names: Mapping[str, Value]
     certain: bool = True
@@ -140,8 +139,8 @@ def each_repeats(collection: Value, name: str, budget: Budget) -> list[Repeat]:
     if not collection.known:
         filled = [option for option in collection.options() if not option.is_empty]
         if len(filled) == 1 and filled[0].known:
-            return [replace(repeat, certain=False) for repeat in each_repeats(filled[0], name, budget)]
-        return [replace(disabled_repeat(collection, name), disabled=False)] if filled else []
+            return [repeat._replace(certain=False) for repeat in each_repeats(filled[0], name, budget)]
+        return [disabled_repeat(collection, name)._replace(disabled=False)] if filled else []
     items = collection.items()
     budget.spend(len(items) * STEPS_PER_INSTANCE)
     return [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeAlias, TypeVarTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVarTuple
 
 from codemod.syntax import (
     AttributePath,
@@ -80,8 +80,7 @@ class Unknown:
     not_null: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class MissingKey:
+class MissingKey(NamedTuple):
     """A place that would define the value if it were filled in: an absent key, argument or tfvars entry."""
 
     container: Value | Site[Block] | Document

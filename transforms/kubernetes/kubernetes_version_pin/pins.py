@@ -55,7 +55,7 @@ class Pin(NamedTuple):
         ]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Pinned:
     """One cluster, with the versions that it and its pools set."""
 
