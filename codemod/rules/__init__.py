@@ -20,11 +20,15 @@ from codemod.rules.guard import attribute_read, bypass, managed_twin
 from codemod.rules.ignores import describe, unignored
 from codemod.rules.live_values import DesiredValue, live_value, set_value
 from codemod.rules.plain_data import block_code, holds
+from codemod.rules.repository import CODE, SCRIPTS, Repository, Text, has_word
 from codemod.rules.swaps import Swap, swaps_of
 from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem, UpgradeStep
 from codemod.rules.value_edits import list_edits
 from codemod.terraform import (
+    EvaluationLimit,
     Layers,
+    Project,
+    RootConfig,
     Scope,
     consumers_of_result,
     depends_on,
@@ -45,7 +49,9 @@ from codemod.terraform.eval.filters import entry_alone, may_hold
 from codemod.terraform.eval.requirements import Constraint
 
 __all__ = [
+    "CODE",
     "NOTHING_TO_APPLY",
+    "SCRIPTS",
     "BlockEdits",
     "Cause",
     "CauseRule",
@@ -54,14 +60,19 @@ __all__ = [
     "Diagnosis",
     "EditStatus",
     "Equality",
+    "EvaluationLimit",
     "Hop",
     "Layers",
     "Need",
     "Place",
+    "Project",
+    "Repository",
+    "RootConfig",
     "Scope",
     "Serves",
     "Swap",
     "Symptom",
+    "Text",
     "UpgradeContext",
     "UpgradeItem",
     "UpgradeStep",
@@ -81,6 +92,7 @@ __all__ = [
     "encoded",
     "entry_alone",
     "fitting",
+    "has_word",
     "holds",
     "holds_hidden",
     "holds_unvetted",

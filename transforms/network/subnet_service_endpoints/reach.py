@@ -76,7 +76,8 @@ def _written(text: str) -> Reach:
 
 def _read_from_state(value: Value, scope: Scope, outputs: Outputs) -> list[tuple[Scope, Value]]:
     """Empty unless it is an output that root modules of the repository declare."""
-    state, path = getattr(value.data, "instance", None), getattr(value.data, "path", ())
+    state: Instance | None = getattr(value.data, "instance", None)
+    path: tuple[str | int, ...] = getattr(value.data, "path", ())
     if state and state.type in _STATES and len(path) > 1:
         name, keys = str(path[1]), path[2:]
     elif name := _dependency_output(value, scope):

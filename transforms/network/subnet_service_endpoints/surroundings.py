@@ -8,9 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod import Context, Instance, Value, Workspace
-from codemod.rules import Scope
-from codemod.rules.repository import CODE, SCRIPTS, Repository, Text, has_word
-from codemod.terraform import EvaluationLimit, Project, RootConfig
+from codemod.rules import (
+    CODE,
+    SCRIPTS,
+    EvaluationLimit,
+    Project,
+    Repository,
+    RootConfig,
+    Scope,
+    Text,
+    has_word,
+)
 from transforms.network.subnet_service_endpoints.reach import Reach, reach_of
 from transforms.network.subnet_service_endpoints.routes import ATTACHES, KEYWORDS, Routes, is_policy_on_routes
 from transforms.network.subnet_service_endpoints.steering import STEERS
