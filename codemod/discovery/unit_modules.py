@@ -39,6 +39,7 @@ def _pin(unit: RemoteUnit) -> Pin:
     if registry is None:
         return Pin("", unit.source, "")
     host, path, query = registry.groups()
+    host = host or os.environ.get("TG_TF_DEFAULT_REGISTRY_HOST", "")
     return Pin("", f"{host}/{path}".lstrip("/"), dict(parse_qsl(query)).get("version", unit.version))
 
 

@@ -2,9 +2,14 @@
 
 import base64
 import hashlib
+import threading
+from contextlib import nullcontext
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from codemod.discovery.manifests import Unread
+from codemod.engine.fetching import Fetcher
 from codemod.testing import run_tfmend
 from codemod.testing.commands import commit_all
 from tests.lab.harness.modules import read_files
@@ -210,6 +215,84 @@ def test_a_second_owner_inside_the_module_is_found(root):
     write(root, {UNIT: unit(inputs=""), "plan.txt": text.replace(" -> \n", "\n")})
     cache(root / "prod", {"app/main.tf": code})
     assert [each["rule"] for each in report(root, "--plan", "plan.txt")["findings"]] == ["second-owner"]
+
+
+AKS_CALL = call(
+    "Azure/aks/azurerm", "aks", version='"9.1.0"', resource_group_name='"g"', depends_on="[terraform_data.x]"
+)
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        (AKS_CALL, "In the module's own source, pass a location to module.aks"),
+        (
+            AKS_CALL.replace(
+                "}", 'location = var.region\n}\nvariable "region" {\ntype = string\ndefault = null\n}'
+            ),
+            "input region",
+        ),
+    ],
+    ids=["no input", "an input"],
+)
+def test_a_call_of_azure_aks_inside_the_module_is_reported_once(root, code, advice):
+    write(root, {UNIT: unit(inputs="")})
+    cache(root / "prod", {"app/main.tf": code + 'resource "terraform_data" "x" {}\n'})
+    [found] = report(root, "--select", "aks-module-location,deferred-data-source")["findings"]
+    assert (found["rule"], found["path"], found["fix"]) == ("aks-module-location", UNIT, None)
+    assert advice in found["message"]
+
+
+@pytest.fixture
+def registry(root, tofu, monkeypatch):
+    """The host of a module registry on loopback, which has acme/aks/azurerm 1.2.0."""
+    download = publish(root.parent / "lib", {"app/main.tf": CLUSTER}).format("")
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            rest = self.path.removeprefix("/modules/acme/aks/azurerm/")
+            self.send_response({"versions": 200, "1.2.0/download": 204}.get(rest, 404))
+            self.send_header("X-Terraform-Get", download)
+            self.end_headers()
+            if rest == "versions":
+                self.wfile.write(b'{"modules": [{"versions": [{"version": "1.2.0"}]}]}')
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        host = f"127.0.0.1:{server.server_port}"
+        # Naming the service spares its discovery, which needs TLS.
+        services = f'host "{host}" {{\n  services = {{ "modules.v1" = "http://{host}/modules/" }}\n}}\n'
+        write(root.parent, {"registry.tfrc": services})
+        monkeypatch.setenv("TF_CLI_CONFIG_FILE", str(root.parent / "registry.tfrc"))
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield host
+        server.shutdown()
+
+
+def test_fetching_from_a_registry(root, registry):
+    source = f"tfr://{registry}/acme/aks/azurerm//app?version=1.2.0"
+    write(root, {UNIT: unit(source), "dev/terragrunt.hcl": unit(source.replace("1.2.0", "9.9.9"))})
+    found = report(root, "--fetch-modules", *PIN, command="fix")
+    assert (root / UNIT).read_text("utf-8") == unit(source).replace("1.29.4", "1.29")
+    assert reasons(found) == ["it could not be fetched: unresolvable module version constraint"]
+
+
+def test_a_source_without_a_host_is_one_of_terragrunts_default_registry(root, monkeypatch):
+    asked = []
+
+    def package(self, source, version):
+        asked.append((source.address, version))
+        raise Unread("it is not asked")
+
+    monkeypatch.setattr(Fetcher, "__init__", lambda self, options: vars(self).update(has_failed=False))
+    monkeypatch.setattr(Fetcher, "progress", lambda self: nullcontext())
+    monkeypatch.setattr(Fetcher, "package", package)
+    monkeypatch.setenv("TG_TF_DEFAULT_REGISTRY_HOST", "modules.example.invalid")
+    write(root, {UNIT: unit("tfr:///acme/aks/azurerm?version=1.2.0")})
+    report(root, "--fetch-modules")
+    assert set(asked) == {("modules.example.invalid/acme/aks/azurerm", "1.2.0")}
 
 
 def test_fetching(root, tofu):
