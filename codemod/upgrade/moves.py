@@ -129,7 +129,7 @@ def _of_root(job: Job, journey: Journey, root: Root) -> Iterator[Todo]:
     if root.basis is Basis.ASSUMED and root.stage is not Stage.CURRENT:
         text = (
             f"No constraint or lock file tells its release, so it is taken to be on {provider} {root.start}. "
-            f"If it was last applied with another major, do not keep these edits: name that with {option}."
+            f"If it was last applied with another major, name that with {option} and start again."
         )
         yield Todo(TodoKind.REVIEW, text, root.path)
     if root.major == root.start or root.scope.config.library:

@@ -125,11 +125,25 @@ def test_from_4_to_5_the_plan_is_empty_even_while_a_module_waits(lab_for, previe
     own = "data.azurerm_client_config.own.subscription_id"
     naive = edited(waiting, "hub/main.tf", r"var\.subscription_id", own)
     naive["hub/own.tf"] = b'data "azurerm_client_config" "own" {}\n'
-    results = run(preview, *(Job("plan", each, state) for each in (after, waiting, naive)))
+    # The module is upgraded as a library, which cannot see that its caller waits.
+    library = old.scratch("library")
+    write_files(library, {"main.tf": read_files(CONFIGS / "from-4")["hub/main.tf"]})
+    (library / ".git").mkdir()
+    assert run_tfmend(library, "upgrade", "--to", "5", "--write", "--jobs", "1").exit_code == 0
+    unseen = edited(waiting, "main.tf", r"\n *subscription_id += .*")
+    unseen["hub/main.tf"] = (library / "main.tf").read_bytes()
+    results = run(preview, *(Job("plan", each, state) for each in (after, waiting, naive, unseen)))
     release = "update terraform_data.release: input, output"
     assert_plans(results[0], [])
     assert_plans(results[1], [release])
     assert_plans(results[2], ["replace module.hub.azurerm_eventhub.built: namespace_id", release])
+    assert_plans(results[3], [release])
+
+    moved = edited(
+        edited(unseen, "main.tf", '"second"', '"first"'), "main.tf", r"lower\(module.*", '"another-one"'
+    )
+    [stopped] = run_jobs(preview, [Job("plan", moved, state)])
+    assert "namespace_id has changed" in stopped.error
 
 
 def test_a_type_changes_in_two_steps(lab_for, preview, states):

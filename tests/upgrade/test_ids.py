@@ -1,5 +1,6 @@
 """Which id a name becomes, where a careless trace would give a wrong one."""
 
+import json
 import re
 
 import pytest
@@ -166,6 +167,45 @@ def test_the_id_of_a_zone(root, child, expected, tmp_path):
     [code] = re.findall(r"private_dns_zone_id += (.*)", text)
     assert (BUILT if code.startswith('"/subscriptions/') else code) == expected
     assert "upgraded from azurerm 4 to 5" in report
+
+
+def live(type_, name, path):
+    values = {"id": f"/subscriptions/0/resourceGroups/{path}"}
+    change = {"actions": ["no-op"], "before": values, "after": values}
+    return {"address": f"azurerm_{type_}.{name}", "change": change}
+
+
+IMPORT = 'import {\n  to = azurerm_private_dns_a_record.r\n  id = "x"\n}\n'
+OWN_LIFECYCLE = "lifecycle {\n    ignore_changes = [ttl]\n  }"
+SPELLINGS = {
+    "built": (record('"b.internal"'), None, True),
+    "built, beside another ignore": (record('"b.internal"', more=OWN_LIFECYCLE), None, True),
+    "built, and a plan shows the same": (record('"b.internal"'), "dns", False),
+    "built, and a plan shows another": (record('"b.internal"'), "DNS", True),
+    "traced": (record(NAME), None, False),
+    "traced and imported": (record(NAME) + IMPORT, None, True),
+    "traced, and a plan shows the same": (record(NAME) + IMPORT, "dns", False),
+    "traced, and a plan shows another": (record(NAME), "DNS", True),
+}
+
+
+@pytest.mark.parametrize(("code", "group", "is_ignored"), SPELLINGS.values(), ids=SPELLINGS)
+def test_an_id_is_ignored_where_the_state_may_spell_it_otherwise(code, group, is_ignored, tmp_path):
+    write(tmp_path, ZONE + code)
+    changes = [live("private_dns_zone", "a", "dns/z"), live("private_dns_a_record", "r", f"{group}/z/r")]
+    plan = {"format_version": "1.2", "resource_changes": changes}
+    (tmp_path / "plan.json").write_text(json.dumps(plan), encoding="utf-8")
+    text, report = upgrade(tmp_path, *(("--plan", "plan.json") if group else ()))
+    assert "upgraded from azurerm 4 to 5" in report
+    assert bool(re.search(r"ignore_changes = \[[^]]*private_dns_zone_id", text)) == is_ignored
+    assert text.count("lifecycle") == text.count("postcondition") == is_ignored
+
+
+def test_no_postcondition_is_written_for_a_terraform_that_lacks_them(tmp_path):
+    write(tmp_path, 'terraform {\n  required_version = "~> 1.1.0"\n}\n' + record('"b.internal"'))
+    text, _ = upgrade(tmp_path)
+    assert "ignore_changes" in text
+    assert "postcondition" not in text
 
 
 ACCOUNT = """

@@ -11,7 +11,8 @@ from codemod.rules.finding import Refusal, listed
 from codemod.rules.ids import readers
 from codemod.rules.ids.agreement import agrees, may_be_new
 from codemod.rules.ids.lookups import Code, look_up
-from codemod.rules.ids.places import Lost, Place, has_unseen_callers, provider_of
+from codemod.rules.ids.places import Lost, Place, provider_of
+from codemod.rules.ids.replacement import ignore_edits, why_ignored
 from codemod.rules.ids.table import OWNER, Form, IdRow, IdTable, load_ids
 from codemod.rules.ids.templates import captures, filled, placeholders
 from codemod.rules.ids.tracing import Goal, Tracer
@@ -93,13 +94,18 @@ class Conversion:
             f"An output gives its {name}, which changes from a URL to a Resource Manager id."
             for name in unseen
         ]
+        whole = self._beside_present(code.text)
+        if why := why_ignored(self._context, block, row, form, code):
+            edits += ignore_edits(self._context, block, row.new, whole, why)
+            notes.append(f"It is ignored, because {why}. To move the resource later, use -replace.")
         return UpgradeItem(
             block,
             row.new,
             " ".join((change, *doubts, *notes)),
-            (*code.edits, *self._own_edits(code.text), *edits, *kept),
+            (*code.edits, *self._own_edits(whole), *edits, *kept),
             Need.BLOCKER if doubts else Need.NOTE if notes else Need.EDIT,
-            "" if kept or unseen else row.since,
+            # The old major may have no such id in the state for an ignore to keep.
+            "" if kept or unseen or why or readers.ignored_edits(block, row) else row.since,
         )
 
     def _own_edits(self, code: str) -> list[Edit]:
@@ -108,12 +114,15 @@ class Conversion:
         if present is None:
             first, *others = self._written
             return [Replace(first.at(first.node.value), code), Rename(first, row.new), *map(Remove, others)]
-        if not is_null(present.node):
-            # The code offers both ways, and leaves one of them null.
-            given = operand(code_of(present))
-            name = operand(code_of(next(iter(self._given.values()))))
-            code = f"{name} == null ? {given} : {operand(code)}"
         return [Replace(present, code), *map(Remove, self._written)]
+
+    def _beside_present(self, code: str) -> str:
+        """The code may offer both ways, and leave one of them null."""
+        present = self._block.expression(self._row.new)
+        if present is None or is_null(present.node):
+            return code
+        name = operand(code_of(next(iter(self._given.values()))))
+        return f"{name} == null ? {operand(code_of(present))} : {operand(code)}"
 
     def id(self) -> tuple[Form, Code]:
         for form in self._row.forms:
@@ -179,13 +188,8 @@ class Conversion:
         if code.inputs:
             notes.append(
                 f"The id is looked up by name, unless the caller sets {listed(sorted(code.inputs))}. "
-                "It must if it creates the object in the same apply, or if its call has depends_on."
+                "It must if it creates the object in the same apply."
             )
         elif self._searches(code):
             notes.append("The id is looked up by name, so the object must exist before a plan.")
-        if code.lookups and not code.inputs and has_unseen_callers(self._workspace, self._block.module):
-            notes.append(
-                f"It rests on data.{listed(sorted(code.lookups))}. A caller that calls this module with "
-                "depends_on may leave that unknown in a plan, which then replaces the resource."
-            )
         return notes

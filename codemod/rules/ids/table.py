@@ -45,6 +45,8 @@ class IdRow:
     changing: Mapping[str, str] = field(default_factory=dict)
     # Arguments of other blocks that want the new value of a changing attribute.
     following: Sequence[str] = ()
+    # The old arguments took the group in any case, or not at all, so the state may spell it otherwise.
+    any_case: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,7 @@ def load_ids(path: Path, shared: Path) -> IdTable:
 
 
 def id_row(row: Mapping[str, Any]) -> IdRow:
-    return IdRow(**{**row, "forms": [Form(**form) for form in row["forms"]]})
+    return IdRow(**{**snake_case(row), "forms": [Form(**form) for form in row["forms"]]})
 
 
 def snake_case(table: Mapping[str, Any]) -> dict[str, Any]:
