@@ -77,6 +77,8 @@ class Adaptation:
 
     def _renames(self) -> Iterator[Edit]:
         for old, new in self._arguments.rename.items():
+            if old in self._arguments.drop:
+                continue
             yield from (Rename(site, new) for site in self._written(old))
             if ignores(self._top.site, names := names_of(old)):
                 yield RenameIgnored(self._top.site, indexed(names), indexed((*names[:-1], new)))

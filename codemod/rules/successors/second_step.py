@@ -32,6 +32,8 @@ def second_step(
                 "in a state. Then commit, and run tfmend again with --applied HEAD, or with --plan and a "
                 "new JSON plan."
             )
+            if context.unsafe_fixes:
+                message += " --unsafe-fixes raises the constraints already: take that back until then."
             yield UpgradeItem(removed, f"{type_}.{name}", message, need=Need.APPLY_FIRST)
     if done:
         going = dict.fromkeys(done)

@@ -79,12 +79,24 @@ class SuccessorTable:
 
 def load_successors(path: Path) -> SuccessorTable:
     table = tomllib.loads(path.read_text("utf-8"))
-    types = {type_: TypeRow(type_, **_fields(row)) for type_, row in table["types"].items()}
+    rows = table["types"]
+    types = {type_: TypeRow(type_, **_fields(_whole(row, rows))) for type_, row in rows.items()}
     splits = {
         type_: [SplitRow(type_, block, **_fields(row)) for block, row in rows.items()]
         for type_, rows in table["splits"].items()
     }
     return SuccessorTable(types, splits)
+
+
+def _whole(row: Mapping[str, Any], rows: Mapping[str, Any]) -> dict[str, Any]:
+    """A row that is `like` another type's has that one's fields. Its own `drop` and `ignore` add to them."""
+    whole = dict(rows[row["like"]]) if "like" in row else {}
+    for key, value in row.items():
+        if key in ("drop", "ignore"):
+            whole[key] = [*whole.get(key, ()), *value]
+        elif key != "like":
+            whole[key] = value
+    return whole
 
 
 def _fields(row: Mapping[str, Any]) -> dict[str, Any]:

@@ -71,7 +71,7 @@ class TypeChange:
                 return UpgradeItem(block, "type", message, (Remove(site),), since="0")
             change = f"With {row.only_with}, {change}"
         try:
-            if not (len(row.successors) == 1 if self._prefix else row.id):
+            if not ((len(row.successors) == 1 or row.choose) if self._prefix else row.id):
                 raise Refusal("")
             return self._changed(change)
         except Refusal as refusal:
@@ -110,7 +110,8 @@ class TypeChange:
         edits += [*adaptation.edits(), *self._readers(successor, arguments), *self._references(type_)]
         edits.append(Relabel(block.site, type=type_))
         if self._prefix:
-            return UpgradeItem(block, "type", change, tuple(edits), since=row.since)
+            need = Need.BLOCKER if row.doubt else Need.EDIT
+            return UpgradeItem(block, "type", f"{change} {row.doubt}".strip(), tuple(edits), need, row.since)
         return self._first_step(change, f"{type_}.{block.name}", adaptation, edits)
 
     def _first_step(
@@ -166,7 +167,7 @@ class TypeChange:
             )
             if uses is None or not (uses.found or uses.shared):
                 continue
-            if path not in arguments.rename or uses.shared or len(uses.blocks) > 1:
+            if path not in arguments.rename or path in arguments.drop or uses.shared or len(uses.blocks) > 1:
                 raise Refusal(
                     f"{listed(site.place for site in (*uses.shared, *uses.found))} reads its {path}"
                 )

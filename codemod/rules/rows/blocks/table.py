@@ -8,6 +8,7 @@ from typing import Any
 
 from codemod.iteration import grouped
 from codemod.rules.context import Context
+from codemod.rules.rows.blocks.defaults import KeepValue
 from codemod.rules.rows.blocks.loading import ActionReader
 from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Search
 from codemod.rules.rows.row import Row
@@ -41,6 +42,9 @@ class ChangeTable:
 
     def items(self, context: Context, modules: Iterable[Module]) -> Iterator[UpgradeItem]:
         return self._items(context, modules, lambda action: True)
+
+    def defaults(self, context: Context, modules: Iterable[Module]) -> Iterator[UpgradeItem]:
+        return self._items(context, modules, lambda action: isinstance(action, KeepValue))
 
     def deprecations(self, context: Context, modules: Iterable[Module]) -> Iterator[UpgradeItem]:
         """The items that replace something which is to go."""
