@@ -63,7 +63,7 @@ class Hop(NamedTuple):
     tested: str
     # Each runs in turn, again and again on the edited text, until it yields no edit that is wanted.
     steps: Sequence[UpgradeStep]
-    # Gives the items for any modules. Those that state a default tell what will change in an installed one.
+    # Gives the items that state a default, for any modules: those that do not make the hop too.
     survey: Callable[[Context, Iterable[Module]], Iterable[UpgradeItem]] = lambda context, modules: ()
 
     @property

@@ -16,6 +16,7 @@ from codemod.engine.safety.trial import Trial
 from codemod.engine.write_policy import settle_shared
 from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem, UpgradeStep
 from codemod.terraform import Versions
+from codemod.upgrade.unknown_major import for_any_history
 
 # A reshape may take a few rounds. More means that its edit does not do what it is meant to.
 _MOST_ROUNDS = 5
@@ -74,6 +75,8 @@ class Terms:
     in_use: Mapping[Path, Versions]
     # For a module that may run on the new major already: why, as a clause.
     ahead: Mapping[Path, str]
+    # The modules that are only assumed not to.
+    assumed: Collection[Path]
 
 
 class Attempt:
@@ -172,9 +175,11 @@ class Attempt:
         return [records[candidate] for candidate in kept]
 
     def _doubted(self, item: UpgradeItem) -> UpgradeItem:
-        why = self.terms.ahead.get(item.block.module.folder) if item.states_default else None
-        if why is None:
+        if not item.states_default:
             return item
+        terms, folder = self.terms, item.block.module.folder
+        if (why := terms.ahead.get(folder)) is None:
+            return for_any_history(self.last.workspace, terms.hop, item) if folder in terms.assumed else item
         message = f"{item.message} That may be wrong here, because {why}. State the live value by hand."
         return replace(item, need=Need.BLOCKER, message=message)
 

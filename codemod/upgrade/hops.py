@@ -16,6 +16,7 @@ from codemod.upgrade.attempt import Attempt, Key, Record, Terms, key_of
 from codemod.upgrade.constraints import Goal
 from codemod.upgrade.leftovers import Leftovers
 from codemod.upgrade.roots import Basis, Root, find_roots
+from codemod.upgrade.unknown_major import earlier_defaults
 
 _STOPPED = (Stage.BLOCKED, Stage.APPLY_FIRST)
 
@@ -52,7 +53,7 @@ class _Crossing:
         self._job = journey.job
         self._is_forced = journey.job.settings.unsafe_fixes
         self._behind = [root for root in journey.roots if root.major < hop.major]
-        self._terms = Terms(journey.job, hop, self._in_use(), dict(self._ahead()))
+        self._terms = Terms(journey.job, hop, self._in_use(), dict(self._ahead()), self._maybe_on(hop.major))
         self._loading: dict[Path, list[Root]] = defaultdict(list)
         for root in self._behind:
             for place in root.places:
@@ -114,6 +115,14 @@ class _Crossing:
                 continue
             yield from ((folder, why) for folder in root.folders)
 
+    def _maybe_on(self, major: int) -> set[Path]:
+        return {folder for root in self._due if major in root.possible for folder in root.folders}
+
+    def _earlier_defaults(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
+        for hop in (hop for hop in self._journey.hops if hop.major < self._hop.major):
+            folders = self._maybe_on(hop.major - 1)
+            yield from earlier_defaults(context, hop, (m for m in context.modules() if m.folder in folders))
+
     def _obstacles(self, root: Root) -> Iterator[str]:
         hop, workspace = self._hop, self._journey.first.workspace
         if root.major < hop.major - 1:
@@ -140,7 +149,7 @@ class _Crossing:
 
     def _try(self, pinned: frozenset[Path], focus: set[Path] | None) -> Attempt:
         attempt = Attempt(self._terms, self._journey.last, pinned)
-        for step in self._hop.steps:
+        for step in (*self._hop.steps, self._earlier_defaults):
             attempt.settle(step, focus)
         moving = [root for root in self._due if not (pinned and root in self._held)]
         if moving:

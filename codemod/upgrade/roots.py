@@ -40,6 +40,8 @@ class Root:
     is_wanted: bool
     releases: Versions = field(default_factory=Versions)
     basis: Basis = Basis.SHOWN
+    # The majors that it may have been applied with, if `start` is only assumed.
+    possible: range = range(0)
     start: int = 0
     # The major that the edits so far have taken it to.
     major: int = 0
@@ -108,6 +110,8 @@ def _place(workspace: Workspace, root: Root, hops: Sequence[Hop], unsafe: bool) 
         releases, major, root.basis = locked, locked.newest[0], Basis.SHOWN
     elif spelt.newest[0] == major - 1 < target:
         releases, major, root.basis = spelt, major - 1, Basis.OUTRUN
+    if root.basis is Basis.ASSUMED:
+        root.possible = range(oldest, newest + 1)
     root.releases = releases.narrowed(of_major(major))
     root.start = root.major = major
 

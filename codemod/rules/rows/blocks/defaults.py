@@ -34,6 +34,8 @@ from codemod.rules.rows.blocks.task import (
 from codemod.syntax import AttributePath, is_null, to_hcl
 from codemod.terraform import ResolvedBlock
 
+_UNSHOWN = "It is ignored, as no plan shows one value for it: state it when you know it."
+
 
 def _shown(evidence: Evidence, block: ResolvedBlock, names: Names) -> PlanValue:
     """None if the plan may be of another configuration, or may list the blocks in another order."""
@@ -61,14 +63,14 @@ def _unset_in(holder: WrittenBlock, name: str) -> list[ResolvedBlock]:
     return [each for each in holder.resolved() if not each[name].not_null]
 
 
-def _ignore(task: BlockTask, draft: Draft, path: AttributePath) -> None:
+def ignore_live(task: BlockTask, draft: Draft, path: AttributePath, note: str = _UNSHOWN) -> None:
     in_force = task.block.ignored
     if in_force.fault:
         raise Refusal(in_force.fault)
     if not in_force.covers(path):
         reason = "Keeps the live value, which the provider's upgrade could change."
         draft.edits.append(IgnoreChanges(in_force.site, (path,), reason))
-        draft.notes.append("It is ignored, as no plan shows one value for it: state it when you know it.")
+        draft.notes.append(note)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +90,6 @@ class KeepValue(InPlaceAction):
     unless: tuple[str, ...] = ()
     needs: str = ""
     comment: str = ""
-    # The old release gave every resource a value there, so there is one to keep even without a plan.
-    is_always_live: bool = False
 
     def __str__(self) -> str:
         name = ".".join(self.path)
@@ -159,7 +159,7 @@ class KeepValue(InPlaceAction):
         elif self.stand_in is not None and (path := self._ignorable(task)):
             draft.edits.append(SetAttribute(holder.site, self.path[-1], self._code(holder, self.stand_in)))
             draft.notes.append("The value that is written counts only for a new resource.")
-            _ignore(task, draft, path)
+            ignore_live(task, draft, path)
         else:
             draft.doubts.append(f"Set it at {holder.outer.place} to what the resource has now.")
 
@@ -167,12 +167,16 @@ class KeepValue(InPlaceAction):
         name, evidence = self.path[-1], task.context.evidence
         own, path = holder.layers.expression(name), self._ignorable(task)
         shown = (_shown(evidence, each, (name,)) for each in _unset_in(holder, name))
-        if self.new is None and not (self.is_always_live or (evidence.plans and any(shown))):
-            # Nearly always there is no such value, and an ignore would only be in the way.
-            if not (evidence.plans and all(evidence.live(each, ("id",)) for each in holder.instances)):
-                draft.notes.append("If the next plan takes a value away there, state that value.")
-        elif path and (own is None or is_always_null(holder, own)):
-            _ignore(task, draft, path)
+        is_planned = (
+            evidence.plans
+            and not holder.is_open
+            and all(evidence.live(each, ("id",)) for each in holder.instances)
+        )
+        if self.new is None and is_planned and not any(shown):
+            # There is no value to take away.
+            return
+        if path and (own is None or is_always_null(holder, own)):
+            ignore_live(task, draft, path)
         else:
             # An ignore would hide the values that the code does give.
             may_replace = task.context.workspace.knowledge.may_replace(task.block.type, indexed(self.path))

@@ -139,9 +139,7 @@ class ActionReader(ConditionReader):
 
     def _keep(self, value: object) -> BlockAction:
         keys = ("path", "old", "new", "computed", "required", "stand-in", "unless", "needs", "comment")
-        table = self._table(
-            value, "keep", (*keys, "always-live"), '{ path = "sku", old = "Basic", new = "Standard" }'
-        )
+        table = self._table(value, "keep", keys, '{ path = "sku", old = "Basic", new = "Standard" }')
         return KeepValue(
             self._names(table.get("path"), "keep.path"),
             self._optional(table, "old"),
@@ -152,7 +150,6 @@ class ActionReader(ConditionReader):
             self._listed(table, "unless"),
             self._string(table, "needs"),
             self._string(table, "comment"),
-            self._flag(table, "always-live"),
         )
 
     def _fold(self, value: object) -> BlockAction:
@@ -195,12 +192,17 @@ class ActionReader(ConditionReader):
         )
 
     def _refuse(self, value: object) -> BlockAction:
-        table = self._table(value, "refuse", ("path", "values", "instead", "same"), '{ path = "sku" }')
+        table = self._table(
+            value, "refuse", ("path", "values", "instead", "same", "ignored"), '{ path = "sku" }'
+        )
         values = self._listed(table, "values")
         given = self._table(table.get("instead", {}), "refuse.instead", None, '{ c = "C" }')
         instead = {**dict.fromkeys(values), **{old: self._string(given, old) for old in given}}
         return ReplaceValues(
-            self._names(table.get("path"), "refuse.path"), instead, self._flag(table, "same")
+            self._names(table.get("path"), "refuse.path"),
+            instead,
+            self._flag(table, "same"),
+            self._flag(table, "ignored"),
         )
 
     def _split(self, value: object) -> BlockAction:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from codemod.edit import Edit, Remove, Replace
 from codemod.rules.finding import Refusal, listed
 from codemod.rules.live_values import DesiredValue, set_value
+from codemod.rules.rows.blocks.defaults import ignore_live
 from codemod.rules.rows.blocks.nulls import constant
 from codemod.rules.rows.blocks.task import BlockTask, Draft, InPlaceAction, WrittenBlock, indexed
 from codemod.syntax import AttributePath, Conditional, Expression, Node, Site, quote, to_hcl
@@ -18,6 +19,8 @@ class ReplaceValues(InPlaceAction):
     instead: Mapping[str, str | None] = field(hash=False)
     # The successors mean what the old values did.
     is_same: bool = False
+    # A successor would upgrade the service for good, so it is written beside an ignore.
+    is_ignored: bool = False
 
     def __str__(self) -> str:
         return f"{'.'.join(self.path)} no longer accepts {listed(map(quote, self.instead))}."
@@ -41,6 +44,9 @@ class ReplaceValues(InPlaceAction):
                     )
             if not literals and not constant(site.node):
                 self._at_definitions(task, draft, holder, site)
+        if self.is_ignored and draft.edits:
+            note = "--unsafe-fixes writes it for new resources, and ignores it, so that this one stays."
+            ignore_live(task, draft, indexed(self.path), note)
 
     def _refused(self, value: Value | None) -> str | None:
         data = value.data if value else None
