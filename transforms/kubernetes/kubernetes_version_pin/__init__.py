@@ -86,6 +86,9 @@ class KubernetesVersionPin(Transform):
         ]
         relaxed = {pin for pinned in short if _only_shortened(context, pinned) for pin in pinned.pins}
         shortened = shorten(context, short, {pin for pin in checked if pin in relaxed and _can_ignore(pin)})
+        for pinned in short:
+            if _only_shortened(context, pinned) and not any(pin.patch_versions for pin in pinned.pins):
+                shortened[pinned] = Refusal("it is computed, or is defined where tfmend only reads")
         for resource, clusters in exposed.items():
             if any(not _only_shortened(context, pinned) for pinned in clusters):
                 yield _stop_managing(context, resource, clusters, shortened, checked)
@@ -114,9 +117,9 @@ def _why_left(context: Context, pinned: Pinned) -> str | None:
     if (
         channel.string == "patch"
         and not pinned.rewritten
-        and not any(pin.patch_versions for pin in pinned.pins)
+        and not any(pin.patch_versions or pin.is_out_of_reach for pin in pinned.pins)
     ):
-        return "its versions have two parts, or are computed"
+        return "its versions have two parts, or are unknown"
     return None
 
 
@@ -132,7 +135,7 @@ def _is_shortened(context: Context, pinned: Pinned) -> bool:
 
 
 def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: str = "") -> Finding:
-    pin = next((pin for pin in pinned.pins if pin.patch_versions), pinned.pins[0])
+    pin = max(pinned.pins, key=lambda pin: (bool(pin.patch_versions), pin.is_out_of_reach))
     shown = version_parts(pin.value.data) and not pin.value.is_sensitive
     version = f"{pin.name} {pin.value.data}" if shown else pin.name
     if pinned.rewritten:

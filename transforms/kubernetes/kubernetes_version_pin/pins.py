@@ -45,6 +45,11 @@ class Pin(NamedTuple):
         return self.body is self.instance or not self.instance.provider.newest_is(_TRUSTS_DEFAULT_POOL)
 
     @property
+    def is_out_of_reach(self) -> bool:
+        """It has three parts, but no literal that can be edited, as when it comes from a CSV file."""
+        return len(version_parts(self.value.data)) == 3 and not is_written_out(self.value)
+
+    @property
     def patch_versions(self) -> list[Value]:
         """Each `"1.25.6"` that it may be, as written out in the user's files or in an installed module."""
         options = self.value.options() if is_written_out(self.value) else ()
