@@ -58,6 +58,8 @@ class Installations:
         self, tree: Tree, graph: ModuleGraph, models: Sequence[Model], downloader: Downloader | None
     ) -> None:
         self.notes: list[Problem] = []
+        # Those of the stacks under PATH, each with why it is not read.
+        self.components: dict[tuple[Path, str], UnseenModule | None] = {}
         self._tree = tree
         self._graph = graph
         self._models = models
@@ -89,7 +91,7 @@ class Installations:
 
     def coverage(self, projects: Iterable[Project]) -> Coverage:
         # A file that several modules link to counts once.
-        reasons: dict[tuple[Path, str], UnseenModule | None] = {}
+        reasons: dict[tuple[Path, str], UnseenModule | None] = dict(self.components)
         # A unit that is not read is in no project.
         reasons |= {(file, ""): unseen for file, unseen in self._units.items() if unseen}
         for project in projects:

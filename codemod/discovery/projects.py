@@ -142,6 +142,7 @@ def _follow_calls(
     """Those that no literal source in a module shows. Gives the configurations of units and components."""
     walked = selection.walked()
     stacks = Stacks(tree, graph, walked)
+    installations.components = {key: each for key, each in stacks.calls.items() if selection.names(key[0])}
     for call in stacks.followed:
         outsiders.add_reads([module.path for module in call.callees(tree, graph, ())], call.reads)
     if not (folders := [folder for folder in walked if not folder.files.isdisjoint(UNIT_FILES)]):

@@ -1,16 +1,20 @@
 """Follows the components of a Terraform stack to their modules."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from codemod.discovery.module_graph import ModuleGraph
 from codemod.discovery.output_reads import reads
 from codemod.discovery.probes import parses
 from codemod.discovery.tree import Folder, Tree, relative_name
 from codemod.discovery.unseen_calls import Constants, UnseenCall, probable_calls
+from codemod.plan.credentials import looks_secret
 from codemod.syntax import Block, Document, Object, Site
+from codemod.terraform.config.coverage import UnseenModule
 from codemod.terraform.config.modules import Module
-from codemod.terraform.config.paths import ANY_TEXT, DEPLOYMENT_SUFFIX, STACK_SUFFIXES
+from codemod.terraform.config.paths import ANY_TEXT, DEPLOYMENT_SUFFIX, STACK_SUFFIXES, is_local
 from codemod.terraform.config.project import RootConfig
+from codemod.terraform.config.sources import without_credentials
 from codemod.terraform.eval.terragrunt_names import blocks_of
 
 
@@ -21,6 +25,8 @@ class Stacks:
         self.configs: list[RootConfig] = []
         self.followed: list[UnseenCall] = []
         self.unfollowed: list[UnseenCall] = []
+        # Each component by its file and name, with why its module is not read.
+        self.calls: dict[tuple[Path, str], UnseenModule | None] = {}
         self._tree = tree
         self._graph = graph
         for folder in folders:
@@ -42,6 +48,7 @@ class Stacks:
             )
             callees = call.callees(self._tree, self._graph, ()) if is_plain else []
             (self.followed if callees else self.unfollowed).append(call)
+            self.calls[call.file, name] = None if callees else _listed(name, call)
             self.configs += (
                 RootConfig(
                     module.path,
@@ -55,6 +62,16 @@ class Stacks:
                 for module in callees
                 for deployment in deployments or [""]
             )
+
+
+def _listed(name: str, call: UnseenCall) -> UnseenModule:
+    source = "" if ANY_TEXT in call.source else without_credentials(call.source)
+    if source and not is_local(source):
+        reason = "a component's module is read only if it is local"
+    else:
+        reason = "its module is missing, or its source or inputs are not written out"
+    shown = "(not shown)" if looks_secret(source) else source
+    return UnseenModule(call.file, call.line, f"component.{name}", shown, reason, is_remote=False)
 
 
 def _components(document: Document, documents: list[Document]) -> Iterator[tuple[str, UnseenCall]]:

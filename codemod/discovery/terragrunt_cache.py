@@ -14,12 +14,12 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 from codemod.discovery.manifests import Unread
+from codemod.discovery.tree import SOURCE_VERSION_FILE
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.paths import as_file_name, real_path
 from codemod.terraform.config.sources import Source
 
 _DEFAULT = ".terragrunt-cache"
-_VERSION_FILE = ".terragrunt-source-version"
 
 
 def find_copy(unit: Path, source: str, download_dir: str, admits: Callable[[Path], bool]) -> Path:
@@ -32,7 +32,7 @@ def find_copy(unit: Path, source: str, download_dir: str, admits: Callable[[Path
         for copy in filter(admits, (real_path(home) / name for name in names)):
             # Terragrunt writes this file last, so a download that was cut short has none.
             with suppress(OSError, ParseError):
-                if Document.read(copy / _VERSION_FILE).data.strip() == version.encode():
+                if Document.read(copy / SOURCE_VERSION_FILE).data.strip() == version.encode():
                     return copy
                 reason = "the copy in Terragrunt's cache is of another version"
     raise Unread(reason)

@@ -1,7 +1,9 @@
 """The folders on disk, each listed once, and reading that cannot hang."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +14,7 @@ from codemod.terraform.config.paths import (
     LOCK_FILE,
     MODULE_SUFFIXES,
     SCRIPT_SUFFIXES,
+    SKIPPED_FOLDERS,
     STACK_SUFFIXES,
     TEST_SUFFIXES,
     UNIT_FILES,
@@ -20,6 +23,8 @@ from codemod.terraform.config.paths import (
     source_path,
 )
 
+SOURCE_VERSION_FILE = ".terragrunt-source-version"
+_MANIFEST = "modules.json"
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
 _OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, DEPLOYMENT_SUFFIX, *SCRIPT_SUFFIXES)
 
@@ -41,11 +46,26 @@ class Folder:
     is_repository: bool
     # Tests, stacks and scripts, which use a module from outside.
     other_files: Sequence[str] = ()
+    # Terraform or Terragrunt has downloaded what it holds.
+    is_download: bool = False
 
 
 def is_within(path: Path, folder: Path) -> bool:
     """Like `Path.is_relative_to`, at a tenth of the cost."""
     return path.parts[: len(folder.parts)] == folder.parts
+
+
+def is_installed(path: Path) -> bool:
+    """Whether a file lies in what Terraform or Terragrunt has downloaded."""
+    return any(folder.name in SKIPPED_FOLDERS or _is_download(folder) for folder in path.parents)
+
+
+def _is_download(folder: Path) -> bool:
+    """`TF_DATA_DIR` and `download_dir` may give it any name, and need not be set in this run."""
+    if folder.name == "modules":
+        with suppress(OSError, ParseError):
+            return re.match(rb'\s*\{\s*"Modules"\s*:', Document.read(folder / _MANIFEST).data) is not None
+    return os.path.lexists(folder / SOURCE_VERSION_FILE)
 
 
 def steps_from(folder: Path, path: Path) -> tuple[str, ...]:
@@ -148,9 +168,17 @@ class Tree:
                 if entry.is_symlink():
                     self.links[path / entry.name] = real_path(entry.path)
         var_files = sorted([name for name in files if name.endswith(VAR_SUFFIXES)])
-        is_repository = ".git" in [entry.name for entry in entries]
+        names = [entry.name for entry in entries]
+        is_download = (_MANIFEST in names or SOURCE_VERSION_FILE in names) and _is_download(path)
         return Folder(
-            path, frozenset(files), var_files, sorted(subfolders), linked, is_repository, sorted(others)
+            path,
+            frozenset(files),
+            var_files,
+            sorted(subfolders),
+            linked,
+            ".git" in names,
+            sorted(others),
+            is_download,
         )
 
 

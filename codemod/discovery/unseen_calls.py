@@ -185,6 +185,8 @@ class ComputedSources:
                 yield UnseenCall(site.path, site.line, source, "its source is computed", given, found)
             elif is_local(source):
                 self._graph.link(summary, call.name, source)
+            else:
+                summary.sources[call.name] = source
 
     def _is_set(self, summary: ModuleSummary, name: str) -> bool:
         is_given_inputs = any(config.root == summary.path for config in self._units)

@@ -139,6 +139,8 @@ class Selection:
             under_path = outer.under_path or path in self._named_folders
             if folder.is_repository and not under_path and path not in self._on_the_way:
                 continue
+            if folder.is_download and path not in self._on_the_way:
+                continue
             ignore = self._ignore_rules(folder, outer.ignore)
             is_alike = ignore is outer.ignore and under_path == outer.under_path
             place = self._places[path] = outer if is_alike else _Place(ignore, outer.exclude, under_path)

@@ -6,9 +6,10 @@ Symlinks may put a file in several modules. An edit of it is then an edit of the
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
+from codemod.discovery.tree import is_installed
 from codemod.edit import Edit, Replacement
 from codemod.edit.data_scalars import data_obstacle
 from codemod.engine.candidates import Candidate, TextRange, target_document, target_path, target_span
@@ -33,6 +34,7 @@ class WritePolicy:
         self._sources = sources
         self._workspace = workspace
         self._project = sources.disk.project
+        self._is_installed = cache(is_installed)
         self._suppressions: dict[Document, list[Suppression]] = {}
 
     def covers(self, path: Path) -> bool:
@@ -101,6 +103,8 @@ class WritePolicy:
         real = self._sources.disk.real(path)
         if document and not document.editable:
             return "and JSON configuration is never edited"
+        if self._is_installed(real):
+            return "which is installed code"
         if not self._may_write(path):
             if self._job.excludes(path):
                 return "which is excluded"

@@ -24,6 +24,7 @@ resource "azurerm_kubernetes_cluster" "this" {
 }
 """
 PINNED = call(GIT, "aks", release='"1.29.4"')
+OWN_PIN = CLUSTER.replace("var.release", '"1.29.4"')
 PIN = ("--select", "kubernetes-version-pin")
 
 
@@ -268,6 +269,63 @@ def test_a_copy_outranks_a_model_unless_it_is_stale(root):
     for version, expected in (("6.8.0", []), ("6.7.0", ["module.aks"])):
         write(root, installed("aks", f"registry.terraform.io/{source}", files, version))
         assert (addresses(found := report(root, *PIN)), reasons(found)) == (expected, [])
+
+
+@pytest.mark.parametrize("data_dir", ["tfdata", None], ids=["set", "not set"])
+def test_a_data_folder_of_another_name_is_not_taken_for_the_users_code(root, monkeypatch, data_dir):
+    files = installed("aks", GIT, {"main.tf": CLUSTER, "other/main.tf": OWN_PIN})
+    moved = {n.replace(".terraform", "tfdata"): t.replace(".terraform", "tfdata") for n, t in files.items()}
+    write(root, {"main.tf": PINNED} | moved)
+    if data_dir:
+        monkeypatch.setenv("TF_DATA_DIR", data_dir)
+    assert addresses(report(root, *PIN)) == (["module.aks"] if data_dir else [])
+
+
+def test_a_download_folder_of_terragrunts_is_not_taken_for_the_users_code(root):
+    copy = {"downloads/a/b/.terragrunt-source-version": "x", "downloads/a/b/app/main.tf": OWN_PIN}
+    write(root, copy | {"modules/modules.json": '{"aks": 1}', "modules/aks/main.tf": OWN_PIN})
+    assert [each["path"] for each in report(root, *PIN)["findings"]] == ["modules/aks/main.tf"]
+
+
+@pytest.mark.parametrize("folder", [".terraform", "tfdata"])
+def test_installed_code_is_not_written_even_as_path(root, folder):
+    files = {
+        n.replace(".terraform", folder): t for n, t in installed("aks", GIT, {"main.tf": OWN_PIN}).items()
+    }
+    write(root, files)
+    [finding] = report(root, f"{folder}/modules/aks/main.tf", *PIN, command="fix")["findings"]
+    assert "which is installed code" in finding["message"]
+    assert (root / folder / "modules/aks/main.tf").read_text("utf-8") == OWN_PIN
+
+
+def computed(ref):
+    return f'locals {{\n  ref = "{ref}"\n}}\n' + call(GIT.replace("v1.0.0", "${local.ref}"))
+
+
+def test_a_remote_source_that_a_local_decides_is_read(root):
+    write(root, {"main.tf": computed("v1.0.0")} | installed("hub", GIT, {"main.tf": HUB}))
+    assert addresses(report(root)) == ["module.hub"]
+    write(root, {"main.tf": computed("v2.0.0")})
+    assert "of another source" in reasons(report(root))[0]
+
+
+def test_a_new_release_in_a_local_is_not_taken_for_the_applied_one(root):
+    origins = []
+    for applied in ("v1.0.0", "v0.9.0"):
+        write(root, {"main.tf": computed(applied), ".gitignore": ".terraform\n", "plan.txt": HUB_PLAN})
+        commit_all(root)
+        write(root, {"main.tf": computed("v1.0.0")} | installed("hub", GIT, {"main.tf": HUB}))
+        [change] = report(root, "--plan", "plan.txt", "--applied", "HEAD")["planned_changes"]
+        origins.append(change["origin"])
+    assert origins[0] != origins[1] == "undecided"
+
+
+def test_the_components_of_a_stack_count_as_calls(root):
+    blocks = (f'component "{n}" {{\n  source = "{s}"\n}}\n' for n, s in (("own", "./hub"), ("far", GIT)))
+    write(root, {"all.tfcomponent.hcl": "".join(blocks), "hub/main.tf": HUB})
+    coverage = report(root)["coverage"]
+    assert (coverage["module_calls"], coverage["read"]) == (2, 1)
+    assert [(each["address"], each["source"]) for each in coverage["unseen"]] == [("component.far", GIT)]
 
 
 def test_terragrunts_cache_is_read(root):

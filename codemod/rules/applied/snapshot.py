@@ -1,12 +1,13 @@
 """A project's files as the applied revision has them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from codemod.discovery import real_path
+from codemod.discovery.unseen_calls import Constants
 from codemod.git import GitError
 from codemod.rules.applied.revisions import Revision, Revisions
 from codemod.syntax import Document, ParseError
@@ -16,7 +17,7 @@ from codemod.terraform.config import paths as names
 from codemod.terraform.config.calls import source_of
 from codemod.terraform.config.data_files import Unread
 from codemod.terraform.config.modules import Module
-from codemod.terraform.config.paths import is_local
+from codemod.terraform.config.paths import ANY_TEXT, is_local
 from codemod.terraform.eval.terragrunt_names import blocks_of
 
 
@@ -116,6 +117,22 @@ class Snapshot:
             stack=self._kept(config.stack),
         )
 
+    def _sources(self, modules: Mapping[Path, tuple[Path, ...]]) -> dict[tuple[Path, str], str]:
+        """The computed ones, as the revision had them: a local or a default may name another release."""
+        found = {}
+        for folder, name in self._now.project.sources:
+            files = modules.get(folder, ())
+            documents = [self._earlier.get(path) or self._now.document(path) for path in files]
+            module = Module(folder, list(filter(None, documents)), lambda *_: None)
+            call = module.declaration("module", name)
+            if site := call and call.expression("source"):
+                found[folder, name] = Constants(module, self._may_have_set).text(site)
+        return {call: source for call, source in found.items() if ANY_TEXT not in source}
+
+    def _may_have_set(self, variable: str) -> bool:
+        var_files = (each for path, each in self._earlier.items() if path.name.endswith(names.VAR_SUFFIXES))
+        return any(variable in document.text for document in var_files)
+
     def workspace(self, *, blind: bool) -> Workspace:
         """The unseen files are taken as they are now or, if `blind`, as giving nothing that is known."""
         hidden = self.unseen if blind else set()
@@ -147,7 +164,7 @@ class Snapshot:
             if files or folder in self._now.project.modules
         }
         configs = tuple(map(self.config, self._now.project.configs))
-        project = replace(self._now.project, modules=modules, configs=configs)
+        project = replace(self._now.project, modules=modules, configs=configs, sources=self._sources(modules))
         workspace = Workspace(project, self._now.knowledge, read)
         workspace.read_data = read_data
         workspace.data.relist = relist
