@@ -83,7 +83,7 @@ def _places(value: Value, desired: DesiredValue) -> list[Place]:
 
 class _Split:
     def __init__(self, context: Context, desired: DesiredValue, agrees: Agrees, value: Value) -> None:
-        self._context, self._desired, self._agrees, self._value = context, desired, agrees, value
+        self._context, self._desired, self._agrees = context, desired, agrees
         self._instance = desired.instance
         self._old = value.strings if isinstance(value.data, list) else value.data
 

@@ -1,7 +1,7 @@
 """The work of one run: the job that all projects share, and a task for each."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -42,15 +42,7 @@ class Job:
 
     def __reduce__(self) -> tuple[type["Job"], tuple[object, ...]]:
         # A worker loads the installed rules for itself: they need not be picklable.
-        return Job, (
-            self.settings,
-            self.plans,
-            self.transforms,
-            self.accept,
-            self.named_files,
-            self.base,
-            self.check,
-        )
+        return Job, tuple(getattr(self, each.name) for each in fields(self))
 
     @cached_property
     def registry(self) -> Registry:

@@ -53,7 +53,7 @@ class Rule(NamedTuple):
 
     @property
     def info(self) -> RuleInfo:
-        return RuleInfo(self.name, self.transform.harm, self.transform.doc, self.transform.needs_plan)
+        return RuleInfo(self.name, self.transform.harm, self.transform.doc)
 
 
 @cache

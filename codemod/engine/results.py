@@ -176,7 +176,6 @@ class RuleInfo(NamedTuple):
     name: str
     harm: Harm
     doc: Documentation
-    needs_plan: bool = False
 
 
 class EchoSource(NamedTuple):

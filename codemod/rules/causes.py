@@ -117,9 +117,6 @@ class Diagnoses:
     def __iter__(self) -> Iterator[Case]:
         return (case for cases in self._cases.values() for case in cases.values())
 
-    def of(self, instance: Instance) -> list[Case]:
-        return list(self._cases.get(instance, {}).values())
-
     def find(
         self, instance: Instance, plan: Plan, resource: ResourceChange, path: AttributePath
     ) -> Case | None:

@@ -326,7 +326,7 @@ class Definitions:
 
     def makes_a_cycle(self, code: str, instance: Instance) -> bool:
         """Whether an argument of the instance that is defined by this code would wait for itself."""
-        return makes_a_cycle(code, instance)
+        return waits_for_itself(parse_expression(code), instance)
 
     def _vet_latent_uses(self, place: Place, serves: Serves) -> None:
         if place not in self._latent_at:
@@ -360,12 +360,8 @@ def reevaluated(consumer: Consumer, workspace: Workspace) -> Value:
     return twin.at(consumer.path) if twin else Value(Unknown("its block is gone"))
 
 
-def makes_a_cycle(code: str, instance: Instance) -> bool:
+def waits_for_itself(expression: Expression, instance: Instance) -> bool:
     """Terraform orders a local or a variable as a whole, so it waits for all that any part of it names."""
-    return _waits_for(parse_expression(code), instance)
-
-
-def _waits_for(expression: Expression, instance: Instance) -> bool:
     names = names_in(expression)
     variables = {name for name in names if name.startswith("var.")}
     if names > variables and names & _dependents(instance.block):
@@ -374,7 +370,7 @@ def _waits_for(expression: Expression, instance: Instance) -> bool:
     if call is None:
         return False
     inputs = (call.expression(name.removeprefix("var.")) for name in variables)
-    return any(_waits_for(site.node, call) for site in inputs if site)
+    return any(waits_for_itself(site.node, call) for site in inputs if site)
 
 
 def _dependents(block: Declaration) -> set[str]:

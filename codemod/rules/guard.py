@@ -12,9 +12,9 @@ from functools import cache
 from typing import NamedTuple
 
 from codemod.edit import SetAttribute
-from codemod.rules.definitions import Place, makes_a_cycle, reevaluated, trial
+from codemod.rules.definitions import Place, reevaluated, trial, waits_for_itself
 from codemod.rules.finding import Fix, Refusal, Safety
-from codemod.syntax import GetAttr, format_path
+from codemod.syntax import GetAttr, format_path, parse_expression
 from codemod.terraform import (
     Consumer,
     Deferral,
@@ -209,7 +209,7 @@ def _code(call: Instance, lookups: list[Instance], attribute: str) -> str:
     for code in _spellings(call, twin, attribute):
         reads = (caller.evaluate_code(code).target(attribute=attribute) is found for caller, found in wanted)
         if all(reads) and not any(other.evaluate_code(code).failed for other in others):
-            if makes_a_cycle(code, call):
+            if waits_for_itself(parse_expression(code), call):
                 raise Refusal(f"{code} waits for the module, so passing it would make a cycle")
             return code
     raise Refusal(f"the {attribute} of {twin.address} cannot be referred to from the call")

@@ -48,9 +48,11 @@ def rows(major):
 
 
 def answered(major):
+    successors = SUCCESSORS[major].table
     return (
-        IDS[major].covered()
-        | SUCCESSORS[major].covered()
+        {(type_, name) for type_, row in IDS[major].table.rows.items() for name in (*row.old, row.new)}
+        | {(row.type, row.only_with) for row in successors.types.values()}
+        | {(row.type, row.block) for splits in successors.splits.values() for row in splits}
         | {
             (type_, ".".join(names))
             for type_, row in rows(major)

@@ -29,10 +29,6 @@ class NamesToIds:
     def table(self) -> IdTable:
         return load_ids(*self._paths)
 
-    def covered(self) -> set[tuple[str, str]]:
-        """The types and the arguments that it answers for."""
-        return {(type_, name) for type_, row in self.table.rows.items() for name in (*row.old, row.new)}
-
     def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
         for module in context.modules():
             for kind in ("resource", "data"):

@@ -22,11 +22,6 @@ class Successors:
     def table(self) -> SuccessorTable:
         return load_successors(self._path)
 
-    def covered(self) -> set[tuple[str, str]]:
-        """The types, and the blocks of types, that it answers for."""
-        types = {(row.type, row.only_with) for row in self.table.types.values()}
-        return types | {(row.type, row.block) for rows in self.table.splits.values() for row in rows}
-
     def __call__(self, context: UpgradeContext) -> Iterator[UpgradeItem]:
         for module in context.modules():
             yield from self._in_module(context, module)

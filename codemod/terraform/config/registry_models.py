@@ -129,7 +129,6 @@ class ModelModule(Module):
 
     def __init__(self, model: Model, release: Versions) -> None:
         super().__init__(model.document.path, [model.document], _raise)
-        self.model = model
         self.release = release
 
     def overrides(self, declaration: Declaration, has_base: bool) -> bool:
