@@ -181,5 +181,4 @@ def _inserted(code: str, order: list[int | None], new: list[str]) -> str:
 def _is_written_out(value: Value, around: Site[Expression]) -> bool:
     """Whether all of the value stands as literals within an expression."""
     sites = (part.literal for part in value.parts(inputs=False))
-    start, end = around.node.start, around.node.end
-    return all(site and site.path == around.path and start <= site.node.start < end for site in sites)
+    return all(site and around.holds(site) for site in sites)

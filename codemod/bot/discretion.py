@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from codemod.discovery import discover
 from codemod.engine import Settings
 from codemod.engine.privacy.confidential import Confidential
 from codemod.engine.privacy.quoting import Quoting
+from codemod.engine.runner import find_code
 from codemod.plan import looks_secret
 from codemod.syntax import Document
 from codemod.terraform.config.data_files import DataFiles, Unread
@@ -37,14 +38,7 @@ class Discretion:
 
     @cached_property
     def _quotings(self) -> dict[Path, Quoting]:
-        settings = self._settings
-        found = discover(
-            [self._tree],
-            exclude=settings.exclude,
-            var_files=settings.var_files,
-            root_var_files=settings.root_var_files,
-            boundary=self._tree,
-        )
+        found = find_code([self._tree], replace(self._settings, boundary=self._tree))
         quotings: dict[Path, Quoting] = {}
         shared = set()
         for project in found.projects:

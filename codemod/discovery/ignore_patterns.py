@@ -110,6 +110,16 @@ def _last_step(line: str) -> re.Pattern[str]:
     return re.compile(fnmatch.translate(re.sub(r"[\[\\].*", "*", step)))
 
 
+def git_folder(repository: Path, lines_of: Callable[[Path], list[str]]) -> Path:
+    """In a submodule or a linked work tree, `.git` is a file that points at it."""
+    folder = repository / ".git"
+    for line in lines_of(folder)[:1]:
+        folder = repository / line.removeprefix("gitdir:").strip()
+    for line in lines_of(folder / "commondir")[:1]:
+        folder = folder / line
+    return folder
+
+
 def dropped(lists: Sequence[PatternList], path: Path, is_folder: bool) -> bool:
     """Whether the last list that has a verdict on `path` drops it."""
     for patterns in reversed(lists):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from codemod.discovery.ignore_patterns import PathPatterns, PatternList, dropped
+from codemod.discovery.ignore_patterns import PathPatterns, PatternList, dropped, git_folder
 from codemod.discovery.tree import Folder, Problem, Tree, is_within
 from codemod.terraform.config.paths import (
     MODULE_SUFFIXES,
@@ -162,21 +162,12 @@ class Selection:
         files = []
         if folder.is_repository:
             outer = ()
-            files.append(self._git_folder(folder.path) / "info" / "exclude")
+            files.append(git_folder(folder.path, self._lines) / "info" / "exclude")
         if ".gitignore" in folder.files:
             files.append(folder.path / ".gitignore")
         if not files:
             return outer
         return outer + tuple(filter(None, (PatternList(folder.path, self._lines(file)) for file in files)))
-
-    def _git_folder(self, repository: Path) -> Path:
-        """In a submodule or a linked work tree, `.git` is a file that points at it."""
-        folder = repository / ".git"
-        for line in self._lines(folder)[:1]:
-            folder = repository / line.removeprefix("gitdir:").strip()
-        for line in self._lines(folder / "commondir")[:1]:
-            folder = folder / line
-        return folder
 
     def _lines(self, path: Path) -> list[str]:
         file = self._tree.find_file(path)

@@ -82,7 +82,7 @@ class Changes:
         return bool(may_differ) and any(map(self.includes, _with_targets(project, project.modules[folder])))
 
     def _sets_inputs(self, project: Project, config: RootConfig) -> bool:
-        home = config.unit or config.root
+        home = config.home
         inputs = (*config.input_files, home / LOCK_FILE)
         if any(map(self.includes, _with_targets(project, inputs))):
             return True

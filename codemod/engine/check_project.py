@@ -146,10 +146,7 @@ class _ProjectCheck:
                 *unread_notes,
             ),
             planned=self._planned(result),
-            plan_roots={
-                name: tuple(sorted({scope.config.root for scope in scopes}))
-                for name, scopes in self._first.evidence.bound.items()
-            },
+            plan_roots=self._first.evidence.roots(),
         )
 
     def _planned(self, result: LoopResult) -> tuple[PlannedChange, ...]:

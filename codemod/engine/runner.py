@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from codemod.discovery import Discovery, discover, real_path
 from codemod.discovery.installs import Downloader
@@ -45,13 +47,10 @@ def run(
         check=check,
     )
     changed = _changed(paths, settings)
-    found = discover(
+    found = find_code(
         paths,
-        exclude=settings.exclude,
-        var_files=settings.var_files,
-        root_var_files=settings.root_var_files,
+        settings,
         keywords=job.sought(),
-        boundary=settings.boundary,
         every_read=changed is not None and changed.has_data,
         models=job.registry.knowledge.models,
         downloader=_downloader(settings),
@@ -83,6 +82,12 @@ def run(
         )
     errors = (*outcome.errors, *misfits, *_no_files(paths, found, job))
     return replace(outcome, errors=errors, notes=(*notes, *outcome.notes))
+
+
+def find_code(paths: Sequence[Path], settings: Settings, **more: Any) -> Discovery:
+    """`discover`, as the settings narrow it."""
+    chosen = partial(discover, var_files=settings.var_files, root_var_files=settings.root_var_files)
+    return chosen(paths, exclude=settings.exclude, boundary=settings.boundary, **more)
 
 
 def _downloader(settings: Settings) -> Downloader | None:

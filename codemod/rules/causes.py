@@ -152,7 +152,7 @@ class CauseRule(Transform):
 
 
 def unsafe(fix: Fix, doubt: str | None) -> Fix:
-    if doubt is None or fix.safety is Safety.UNSAFE:
+    if not doubt or fix.safety is Safety.UNSAFE:
         return fix
     return replace(fix, safety=Safety.UNSAFE, effect=f"{fix.effect} Unsafe, because {doubt}.")
 

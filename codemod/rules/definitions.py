@@ -214,9 +214,8 @@ def stands_for(disabled: Instance, other: Instance) -> bool:
 
 
 def _route(instance: Instance) -> list[Declaration]:
-    """Its block, after the module calls that lead there."""
-    call = instance.scope.call
-    return [*(_route(call) if call else ()), instance.declaration]
+    """Its block, and the module calls that lead there."""
+    return [each.declaration for each in (instance, *instance.scope.outer_calls())]
 
 
 class Definitions:

@@ -58,6 +58,10 @@ class Evidence:
                 if instance := locate(scope, resource):
                     self._changes.setdefault(instance, []).append((plan, resource))
 
+    def roots(self) -> dict[str, tuple[Path, ...]]:
+        """Those that each plan fits, by its name."""
+        return {name: tuple(sorted({each.config.root for each in own})) for name, own in self.bound.items()}
+
     def instances(self) -> Iterator[Instance]:
         """Those that some plan would change."""
         return iter(self._changes)

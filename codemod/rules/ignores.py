@@ -58,8 +58,6 @@ def describe(instance: Instance) -> str:
     return instance.address + root + (f" with {config.label}" if config.label else "")
 
 
-def lies_in(instance: Instance | None, call: Declaration) -> bool:
+def lies_in(instance: Instance, call: Declaration) -> bool:
     """Whether it is an instance of a module call, or of something that the call makes."""
-    while instance and instance.declaration is not call:
-        instance = instance.scope.call
-    return instance is not None
+    return any(each.declaration is call for each in (instance, *instance.scope.outer_calls()))

@@ -34,10 +34,7 @@ def outcome_of(job: Job, journey: Journey) -> Outcome:
         errors=tuple(errors),
         groups=tuple(groups),
         notes=(*journey.first.policy.notes(), *notes),
-        plan_roots={
-            name: tuple(sorted({scope.config.root for scope in scopes}))
-            for name, scopes in journey.first.evidence.bound.items()
-        },
+        plan_roots=journey.first.evidence.roots(),
         moves=tuple(moves),
     )
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from codemod.discovery import discover
 from codemod.discovery.tree import relative_name
 from codemod.engine import FileChange, Settings
+from codemod.engine.runner import find_code
 from codemod.iteration import grouped
 from codemod.terraform.config.paths import auto_var_files
 from codemod.terraform.config.project import Project, RootConfig
@@ -60,13 +60,7 @@ class Root:
 
 def find_roots(paths: Sequence[Path], settings: Settings) -> list[Root]:
     """The roots that load a file under PATH, wherever they lie."""
-    found = discover(
-        paths,
-        exclude=settings.exclude,
-        var_files=settings.var_files,
-        root_var_files=settings.root_var_files,
-        boundary=settings.boundary,
-    )
+    found = find_code(paths, settings)
     base = (settings.boundary or Path.cwd()).resolve()
     roots = (root for project in found.projects for root in _roots(project, base))
     return sorted((root for root in roots if root.files & found.in_scope), key=lambda root: root.path.parts)

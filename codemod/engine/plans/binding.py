@@ -59,10 +59,7 @@ def _fits(workspace: Workspace, root: Path | None, plan: Plan) -> dict[Path, Fit
         fits = fits_of(workspace, root, plan)
     except EvaluationLimit:  # The rules meet the limit again, and report it.
         return {}
-    return {
-        scope.config.unit or scope.config.root: fit
-        for scope, fit in sorted(fits.items(), key=lambda item: item[1])
-    }
+    return {scope.config.home: fit for scope, fit in sorted(fits.items(), key=lambda item: item[1])}
 
 
 def _problem(contest: _Contest, root: Path | None, job: Job) -> str | None:
@@ -81,7 +78,7 @@ def _problem(contest: _Contest, root: Path | None, job: Job) -> str | None:
 def narrow_releases(workspace: Workspace, evidence: Evidence) -> None:
     """Tell the workspace what the plans show of the providers of their roots."""
     for plan in evidence.plans:
-        folders = {scope.config.unit or scope.config.root for scope in evidence.bound[plan.name]}
+        folders = {scope.config.home for scope in evidence.bound[plan.name]}
         # A plan that fits several roots may be from any of them.
         if len(folders) == 1:
             [folder] = folders

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from codemod.discovery.ignore_patterns import PatternList, dropped
+from codemod.discovery.ignore_patterns import PatternList, dropped, git_folder
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.paths import as_file_name
 
@@ -35,7 +35,7 @@ class GitFiles:
         ignores, attributes = [folder / ".gitignore"], [folder / ".gitattributes"]
         outer: _Rules | None = ((), ())
         if os.path.lexists(folder / ".git"):
-            info = _git_folder(folder) / "info"
+            info = git_folder(folder, _lines) / "info"
             personal = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))  # noqa: PTH111
             ignores[:0] = [personal / "git" / "ignore", info / "exclude"]
             attributes.append(info / "attributes")
@@ -52,16 +52,6 @@ class GitFiles:
 @lru_cache(maxsize=64)
 def _patterns(folder: Path, lines: tuple[str, ...]) -> tuple[PatternList, ...]:
     return (PatternList(folder, lines),) if lines else ()
-
-
-def _git_folder(repository: Path) -> Path:
-    """In a submodule or a linked work tree, `.git` is a file that points at it."""
-    folder = repository / ".git"
-    for line in _lines(folder)[:1]:
-        folder = repository / line.removeprefix("gitdir:").strip()
-    for line in _lines(folder / "commondir")[:1]:
-        folder = folder / line
-    return folder
 
 
 def _lines(path: Path) -> list[str]:

@@ -65,10 +65,7 @@ class AppliedHistory:
         if written or len(rest) > 1:
             config = instance.scope.config
             folders |= {config.root, *(file.parent for file in config.input_files)}
-            call = instance.scope.call
-            while call:
-                folders.add(call.scope.module.folder)
-                call = call.scope.call
+            folders |= {call.scope.module.folder for call in instance.scope.outer_calls()}
         try:
             return self._snapshot is not None and self._snapshot.may_have_lost(folders, words)
         except GitError:

@@ -182,7 +182,7 @@ class Snapshot:
 
     def _var_files(self, config: RootConfig) -> list[Path]:
         """With those that loaded by themselves, and have been deleted since."""
-        home = config.unit or config.root
+        home = config.home
         automatic = [home / name for name in names.auto_var_files(self._listed(home))]
         gone = [path for path in automatic if path not in config.var_files and not path.exists()]
         if not gone:

@@ -27,7 +27,9 @@ def agrees(workspace: Workspace, block: Declaration, traced: Code, match: Mappin
                 if not all(_same(instance[old], owner, attribute, option) for old, attribute in others):
                     return False
                 owners.discard(owner.declaration)
-                calls -= {call.declaration for call in (*_calls(instance), *_calls(owner))}
+                calls -= {
+                    call.declaration for call in (*instance.scope.outer_calls(), *owner.scope.outer_calls())
+                }
     except EvaluationLimit:
         return False
     # An arm or a call that no configuration takes has not been checked.
@@ -108,11 +110,6 @@ def _variables(value: Value, scope: Scope) -> set[str]:
     """The root's variables that it rests on."""
     steps = (step for part in value.parts() for step in part.trail if step.label.startswith("var."))
     return {step.label for step in steps if step.site and step.site.path.parent == scope.config.root}
-
-
-def _calls(instance: Instance) -> Iterator[Instance]:
-    while call := instance.scope.call:
-        yield (instance := call)
 
 
 def _provider(instance: Instance) -> tuple[Scope, str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from codemod.edit import Edit, SetKey, Surround
 from codemod.plan import Action, AttributeChange, PlanValue, holds_hidden
 from codemod.rules.block_edits import NOTHING_TO_APPLY, by_hand, set_values
+from codemod.rules.causes import unsafe
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Refusal, Safety, listed
 from codemod.rules.ignores import describe, ignore, unignored
@@ -114,8 +115,7 @@ def _ignoring(matches: Sequence[Match], others: Sequence[Match], paths: Sequence
     doubt = next(filter(None, doubts), "")
     resolves = tuple((match.instance, path) for match in matches for path in paths)
     expected = all(match.row.expected for match in matches)
-    safety, effect = (Safety.UNSAFE, f"{effect} Unsafe, because {doubt}.") if doubt else (Safety.SAFE, effect)
-    return Fix((edit,), safety, effect, resolves=resolves, expected=expected)
+    return unsafe(Fix((edit,), Safety.SAFE, effect, resolves=resolves, expected=expected), doubt)
 
 
 def _is_unaffected(match: Match, other: Instance, paths: Sequence[AttributePath]) -> bool:
@@ -300,11 +300,10 @@ class _Ensuring:
             if pending
             else "Nothing to apply: Azure has that value already, or it is ignored."
         )
-        if doubt := self._doubt(pending):
-            effect += f" Unsafe, because {doubt}."
         resolves = tuple((instance, self.goal.path) for instance in live)
-        safety = Safety.UNSAFE if doubt else Safety.SAFE
-        return Fix(tuple(dict.fromkeys(edits)), safety, effect, pending, resolves)
+        return unsafe(
+            Fix(tuple(dict.fromkeys(edits)), Safety.SAFE, effect, pending, resolves), self._doubt(pending)
+        )
 
     def _agrees(self, instance: Instance, path: AttributePath) -> bool:
         match = self.task.fellow(instance) if self._is_goal(path) else None

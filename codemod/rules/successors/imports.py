@@ -17,7 +17,7 @@ from codemod.rules.ids.places import Lost, calls_of, configures, is_root, provid
 from codemod.rules.ids.templates import filled
 from codemod.rules.successors.copied_code import substituted
 from codemod.syntax import format_key, quote
-from codemod.terraform import Declaration, EvaluationLimit, Instance, Module, Scope, Workspace
+from codemod.terraform import Declaration, EvaluationLimit, Module, Workspace
 from codemod.terraform.analysis.readers import is_library
 
 # `removed`, and `import` with `for_each`, came with this release of Terraform.
@@ -103,7 +103,7 @@ def _routes(workspace: Workspace, module: Module, gaps: list[str]) -> dict[_Rout
     """The calls, with their keys, that lead from a root to the module."""
     routes: dict[_Route, None] = {}
     for scope in workspace.scopes_of(module):
-        calls = list(_calls(scope))[::-1]
+        calls = list(scope.outer_calls())[::-1]
         if scope.config.library or scope.config.doubt or calls_of(workspace, scope.root.module):
             continue
         if unknown := next((call for call in calls if call.wildcard), None):
@@ -116,12 +116,6 @@ def _routes(workspace: Workspace, module: Module, gaps: list[str]) -> dict[_Rout
         if call not in seen:
             gaps.append(f"no configuration in sight has an instance of {call.address}")
     return routes
-
-
-def _calls(scope: Scope) -> Iterator[Instance]:
-    while call := scope.call:
-        yield call
-        scope = call.scope
 
 
 def _index(key: str | int | None) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codemod.iteration import grouped
 from codemod.syntax import AttributePath, Document, Entry, Node, Site
+from codemod.terraform.analysis.consumers import NOT_VALUES
 from codemod.terraform.analysis.equality import Equality, may_newly_fail, new_failure
 from codemod.terraform.config.declarations import Declaration, Layers, name_of
 from codemod.terraform.config.modules import Module
@@ -19,9 +20,6 @@ from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Value
 from codemod.terraform.workspace import Workspace
 
-_NOT_VALUES = frozenset(
-    {"depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "error_message"}
-)
 # Their arguments are addresses and constants.
 _STATIC_BLOCKS = ("moved", "removed", "terraform")
 _READING_SELF = ("lifecycle", "provisioner", "connection")
@@ -236,7 +234,7 @@ class Comparison:
         # Conditions read `self`, so they come after all that can change it.
         count = len(self._differences)
         for name in dict.fromkeys((*old.attribute_names(), *new.attribute_names())):
-            if name not in _NOT_VALUES and not _is_meta(old, name):
+            if name not in NOT_VALUES and not _is_meta(old, name):
                 self._argument(old, new, name, names, iterators)
         kinds = sorted(
             dict.fromkeys((*old.block_types(), *new.block_types())), key=_READING_SELF.__contains__
@@ -430,7 +428,7 @@ def _collections(body: ResolvedBlock, kind: str) -> Iterator[Value]:
 
 
 def _values(block: ResolvedBlock) -> Iterator[tuple[Site[Node], Value]]:
-    yield from ((site, block[name]) for name, site in block.arguments() if name not in _NOT_VALUES)
+    yield from ((site, block[name]) for name, site in block.arguments() if name not in NOT_VALUES)
     for kind in block.block_types():
         for nested in block.nested(kind):
             yield from _values(nested)

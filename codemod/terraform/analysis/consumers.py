@@ -31,7 +31,7 @@ Anchors = Callable[[Value], Iterable[Anchor]]
 # Whether a piece of a block's text can get the value that is sought, given the iterators that may hold it.
 _Lead = Callable[[Site[Node], Collection[str]], bool]
 
-_NOT_VALUES = frozenset(
+NOT_VALUES = frozenset(
     {"depends_on", "provider", "providers", "ignore_changes", "replace_triggered_by", "error_message"}
 )
 _REPETITIONS = ("count", "for_each")
@@ -262,7 +262,7 @@ class Search:
             self.offer(child, f"var.{self._absent}")
         through_each = "each" in iterators and self._passes_on(call.names["each"])
         for argument, site in call.arguments():
-            if argument in _NOT_VALUES or argument in _REPETITIONS:
+            if argument in NOT_VALUES or argument in _REPETITIONS:
                 continue
             mentioned = leads(site, iterators) if name is None else call.scope.module.refers_to(site, (name,))
             if not (mentioned or (through_each and "each" in site.text)):
@@ -288,7 +288,7 @@ class Search:
         if self._absent and self._place == body.site:
             used |= self._consider(body, self._absent, body.site, body[self._absent], Role.ARGUMENT)
         for name, site in body.arguments():
-            is_value = name not in _NOT_VALUES and not (body.parent is None and name in _REPETITIONS)
+            is_value = name not in NOT_VALUES and not (body.parent is None and name in _REPETITIONS)
             if is_value and leads(site, iterators):
                 role = Role.CONDITION if name == "condition" and body.parent else Role.ARGUMENT
                 used |= self._consider_argument(body, name, role)

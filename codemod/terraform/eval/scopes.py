@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -137,6 +137,13 @@ class Scope:
 
     def children(self, declaration: Declaration) -> list[Scope]:
         return [child for call in self.instances(declaration) if (child := self.child(call))]
+
+    def outer_calls(self) -> Iterator[Instance]:
+        """The module calls that lead here, innermost first."""
+        scope = self
+        while scope.call:
+            yield scope.call
+            scope = scope.call.scope
 
     def contains(self, instance: Instance) -> bool:
         inner: Scope | None = instance.scope
