@@ -3,5 +3,3 @@
 from codemod.discovery.ignore_patterns import PathPatterns
 from codemod.discovery.projects import Discovery, discover
 from codemod.terraform.config.paths import real_path
-
-__all__ = ["Discovery", "PathPatterns", "discover", "real_path"]

@@ -14,18 +14,3 @@ from codemod.plan.model import (
     ResourceChange,
     holds_hidden,
 )
-
-__all__ = [
-    "Action",
-    "Approximate",
-    "AttributeChange",
-    "Hidden",
-    "Plan",
-    "PlanError",
-    "PlanValue",
-    "ResourceAddress",
-    "ResourceChange",
-    "holds_hidden",
-    "looks_secret",
-    "parse_address",
-]

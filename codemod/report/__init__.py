@@ -5,20 +5,3 @@ from codemod.report.patch import patch_base, render_patch, show_patch
 from codemod.report.renderers import FORMATS, renderer
 from codemod.report.summary import render_diagnostics, render_remedies, render_summary
 from codemod.report.text import render_finding
-
-__all__ = [
-    "FORMATS",
-    "Ansi",
-    "View",
-    "join_lines",
-    "patch_base",
-    "plural",
-    "printable",
-    "render_diagnostics",
-    "render_finding",
-    "render_patch",
-    "render_remedies",
-    "render_summary",
-    "renderer",
-    "show_patch",
-]

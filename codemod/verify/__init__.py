@@ -3,5 +3,3 @@
 from codemod.verify.rounds import mend
 from codemod.verify.verification import Check, Mode, Verification, VerifyError, VerifyOptions
 from codemod.verify.verifier import verify
-
-__all__ = ["Check", "Mode", "Verification", "VerifyError", "VerifyOptions", "mend", "verify"]

@@ -2,14 +2,12 @@
 
 from codemod.bot.client import Clock
 from codemod.bot.forges.azure import AzureDevOps
-from codemod.bot.forges.base import Forge, NewRequest, Opened, Repository, Request, RequestState
+from codemod.bot.forges.base import Forge, NewRequest, Repository, Request, RequestState
 from codemod.bot.forges.gitea import Gitea
 from codemod.bot.forges.github import GitHub
 from codemod.bot.forges.gitlab import GitLab
 from codemod.bot.policy import ForgeKind
 from codemod.bot.servers import Server
-
-__all__ = ["ADAPTERS", "Forge", "NewRequest", "Opened", "Repository", "Request", "RequestState", "connect"]
 
 ADAPTERS: dict[ForgeKind, type[Forge]] = {
     ForgeKind.GITHUB: GitHub,
