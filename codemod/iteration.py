@@ -1,5 +1,6 @@
 """Loops that every layer needs, and that the standard library lacks."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -8,10 +9,10 @@ _V = TypeVar("_V")
 
 
 def grouped(pairs: Iterable[tuple[_K, _V]]) -> dict[_K, list[_V]]:
-    """The values of each key. Keys and values keep their order."""
-    groups: dict[_K, list[_V]] = {}
+    """The values of each key. Keys and values keep their order, and any other key has none."""
+    groups: dict[_K, list[_V]] = defaultdict(list)
     for key, value in pairs:
-        groups.setdefault(key, []).append(value)
+        groups[key].append(value)
     return groups
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from codemod.bot.discretion import Discretion
 from codemod.engine import FileChange, ReportedFinding
+from codemod.iteration import grouped
 from codemod.syntax import (
     Attribute,
     AttributePath,
@@ -162,10 +163,7 @@ class _Comparison:
 
     def _members(self, old: _Members, new: _Members, spot: _Spot) -> Iterator[EditedPlace]:
         gone = {key: node for key, node in old.items() if key not in new}
-        contents: dict[tuple[str, ...], list[tuple[str | int, ...]]] = defaultdict(list)
-        for key, node in gone.items():
-            if not _is_typed(key):
-                contents[_content(node)].append(key)
+        contents = grouped((_content(node), key) for key, node in gone.items() if not _is_typed(key))
         predecessors = _predecessors(gone, [key for key in new if key not in old])
         for key, node in new.items():
             inner = _within(spot, key, old.get(key), node)
@@ -319,9 +317,7 @@ def _predecessors(
     gone: Iterable[tuple[str | int, ...]], added: Iterable[tuple[str | int, ...]]
 ) -> dict[tuple[str | int, ...], tuple[str | int, ...]]:
     """Resources that keep their name and their order, under a type that has a word of the old one."""
-    waiting: dict[tuple[str | int, ...], list[tuple[str | int, ...]]] = defaultdict(list)
-    for key in filter(_is_typed, gone):
-        waiting[key[0], key[2]].append(key)
+    waiting = grouped(((key[0], key[2]), key) for key in filter(_is_typed, gone))
     pairs = {}
     for key in filter(_is_typed, added):
         namesakes = waiting[key[0], key[2]]

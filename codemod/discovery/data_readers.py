@@ -15,6 +15,7 @@ from codemod.discovery.terragrunt import Units
 from codemod.discovery.tree import Tree, is_within, relative_name
 from codemod.discovery.unseen_calls import Constants, open_module
 from codemod.discovery.walk import Selection
+from codemod.iteration import grouped
 from codemod.syntax import Call, Document, walk
 from codemod.terraform.config.data_files import LANGUAGES
 from codemod.terraform.config.modules import Module
@@ -76,9 +77,7 @@ class DataReaders:
                 else ()
             ):
                 self.readers[file].append(graph.modules[folder])
-        self._by_folder: dict[Path, list[Path]] = defaultdict(list)
-        for file in sorted(self.readers):
-            self._by_folder[self.readers[file][0].path].append(file)
+        self._by_folder = grouped((self.readers[file][0].path, file) for file in sorted(self.readers))
 
     def into(self, project: Project) -> Project:
         if not self._patterns and not self._read_by_units:

@@ -1,6 +1,5 @@
 """Decides which modules are roots, and the configurations of each: guessed, or named by the user."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -11,6 +10,7 @@ from codemod.discovery.tree import Folder, Problem, Tree, relative_name, steps_f
 from codemod.discovery.var_file_owners import Ownership, lend_var_files
 from codemod.discovery.var_files import Combination, VarFileKeys, combine
 from codemod.discovery.walk import Selection
+from codemod.iteration import grouped
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.paths import is_trial, passed_var_files
 from codemod.terraform.config.project import RootConfig
@@ -31,9 +31,7 @@ class ConfigPlanner:
         self._graph = graph
         self._keys = keys
         self._configured = configured
-        self._units: dict[ModuleSummary, list[RootConfig]] = defaultdict(list)
-        for config in units:
-            self._units[graph.modules[config.root]].append(config)
+        self._units = grouped((graph.modules[config.root], config) for config in units)
 
     def plan(
         self, walked: Sequence[Folder], links: Mapping[Path, Path]

@@ -16,6 +16,7 @@ from codemod.edit.region import Addition, Region
 from codemod.edit.snippets import comment_of, standalone
 from codemod.edit.splices import Splice
 from codemod.edit.text import normalize
+from codemod.iteration import grouped
 from codemod.syntax import Attribute, Block, Node, Object, ObjectItem, Site, Tuple, format_path
 
 
@@ -44,9 +45,7 @@ def completed(region: Region) -> Region:
     """The region with its additions made."""
     if not region.additions:
         return region
-    layout, groups = region.layout, dict[int, list[Addition]]()
-    for each in region.additions:
-        groups.setdefault(each.holder, []).append(each)
+    layout, groups = region.layout, grouped((each.holder, each) for each in region.additions)
     splices: list[Splice] = []
     for holder, group in groups.items():
         node = next(

@@ -8,6 +8,7 @@ from pathlib import Path
 from codemod.engine.check_pass import CheckPass
 from codemod.engine.job import Job
 from codemod.engine.results import Stage
+from codemod.iteration import grouped
 from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem
 from codemod.terraform import Versions
 from codemod.terraform.config.versions import Version
@@ -54,10 +55,7 @@ class _Crossing:
         self._is_forced = journey.job.settings.unsafe_fixes
         self._behind = [root for root in journey.roots if root.major < hop.major]
         self._terms = Terms(journey.job, hop, self._in_use(), dict(self._ahead()), self._maybe_on(hop.major))
-        self._loading: dict[Path, list[Root]] = defaultdict(list)
-        for root in self._behind:
-            for place in root.places:
-                self._loading[place].append(root)
+        self._loading = grouped((place, root) for root in self._behind for place in root.places)
         self._held: dict[Root, None] = dict.fromkeys(
             root for root in self._behind if not root.is_wanted or root.stage in _STOPPED
         )
@@ -204,10 +202,8 @@ class _Crossing:
         records = [record for record in attempt.records.values() if record.key not in self._optional]
         for record in (record for record in records if record.holds_back):
             self._held |= dict.fromkeys(self._loading[record.home])
-        bound: dict[Path, list[Record]] = defaultdict(list)
-        for record in (record for record in records if record.needs_bump and record.item.edits):
-            for place in record.places:
-                bound[place].append(record)
+        bumping = (record for record in records if record.needs_bump and record.item.edits)
+        bound = grouped((place, record) for record in bumping for place in record.places)
         self._hold_for_unseen_callers(bound)
         waiting = list(self._held)
         for root in waiting:

@@ -10,6 +10,7 @@ from codemod.engine import FileChange, Outcome, ReportedFinding
 from codemod.engine.check_project import Describer, file_changes, read_errors
 from codemod.engine.job import Job
 from codemod.engine.results import ChangeGroup, Move, Progress, Stage, Todo, TodoKind
+from codemod.iteration import grouped
 from codemod.rules.upgrades import Need
 from codemod.terraform import Versions
 from codemod.terraform.config.paths import LOCK_FILE
@@ -42,10 +43,8 @@ def outcome_of(job: Job, journey: Journey) -> Outcome:
 def _sets(journey: Journey) -> Iterator[tuple[list[Root], list[Record]]]:
     """Roots are joined by code that is edited or blocks them, and by one's waiting for another."""
     roots = [root for root in journey.roots if root.is_wanted]
-    loading: dict[Path, list[Root]] = defaultdict(list)
-    for root in (root for root in roots if root.stage is not Stage.CURRENT):
-        for place in root.places:
-            loading[place].append(root)
+    due = (root for root in roots if root.stage is not Stage.CURRENT)
+    loading = grouped((place, root) for root in due for place in root.places)
     sets = {root: [root] for root in roots}
 
     def join(members: Sequence[Root]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from codemod.engine.results import EchoSource, Origin, Outcome, PlannedChange, ReportedFinding
+from codemod.iteration import grouped
 from codemod.plan import Action
 from codemod.syntax import AttributePath
 
@@ -58,9 +59,7 @@ def account(outcome: Outcome) -> list[AccountEntry]:
 def what_is_left(entries: Sequence[AccountEntry]) -> dict[PlannedChange, Left]:
     """For the changes that persist. An echo goes with the least settled change of its causes."""
     own = {entry.change: _left(entry) for entry in entries if entry.change.persists}
-    by_resource: dict[tuple[str, str], list[PlannedChange]] = defaultdict(list)
-    for change in own:
-        by_resource[change.plan, change.address].append(change)
+    by_resource = grouped(((change.plan, change.address), change) for change in own)
 
     def left(change: PlannedChange, seen: frozenset[str]) -> Left:
         if own[change] is not Left.UNKNOWN:
