@@ -1,6 +1,7 @@
 """What a hop means for the modules that tfmend can read and not edit, and for those that it cannot read."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from codemod.rules.upgrades import Need, UpgradeContext, UpgradeItem
 from codemod.terraform import Declaration, Module, Versions
@@ -13,8 +14,8 @@ class RemoteModules:
     def __init__(self, context: UpgradeContext) -> None:
         self._context, self._workspace, self._hop = context, context.workspace, context.hop
         self._name = f"{self._hop.provider} {self._hop.major}"
-        self._objection: dict[Module, str | None] = {}
-        self._defaults: dict[Module, list[UpgradeItem]] = {}
+        self._why_unfit = cache(lambda callee: next(self._objections(callee), None))
+        self._changed_defaults = cache(self._find_changed_defaults)
 
     def items(self, call: Declaration) -> Iterator[UpgradeItem]:
         """Each root may have installed another copy."""
@@ -34,11 +35,6 @@ class RemoteModules:
         for item in (item for callee in seen for item in self._changed_defaults(callee)):
             yield self._warning(call, item)
 
-    def _why_unfit(self, callee: Module) -> str | None:
-        if callee not in self._objection:
-            self._objection[callee] = next(self._objections(callee), None)
-        return self._objection[callee]
-
     def _objections(self, callee: Module) -> Iterator[str]:
         hop, workspace = self._hop, self._workspace
         modules = list(workspace.calls.tree(callee))
@@ -51,14 +47,10 @@ class RemoteModules:
                 known = flaws(workspace, block, of_major(hop.major - 1))
                 yield from (f"has {block.address}, but {self._name} {f}" for f in found if f not in known)
 
-    def _changed_defaults(self, callee: Module) -> list[UpgradeItem]:
-        if callee not in self._defaults:
-            modules = [each for each in self._workspace.calls.tree(callee) if not each.partial]
-            items = (item for item in self._hop.survey(self._context, modules) if item.states_default)
-            self._defaults[callee] = [
-                item for item in items if item.edits and self._workspace.resource(item.block).instances
-            ]
-        return self._defaults[callee]
+    def _find_changed_defaults(self, callee: Module) -> list[UpgradeItem]:
+        modules = [each for each in self._workspace.calls.tree(callee) if not each.partial]
+        items = (item for item in self._hop.survey(self._context, modules) if item.states_default)
+        return [item for item in items if item.edits and self._workspace.resource(item.block).instances]
 
     def _warning(self, call: Declaration, item: UpgradeItem) -> UpgradeItem:
         block, name = item.block, ".".join(item.path) or "an argument"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,17 +120,14 @@ class Confidential:
         self._read = read
         self._git = GitFiles()
         self._var_files = {path for config in project.configs for path in config.input_files}
-        self._levels: dict[Path, Level] = {}
+        self.level = cache(self._level)
 
-    def level(self, path: Path) -> Level:
-        if path not in self._levels:
-            if any(map(self._git.is_withheld, {path, self.project.links.get(path, path)})):
-                self._levels[path] = Level.WITHHELD
-            else:
-                is_var_file = path in self._var_files or path.name.endswith(VAR_SUFFIXES)
-                is_var_file = is_var_file or self.project.is_data(path)
-                self._levels[path] = Level.VAR_FILE if is_var_file else Level.PUBLIC
-        return self._levels[path]
+    def _level(self, path: Path) -> Level:
+        if any(map(self._git.is_withheld, {path, self.project.links.get(path, path)})):
+            return Level.WITHHELD
+        is_var_file = path in self._var_files or path.name.endswith(VAR_SUFFIXES)
+        is_var_file = is_var_file or self.project.is_data(path)
+        return Level.VAR_FILE if is_var_file else Level.PUBLIC
 
     def text(self, path: Path) -> str:
         """Empty for a file that is new, or cannot be read."""

@@ -3,7 +3,7 @@
 import os
 import re
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from codemod.discovery.ignore_patterns import PatternList, dropped, git_folder
@@ -19,17 +19,12 @@ _Rules = tuple[tuple[PatternList, ...], tuple[PatternList, ...]]
 class GitFiles:
     def __init__(self) -> None:
         # For each folder: the ignore and the filter patterns in force, or None if it is ignored whole.
-        self._rules: dict[Path, _Rules | None] = {}
+        self._rules_in = cache(self._read_rules)
 
     def is_withheld(self, file: Path) -> bool:
         """Whether git ignores the file, or encrypts it."""
         rules = self._rules_in(file.parent)
         return rules is None or any(dropped(lists, file, is_folder=False) for lists in rules)
-
-    def _rules_in(self, folder: Path) -> _Rules | None:
-        if folder not in self._rules:
-            self._rules[folder] = self._read_rules(folder)
-        return self._rules[folder]
 
     def _read_rules(self, folder: Path) -> _Rules | None:
         ignores, attributes = [folder / ".gitignore"], [folder / ".gitattributes"]

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from io import BytesIO
 from pathlib import Path
 
@@ -137,8 +137,8 @@ class Revisions:
         self.name = name or "HEAD"
         self._wanted = commit or self.name
         self.is_declared = name is not None
-        self._tops: dict[Path, Path | None] = {}
-        self._opened: dict[tuple[Path, str], Revision | GitError] = {}
+        self._top = cache(self._find_top)
+        self._open = cache(self._read)
 
     def require(self, folder: Path, shown: str) -> None:
         """Raises UsageError."""
@@ -165,18 +165,13 @@ class Revisions:
     def homes(self, roots: Collection[Path]) -> set[Path]:
         return {top for root in roots if (top := self._top(root))}
 
-    def _open(self, top: Path, name: str) -> Revision | GitError:
-        if (top, name) not in self._opened:
-            try:
-                self._opened[top, name] = Revision(top, name)
-            except GitError as error:
-                self._opened[top, name] = error
-        return self._opened[top, name]
+    def _read(self, top: Path, name: str) -> Revision | GitError:
+        try:
+            return Revision(top, name)
+        except GitError as error:
+            return error
 
-    def _top(self, folder: Path) -> Path | None:
-        if folder not in self._tops:
-            if os.path.lexists(folder / ".git"):
-                self._tops[folder] = folder
-            else:
-                self._tops[folder] = self._top(folder.parent) if folder != folder.parent else None
-        return self._tops[folder]
+    def _find_top(self, folder: Path) -> Path | None:
+        if os.path.lexists(folder / ".git"):
+            return folder
+        return self._top(folder.parent) if folder != folder.parent else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar
 
 from codemod.edit import Edit
@@ -31,13 +31,8 @@ class Search:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self._mentioned: dict[str, bool] = {}
+        self.mentions = cache(lambda name: name.encode() in self._text)
         self.answered: set[tuple[Row, References]] = set()
-
-    def mentions(self, name: str) -> bool:
-        if name not in self._mentioned:
-            self._mentioned[name] = name.encode() in self._text
-        return self._mentioned[name]
 
     @cached_property
     def _text(self) -> bytes:
