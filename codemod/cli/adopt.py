@@ -7,7 +7,7 @@ from typer import Option
 
 from codemod.adopt import adopt
 from codemod.cli.inputs import load_inputs
-from codemod.cli.options import PathCommand
+from codemod.cli.options import PathCommand, Write
 from codemod.cli.presenter import Presenter
 from codemod.engine import write
 from codemod.errors import UsageError
@@ -33,9 +33,7 @@ class AdoptCommand(PathCommand):
     ignore_changes: Annotated[
         bool, Option("--ignore-changes", help="Write ignore_changes in place of the live values.")
     ] = False
-    writing: Annotated[bool, Option("--write", help="Write the changes, in place of printing the patch.")] = (
-        False
-    )
+    writing: Write = False
 
     def run(self) -> int:
         if not self.plans:
@@ -53,5 +51,5 @@ class AdoptCommand(PathCommand):
             ignore_changes=self.ignore_changes,
         )
         if self.writing:
-            return presenter.adopted(write(outcome), inputs.settings)
+            return presenter.written(write(outcome), inputs.settings)
         return presenter.patch(outcome, inputs.settings)

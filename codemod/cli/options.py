@@ -65,6 +65,7 @@ Jobs = Annotated[
         help="How many processes to use. The default is one for each core.",
     ),
 ]
+Write = Annotated[bool, Option("--write", help="Write the changes, in place of printing the patch.")]
 OutputFile = Annotated[
     Path | None, Option("--output-file", metavar="FILE", help="Write the results here, not to stdout.")
 ]

@@ -52,7 +52,7 @@ class Presenter:
             self._summarise(outcome, settings, written=written, findings_shown=not self._options.statistics)
         return outcome.exit_code(written=written, strict=self._options.strict)
 
-    def adopted(self, outcome: Outcome, settings: Settings) -> int:
+    def written(self, outcome: Outcome, settings: Settings) -> int:
         """As text, the account or the checklist says all that there is to say of what was written."""
         if self._options.output_format != "text":
             return self.findings(outcome, settings, written=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from codemod.cli.inputs import load_inputs
-from codemod.cli.options import Jobs, PathCommand, TerraformOptions
+from codemod.cli.options import Jobs, PathCommand, TerraformOptions, Write
 from codemod.cli.output import progress_bar
 from codemod.cli.presenter import Presenter
 from codemod.cli.verifying import verified
@@ -25,9 +25,7 @@ class UpgradeCommand(TerraformOptions, PathCommand):
         Option("--unsafe-fixes", help="Make every edit that can be made, and raise the version regardless."),
     ] = None
     jobs: Jobs = None
-    writing: Annotated[bool, Option("--write", help="Write the changes, in place of printing the patch.")] = (
-        False
-    )
+    writing: Write = False
 
     def overrides(self) -> Overrides:
         # `unsafe-fixes` in tfmend.toml is about drift. It must not raise a version over what blocks it.
@@ -49,5 +47,5 @@ class UpgradeCommand(TerraformOptions, PathCommand):
         else:
             outcome = run(())
         if self.writing:
-            return presenter.adopted(write(outcome), inputs.settings)
+            return presenter.written(write(outcome), inputs.settings)
         return presenter.patch(outcome, inputs.settings)

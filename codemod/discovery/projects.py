@@ -33,23 +33,20 @@ class Discovery:
     errors: tuple[Problem, ...]
     # What was passed over, and why.
     notes: tuple[Problem, ...]
-    # The files under PATH that are neither excluded nor ignored, and the modules and roots that hold one.
+    # The files under PATH that are neither excluded nor ignored, and the modules that hold one.
     in_scope: frozenset[Path]
     module_count: int
-    root_count: int
     coverage: Coverage
     coverage_of: Callable[[Sequence[Project]], Coverage] = field(compare=False)
 
     def within(self, projects: Sequence[Project]) -> "Discovery":
         """Of narrower projects. The errors stay, since what cannot be read may be part of them."""
         in_scope = frozenset().union(*(project.in_scope for project in projects))
-        modules, roots = _counts(projects, in_scope)
         return replace(
             self,
             projects=tuple(projects),
             in_scope=in_scope,
-            module_count=modules,
-            root_count=roots,
+            module_count=_module_count(projects, in_scope),
             coverage=self.coverage_of(projects),
         )
 
@@ -116,19 +113,17 @@ def discover(
         tuple(sorted(errors)),
         tuple(sorted(notes)),
         in_scope,
-        *_counts(projects, in_scope),
+        _module_count(projects, in_scope),
         installations.coverage(projects),
         installations.coverage,
     )
 
 
-def _counts(projects: Sequence[Project], in_scope: frozenset[Path]) -> tuple[int, int]:
-    """How many modules and roots hold a file in scope."""
+def _module_count(projects: Sequence[Project], in_scope: frozenset[Path]) -> int:
+    """How many modules hold a file in scope."""
     modules = {path for p in projects for path, files in p.modules.items() if not in_scope.isdisjoint(files)}
     configs = (config for project in projects for config in project.configs)
-    modules |= {each.root for each in configs if each.remote and each.terragrunt[0] in in_scope}
-    roots = {config.root for project in projects for config in project.configs if config.selected} & modules
-    return len(modules), len(roots)
+    return len(modules | {each.root for each in configs if each.remote and each.terragrunt[0] in in_scope})
 
 
 def _follow_calls(

@@ -167,7 +167,6 @@ class Counts:
 
     files: int = 0
     modules: int = 0
-    roots: int = 0
     suppressed: int = 0
     baselined: int = 0
 

@@ -151,7 +151,7 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
         ),
         errors=(*job.registry.errors, *_errors(parts, found)),
         groups=tuple(sorted(groups, key=lambda group: group.changes[0].path.parts)),
-        counts=Counts(len(found.in_scope), found.module_count, found.root_count, suppressed, baselined),
+        counts=Counts(len(found.in_scope), found.module_count, suppressed, baselined),
         skipped=tuple(sorted(skipped, key=lambda s: (s.path.parts, s.line, s.rule, s.address, s.reason))),
         notes=(*_idle_rules(job), *sorted(notes)),
         planned=tuple(

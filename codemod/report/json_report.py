@@ -29,16 +29,7 @@ def render_json(outcome: Outcome, view: View) -> str:
     if view.statistics:
         report["statistics"] = [count._asdict() for count in count_by_rule(outcome.findings)]
     if view.verbose:
-        report["skipped"] = [
-            {
-                "rule": skipped.rule,
-                "path": view.path(skipped.path),
-                "line": skipped.line,
-                "address": skipped.address,
-                "reason": skipped.reason,
-            }
-            for skipped in outcome.skipped
-        ]
+        report["skipped"] = [{**each._asdict(), "path": view.path(each.path)} for each in outcome.skipped]
     return inert_json(report)
 
 

@@ -160,7 +160,7 @@ def test_counts_size_and_keywords(repo):
         {"a/main.tf": repo.call("../m"), "m/main.tf": "# azure/AKS", "b/x.tf": "vmss".encode("utf-16")}
     )
     found = repo.discover(keywords=["Azure/aks", "vmss"])
-    assert (len(found.in_scope), found.module_count, found.root_count) == (3, 3, 2)
+    assert (len(found.in_scope), found.module_count) == (3, 3)
     assert [project.keywords for project in found.projects] == [{"Azure/aks"}, {"vmss"}]
 
 
