@@ -3,11 +3,12 @@
 import os
 import posixpath
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary, reach
@@ -24,11 +25,10 @@ from codemod.terraform.config.project import Project, RootConfig
 from codemod.terraform.config.references import DECODERS, FILE_FUNCTIONS, FILE_READS, Reference
 from codemod.terraform.eval.values import Value
 
-_FILE_CALL = rf"\b(?:{'|'.join(sorted(FILE_FUNCTIONS))})\s*[(/#]".encode()
 # A name such as "${var.env}.yaml" or "%s.json".
 _COMPUTED_NAME = rb"(?:\}|%[sv])[\w.-]*\.(?:ya?ml|json)\b"
 _WRITTEN_NAME = rb'["/]([^"/\n]*\.(?:ya?ml|json))"'
-_SUFFIXES = tuple(LANGUAGES)
+_SUFFIX = rb"\.(?:ya?ml|json)"
 
 
 class DataReaders:
@@ -50,7 +50,7 @@ class DataReaders:
         self._selection = selection
         self._configs = configs
         self._repository = cache(tree.repository)
-        self._listed = cache(_data_names)
+        self._naming = cache(self._read_names)
         self._matching = cache(self._find)
         self._patterns: dict[Path, set[str]] = {}
         # The files that do not parse, or that are Terragrunt's.
@@ -124,15 +124,15 @@ class DataReaders:
                 named = filter(may_name, self._matching(pattern))
                 yield from (file for file in named if self._shares_a_repository(module.path, file))
 
-    def _naming(self, module: ModuleSummary) -> Callable[[Path], bool] | None:
+    def _read_names(self, module: ModuleSummary) -> Callable[[Path], bool] | None:
         """Whether the module, its callers or their inputs may name a file. None if they name none."""
         callers = reach([module], upward=True)
         configs = (config for each in callers for config in self._configs.get(each, ()))
         inputs = {file for config in configs for file in config.input_files}
-        code = b"\n".join(self._tree.read(file) or b"" for each in callers for file in each.files)
-        text = b"\n".join([code, *(self._tree.read(file) or b"" for file in inputs)])
-        homes = [each.path for each in callers] if _computes_a_name(code) else []
-        names = {os.fsdecode(name) for name in re.findall(_WRITTEN_NAME, text)}
+        code = [text for each in callers for text in self._texts(each)]
+        homes = [each.path for each in callers] if any(map(_computes_a_name, code)) else []
+        texts = filter(_has_suffix, [*code, *(self._tree.read(file) or b"" for file in inputs)])
+        names = {os.fsdecode(name) for text in texts for name in re.findall(_WRITTEN_NAME, text)}
         if not names and not homes:
             return None
         return lambda file: file.name in names or any(is_within(file, home) for home in homes)
@@ -158,8 +158,6 @@ class DataReaders:
     def _take(self, summary: ModuleSummary) -> set[str]:
         """Notes the patterns of all that a module reads, and gives those of `file` and `fileset`."""
         module = open_module(self._tree, summary)
-        if not any(re.search(_FILE_CALL, document.data) for document in module.documents):
-            return set()
         if not module.check():
             self._unfollowed += module.documents
         callers = reach([summary], upward=True)
@@ -179,21 +177,18 @@ class DataReaders:
         if ANY_TEXT not in pattern:
             file = Path(pattern)
             return [file] if self._is_data(file) else []
-        start = pattern.partition(ANY_TEXT)[0].rpartition(os.sep)[0] + os.sep
-        folders = (folder.path for folder in self._selection.walked())
-        below = (path for path in folders if start == os.sep or f"{path}{os.sep}".startswith(start))
-        files = (real_path(name) for path in below for name in self._listed(path) if fits(pattern, name))
-        return list(filter(self._is_data, files))
+        start, names = pattern.partition(ANY_TEXT)[0], self._data_names
+        below = takewhile(lambda name: name.startswith(start), names[bisect_left(names, start) :])
+        return list(filter(self._is_data, (real_path(name) for name in below if fits(pattern, name))))
+
+    @cached_property
+    def _data_names(self) -> list[str]:
+        walked = self._selection.walked()
+        return sorted(f"{folder.path}{os.sep}{name}" for folder in walked for name in folder.data_files)
 
     def _is_data(self, file: Path) -> bool:
         is_inside = self._selection.top_of(file) is not None and ".git" not in file.parts
         return file.suffix in LANGUAGES and is_inside and self._tree.find_file(file) is not None
-
-
-def _data_names(folder: Path) -> list[str]:
-    with suppress(OSError):
-        return [f"{folder}{os.sep}{name}" for name in os.listdir(folder) if name.endswith(_SUFFIXES)]  # noqa: PTH208
-    return []
 
 
 def _may_name(data: bytes, names: Iterable[bytes]) -> bool:
@@ -201,8 +196,12 @@ def _may_name(data: bytes, names: Iterable[bytes]) -> bool:
 
 
 def _computes_a_name(data: bytes) -> bool:
-    has_suffix = any(suffix.encode() in data for suffix in _SUFFIXES)
-    return b"fileset" in data or (has_suffix and re.search(_COMPUTED_NAME, data) is not None)
+    return b"fileset" in data or (_has_suffix(data) and re.search(_COMPUTED_NAME, data) is not None)
+
+
+def _has_suffix(data: bytes) -> bool:
+    """The patterns for whole names have no fixed start, and take ten times as long."""
+    return re.search(_SUFFIX, data) is not None
 
 
 class _Paths(Constants):

@@ -13,7 +13,7 @@ from codemod.syntax import Document
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.modules import Module, is_override
 
-_HEADER = rb'\n[ \t]*+module[ \t]*+["\w]'
+_HEADER = rb'\n[ \t]*+module\b[ \t]*+["\w]'
 _USUAL = rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "([^"\\$%\n]*)"[ \t\r]*(?=[#\n]|//)'
 
 

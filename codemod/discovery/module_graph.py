@@ -35,7 +35,6 @@ class ModuleSummary:
     size: int = 0
     keywords: frozenset[str] = frozenset()
     has_provider: bool = False
-    has_backend: bool = False
     reads_state: bool = False
     may_read_files: bool = False
     decodes: bool = False
@@ -45,6 +44,8 @@ class ModuleSummary:
     names_set_elsewhere: frozenset[str] = frozenset()
     # The files that may declare a variable.
     declaring_files: list[Path] = field(default_factory=list)
+    # The files that may set a backend.
+    backend_files: list[Path] = field(default_factory=list)
     # The files that may call a module.
     calling_files: list[Path] = field(default_factory=list)
     # The other var-files that are written for it.
@@ -58,6 +59,10 @@ class ModuleSummary:
     @property
     def path(self) -> Path:
         return self.folder.path
+
+    @property
+    def has_backend(self) -> bool:
+        return bool(self.backend_files)
 
     @property
     def is_deployed(self) -> bool:
@@ -144,17 +149,18 @@ class ModuleGraph:
                 module.calling_files.append(file)
             if "provider" in words and not module.has_provider:
                 module.has_provider = probes.has_provider(file, data)
-            if ("backend" in words or "cloud" in words) and not module.has_backend:
-                module.has_backend = probes.has_backend(file, data)
+            if ("backend" in words or "cloud" in words) and probes.has_backend(file, data):
+                module.backend_files.append(file)
             if "module" in words and not module.computes_a_source and probes.may_compute_a_source(data):
                 module.computes_a_source = True
                 self.computing.append(module)
+            if "file" in words and not module.may_read_files:
+                module.may_read_files = probes.may_read_a_file(data)
             if calls and is_override(file.name):
                 calls = _overridden(calls, probes.module_sources(Document(file, data)))
             elif "module" in words:
                 calls += probes.local_calls(file, data)
         module.reads_state = any(word in found for word in STATE_READERS)
-        module.may_read_files = "file" in found
         module.decodes = not DECODERS.isdisjoint(found)
         module.size = sum(map(len, texts))
         module.keywords = self.sought.intersection(found)

@@ -157,14 +157,15 @@ class RemoteStates:
 
     def _read_state_name(self, root: ModuleSummary) -> str | None:
         """None if the code leaves it to `init`."""
-        module = open_module(self._tree, root) if root.has_backend else None
-        settings = [each.site.node.body for each in module.declarations("terraform")] if module else []
+        module = open_module(self._tree, root, root.backend_files)
+        settings = [each.site.node.body for each in module.declarations("terraform")]
         backends = [
             block for body in settings for kind in ("backend", "cloud") for block in body.blocks(kind)
         ]
         blocks: list[Block] = [*backends, *(each for b in backends for each in b.body.blocks("workspaces"))]
         found = [each.value for block in blocks for name in _NAMING if (each := block.body.attribute(name))]
-        return getattr(found[0], "literal", None) if len(found) == 1 else None
+        name = getattr(found[0], "literal", None) if len(found) == 1 else None
+        return name if name and open_module(self._tree, root).check() else None
 
 
 def _naming_setting(block: Declaration) -> Site[Expression] | None:

@@ -12,6 +12,7 @@ import ahocorasick  # type: ignore[import-not-found]
 
 from codemod.syntax import Attribute, Block, Document, Entry, Parenthesized, ParseError, Template
 from codemod.syntax.decoding import decode, encoding_name
+from codemod.terraform.config.references import FILE_FUNCTIONS
 
 # The name of a `module` block, and its source.
 Call = tuple[str, str]
@@ -24,6 +25,10 @@ _PROVIDER = re.compile(rb'provider(?:[ \t]+["\w/]|"\s*:)')
 # As one pattern, these two would have no fixed start, and the search would take ten times as long.
 _BACKEND = re.compile(rb'backend(?:[ \t]+["\w/]|"\s*:)')
 _CLOUD = re.compile(rb'cloud(?:[ \t]*\{|"\s*:)')
+# So this one starts at the "file" in each function's name, and looks back from there.
+_AROUND_FILE = (name.split("file") for name in sorted(FILE_FUNCTIONS))
+_FILE_NAMES = "|".join(rf"(?<=\b{head}file){tail}" for head, tail in _AROUND_FILE)
+_FILE_CALL = re.compile(rf"file(?:{_FILE_NAMES})\s*[(/#]".encode())
 
 # The usual layouts, which need no outline in a file without heredocs and block comments.
 _USUAL_CALL = rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "(\.[^"\\$%\n]*)"[ \t\r]*\n'
@@ -95,6 +100,10 @@ def may_call_a_module(data: bytes) -> bool:
 
 def may_compute_a_source(data: bytes) -> bool:
     return _COMPUTED_SOURCE.search(data) is not None
+
+
+def may_read_a_file(data: bytes) -> bool:
+    return _FILE_CALL.search(data) is not None
 
 
 def module_sources(document: Document) -> list[Call]:

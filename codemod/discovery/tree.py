@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.syntax import Document, ParseError
+from codemod.syntax import ParseError
+from codemod.syntax.document import read_bytes
+from codemod.terraform.config.data_files import LANGUAGES
 from codemod.terraform.config.paths import (
     DEPLOYMENT_SUFFIX,
     LOCK_FILE,
@@ -27,6 +29,7 @@ SOURCE_VERSION_FILE = ".terragrunt-source-version"
 _MANIFEST = "modules.json"
 _KEPT = (*MODULE_SUFFIXES, *VAR_SUFFIXES, *UNIT_FILES, LOCK_FILE, ".gitignore")
 _OTHERS = (*TEST_SUFFIXES, *STACK_SUFFIXES, DEPLOYMENT_SUFFIX, *SCRIPT_SUFFIXES)
+_DATA = tuple(LANGUAGES)
 
 
 class Problem(NamedTuple):
@@ -45,9 +48,11 @@ class Folder:
     linked_folders: Sequence[str]
     is_repository: bool
     # Tests, stacks and scripts, which use a module from outside.
-    other_files: Sequence[str] = ()
+    other_files: Sequence[str]
+    # The names that end as those of YAML and JSON files do.
+    data_files: Sequence[str]
     # Terraform or Terragrunt has downloaded what it holds.
-    is_download: bool = False
+    is_download: bool
 
 
 def is_within(path: Path, folder: Path) -> bool:
@@ -64,7 +69,7 @@ def _is_download(folder: Path) -> bool:
     """`TF_DATA_DIR` and `download_dir` may give it any name, and need not be set in this run."""
     if folder.name == "modules":
         with suppress(OSError, ParseError):
-            return re.match(rb'\s*\{\s*"Modules"\s*:', Document.read(folder / _MANIFEST).data) is not None
+            return re.match(rb'\s*\{\s*"Modules"\s*:', read_bytes(folder / _MANIFEST)) is not None
     return os.path.lexists(folder / SOURCE_VERSION_FILE)
 
 
@@ -136,7 +141,7 @@ class Tree:
         try:
             if self.boundary and file in self.links and not self.admits(self.links[file]):
                 raise OSError("it links to a file outside the repository")
-            return Document.read(file).data
+            return read_bytes(file)
         except OSError as error:
             self.unread[file] = f"cannot be read: {_cause(error, file in self.links)}"
         except ParseError as error:
@@ -151,24 +156,24 @@ class Tree:
             self.unlisted[path] = f"cannot be listed: {error.strerror}"
             entries = []
         files, subfolders, linked, others = [], [], [], []
-        for entry in entries:
-            if entry.is_file(follow_symlinks=False):
-                if entry.name.endswith(_KEPT):
-                    files.append(entry.name)
-                elif entry.name.endswith(_OTHERS):
-                    others.append(entry.name)
-            elif entry.is_dir(follow_symlinks=False):
-                subfolders.append(entry.name)
-            elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
-                linked.append(entry.name)
-            elif entry.name.endswith(_OTHERS) and os.path.isfile(entry):  # noqa: PTH113
-                others += [entry.name] if self.admits(real_path(entry.path)) else []
-            elif entry.name.endswith(_KEPT):
-                files.append(entry.name)
-                if entry.is_symlink():
-                    self.links[path / entry.name] = real_path(entry.path)
-        var_files = sorted([name for name in files if name.endswith(VAR_SUFFIXES)])
         names = [entry.name for entry in entries]
+        for name, entry in zip(names, entries, strict=True):
+            if entry.is_file(follow_symlinks=False):
+                if name.endswith(_KEPT):
+                    files.append(name)
+                elif name.endswith(_OTHERS):
+                    others.append(name)
+            elif entry.is_dir(follow_symlinks=False):
+                subfolders.append(name)
+            elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
+                linked.append(name)
+            elif name.endswith(_OTHERS) and os.path.isfile(entry):  # noqa: PTH113
+                others += [name] if self.admits(real_path(entry.path)) else []
+            elif name.endswith(_KEPT):
+                files.append(name)
+                if entry.is_symlink():
+                    self.links[path / name] = real_path(entry.path)
+        var_files = sorted([name for name in files if name.endswith(VAR_SUFFIXES)])
         is_download = (_MANIFEST in names or SOURCE_VERSION_FILE in names) and _is_download(path)
         return Folder(
             path,
@@ -178,6 +183,7 @@ class Tree:
             linked,
             ".git" in names,
             sorted(others),
+            [name for name in names if name.endswith(_DATA)],
             is_download,
         )
 

@@ -89,9 +89,10 @@ def probable_calls(document: Document, *, computed: bool = False) -> Iterator[Un
                 yield UnseenCall(document.path, number, source, "its file cannot be read", reads=found)
 
 
-def open_module(tree: Tree, summary: ModuleSummary) -> Module:
-    """Its syntax errors are for whoever judges it."""
-    documents = [Document(file, tree.read(file) or b"") for file in summary.files]
+def open_module(tree: Tree, summary: ModuleSummary, files: Sequence[Path] | None = None) -> Module:
+    """The whole of it, or some files. Its syntax errors are for whoever judges it."""
+    files = summary.files if files is None else files
+    documents = [Document(file, tree.read(file) or b"") for file in files]
     return Module(summary.path, documents, lambda _path, _error: None)
 
 

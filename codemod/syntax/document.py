@@ -24,6 +24,25 @@ READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY"
 _line_ends = re.compile("\n").finditer
 
 
+def read_bytes(path: Path) -> bytes:
+    """Raises OSError for anything but a readable regular file, and ParseError for one too large."""
+    descriptor = os.open(path, READ_FLAGS)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "not a regular file", str(path))
+        if status.st_size > MAX_FILE_BYTES:
+            raise ParseError(TOO_LARGE, path=path)
+        data = os.read(descriptor, status.st_size + 1)
+        if len(data) != status.st_size:
+            # The file has changed, or its file system gives it in pieces or knows no sizes.
+            with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                data += file.read()
+        return data
+    finally:
+        os.close(descriptor)
+
+
 class Document:
     """Creating one never fails; `outline`, `item` and `check` raise ParseError."""
 
@@ -42,21 +61,7 @@ class Document:
     @classmethod
     def read(cls, path: Path) -> "Document":
         """Raises OSError for anything but a readable regular file, and ParseError for one too large."""
-        descriptor = os.open(path, READ_FLAGS)
-        try:
-            status = os.fstat(descriptor)
-            if not stat.S_ISREG(status.st_mode):
-                raise OSError(errno.EINVAL, "not a regular file", str(path))
-            if status.st_size > MAX_FILE_BYTES:
-                raise ParseError(TOO_LARGE, path=path)
-            data = os.read(descriptor, status.st_size + 1)
-            if len(data) != status.st_size:
-                # The file has changed, or its file system gives it in pieces or knows no sizes.
-                with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                    data += file.read()
-            return cls(path, data)
-        finally:
-            os.close(descriptor)
+        return cls(path, read_bytes(path))
 
     def __repr__(self) -> str:
         return f"Document({self.path!r})"

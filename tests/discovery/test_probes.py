@@ -1,6 +1,8 @@
 """The patterns for the usual layouts must give what the outline gives."""
 
 import random
+import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from codemod.discovery import probes
 from codemod.discovery.var_files import var_file_keys
 from codemod.syntax import Document
+from codemod.terraform.config.references import FILE_FUNCTIONS
 
 HEADERS = ['variable "{}" {{', 'variable "{}" {{', "variable {} {{", '  variable  "{}"{{', 'output "{}" {{']
 MEMBERS = [
@@ -81,3 +84,13 @@ def test_the_keys_of_var_files():
 )
 def test_the_keys_of_json_var_files(code, keys):
     assert var_file_keys(Path("x.tfvars.json"), code.encode("utf-8")) == keys
+
+
+def test_the_calls_of_file_functions():
+    plain = re.compile(rf"\b(?:{'|'.join(FILE_FUNCTIONS)})\s*[(/#]")
+    names = [*FILE_FUNCTIONS, "profile", "files", "templatefileset", "filebase64sha"]
+    for parts in product(
+        ["", "x", "_", "core::", "${"], names, ["(", " (", "\n(", "/**/(", " = 1", "_x(", ""]
+    ):
+        text = "".join(parts)
+        assert probes.may_read_a_file(text.encode()) == bool(plain.search(text)), text
