@@ -131,6 +131,15 @@ def test_a_version_that_also_goes_elsewhere_in_the_body_stays(root):
     assert "also used by body.properties.nodeResourceGroup" in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("trigger", "is_fixed"),
+    [("properties.serviceEndpoints", False), ("properties", False), ("properties.routeTable", True)],
+)
+def test_no_property_is_edited_whose_change_replaces_the_resource(root, trigger, is_fixed):
+    subnet(root, OF_NAMES % f'replace_triggers_refs = ["{trigger}"]')
+    assert (STORAGE in fixed(root, "subnet-service-endpoints", "--unsafe-fixes")) is is_fixed
+
+
 def test_a_cluster_of_azapi_needs_the_endpoint_on_a_subnet_of_azurerm(root):
     own = 'resource "azurerm_subnet" "nodes" {\n  service_endpoints = []\n}\n'
     cluster(root, CLUSTER, head=own, blobs="true", subnet="azurerm_subnet.nodes.id")

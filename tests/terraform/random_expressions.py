@@ -48,7 +48,7 @@ FORMS = {
     "split(<S>, <S>); range(<N>); setunion(<L>, <L>); setsubtract(<L>, <L>); coalescelist(<L>, <L>); "
     "[for x in <L> : x if <B>]; [for k, x in <L> : k]; [for k, x in <M> : x]; <A>[*]; chunklist(<L>, <N>)",
     "M": "{ a = <A>, b = <A> }; { (<S>) = <S> }; merge(<M>, <M>); tomap(<M>); zipmap(<L>, <L>); "
-    "{ for x in <L> : x => <S> }; { for k, x in <M> : x => k... }",
+    "{ for x in <L> : x => <S> }; { for k, x in <M> : x => k... }; { for k, x in <M> : k => x if x != <S> }",
     "C": "{ a = <M>, b = <M> }; { a = <L>, b = <L> }; [<M>, <M>]; [<L>, <L>]; { a = <C> }; [<C>, <C>]; "
     "tomap(<C>); tolist(<C>); toset(<C>); merge(<C>, <C>); concat(<C>, <C>); coalesce(<C>, <C>); "
     'lookup(<C>, "a", <A>); lookup(tomap(<C>), "z", <A>); flatten(<C>); distinct(<C>); values(<C>); '

@@ -5,6 +5,7 @@ azapi drifts otherwise than azurerm does, so a rule sees these forms only if it 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -247,9 +248,18 @@ def require_only(instance: Instance, edited: Workspace, paths: Iterable[Attribut
     if later is None:
         raise Refusal(f"the edit may remove {instance.address}")
     wanted = [path[1:] for path in paths]
+    if _may_replace(instance, wanted):
+        raise Refusal(f"the replace_triggers_refs of {instance.address} may then replace it")
     for path in _differing(_body(instance), _body(later), (), Equality(), wanted):
         name = format_path((BODY, *path))
         raise Refusal(f"its definition is also used by {name} of {instance.address}")
+
+
+def _may_replace(instance: Instance, paths: list[AttributePath]) -> bool:
+    """The triggers are JMESPath queries, so it is enough that one names a property, or an object round it."""
+    triggers = instance["replace_triggers_refs"].strings
+    ends = (re.findall(r"\w+", re.sub(r"\[\d+\]", "", each))[-1:] or ["*"] for each in triggers or ())
+    return triggers is None or any(end == "*" or end in path for [end] in ends for path in paths)
 
 
 def _differing(
