@@ -19,10 +19,10 @@ from codemod.rules.value_edits import MOST_ATTEMPTS
 from codemod.syntax import Expression, Object, Site, Tuple, to_hcl
 from codemod.terraform import Consumer, ResolvedBlock, Value, is_foreign
 
-Attempt = tuple[Place, Edit]
+_PlacedEdit = tuple[Place, Edit]
 
 
-class Generated:
+class GeneratedBlocks:
     """The blocks of the type that a desired value names."""
 
     def __init__(self, context: Context, desired: DesiredValue, agrees: Agrees) -> None:
@@ -66,7 +66,7 @@ class Generated:
         for_each, parent = block.data.dynamic_for_each, block.data.parent
         return parent.evaluate(for_each) if for_each and parent else None
 
-    def _removals(self, source: Value, block: Value) -> Iterator[Attempt]:
+    def _removals(self, source: Value, block: Value) -> Iterator[_PlacedEdit]:
         members = (
             [block.data[n] for n in block.data.attribute_names()]
             if isinstance(block.data, ResolvedBlock)
@@ -125,7 +125,7 @@ def _without(site: Site[Expression], origins: list[Site[Expression]]) -> Iterato
         yield from (RemoveItem(site.at(node), i.name) for i in node.items if i.name and gives(i.value))
 
 
-def _additions(source: Value, data: dict[str, PlanValue]) -> Iterator[Attempt]:
+def _additions(source: Value, data: dict[str, PlanValue]) -> Iterator[_PlacedEdit]:
     name, unnamed = data.get("name"), {key: value for key, value in data.items() if key != "name"}
     for site in filter(None, map(_collection, source.parts(elements=False))):
         if isinstance(site.node, Tuple):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from codemod.adopt.collection_edits import Generated, item_edits
+from codemod.adopt.collection_edits import GeneratedBlocks, item_edits
 from codemod.adopt.document_edits import document_edits
 from codemod.adopt.drift import Agreement, Drift, require_own_value, unknown_repetition
 from codemod.edit import Edit, InsertAfter, InsertBlock
@@ -80,7 +80,7 @@ def _agreed(context: Context, desired: DesiredValue, agrees: Agrees) -> ValueEdi
 
 
 def _block_edits(context: Context, drift: Drift, desired: DesiredValue, agrees: Agrees) -> tuple[Edit, ...]:
-    generated = Generated(context, desired, agrees)
+    generated = GeneratedBlocks(context, desired, agrees)
     if desired.data is None:
         edit = generated.removal()
         return (edit,) if edit else _set(context, desired, agrees)

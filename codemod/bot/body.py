@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codemod.bot.edits import Edit, EditedPlace, Verb
+from codemod.bot.edits import DescribedEdit, EditedPlace, Verb
 from codemod.bot.evidence import PlanEvidence
-from codemod.bot.layout import Layout, admission, fitted, gathered, length, rule_heading, sentence
+from codemod.bot.layout import ListLayout, admission, fitted, gathered, length, rule_heading, sentence
 from codemod.bot.marker import Marker, without_marker
-from codemod.bot.proposal import Kind, Proposal
+from codemod.bot.proposal import Proposal, ProposalKind
 from codemod.engine import ReportedFinding, RuleInfo, Safety
 from codemod.engine.results import Move, Stage, TodoKind
 from codemod.report import plural
@@ -56,7 +56,7 @@ def _noted(body: str, marker: Marker, note: str, limit: int) -> str:
 
 
 class _Body:
-    def __init__(self, proposal: Proposal, layout: Layout) -> None:
+    def __init__(self, proposal: Proposal, layout: ListLayout) -> None:
         self._proposal = proposal
         self._layout = layout
         self._view = layout.view
@@ -70,7 +70,11 @@ class _Body:
             yield from self._upgrade(proposal.move)
         else:
             yield from ("### The next plan", *self._next_plan())
-            yield from ("### Your decision", _DECISION) if proposal.kind is Kind.ADOPTION else self._reasons()
+            yield from (
+                ("### Your decision", _DECISION)
+                if proposal.kind is ProposalKind.ADOPTION
+                else self._reasons()
+            )
         yield from ("### What was checked", self._checked())
         yield from self._left() if proposal.left else ()
         yield from ("---", self._opting_out())
@@ -104,7 +108,7 @@ class _Body:
         sake = f" (for {self._layout.names(serves, 3)})" if serves else ""
         return (f"{code(place.address)} in {where}" if place.address else where) + sake
 
-    def _clause(self, edit: Edit) -> str:
+    def _clause(self, edit: DescribedEdit) -> str:
         name, old, new = code(edit.name), edit.old and code(edit.old), edit.new and code(edit.new)
         items = self._layout.names(edit.items, 20) if edit.items else "an item"
         parent, _, block = edit.name.rpartition(".")
@@ -142,7 +146,7 @@ class _Body:
             yield from self._evidence(plan, any(set(plan.roots) & set(finding.roots) for finding in pending))
         if (hidden := len(proposal.evidence) - max(layout.most, 1)) > 0:
             yield f"Not shown: {plural(hidden, 'more plan')}."
-        for rule in proposal.rules[: max(layout.most, 1)] if proposal.kind is Kind.FIX else ():
+        for rule in proposal.rules[: max(layout.most, 1)] if proposal.kind is ProposalKind.FIX else ():
             lead = "**Effect:** " if len(proposal.rules) == 1 else f"**Effect of {code(rule.name)}:** "
             effects = [
                 (layout.place(finding), fix.effect) for finding, fix in fixes if finding.rule == rule.name
@@ -253,11 +257,11 @@ class _Body:
             lines.append("**Terraform was not run on the edited code.**")
         planned = {root for plan in proposal.evidence for root in plan.roots}
         unplanned = [self._view.path(root) for root in proposal.roots if root not in planned]
-        if proposal.kind is Kind.FIX and not planned:
+        if proposal.kind is ProposalKind.FIX and not planned:
             lines.append(
                 "No plan was read: the problem follows from the code, and may not have shown itself yet."
             )
-        elif proposal.kind is Kind.FIX and unplanned:
+        elif proposal.kind is ProposalKind.FIX and unplanned:
             lines.append(f"No plan was read for {layout.names(unplanned)}, which this change also reaches.")
         short = replace(layout, most=min(layout.most, _MOST_UNSEEN))
         doubts = short.items(short.unseen(proposal.unseen), "that were not read")
@@ -283,7 +287,7 @@ class _Body:
     def _opting_out(self) -> str:
         text = "Close this pull request, and tfmend does not propose it again unless a new place joins it. "
         text += "Commit to its branch, and tfmend leaves it alone."
-        if self._proposal.kind is not Kind.FIX:
+        if self._proposal.kind is not ProposalKind.FIX:
             return text
         rules = self._proposal.rules
         name = rules[0].name if len(rules) == 1 else "RULE"

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from codemod.bot.evidence import PlanLine
+from codemod.bot.evidence import ChangeLine
 from codemod.bot.forges import Forge, Repository
 from codemod.bot.forges.issues import TRACKERS, Issue
-from codemod.bot.layout import Layout, admission, fitted, rule_heading
+from codemod.bot.layout import ListLayout, admission, fitted, rule_heading
 from codemod.bot.marker import VERSION, IssueMarker, digest, read_issue_marker
 from codemod.bot.proposal import Scan
 from codemod.bot.visits import RequestAction, RequestStep
@@ -89,7 +89,7 @@ class Dashboard:
         return RequestStep(action, "", reason, number, url, self._title)
 
 
-def _blocks(scan: Scan, waiting: Sequence[str], layout: Layout) -> list[str]:
+def _blocks(scan: Scan, waiting: Sequence[str], layout: ListLayout) -> list[str]:
     backlog = scan.backlog
     findings = sorted((each.finding for each in backlog.findings), key=lambda f: list(Harm).index(f.harm))
     blockers = [(layout.todo_place(todo), todo.message) for todo in backlog.blockers]
@@ -127,7 +127,7 @@ def _blocks(scan: Scan, waiting: Sequence[str], layout: Layout) -> list[str]:
     ]
 
 
-def _findings(findings: Sequence[ReportedFinding], layout: Layout) -> Iterator[str]:
+def _findings(findings: Sequence[ReportedFinding], layout: ListLayout) -> Iterator[str]:
     rules = grouped((finding.rule, finding) for finding in findings)
     for rule, own in list(rules.items())[: max(layout.most, 1)]:
         yield rule_heading(rule, own[0].harm)
@@ -138,7 +138,7 @@ def _findings(findings: Sequence[ReportedFinding], layout: Layout) -> Iterator[s
         yield f"And {hidden:,} more."
 
 
-def _drift(drift: Sequence[tuple[str, PlanLine]], layout: Layout) -> Iterator[str]:
+def _drift(drift: Sequence[tuple[str, ChangeLine]], layout: ListLayout) -> Iterator[str]:
     # A value that keeps moving would rewrite the issue every night.
     roots = grouped((root, line._replace(live="", planned="")) for root, line in drift)
     if roots:

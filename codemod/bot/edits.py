@@ -44,7 +44,7 @@ class Verb(Enum):
     TOUCH = "touch"
 
 
-class Edit(NamedTuple):
+class DescribedEdit(NamedTuple):
     verb: Verb
     # The argument or the block, from the top-level block down.
     name: str = ""
@@ -55,7 +55,7 @@ class Edit(NamedTuple):
 
 
 class EditedPlace(NamedTuple):
-    edit: Edit
+    edit: DescribedEdit
     path: Path
     # In the edited file.
     line: int
@@ -78,7 +78,7 @@ def describe(
             found = list(_Comparison(change, sorted(claims[change.path]), discretion).places())
         except ParseError:
             found = []
-        places += found or [EditedPlace(Edit(Verb.TOUCH), change.path, 0)]
+        places += found or [EditedPlace(DescribedEdit(Verb.TOUCH), change.path, 0)]
     return tuple(places)
 
 
@@ -144,7 +144,7 @@ class _Comparison:
                 self._discretion.value(self._folder, names, to_hcl(value_of(each))) for each in (old, new)
             )
             spot = spot._replace(span=(old.start, old.end), offset=new.start)
-            yield self._place(Edit(Verb.SET, self._shown(spot.name), was, now), spot)
+            yield self._place(DescribedEdit(Verb.SET, self._shown(spot.name), was, now), spot)
         for step, one, other in pairs:
             if id(other) not in self._visited:
                 self._visited.add(id(other))
@@ -173,13 +173,13 @@ class _Comparison:
                 block = gone.pop(predecessors[key])
                 address = _within(spot, predecessors[key], block, node).address
                 inner = _within(spot, key, block, node)
-                yield self._place(Edit(Verb.RETYPE, self._shown(address)), inner)
+                yield self._place(DescribedEdit(Verb.RETYPE, self._shown(address)), inner)
                 yield from self._pair(block, node, inner)
             elif len(former := contents.get(_content(node), [])) == 1 and _is_rename(former[0], key, node):
                 was = _within(spot, former[0], gone.pop(former.pop()), node)
                 new_name = self._shown(inner.name or inner.address)
                 yield self._place(
-                    Edit(Verb.RENAME, self._shown(was.name or was.address), new=new_name), inner
+                    DescribedEdit(Verb.RENAME, self._shown(was.name or was.address), new=new_name), inner
                 )
             else:
                 yield from self._added(node, inner)
@@ -190,14 +190,16 @@ class _Comparison:
         if spot.path == _IGNORED and isinstance(node, Tuple):
             yield from self._lists((), node.items, spot)
         elif not isinstance(node, Block):
-            yield self._place(Edit(Verb.SET, self._shown(spot.name), new=self._code(node, spot)), spot)
+            yield self._place(
+                DescribedEdit(Verb.SET, self._shown(spot.name), new=self._code(node, spot)), spot
+            )
         elif node.type in ("lifecycle", "locals"):
             yield from self._bodies((), node.body.items, spot)
         else:
             code, target = self._code(node, spot), node.body.attribute("to")
             if target and node.type == "import" and not code:
                 code = f"import {{ to = {self._shown(_inline(target.value))}, ... }}"
-            edit = Edit(Verb.ADD_BLOCK, self._shown(spot.name or spot.address), new=code)
+            edit = DescribedEdit(Verb.ADD_BLOCK, self._shown(spot.name or spot.address), new=code)
             yield self._place(edit, spot if spot.path else spot._replace(address=""))
 
     def _removed(self, node: Node, spot: _Spot) -> Iterator[EditedPlace]:
@@ -207,7 +209,7 @@ class _Comparison:
             yield from self._bodies(node.body.items, (), spot)
         else:
             old = "" if isinstance(node, Block) else self._code(node, spot)
-            edit = Edit(Verb.REMOVE, self._shown(spot.name or spot.address), old)
+            edit = DescribedEdit(Verb.REMOVE, self._shown(spot.name or spot.address), old)
             yield self._place(edit, spot if spot.path else spot._replace(address=""))
 
     def _pair(self, old: Node, new: Node, spot: _Spot) -> Iterator[EditedPlace]:
@@ -217,7 +219,7 @@ class _Comparison:
             condition = new.body.attribute("for_each")
             if old.type != "dynamic" and new.type == "dynamic" and condition:
                 code = self._code(condition.value, spot)
-                yield self._place(Edit(Verb.MAKE_DYNAMIC, self._shown(spot.name), new=code), spot)
+                yield self._place(DescribedEdit(Verb.MAKE_DYNAMIC, self._shown(spot.name), new=code), spot)
                 for content in new.body.blocks("content"):
                     yield from self._bodies(old.body.items, content.body.items, spot)
             else:
@@ -233,13 +235,15 @@ class _Comparison:
             was, now = self._code(old, spot), self._code(new, spot)
             # An expression that now wraps the old one shows it.
             is_wrapped = isinstance(new, Call) and was in now
-            yield self._place(Edit(Verb.SET, self._shown(spot.name), "" if is_wrapped else was, now), spot)
+            yield self._place(
+                DescribedEdit(Verb.SET, self._shown(spot.name), "" if is_wrapped else was, now), spot
+            )
 
     def _lists(self, old: Sequence[Node], new: Sequence[Node], spot: _Spot) -> Iterator[EditedPlace]:
         before, after = Counter(map(_words, old)), Counter(map(_words, new))
         if before == after:
             if list(map(_words, old)) != list(map(_words, new)):
-                yield self._place(Edit(Verb.REORDER, self._shown(spot.name)), spot)
+                yield self._place(DescribedEdit(Verb.REORDER, self._shown(spot.name)), spot)
             return
         if len(old) == len(new) and all(isinstance(item, Object) for item in (*old, *new)):
             for index, (one, other) in enumerate(zip(old, new, strict=True)):
@@ -249,13 +253,13 @@ class _Comparison:
         for verb, items, extra in zip(verbs, (old, new), (before - after, after - before), strict=True):
             if odd := [item for item in items if _words(item) in extra]:
                 if spot.path == _IGNORED:
-                    edit = Edit(verb, items=tuple(self._shown(_inline(item)) for item in odd))
+                    edit = DescribedEdit(verb, items=tuple(self._shown(_inline(item)) for item in odd))
                 else:
                     codes = tuple(dict.fromkeys(self._code(item, spot) for item in odd))
-                    edit = Edit(verb, self._shown(spot.name), items=codes if all(codes) else ())
+                    edit = DescribedEdit(verb, self._shown(spot.name), items=codes if all(codes) else ())
                 yield self._place(edit, spot)
 
-    def _place(self, edit: Edit, spot: _Spot) -> EditedPlace:
+    def _place(self, edit: DescribedEdit, spot: _Spot) -> EditedPlace:
         start, end = spot.span
         claims = self._claims[bisect_left(self._starts, start) : bisect_right(self._starts, end)]
         word = str(spot.path[-1]) if spot.path else ""

@@ -26,7 +26,7 @@ _ORIGINS = {
 }
 
 
-class PlanLine(NamedTuple):
+class ChangeLine(NamedTuple):
     address: str
     action: Action
     attribute: str
@@ -44,8 +44,8 @@ class PlanEvidence:
     # Its roots, and its own name if another plan has the same.
     label: str
     is_complete: bool
-    removed: tuple[PlanLine, ...]
-    remaining: tuple[PlanLine, ...]
+    removed: tuple[ChangeLine, ...]
+    remaining: tuple[ChangeLine, ...]
 
     @property
     def substance(self) -> object:
@@ -67,7 +67,7 @@ class Witness:
         for name, own in part.plan_roots.items():
             if not any(root in roots for root in own):
                 continue
-            lines: dict[bool, list[PlanLine]] = {True: [], False: []}
+            lines: dict[bool, list[ChangeLine]] = {True: [], False: []}
             for entry in entries:
                 if entry.change.plan == name and entry.fate is not Fate.OUTDATED:
                     line = self.line(entry, own[0], elsewhere)
@@ -78,7 +78,7 @@ class Witness:
             is_complete = name not in self._plans or self._plans[name].complete
             yield PlanEvidence(own, label, is_complete, tuple(lines[True]), tuple(lines[False]))
 
-    def line(self, entry: AccountEntry, root: Path, elsewhere: Collection[FindingKey] = ()) -> PlanLine:
+    def line(self, entry: AccountEntry, root: Path, elsewhere: Collection[FindingKey] = ()) -> ChangeLine:
         change, shown = entry.change, self._discretion.name
         # A rule's finding says more than the general cause does.
         cause = "" if entry.findings or change.causes else _sentence(change.explanation)
@@ -92,7 +92,7 @@ class Witness:
             origin = _ORIGINS[change.origin]
         prospect = _prospect(entry, elsewhere)
         said = [prospect] if entry.fate is Fate.HELD_BACK else [origin, cause, prospect]
-        return PlanLine(
+        return ChangeLine(
             shown(root, change.address),
             change.action,
             shown(root, format_path(change.path)),

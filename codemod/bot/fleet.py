@@ -126,7 +126,7 @@ def visit(target: Target, policy: Policy, scan: Callable[[Location], Scan], cloc
     )
 
 
-Progress = Callable[[int, int], None]
+OnProgress = Callable[[int, int], None]
 
 
 class _Brake:
@@ -150,7 +150,7 @@ class _Brake:
 
 
 def run_fleet(
-    selection: FleetSelection, policy: Policy, options: ScanOptions, progress: Progress | None = None
+    selection: FleetSelection, policy: Policy, options: ScanOptions, progress: OnProgress | None = None
 ) -> list[Visit]:
     """The visits, in the order of the selection. Raises UsageError."""
     environ = dict(os.environ)
@@ -184,7 +184,7 @@ def _run(
     policy: Policy,
     options: ScanOptions,
     environ: Mapping[str, str],
-    progress: Progress | None,
+    progress: OnProgress | None,
 ) -> list[Visit]:
     brake = _Brake()
     clock = Clock(sleep=brake.sleep)
@@ -219,7 +219,7 @@ def _visit(
 
 
 def _in_turn(
-    targets: Sequence[Target | Visit], work: Callable[[Target | Visit], Visit], progress: Progress | None
+    targets: Sequence[Target | Visit], work: Callable[[Target | Visit], Visit], progress: OnProgress | None
 ) -> list[Visit]:
     visits = []
     for target in targets:
@@ -234,7 +234,7 @@ def _side_by_side(
     work: Callable[[Target | Visit], Visit],
     threads: int,
     brake: _Brake,
-    progress: Progress | None,
+    progress: OnProgress | None,
 ) -> list[Visit]:
     pool = ThreadPoolExecutor(threads)
     try:

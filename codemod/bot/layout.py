@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 from itertools import takewhile
 
 from codemod.bot.errors import BotError
-from codemod.bot.evidence import PlanLine
+from codemod.bot.evidence import ChangeLine
 from codemod.engine import Harm, Remedy, ReportedFinding, Safety
 from codemod.engine.results import Todo
 from codemod.iteration import grouped
@@ -35,12 +35,12 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def fitted(blocks: Callable[["Layout"], Iterable[str]], view: View, limit: int) -> str:
+def fitted(blocks: Callable[["ListLayout"], Iterable[str]], view: View, limit: int) -> str:
     """Lists shrink first, then the detail goes. Every section stays."""
 
     @cache
     def render(most: int, *, brief: bool) -> str:
-        return "\n\n".join(filter(None, blocks(Layout(view, most, brief))))
+        return "\n\n".join(filter(None, blocks(ListLayout(view, most, brief))))
 
     def overflows(most: int, *, brief: bool) -> bool:
         return length(render(most, brief=brief)) > limit
@@ -83,7 +83,7 @@ def admission(finding: ReportedFinding) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ListLayout:
     view: View
     # The length of any list.
     most: int
@@ -148,7 +148,7 @@ class Layout:
         most = max(min(self.most, _MOST_REPEATS), 1)
         return series([*places[:most], *[f"{len(places) - most:,} more"] * (len(places) > most)])
 
-    def plan_lines(self, lines: Sequence[PlanLine], *, with_remarks: bool = True) -> str:
+    def plan_lines(self, lines: Sequence[ChangeLine], *, with_remarks: bool = True) -> str:
         groups: dict[str, list[str]] = {}
         for line in lines:
             groups.setdefault(sentence(line.remark) if with_remarks else "", []).append(self._plan_line(line))
@@ -157,7 +157,7 @@ class Layout:
             items.append(f"{own[0]}. {remark}" if len(own) == 1 else self.under(remark, own))
         return self.items(items)
 
-    def _plan_line(self, line: PlanLine) -> str:
+    def _plan_line(self, line: ChangeLine) -> str:
         if not line.attribute:
             action = "destroy" if line.action is Action.DELETE else line.action
             stress = "**" * (line.action in (Action.DELETE, Action.REPLACE))

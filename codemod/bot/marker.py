@@ -29,7 +29,7 @@ def branch_name(grouping: str, name: str, base: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class ScanCoverage:
     """What a scan could see, or what it must see to update or close a request. All are digests."""
 
     # Rules, plans and flags that let findings appear.
@@ -37,11 +37,11 @@ class Coverage:
     # Exclusions that hide findings.
     limits: frozenset[str] = frozenset()
 
-    def covers(self, other: "Coverage") -> bool:
+    def covers(self, other: "ScanCoverage") -> bool:
         return self.inputs >= other.inputs and self.limits <= other.limits
 
-    def adding(self, words: Iterable[str]) -> "Coverage":
-        return Coverage(self.inputs | digests(words), self.limits)
+    def adding(self, words: Iterable[str]) -> "ScanCoverage":
+        return ScanCoverage(self.inputs | digests(words), self.limits)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Marker:
     fix: str = ""
     # A digest of what the body says, without line numbers.
     text: str = ""
-    coverage: Coverage = Coverage()
+    coverage: ScanCoverage = ScanCoverage()
     # A digest of each finding.
     places: frozenset[str] = frozenset()
     # The bot closed the request, so nobody refused it.
@@ -115,7 +115,7 @@ class IssueMarker:
     # Digests of the base branch's name, and of what the issue says, without line numbers.
     base: str = ""
     text: str = ""
-    coverage: Coverage = Coverage()
+    coverage: ScanCoverage = ScanCoverage()
     version: int = VERSION
 
     def __str__(self) -> str:
@@ -146,5 +146,5 @@ def _listed(fields: dict[str, str], name: str) -> frozenset[str]:
     return frozenset(filter(None, fields.get(name, "").split(",")))
 
 
-def _coverage(fields: dict[str, str]) -> Coverage:
-    return Coverage(_listed(fields, "inputs"), _listed(fields, "limits"))
+def _coverage(fields: dict[str, str]) -> ScanCoverage:
+    return ScanCoverage(_listed(fields, "inputs"), _listed(fields, "limits"))

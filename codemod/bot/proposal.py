@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.bot.edits import EditedPlace
-from codemod.bot.evidence import PlanEvidence, PlanLine
-from codemod.bot.marker import Coverage, Marker, branch_name, digest
+from codemod.bot.evidence import ChangeLine, PlanEvidence
+from codemod.bot.marker import Marker, ScanCoverage, branch_name, digest
 from codemod.bot.policy import GroupBy
 from codemod.engine import FileChange, FindingKey, Remedy, ReportedFinding, RuleInfo, relative
 from codemod.engine.conventions import Conventions
@@ -17,7 +17,7 @@ from codemod.report import View, render_patch
 from codemod.terraform.config.coverage import UnseenModule
 
 
-class Kind(StrEnum):
+class ProposalKind(StrEnum):
     FIX = "fix"
     ADOPTION = "adopt"
     UPGRADE = "upgrade"
@@ -41,10 +41,10 @@ class Proposal:
     left: tuple[ReportedFinding, ...]
     rules: tuple[RuleInfo, ...]
     # What a later scan must see to update or close the request.
-    coverage: Coverage
+    coverage: ScanCoverage
     # What Terraform said of each root.
     checks: tuple[tuple[str, str], ...] = ()
-    kind: Kind = Kind.FIX
+    kind: ProposalKind = ProposalKind.FIX
     roots: tuple[Path, ...] = ()
     edits: tuple[EditedPlace, ...] = ()
     evidence: tuple[PlanEvidence, ...] = ()
@@ -69,7 +69,7 @@ class Proposal:
         return render_patch(self.changes, self.tree)
 
     def branch(self, base: str) -> str:
-        if self.kind is Kind.FIX:
+        if self.kind is ProposalKind.FIX:
             return branch_name(self.grouping, self.name, base)
         purpose = f"upgrade-{self.move.target}" if self.move else self.kind
         return branch_name(self.kind, f"{purpose} {self.name}", base)
@@ -109,7 +109,7 @@ class Backlog:
 
     findings: tuple[Unproposed, ...] = ()
     # By root, the planned changes that nobody asked for and that no fix removes.
-    drift: tuple[tuple[str, PlanLine], ...] = ()
+    drift: tuple[tuple[str, ChangeLine], ...] = ()
     # What keeps a root from an upgrade for which there is nothing to propose.
     blockers: tuple[Todo, ...] = ()
     unseen: tuple[UnseenModule, ...] = ()
@@ -118,15 +118,15 @@ class Backlog:
     # The run had --fetch-modules.
     is_fetched: bool = False
     # What a later scan must see to rewrite or close the standing issue, and what this one saw.
-    needed: Coverage = field(default_factory=Coverage)
-    offered: Coverage = field(default_factory=Coverage)
+    needed: ScanCoverage = field(default_factory=ScanCoverage)
+    offered: ScanCoverage = field(default_factory=ScanCoverage)
 
 
 @dataclass(frozen=True, slots=True)
 class Scan:
     # The harmful first.
     proposals: tuple[Proposal, ...] = ()
-    coverage: Coverage = field(default_factory=Coverage)
+    coverage: ScanCoverage = field(default_factory=ScanCoverage)
     # What the scan did not find is not there.
     complete: bool = False
     files: int = 0

@@ -15,7 +15,7 @@ from codemod.bot.errors import BotError
 from codemod.bot.forges import Forge, NewRequest, Repository, Request, RequestState
 from codemod.bot.marker import VERSION, Marker, branch_name, digest, read_marker
 from codemod.bot.policy import Policy
-from codemod.bot.proposal import Kind, Proposal, Scan, Unproposed, place_digest
+from codemod.bot.proposal import Proposal, ProposalKind, Scan, Unproposed, place_digest
 from codemod.bot.titles import commit_message, title
 from codemod.bot.visits import RequestAction, RequestStep
 from codemod.report.markdown import prose
@@ -218,7 +218,7 @@ class Lifecycle:
             title(proposal, conventions),
             body,
             self._policy.labels,
-            is_draft=self._policy.draft or proposal.kind is Kind.ADOPTION,
+            is_draft=self._policy.draft or proposal.kind is ProposalKind.ADOPTION,
             reviewers=conventions.reviewers,
             assignees=conventions.assignees,
             work_items=conventions.work_items,

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from codemod.bot.errors import BotError
-from codemod.bot.evidence import PlanLine
-from codemod.bot.marker import Coverage
+from codemod.bot.evidence import ChangeLine
+from codemod.bot.marker import ScanCoverage
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Backlog, Proposal, Scan, Unproposed, place_digest
 from codemod.bot.scan_adoption import ADOPT, adoptions, change_key
@@ -98,7 +98,7 @@ class _Scanner:
         operator, is_verified = self._survey.operator, self._options.verify is not None
         return ScanInputs(self._tree, operator, self._settings, whole, unplanned, unapplied, is_verified)
 
-    def _offered(self, inputs: ScanInputs) -> Coverage:
+    def _offered(self, inputs: ScanInputs) -> ScanCoverage:
         words = [ADOPT, *[f"applied {ADOPT}"] * bool(self._settings.applied)] if self._options.adopt else []
         return inputs.offered().adding(words)
 
@@ -122,7 +122,7 @@ class _Scanner:
             offered=self._offered(inputs),
         )
 
-    def _drift(self, whole: Outcome, adopted: Collection[str]) -> Iterator[tuple[str, PlanLine]]:
+    def _drift(self, whole: Outcome, adopted: Collection[str]) -> Iterator[tuple[str, ChangeLine]]:
         for entry in account(whole):
             change = entry.change
             is_drift = change.origin in (Origin.OUTSIDE, Origin.UNASKED) and not change.causes

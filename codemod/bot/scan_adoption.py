@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codemod.adopt import adopt
 from codemod.adopt.adoption import subject
 from codemod.bot.policy import GroupBy
-from codemod.bot.proposal import Kind, Proposal
+from codemod.bot.proposal import Proposal, ProposalKind
 from codemod.bot.scan_inputs import ScanInputs
 from codemod.bot.survey import Survey
 from codemod.engine import FindingKey, Origin, Outcome, PlannedChange, ReportedError
@@ -69,7 +69,7 @@ def _adopt(survey: Survey, inputs: ScanInputs, root: Path, wanted: Mapping[str, 
         left=(),
         rules=part.rules,
         coverage=inputs.of([ADOPT, *[f"applied {ADOPT}"] * bool(survey.settings.applied)], [root]),
-        kind=Kind.ADOPTION,
+        kind=ProposalKind.ADOPTION,
         roots=(root,),
     )
     # The rules know more of what is left than adoption does.

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from codemod.bot.marker import Coverage, digests
+from codemod.bot.marker import ScanCoverage, digests
 from codemod.bot.scan_settings import admitted_rules
 from codemod.engine import Outcome, ReportedFinding, ReportedFix, Safety, Settings, relative
 
@@ -26,7 +26,7 @@ class ScanInputs:
     # Terraform is run, and so installs the modules.
     is_verified: bool = False
 
-    def offered(self, *, with_rules: bool = True) -> Coverage:
+    def offered(self, *, with_rules: bool = True) -> ScanCoverage:
         inputs = [*self._var_files(), *self._plans(self._planned_roots()), *["verify"] * self.is_verified]
         if self._installs or not any(call.is_remote for call in self.outcome.coverage.unseen):
             inputs.append("modules")
@@ -39,9 +39,9 @@ class ScanInputs:
                 inputs += [f"unsafe {rule}", f"named {rule}"]
             elif rule in self.operator.select:
                 inputs.append(f"named {rule}")
-        return Coverage(digests(inputs), digests(self._limits()))
+        return ScanCoverage(digests(inputs), digests(self._limits()))
 
-    def needed(self, fixed: Iterable[ReportedFinding]) -> Coverage:
+    def needed(self, fixed: Iterable[ReportedFinding]) -> ScanCoverage:
         inputs = list(self._var_files())
         planned = self._planned_roots()
         without_plan = {finding.key: finding.fix for finding in self.unplanned.applied}
@@ -61,9 +61,9 @@ class ScanInputs:
             before, after = without_plan.get(finding.key), with_plan.get(finding.key)
             if not before or not after or _substance(before) != _substance(after):
                 inputs += self._plans(planned.intersection(finding.roots) or planned)
-        return Coverage(digests(inputs), digests(self._limits()))
+        return ScanCoverage(digests(inputs), digests(self._limits()))
 
-    def of(self, words: Iterable[str], roots: Iterable[Path] | None = None) -> Coverage:
+    def of(self, words: Iterable[str], roots: Iterable[Path] | None = None) -> ScanCoverage:
         """For what is not the fix of a rule. It needs the plans of these roots, or else all."""
         planned = self._planned_roots()
         inputs = [
@@ -71,7 +71,7 @@ class ScanInputs:
             *self._var_files(),
             *self._plans(planned if roots is None else planned & set(roots)),
         ]
-        return Coverage(digests([*inputs, *["modules"] * self._installs]), digests(self._limits()))
+        return ScanCoverage(digests([*inputs, *["modules"] * self._installs]), digests(self._limits()))
 
     def shown(self, roots: Iterable[Path], *, has_checks: bool) -> frozenset[str]:
         return digests([*self._plans(self._planned_roots() & set(roots)), *["verify"] * has_checks])

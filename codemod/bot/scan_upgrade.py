@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from codemod.bot.policy import GroupBy
-from codemod.bot.proposal import Backlog, Kind, Proposal, Scan
+from codemod.bot.proposal import Backlog, Proposal, ProposalKind, Scan
 from codemod.bot.scan_inputs import ScanInputs
 from codemod.bot.survey import Survey, lacks_terraform, without_tree
 from codemod.engine import Outcome, Settings
@@ -79,7 +79,7 @@ def _proposal(
         rules=done.outcome.rules,
         coverage=inputs.of(words, move.roots),
         checks=checks,
-        kind=Kind.UPGRADE,
+        kind=ProposalKind.UPGRADE,
         roots=move.roots,
         shows=inputs.shown((), has_checks=bool(checks)),
         move=move,

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from codemod.bot.edits import Edit, EditedPlace, Verb
+from codemod.bot.edits import DescribedEdit, EditedPlace, Verb
 from codemod.bot.policy import GroupBy
-from codemod.bot.proposal import Kind, Proposal
+from codemod.bot.proposal import Proposal, ProposalKind
 from codemod.engine import Harm
 from codemod.engine.conventions import Conventions, fill
 from codemod.engine.results import Move, Stage
@@ -31,7 +31,7 @@ def commit_message(proposal: Proposal, conventions: Conventions) -> str:
     if conventions.commit_message:
         return _filled(conventions.commit_message, proposal)
     rules = "".join(f"\n- {_harmless(rule.name)}" for rule in proposal.rules)
-    maker = f"with these rules:\n{rules}" if proposal.kind is Kind.FIX else f"{proposal.kind}."
+    maker = f"with these rules:\n{rules}" if proposal.kind is ProposalKind.FIX else f"{proposal.kind}."
     return f"{title(proposal, conventions)}\n\nMade by tfmend {maker}"
 
 
@@ -51,7 +51,7 @@ def _summary(proposal: Proposal) -> str:
     """The fullest wording that is short enough."""
     if proposal.move:
         wordings = [_upgrade(proposal.move)]
-    elif proposal.kind is Kind.ADOPTION:
+    elif proposal.kind is ProposalKind.ADOPTION:
         changed = [
             _last_name(line.attribute)
             for plan in proposal.evidence
@@ -63,7 +63,7 @@ def _summary(proposal: Proposal) -> str:
     else:
         wordings = _fixes(proposal)
     folder = _folder(proposal)
-    is_named = proposal.kind is not Kind.FIX or proposal.grouping is GroupBy.ROOT
+    is_named = proposal.kind is not ProposalKind.FIX or proposal.grouping is GroupBy.ROOT
     # Requests for several roots must be told apart, so there the folder outranks the details.
     places = [f" in {folder}"] if folder and is_named else [*_places(proposal, folder), ""]
     places = places if folder or not proposal.move else [""]
@@ -88,10 +88,10 @@ def _fixes(proposal: Proposal) -> list[str]:
     return [*wordings, "update the Terraform code" if is_policy else "stop Terraform drift"]
 
 
-def _as_addition(edit: Edit) -> Edit:
+def _as_addition(edit: DescribedEdit) -> DescribedEdit:
     """A new list of one item is that item added."""
     match = re.fullmatch(r'\[("[^"]*")\]', edit.new) if edit.verb is Verb.SET and not edit.old else None
-    return Edit(Verb.ADD_ITEMS, edit.name, items=(match[1],)) if match else edit
+    return DescribedEdit(Verb.ADD_ITEMS, edit.name, items=(match[1],)) if match else edit
 
 
 def _names(place: EditedPlace) -> list[str]:
@@ -139,7 +139,7 @@ def _upgrade(move: Move) -> str:
 
 def _folder(proposal: Proposal) -> str:
     """The one that holds every root that the request reaches. Empty for the top of the repository."""
-    if proposal.kind is Kind.FIX and proposal.grouping is GroupBy.ROOT:
+    if proposal.kind is ProposalKind.FIX and proposal.grouping is GroupBy.ROOT:
         name = proposal.name
     else:
         name = proposal.view.path(Path(os.path.commonpath(proposal.roots or [proposal.tree])))

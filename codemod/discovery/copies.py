@@ -12,7 +12,7 @@ from codemod.discovery.tree import is_within
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.data_files import MAX_DATA_BYTES
 from codemod.terraform.config.declarations import Declaration
-from codemod.terraform.config.installed import Code, Copy, InstalledModule, Pin
+from codemod.terraform.config.installed import Copy, FolderCode, InstalledModule, Pin
 from codemod.terraform.config.paths import is_local, module_files, real_path
 from codemod.terraform.config.registry_models import Model, has_model
 from codemod.terraform.config.sources import Source, exact_release
@@ -40,7 +40,7 @@ class Found(NamedTuple):
     gap: str
 
 
-class Place(NamedTuple):
+class CopyPlace(NamedTuple):
     """A module's folder, the one that its local calls may not leave, and its key in a manifest."""
 
     folder: Path
@@ -69,30 +69,30 @@ class CopyReader:
         self._models = models
         self._download = download
         self.can_fetch = download is not None
-        self._codes: dict[Path, Code] = {}
-        self._contents: dict[Code, tuple[Sequence[Declaration], frozenset[str]]] = {}
-        self._found: dict[Place, Found] = {}
-        self._reading: set[Code] = set()
+        self._codes: dict[Path, FolderCode] = {}
+        self._contents: dict[FolderCode, tuple[Sequence[Declaration], frozenset[str]]] = {}
+        self._found: dict[CopyPlace, Found] = {}
+        self._reading: set[FolderCode] = set()
         self._entered: list[Path] = []
 
-    def installed(self, manifest: Manifest | None, key: str, pin: Pin) -> Place:
+    def installed(self, manifest: Manifest | None, key: str, pin: Pin) -> CopyPlace:
         if manifest is None:
             raise Unread("it is not installed")
         folder, release = manifest.locate(key, pin.source, pin.version)
-        return Place(
+        return CopyPlace(
             folder, manifest.top, release or exact_release(Source.parse(pin.source).ref), manifest, key
         )
 
-    def fetched(self, pin: Pin, folder: str | None = None) -> Place:
+    def fetched(self, pin: Pin, folder: str | None = None) -> CopyPlace:
         """`folder` takes the place of the one in the source."""
         assert self._download
         source = Source.parse(pin.source)
         top, start, release = self._download(source, pin.version)
-        return Place(
+        return CopyPlace(
             folder_within(top, start, folder or source.folder), top, release or exact_release(source.ref)
         )
 
-    def read(self, place: Place) -> Found:
+    def read(self, place: CopyPlace) -> Found:
         if place.manifest and place.key not in place.manifest.records:
             place = place._replace(manifest=None, key="")
         if place not in self._found:
@@ -105,7 +105,7 @@ class CopyReader:
                 self._entered.pop()
         return self._found[place]
 
-    def _read(self, place: Place) -> Found:
+    def _read(self, place: CopyPlace) -> Found:
         code = self._code(place)
         calls, keywords = self._content(code)
         children, gaps = {}, []
@@ -123,7 +123,7 @@ class CopyReader:
         copy = Copy(_digest(parts), code, children, place.release, None if data is None else place.folder)
         return Found(copy, keywords, next(iter(gaps), ""))
 
-    def _callee(self, place: Place, pin: Pin) -> Place:
+    def _callee(self, place: CopyPlace, pin: Pin) -> CopyPlace:
         key = f"{place.key}.{pin.name}".removeprefix(".")
         if is_local(pin.source):
             folder = folder_within(place.top, place.folder, pin.source)
@@ -135,7 +135,7 @@ class CopyReader:
                 raise
         return self.fetched(pin)
 
-    def _code(self, place: Place) -> Code:
+    def _code(self, place: CopyPlace) -> FolderCode:
         if place.folder not in self._codes:
             try:
                 with os.scandir(place.folder) as listing:
@@ -148,10 +148,10 @@ class CopyReader:
             except (OSError, ParseError) as error:
                 cause = error.message if isinstance(error, ParseError) else error.strerror
                 raise Unread(f"a file of its copy cannot be read: {cause}") from None
-            self._codes[place.folder] = Code(_digest(hashes), files)
+            self._codes[place.folder] = FolderCode(_digest(hashes), files)
         return self._codes[place.folder]
 
-    def _content(self, code: Code) -> tuple[Sequence[Declaration], frozenset[str]]:
+    def _content(self, code: FolderCode) -> tuple[Sequence[Declaration], frozenset[str]]:
         if code not in self._contents:
             module = InstalledModule(code, {})
             for document in module.documents:

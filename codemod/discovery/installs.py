@@ -12,7 +12,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Protocol
 
-from codemod.discovery.copies import CopyReader, Found, Package, Place, pin_of
+from codemod.discovery.copies import CopyPlace, CopyReader, Found, Package, pin_of
 from codemod.discovery.manifests import Manifest, Unread, find_manifest, folder_within
 from codemod.discovery.module_calls import Call, ModuleCalls
 from codemod.discovery.module_graph import ModuleGraph, reach
@@ -159,7 +159,7 @@ class Installations:
         target = self._tree.follow(folder, as_file_name(call.source))
         return target.path if target and target.path in self._graph.modules else None
 
-    def _place(self, remote: _Remote, manifest: Manifest | None, key: str) -> Place:
+    def _place(self, remote: _Remote, manifest: Manifest | None, key: str) -> CopyPlace:
         """Raises Unread."""
         inside = installed_path(remote.call.source)
         if inside is None:
@@ -174,7 +174,7 @@ class Installations:
         top = real_path(start / as_file_name(inside.top))
         if not self._tree.admits(top) or not os.path.isdir(top):  # noqa: PTH112
             raise Unread(_NOT_INSTALLED)
-        return Place(folder_within(top, start, remote.call.source), top, "", manifest, key)
+        return CopyPlace(folder_within(top, start, remote.call.source), top, "", manifest, key)
 
     def _pins(self, remote: _Remote) -> tuple[Pin, ...]:
         """Its own, then that of the call whose copy it points into. Raises Unread."""

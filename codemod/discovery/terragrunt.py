@@ -12,7 +12,7 @@ from codemod.discovery.manifests import Unread
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.output_reads import Read, probable_reads, reads
 from codemod.discovery.probes import parses
-from codemod.discovery.terragrunt_paths import Config, ConfigReader, NotFollowed, PathEvaluator
+from codemod.discovery.terragrunt_paths import ConfigReader, NotFollowed, PathEvaluator, UnitConfig
 from codemod.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.discovery.unseen_calls import UnseenCall, probable_calls
 from codemod.plan.credentials import looks_secret
@@ -62,7 +62,7 @@ class Units:
         self.unfollowed: list[UnseenCall] = []
         # The var-files of the units that are not followed, each with such a unit's file.
         self.lent_var_files: dict[Path, Path] = {}
-        self._configs: dict[Path, list[Config]] = {}
+        self._configs: dict[Path, list[UnitConfig]] = {}
         # By the file of each unit that has a source: why its code is not read, if it is not.
         self.calls: dict[Path, UnseenModule | None] = {}
         # Each with the configuration that it has if its code can be read.
@@ -142,7 +142,7 @@ class Units:
     def _document(self, file: Path) -> Document:
         return Document(file, self._tree.read(file) or b"")
 
-    def _probable_calls(self, file: Path, configs: list[Config], unseen: list[str]) -> list[UnseenCall]:
+    def _probable_calls(self, file: Path, configs: list[UnitConfig], unseen: list[str]) -> list[UnseenCall]:
         """What a unit that is not followed may run."""
         documents = [config.document for config in configs] or [self._document(file)]
         call = UnseenCall(file, 1, ANY_TEXT, "its source is not known", words=_words(documents))
@@ -187,13 +187,13 @@ class Units:
         self.configs.append(self._followed(module, folder, configs, unseen))
 
     def _followed(
-        self, module: ModuleSummary, folder: Folder, configs: list[Config], unseen: list[str]
+        self, module: ModuleSummary, folder: Folder, configs: list[UnitConfig], unseen: list[str]
     ) -> RootConfig:
         passed = tuple(self._passed_var_files(configs, unseen))
         self.notes += [Problem(configs[0].path, f"may get other inputs: {why}") for why in unseen]
         return self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen))
 
-    def _await_code(self, folder: Folder, source: str, configs: list[Config], unseen: list[str]) -> None:
+    def _await_code(self, folder: Folder, source: str, configs: list[UnitConfig], unseen: list[str]) -> None:
         version = download_dir = ""
         for config in reversed(configs):
             paths = self._evaluator(config, configs)
@@ -220,7 +220,7 @@ class Units:
         label = "" if unit.path == module.path else relative_name(unit.path, module.path)
         return RootConfig(module.path, automatic + passed, configs, unseen, label=label, unit=unit.path)
 
-    def _includes(self, unit: Config, unseen: list[str]) -> Iterator[Config]:
+    def _includes(self, unit: UnitConfig, unseen: list[str]) -> Iterator[UnitConfig]:
         """Strongest first: a later include outranks an earlier one."""
         paths = PathEvaluator(self._reader, unit, unit)
         for block in reversed(unit.blocks("include")):
@@ -236,7 +236,7 @@ class Units:
             except (NotFollowed, ParseError) as reason:
                 unseen.append(f"an include is not followed, as {_explain(reason)}")
 
-    def _module(self, folder: Folder, configs: list[Config], unseen: list[str]) -> ModuleSummary:
+    def _module(self, folder: Folder, configs: list[UnitConfig], unseen: list[str]) -> ModuleSummary:
         beside = self._graph.add(folder)
         source = self._source(configs)
         if source is None:
@@ -255,14 +255,14 @@ class Units:
             unseen.append("the .tf files beside it are copied into its module")
         return module
 
-    def _source(self, configs: list[Config]) -> str | None:
+    def _source(self, configs: list[UnitConfig]) -> str | None:
         for config in configs:
             for block in config.blocks("terraform"):
                 if source := _value(block.body, "source"):
                     return self._evaluator(config, configs).text(source)
         return None
 
-    def _passed_var_files(self, configs: list[Config], unseen: list[str]) -> Iterator[Path]:
+    def _passed_var_files(self, configs: list[UnitConfig], unseen: list[str]) -> Iterator[Path]:
         for config in reversed(configs):
             try:
                 for block in config.blocks("terraform"):
@@ -271,11 +271,11 @@ class Units:
             except (NotFollowed, ParseError) as reason:
                 unseen.append(f"its extra_arguments are not followed, as {_explain(reason)}")
 
-    def _evaluator(self, config: Config, configs: list[Config]) -> PathEvaluator:
+    def _evaluator(self, config: UnitConfig, configs: list[UnitConfig]) -> PathEvaluator:
         return PathEvaluator(self._reader, configs[0], config)
 
 
-def _listing(file: Path, configs: list[Config], source: str) -> UnseenModule:
+def _listing(file: Path, configs: list[UnitConfig], source: str) -> UnseenModule:
     shown, line = without_credentials(source), 1
     with suppress(ParseError):
         for block in configs[0].blocks("terraform") if configs else ():

@@ -23,7 +23,7 @@ class NotFollowed(Exception):
     """Its text ends the sentence "... is not followed, as"."""
 
 
-class Config:
+class UnitConfig:
     """A Terragrunt file. Only the blocks that are asked for are parsed."""
 
     def __init__(self, document: Document) -> None:
@@ -40,14 +40,14 @@ class ConfigReader:
     def __init__(self, tree: Tree, top_of: Callable[[Path], Path | None]) -> None:
         self.tree = tree
         self._top_of = top_of
-        self._configs: dict[Path, Config] = {}
+        self._configs: dict[Path, UnitConfig] = {}
         self._runs: dict[Path, UnitRun] = {}
         self._formulas = Formulas()
         self._others: dict[Path, Document] = {}
         # By unit, the files that functions have asked for.
         self._asked: dict[Path, set[Path]] = {}
 
-    def run(self, unit: Config) -> UnitRun:
+    def run(self, unit: UnitConfig) -> UnitRun:
         if unit.path not in self._runs:
             folder, asked = unit.path.parent, self._asked.setdefault(unit.path, set())
 
@@ -61,7 +61,7 @@ class ConfigReader:
             )
         return self._runs[unit.path]
 
-    def files_read(self, configs: Sequence[Config]) -> set[Path]:
+    def files_read(self, configs: Sequence[UnitConfig]) -> set[Path]:
         """All that the locals and inputs of a unit and its includes read."""
         run = self.run(configs[0])
         for config in configs:
@@ -75,20 +75,20 @@ class ConfigReader:
         others = (each for path, each in self._others.items() if path.suffix == ".hcl")
         return [*(config.document for config in self._configs.values()), *others]
 
-    def read(self, file: Path) -> Config:
+    def read(self, file: Path) -> UnitConfig:
         if file not in self._configs:
             if file.suffix == ".json":
                 raise NotFollowed(f"{file.name} is in JSON")
             if (data := self.tree.read(file)) is None:
                 raise NotFollowed(f"{file.name} {self.tree.unread[file]}")
-            self._configs[file] = Config(Document(file, data))
+            self._configs[file] = UnitConfig(Document(file, data))
         return self._configs[file]
 
 
 class PathEvaluator:
     """Evaluates the text of `config` on behalf of `unit`."""
 
-    def __init__(self, reader: ConfigReader, unit: Config, config: Config) -> None:
+    def __init__(self, reader: ConfigReader, unit: UnitConfig, config: UnitConfig) -> None:
         self._tree = reader.tree
         self._folder = unit.path.parent
         self._config = config

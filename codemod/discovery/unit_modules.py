@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-from codemod.discovery.copies import CopyReader, Found, Place
+from codemod.discovery.copies import CopyPlace, CopyReader, Found
 from codemod.discovery.manifests import Manifest, Unread, folder_within, manifest_file
 from codemod.discovery.terragrunt import RemoteUnit
 from codemod.discovery.terragrunt_cache import find_copy
@@ -43,7 +43,7 @@ def _pin(unit: RemoteUnit) -> Pin:
     return Pin("", f"{host}/{path}".lstrip("/"), dict(parse_qsl(query)).get("version", unit.version))
 
 
-def _cached(unit: RemoteUnit, pin: Pin, tree: Tree) -> Place:
+def _cached(unit: RemoteUnit, pin: Pin, tree: Tree) -> CopyPlace:
     text, source = unit.source, Source.parse(pin.source)
     if text.startswith("tfr:") and "version=" not in text and exact_release(unit.version):
         text += f"?version={exact_release(unit.version)}"
@@ -55,7 +55,7 @@ def _cached(unit: RemoteUnit, pin: Pin, tree: Tree) -> Place:
         if tree.admits(real_path((file := manifest_file(folder)).parent)):
             manifest = Manifest.read(folder, file)
     generated = frozenset(name for name in module_files(_names(folder)) if _is_generated(folder / name))
-    return Place(folder, top, exact_release(pin.version or source.ref), manifest, "", generated)
+    return CopyPlace(folder, top, exact_release(pin.version or source.ref), manifest, "", generated)
 
 
 def _names(folder: Path) -> list[str]:
@@ -72,7 +72,7 @@ def _is_generated(file: Path) -> bool:
     return False
 
 
-def _own_settings(place: Place, unit: RemoteUnit) -> tuple[tuple[str, str], ...]:
+def _own_settings(place: CopyPlace, unit: RemoteUnit) -> tuple[tuple[str, str], ...]:
     """Terragrunt copies the unit's var-files over those of the module."""
     settings = []
     for name in auto_var_files(set(_names(place.folder)) - unit.folder.files):

@@ -19,7 +19,7 @@ VERSION = 1
 _FIX_FILES = "fix_files"
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """It has no line, so that lines may move."""
 
     path: str
@@ -35,7 +35,7 @@ class Baseline:
     # The folder that the paths in it start from.
     base: Path
     # Each with the files that its fixes would edit.
-    entries: Mapping[Entry, frozenset[str]]
+    entries: Mapping[BaselineEntry, frozenset[str]]
     # None if the file does not exist yet.
     stored: bytes | None = None
 
@@ -98,17 +98,17 @@ class Baseline:
             cause = error.cause if isinstance(error, WriteError) else error.strerror
             raise UsageError(f"--baseline {self.file}: cannot be written: {cause}.") from None
 
-    def _entry(self, key: FindingKey) -> Entry:
+    def _entry(self, key: FindingKey) -> BaselineEntry:
         # The number that tells equal keys apart depends on what else is checked.
         subject = re.sub(r"#\d+$", "", key.subject).encode("utf-8", "backslashreplace")
         digest = hashlib.sha256(subject).hexdigest()[:12] if subject else ""
-        return Entry(relative(key.path, self.base), key.address, key.rule, digest)
+        return BaselineEntry(relative(key.path, self.base), key.address, key.rule, digest)
 
     def _names(self, paths: Iterable[Path]) -> frozenset[str]:
         return frozenset(relative(path, self.base) for path in paths)
 
 
-def _parse(data: bytes) -> dict[Entry, frozenset[str]]:
+def _parse(data: bytes) -> dict[BaselineEntry, frozenset[str]]:
     """Raises ValueError."""
     stored = json.loads(decode(data))
     version = stored.get("version") if isinstance(stored, dict) else None
@@ -116,13 +116,13 @@ def _parse(data: bytes) -> dict[Entry, frozenset[str]]:
         raise ValueError(f"it has format {version}, and this tfmend reads format {VERSION}. Upgrade tfmend")
     if type(version) is not int or version != VERSION or not isinstance(stored.get("findings"), list):
         raise ValueError(f'not a baseline: expected an object with "version": {VERSION} and "findings"')
-    entries: dict[Entry, frozenset[str]] = {}
+    entries: dict[BaselineEntry, frozenset[str]] = {}
     for number, item in enumerate(stored["findings"], 1):
-        fields = [item.get(name) for name in Entry._fields] if isinstance(item, dict) else [None]
+        fields = [item.get(name) for name in BaselineEntry._fields] if isinstance(item, dict) else [None]
         files = item.get(_FIX_FILES) if isinstance(item, dict) else None
         if not isinstance(files, list) or not all(isinstance(each, str) for each in (*fields, *files)):
-            wanted = ", ".join(Entry._fields)
+            wanted = ", ".join(BaselineEntry._fields)
             raise ValueError(f"finding {number} needs the strings {wanted}, and the list {_FIX_FILES}")
-        entry = Entry._make(fields)
+        entry = BaselineEntry._make(fields)
         entries[entry] = frozenset(files).union(entries.get(entry, ()))
     return entries

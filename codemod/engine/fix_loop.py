@@ -26,7 +26,7 @@ from codemod.terraform.config.data_files import LANGUAGES
 # How many passes may bring new fixes. Passes that only finish deferred ones end by themselves.
 MAX_GENERATIONS = 10
 
-Wanted = Callable[[Candidate], bool]
+IsWanted = Callable[[Candidate], bool]
 Faults = dict[FindingKey, str]
 
 
@@ -105,7 +105,7 @@ class FixLoop:
         # The fixes that failed a check, and why.
         self.dropped: Faults = {}
 
-    def run(self, wanted: Wanted) -> LoopResult:
+    def run(self, wanted: IsWanted) -> LoopResult:
         while True:
             result = LoopResult(self.first)
             faults = self._converge(result, wanted)
@@ -113,7 +113,7 @@ class FixLoop:
                 return result
             self.dropped |= faults
 
-    def _converge(self, result: LoopResult, wanted: Wanted) -> Faults:
+    def _converge(self, result: LoopResult, wanted: IsWanted) -> Faults:
         known: set[FindingKey] = set()
         generations = 0
         while due := self._due(result.last, wanted):
@@ -127,7 +127,7 @@ class FixLoop:
                 return faults
         return {}
 
-    def _due(self, check_pass: CheckPass, wanted: Wanted) -> dict[FindingKey, Candidate]:
+    def _due(self, check_pass: CheckPass, wanted: IsWanted) -> dict[FindingKey, Candidate]:
         return {
             key: candidate
             for key, candidate in check_pass.candidates.items()

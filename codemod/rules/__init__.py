@@ -40,7 +40,7 @@ from codemod.terraform import (
     source_of,
 )
 from codemod.terraform.analysis.equality import Equality
-from codemod.terraform.analysis.readers import Kind as UseKind
+from codemod.terraform.analysis.readers import UseKind as UseKind
 from codemod.terraform.analysis.readers import is_library, readers
 from codemod.terraform.analysis.validation import Validator
 from codemod.terraform.config.references import constant_step

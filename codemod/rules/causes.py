@@ -93,7 +93,7 @@ class Diagnosis(NamedTuple):
     path: AttributePath | None = None
 
 
-class Case(NamedTuple):
+class Diagnosed(NamedTuple):
     symptom: Symptom
     cause: Cause
     diagnosis: Diagnosis
@@ -103,23 +103,23 @@ class Case(NamedTuple):
 class Diagnoses:
     """Of the changes in one project's plans."""
 
-    _cases: dict[Instance, dict[tuple[str, str, AttributePath], Case]] = field(default_factory=dict)
+    _cases: dict[Instance, dict[tuple[str, str, AttributePath], Diagnosed]] = field(default_factory=dict)
     # Those that a specific rule has taken.
     claimed: set[Symptom] = field(default_factory=set)
     # Those that a specific rule reports without a fix, for a reason that a general cure does not know.
     disputed: set[Symptom] = field(default_factory=set)
 
-    def add(self, case: Case) -> None:
+    def add(self, case: Diagnosed) -> None:
         symptom = case.symptom
         key = (symptom.plan.name, str(symptom.resource.address), symptom.path)
         self._cases.setdefault(symptom.instance, {})[key] = case
 
-    def __iter__(self) -> Iterator[Case]:
+    def __iter__(self) -> Iterator[Diagnosed]:
         return (case for cases in self._cases.values() for case in cases.values())
 
     def find(
         self, instance: Instance, plan: Plan, resource: ResourceChange, path: AttributePath
-    ) -> Case | None:
+    ) -> Diagnosed | None:
         return self._cases.get(instance, {}).get((plan.name, str(resource.address), path))
 
 

@@ -9,7 +9,7 @@ from codemod.edit import unified_diff
 from codemod.engine import ExitCode
 from codemod.testing.cases import Case
 from codemod.testing.commands import Result, commit_all, run_tfmend
-from codemod.testing.oracles import Tree, git_apply, spoiled_formatting, unreadable
+from codemod.testing.oracles import PlainTree, git_apply, spoiled_formatting, unreadable
 
 _CODE = (".tf", ".tofu", ".tfvars", ".hcl", ".tf.json", ".tofu.json", ".tfvars.json")
 _SUMMARY = re.compile(r"^Checked [\d,]+ files? in ", re.MULTILINE)
@@ -84,7 +84,7 @@ def _findings(check: Result) -> bytes:
     return check.stdout + check.stderr[: summary.start()].encode("utf-8")
 
 
-def _check_crlf(case: Case, destination: Path, after: Tree) -> None:
+def _check_crlf(case: Case, destination: Path, after: PlainTree) -> None:
     folder = _copy(case, destination)
     original = _read_tree(folder)
     # A file that has CRLF already is a case of its own.
@@ -135,7 +135,7 @@ def _applied_repository(case: Case, scratch: Path) -> Path:
     return scratch / ".git"
 
 
-def _read_tree(folder: Path) -> Tree:
+def _read_tree(folder: Path) -> PlainTree:
     """A symlink stands as the name that it holds."""
     return {
         path.relative_to(folder).as_posix(): os.fsencode(path.readlink())
@@ -146,7 +146,7 @@ def _read_tree(folder: Path) -> Tree:
     }
 
 
-def _require_same(expected: Tree, actual: Tree, problem: str) -> None:
+def _require_same(expected: PlainTree, actual: PlainTree, problem: str) -> None:
     if expected != actual:
         names = sorted({*expected, *actual})
         patch = b"".join(unified_diff(name, expected.get(name), actual.get(name)) for name in names)

@@ -11,7 +11,7 @@ from codemod.edit import unified_diff
 from codemod.testing.commands import git
 
 # A folder's files, by relative name.
-Tree = Mapping[str, bytes]
+PlainTree = Mapping[str, bytes]
 
 _PARSERS = {"pygohcl": "pygohcl", "python-hcl2": "hcl2"}
 _TIMEOUT_SECONDS = 120
@@ -21,7 +21,7 @@ def git_apply(patch: bytes, folder: Path) -> None:
     git(folder, "apply", stdin=patch)
 
 
-def unreadable(before: Tree, after: Tree) -> list[str]:
+def unreadable(before: PlainTree, after: PlainTree) -> list[str]:
     """Complaints about changed files that a parser could read before."""
     return [
         f"{parser} cannot read the fixed {name}: {failure}"
@@ -31,7 +31,7 @@ def unreadable(before: Tree, after: Tree) -> list[str]:
     ]
 
 
-def spoiled_formatting(formatter: Path, before: Tree, after: Tree, scratch: Path) -> list[str]:
+def spoiled_formatting(formatter: Path, before: PlainTree, after: PlainTree, scratch: Path) -> list[str]:
     """Complaints about changed files that `fmt` would have left alone before."""
     names = _changed_hcl(before, after)
     if not names:
@@ -57,7 +57,7 @@ def spoiled_formatting(formatter: Path, before: Tree, after: Tree, scratch: Path
     ]
 
 
-def _changed_hcl(before: Tree, after: Tree) -> list[str]:
+def _changed_hcl(before: PlainTree, after: PlainTree) -> list[str]:
     return [name for name in sorted(after) if after[name] != before.get(name) and not name.endswith(".json")]
 
 

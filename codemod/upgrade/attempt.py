@@ -21,11 +21,11 @@ from codemod.upgrade.unknown_major import for_any_history
 # A reshape may take a few rounds. More means that its edit does not do what it is meant to.
 _MOST_ROUNDS = 5
 
-Key = tuple[Path, str, str]
+ItemKey = tuple[Path, str, str]
 
 
 @dataclass(eq=False, slots=True)
-class Record:
+class ItemRecord:
     """An item, and what became of it."""
 
     item: UpgradeItem
@@ -47,7 +47,7 @@ class Record:
         return self.item.block.site.path if self.item.block.kind == "generate" else self.folder
 
     @property
-    def key(self) -> Key:
+    def key(self) -> ItemKey:
         return key_of(self.item)
 
     @property
@@ -61,7 +61,7 @@ class Record:
         return self.need in (Need.BLOCKER, Need.APPLY_FIRST)
 
 
-def key_of(item: UpgradeItem) -> Key:
+def key_of(item: UpgradeItem) -> ItemKey:
     return item.block.module.folder, item.block.address, item.subject
 
 
@@ -86,9 +86,9 @@ class Attempt:
         self.terms = terms
         self.start = self.last = start
         self.pinned = pinned
-        self.records: dict[Key, Record] = {}
-        self._endless: set[Key] = set()
-        self._failed: dict[Key, Candidate] = {}
+        self.records: dict[ItemKey, ItemRecord] = {}
+        self._endless: set[ItemKey] = set()
+        self._failed: dict[ItemKey, Candidate] = {}
         self._rule = terms.job.rules[0]
 
     def _context(self, focus: Collection[Path] | None) -> UpgradeContext:
@@ -108,9 +108,9 @@ class Attempt:
             self._endless |= endless
             self.last, self.records = last, dict(records)
 
-    def _converge(self, step: UpgradeStep, focus: Collection[Path] | None) -> set[Key]:
+    def _converge(self, step: UpgradeStep, focus: Collection[Path] | None) -> set[ItemKey]:
         """Gives the items that come back however often their edits are made."""
-        rounds: Counter[Key] = Counter()
+        rounds: Counter[ItemKey] = Counter()
         while True:
             context = self._context(focus)
             records = self._records(context, step(context))
@@ -132,7 +132,7 @@ class Attempt:
             self._note(record)
         return set()
 
-    def _note(self, record: Record) -> None:
+    def _note(self, record: ItemRecord) -> None:
         """An item keeps each edit that was made for it, and its last word."""
         key = record.key
         while (earlier := self.records.get(key)) and (earlier.is_made or record.is_made):
@@ -161,8 +161,8 @@ class Attempt:
             return False
         return places.isdisjoint(self.pinned) or not self._needs_bump(item)
 
-    def _records(self, context: UpgradeContext, items: Iterable[UpgradeItem]) -> list[Record]:
-        unique: dict[Key, UpgradeItem] = {}
+    def _records(self, context: UpgradeContext, items: Iterable[UpgradeItem]) -> list[ItemRecord]:
+        unique: dict[ItemKey, UpgradeItem] = {}
         for item in items:
             first = unique.setdefault(key_of(item), item)
             # Two provider blocks have one address.
@@ -183,7 +183,7 @@ class Attempt:
         message = f"{item.message} That may be wrong here, because {why}. State the live value by hand."
         return replace(item, need=Need.BLOCKER, message=message)
 
-    def _record(self, context: UpgradeContext, item: UpgradeItem) -> Record | None:
+    def _record(self, context: UpgradeContext, item: UpgradeItem) -> ItemRecord | None:
         last, rule = self.last, self._rule
         safety = Safety.UNSAFE if item.need is Need.BLOCKER else Safety.SAFE
         effect = f"The result needs {context.hop.provider} {item.since or context.hop.oldest} or later."
@@ -216,7 +216,7 @@ class Attempt:
                 candidate.withhold(objection.reason)
         elif is_wanted and (obstacle := last.policy.obstacle(rule.name, finding)):
             candidate.withhold(obstacle)
-        return Record(item, candidate, places, self._needs_bump(item), is_wanted)
+        return ItemRecord(item, candidate, places, self._needs_bump(item), is_wanted)
 
     def _finding_key(self, item: UpgradeItem) -> FindingKey:
         path = self.last.sources.disk.real(item.block.site.path)

@@ -13,7 +13,7 @@ from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem
 from codemod.terraform import Versions
 from codemod.terraform.config.versions import Version
 from codemod.upgrade import constraints
-from codemod.upgrade.attempt import Attempt, Key, Record, Terms, key_of
+from codemod.upgrade.attempt import Attempt, ItemKey, ItemRecord, Terms, key_of
 from codemod.upgrade.constraints import Goal
 from codemod.upgrade.leftovers import Leftovers
 from codemod.upgrade.roots import Basis, Root, find_roots
@@ -30,7 +30,7 @@ class Journey:
     last: CheckPass = field(init=False)
     roots: list[Root] = field(init=False)
     # The edits that were made, and what is left to do or to know.
-    records: list[Record] = field(default_factory=list)
+    records: list[ItemRecord] = field(default_factory=list)
     # For a root that is held back by something other than its own blocks: sentences that say by what.
     obstacles: dict[Root, list[str]] = field(default_factory=lambda: defaultdict(list))
     # Each root that stays for the sake of another, with that one.
@@ -62,7 +62,7 @@ class _Crossing:
         newer = (root for root in journey.roots if root.start >= hop.major)
         self._shared_with_newer = {folder for root in newer for folder in root.folders}
         # The constraints that admit the new major as they are.
-        self._optional: set[Key] = set()
+        self._optional: set[ItemKey] = set()
 
     def cross(self) -> None:
         journey = self._journey
@@ -74,7 +74,7 @@ class _Crossing:
             self._held.clear()
         attempt = self._try(frozenset(), None)
         found = list(attempt.records.values())
-        left: dict[Key, Record] = {}
+        left: dict[ItemKey, ItemRecord] = {}
         while not self._is_forced:
             left |= {
                 key: each for key, each in attempt.records.items() if self._blocks_a_mover(each, attempt)
@@ -87,7 +87,7 @@ class _Crossing:
             attempt = self._try(pinned, {place for each in due for place in (each.folder, *each.places)})
         self._conclude(attempt, left)
 
-    def _blocks_a_mover(self, record: Record, attempt: Attempt) -> bool:
+    def _blocks_a_mover(self, record: ItemRecord, attempt: Attempt) -> bool:
         is_needed = record.key not in self._optional and record.home not in attempt.pinned
         return record.need is Need.BLOCKER and is_needed
 
@@ -236,7 +236,7 @@ class _Crossing:
             f"({name(place)}) whose edits only {hop.provider} {hop.major} accepts."
         )
 
-    def _conclude(self, attempt: Attempt, left: dict[Key, Record]) -> None:
+    def _conclude(self, attempt: Attempt, left: dict[ItemKey, ItemRecord]) -> None:
         """`left` has the blockers that showed while a root was still taken to move."""
         journey, hop = self._journey, self._hop
         moved = {folder for root in self._due if root not in self._held for folder in root.folders}

@@ -14,7 +14,7 @@ from codemod.iteration import grouped
 from codemod.rules.upgrades import Need
 from codemod.terraform import Versions
 from codemod.terraform.config.paths import LOCK_FILE
-from codemod.upgrade.attempt import Record
+from codemod.upgrade.attempt import ItemRecord
 from codemod.upgrade.hops import Journey
 from codemod.upgrade.roots import Basis, Root
 
@@ -40,7 +40,7 @@ def outcome_of(job: Job, journey: Journey) -> Outcome:
     )
 
 
-def _sets(journey: Journey) -> Iterator[tuple[list[Root], list[Record]]]:
+def _sets(journey: Journey) -> Iterator[tuple[list[Root], list[ItemRecord]]]:
     """Roots are joined by code that is edited or blocks them, and by one's waiting for another."""
     roots = [root for root in journey.roots if root.is_wanted]
     due = (root for root in roots if root.stage is not Stage.CURRENT)
@@ -58,7 +58,7 @@ def _sets(journey: Journey) -> Iterator[tuple[list[Root], list[Record]]]:
         join([root for place in places for root in loading[place]])
     for pair in journey.ties:
         join([root for root in pair if root.is_wanted])
-    records: dict[int, list[Record]] = defaultdict(list)
+    records: dict[int, list[ItemRecord]] = defaultdict(list)
     for record in journey.records:
         for identity in {id(sets[root]) for place in record.places for root in loading[place]}:
             records[identity].append(record)
@@ -66,7 +66,7 @@ def _sets(journey: Journey) -> Iterator[tuple[list[Root], list[Record]]]:
         yield sorted(members, key=lambda root: root.path.parts), records[identity]
 
 
-def _write_order(journey: Journey, records: Sequence[Record]) -> list[Path]:
+def _write_order(journey: Journey, records: Sequence[ItemRecord]) -> list[Path]:
     """The constraints are raised last, so that after a kill the next run still finds the old major."""
     real = journey.first.sources.disk.real
     paths = [real(path) for each in records if each.is_made for path in reversed(each.candidate.paths)]
@@ -77,7 +77,7 @@ def _move(
     job: Job,
     journey: Journey,
     roots: Sequence[Root],
-    findings: dict[Record, ReportedFinding],
+    findings: dict[ItemRecord, ReportedFinding],
     changes: tuple[FileChange, ...],
 ) -> Move:
     hop = journey.hops[-1]
@@ -98,16 +98,16 @@ def _move(
     )
 
 
-def _is_finding(record: Record) -> bool:
+def _is_finding(record: ItemRecord) -> bool:
     return record.is_made or record.holds_back
 
 
-def _finding(record: Record, finding: ReportedFinding) -> ReportedFinding:
+def _finding(record: ItemRecord, finding: ReportedFinding) -> ReportedFinding:
     """Only a blocker's edit is left for --unsafe-fixes."""
     return finding if record.is_made or record.need is Need.BLOCKER else replace(finding, fix=None)
 
 
-def _kind(record: Record) -> TodoKind | None:
+def _kind(record: ItemRecord) -> TodoKind | None:
     if record.need is Need.BLOCKER:
         return TodoKind.REVIEW if record.is_made else TodoKind.BLOCKER
     return {Need.APPLY_FIRST: TodoKind.APPLY_FIRST, Need.NOTE: TodoKind.REVIEW}.get(record.need)

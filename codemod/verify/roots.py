@@ -14,7 +14,7 @@ from codemod.verify.verification import NotReadyError
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Root:
+class RunnableRoot:
     path: Path
     # For messages.
     name: str
@@ -58,7 +58,7 @@ class Root:
         return configs[0]
 
 
-def find_roots(paths: Sequence[Path], settings: Settings) -> list[Root]:
+def find_roots(paths: Sequence[Path], settings: Settings) -> list[RunnableRoot]:
     """The roots that load a file under PATH, wherever they lie."""
     found = find_code(paths, settings)
     base = (settings.boundary or Path.cwd()).resolve()
@@ -66,7 +66,7 @@ def find_roots(paths: Sequence[Path], settings: Settings) -> list[Root]:
     return sorted((root for root in roots if root.files & found.in_scope), key=lambda root: root.path.parts)
 
 
-def affected(roots: Iterable[Root], changes: Sequence[FileChange]) -> list[Root]:
+def affected(roots: Iterable[RunnableRoot], changes: Sequence[FileChange]) -> list[RunnableRoot]:
     """The roots that load a changed file. A library is validated as part of its caller, if it has one."""
     touched = [root for root in roots if any(map(root.loads, changes))]
     return [
@@ -76,7 +76,7 @@ def affected(roots: Iterable[Root], changes: Sequence[FileChange]) -> list[Root]
     ]
 
 
-def _roots(project: Project, base: Path) -> Iterator[Root]:
+def _roots(project: Project, base: Path) -> Iterator[RunnableRoot]:
     for path, configs in grouped((config.root, config) for config in project.configs).items():
         modules = project.called_from(path)
         files = [file for module in modules for file in project.modules[module]]
@@ -86,4 +86,4 @@ def _roots(project: Project, base: Path) -> Iterator[Root]:
         ]
         real = frozenset(project.links.get(file, file) for file in files)
         name = "the current folder" if path == base else relative_name(path, base)
-        yield Root(path, name, tuple(configs), frozenset(modules), real)
+        yield RunnableRoot(path, name, tuple(configs), frozenset(modules), real)

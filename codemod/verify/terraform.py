@@ -13,7 +13,7 @@ from codemod.plan import PlanError
 from codemod.plan.reading import parse_plan
 from codemod.programs import find_terraform, run_command
 from codemod.verify.observation import Diagnostic, Observation, read_errors
-from codemod.verify.roots import Root
+from codemod.verify.roots import RunnableRoot
 from codemod.verify.verification import Mode, NotReadyError, VerifyError, VerifyOptions
 
 _UNATTENDED = {"TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "CHECKPOINT_DISABLE": "1"}
@@ -30,11 +30,11 @@ class Terraform:
         self._environment |= _UNATTENDED
         self._programs = _find_programs(options.program, self._environment)
 
-    def will_plan(self, root: Root) -> bool:
+    def will_plan(self, root: RunnableRoot) -> bool:
         """A library has no state to plan against."""
         return self._options.mode is Mode.PLAN and not root.is_library
 
-    def baseline(self, root: Root) -> Observation:
+    def baseline(self, root: RunnableRoot) -> Observation:
         """Observe the root as the user left it. Raises NotReadyError if nothing can be compared with that."""
         if self.will_plan(root):
             root.planned_run()
@@ -48,26 +48,26 @@ class Terraform:
             raise NotReadyError(self._failure(root, seen.command, seen.errors[0]))
         return seen
 
-    def observe(self, root: Root, occasion: str) -> Observation:
+    def observe(self, root: RunnableRoot, occasion: str) -> Observation:
         seen = self._observe(root, occasion)
         if self._options.initialize and any(error.needs_init for error in seen.errors):
             errors = self._initialize(root)
             return Observation(errors) if errors else self._observe(root, occasion)
         return seen
 
-    def observe_upgraded(self, root: Root) -> Observation:
+    def observe_upgraded(self, root: RunnableRoot) -> Observation:
         """With the newest providers and modules that the constraints admit. It rewrites the lock file."""
         self._progress(f"Installing the new provider for {root.name}")
         errors = self._errors(root, "init", "-input=false", "-upgrade", "-backend=false")
         return Observation(errors) if errors else self._observe(root, "with the new provider")
 
-    def _initialize(self, root: Root) -> tuple[Diagnostic, ...]:
+    def _initialize(self, root: RunnableRoot) -> tuple[Diagnostic, ...]:
         self._progress(f"Initialising {root.name}")
         return self._errors(
             root, "init", "-input=false", *([] if self.will_plan(root) else ["-backend=false"])
         )
 
-    def _observe(self, root: Root, occasion: str) -> Observation:
+    def _observe(self, root: RunnableRoot, occasion: str) -> Observation:
         self._progress(f"Validating {root.name} {occasion}")
         errors = self._errors(root, "validate", "-json")
         if errors or not self.will_plan(root):
@@ -75,7 +75,7 @@ class Terraform:
         self._progress(f"Planning {root.name} {occasion}")
         return self._plan(root)
 
-    def _plan(self, root: Root) -> Observation:
+    def _plan(self, root: RunnableRoot) -> Observation:
         if self._runs_on_hcp(root):
             return self._speculative_plan(root)
         var_files = [f"-var-file={file}" for file in root.planned_run().var_files]
@@ -99,14 +99,14 @@ class Terraform:
                 return Observation(errors, parse_plan(document, name), whole)
         raise VerifyError(f"{self._command(root, 'show -json')} did not print a plan that tfmend can read.")
 
-    def _runs_on_hcp(self, root: Root) -> bool:
+    def _runs_on_hcp(self, root: RunnableRoot) -> bool:
         """By what `init` has recorded, since the backend's settings can come from anywhere."""
         record = root.path / (self._environment.get("TF_DATA_DIR") or ".terraform") / "terraform.tfstate"
         with suppress(OSError, ValueError, LookupError, TypeError):
             return json.loads(record.read_bytes())["backend"]["type"] in ("cloud", "remote")
         return False
 
-    def _speculative_plan(self, root: Root) -> Observation:
+    def _speculative_plan(self, root: RunnableRoot) -> Observation:
         """There, `-out` would leave a run that someone can apply. Without it, only the text has values."""
         var_files = (f"-var-file={file}" for file in root.named_var_files)
         done = self._run(root, "plan", "-input=false", *var_files)
@@ -118,7 +118,7 @@ class Terraform:
         raise VerifyError(f"{self._command(root, 'plan')} did not print a whole plan that tfmend can read.")
 
     def _run_with_variables(
-        self, root: Root, command: str, *arguments: str
+        self, root: RunnableRoot, command: str, *arguments: str
     ) -> subprocess.CompletedProcess[bytes]:
         """A module's source and the state's encryption can rest on variables. Older releases take none."""
         var_files = [f"-var-file={file}" for file in root.named_var_files]
@@ -126,11 +126,11 @@ class Terraform:
         is_refused = b"flag provided but not defined: -var-file" in done.stderr + done.stdout
         return self._run(root, command, *arguments) if var_files and done.returncode and is_refused else done
 
-    def _errors(self, root: Root, command: str, *arguments: str) -> tuple[Diagnostic, ...]:
+    def _errors(self, root: RunnableRoot, command: str, *arguments: str) -> tuple[Diagnostic, ...]:
         return self._errors_of(root, command, self._run_with_variables(root, command, *arguments))
 
     def _errors_of(
-        self, root: Root, command: str, done: subprocess.CompletedProcess[bytes]
+        self, root: RunnableRoot, command: str, done: subprocess.CompletedProcess[bytes]
     ) -> tuple[Diagnostic, ...]:
         if done.returncode == 0:
             if command == "validate" and b'"valid"' not in done.stdout:
@@ -150,7 +150,7 @@ class Terraform:
             )
         return errors
 
-    def _run(self, root: Root, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    def _run(self, root: RunnableRoot, command: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
         if any(config.remote for config in root.configs):
             # Its folder has no code, so `validate` would pass whatever the fix.
             raise NotReadyError(
@@ -168,13 +168,13 @@ class Terraform:
         except OSError as error:
             raise VerifyError(f"Cannot run {line[0]}: {error.strerror}.") from None
 
-    def _program(self, root: Root) -> Path:
+    def _program(self, root: RunnableRoot) -> Path:
         return self._programs[-1 if _uses_tofu(root) else 0]
 
-    def _command(self, root: Root, command: str) -> str:
+    def _command(self, root: RunnableRoot, command: str) -> str:
         return f"`{self._program(root).stem} {command}` in {root.name}"
 
-    def _failure(self, root: Root, command: str, error: Diagnostic) -> str:
+    def _failure(self, root: RunnableRoot, command: str, error: Diagnostic) -> str:
         return (
             f"{self._command(root, command)} fails before any fix ({error.describe()}). "
             "Run it yourself to read the whole error."
@@ -189,7 +189,7 @@ def _find_programs(chosen: Path | None, environment: Mapping[str, str]) -> list[
     raise VerifyError("--verify needs terraform or tofu on PATH. Install one, or name it with --terraform.")
 
 
-def _uses_tofu(root: Root) -> bool:
+def _uses_tofu(root: RunnableRoot) -> bool:
     with suppress(OSError):
         if b"registry.opentofu.org" in (root.path / ".terraform.lock.hcl").read_bytes():
             return True

@@ -17,7 +17,7 @@ from codemod.engine.results import Move
 from codemod.plan import Plan
 from codemod.terraform.config.paths import LOCK_FILE
 from codemod.verify.observation import Observation, harm, summarize
-from codemod.verify.roots import Root, affected, find_roots
+from codemod.verify.roots import RunnableRoot, affected, find_roots
 from codemod.verify.staging import endings_as_interrupts, staged
 from codemod.verify.terraform import Terraform
 from codemod.verify.verification import Check, NotReadyError, Verification, VerifyOptions
@@ -52,15 +52,15 @@ def verify_upgrade(
 
 class _Trials:
     def __init__(
-        self, options: VerifyOptions, progress: Callable[[str], None], roots: Sequence[Root]
+        self, options: VerifyOptions, progress: Callable[[str], None], roots: Sequence[RunnableRoot]
     ) -> None:
         self.roots = roots
         self.checks: list[Check] = []
         self._options, self._progress = options, progress
         self._terraform = Terraform(replace(options, keeps_unchanged=True), progress)
-        self._before: dict[Root, Observation] = {}
+        self._before: dict[RunnableRoot, Observation] = {}
 
-    def baseline(self, root: Root) -> Observation:
+    def baseline(self, root: RunnableRoot) -> Observation:
         if any(config.unit for config in root.configs):
             raise NotReadyError(
                 f"{root.name} is run by Terragrunt, so tfmend cannot install the new provider for it. "
@@ -92,7 +92,7 @@ class _Trials:
         self.checks += checks
         return None
 
-    def _upgraded(self, root: Root) -> Observation:
+    def _upgraded(self, root: RunnableRoot) -> Observation:
         environment = os.environ if self._options.environment is None else self._options.environment
         data = root.path / (environment.get("TF_DATA_DIR") or ".terraform")
         # The backend's settings may hold secrets. Only its owner can enter this folder.

@@ -10,7 +10,7 @@ from codemod.edit import WriteError
 from codemod.engine import Ask, FileChange, FindingKey, Outcome, ReportedError, Settings, run
 from codemod.plan import Plan
 from codemod.verify.observation import Observation, count_changes, harm, summarize
-from codemod.verify.roots import Root, affected, find_roots
+from codemod.verify.roots import RunnableRoot, affected, find_roots
 from codemod.verify.staging import endings_as_interrupts, staged
 from codemod.verify.terraform import Terraform
 from codemod.verify.verification import Check, NotReadyError, Verification, VerifyOptions
@@ -87,12 +87,12 @@ def rollbacks(proposed: Outcome, rejected: dict[FindingKey, str]) -> list[Report
 class Trials:
     """A plan can take minutes, so no root is run twice with the same files."""
 
-    def __init__(self, terraform: Terraform, roots: Sequence[Root]) -> None:
+    def __init__(self, terraform: Terraform, roots: Sequence[RunnableRoot]) -> None:
         self._terraform = terraform
         self._roots = roots
-        self._before: dict[Root, Observation] = {}
-        self._not_ready: dict[Root, NotReadyError] = {}
-        self._after: dict[tuple[Root, tuple[FileChange, ...]], Observation] = {}
+        self._before: dict[RunnableRoot, Observation] = {}
+        self._not_ready: dict[RunnableRoot, NotReadyError] = {}
+        self._after: dict[tuple[RunnableRoot, tuple[FileChange, ...]], Observation] = {}
 
     def first_plans(self) -> list[tuple[Path | None, Plan]]:
         """A root that cannot be planned stops the run only if a fix touches it, or no other can be."""
@@ -141,18 +141,18 @@ class Trials:
             )
         return tuple(checks)
 
-    def _with(self, root: Root, changes: Sequence[FileChange]) -> Observation:
+    def _with(self, root: RunnableRoot, changes: Sequence[FileChange]) -> Observation:
         before = self._baseline(root)
         return self._observe(root, changes) if any(map(root.loads, changes)) else before
 
-    def _baseline(self, root: Root) -> Observation:
+    def _baseline(self, root: RunnableRoot) -> Observation:
         if root in self._not_ready:
             raise self._not_ready[root]
         if root not in self._before:
             self._before[root] = self._terraform.baseline(root)
         return self._before[root]
 
-    def _observe(self, root: Root, changes: Sequence[FileChange]) -> Observation:
+    def _observe(self, root: RunnableRoot, changes: Sequence[FileChange]) -> Observation:
         loaded = tuple(filter(root.loads, changes))
         if (root, loaded) not in self._after:
             again = any(tried is root for tried, _ in self._after)

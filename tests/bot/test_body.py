@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from codemod.bot.body import closing_body, render_body
-from codemod.bot.edits import Edit, EditedPlace, Verb
-from codemod.bot.evidence import PlanEvidence, PlanLine
+from codemod.bot.edits import DescribedEdit, EditedPlace, Verb
+from codemod.bot.evidence import ChangeLine, PlanEvidence
 from codemod.bot.forges import ADAPTERS
-from codemod.bot.marker import Coverage, digests, read_marker
+from codemod.bot.marker import ScanCoverage, digests, read_marker
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Proposal
 from codemod.bot.scan import scan
@@ -32,9 +32,10 @@ SECTIONS = ("### What this changes", "### The next plan", "### Why", "### What w
 def proposal(fixed, left=(), rules=None, name="disk", **more):
     rules = tuple(rules or [rule()])
     changes = (FileChange(TREE / "vars.tf", b"a = 1\n", b"a = 2\n"),)
-    coverage = Coverage(digests(each.name for each in rules))
+    coverage = ScanCoverage(digests(each.name for each in rules))
     edits = tuple(
-        EditedPlace(Edit(Verb.SET, f"a{n % 9}", "1", "2"), f.path, 1, f.address) for n, f in enumerate(fixed)
+        EditedPlace(DescribedEdit(Verb.SET, f"a{n % 9}", "1", "2"), f.path, 1, f.address)
+        for n, f in enumerate(fixed)
     )
     usual = Proposal(
         TREE, GroupBy.ROOT, name, changes, tuple(fixed), tuple(left), rules, coverage, edits=edits
@@ -117,7 +118,7 @@ def test_it_fits_each_forge_open_and_closed(limit, rule_count):
     rules = [rule(f"rule-{n}", cause="Azure swaps it. " * 30) for n in range(rule_count)]
     fixed = [finding(TREE, rule=rules[n % rule_count].name, address=f"vm.{'😀' * 40}{n}") for n in range(250)]
     lines = tuple(
-        PlanLine(each.address, Action.UPDATE, "size", False, f"Cause {each.rule}.") for each in fixed
+        ChangeLine(each.address, Action.UPDATE, "size", False, f"Cause {each.rule}.") for each in fixed
     )
     proposed = proposal(
         fixed,
@@ -143,8 +144,8 @@ def test_it_fits_each_forge_open_and_closed(limit, rule_count):
 def test_text_from_the_repository_stays_text():
     hostile = hostile_finding(TREE)
     rules = [rule(summary=HOSTILE, cause=HOSTILE, effect=HOSTILE, link=HOSTILE)]
-    line = PlanLine(HOSTILE, Action.UPDATE, HOSTILE, True, HOSTILE, HOSTILE, HOSTILE)
-    edits = (Edit(verb, HOSTILE, HOSTILE, HOSTILE, (HOSTILE,)) for verb in Verb)
+    line = ChangeLine(HOSTILE, Action.UPDATE, HOSTILE, True, HOSTILE, HOSTILE, HOSTILE)
+    edits = (DescribedEdit(verb, HOSTILE, HOSTILE, HOSTILE, (HOSTILE,)) for verb in Verb)
     proposed = proposal(
         [hostile],
         [hostile],
@@ -163,6 +164,8 @@ def test_text_from_the_repository_stays_text():
 
 
 def test_a_title_does_not_overstate_an_ignored_key():
-    edits = (EditedPlace(Edit(Verb.IGNORE, items=('tags["DeployedOn"]',)), TREE / "vars.tf", 1, "a_b.c"),)
+    edits = (
+        EditedPlace(DescribedEdit(Verb.IGNORE, items=('tags["DeployedOn"]',)), TREE / "vars.tf", 1, "a_b.c"),
+    )
     proposed = proposal([finding(TREE)], name=".", edits=edits)
     assert title(proposed, Conventions()) == "Ignore changes to tags.DeployedOn in a_b.c"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from codemod.bot.marker import Coverage, IssueMarker, Marker, branch_name, read_issue_marker, read_marker
+from codemod.bot.marker import IssueMarker, Marker, ScanCoverage, branch_name, read_issue_marker, read_marker
 from codemod.bot.policy import GroupBy
 from codemod.bot.proposal import Proposal
 from codemod.bot.scan_inputs import ScanInputs
@@ -15,7 +15,7 @@ STORED = "<!-- tfmend:v1 fix=0123456789abcdef text=aa inputs=b1,b2 limits=c1 pla
 MARKER = Marker(
     "0123456789abcdef",
     "aa",
-    Coverage(frozenset({"b1", "b2"}), frozenset({"c1"})),
+    ScanCoverage(frozenset({"b1", "b2"}), frozenset({"c1"})),
     frozenset({"d1", "d2"}),
     True,
 )
@@ -71,7 +71,7 @@ def test_the_fields_for_the_title_and_the_evidence():
 def test_the_marker_of_the_standing_issue():
     stored = "<!-- tfmend:issue-v1 base=aa text=bb inputs=c1,c2 limits=d1 -->"
     assert read_issue_marker(stored) == IssueMarker(
-        "aa", "bb", Coverage(frozenset({"c1", "c2"}), frozenset({"d1"}))
+        "aa", "bb", ScanCoverage(frozenset({"c1", "c2"}), frozenset({"d1"}))
     )
     assert str(read_issue_marker(stored)) == stored
     assert read_issue_marker(STORED) is None

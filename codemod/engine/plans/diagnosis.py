@@ -9,7 +9,7 @@ from codemod.engine.plans.origins import origin, origin_out_of_sight
 from codemod.engine.plans.planned import is_asked, is_incidental, real_changes
 from codemod.engine.results import Origin
 from codemod.plan import Plan, ResourceChange
-from codemod.rules.causes import Case, Cause, CauseRule, Diagnoses, Symptom
+from codemod.rules.causes import Cause, CauseRule, Diagnosed, Diagnoses, Symptom
 from codemod.rules.context import Context
 from codemod.rules.evidence import call_out_of_sight, locate
 from codemod.rules.finding import Finding
@@ -34,7 +34,7 @@ def diagnose(context: Context, transforms: Iterable[Transform], first: Diagnoses
                 continue
             with suppress(EvaluationLimit):
                 if diagnosis := kind.diagnose(context, symptom):
-                    diagnoses.add(Case(symptom, kind.cause, diagnosis))
+                    diagnoses.add(Diagnosed(symptom, kind.cause, diagnosis))
                     break
         if first and earlier and earlier.symptom in first.claimed:
             diagnoses.claimed.add(symptom)

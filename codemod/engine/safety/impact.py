@@ -20,7 +20,7 @@ from codemod.syntax import AttributePath, Expression, GetAttr, Index, Node, Site
 from codemod.terraform import Declaration, Instance, Scope, Unknown, is_foreign
 from codemod.terraform.analysis.comparison import Comparison, Difference, DifferenceKind, Failure
 from codemod.terraform.analysis.equality import Equality
-from codemod.terraform.analysis.readers import Kind, Use, in_tests, is_library, known_reader, readers
+from codemod.terraform.analysis.readers import Use, UseKind, in_tests, is_library, known_reader, readers
 from codemod.terraform.config.references import Reference
 
 
@@ -123,9 +123,9 @@ class _Impact:
                 yield each.instance.declaration, each.path
 
     def _is_agreed(self, use: Use) -> bool:
-        if use.kind is Kind.OUTPUT and use.holder:
+        if use.kind is UseKind.OUTPUT and use.holder:
             return not self._outside_reader(use.holder)
-        if use.kind is not Kind.ARGUMENT or use.holder is None:
+        if use.kind is not UseKind.ARGUMENT or use.holder is None:
             return False
         is_ignored = use.holder.kind == "resource" and use.holder.ignored.covers(use.names[:1])
         return is_ignored or (use.holder, use.names) in self._declared_arguments
@@ -137,12 +137,12 @@ class _Impact:
         return {(each.instance.declaration, _names(each.path)) for each in accepted}
 
     def _reader(self, use: Use) -> str:
-        if use.kind is Kind.OUTPUT and use.holder:
+        if use.kind is UseKind.OUTPUT and use.holder:
             reader = self._outside_reader(use.holder)
             return f"{reader}, through {use.holder.address},"
-        if use.kind is Kind.ARGUMENT and use.holder:
+        if use.kind is UseKind.ARGUMENT and use.holder:
             return f"{'.'.join(use.names)} of {use.holder.address}{_at(use.site)}"
-        nouns = {Kind.CONDITION: "the condition", Kind.TEST: "the test"}
+        nouns = {UseKind.CONDITION: "the condition", UseKind.TEST: "the test"}
         return nouns.get(use.kind, "the expression") + _at(use.site)
 
     def _outside_reader(self, output: Declaration) -> str | None:

@@ -6,7 +6,7 @@ Two zones may share a name. They differ in the resource group, or in the provide
 from collections.abc import Iterator, Mapping
 
 from codemod.rules.ids.lookups import Code
-from codemod.rules.ids.places import Place, configures, provider_in_caller, provider_of, varies
+from codemod.rules.ids.places import Located, configures, provider_in_caller, provider_of, varies
 from codemod.terraform import Declaration, EvaluationLimit, Instance, Scope, Unknown, Value, Workspace
 
 
@@ -36,7 +36,7 @@ def agrees(workspace: Workspace, block: Declaration, traced: Code, match: Mappin
     return not owners and not calls
 
 
-def may_be_new(workspace: Workspace, name: Place, type_: str) -> bool:
+def may_be_new(workspace: Workspace, name: Located, type_: str) -> bool:
     """Whether a name that is searched for may be of an object that the same apply creates."""
     try:
         for instance in instances(workspace, name.block):

@@ -8,10 +8,10 @@ from codemod import syntax
 from codemod.rules.ids.places import (
     ANY,
     SPLAT,
+    Access,
+    Accesses,
+    Located,
     Lost,
-    Place,
-    Selector,
-    Selectors,
     calls_of,
     declared,
     has_unseen_callers,
@@ -31,7 +31,7 @@ class Holders:
     # An instance of a resource, a data source or a module call.
     blocks: list[Declaration] = field(default_factory=list)
     # Objects that are written out.
-    objects: list[Place] = field(default_factory=list)
+    objects: list[Located] = field(default_factory=list)
     # The object types that they pass through. Each drops the attributes that it does not name.
     types: list[Type] = field(default_factory=list)
     # The calls that pass them in.
@@ -40,7 +40,7 @@ class Holders:
     may_lack: bool = False
 
 
-def holders(workspace: Workspace, start: Place, steps: Selectors) -> Holders:
+def holders(workspace: Workspace, start: Located, steps: Accesses) -> Holders:
     """What lies at `steps` from the start of a traversal. Raises Lost unless all of it is seen."""
     search = _Search(workspace)
     search.follow(start, steps)
@@ -53,7 +53,7 @@ class _Search:
         self._seen: set[object] = set()
         self.found = Holders()
 
-    def follow(self, place: Place, steps: Selectors) -> None:
+    def follow(self, place: Located, steps: Accesses) -> None:
         place = place.bare()
         if (key := (place.module, place.site, tuple(step.key for step in steps))) in self._seen:
             return
@@ -67,7 +67,7 @@ class _Search:
         for source, rest in sources:
             self.follow(source, rest)
 
-    def _sources(self, place: Place, steps: Selectors) -> list[tuple[Place, Selectors]]:
+    def _sources(self, place: Located, steps: Accesses) -> list[tuple[Located, Accesses]]:
         match node := place.node:
             case syntax.GetAttr() | syntax.Index() | syntax.Splat():
                 start, own = place.traversal()
@@ -94,14 +94,14 @@ class _Search:
             return []
         raise Lost
 
-    def _named(self, place: Place, name: str, steps: Selectors) -> list[tuple[Place, Selectors]]:
+    def _named(self, place: Located, name: str, steps: Accesses) -> list[tuple[Located, Accesses]]:
         if name in place.bound:
             binding = place.bound[name]
             if binding is None or (name == "each" and [step.key for step in steps[:1]] != ["value"]):
                 raise Lost
             return [(binding.collection, (ANY, *steps[name == "each" :]))]
         if name == "local" and steps:
-            return [(Place.of_local(place.module, steps[0].key or ""), steps[1:])]
+            return [(Located.of_local(place.module, steps[0].key or ""), steps[1:])]
         block, steps = declared(place.module, name, steps)
         if block.kind == "variable":
             return [(given, steps) for given in self._given(block, steps)]
@@ -116,9 +116,9 @@ class _Search:
         if callee is None or callee.partial:
             raise Lost
         outputs = (output for output in callee.outputs if _may_match(output.name, steps[0].key))
-        return [(value, steps[1:]) for output in outputs if (value := Place.of(output, "value"))]
+        return [(value, steps[1:]) for output in outputs if (value := Located.of(output, "value"))]
 
-    def _given(self, variable: Declaration, steps: Selectors) -> list[Place]:
+    def _given(self, variable: Declaration, steps: Accesses) -> list[Located]:
         workspace, module = self._workspace, variable.module
         calls = calls_of(workspace, module)
         if not calls or is_root(workspace, module) or has_unseen_callers(workspace, module):
@@ -126,12 +126,12 @@ class _Search:
         if (stated := type_at(variable.value_type, steps)).kind == "object":
             self.found.types.append(stated)
         self.found.calls.update(calls)
-        given = [Place.of(call, variable.name) for call in calls]
-        default = Place.of(variable, "default") if None in given or variable.attribute("nullable") else None
+        given = [Located.of(call, variable.name) for call in calls]
+        default = Located.of(variable, "default") if None in given or variable.attribute("nullable") else None
         return list(filter(None, (*given, default)))
 
 
-def type_at(stated: Type, steps: Selectors) -> Type:
+def type_at(stated: Type, steps: Accesses) -> Type:
     """Raises Lost where the type itself may supply the value."""
     for step in steps:
         attribute = stated.fields.get(step.key or "")
@@ -145,7 +145,7 @@ def _may_match(name: str | None, key: str | None) -> bool:
     return name is None or key is None or name == key
 
 
-def _arguments(place: Place, call: syntax.Call, steps: Selectors) -> list[tuple[Place, Selectors]]:
+def _arguments(place: Located, call: syntax.Call, steps: Accesses) -> list[tuple[Located, Accesses]]:
     first, *others = map(place.at, call.arguments)
     if call.name in _KEEPING:
         return [(each, steps) for each in (first, *others)]
@@ -154,6 +154,6 @@ def _arguments(place: Place, call: syntax.Call, steps: Selectors) -> list[tuple[
     if call.name == "values" and steps:
         return [(first, (ANY, *steps[1:]))]
     if call.name == "lookup" and others:
-        key = Selector(getattr(others[0].node, "literal", None), "")
+        key = Access(getattr(others[0].node, "literal", None), "")
         return [(first, (key, *steps)), *((default, steps) for default in others[1:])]
     raise Lost

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field, replace
 from codemod.edit import Edit, SetAttribute, new_block
 from codemod.rules.ids.additions import add_block, free_name, optional_input, require_writable
 from codemod.rules.ids.places import (
+    Located,
     Lost,
-    Place,
     calls_of,
     has_unseen_callers,
     is_root,
@@ -56,7 +56,7 @@ class Code:
     # The variables through which callers that are out of sight may give it.
     inputs: frozenset[str] = frozenset()
     # The expressions whose name it searches for.
-    searched: tuple[Place, ...] = ()
+    searched: tuple[Located, ...] = ()
 
     @staticmethod
     def of(text: str, *parts: Code) -> Code:

@@ -21,7 +21,7 @@ class Lost(Exception):
     """The trace ends at something that does not tell the id."""
 
 
-class Selector(NamedTuple):
+class Access(NamedTuple):
     """One step of a traversal."""
 
     # None where it is a number, is computed, or is a splat.
@@ -33,21 +33,21 @@ class Selector(NamedTuple):
         return self.key is not None and self.code.startswith(".")
 
 
-ANY = Selector(None, "")
-SPLAT = Selector(None, "[*]")
-Selectors = tuple[Selector, ...]
+ANY = Access(None, "")
+SPLAT = Access(None, "[*]")
+Accesses = tuple[Access, ...]
 
 
 class Binding(NamedTuple):
     """What a loop's variable runs over."""
 
-    collection: Place
+    collection: Located
     # The code of the element's key.
     key: str
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Located:
     site: Site[Expression]
     # The top-level block that holds it.
     block: Declaration
@@ -55,16 +55,16 @@ class Place:
     bound: Mapping[str, Binding | None] = field(default_factory=dict)
 
     @staticmethod
-    def of(block: Declaration, argument: str) -> Place | None:
+    def of(block: Declaration, argument: str) -> Located | None:
         site, collection = block.expression(argument), block.expression("for_each")
-        bound = {"each": Binding(Place(collection, block), "each.key")} if collection else {}
-        return Place(site, block, bound) if site else None
+        bound = {"each": Binding(Located(collection, block), "each.key")} if collection else {}
+        return Located(site, block, bound) if site else None
 
     @staticmethod
-    def of_local(module: Module, name: str) -> Place:
+    def of_local(module: Module, name: str) -> Located:
         for block in reversed(module.declarations("locals")):
             if site := block.expression(name):
-                return Place(site, block)
+                return Located(site, block)
         raise Lost
 
     @property
@@ -75,16 +75,16 @@ class Place:
     def node(self) -> Expression:
         return self.site.node
 
-    def at(self, node: Expression) -> Place:
+    def at(self, node: Expression) -> Located:
         return replace(self, site=self.site.at(node))
 
-    def inside(self, loop: syntax.For) -> Place:
+    def inside(self, loop: syntax.For) -> Located:
         """The value of a `for` expression."""
         names: dict[str, Binding | None] = {loop.key_name: None} if loop.key_name else {}
         names[loop.value_name] = Binding(self.at(loop.collection), key_name(loop))
-        return Place(self.site.at(loop.value), self.block, {**self.bound, **names})
+        return Located(self.site.at(loop.value), self.block, {**self.bound, **names})
 
-    def bare(self) -> Place:
+    def bare(self) -> Located:
         """Without parentheses, or the quotes of `"${x}"`."""
         node = self.node
         if isinstance(node, syntax.Template) and len(node.parts) == 1:
@@ -92,24 +92,24 @@ class Place:
             return self.at(part.expression).bare() if isinstance(part, syntax.Interpolation) else self
         return self.at(node.expression).bare() if isinstance(node, syntax.Parenthesized) else self
 
-    def traversal(self) -> tuple[Place, Selectors]:
+    def traversal(self) -> tuple[Located, Accesses]:
         """What it starts from, and the steps after that. A splat can only be the last of them to start."""
-        node, steps = self.node, list[Selector]()
+        node, steps = self.node, list[Access]()
         if isinstance(node, syntax.Splat):
             steps += reversed([SPLAT, *map(self._in_splat, node.steps)])
             node = node.target
         while isinstance(node, syntax.GetAttr | syntax.Index):
             code = self.site.document.text[node.target.end : node.end].strip()
-            steps.append(Selector(constant_step(node), code))
+            steps.append(Access(constant_step(node), code))
             node = node.target
         return self.at(node), tuple(reversed(steps))
 
-    def _in_splat(self, step: str | Expression | None) -> Selector:
+    def _in_splat(self, step: str | Expression | None) -> Access:
         if step is None:
             raise Lost
         if isinstance(step, str):
-            return Selector(step, f".{step}")
-        return Selector(getattr(step, "literal", None), f"[{self.site.at(step).text}]")
+            return Access(step, f".{step}")
+        return Access(getattr(step, "literal", None), f"[{self.site.at(step).text}]")
 
 
 def key_name(loop: syntax.For) -> str:
@@ -128,7 +128,7 @@ def squeezed(code: str) -> tuple[str, ...]:
     return tuple(token.text for token in tokens if token.kind not in ("COMMA", "NEWLINE"))
 
 
-def declared(module: Module, first: str, steps: Selectors) -> tuple[Declaration, Selectors]:
+def declared(module: Module, first: str, steps: Accesses) -> tuple[Declaration, Accesses]:
     """The block that a reference starts with, and the steps after its name."""
     kind = first if first in ("data", "module") else "variable" if first == "var" else "resource"
     count = 2 if kind == "data" else 1

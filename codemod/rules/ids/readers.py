@@ -11,7 +11,7 @@ from codemod.rules.ids.table import IdRow
 from codemod.syntax import Node, Site
 from codemod.terraform import Declaration
 from codemod.terraform.analysis.attribute_references import ignores
-from codemod.terraform.analysis.readers import Kind, Use, readers
+from codemod.terraform.analysis.readers import Use, UseKind, readers
 
 
 def ignored_edits(block: Declaration, row: IdRow) -> list[Edit]:
@@ -80,4 +80,4 @@ def changing_edits(context: Context, block: Declaration, row: IdRow) -> tuple[li
 def _is_plain_output(end: Use) -> bool:
     """One whose name promises a URL has to go on giving that."""
     is_url = end.holder is not None and re.search("ur[il]|endpoint|path", end.holder.name) is not None
-    return end.kind in (Kind.OUTPUT, Kind.TEST) and not is_url
+    return end.kind in (UseKind.OUTPUT, UseKind.TEST) and not is_url

@@ -11,11 +11,11 @@ from codemod.rules.finding import Refusal, listed
 from codemod.rules.ids import readers
 from codemod.rules.ids.agreement import agrees, may_be_new
 from codemod.rules.ids.lookups import Code, look_up
-from codemod.rules.ids.places import Lost, Place, provider_of
+from codemod.rules.ids.places import Located, Lost, provider_of
 from codemod.rules.ids.replacement import ignore_edits, why_ignored
 from codemod.rules.ids.table import OWNER, Form, IdRow, IdTable, load_ids
 from codemod.rules.ids.templates import captures, filled, placeholders
-from codemod.rules.ids.tracing import Goal, Tracer
+from codemod.rules.ids.tracing import TraceGoal, Tracer
 from codemod.rules.upgrades import Need, UpgradeContext, UpgradeItem
 from codemod.syntax import is_null
 from codemod.terraform import Declaration, Module, Workspace
@@ -34,7 +34,7 @@ class NamesToIds:
             for kind in ("resource", "data"):
                 for block in module.declarations(kind):
                     row = self.table.rows.get(block.schema_type)
-                    if row and (item := Conversion(context, self.table, row, block).item()):
+                    if row and (item := IdConversion(context, self.table, row, block).item()):
                         yield item
 
 
@@ -52,7 +52,7 @@ def written_with(
     return Code.of(filled(template, {name: code.text for name, code in values.items()}), *values.values())
 
 
-class Conversion:
+class IdConversion:
     """Of one block."""
 
     def __init__(self, context: UpgradeContext, table: IdTable, row: IdRow, block: Declaration) -> None:
@@ -138,11 +138,11 @@ class Conversion:
 
     def _owner(self, form: Form) -> Code:
         block, (by, name) = self._block, next(iter(form.match.items()))
-        place, template = Place.of(block, by), self._table.searches.get(form.owner)
+        place, template = Located.of(block, by), self._table.searches.get(form.owner)
         assert place
         search = partial(self._search, template) if template and form.attribute == "id" else None
         with suppress(Lost):
-            tracer = Tracer(self._workspace, Goal(form.owner, name, form.attribute, search))
+            tracer = Tracer(self._workspace, TraceGoal(form.owner, name, form.attribute, search))
             found = tracer.trace(place, provider_of(block))
             # A name that is unique, or an id, leaves nothing to agree on.
             is_enough = len(form.match) == 1 and (template or name != "name")

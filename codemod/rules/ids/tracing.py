@@ -23,9 +23,9 @@ from codemod.rules.ids.lookups import Code, may_be_deferred
 from codemod.rules.ids.places import (
     ANY,
     SPLAT,
+    Accesses,
+    Located,
     Lost,
-    Place,
-    Selectors,
     calls_of,
     declared,
     has_unseen_callers,
@@ -45,7 +45,7 @@ _MOST_VISITS = 400
 
 
 @dataclass(frozen=True, slots=True)
-class Goal:
+class TraceGoal:
     """From the attribute `name` of a block of this type to its attribute `id`."""
 
     type: str
@@ -65,17 +65,17 @@ class _Mode:
 
 
 class Tracer:
-    def __init__(self, workspace: Workspace, goal: Goal) -> None:
+    def __init__(self, workspace: Workspace, goal: TraceGoal) -> None:
         self._workspace, self._goal = workspace, goal
         self._visits = 0
 
-    def trace(self, place: Place, provider: str) -> Code:
+    def trace(self, place: Located, provider: str) -> Code:
         """Raises Lost."""
         with suppress(Lost):
             return self._value(place, (), _Mode(provider))
         return self._namesake(place, place.module.declarations("resource"))
 
-    def _value(self, place: Place, steps: Selectors, mode: _Mode) -> Code:
+    def _value(self, place: Located, steps: Accesses, mode: _Mode) -> Code:
         self._visits += 1
         place = place.bare()
         if self._visits > _MOST_VISITS or place.site.document.is_json:
@@ -106,7 +106,7 @@ class Tracer:
             return Code("null")
         raise Lost
 
-    def _or_search(self, place: Place, steps: Selectors, mode: _Mode) -> Code:
+    def _or_search(self, place: Located, steps: Accesses, mode: _Mode) -> Code:
         """For one of several sources of a name: the others may be traced even if this one is not."""
         with suppress(Lost):
             found = self._value(place, steps, mode)
@@ -121,7 +121,7 @@ class Tracer:
             return self._namesake(place, (each for each in resources if name_of(each) in awaited))
         return replace(self._goal.search(place.site.text, place.module, mode.provider), searched=(place,))
 
-    def _namesake(self, place: Place, resources: Iterable[Declaration]) -> Code:
+    def _namesake(self, place: Located, resources: Iterable[Declaration]) -> Code:
         """The one resource that is given its name by the same code."""
         goal, code = self._goal, place.site.text
         owners = [
@@ -133,7 +133,7 @@ class Tracer:
             raise Lost
         return Code(f"{owners[0].address}.{goal.id}", owners=frozenset(owners))
 
-    def _call(self, place: Place, call: syntax.Call, steps: Selectors, mode: _Mode) -> Code:
+    def _call(self, place: Located, call: syntax.Call, steps: Accesses, mode: _Mode) -> Code:
         first, *others = arguments = [place.at(each) for each in call.arguments]
         # A search that finds nothing gives null, which these would take for an absent name.
         plain, exact = replace(mode, provider=None), _Mode(None, exact=True)
@@ -171,7 +171,7 @@ class Tracer:
             raise Lost
         return _rebuilt(place, parts)
 
-    def _traversal(self, place: Place, steps: Selectors, mode: _Mode) -> Code:
+    def _traversal(self, place: Located, steps: Accesses, mode: _Mode) -> Code:
         start, own = place.traversal()
         written = len(own)
         if SPLAT in own:
@@ -197,7 +197,7 @@ class Tracer:
             return Code.of(operand(inner.text) + _indexes(own), inner)
         return self._named(start, start.node.name, own, steps, mode)
 
-    def _named(self, start: Place, name: str, own: Selectors, steps: Selectors, mode: _Mode) -> Code:
+    def _named(self, start: Located, name: str, own: Accesses, steps: Accesses, mode: _Mode) -> Code:
         if name in start.bound:
             binding, rest = start.bound[name], own[name == "each" :]
             if binding is None or (name == "each" and own[:1] != (("value", ".value"),)):
@@ -213,12 +213,12 @@ class Tracer:
             return Code.of(found.text + _indexes(rest), found)
         # A resource repeats the name that it was given.
         if block.kind in ("resource", "data") and block.type != self._goal.type and len(rest) == 1:
-            given = Place.of(block, rest[0].key or "")
+            given = Located.of(block, rest[0].key or "")
             if given and not varies(given.site.text) and not block.ignored.covers((rest[0].key or "",)):
                 return self._value(given, steps, mode)
         raise Lost
 
-    def _sibling(self, found: Holders, key: str, steps: Selectors) -> Code:
+    def _sibling(self, found: Holders, key: str, steps: Accesses) -> Code:
         """The key that gives the id in every object in which `key` gives the name."""
         options = [self._of_block(block, key, steps) for block in found.blocks]
         options += filter(None, (self._of_object(place, key, steps) for place in found.objects))
@@ -233,7 +233,7 @@ class Tracer:
                 return Code.of(candidate, Code("", calls=frozenset(found.calls)), *parts)
         raise Lost
 
-    def _of_block(self, block: Declaration, key: str, steps: Selectors) -> dict[str, Code]:
+    def _of_block(self, block: Declaration, key: str, steps: Accesses) -> dict[str, Code]:
         goal = self._goal
         if block.kind == "module":
             return self._of_call(block, key, steps)
@@ -244,7 +244,7 @@ class Tracer:
             raise Lost
         return {goal.id: Code("", owners=frozenset({block}))}
 
-    def _of_object(self, place: Place, key: str, steps: Selectors) -> dict[str, Code]:
+    def _of_object(self, place: Located, key: str, steps: Accesses) -> dict[str, Code]:
         assert isinstance(place.node, syntax.Object)
         values = {item.name: place.at(item.value) for item in place.node.items}
         if None in values:
@@ -257,7 +257,7 @@ class Tracer:
             raise Lost
         return dict.fromkeys(filter(syntax.is_identifier, same), found)
 
-    def _of_call(self, call: Declaration, key: str, steps: Selectors) -> dict[str, Code]:
+    def _of_call(self, call: Declaration, key: str, steps: Accesses) -> dict[str, Code]:
         goal, callee = self._goal, self._workspace.calls.callee(call)[0]
         wanted = additions.renamed((key, *_attributes(steps)), goal.name, goal.id)
         if callee is None or callee.partial:
@@ -265,13 +265,13 @@ class Tracer:
                 return {wanted: Code("", owners=frozenset({call}))}
             raise Lost
         output = callee.declaration("output", key)
-        if not (output and (value := Place.of(output, "value"))):
+        if not (output and (value := Located.of(output, "value"))):
             raise Lost
         found = self._value(value, steps, _Mode(None))
         carriers = [
             other.name
             for other in callee.outputs
-            if _is_written(found, Place.of(other, "value"))
+            if _is_written(found, Located.of(other, "value"))
             and depends_on(other) >= depends_on(output)
             and (output.attribute("sensitive") or not other.attribute("sensitive"))
         ]
@@ -285,11 +285,11 @@ class Tracer:
         block = new_block(f"output {quote(name)}", {"description": about, "value": found.text, **kept})
         return {name: found.needing(additions.add_after(self._workspace, output, block))}
 
-    def _local(self, module: Module, name: str, steps: Selectors, mode: _Mode) -> Code:
-        place = Place.of_local(module, name)
+    def _local(self, module: Module, name: str, steps: Accesses, mode: _Mode) -> Code:
+        place = Located.of_local(module, name)
         found = self._value(place, steps, mode)
         for other in module.locals:
-            if _is_written(found, Place.of_local(module, other)):
+            if _is_written(found, Located.of_local(module, other)):
                 return Code.of(f"local.{other}", found)
         if "\n" not in found.text and not found.text.startswith(("{", "[", "flatten(")):
             return found
@@ -298,7 +298,7 @@ class Tracer:
         new = additions.free_name(wanted, module.local)
         return Code.of(f"local.{new}", found.needing(SetAttribute(place.block.site, new, found.text)))
 
-    def _variable(self, variable: Declaration, steps: Selectors, mode: _Mode) -> Code:
+    def _variable(self, variable: Declaration, steps: Accesses, mode: _Mode) -> Code:
         workspace, module, goal = self._workspace, variable.module, self._goal
         calls, is_open = calls_of(workspace, module), has_unseen_callers(workspace, module)
         old = ".".join((f"var.{variable.name}", *_attributes(steps)))
@@ -313,7 +313,7 @@ class Tracer:
         for other in () if is_open else module.declarations("variable"):
             is_string = other.value_type.kind in ("any", "string") or _has_index(steps)
             if is_string and all(
-                _is_written(code, Place.of(call, other.name)) for call, code in passed.items()
+                _is_written(code, Located.of(call, other.name)) for call, code in passed.items()
             ):
                 return Code.of(f"var.{other.name}", *parts)
         if not is_open and not any(code.owners for code in parts):
@@ -337,10 +337,10 @@ class Tracer:
         return result
 
     def _passed(
-        self, call: Declaration, variable: Declaration, steps: Selectors, mode: _Mode, is_open: bool
+        self, call: Declaration, variable: Declaration, steps: Accesses, mode: _Mode, is_open: bool
     ) -> Code:
         """What one caller gives the new variable. A module that can search for itself needs nothing."""
-        given, default = Place.of(call, variable.name), variable.expression("default")
+        given, default = Located.of(call, variable.name), variable.expression("default")
         provider = None if is_open or not mode.provider else provider_in_caller(call, mode.provider)
         try:
             if (
@@ -365,15 +365,15 @@ def _is_empty(site: syntax.Site[syntax.Expression]) -> bool:
     return isinstance(site.node, syntax.Object | syntax.Tuple) and not site.node.items
 
 
-def _is_empty_string(place: Place) -> bool:
+def _is_empty_string(place: Located) -> bool:
     return isinstance(place.node, syntax.Template) and place.node.literal == ""
 
 
-def _keys(place: Place) -> list[str | None]:
+def _keys(place: Located) -> list[str | None]:
     return [item.name for item in place.node.items] if isinstance(place.node, syntax.Object) else []
 
 
-def _lacks(place: Place, key: str | None) -> bool:
+def _lacks(place: Located, key: str | None) -> bool:
     return isinstance(place.node, syntax.Object) and not {None, key} & set(_keys(place))
 
 
@@ -384,19 +384,19 @@ def _depth(node: syntax.Node) -> int:
     return 1 + _depth(node.items[0]) if isinstance(node, syntax.Tuple) and node.items else 0
 
 
-def _attributes(steps: Selectors) -> list[str]:
+def _attributes(steps: Accesses) -> list[str]:
     return [step.key for step in steps if step.key and step.is_attribute]
 
 
-def _has_index(steps: Selectors) -> bool:
+def _has_index(steps: Accesses) -> bool:
     return not all(step.is_attribute for step in steps)
 
 
-def _indexes(steps: Selectors) -> str:
+def _indexes(steps: Accesses) -> str:
     return "".join(step.code for step in steps if not step.is_attribute)
 
 
-def _is_written(code: Code, place: Place | None) -> bool:
+def _is_written(code: Code, place: Located | None) -> bool:
     """Whether the files hold this very code at a place."""
     if place is None or code.edits or place.site.document.is_json or code.text == "null":
         return False
@@ -423,7 +423,7 @@ def _is_read(call: Declaration, output: str) -> bool:
     )
 
 
-def _rebuilt(place: Place, parts: Sequence[tuple[Place, Code]]) -> Code:
+def _rebuilt(place: Located, parts: Sequence[tuple[Located, Code]]) -> Code:
     """The code of an expression, with other code for some of its parts."""
     site = place.site
     text = site.text

@@ -14,7 +14,7 @@ from codemod.rules.context import Context
 from codemod.rules.finding import Finding
 from codemod.rules.rows.conditions import Condition, Verdict
 from codemod.rules.rows.links import Link
-from codemod.rules.rows.symptoms import Symptom, changes_at
+from codemod.rules.rows.symptoms import SymptomTest, changes_at
 from codemod.syntax import AttributePath
 from codemod.terraform import Instance
 
@@ -40,9 +40,9 @@ class Row:
     # The rule's settings under which the row counts.
     options: Mapping[str, str] = field(default_factory=dict)
     # Which planned changes of the action's paths are the problem; by default all.
-    symptom: Symptom | None = None
+    symptom: SymptomTest | None = None
     # A planned change that someone may intend, and that the fix would swallow. The block is then left.
-    intended: Symptom | None = None
+    intended: SymptomTest | None = None
     needs_plan: bool = False
 
     # The action. Without one, the row ignores, as the next six fields say.

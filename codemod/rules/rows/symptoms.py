@@ -9,7 +9,7 @@ from codemod.rules.evidence import Evidence
 from codemod.syntax import AttributePath, Key
 from codemod.terraform import Instance
 
-Symptom = Callable[[AttributeChange], bool]
+SymptomTest = Callable[[AttributeChange], bool]
 
 
 def removed(change: AttributeChange) -> bool:

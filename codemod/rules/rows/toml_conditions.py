@@ -14,7 +14,7 @@ from codemod.rules.rows import conditions, symptoms
 from codemod.rules.rows.conditions import Condition, path_of
 from codemod.rules.rows.links import Link
 from codemod.rules.rows.schema_checks import misspelling, type_flaw
-from codemod.rules.rows.symptoms import Symptom
+from codemod.rules.rows.symptoms import SymptomTest
 from codemod.syntax import AttributePath, Key, format_path, to_hcl
 from codemod.terraform import Knowledge, Versions
 
@@ -32,7 +32,7 @@ _FLAG_TESTS: Mapping[str, tuple[Callable[[str], Condition], str]] = {
 }
 _PATH_TESTS = (*_VALUE_TESTS, "may-differ-from", *_FLAG_TESTS)
 _OTHER_TESTS = ("any", "all", "provider", "function")
-_SYMPTOMS: Mapping[str, Symptom] = {
+_SYMPTOMS: Mapping[str, SymptomTest] = {
     "removed": symptoms.removed,
     "turned-off": symptoms.turned_off,
     "raised": symptoms.raised,
@@ -156,7 +156,7 @@ class ConditionReader:
             self._fail(f"{key}.one-of must be a list of one or more values.")
         return wanted
 
-    def _symptom(self, value: object, key: str, depth: int = 0) -> Symptom:
+    def _symptom(self, value: object, key: str, depth: int = 0) -> SymptomTest:
         if depth > _DEEPEST:
             self._fail(f"{key} is nested too deeply.")
         if isinstance(value, str):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from codemod.edit import Remove
 from codemod.rules.ids.lookups import Lookup
-from codemod.rules.ids.places import Place, with_callers
+from codemod.rules.ids.places import Located, with_callers
 from codemod.rules.successors.imports import TERRAFORM, description
 from codemod.rules.successors.table import TypeRow
 from codemod.rules.upgrades import Need, UpgradeContext, UpgradeItem
@@ -86,7 +86,7 @@ def _leads_to(context: UpgradeContext, output: Declaration, module: Module) -> b
 def _target(context: UpgradeContext, block: Declaration) -> tuple[Module | None, str]:
     site = block.expression("to")
     module: Module | None = block.module
-    names = [step.key for step in Place(site, block).traversal()[1] if step.is_attribute] if site else []
+    names = [step.key for step in Located(site, block).traversal()[1] if step.is_attribute] if site else []
     names.insert(0, site.text.partition(".")[0] if site else "")
     while module and len(names) > 2 and names[0] == "module":
         call = module.declaration("module", names[1] or "")

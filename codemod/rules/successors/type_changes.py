@@ -10,7 +10,7 @@ from codemod.edit import Edit, InsertAfter, Relabel, Remove, RenameStep, Replace
 from codemod.rules.finding import Refusal, listed
 from codemod.rules.ids.agreement import instances
 from codemod.rules.ids.places import provider_of
-from codemod.rules.ids.step import Conversion
+from codemod.rules.ids.step import IdConversion
 from codemod.rules.ids.table import IdTable
 from codemod.rules.ids.templates import filled, placeholders
 from codemod.rules.rows.blocks.task import WrittenBlock, indexed, written_blocks
@@ -101,7 +101,7 @@ class TypeChange:
             raise Refusal(f"{successor}.{block.name} is declared already")
         given = {}
         if row.to_id:
-            code = Conversion(context, self._ids, row.to_id, block).id()[1]
+            code = IdConversion(context, self._ids, row.to_id, block).id()[1]
             given[row.to_id.new] = code.text
             arguments = replace(arguments, drop=(*arguments.drop, *row.to_id.old))
             edits += code.edits

@@ -407,7 +407,7 @@ def _paired(
     """A block that is switched off counts, as another root configuration may switch it on."""
     later = grouped((instance.key, instance) for instance in reversed(twin.instances_or_disabled(new)))
     for instance in scope.instances_or_disabled(old):
-        if later.get(instance.key) and not instance.is_dormant:
+        if later.get(instance.key) and not instance.is_disabled_for_good:
             yield instance, later[instance.key].pop()
 
 

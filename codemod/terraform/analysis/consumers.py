@@ -228,7 +228,7 @@ class Search:
         return place.node.start < site.node.end and place.path == site.path
 
     def examine(self, instance: Instance, name: str | None, leads: _Lead) -> None:
-        if instance.is_dormant:
+        if instance.is_disabled_for_good:
             return
         holder = instance.declaration
         self._latest = self._found[instance, name if holder.kind == "module" else None] = []

@@ -40,7 +40,7 @@ _NOT_VALUES = frozenset({*ADDRESS_LISTS, "error_message", "from", "ignore_change
 _LONGEST_ROUTE = 32
 
 
-class Kind(Enum):
+class UseKind(Enum):
     # Of a resource, a data source, a provider or a module that cannot be read; or a count or a for_each.
     ARGUMENT = auto()
     CONDITION = auto()
@@ -54,7 +54,7 @@ class Kind(Enum):
 class Use(NamedTuple):
     """A place where the attribute, or something made from it, has an effect."""
 
-    kind: Kind
+    kind: UseKind
     site: Site[Node]
     module: Module
     # None in a test file.
@@ -256,7 +256,7 @@ class ReaderSearch:
     def _compute(self, up: ReaderCursor, *, may_fail: bool) -> None:
         """From here on, the whole value rests on the attribute."""
         if may_fail and not any(_catches(outer.node) for outer in up.place.ancestors()):
-            self._use(up, Kind.COMPUTATION)
+            self._use(up, UseKind.COMPUTATION)
         self._add(self._lose(up))
 
     def _lose(self, cursor: ReaderCursor) -> ReaderCursor:
@@ -270,7 +270,7 @@ class ReaderSearch:
         if name in _NOT_VALUES:
             return
         if holder is None or around is None or not isinstance(around.node, Block):
-            self._leave(at, Kind.TEST)
+            self._leave(at, UseKind.TEST)
         elif holder.kind == "locals":
             self._follow(at.module, f"local.{name}", at.route)
         elif name == "for_each" and at.route.steps and not at.route.is_at_attribute and not _is_key(at.route):
@@ -282,7 +282,7 @@ class ReaderSearch:
         elif holder.kind == "module" and (callee := self._callee(holder, name)):
             self._follow(callee, f"var.{name}", at.route)
         else:
-            self._leave(at, Kind.CONDITION if name == "condition" and around.parent else Kind.ARGUMENT)
+            self._leave(at, UseKind.CONDITION if name == "condition" and around.parent else UseKind.ARGUMENT)
 
     def _callee(self, call: Declaration, name: str) -> Module | None:
         """A model tells only some of what its module does with an input."""
@@ -293,7 +293,7 @@ class ReaderSearch:
         workspace, module = self._workspace, at.module
         for caller in workspace.calls.probable_callers(module):
             if not caller.check():
-                self._leave(at, Kind.ARGUMENT)
+                self._leave(at, UseKind.ARGUMENT)
             for call in workspace.calls.made_by(caller).get(module, ()):
                 self._follow(caller, name_of(call), _repeated(call, at.route.under(output.name)))
         for reference in in_tests(workspace, module, f"output.{output.name}"):
@@ -301,13 +301,13 @@ class ReaderSearch:
         for reference in in_tests(workspace, module, "run"):
             self._add(ReaderCursor(module, None, reference, at.route.under(output.name).under(None)))
         if known_reader(workspace, module, output.name) or is_library(workspace, module):
-            self._leave(at, Kind.OUTPUT)
+            self._leave(at, UseKind.OUTPUT)
 
-    def _leave(self, at: ReaderCursor, kind: Kind) -> None:
+    def _leave(self, at: ReaderCursor, kind: UseKind) -> None:
         self._lose(at)
         self._use(at, kind)
 
-    def _use(self, at: ReaderCursor, kind: Kind) -> None:
+    def _use(self, at: ReaderCursor, kind: UseKind) -> None:
         nodes = [outer.node for outer in (at.place, *at.place.ancestors())][-2::-1]
         blocks = (node.kind for node in nodes if isinstance(node, Block) and node.type != "content")
         names = (*blocks, *(node.name for node in nodes if isinstance(node, Attribute)))

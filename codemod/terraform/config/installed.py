@@ -20,7 +20,7 @@ _MOST_KEPT = 2048
 
 
 @dataclass(frozen=True, slots=True)
-class Code:
+class FolderCode:
     """The files of one folder."""
 
     digest: str
@@ -33,7 +33,7 @@ class Copy:
     """A module, with all that it calls."""
 
     digest: str
-    code: Code = field(compare=False)
+    code: FolderCode = field(compare=False)
     # By the name of the call.
     children: Mapping[str, Copy] = field(compare=False)
     # Empty unless a registry or a tag gives it.
@@ -79,7 +79,7 @@ class InstalledModule(Module):
     editable = False
 
     def __init__(
-        self, code: Code, children: Mapping[str, Copy], release: str = "", home: Path | None = None
+        self, code: FolderCode, children: Mapping[str, Copy], release: str = "", home: Path | None = None
     ) -> None:
         documents = _documents(code)
         complete = len(documents) == len(code.files)
@@ -103,13 +103,13 @@ def installed_module(copy: Copy) -> InstalledModule:
     return InstalledModule(copy.code, copy.children, copy.release, copy.home)
 
 
-def _folder(code: Code) -> Path:
+def _folder(code: FolderCode) -> Path:
     """No real one, so that nothing can be written there, and no result depends on which root came first."""
     return Path(f"<installed {code.digest}>")
 
 
 @lru_cache(maxsize=_MOST_KEPT)
-def _documents(code: Code) -> list[Document]:
+def _documents(code: FolderCode) -> list[Document]:
     try:
         return [InstalledDocument(_folder(code) / file.name, Document.read(file).data) for file in code.files]
     except (OSError, ParseError):

@@ -270,14 +270,14 @@ class Instance(ResolvedBlock):
         return not self.editable
 
     @property
-    def is_dormant(self) -> bool:
+    def is_disabled_for_good(self) -> bool:
         """It is switched off in a module that is not the user's, and no variable of the user's has a say."""
         if self.editable or not self.disabled:
             return False
         if self.partial:
             return True
         if self.scope.call and self.scope.disabled:
-            return self.scope.call.is_dormant
+            return self.scope.call.is_disabled_for_good
         switch = self.scope.repetition(self.declaration)
         if switch is None or switch.is_open:
             return False

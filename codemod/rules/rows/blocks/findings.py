@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Safety
 from codemod.rules.ignores import describe
-from codemod.rules.rows.blocks.task import BlockTask, Search, indexed
+from codemod.rules.rows.blocks.task import BlockTask, RowSearch, indexed
 from codemod.rules.rows.conditions import all_of, weakest
 from codemod.rules.rows.row import Row, is_pattern, longest_word
 from codemod.rules.rows.table import released
@@ -27,7 +27,7 @@ def as_finding(item: UpgradeItem, effect: str, doubt: str = "", *, respells: boo
 
 def rewrites(context: Context, rows: Sequence[Row]) -> Iterator[Finding]:
     """A block takes the first row of each subject that fits it."""
-    search = Search(context)
+    search = RowSearch(context)
     taken: set[tuple[Declaration, str]] = set()
     for row in rows:
         assert row.rewrite

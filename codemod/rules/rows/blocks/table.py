@@ -10,7 +10,7 @@ from codemod.iteration import grouped
 from codemod.rules.context import Context
 from codemod.rules.rows.blocks.defaults import KeepValue
 from codemod.rules.rows.blocks.loading import ActionReader
-from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Search
+from codemod.rules.rows.blocks.task import BlockAction, BlockTask, RowSearch
 from codemod.rules.rows.row import Row
 from codemod.rules.upgrades import UpgradeContext, UpgradeItem
 from codemod.terraform import Knowledge, Module
@@ -55,7 +55,7 @@ class ChangeTable:
     def _items(
         self, context: Context, modules: Iterable[Module], is_due: Callable[[BlockAction], bool]
     ) -> Iterator[UpgradeItem]:
-        search = Search(context)
+        search = RowSearch(context)
         for block in (block for module in modules for kind in _KINDS for block in module.declarations(kind)):
             for row in self._by_type.get(block.schema_type, ()):
                 if (

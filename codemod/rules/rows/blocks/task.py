@@ -26,7 +26,7 @@ def indexed(names: Names) -> AttributePath:
     return tuple(step for name in names for step in (name, 0))[:-1]
 
 
-class Search:
+class RowSearch:
     """What all the rows share in one pass over a project."""
 
     def __init__(self, context: Context) -> None:
@@ -133,7 +133,7 @@ class Draft:
 class BlockTask:
     """What an action is to do in one block."""
 
-    search: Search
+    search: RowSearch
     row: Row
     block: Declaration
 
