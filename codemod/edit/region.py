@@ -18,7 +18,7 @@ from codemod.edit.splices import (
     successor,
     traced,
 )
-from codemod.edit.text import FileStyle, Layout
+from codemod.edit.text import FileStyle, Layout, layout_of
 from codemod.syntax import Attribute, Block, Node, Object, ObjectItem, Site, Tuple, walk
 
 _Node = TypeVar("_Node", bound=Node)
@@ -81,7 +81,7 @@ class Region:
         cls, original: str, start: int, end: int, style: FileStyle, head: str = "", foot: str = ""
     ) -> "Region":
         added = [Splice(0, 0, head), Splice(end - start, end - start, foot)]
-        layout = Layout(head + original[start:end] + foot, style)
+        layout = layout_of(head + original[start:end] + foot, style)
         return cls(original, start, end, layout, traced(identity(start, end), added), History(), head, foot)
 
     def content(self) -> tuple[str, Origins]:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from codemod.edit.errors import EditError
@@ -41,7 +41,13 @@ def predecessor(origin: int) -> int:
 
 
 def identity(start: int, end: int) -> Origins:
-    return array("i", range(start, end))
+    return _counting(1 << end.bit_length())[start:end]
+
+
+@cache
+def _counting(size: int) -> Origins:
+    """A slice of it is made many times faster than an array from a range."""
+    return array("i", range(size))
 
 
 def spliced(text: str, splices: Iterable[Splice] | Iterable[Replacement]) -> str:
@@ -77,10 +83,19 @@ def in_order(splices: Iterable[Splice]) -> list[Splice]:
 
 def replacements(original: str, start: int, end: int, text: str, origins: Origins) -> Iterator[Replacement]:
     """The ranges in which a text differs from the original[start:end] that it was made from."""
-    expected, written = start, 0
-    for position, origin in enumerate(chain(origins, [end])):
+    expected, written, position = start, 0, 0
+    while position <= len(origins):
+        origin = origins[position] if position < len(origins) else end
         if origin < expected or text[position : position + 1] not in ("", original[origin : origin + 1]):
+            position += 1
             continue
         if (origin > expected or position > written) and original[expected:origin] != text[written:position]:
             yield Replacement(expected, origin, text[written:position])
         expected, written = origin + 1, position + 1
+        # Most of a text is as it was, and is passed over in strides.
+        for size in (512, 64, 8):
+            while text[written : written + size] == original[expected : expected + size] and origins[
+                written : written + size
+            ] == identity(expected, expected + size):
+                expected, written = expected + size, written + size
+        position = written

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
@@ -27,6 +27,8 @@ _FIRST_INDENT = re.compile(
 _JSON_INDENT = r"\n([ \t]+)\S"
 # How many items to either side may lend their style.
 _NEIGHBOURS = 20
+# In characters. Its tokens and tree take about a hundred times the room of a text.
+_MOST_REMEMBERED = 30_000
 _STEPS = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
 
 
@@ -135,7 +137,7 @@ class Layout:
         self.style = style
 
     def spliced(self, splices: Sequence[Splice]) -> "Layout":
-        return Layout(spliced(self.text, splices), self.style)
+        return layout_of(spliced(self.text, splices), self.style)
 
     @cached_property
     def _lexed(self) -> tuple[Token, ...]:
@@ -262,6 +264,14 @@ class Layout:
 
     def _token_index(self, offset: int) -> int:
         return bisect_left(self.tokens, offset, key=_START)
+
+
+_remembered = lru_cache(maxsize=48)(Layout)
+
+
+def layout_of(text: str, style: FileStyle) -> Layout:
+    """Several rules edit the same block, and each edit is tried before it is made, so texts recur."""
+    return _remembered(text, style) if len(text) <= _MOST_REMEMBERED else Layout(text, style)
 
 
 def lay(code: str, indent: str, unit: str, newline: str, is_json: bool = False) -> str:
