@@ -17,6 +17,8 @@ class PatternList:
     def __init__(self, base: Path, lines: Iterable[str]) -> None:
         self._base = base
         self._lines = [_as_text(line) for line in lines if line.strip() and not line.startswith("#")]
+        # The lines that may name a file or folder that is so called, the last first.
+        self._by_name: dict[str, list[str]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._lines)
@@ -26,10 +28,11 @@ class PatternList:
 
         The folders above `path` are the caller's to ask about.
         """
-        relative = _as_text(relative_name(path, self._base))
         name = _as_text(path.name)
-        for line in reversed(self._lines):
-            if _last_step(line).match(name) and _names(line.removeprefix("!"), relative, is_folder):
+        if name not in self._by_name:
+            self._by_name[name] = [line for line in reversed(self._lines) if _last_step(line).match(name)]
+        for line in self._by_name[name]:
+            if _names(line.removeprefix("!"), _as_text(relative_name(path, self._base)), is_folder):
                 return not line.startswith("!")
         return None
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from enum import IntEnum
 from functools import cache, cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ from codemod.terraform.config.data_files import LANGUAGES
 from codemod.terraform.config.paths import VAR_SUFFIXES
 
 _TOKENS = portable(
-    r'(?:"(?P<string>(?:[^"\\\n]|\\.)*+)"?|(?P<word>[\w.-]++))(?P<assigns>[ \t]*+(?:=(?![=>])|:))?'
+    r'(?P<asks>\?\s*+)?(?:"(?P<string>(?:[^"\\\n]++|\\.)*+)"?|(?P<word>[\w.-]++))'
+    r"(?P<assigns>[ \t]*+(?:=(?![=>])|:))?"
     r"|<<-?(?P<marker>[\w-]++)\r?\n(?P<heredoc>(?s:.*?))(?:\n[ \t]*+(?P=marker)(?![\w-])|\Z)"
     r"|(?:#|//|/\*)(?P<comment>.*)|[(}\]]"
 )
@@ -32,7 +34,6 @@ class FoundString(NamedTuple):
     text: str
     # The argument or key that it is the value of, if any.
     name: str
-    offset: int
 
     @property
     def is_credential(self) -> bool:
@@ -44,19 +45,25 @@ class FoundString(NamedTuple):
         return not is_harmless(self.text, self.name, is_prose=True)
 
 
-def literals(code: str) -> Iterator[FoundString]:
+def literals(code: str) -> list[FoundString]:
+    """Each once."""
+    return list(map(FoundString._make, _named_texts(code)))
+
+
+def _named_texts(code: str) -> dict[tuple[str, str], None]:
+    found: dict[tuple[str, str], None] = {}
     name = ""
-    for token in re.finditer(_TOKENS, code):
-        text = token["string"] or token["heredoc"]
+    for asks, string, word, assigns, _, heredoc, comment in re.findall(_TOKENS, code):
         # In `a ? "b" : "c"`, the first string is no key.
-        if token["assigns"] and not code[max(0, token.start() - 8) : token.start()].rstrip().endswith("?"):
-            name = text or token["word"] or ""
-        elif text:
-            yield FoundString(_INTERPOLATION.sub(" ", text).strip(), name, token.start())
-        elif token["comment"]:
-            yield FoundString(token["comment"].strip(), "", token.start())
+        if assigns and not asks:
+            name = string or word
+        elif text := string or heredoc:
+            found[(_INTERPOLATION.sub(" ", text) if "${" in text else text).strip(), name] = None
+        elif comment:
+            found[comment.strip(), ""] = None
         else:
             name = ""
+    return found
 
 
 # A shorter string is recognised only as a whole, or it would turn up inside everything.
@@ -79,9 +86,16 @@ class Source(NamedTuple):
     level: Level
 
     @property
+    def place(self) -> str:
+        """Where the file first has the string or, if it spells that otherwise, its longest word."""
+        code, text = self.document.text, self.literal.text
+        line, _ = self.document.position(code.find(text if text in code else _longest_word(text)))
+        return f"{self.document.path.name}:{line}"
+
+    @property
     def is_secret(self) -> bool:
         """The better a string is guarded, the less it takes."""
-        text, name, _ = self.literal
+        text, name = self.literal
         if self.level is Level.SENSITIVE:
             return not is_trivial(text)
         if self.level is Level.PUBLIC:
@@ -90,13 +104,17 @@ class Source(NamedTuple):
 
 
 class WordIndex:
-    def __init__(self, sources: Iterable[Source]) -> None:
-        self._by_word: dict[str, list[Source]] = defaultdict(list)
-        self.add(sources)
+    """Strings by their longest word. Of those that files repeat under one name, the first stands for all."""
 
-    def add(self, sources: Iterable[Source]) -> None:
-        for source in sources:
-            self._by_word[max(_WORD.findall(source.literal.text), key=len, default="")].append(source)
+    def __init__(self) -> None:
+        self._by_word: dict[str, list[Source]] = defaultdict(list)
+        self._added: dict[Level, set[tuple[str, str]]] = defaultdict(set)
+
+    def add(self, strings: Iterable[tuple[str, str]], document: Document, level: Level) -> None:
+        added = self._added[level]
+        for found in filterfalse(added.__contains__, strings):
+            added.add(found)
+            self._by_word[_longest_word(found[0])].append(Source(FoundString(*found), document, level))
 
     def within(self, text: str) -> Iterator[Source]:
         """The strings that the text is or holds."""
@@ -105,6 +123,10 @@ class WordIndex:
                 known = source.literal.text
                 if known == text or (len(known) >= _SHORTEST_EMBEDDED and known in text):
                     yield source
+
+
+def _longest_word(text: str) -> str:
+    return text if text.isalnum() else max(_WORD.findall(text), key=len, default="")
 
 
 class Confidential:
@@ -134,7 +156,7 @@ class Confidential:
         document = self._documents.get(path)
         return document.text if document else ""
 
-    def strings(self, path: Path) -> Iterator[FoundString]:
+    def strings(self, path: Path) -> Iterable[FoundString]:
         is_data = self.project.is_data(path) and path in self.data
         return _data_strings(self.data[path]) if is_data else literals(self.text(path))
 
@@ -149,20 +171,27 @@ class Confidential:
         if self._data_indexed < len(self.data):
             for document in list(self.data.values())[self._data_indexed :]:
                 level = max(self.level(document.path), Level.VAR_FILE)
-                self._guarded.add(Source(found, document, level) for found in _data_strings(document))
+                self._guarded.add(_data_strings(document), document, level)
             self._data_indexed = len(self.data)
         return self._guarded
 
     @cached_property
     def _guarded(self) -> WordIndex:
-        return WordIndex(source for each in self._documents.values() for source in self._guarded_in(each))
+        index = WordIndex()
+        for document in self._documents.values():
+            if level := self.level(document.path):
+                index.add(_named_texts(document.text), document, level)
+            for start, end in self._sensitive_spans(document):
+                index.add(_named_texts(document.text[start:end]), document, Level.SENSITIVE)
+        return index
 
     @cached_property
     def public(self) -> WordIndex:
-        documents = (each for each in self._documents.values() if not self.level(each.path))
-        return WordIndex(
-            Source(found, each, Level.PUBLIC) for each in documents for found in literals(each.text)
-        )
+        index = WordIndex()
+        for document in self._documents.values():
+            if not self.level(document.path):
+                index.add(_named_texts(document.text), document, Level.PUBLIC)
+        return index
 
     @cached_property
     def sensitive_names(self) -> set[str]:
@@ -188,20 +217,13 @@ class Confidential:
                 documents[path] = self._read(path)
         return documents
 
-    def _guarded_in(self, document: Document) -> Iterator[Source]:
-        if level := self.level(document.path):
-            yield from (Source(found, document, level) for found in literals(document.text))
-        for start, end in self._sensitive_spans(document):
-            for found in literals(document.text[start:end]):
-                yield Source(found._replace(offset=start + found.offset), document, Level.SENSITIVE)
-
     def _sensitive_spans(self, document: Document) -> Iterator[tuple[int, int]]:
         if b"sensitive(" in document.data:
             yield from (call.span() for call in re.finditer(_CALL, document.text))
         names = self.sensitive_names
-        is_var_file = document.path in self._var_files
-        if not names or not (is_var_file or b"module" in document.data or b"default" in document.data):
+        if not names or not (document.is_json or any(name in document.text for name in names)):
             return
+        is_var_file = document.path in self._var_files
         with suppress(ParseError):
             for entry in document.outline:
                 if is_var_file and entry.type in names:
@@ -219,9 +241,9 @@ def _data_strings(document: Document) -> Iterator[FoundString]:
     except (KeyError, ParseError):
         for line in re.finditer(r"\S(?:.*\S)?", document.text):
             first, *rest = (part.strip("\"' ") for part in re.split("[=:,]", line[0]))
-            yield FoundString(line[0], "", line.start())
-            yield from (FoundString(part, first, line.start()) for part in rest if part)
-            yield from [FoundString(first, "", line.start())] if first and "," in line[0] else ()
+            yield FoundString(line[0], "")
+            yield from (FoundString(part, first) for part in rest if part)
+            yield from [FoundString(first, "")] if first and "," in line[0] else ()
         return
     for name, tree in waiting:
         if isinstance(tree, dict):
@@ -229,13 +251,14 @@ def _data_strings(document: Document) -> Iterator[FoundString]:
         elif isinstance(tree, list):
             waiting += ((name, item) for item in tree)
         elif isinstance(tree, DataString) and tree.literal:
-            yield FoundString(tree.literal, name, tree.start)
+            yield FoundString(tree.literal, name)
         elif isinstance(tree, str) and tree.strip():
-            yield FoundString(tree.strip(), name, 0)
+            yield FoundString(tree.strip(), name)
 
 
 def _arguments(document: Document, entry: Entry, names: Set[str]) -> Iterator[tuple[int, int]]:
-    written = names & set(re.findall(r"[\w-]+", document.text[entry.start : entry.end]))
+    text = document.text[entry.start : entry.end]
+    written = sorted(name for name in names if name in text)
     if written and isinstance(block := document.item(entry), Block):
         yield from ((each.start, each.end) for each in map(block.body.attribute, written) if each)
 

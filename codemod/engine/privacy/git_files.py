@@ -27,21 +27,27 @@ class GitFiles:
         return rules is None or any(dropped(lists, file, is_folder=False) for lists in rules)
 
     def _read_rules(self, folder: Path) -> _Rules | None:
-        ignores, attributes = [folder / ".gitignore"], [folder / ".gitattributes"]
+        ignores, attributes = _present(folder, ".gitignore"), _present(folder, ".gitattributes")
         outer: _Rules | None = ((), ())
-        if os.path.lexists(folder / ".git"):
+        if _present(folder, ".git"):
             info = git_folder(folder, _lines) / "info"
             personal = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))  # noqa: PTH111
             ignores[:0] = [personal / "git" / "ignore", info / "exclude"]
             attributes.append(info / "attributes")
-        elif folder != folder.parent:
+        elif folder.name:
             outer = self._rules_in(folder.parent)
         if outer is None or dropped(outer[0], folder, is_folder=True):
             return None
+        if not (ignores or attributes):
+            return outer
         ignored = tuple(line for file in ignores for line in _lines(file))
         matches = (re.match(_ENCRYPTING, line) for file in attributes for line in _lines(file))
         encrypted = tuple(match[1] or match[2] for match in matches if match)
         return outer[0] + _patterns(folder, ignored), outer[1] + _patterns(folder, encrypted)
+
+
+def _present(folder: Path, name: str) -> list[Path]:
+    return [folder / name] if os.path.lexists(f"{folder}/{name}") else []
 
 
 @lru_cache(maxsize=64)

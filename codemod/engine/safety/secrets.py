@@ -14,11 +14,8 @@ def objections(trial: Trial) -> Iterator[Objection]:
     for path, parts in trial.replacements.items():
         for written in (found for part in parts for found in literals(known.as_code(path, part.text))):
             if source := _secret_source(known, written, path):
-                line, _ = source.document.position(source.literal.offset)
-                place = f"{source.document.path.name}:{line}"
-                yield Objection(
-                    f"it would copy what may be a secret from {place} to {path.name}", Weight.FATAL
-                )
+                reason = f"it would copy what may be a secret from {source.place} to {path.name}"
+                yield Objection(reason, Weight.FATAL)
 
 
 def _secret_source(known: Confidential, written: FoundString, target: Path) -> Source | None:
