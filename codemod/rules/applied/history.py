@@ -38,6 +38,8 @@ class AppliedHistory:
     @property
     def has_edits(self) -> bool:
         """Whether any file of the project differs from the revision's."""
+        if not self._is_in_git:
+            return False
         self._catch_up()
         return self._snapshot is not None and self._snapshot.differs
 
@@ -45,6 +47,8 @@ class AppliedHistory:
         self, instance: Instance, path: AttributePath = (), names: Mapping[int, str] = MappingProxyType({})
     ) -> EditStatus:
         """Without `names` for the indexes of a path, each index stands for every block of its type."""
+        if not self._is_in_git:
+            return EditStatus.UNDECIDED
         config = self._first_config(instance)
         now = instance if instance.scope.workspace is self._now else self._as_left(instance, config)
         if now is None or self._snapshot is None or not self._snapshot.has_root(config):
@@ -67,7 +71,8 @@ class AppliedHistory:
             folders |= {config.root, *(file.parent for file in config.input_files)}
             folders |= {call.scope.module.folder for call in instance.scope.outer_calls()}
         try:
-            return self._snapshot is not None and self._snapshot.may_have_lost(folders, words)
+            snapshot = self._snapshot if self._is_in_git else None
+            return snapshot is not None and snapshot.may_have_lost(folders, words)
         except GitError:
             return True
 
@@ -118,6 +123,10 @@ class AppliedHistory:
                 instance.scope.workspace.later_config(each): each for each in self._now.project.configs
             }
         return self._configs.setdefault(config, config)
+
+    @cached_property
+    def _is_in_git(self) -> bool:
+        return bool(self._revisions.homes({config.root for config in self._now.project.configs}))
 
     @cached_property
     def _snapshot(self) -> Snapshot | None:
