@@ -197,6 +197,10 @@ class Workspace:
         """Every instance of a module, in every root configuration."""
         return self._finder.scopes_of(module)
 
+    def library_scopes_of(self, module: Module) -> list[Scope]:
+        """Those of its instances in which callers that cannot be seen have a say."""
+        return self._finder.library_scopes_of(module)
+
     def resources(self, type_: str, kind: str = "resource") -> list[Resource]:
         """The blocks of a type that have an instance, those in installed modules and models too."""
         if (kind, type_) not in self._resources:

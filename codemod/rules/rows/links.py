@@ -41,7 +41,7 @@ def _sources(context: Context, type_: str) -> Iterator[Instance]:
     workspace = context.workspace
     yield from (source for resource in workspace.resources(type_) for source in resource.instances)
     for block in context.blocks(type_):
-        for scope in workspace.scopes_of(block.module) if block.repetition else ():
+        for scope in workspace.library_scopes_of(block.module) if block.repetition else ():
             repetition = scope.repetition(block)
             if repetition is not None and repetition.is_open and not scope.instances(block):
                 yield from scope.instances_or_disabled(block)

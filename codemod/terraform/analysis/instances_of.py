@@ -35,6 +35,15 @@ class InstanceFinder:
             self._scopes[module] = self._search(module, lambda scope: [scope])
         return self._scopes[module]
 
+    def library_scopes_of(self, module: Module) -> list[Scope]:
+        routes, _ = self._routes(module)
+        found = {
+            number: config for root in routes for number, config in self._configs.get(root.folder, {}).items()
+        }
+        libraries = (found[number] for number in sorted(found) if found[number].library)
+        roots = map(self._workspace.root_scope, libraries)
+        return [scope for root in roots for scope in _descend(root, module, routes)]
+
     def instances_of(self, declaration: Declaration) -> list[Instance]:
         if len(self._workspace.project.configs) >= MANY_CONFIGS and declaration.repetition:
             return self._search(declaration.module, lambda scope: scope.instances(declaration))
