@@ -18,6 +18,7 @@ from codemod.terraform.eval.conversion import to_primitive, with_type
 from codemod.terraform.eval.environment import Environment, Formula, strict_reader
 from codemod.terraform.eval.indexing import member, select, splat
 from codemod.terraform.eval.loops import for_formula
+from codemod.terraform.eval.passing_functions import first_to_pass
 from codemod.terraform.eval.templates import as_bool, text_of
 from codemod.terraform.eval.values import Lazy, Step, Unknown, Value, failure, spoiled_by, unknown
 
@@ -58,6 +59,8 @@ def _literal(node: syntax.Literal, site: Site[Expression]) -> Formula:
 
 def _tuple(node: syntax.Tuple, site: Site[Expression]) -> Formula:
     items = node.items
+    if not items:
+        return _constant(Value([], site))
 
     def formula(env: Environment) -> Value:
         env.budget.spend(len(items))
@@ -68,6 +71,8 @@ def _tuple(node: syntax.Tuple, site: Site[Expression]) -> Formula:
 
 def _object(node: syntax.Object, site: Site[Expression]) -> Formula:
     items = node.items
+    if not items:
+        return _constant(Value({}, site))
     entries = {name: item for item in items if (name := item.name) is not None}
     if len(entries) < len(items):
         return _computed_object(node, site)
@@ -173,8 +178,11 @@ def _call(node: syntax.Call, site: Site[Expression]) -> Formula:
         for each in node.arguments
     ]
 
+    if name == "try" and readers and not expands:
+        return lambda env: _computed(first_to_pass(read(env, each) for read, each in readers), site)
+
     def formula(env: Environment) -> Value:
-        arguments: list[Value] = [Lazy(read, env, each) for read, each in readers]
+        arguments = [read(env, each) for read, each in readers]
         if not expands:
             own = env.namespace.call_function(name, arguments)
             return _computed(own or functions.call(name, arguments, env.budget), site)
@@ -192,10 +200,11 @@ def _conditional(node: syntax.Conditional, site: Site[Expression]) -> Formula:
     is_null = [isinstance(arm, syntax.Literal) and arm.value is None for arm in arms]
 
     def formula(env: Environment) -> Value:
-        values = (env.later(arms[0]), env.later(arms[1]))
+        choice = as_bool(condition, env)
         if True in is_null:
-            return operators.or_null(as_bool(condition, env), values, values[is_null[0]])
-        return operators.conditional(as_bool(condition, env), values, env.budget)
+            values = (env.later(arms[0]), env.later(arms[1]))
+            return operators.or_null(choice, values, values[is_null[0]])
+        return operators.conditional(choice, (env.evaluate(arms[0]), env.evaluate(arms[1])), env.budget)
 
     return formula
 

@@ -1,7 +1,8 @@
 """The functions that only pass values on, such as `merge` and `try`. The values keep their origins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from operator import attrgetter
 
 from codemod.terraform.config.types import ANY, COLLECTIONS, PRIMITIVES, STRING, Type, made
 from codemod.terraform.eval.budget import STEPS_PER_ELEMENT, Budget
@@ -59,7 +60,7 @@ def _cannot_fail(value: Value) -> bool:
     return not isinstance(data, Unknown) or ((data.sound or data.not_null) and not data.may_fail)
 
 
-def _first(arguments: Arguments, skip: Callable[[Value], bool], sure: Callable[[Value], bool]) -> Value:
+def _first(arguments: Iterable[Value], skip: Callable[[Value], bool], sure: Callable[[Value], bool]) -> Value:
     skipped: list[Value] = []
     undecided: list[Value] = []
     for argument in arguments:
@@ -72,12 +73,17 @@ def _first(arguments: Arguments, skip: Callable[[Value], bool], sure: Callable[[
         if sure(argument):
             break
     if not undecided:
-        return failure("no argument has a value", *arguments)
+        return failure("no argument has a value", *skipped)
     return undecided[0] if len(undecided) == 1 else one_of(undecided[0].why_unknown, undecided)
 
 
+def first_to_pass(arguments: Iterable[Value]) -> Value:
+    """What `try` gives. It takes no more arguments than it needs."""
+    return _first(arguments, attrgetter("failed"), _cannot_fail)
+
+
 def _try(arguments: Arguments, budget: Budget) -> Value:
-    return _first(arguments, lambda value: value.failed, _cannot_fail)
+    return first_to_pass(arguments)
 
 
 def _can(arguments: Arguments, budget: Budget) -> Value:
