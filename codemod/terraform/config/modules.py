@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.references import FILE_READS, Reference, find, names_a_file_function
 
 _LABEL_COUNTS = {"resource": 2, "data": 2, "ephemeral": 2, "variable": 1, "output": 1, "module": 1}
-_WORD = re.compile(r"\w+")
+_SEPARATORS = {code: " " for code in range(128) if not re.fullmatch(r"\w", chr(code))}
 
 Report = Callable[[Path, ParseError | OSError], None]
 
@@ -65,6 +65,7 @@ class Module:
         self._report = report
         self._complete = complete
         self._mentions: dict[str, bool] = {}
+        self._by_prefix: dict[re.Pattern[bytes], bytes] = {}
         # These three are filled kind by kind.
         self._by_kind: dict[str, list[Declaration]] = {}
         self._by_type: dict[str, dict[str, list[Declaration]]] = {}
@@ -79,9 +80,19 @@ class Module:
     def mentions(self, word: str) -> bool:
         """A quick test that needs no parsing."""
         if word not in self._mentions:
-            needle = word.encode("utf-8", "surrogatepass")
-            self._mentions[word] = any(needle in document.data for document in self.documents)
+            needle, prefix = _needle(word)
+            self._mentions[word] = needle in self._words(prefix) if prefix else needle in self._data
         return self._mentions[word]
+
+    def _words(self, prefix: re.Pattern[bytes]) -> bytes:
+        """Most words that are asked for are a provider's types, so one search serves them all."""
+        if prefix not in self._by_prefix:
+            self._by_prefix[prefix] = b" ".join(set(prefix.findall(self._data)))
+        return self._by_prefix[prefix]
+
+    @property
+    def _data(self) -> bytes:
+        return b"\0".join([document.data for document in self.documents])
 
     def check(self) -> bool:
         """Whether every file reads and parses. A module that fails declares nothing."""
@@ -111,9 +122,9 @@ class Module:
         return self._by_name.get((kind, labels))
 
     def of_type(self, kind: str, type_: str) -> Sequence[Declaration]:
-        if not self.mentions(type_):
-            return ()
         if kind not in self._by_type:
+            if not self.mentions(type_):
+                return ()
             self._by_type[kind] = grouped((found.type, found) for found in self.declarations(kind))
         return self._by_type[kind].get(type_, ())
 
@@ -165,12 +176,12 @@ class Module:
         """The blocks that hold the rarest word of a name."""
         if name == FILE_READS:
             return (each for each in self._declared if names_a_file_function(each.text, 0, len(each.text)))
-        candidates = (self._by_word.get(word, ()) for word in _WORD.findall(name))
+        candidates = (self._by_word.get(word, ()) for word in _words_in(name))
         return min(candidates, key=len, default=self._declared)
 
     @cached_property
     def _by_word(self) -> dict[str, list[Declaration]]:
-        return grouped((word, each) for each in self._declared for word in set(_WORD.findall(each.text)))
+        return grouped((word, each) for each in self._declared for word in set(_words_in(each.text)))
 
     def admits(self, declaration: Declaration) -> bool:
         return True
@@ -215,3 +226,15 @@ class Module:
         order = {document: position for position, document in enumerate(self.documents)}
         every = [declaration for kind in self._blocks for declaration in self.declarations(kind)]
         return sorted(every, key=lambda found: (order[found.spans[0][0]], found.spans[0][1].start))
+
+
+def _words_in(text: str) -> list[str]:
+    return text.translate(_SEPARATORS).split()
+
+
+@lru_cache(maxsize=4096)
+def _needle(word: str) -> tuple[bytes, re.Pattern[bytes] | None]:
+    """Its bytes and, if it is a name such as `a_b`, a pattern for all that start with `a_`."""
+    needle = word.encode("utf-8", "surrogatepass")
+    name = re.fullmatch(rb"([a-z]+_)\w*", needle)
+    return needle, re.compile(name[1] + rb"\w*") if name else None

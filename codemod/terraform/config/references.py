@@ -83,8 +83,19 @@ def find(within: Reference, name: str) -> Iterator[Reference]:
         # Only what holds the bare words is looked into, so most of a block is never parsed.
         parts = _parts(node, wanted[0])
         for word in reversed(wanted):
-            parts = [part for part in parts if text.find(word, part.start, part.end) >= 0]
+            parts = [part for part in parts if _holds(text, part, word)]
         waiting += reversed([place.child(part) for part in parts])
+
+
+def _holds(text: str, node: Node, word: str) -> bool:
+    """Whether a node has the word other than as the start of a longer one."""
+    end = node.start
+    while (start := text.find(word, end, node.end)) >= 0:
+        end = start + len(word)
+        if not (word and text[end : end + 1].replace("_", "a").isalnum()):
+            return True
+        end = start + 1
+    return False
 
 
 def names_a_file_function(text: str, start: int, end: int) -> bool:

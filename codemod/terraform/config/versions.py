@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 Version = tuple[int, int, int]
 
@@ -12,8 +12,7 @@ _ANY_PART = 10**9
 _CLAUSE = re.compile(r"\s*(=|!=|>=|<=|>|<|~>)?\s*v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:[-+][\w.+-]+)?\s*", re.ASCII)
 
 
-@dataclass(frozen=True, slots=True)
-class Versions:
+class Versions(NamedTuple):
     """Every release from `oldest` to `newest`. An open end is zero, or larger than any release."""
 
     oldest: Version = (0, 0, 0)
