@@ -67,7 +67,7 @@ class Survey:
     def portable(self, finding: ReportedFinding) -> ReportedFinding:
         """The clone's path differs on every run, and must not make the body differ."""
         fix = finding.fix and finding.fix._replace(effect=without_tree(finding.fix.effect, self.tree))
-        if fix and not self.settings.applied and "pass --applied" in fix.effect:
+        if fix and fix.wants_applied:
             # The clone has no HEAD to go by, so the engine names a stronger option than is needed.
             fix = fix._replace(remedy=Remedy.APPLIED)
         return replace(finding, message=without_tree(finding.message, self.tree), fix=fix)

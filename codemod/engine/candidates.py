@@ -39,6 +39,7 @@ class Candidate:
     also_in: list[Path] = field(default_factory=list)
     # What would admit its fix, if that is unsafe.
     remedy: Remedy = Remedy.UNSAFE_FIXES
+    wants_applied: bool = False
 
     @property
     def fix(self) -> Fix | None:
@@ -66,7 +67,7 @@ class Candidate:
         if first.weight is Weight.FATAL:
             self.withhold(first.reason)
         elif is_safe or first.weight is Weight.UNSAFE:
-            self.remedy = first.remedy
+            self.remedy, self.wants_applied = first.remedy, is_safe and first.wants_applied
             self.finding = demoted(self.finding, first)
 
 

@@ -312,6 +312,7 @@ class Describer:
             leaves_change=bool(fix.pending),
             applied=applied,
             remedy=candidate.remedy,
+            wants_applied=candidate.wants_applied,
             is_quotable=all(
                 self.quoting.may_show_edit(path, part.text)
                 for path, parts in candidate.preview.items()

@@ -92,6 +92,8 @@ class ReportedFix(NamedTuple):
     applied: bool = False
     # What would admit it, if it is unsafe.
     remedy: Remedy = Remedy.UNSAFE_FIXES
+    # It is unsafe only for want of --applied, though HEAD may not show that this would be enough.
+    wants_applied: bool = False
     # The text of its replacements holds nothing that may be a secret.
     is_quotable: bool = True
 

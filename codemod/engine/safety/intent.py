@@ -28,7 +28,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
     found += _overwritten(trial)
     if any(planned) and any(each.remedy is Remedy.SELECT for each in found):
         # Each needs an option of its own.
-        found = [Objection(each.reason) for each in found]
+        found = [Objection(each.reason, wants_applied=each.wants_applied) for each in found]
     if found:
         yield max(found, key=lambda each: list(Remedy).index(each.remedy))
 
@@ -109,8 +109,8 @@ def _of_planned(trial: Trial, instance: Instance, change: AttributeChange) -> Ob
         return Objection(f"{doubt}: {history.revision} does not show what the value was")
     reason = f"{doubt}: to tell, pass --applied REV or a JSON plan that records the drift"
     if verdict_on(history, instance, resource, change) is EditStatus.SAME:
-        return Objection(reason, Weight.UNCONFIRMED, remedy=Remedy.APPLIED)
-    return Objection(reason)
+        return Objection(reason, Weight.UNCONFIRMED, remedy=Remedy.APPLIED, wants_applied=True)
+    return Objection(reason, wants_applied=True)
 
 
 def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Objection | None:
@@ -143,7 +143,7 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
         else "if there is no such edit, pass --applied REV or name the rule in --select"
     )
     remedy = Remedy.APPLIED if is_clear else Remedy.SELECT
-    return Objection(f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy)
+    return Objection(f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy, wants_applied=not history.is_declared)
 
 
 def _may_be_deleted(trial: Trial, instance: Instance, path: AttributePath) -> bool:

@@ -31,6 +31,8 @@ class Objection(NamedTuple):
     # An edit at another place may do no such harm.
     is_avoidable: bool = False
     remedy: Remedy = Remedy.UNSAFE_FIXES
+    # No applied revision was named, and one may settle it.
+    wants_applied: bool = False
 
 
 class Trial:
