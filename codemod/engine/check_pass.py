@@ -10,7 +10,7 @@ from codemod.engine.plans.binding import narrow_releases
 from codemod.engine.registry import Rule
 from codemod.engine.results import FindingKey
 from codemod.engine.safety.review import review
-from codemod.engine.safety.trial import Trial
+from codemod.engine.safety.trial import Objection, Trial
 from codemod.engine.sources import Disk, Sources
 from codemod.engine.write_policy import WritePolicy, settle_shared
 from codemod.errors import describe_exception, is_out_of_memory
@@ -19,7 +19,7 @@ from codemod.rules.applied.history import AppliedHistory
 from codemod.rules.causes import CauseRule, Diagnoses
 from codemod.rules.context import Context
 from codemod.rules.evidence import Evidence
-from codemod.rules.finding import Finding, Fix, Safety
+from codemod.rules.finding import Finding, Fix, Safety, listed
 from codemod.rules.guard import guard
 from codemod.rules.ignores import explained
 from codemod.syntax import Document, ParseError
@@ -33,16 +33,19 @@ MAX_FALLBACKS = 3
 
 def first_pass(job: Job, task: Task) -> "CheckPass":
     """Over the files as they are on disk."""
-    disk = Disk(task.project)
+    first = _unchecked(job, task, Disk(task.project))
+    first.run()
+    first.check_encodings()
+    return first
+
+
+def _unchecked(job: Job, task: Task, disk: Disk) -> "CheckPass":
     workspace = Workspace(task.project, job.registry.knowledge, disk.read, job.settings.provider_versions)
     earlier = {
         name: Document(name, data) for path, data in job.settings.as_left.items() for name in disk.names(path)
     }
     history = AppliedHistory(workspace.with_files(earlier) if earlier else workspace, job.revisions)
-    first = CheckPass(job, task, Sources(disk), workspace, history, Keys())
-    first.run()
-    first.check_encodings()
-    return first
+    return CheckPass(job, task, Sources(disk), workspace, history, Keys())
 
 
 class CheckPass:
@@ -75,8 +78,17 @@ class CheckPass:
         self._raised_findings: list[Finding] = []
         self._job = job
         self._task = task
+        self._first = self
+        # On the first pass: the same without the values that are set from outside, and what it has found.
+        self._blind: CheckPass | None = None
+        self._blind_fixes: list[Candidate] = []
 
     def run(self) -> None:
+        found = self._run_rules()
+        self._doubt_overridden([each for each in found if each.fix and each.fix.safety is Safety.SAFE])
+        self.candidates = self._keys.assign(found)
+
+    def _run_rules(self) -> list[Candidate]:
         job = self._job
         narrow_releases(self.workspace, self.evidence)
         rules = job.applying(self.sources.keywords(job.keywords), has_plan=bool(self._task.plans))
@@ -97,15 +109,50 @@ class CheckPass:
             real = self.sources.disk.real
             new = [each for each in found if not baseline.holds(each.key, map(real, each.paths))]
             self.baselined, found = len(found) - len(new), new
-        self.candidates = self._keys.assign(found)
+        return found
+
+    def _doubt_overridden(self, safe: Sequence[Candidate]) -> None:
+        """A fix stays safe only if it is the same without the values that a pipeline replaces."""
+        if not safe:
+            return
+        from codemod.rules.overrides import overrides, without_values
+
+        project, first = self._task.project, self._first
+        found = overrides(self._job.repositories.around(project), first.workspace)
+        if not found:
+            return
+        if first._blind is None:
+            task = self._task._replace(project=without_values(project, found))
+            first._blind = _unchecked(self._job, task, self.sources.disk)
+            first._blind_fixes = first._blind._run_rules()
+        again = (
+            first._blind_fixes
+            if self is first
+            else first._blind._after(self.sources.edited.values())._run_rules()
+        )
+        kept = {
+            (each.key.rule, _edit_of(each)) for each in again if each.fix and each.fix.safety is Safety.SAFE
+        }
+        setters = listed(
+            f"{setter} sets var.{name}" for each in found.values() for name, setter in each.items()
+        )
+        for candidate in safe:
+            if (candidate.key.rule, _edit_of(candidate)) not in kept:
+                reason = f"it rests on a value in the files that may not be the one in force: {setters}"
+                candidate.heed([Objection(reason)])
 
     def next_pass(self, edited: Iterable[Document]) -> "CheckPass":
         """Over this text, with other versions of some files."""
+        later = self._after(edited)
+        later.run()
+        return later
+
+    def _after(self, edited: Iterable[Document]) -> "CheckPass":
         sources = self.sources.with_documents(edited)
         workspace = self.workspace.with_files(sources.changed_since(self.sources))
         later = CheckPass(self._job, self._task, sources, workspace, self.history, self._keys)
         later._first_diagnoses = self._first_diagnoses or self.diagnoses
-        later.run()
+        later._first = self._first
         return later
 
     def check_encodings(self) -> None:
@@ -199,6 +246,10 @@ class CheckPass:
         else:
             candidate.preview = candidate.preview_result.replacements
         return candidate
+
+
+def _edit_of(candidate: Candidate) -> object:
+    return frozenset((path, tuple(parts)) for path, parts in candidate.preview.items())
 
 
 def _topic(finding: Finding) -> object:

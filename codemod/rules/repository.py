@@ -47,6 +47,7 @@ class Repository:
         root_var_files: Mapping[Path, Sequence[Sequence[Path]]],
     ) -> None:
         self.top = top
+        self.is_trusted = boundary is None
         self._knowledge = knowledge
         self._root_var_files = root_var_files
         self._tree = Tree(boundary)
@@ -62,11 +63,11 @@ class Repository:
     def name(self, path: Path) -> str:
         return relative_name(path, self.top)
 
-    def search(self, suffixes: tuple[str, ...], pattern: bytes) -> list[Text]:
-        """The files of some kinds that match a pattern, in the order of their paths."""
-        if (suffixes, pattern) not in self._results:
-            self._results[suffixes, pattern] = list(self._search(suffixes, re.compile(pattern)))
-        found: list[Text] = self._results[suffixes, pattern]
+    def search(self, suffixes: tuple[str, ...], *words: bytes) -> list[Text]:
+        """The files of some kinds that hold one of some words in any case, in the order of their paths."""
+        if (suffixes, words) not in self._results:
+            self._results[suffixes, words] = list(self._search(suffixes, [word.lower() for word in words]))
+        found: list[Text] = self._results[suffixes, words]
         return found
 
     def projects(self, keywords: Iterable[str]) -> Sequence[Project]:
@@ -82,7 +83,12 @@ class Repository:
         ).projects
 
     def open(self, project: Project) -> Workspace:
-        return Workspace(project, self._knowledge)
+        """Without the values that are replaced when Terraform is run."""
+        from codemod.rules.overrides import overrides, without_values
+
+        workspace = Workspace(project, self._knowledge)
+        found = overrides(self, workspace)
+        return Workspace(without_values(project, found), self._knowledge) if found else workspace
 
     def is_beside(self, file: Path, home: Path) -> bool:
         """Whether a file lies in the folder of a root module, and not in that of a module within it."""
@@ -109,11 +115,12 @@ class Repository:
         marks = (*MODULE_SUFFIXES, "terragrunt.hcl")
         return {folder for folder, names in self._listing.items() if any(n.endswith(marks) for n in names)}
 
-    def _search(self, suffixes: tuple[str, ...], pattern: re.Pattern[bytes]) -> Iterator[Text]:
+    def _search(self, suffixes: tuple[str, ...], words: Sequence[bytes]) -> Iterator[Text]:
         for folder, names in self._listing.items():
             for path in (folder / name for name in names if _is_one_of(name, suffixes)):
-                is_allowed = self._tree.boundary is None or self._tree.find_file(path)
-                if is_allowed and pattern.search(data := as_utf8(self._tree.read(path) or b"")):
+                is_allowed = self.is_trusted or self._tree.find_file(path)
+                data = as_utf8(self._tree.read(path) or b"") if is_allowed else b""
+                if any(map(data.lower().__contains__, words)):
                     yield Text(path, self.name(path), data.decode("utf-8", "replace"))
 
 

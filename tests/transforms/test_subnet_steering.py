@@ -99,6 +99,10 @@ STEERED = {
         "net/dev.tfvars": 'id = "other"\n',
         "net/prod.tfvars": 'id = "nodes"\n',
     },
+    "a name that a pipeline replaces": {
+        "net/main.tf": ROOT + block("variable id", default='"db"') + lookup("var.id"),
+        "deploy.sh": "terraform -chdir=net apply -var id=nodes\n",
+    },
     "an id": attach(f'"{ID}/Spoke/subnets/Nodes"'),
     "a built id": UNSET + attach('"${var.id}/subnets/nodes"'),
     "an unset id": UNSET + attach("var.id"),

@@ -143,7 +143,9 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
         else "if there is no such edit, pass --applied REV or name the rule in --select"
     )
     remedy = Remedy.APPLIED if is_clear else Remedy.SELECT
-    return Objection(f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy, wants_applied=not history.is_declared)
+    return Objection(
+        f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy, wants_applied=not history.is_declared
+    )
 
 
 def _may_be_deleted(trial: Trial, instance: Instance, path: AttributePath) -> bool:

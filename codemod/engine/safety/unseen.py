@@ -18,7 +18,7 @@ from codemod.terraform.config.references import FILE_FUNCTIONS
 from codemod.terraform.eval.variables import is_nullable
 
 # A function or a data source that takes a file's text, up to the end of the path.
-_FILE_READ = (
+FILE_READ = (
     rf"(?:\b(?:{'|'.join(sorted(FILE_FUNCTIONS - {'fileexists', 'fileset'}))})\(\s*"
     r'|"local_(?:sensitive_)?file"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bfilename\s*=\s*)"([^"\n]*)"'
 )
@@ -62,14 +62,19 @@ def _of_text(workspace: Workspace, path: Path) -> Iterator[Objection]:
     is_data = workspace.project.is_data(path)
     for module in workspace.mentioning("file"):
         for document in module.documents if module.mentions(f'{path.name}"') else ():
-            for read in re.finditer(_FILE_READ, document.text):
-                written = re.sub(r"^\$\{path\.\w+\}/", "", read[1])
-                is_it = source_path(module.folder, written) == str(path) or (
-                    "${" in written and written.endswith(f"/{path.name}")
-                )
-                if is_it and (not is_data or read[0].startswith('"')):
+            for read in re.finditer(FILE_READ, document.text):
+                if names_file(module.folder, read[1], path) and (not is_data or read[0].startswith('"')):
                     reason = f"{document.path.name} reads the text of {path.name}, which changes"
                     yield Objection(reason, is_avoidable=True)
+
+
+def names_file(folder: Path, written: str, path: Path) -> bool:
+    """Whether the text of a path, in a module of the folder, may lead to a file."""
+    written = re.sub(r"^\$\{path\.\w+\}/", "", written)
+    if "${" not in written:
+        return source_path(folder, written) == str(path)
+    ending = written.rpartition("}")[2].rpartition("../")[2]
+    return written.endswith(f"/{path.name}") and str(path).endswith(ending)
 
 
 def _of_generated_readers(trial: Trial) -> Iterator[Objection]:
@@ -97,15 +102,29 @@ def _of_generated_code(trial: Trial) -> Iterator[Objection]:
 
 
 def _of_data_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
-    """What a remote module reads from a path that it is given is not followed."""
-    for module in workspace.mentioning(path.name):
-        for call in module.declarations("module"):
-            callee, _ = workspace.calls.callee(call)
-            given = (site.text for site in map(call.expression, call.attribute_names()) if site)
-            if not (callee and callee.editable) and any(
-                path.name in text and "decode" not in text for text in given
-            ):
-                yield Objection(f"{call.address} may read {path.name} too", is_avoidable=True)
+    """What a remote module or a program reads from a path that it is given is not followed."""
+    for module in workspace.modules():
+        for block in module.declarations():
+            if block.kind in ("resource", "data", "module") and _passes_path(workspace, block, path):
+                yield Objection(f"{block.address} may read {path.name} too", is_avoidable=True)
+
+
+def _passes_path(workspace: Workspace, block: Declaration, path: Path) -> bool:
+    """To a module that is not the user's, or to a command."""
+    if block.kind == "module":
+        callee, _ = workspace.calls.callee(block)
+        if callee and callee.editable:
+            return False
+    elif block.type != "external" and "provisioner" not in block.text:
+        return False
+    for instance in workspace.resource(block).instances:
+        for body in (instance, *instance.nested("provisioner")):
+            values = (body[name] for name in body.attribute_names() if name != "depends_on")
+            for part in (part for value in values for part in value.parts(inputs=False)):
+                text = part.string or (part.origin.text if part.origin and not part.known else "")
+                if path.name in text and "decode" not in text:
+                    return True
+    return False
 
 
 def _of_var_file(workspace: Workspace, path: Path) -> Iterator[Objection]:

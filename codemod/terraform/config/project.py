@@ -36,6 +36,8 @@ class RootConfig:
     deployment: str = ""
     # For a unit whose source is remote. `root` is then the unit's folder, which has no code of its own.
     remote: UnitSource | None = None
+    # The variables to which `-var` or the like gives another value than the files do.
+    set_outside: frozenset[str] = frozenset()
 
     def __hash__(self) -> int:
         # These are keys on hot paths, and each Path is slow to hash.

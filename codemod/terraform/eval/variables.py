@@ -49,6 +49,8 @@ def _given(scope: Scope, variable: Declaration) -> Value | None:
     if scope.call:
         return scope.call[name] if scope.call.attribute(name) else None
     config = scope.config
+    if name in config.set_outside:
+        return Value(Unknown(f"var.{name} is set when Terraform is run", sound=True))
     if config.stack:
         return scope.component.input(name)
     generated = scope.unit.generated if config.terragrunt else {}

@@ -24,7 +24,8 @@ from transforms.network.subnet_service_endpoints.routes import ATTACHES, KEYWORD
 from transforms.network.subnet_service_endpoints.steering import STEERS
 
 _OTHER_TOOLS = (*SCRIPTS, ".bicep", ".json", ".jsonc", ".tftpl", ".tpl", ".tmpl")
-_HINT = rb"(?i)route-?table|nat-?gateway|remote-?gateways|vhub|virtualhub|hubVirtualNetwork"
+_HINTS = b"routetable route-table natgateway nat-gateway remotegateways remote-gateways vhub virtualhub"
+_REMOTE_FOLDER = r'source\s*=\s*"[^."][^"\n]*[^:"](//[^"\n]*)"'
 _STEERS = "{} may steer the subnet's traffic"
 
 
@@ -85,7 +86,7 @@ class _Estate:
     def files(self) -> list[tuple[Text, bool]]:
         """Those of other tools, each with whether it may concern any subnet."""
         found = []
-        for file in self._repository.search(_OTHER_TOOLS, _HINT):
+        for file in self._repository.search(_OTHER_TOOLS, *_HINTS.split()):
             if "policyRule" in file.text and is_policy_on_routes(file.text):
                 found.append((file, True))
             elif re.search(ATTACHES, file.text) and not _is_terraforms(file):
@@ -158,8 +159,12 @@ class _Estate:
         name = self._repository.name(library)
         if not {"modules", "module"} & set(name.lower().split("/")[:-1]):
             return False
-        sources = self._repository.search(CODE, rb'source\s*=\s*"[^."][^"\n]*[^:"]//')
-        return not any(f"/{library.name}" in file.text for file in sources)
+        return not any(f"/{library.name}" in source for source in self._remote_folders)
+
+    @cached_property
+    def _remote_folders(self) -> set[str]:
+        files = self._repository.search(CODE, b"//")
+        return {source for file in files for source in re.findall(_REMOTE_FOLDER, file.text)}
 
     def _unread_units(self) -> Iterator[Text]:
         units = self._repository.search(("terragrunt.hcl",), b"subnet")

@@ -1,0 +1,77 @@
+"""The variables that get a value from outside the var-files: by `-var`, by `TF_VAR_*` or from a workspace."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from codemod.rules.repository import CODE, SCRIPTS, Repository, Text
+from codemod.terraform import Project, RootConfig, Workspace
+from codemod.terraform.config.declarations import top_level_attribute
+
+_PREFIX = "TF_VAR_"
+# The second group is for `-var`, which also outranks the var-files.
+_SETTING = r"""(?m)^[ \t]*#.*|\bTF_VAR_([\w-]*\w)|(?<![\w-])--?var["',=\s\\]+([\w-]+)="""
+_WORKSPACE_VARIABLE = r'"tfe_variable"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bkey\s*=\s*"(?:TF_VAR_)?([\w-]+)"'
+
+# For each root configuration: its variables that are set so, each with what sets it.
+Overrides = Mapping[RootConfig, Mapping[str, str]]
+
+
+class _Setting(NamedTuple):
+    # None for the environment of this process.
+    file: Text | None
+    outranks_files: bool
+
+
+def overrides(repository: Repository, workspace: Workspace) -> Overrides:
+    settings = repository.once(_settings)
+    found: dict[RootConfig, dict[str, str]] = defaultdict(dict)
+    for config in workspace.project.configs if settings else ():
+        scope = workspace.root_scope(config)
+        for name in (each.name for each in scope.module.declarations("variable") if each.name in settings):
+            is_in_a_file = _is_set(workspace, config, name)
+            for file, outranks_files in settings[name]:
+                applies = file is None or repository.may_serve(file, config.home)
+                if applies and (outranks_files or not is_in_a_file) and scope.resolve(("var", name))[0].known:
+                    found[config].setdefault(name, file.name if file else f"{_PREFIX}{name}")
+    return found
+
+
+def without_values(project: Project, found: Overrides) -> Project:
+    configs = (replace(each, set_outside=frozenset(found.get(each, ()))) for each in project.configs)
+    return replace(project, configs=tuple(configs))
+
+
+def _is_set(workspace: Workspace, config: RootConfig, name: str) -> bool:
+    documents = filter(None, map(workspace.checked_document, config.var_files))
+    return any(top_level_attribute(document, name) for document in documents)
+
+
+def _settings(repository: Repository) -> dict[str, list[_Setting]]:
+    settings: dict[str, list[_Setting]] = defaultdict(list)
+    for name, setting in _all_settings(repository):
+        settings[name].append(setting)
+    return dict(settings)
+
+
+def _all_settings(repository: Repository) -> Iterator[tuple[str, _Setting]]:
+    for file in repository.search((*SCRIPTS, ".hcl"), b"TF_VAR_", b"-var"):
+        if not _is_test(file.path):
+            for weak, strong in dict.fromkeys(re.findall(_SETTING, file.text)):
+                yield from [(weak or strong, _Setting(file, bool(strong)))] if weak or strong else ()
+    for file in repository.search(CODE, b'"tfe_variable"'):
+        # The root that manages workspaces sets the variables of all the others.
+        everywhere = file._replace(path=repository.top.parent)
+        yield from ((name, _Setting(everywhere, True)) for name in re.findall(_WORKSPACE_VARIABLE, file.text))
+    # The bot's environment is not that of the repositories which it scans.
+    for name in sorted(os.environ) if repository.is_trusted else ():
+        if name.startswith(_PREFIX):
+            yield name.removeprefix(_PREFIX), _Setting(None, False)
+
+
+def _is_test(path: Path) -> bool:
+    return path.name.startswith("test_") or path.name.endswith((".tftest.hcl", ".tofutest.hcl", ".pkr.hcl"))
