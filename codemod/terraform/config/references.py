@@ -83,8 +83,8 @@ def find(within: Reference, name: str) -> Iterator[Reference]:
         # Only what holds the bare words is looked into, so most of a block is never parsed.
         parts = _parts(node, wanted[0])
         for word in reversed(wanted):
-            parts = [part for part in parts if _holds(text, part, word)]
-        waiting += reversed([place.child(part) for part in parts])
+            parts = [part for part in parts if text.find(word, part.start, part.end) >= 0]
+        waiting += reversed([place.child(part) for part in parts if _holds(text, part, wanted[-1])])
 
 
 def _holds(text: str, node: Node, word: str) -> bool:

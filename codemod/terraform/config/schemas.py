@@ -6,6 +6,7 @@ known. Each word is `NAME:TYPE:MARKS`. A data source's type starts with `data.`.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -42,6 +43,7 @@ class Schema(Table):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self._blocks: dict[tuple[str, Versions], Blocks] = {}
+        self._varying: dict[str, set[str]] = {}
 
     def blocks(self, type_: str, versions: Versions = EVERY_RELEASE) -> Blocks:
         """All that one of the releases has, each as the newest of them has it. Empty if it is not known."""
@@ -60,6 +62,14 @@ class Schema(Table):
         """What the last name on a path is, if the schema has it."""
         block, _, name = dotted(path).rpartition(".")
         return self.blocks(type_, versions).get(block, {}).get(name)
+
+    def varies(self, type_: str, path: AttributePath) -> bool:
+        """Whether the releases that have a member disagree on what it is."""
+        if type_ not in self._varying:
+            words = ((fact.heading, word) for fact in self.facts(type_) for word in fact.words)
+            counts = Counter(f"{block}.{word.partition(':')[0]}".lstrip(".") for block, word in set(words))
+            self._varying[type_] = {name for name, count in counts.items() if count > 1}
+        return dotted(path) in self._varying[type_]
 
 
 def dotted(path: AttributePath) -> str:

@@ -19,6 +19,7 @@ from codemod.syntax import (
 from codemod.syntax.json_config import json_blocks
 from codemod.terraform.config.declarations import Declaration, Layers
 from codemod.terraform.config.modules import ForeignDocument, is_foreign
+from codemod.terraform.config.provider_tables import EVERY_RELEASE
 from codemod.terraform.config.types import ANY, STRING, Type, made
 from codemod.terraform.config.versions import Versions
 from codemod.terraform.eval.conversion import Converter
@@ -195,9 +196,12 @@ class ResolvedBlock(Layers):
         return Value(computed, trail=trail, inputs=(configured,) if configured else (), type=stated)
 
     def _provider_type(self, name: str) -> Type | None:
-        instance = self.instance
-        knowledge = instance.scope.workspace.knowledge
-        member = knowledge.member(instance.schema_type, (*self.path, name), instance.provider)
+        instance, path = self.instance, (*self.path, name)
+        knowledge, type_ = instance.scope.workspace.knowledge, instance.schema_type
+        schema = knowledge.schema_of(type_)
+        # To tell the release in use takes a look at all modules of the root.
+        versions = instance.provider if schema and schema.varies(type_, path) else EVERY_RELEASE
+        member = knowledge.member(type_, path, versions)
         if member and not member.is_block and (member.type or member.is_set):
             return member.type or made("set", ANY)
         return STRING if name == "id" else None

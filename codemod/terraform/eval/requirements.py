@@ -139,6 +139,8 @@ def locked_release(lock: Document, provider: str) -> Versions | None:
 def installed_releases(folder: Path, provider: str) -> list[Versions]:
     """An upgrade leaves the earlier releases in place, so there may be several."""
     data = folder / (os.environ.get("TF_DATA_DIR") or ".terraform")
+    if not data.is_dir():
+        return []
     # As laid out from Terraform 0.14, in 0.13, and before.
     patterns = (
         f"providers/*/*/{provider}/*",
