@@ -51,6 +51,7 @@ class DataReaders:
         self._configs = configs
         self._repository = cache(tree.repository)
         self._naming = cache(self._read_names)
+        self._data_file = cache(self._real_data_file)
         self._matching = cache(self._find)
         self._patterns: dict[Path, set[str]] = {}
         # The files that do not parse, or that are Terragrunt's.
@@ -174,21 +175,23 @@ class DataReaders:
 
     def _find(self, pattern: str) -> Iterable[Path]:
         """The YAML and JSON files, by their real paths."""
-        if ANY_TEXT not in pattern:
-            file = Path(pattern)
-            return [file] if self._is_data(file) else []
+        names = self._fitting(pattern) if ANY_TEXT in pattern else [pattern]
+        return list(filter(None, map(self._data_file, names)))
+
+    def _fitting(self, pattern: str) -> Iterator[str]:
         start, names = pattern.partition(ANY_TEXT)[0], self._data_names
         below = takewhile(lambda name: name.startswith(start), names[bisect_left(names, start) :])
-        return list(filter(self._is_data, (real_path(name) for name in below if fits(pattern, name))))
+        return (name for name in below if fits(pattern, name))
 
     @cached_property
     def _data_names(self) -> list[str]:
         walked = self._selection.walked()
         return sorted(f"{folder.path}{os.sep}{name}" for folder in walked for name in folder.data_files)
 
-    def _is_data(self, file: Path) -> bool:
-        is_inside = self._selection.top_of(file) is not None and ".git" not in file.parts
-        return file.suffix in LANGUAGES and is_inside and self._tree.find_file(file) is not None
+    def _real_data_file(self, name: str) -> Path | None:
+        file = real_path(name)
+        is_inside = self._selection.top_of(file) and self._tree.admits(file) and ".git" not in file.parts
+        return file if file.suffix in LANGUAGES and is_inside and os.path.isfile(file) else None  # noqa: PTH113
 
 
 def _may_name(data: bytes, names: Iterable[bytes]) -> bool:
