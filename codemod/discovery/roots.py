@@ -65,7 +65,9 @@ class ConfigPlanner:
         modules = self._graph.modules
         holders = (folder for folder in walked if folder.var_files)
         found = {folder: passed_var_files(folder.var_files, folder.path in modules) for folder in holders}
-        var_files = {folder: names for folder, names in found.items() if names}
+        var_files = {
+            folder: [folder.path / name for name in names] for folder, names in found.items() if names
+        }
         if not var_files and not (found and any(folder.other_files for folder in walked)):
             return
         ownership = Ownership(self._graph, self._keys, walked)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +46,7 @@ class Ownership:
 
     def guess(
         self,
-        var_files: Mapping[Folder, Iterable[str]],
+        var_files: Mapping[Folder, Sequence[Path]],
         roots: Iterable[ModuleSummary],
         taken: Collection[Path],
     ) -> None:
@@ -55,7 +55,7 @@ class Ownership:
             for level in self._levels(root.folder)[1 : _NEARBY + 1]:
                 self._roots_below[level].append(root)
         for folder in sorted(var_files, key=lambda folder: folder.path.parts):
-            files = [file for name in var_files[folder] if (file := folder.path / name) not in taken]
+            files = (file for file in var_files[folder] if file not in taken)
             self._share_out(folder, [file for file in files if not self._is_backend_config(folder, file)])
 
     def drop_linked(self, links: Mapping[Path, Path]) -> None:
@@ -182,13 +182,15 @@ def lend_var_files(
     graph: ModuleGraph,
     keys: VarFileKeys,
     roots: Sequence[ModuleSummary],
-    var_files: Mapping[Folder, Iterable[str]],
+    var_files: Mapping[Folder, Sequence[Path]],
 ) -> None:
     """Add to the roots' `possible_var_files` and `names_set_elsewhere`."""
-    passed = [folder.path / name for folder, names in var_files.items() for name in names]
-    every = [*passed, *(file for module in graph.modules.values() for file in module.auto_var_files)]
+    every = list(chain(*var_files.values(), *(module.auto_var_files for module in graph.modules.values())))
     offers, loose = _offers(graph, keys), _loose_names(graph, keys, var_files)
-    passing = cache(partial(_lines_with_var_files, graph.tree))
+    scripted = {each.path.parts: each for each in graph.tree.folders.values() if each.other_files}
+    passing = cache(
+        lambda parts: _lines_with_var_files(graph.tree, scripted[parts]) if parts in scripted else []
+    )
     for root in roots:
         parts = root.path.parts
         levels = [parts[: len(parts) - up] for up in range(min(_LENDING_DISTANCE + 1, len(parts)))]
@@ -226,15 +228,15 @@ def _offers(graph: ModuleGraph, keys: VarFileKeys) -> dict[_Parts, _Offers]:
 
 
 def _loose_names(
-    graph: ModuleGraph, keys: VarFileKeys, var_files: Mapping[Folder, Iterable[str]]
+    graph: ModuleGraph, keys: VarFileKeys, var_files: Mapping[Folder, Sequence[Path]]
 ) -> dict[_Parts, frozenset[str]]:
     """By folder, what the var-files near it set, but for those that lie with a module."""
     found: dict[_Parts, set[str]] = defaultdict(set)
-    for folder, names in var_files.items():
+    for folder, files in var_files.items():
         if folder.path not in graph.modules and folder.path.parent not in graph.modules:
-            for file in (folder.path / name for name in names):
-                for level in _levels_above(file):
-                    found[level] |= keys[file]
+            names = keys.of(files)
+            for level in _levels_above(files[0]):
+                found[level] |= names
     return {level: frozenset(names) for level, names in found.items()}
 
 
@@ -244,7 +246,8 @@ def _needed(
     """Other roots' files with a value that the root's own lack."""
     own = (*root.auto_var_files, *root.var_files, *root.possible_var_files)
     declared = graph.variables(root)
-    offered = frozenset(name for name in declared - keys.of(own) if any(name in each for each in nearby))
+    unset = declared - keys.of(own)
+    offered = frozenset(name for each in nearby for name in unset if name in each)
     required = graph.required(root, offered)
     lacking = required if own else offered
     for owner in {owner for name in lacking for each in nearby for owner in each.get(name, ())}:
@@ -271,11 +274,10 @@ def _is_copy(graph: ModuleGraph, root: ModuleSummary, other: ModuleSummary) -> b
     )
 
 
-def _lines_with_var_files(tree: Tree, parts: _Parts) -> list[str]:
+def _lines_with_var_files(tree: Tree, folder: Folder) -> list[str]:
     """Those of the Makefiles and scripts in a folder, with ANY_TEXT for their variables."""
-    path = Path(*parts)
-    names = tree.folders[path].other_files if path in tree.folders else ()
-    scripts = (tree.read(path / name) or b"" for name in names if name.endswith(SCRIPT_SUFFIXES))
+    names = (name for name in folder.other_files if name.endswith(SCRIPT_SUFFIXES))
+    scripts = (tree.read(folder.path / name) or b"" for name in names)
     texts = (re.sub(r"[\\`]\r?\n", " ", data.decode("utf-8", "replace")) for data in scripts)
     lines = (line for text in texts for line in text.splitlines() if ".tfvars" in line)
     return [re.sub(_SCRIPT_VARIABLE, ANY_TEXT, line[:_LONGEST_LINE]) for line in lines]
