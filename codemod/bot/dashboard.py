@@ -1,4 +1,4 @@
-"""A repository's standing issue: what tfmend found, and no pull request mends."""
+"""A repository's dashboard: what tfmend found, and no pull request fixes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -117,7 +117,7 @@ def _blocks(scan: Scan, waiting: Sequence[str], layout: ListLayout) -> list[str]
             "With `--fetch-modules`, tfmend downloads the modules that are kept elsewhere, and reads them."
         )
     return [
-        "tfmend found these, and no pull request mends them. It rewrites this issue when they change, and "
+        "tfmend found these, and no pull request fixes them. It rewrites this issue when they change, and "
         "closes it when none is left.",
         *blocks,
         "---",

@@ -105,22 +105,22 @@ def visit(target: Target, policy: Policy, scan: Callable[[Location], Scan], cloc
         # Requests may be left from the time when it had some.
         if has_terraform or clone.tips:
             life.run()
-        standing = None
+        issue = None
         if scanned.conventions.dashboard:
             dashboard = Dashboard(forge, repository, clone.base_name, scanned, dry_run=policy.dry_run)
             try:
-                standing = dashboard.tend(clone.tree, life.steps)
+                issue = dashboard.tend(clone.tree, life.steps)
             except BotError as error:
-                life.errors.append(f"The standing issue: {error}")
+                life.errors.append(f"The dashboard: {error}")
     return Visit(
         target.name,
         steps=tuple(life.steps),
-        skipped="" if has_terraform or life.steps or standing else NO_TERRAFORM,
+        skipped="" if has_terraform or life.steps or issue else NO_TERRAFORM,
         held_back=scanned.held_back,
         unfixable=scanned.unfixable,
         errors=(*scanned.errors, *life.errors),
         notes=(*notes, *scanned.notes),
-        dashboard=standing,
+        dashboard=issue,
         unseen=len(scanned.backlog.unseen),
         requires_modules=scanned.requires_modules,
     )

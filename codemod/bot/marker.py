@@ -110,7 +110,7 @@ def without_marker(body: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class IssueMarker:
-    """The first line of the standing issue."""
+    """The first line of the dashboard."""
 
     # Digests of the base branch's name, and of what the issue says, without line numbers.
     base: str = ""

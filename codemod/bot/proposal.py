@@ -91,7 +91,7 @@ class Proposal:
 
 
 class Unproposed(NamedTuple):
-    """A finding that no request mends."""
+    """A finding that no request fixes."""
 
     finding: ReportedFinding
     # Those of the request that its fix would be in.
@@ -117,7 +117,7 @@ class Backlog:
     skipped: Mapping[str, str] = field(default_factory=dict)
     # The run had --fetch-modules.
     is_fetched: bool = False
-    # What a later scan must see to rewrite or close the standing issue, and what this one saw.
+    # What a later scan must see to rewrite or close the dashboard, and what this one saw.
     needed: ScanCoverage = field(default_factory=ScanCoverage)
     offered: ScanCoverage = field(default_factory=ScanCoverage)
 

@@ -46,7 +46,7 @@ class Visit:
     unfixable: int = 0
     errors: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    # What became of the standing issue, if there is one.
+    # What became of the dashboard, if there is one.
     dashboard: RequestStep | None = None
     # The module calls that were not read, and whether they fail a strict run.
     unseen: int = 0
@@ -151,7 +151,7 @@ def _visit(visit: Visit, view: View, dry_run: bool) -> Iterator[str]:
     for step in filter(None, (*visit.steps, visit.dashboard)):
         label = view.paint(f"{_label(step.action, dry_run):12}", _WRITES.get(step.action, Ansi.DIM))
         details = "  ".join(
-            filter(None, [step.branch or "the standing issue", step.url, step.reason and f"({step.reason})"])
+            filter(None, [step.branch or "the dashboard", step.url, step.reason and f"({step.reason})"])
         )
         yield f"  {label} {view.paint(details)}"
         if dry_run and step.body:

@@ -144,7 +144,7 @@ class ConventionOptions:
         Option(
             "--dashboard/--no-dashboard",
             show_default=False,
-            help="Keep one issue with what no pull request mends.",
+            help="Keep one issue with what no pull request fixes.",
         ),
     ] = None
 

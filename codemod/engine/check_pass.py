@@ -70,7 +70,7 @@ class CheckPass:
         # Why a rule could not check the project, by the rule's name.
         self.failures: dict[str, str] = {}
         self.skipped: list[tuple[Rule, Declaration, str]] = []
-        self.suppressed = 0
+        self.silenced = 0
         self.baselined = 0
         self.diagnoses = Diagnoses()
         self._first_diagnoses: Diagnoses | None = None
@@ -177,7 +177,7 @@ class CheckPass:
             findings = self._findings(rule, context)
             self._raised_findings += findings
             heard = [finding for finding in findings if not self.policy.silences(rule.name, finding)]
-            self.suppressed += len(findings) - len(heard)
+            self.silenced += len(findings) - len(heard)
             self.skipped += [(rule, block, str(reason)) for block, reason in context.skipped]
             candidates = self._reviewed(rule, context, heard)
         except EvaluationLimit as limit:

@@ -47,7 +47,7 @@ def check_project(job: Job, task: Task) -> Outcome:
         # Code that the user cannot change must not fail the run.
         alone = _checked(job, task._replace(project=_without_copies(task.project)))
         if len(alone.errors) < len(outcome.errors):
-            reason = "the installed modules of its project grow too large to follow"
+            reason = "the installed modules around it are too large to evaluate"
             calls = (*units, *(each.call for each in task.project.installed.values()))
             return replace(alone, coverage=Coverage(unseen=tuple(c._replace(reason=reason) for c in calls)))
     return outcome
@@ -137,7 +137,7 @@ class _ProjectCheck:
             findings=tuple(findings),
             errors=(*errors, *self._failures(result), *unread),
             groups=tuple(group_changes(file_changes(result.last.sources), result.links)),
-            counts=Counts(suppressed=self._first.suppressed, baselined=self._first.baselined),
+            counts=Counts(silenced=self._first.silenced, baselined=self._first.baselined),
             skipped=tuple(self._describer.skipped()),
             notes=(
                 *self._first.policy.notes(),

@@ -169,7 +169,7 @@ class Counts:
 
     files: int = 0
     modules: int = 0
-    suppressed: int = 0
+    silenced: int = 0
     baselined: int = 0
 
 

@@ -144,14 +144,14 @@ def _combine(parts: Sequence[Outcome], found: Discovery, job: Job) -> Outcome:
     notes |= {f"{job.name(note.path)} {note.cause}." for note in found.notes}
     set_aside = (call for part in parts for call in part.coverage.unseen if call.path in found.in_scope)
     baselined = sum(part.counts.baselined for part in parts)
-    suppressed = sum(part.counts.suppressed for part in parts)
+    silenced = sum(part.counts.silenced for part in parts)
     return Outcome(
         findings=tuple(
             sorted(findings, key=lambda f: (f.path.parts, f.line, f.column, f.rule, f.subject, f.module))
         ),
         errors=(*job.registry.errors, *_errors(parts, found)),
         groups=tuple(sorted(groups, key=lambda group: group.changes[0].path.parts)),
-        counts=Counts(len(found.in_scope), found.module_count, suppressed, baselined),
+        counts=Counts(len(found.in_scope), found.module_count, silenced, baselined),
         skipped=tuple(sorted(skipped, key=lambda s: (s.path.parts, s.line, s.rule, s.address, s.reason))),
         notes=(*_idle_rules(job), *sorted(notes)),
         planned=tuple(

@@ -9,8 +9,8 @@ from codemod.report.text import render_error
 
 _MOST_NOTES = 5
 _REMEDIES = {
-    Remedy.APPLIED: "{fixes} held back for fear of hiding an edit. If HEAD is what you last applied, run:",
-    Remedy.SELECT: "{fixes} held back for fear of hiding an edit. If all edits have been applied, run:",
+    Remedy.APPLIED: "{fixes} held back so as not to hide an unapplied edit. If HEAD is applied, run:",
+    Remedy.SELECT: "{fixes} held back so as not to hide an unapplied edit. If there is none, run:",
     Remedy.UNSAFE_FIXES: "{unsafe} held back. If you accept each effect, run:",
 }
 
@@ -61,7 +61,7 @@ def render_remedies(outcome: Outcome, view: View, command: Callable[[Remedy, Seq
 def _read(outcome: Outcome) -> str:
     counts = outcome.counts
     found = plural(len(outcome.findings), "finding") if outcome.findings else "no findings"
-    silenced = f", {counts.suppressed:,} suppressed" if counts.suppressed else ""
+    silenced = f", {counts.silenced:,} silenced" if counts.silenced else ""
     silenced += f", {counts.baselined:,} in the baseline" if counts.baselined else ""
     plans = f" and {plural(len(outcome.plan_roots), 'plan')}" if outcome.plan_roots else ""
     return (

@@ -180,7 +180,7 @@ class Attempt:
         terms, folder = self.terms, item.block.module.folder
         if (why := terms.ahead.get(folder)) is None:
             return for_any_history(self.last.workspace, terms.hop, item) if folder in terms.assumed else item
-        message = f"{item.message} That may be wrong here, because {why}. State the live value by hand."
+        message = f"{item.message} That may be wrong here, because {why}. Write the live value in the code."
         return replace(item, need=Need.BLOCKER, message=message)
 
     def _record(self, context: UpgradeContext, item: UpgradeItem) -> ItemRecord | None:
@@ -207,7 +207,7 @@ class Attempt:
         elif fix and key_of(item) in self._failed:
             candidate = self._failed[key_of(item)]
         elif fix and key_of(item) in self._endless:
-            candidate.withhold("the edit does not settle it")
+            candidate.withhold("the same change was still due after the edit")
         elif is_wanted and (last.workspace.project.links or paths != {item.block.site.path}):
             # Only the checks on shared files and on secrets need to see the edit by itself.
             candidate = last.candidate(rule, finding)

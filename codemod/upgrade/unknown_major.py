@@ -46,7 +46,7 @@ def _ignoring(hop: Hop, item: UpgradeItem, sentence: str) -> UpgradeItem:
     # An ignore would hide the values that the code does give.
     if block.ignored.fault or any(any(written(layer, item.path)) for layer in block.sites):
         sentence = (
-            "Nothing shows which major made the resource. State the live value, "
+            "Nothing shows which major made the resource. Write the live value in the code, "
             f"or name the release with --{hop.provider}-version."
         )
         return replace(item, message=f"{item.message} {sentence}", need=Need.BLOCKER)

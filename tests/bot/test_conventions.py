@@ -1,4 +1,4 @@
-"""Templates, the `[pr]` table, and whose standing issue the bot takes for its own."""
+"""Templates, the `[pr]` table, and whose dashboard the bot takes for its own."""
 
 import pytest
 

@@ -26,7 +26,7 @@ def test_silences(repo, text, line_end):
     repo.write({"main.tf": text.replace("\n", line_end)})
     result = repo.run("check", "--strict")
     assert (result.exit_code, result.stdout) == (0, b"")
-    assert "1 suppressed" in result.stderr
+    assert "1 silenced" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def import_edits(workspace: Workspace, wanted: Wanted, subscription: Lookup) -> 
         is_futile = gaps[0] or not _has_own_root(workspace, wanted.block.module)
         routes = {} if is_futile else _routes(workspace, wanted.block.module, gaps)
         if not (routes or any(gaps)):
-            gaps.append("no root in sight has an instance of it")
+            gaps.append("no root module that was read has an instance of it")
         writer = _Writer(workspace, wanted, subscription, list(routes))
         edits += [edit for route in routes for edit in writer.edits(route)]
     except (Lost, EvaluationLimit):
@@ -82,7 +82,7 @@ def _why_unseen(workspace: Workspace, module: Module) -> str:
             or workspace.project.unseen_configs.get(each.folder)
             or not each.check()
         ):
-            return "it has callers that are out of sight"
+            return "it may have callers that tfmend has not read"
         if is_root(workspace, each) and calls_of(workspace, each):
             return "its root is also called as a module, where `import` is not allowed"
     return ""
@@ -114,7 +114,7 @@ def _routes(workspace: Workspace, module: Module, gaps: list[str]) -> dict[_Rout
     seen = {call for route in routes for call, _ in route}
     for call in (call for each in with_callers(workspace, module) for call in calls_of(workspace, each)):
         if call not in seen:
-            gaps.append(f"no configuration in sight has an instance of {call.address}")
+            gaps.append(f"none of the var-files that were read switches {call.address} on")
     return routes
 
 

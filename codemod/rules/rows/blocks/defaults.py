@@ -34,7 +34,9 @@ from codemod.rules.rows.blocks.task import (
 from codemod.syntax import AttributePath, is_null, to_hcl
 from codemod.terraform import ResolvedBlock
 
-_UNSHOWN = "It is ignored, as no plan shows one value for it: state it when you know it."
+_UNSHOWN = (
+    "It is ignored, as no plan shows one value for it: write that value into the code when you know it."
+)
 
 
 def _shown(evidence: Evidence, block: ResolvedBlock, names: Names) -> PlanValue:
