@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import transforms
-from codemod.report.reference import ServicePage, render_manual
 from codemod.testing import compare_with_file, run_tfmend
+from scripts.rule_reference import ServicePage, render_manual
 from tests.support.demo import DEMO
 
 REPOSITORY = Path(__file__).parent.parent

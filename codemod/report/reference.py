@@ -1,8 +1,8 @@
-"""The rules' own documentation: the list, one rule's explanation, and the pages of docs/rules/."""
+"""The rules' own documentation: the list in each format, and one rule's explanation."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 
 from codemod.engine import Harm, Transform
 from codemod.report.display import Ansi, View, inert_json, join_lines
@@ -10,26 +10,6 @@ from codemod.report.patch import paint_diff_line
 from codemod.report.text import HARMS
 
 _PAGE_WIDTH = 110
-_GENERATED = "<!-- Generated from the rules. To update: make golden -->"
-_INDEX_HEAD = f"""\
-# Rules
-
-{_GENERATED}
-
-Each rule knows one cause of drift, and the edit that ends it. `tfmend explain RULE` prints a rule's text.
-Its settings go under `[rules.NAME]` in [tfmend.toml](../configuration.md).
-
-| Harm | The worst that the problem does if it is left |
-|---|---|"""
-
-
-@dataclass(frozen=True, slots=True)
-class ServicePage:
-    """The rules for one service, as a page of the manual."""
-
-    file_name: str
-    title: str
-    rules: Sequence[Transform]
 
 
 def render_rule_list(transforms: Iterable[Transform], view: View) -> str:
@@ -57,18 +37,7 @@ def render_rules_json(transforms: Iterable[Transform], view: View) -> str:
 
 def render_rules_markdown(transforms: Iterable[Transform], view: View) -> str:
     rules = list(transforms)
-    return join_lines(["# Rules", "", *_table(rules, ""), *_entries(rules)])
-
-
-def render_manual(pages: Sequence[ServicePage]) -> dict[str, str]:
-    """The text of each service's page and of their index, by file name."""
-    index = [_INDEX_HEAD, *(f"| {harm} | {HARMS[harm].capitalize()} |" for harm in Harm)]
-    files = {}
-    for page in pages:
-        index += ["", f"## [{page.title}]({page.file_name})", "", *_table(page.rules, page.file_name)]
-        head = [f"# {page.title}", "", _GENERATED, "", "[All rules](README.md)", ""]
-        files[page.file_name] = join_lines([*head, *_table(page.rules, ""), *_entries(page.rules)])
-    return {"README.md": join_lines(index), **files}
+    return join_lines(["# Rules", "", *rule_table(rules, ""), *rule_entries(rules)])
 
 
 RULE_FORMATS = {"text": render_rule_list, "json": render_rules_json, "markdown": render_rules_markdown}
@@ -85,14 +54,14 @@ def render_explanation(rule: Transform, view: View) -> str:
     return join_lines(lines)
 
 
-def _table(rules: Iterable[Transform], file_name: str) -> Iterator[str]:
+def rule_table(rules: Iterable[Transform], file_name: str) -> Iterator[str]:
     yield from ("| Rule | Harm | Summary |", "|---|---|---|")
     for rule in _harmful_first(rules):
         summary = _summary(rule).replace("|", "\\|")
         yield f"| [{rule.name}]({file_name}#{rule.name}) | {rule.harm} | {summary} |"
 
 
-def _entries(rules: Iterable[Transform]) -> Iterator[str]:
+def rule_entries(rules: Iterable[Transform]) -> Iterator[str]:
     for rule in _harmful_first(rules):
         yield from ("", f"## {rule.name}", "", _summary(rule), "")
         for title, text in _sections(rule):
