@@ -2,5 +2,3 @@
 
 from codemod.rules.successors.step import Successors
 from codemod.rules.successors.table import Arguments, TypeRow
-
-__all__ = ["Arguments", "Successors", "TypeRow"]

@@ -10,19 +10,3 @@ from codemod.rules.rows.blocks.removal import drop_readers
 from codemod.rules.rows.blocks.renaming import move_ignores
 from codemod.rules.rows.blocks.table import ChangeTable
 from codemod.rules.rows.blocks.task import BlockAction, BlockTask, Draft, Names, WrittenBlock
-
-__all__ = [
-    "BlockAction",
-    "BlockTask",
-    "ChangeTable",
-    "Draft",
-    "Names",
-    "WrittenBlock",
-    "as_finding",
-    "constant",
-    "drop_readers",
-    "is_never_null",
-    "move_ignores",
-    "or_else",
-    "pick_from",
-]
