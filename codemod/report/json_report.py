@@ -4,10 +4,10 @@ from hashlib import sha256
 
 from codemod.engine import Outcome, ReportedError, ReportedFinding, ReportedFix
 from codemod.engine.results import Move
-from codemod.report.coverage import coverage_data
 from codemod.report.display import View, inert_json
 from codemod.report.plan_summary import account_data
 from codemod.report.text import count_by_rule
+from codemod.terraform.config.coverage import Coverage
 
 VERSION = 1
 
@@ -18,7 +18,7 @@ def render_json(outcome: Outcome, view: View) -> str:
         "findings": [_finding(finding, view) for finding in outcome.findings],
         "errors": [_error(error, view) for error in outcome.errors],
         "notes": list(outcome.notes),
-        "coverage": coverage_data(outcome.coverage, view),
+        "coverage": _coverage(outcome.coverage, view),
     }
     if outcome.moves:
         report["upgrade"] = [_move(move, view) for move in outcome.moves]
@@ -64,6 +64,23 @@ def _fix(fix: ReportedFix, view: View) -> dict[str, object]:
         "paths": [view.path(path) for path in fix.paths],
         "status": "held-back" if not fix.applied else "fixed" if view.written else "fixable",
         "leaves_change": fix.leaves_change,
+    }
+
+
+def _coverage(coverage: Coverage, view: View) -> dict[str, object]:
+    return {
+        "module_calls": coverage.module_calls,
+        "read": coverage.read,
+        "unseen": [
+            {
+                "path": view.path(each.path),
+                "line": each.line,
+                "address": each.address,
+                "source": each.source,
+                "reason": each.reason,
+            }
+            for each in coverage.unseen
+        ],
     }
 
 

@@ -7,8 +7,8 @@ from codemod.engine import EchoSource, Origin, Outcome, PlannedChange, Remedy, S
 from codemod.engine.plans.account import AccountEntry, Fate, Left, account, what_is_left
 from codemod.engine.privacy.quoting import without_keys
 from codemod.plan import Action, looks_secret
-from codemod.report.coverage import coverage_lines
 from codemod.report.display import Ansi, View, join_lines, plural
+from codemod.report.summary import coverage_lines
 from codemod.syntax import format_path
 
 _MOST_LINES = 20

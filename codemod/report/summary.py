@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from codemod.engine import Outcome, Remedy, Safety
-from codemod.report.coverage import coverage_lines
 from codemod.report.display import Ansi, View, join_lines, plural
 from codemod.report.text import render_error
+from codemod.terraform.config.coverage import Coverage
 
 _MOST_NOTES = 5
 _REMEDIES = {
@@ -56,6 +56,25 @@ def render_remedies(outcome: Outcome, view: View, command: Callable[[Remedy, Seq
                 view.paint(f"  {command(remedy, sorted(set(rules)))}"),
             ]
     return join_lines(lines)
+
+
+def coverage_lines(coverage: Coverage, view: View) -> Iterator[str]:
+    """Nothing if all module calls were read. They are listed with `verbose`, or if they can fail the run."""
+    if not coverage.unseen:
+        return
+    is_listed = view.verbose or coverage.is_required or coverage.has_failed_downloads
+    for each in coverage.unseen if is_listed else ():
+        source = f" ({each.source})" if each.source else ""
+        yield view.paint(
+            f"not read: {view.place(each.path, each.line)}: {each.address}{source}: {each.reason}"
+        )
+    read = f"Read {coverage.read:,} of {plural(coverage.module_calls, 'module call')}"
+    if not coverage.is_fetched and any(each.is_remote for each in coverage.unseen):
+        remote = (each for each in coverage.unseen if each.is_remote)
+        commands = sorted({"`terragrunt init`" if each.is_unit else "`terraform get`" for each in remote})
+        yield f"{read}; run {' and '.join(commands)} or pass --fetch-modules for the rest."
+    else:
+        yield f"{read}." if is_listed else f"{read}; --verbose lists the rest."
 
 
 def _read(outcome: Outcome) -> str:

@@ -17,10 +17,10 @@ SET_RESULTS = frozenset({"setintersection", "setsubtract", "setunion"})
 @cache
 def by_name() -> Mapping[str, Callable[..., object]]:
     """Every function."""
-    from . import csv_text, encodings, formats, lists, networks, numbers, patterns, strings
+    from . import encodings, formats, lists, networks, numbers, patterns, strings
 
     return {
         name: checked(name, function)
-        for topic in (csv_text, encodings, formats, lists, networks, numbers, patterns, strings)
+        for topic in (encodings, formats, lists, networks, numbers, patterns, strings)
         for name, function in topic.FUNCTIONS.items()
     }

@@ -9,6 +9,7 @@ from urllib.parse import quote_plus
 
 from .primitives import FunctionError, Functions, Unsupported, limit, to_number, to_string
 
+_CSV_FIELD = r'(?:"((?:[^"]|"")*)"|([^",\n]*))(,|\n|\Z)'
 # Go writes these as escapes, so that its JSON is safe in HTML.
 _HTML_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
 
@@ -83,11 +84,37 @@ def _hasher(algorithm: str, write: Callable[[bytes], str]) -> Callable[[object],
     return digest
 
 
+def csvdecode(value: object) -> list[dict[str, str]]:
+    """It is as strict about quotes as Go's reader."""
+    rows = _csv_rows(to_string(value).replace("\r\n", "\n").removesuffix("\r"))
+    if not rows or len(set(rows[0])) < len(rows[0]):
+        raise FunctionError("the first line must name each column once")
+    if any(len(row) != len(rows[0]) for row in rows):
+        raise FunctionError("a line has the wrong number of fields")
+    return [dict(sorted(zip(rows[0], row, strict=True))) for row in rows[1:]]
+
+
+def _csv_rows(text: str) -> list[list[str]]:
+    field_at = re.compile(_CSV_FIELD).match
+    rows, row, position = [], list[str](), 0
+    while row or position < len(text):
+        if not (field := field_at(text, position)):
+            raise FunctionError("a quote is out of place")
+        position = field.end()
+        if row or field[0] != "\n":
+            row.append(field[2] if field[1] is None else field[1].replace('""', '"'))
+        if row and field[3] != ",":
+            rows.append(row)
+            row = []
+    return rows
+
+
 FUNCTIONS: Functions = {
     "base64decode": base64decode,
     "base64encode": lambda text: _base64(to_string(text).encode()),
     "base64sha256": _hasher("sha256", _base64),
     "base64sha512": _hasher("sha512", _base64),
+    "csvdecode": csvdecode,
     "jsondecode": jsondecode,
     "jsonencode": jsonencode,
     "urlencode": urlencode,
