@@ -27,5 +27,5 @@ from codemod.edit.intents import (
 )
 from codemod.edit.snippets import body_of, code_of, new_block, new_dynamic_block, operand
 from codemod.edit.splices import Replacement
-from codemod.edit.transaction import Change, Preview, Transaction
+from codemod.edit.transaction import FileChange, Preview, Transaction
 from codemod.edit.writer import write_files

@@ -14,7 +14,7 @@ from codemod.syntax import Document, ParseError, Site
 from codemod.syntax.errors import Fault
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """`before` is None for a new file."""
 
     path: Path
@@ -69,14 +69,14 @@ class Transaction:
         found = {buffer.document.path: buffer.replacements() for buffer in self._buffers.values()}
         return {path: ranges for path, ranges in found.items() if ranges}
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[FileChange]:
         """The files that differ from their originals, in the order in which they were first edited."""
         changes = []
         for buffer in self._buffers.values():
             document = buffer.document
             after = spliced(document.text, buffer.replacements()).encode("utf-8", "surrogateescape")
             if after != document.data:
-                changes.append(Change(document.path, None if buffer.is_new else document.data, after))
+                changes.append(FileChange(document.path, None if buffer.is_new else document.data, after))
         return changes
 
     def _take(self, buffers: Sequence[FileBuffer]) -> bool:

@@ -1,5 +1,6 @@
 """Runs the rules over each project, checks their fixes, and writes them."""
 
+from codemod.edit import FileChange
 from codemod.engine.config_file import load_settings
 from codemod.engine.job import Ask
 from codemod.engine.paths import is_folder, relative
@@ -9,7 +10,6 @@ from codemod.engine.results import (
     Counts,
     EchoSource,
     ExitCode,
-    FileChange,
     FindingKey,
     Origin,
     Outcome,

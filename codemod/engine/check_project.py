@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from codemod.edit import Replacement
+from codemod.edit import FileChange, Replacement
 from codemod.engine.candidates import Candidate, target_document
 from codemod.engine.check_pass import RULE_FAULT, CheckPass, first_pass
 from codemod.engine.fix_loop import Batch, FixLoop, LoopResult
@@ -15,7 +15,6 @@ from codemod.engine.privacy.quoting import Quoting
 from codemod.engine.results import (
     ChainStep,
     Counts,
-    FileChange,
     FindingKey,
     Outcome,
     PlannedChange,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from codemod.edit import Change, EditError, Transaction
+from codemod.edit import EditError, FileChange, Transaction
 from codemod.engine.candidates import Candidate, target_path
 from codemod.engine.check_pass import RULE_FAULT, CheckPass
 from codemod.engine.results import FindingKey
@@ -39,7 +39,7 @@ class Batch:
         self._transaction = Transaction()
         # A shared file is edited under one of its names only.
         self._names: dict[Path, Path] = {}
-        self.changes: Sequence[Change] = ()
+        self.changes: Sequence[FileChange] = ()
         self.documents: Sequence[Document] = ()
 
     @classmethod

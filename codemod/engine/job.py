@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from codemod.discovery import PathPatterns
 from codemod.discovery.probes import Keywords
+from codemod.edit import FileChange
 from codemod.engine.paths import relative
 from codemod.engine.registry import Registry, Rule, available, select_rules
-from codemod.engine.results import FileChange, FindingKey, Outcome, ReportedFinding
+from codemod.engine.results import FindingKey, Outcome, ReportedFinding
 from codemod.engine.settings import ALL, Settings
 from codemod.plan import Plan
 from codemod.rules.applied.revisions import Revisions

@@ -10,6 +10,7 @@ from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from codemod.edit import FileChange
 from codemod.iteration import grouped
 from codemod.plan import Action
 from codemod.rules.causes import Cause
@@ -147,13 +148,6 @@ class Skipped(NamedTuple):
     line: int
     address: str
     reason: str
-
-
-class FileChange(NamedTuple):
-    path: Path
-    # None for a new file.
-    before: bytes | None
-    after: bytes
 
 
 class ChangeGroup(NamedTuple):

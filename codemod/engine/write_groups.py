@@ -7,16 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from codemod.edit import FileChange
 from codemod.edit.errors import WriteError
 from codemod.edit.writer import write_files
-from codemod.engine.results import (
-    ChangeGroup,
-    FileChange,
-    FindingKey,
-    Outcome,
-    ReportedError,
-    ReportedFinding,
-)
+from codemod.engine.results import ChangeGroup, FindingKey, Outcome, ReportedError, ReportedFinding
 
 
 class Footprint(NamedTuple):
@@ -86,7 +80,7 @@ def write(outcome: Outcome) -> Outcome:
     failed: set[FindingKey] = set()
     for group in outcome.groups:
         try:
-            write_files((change.path, change.before, change.after) for change in group.changes)
+            write_files(group.changes)
         except WriteError as error:
             others = " The files that share a fix with it were left as they were." * (len(group.changes) > 1)
             errors.append(ReportedError(f"Cannot write: {error.cause}.{others}", error.path))

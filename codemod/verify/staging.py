@@ -21,7 +21,7 @@ def staged(changes: Sequence[FileChange]) -> Iterator[None]:
     """Raises WriteError if they cannot be written, and VerifyError if they cannot be taken back."""
     try:
         try:
-            write_files((change.path, change.before, change.after) for change in changes)
+            write_files(changes)
         except WriteError:
             changes = ()
             raise

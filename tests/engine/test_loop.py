@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from codemod.edit import Change, InsertAfter, InsertBlock, SetAttribute, Transaction
+from codemod.edit import FileChange, InsertAfter, InsertBlock, SetAttribute, Transaction
 from codemod.engine import Finding, Fix, Safety, load_settings, run
 from codemod.terraform import EvaluationLimit
 from tests.support.toy_rules import BARE, GROWN, RISKY, SMALL, Grow, Toy, ignoring, setting, text_of
@@ -92,7 +92,9 @@ def test_the_fix_that_spoils_a_file_is_singled_out(repo, monkeypatch):
     changes = Transaction.changes
 
     def spoiled(transaction):
-        return [Change(c.path, c.before, c.after.replace(b'"fast"', b'"fast')) for c in changes(transaction)]
+        return [
+            FileChange(c.path, c.before, c.after.replace(b'"fast"', b'"fast')) for c in changes(transaction)
+        ]
 
     monkeypatch.setattr(Transaction, "changes", spoiled)
     repo.write({"main.tf": SMALL + RISKY})

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from codemod.cli import presenter
-from codemod.edit import Change, Transaction
+from codemod.edit import FileChange, Transaction
 from codemod.testing import Case, check_case, find_cases, missing_cases, oracles
 from tests.support.programs import require
 from tests.support.toy_rules import GROWN, RISKY, SMALL, Toy, setting, text_of
@@ -25,7 +25,7 @@ def spoil(monkeypatch, old, new):
         Transaction,
         "changes",
         lambda transaction: [
-            Change(c.path, c.before, c.after.replace(old, new)) for c in changes(transaction)
+            FileChange(c.path, c.before, c.after.replace(old, new)) for c in changes(transaction)
         ],
     )
 
