@@ -11,7 +11,7 @@ from codemod.terraform.config.declarations import name_of
 from codemod.terraform.config.references import constant_step
 from codemod.upgrade.remote_modules import RemoteModules
 from codemod.upgrade.roots import of_major
-from codemod.upgrade.schema_check import KINDS, blocker, blocks_of, flaws, schema
+from codemod.upgrade.schema_check import KINDS, blocker, blocks_of, flaws, schema, stricter_names
 
 # As an edit writes one. A match in a string or a comment was there before too.
 _REFERENCE = re.compile(r"(?<![\w.-])(var|local|module)\.([\w-]+)")
@@ -27,6 +27,7 @@ class Leftovers:
         self._old = of_major(context.hop.major - 1)
         self._name = f"{context.hop.provider} {context.hop.major}"
         self._gone: dict[str, list[AttributePath]] = {}
+        self._stricter: dict[str, set[str]] = {}
         self._remote = RemoteModules(context)
 
     def items(self) -> Iterator[UpgradeItem]:
@@ -44,11 +45,16 @@ class Leftovers:
                 yield from self._dangling(module)
 
     def _in_block(self, block: Declaration) -> Iterator[UpgradeItem]:
-        if found := flaws(self._workspace, block, self._new):
+        if self._may_gain_flaws(block) and (found := flaws(self._workspace, block, self._new)):
             original = self._before.module(block.module.folder).declaration(block.kind, *block.labels)
             known = flaws(self._before, original, self._old) if original else []
             for flaw in (flaw for flaw in found if flaw not in known):
                 yield blocker(block, flaw, f"{self._name} {flaw}. Change it by hand.")
+
+    def _may_gain_flaws(self, block: Declaration) -> bool:
+        if (type_ := block.schema_type) not in self._stricter:
+            self._stricter[type_] = stricter_names(self._workspace, block, self._old, self._new)
+        return not self._is_as_before(block) or any(name in block.text for name in self._stricter[type_])
 
     def _readers(self, block: Declaration) -> Iterator[UpgradeItem]:
         for path in self._gone_from(block):

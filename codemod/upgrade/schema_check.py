@@ -40,6 +40,22 @@ def flaws(workspace: Workspace, block: Declaration, releases: Versions) -> list[
     return list(dict.fromkeys(found))
 
 
+def stricter_names(workspace: Workspace, block: Declaration, old: Versions, new: Versions) -> set[str]:
+    """Words of which a block of its type must hold one to gain a flaw. An empty one is in any text."""
+    before, after = schema(workspace, block, old), schema(workspace, block, new)
+    if not (before and after):
+        return {""}
+    paths = set()
+    for where in before.keys() & after.keys():
+        for name in before[where].keys() | after[where].keys():
+            if before[where].get(name) != (member := after[where].get(name)):
+                paths |= {name, where} if member and member.required else {name}
+    for table in workspace.knowledge.constraints:
+        known, facts = (table.facts(block.schema_type, releases) for releases in (old, new))
+        paths |= {fact.heading.partition(" ")[2].strip(".") for fact in facts if fact not in known}
+    return {path.rpartition(".")[2] for path in paths}
+
+
 def _body_flaws(layers: Sequence[Site[Block]], where: str, blocks: Blocks) -> Iterator[str]:
     """A nested block in JSON looks like an argument, so only its name is checked."""
     members, prefix = blocks.get(where), f"{where}." if where else ""

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codemod import syntax
@@ -56,11 +57,15 @@ class ReferenceIndex:
         self._undecided: dict[Declaration, list[Site[Node]]] = {}
         self._read_at: dict[Site[Node], list[Declaration]] = {}
         self._answers: dict[Declaration, References] = {}
-        cursors = [cursor for block in blocks for cursor in self._search(block) if cursor.route.own]
-        self._reached = {(cursor.module, cursor.place.node) for cursor in cursors}
+        self._cursors = [cursor for block in blocks for cursor in self._search(block) if cursor.route.own]
+        self._reached = {(cursor.module, cursor.place.node) for cursor in self._cursors}
         self._inputs_seen: set[object] = set()
-        others = (other for cursor in cursors for other in self._joining(cursor))
-        self._mixed = set(ReaderSearch(workspace, to_uses=False).run_from(others).found)
+
+    @cached_property
+    def _mixed(self) -> set[Site[Node]]:
+        """The second search. Most attributes have no reader, and never need it."""
+        others = (other for cursor in self._cursors for other in self._joining(cursor))
+        return set(ReaderSearch(self._workspace, to_uses=False).run_from(others).found)
 
     def of(self, block: Declaration) -> References:
         if block not in self._found:
@@ -116,7 +121,7 @@ class ReferenceIndex:
     def _mocks(self, block: Declaration) -> Iterator[Site[Node]]:
         """The keys with which a test gives the attribute a value."""
         workspace = self._workspace
-        modules = reachable(block.module, workspace.calls.probable_callers)
+        modules = reachable(block.module, workspace.calls.probable_callers) if workspace.project.tests else ()
         paths = (path for module in modules for path in workspace.project.tests.get(module.folder, ()))
         for document in filter(None, map(workspace.checked_document, paths)):
             items = (document.item(entry) for entry in document.outline)
