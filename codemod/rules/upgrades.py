@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -83,12 +84,17 @@ class UpgradeContext(Context):
         hop: Hop,
         in_use: Mapping[Path, Versions],
         unsafe_fixes: bool = False,
-        focus: Collection[Path] | None = None,
     ) -> None:
         super().__init__(workspace, evidence, {}, True, history, unsafe_fixes)
         self.hop = hop
         self._in_use = in_use
-        self._focus = in_use if focus is None else focus
+        self._focus: Collection[Path] = in_use
+
+    def focused(self, folders: Collection[Path] | None) -> UpgradeContext:
+        """For a round that looks at these modules only. It shares what has been searched for so far."""
+        context = copy(self)
+        context._focus = self._in_use if folders is None else folders
+        return context
 
     def modules(self) -> Iterator[Module]:
         """Those that make this hop, less any in which an earlier round has shown that nothing is due."""

@@ -89,14 +89,17 @@ class Attempt:
         self.records: dict[ItemKey, ItemRecord] = {}
         self._endless: set[ItemKey] = set()
         self._failed: dict[ItemKey, Candidate] = {}
+        self._latest: UpgradeContext | None = None
         self._rule = terms.job.rules[0]
 
     def _context(self, focus: Collection[Path] | None) -> UpgradeContext:
         last, terms = self.last, self.terms
-        unsafe = terms.job.settings.unsafe_fixes
-        return UpgradeContext(
-            last.workspace, last.evidence, last.history, terms.hop, terms.in_use, unsafe, focus
-        )
+        if self._latest is None or self._latest.workspace is not last.workspace:
+            unsafe = terms.job.settings.unsafe_fixes
+            self._latest = UpgradeContext(
+                last.workspace, last.evidence, last.history, terms.hop, terms.in_use, unsafe
+            )
+        return self._latest.focused(focus)
 
     def settle(self, step: UpgradeStep, focus: Collection[Path] | None = None) -> None:
         """Make a step's edits, and record them with the items that it is left with.
@@ -107,6 +110,11 @@ class Attempt:
         while endless := self._converge(step, focus):
             self._endless |= endless
             self.last, self.records = last, dict(records)
+
+    def still_open(self) -> list[ItemRecord]:
+        """Those that hold their roots back, and that no edit has settled."""
+        records = (each for each in self.records.values() if each.holds_back)
+        return [each for each in records if each.need is Need.APPLY_FIRST or not each.is_made]
 
     def _converge(self, step: UpgradeStep, focus: Collection[Path] | None) -> set[ItemKey]:
         """Gives the items that come back however often their edits are made."""

@@ -151,9 +151,11 @@ class _Crossing:
             attempt.settle(step, focus)
         moving = [root for root in self._due if not (pinned and root in self._held)]
         if moving:
-            attempt.settle(lambda context: self._raises(context, attempt, moving))
             folders = {folder for root in moving for folder in root.folders}
-            attempt.settle(lambda context: self._leftovers(context, attempt, moving), folders)
+            # Before the constraints, whose edit would throw away what is known of the modules.
+            attempt.settle(lambda context: self._leftovers(context, attempt), folders)
+            attempt.settle(lambda context: self._raises(context, attempt, moving))
+            attempt.settle(lambda context: self._clashes(context, attempt, moving))
         return attempt
 
     def _raises(
@@ -182,18 +184,19 @@ class _Crossing:
             if not (each.is_optional and each.item.block.module.folder in self._shared_with_newer):
                 yield each.item
 
-    def _leftovers(
-        self, context: UpgradeContext, attempt: Attempt, moving: Sequence[Root]
-    ) -> Iterator[UpgradeItem]:
+    def _leftovers(self, context: UpgradeContext, attempt: Attempt) -> Iterator[UpgradeItem]:
         """A block that is known to need a hand is not listed again for the same cause."""
-        records = (each for each in attempt.records.values() if each.holds_back)
-        known = {each.key[:2] for each in records if each.need is Need.APPLY_FIRST or not each.is_made}
+        known = {each.key[:2] for each in attempt.still_open()}
         for item in Leftovers(context, attempt.start.workspace).items():
             if key_of(item)[:2] not in known:
                 if item.need is Need.BLOCKER and item.block.kind == "module":
                     known.add(key_of(item)[:2])
                 yield item
-        blocked = {folder for folder, _ in known}
+
+    def _clashes(
+        self, context: UpgradeContext, attempt: Attempt, moving: Sequence[Root]
+    ) -> Iterator[UpgradeItem]:
+        blocked = {each.folder for each in attempt.still_open()}
         for root in (root for root in moving if blocked.isdisjoint(root.folders)):
             yield from constraints.clashes(context.workspace.root_scope(root.scope.config), self._hop)
 

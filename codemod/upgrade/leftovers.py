@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from codemod.rules.rows.blocks.task import RowSearch
 from codemod.rules.upgrades import UpgradeContext, UpgradeItem
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Declaration, Module, Versions, Workspace
@@ -28,6 +29,7 @@ class Leftovers:
         self._name = f"{context.hop.provider} {context.hop.major}"
         self._gone: dict[str, list[AttributePath]] = {}
         self._stricter: dict[str, set[str]] = {}
+        self._search = RowSearch(context)
         self._remote = RemoteModules(context)
 
     def items(self) -> Iterator[UpgradeItem]:
@@ -75,7 +77,7 @@ class Leftovers:
                 for where, members in schema(self._workspace, block, self._old).items()
                 if where in new
                 for name in members.keys() - new[where].keys()
-                if self._workspace.mentioning(name)
+                if self._search.mentions(name)
             ]
             self._gone[type_].sort(key=str)
         return self._gone[type_]

@@ -112,7 +112,7 @@ class KeepValue(InPlaceAction):
         draft.states_default = True
         name = self.path[-1]
         for holder in filter(self._is_due, task.in_force(self.path[:-1])):
-            is_asked = self.old is None or self.is_computed
+            is_asked = task.context.evidence.plans and (self.old is None or self.is_computed)
             live = _live(holder, (name,), _unset_in(holder, name)) if is_asked else None
             if live is not None and live == self.new:
                 continue
@@ -168,13 +168,13 @@ class KeepValue(InPlaceAction):
     def _leave_live(self, task: BlockTask, draft: Draft, holder: WrittenBlock) -> None:
         name, evidence = self.path[-1], task.context.evidence
         own, path = holder.layers.expression(name), self._ignorable(task)
-        shown = (_shown(evidence, each, (name,)) for each in _unset_in(holder, name))
-        is_planned = (
-            evidence.plans
+        if (
+            self.new is None
+            and evidence.plans
             and not holder.is_open
             and all(evidence.live(each, ("id",)) for each in holder.instances)
-        )
-        if self.new is None and is_planned and not any(shown):
+            and not any(_shown(evidence, each, (name,)) for each in _unset_in(holder, name))
+        ):
             # There is no value to take away.
             return
         if path and (own is None or is_always_null(holder, own)):
