@@ -28,7 +28,6 @@ class Leftovers:
         self._old = of_major(context.hop.major - 1)
         self._name = f"{context.hop.provider} {context.hop.major}"
         self._gone: dict[str, list[AttributePath]] = {}
-        self._stricter: dict[str, set[str]] = {}
         self._search = RowSearch(context)
         self._remote = RemoteModules(context)
 
@@ -54,9 +53,8 @@ class Leftovers:
                 yield blocker(block, flaw, f"{self._name} {flaw}. Change it by hand.")
 
     def _may_gain_flaws(self, block: Declaration) -> bool:
-        if (type_ := block.schema_type) not in self._stricter:
-            self._stricter[type_] = stricter_names(self._workspace, block, self._old, self._new)
-        return not self._is_as_before(block) or any(name in block.text for name in self._stricter[type_])
+        names = stricter_names(self._workspace, block, self._old, self._new)
+        return not self._is_as_before(block) or any(name in block.text for name in names)
 
     def _readers(self, block: Declaration) -> Iterator[UpgradeItem]:
         for path in self._gone_from(block):

@@ -1,13 +1,15 @@
 """What a provider's release would reject in a block as it is written, whether or not it has an instance."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from codemod.rules.upgrades import Need, UpgradeItem
 from codemod.syntax import Attribute, Block, Literal, Site, Template, is_null
 from codemod.terraform import Declaration, Module, Versions, Workspace
 from codemod.terraform.analysis.attribute_references import written
 from codemod.terraform.analysis.validation import OF_ANY_RESOURCE, Validator
-from codemod.terraform.config.schemas import Blocks
+from codemod.terraform.config.provider_tables import Table
+from codemod.terraform.config.schemas import Blocks, Schema
 
 KINDS = ("resource", "data")
 
@@ -42,7 +44,15 @@ def flaws(workspace: Workspace, block: Declaration, releases: Versions) -> list[
 
 def stricter_names(workspace: Workspace, block: Declaration, old: Versions, new: Versions) -> set[str]:
     """Words of which a block of its type must hold one to gain a flaw. An empty one is in any text."""
-    before, after = schema(workspace, block, old), schema(workspace, block, new)
+    knowledge, type_ = workspace.knowledge, block.schema_type
+    return _stricter_names(knowledge.schema_of(type_), knowledge.constraints, type_, old, new)
+
+
+@cache
+def _stricter_names(
+    schemas: Schema | None, constraints: tuple[Table, ...], type_: str, old: Versions, new: Versions
+) -> set[str]:
+    before, after = (schemas.blocks(type_, releases) if schemas else {} for releases in (old, new))
     if not (before and after):
         return {""}
     paths = set()
@@ -50,8 +60,8 @@ def stricter_names(workspace: Workspace, block: Declaration, old: Versions, new:
         for name in before[where].keys() | after[where].keys():
             if before[where].get(name) != (member := after[where].get(name)):
                 paths |= {name, where} if member and member.required else {name}
-    for table in workspace.knowledge.constraints:
-        known, facts = (table.facts(block.schema_type, releases) for releases in (old, new))
+    for table in constraints:
+        known, facts = (table.facts(type_, releases) for releases in (old, new))
         paths |= {fact.heading.partition(" ")[2].strip(".") for fact in facts if fact not in known}
     return {path.rpartition(".")[2] for path in paths}
 

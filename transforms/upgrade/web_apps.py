@@ -4,10 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from codemod import Edit, IgnoreChanges, InsertBlock, Instance, Refusal, new_block, quote, syntax
-from codemod.edit import code_of
-from codemod.rules.rows.blocks import WrittenBlock
-from codemod.rules.rows.blocks.nulls import constant
+from codemod import Edit, IgnoreChanges, InsertBlock, Instance, Refusal, code_of, new_block, quote, syntax
+from codemod.rules.rows.blocks import WrittenBlock, constant
 from codemod.rules.successors import Arguments, TypeRow
 
 Choice = tuple[str, Arguments, list[Edit]]
