@@ -7,6 +7,7 @@ from codemod.rules.applied.values import EditStatus
 from codemod.rules.block_edits import (
     NOTHING_TO_APPLY,
     BlockEdits,
+    Fellows,
     by_hand,
     set_values,
     subject_of,

@@ -1,10 +1,11 @@
 """Sets the desired values of one block together, and makes the findings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from codemod.edit import Edit
+from codemod.iteration import grouped
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding, Fix, Refusal, Safety
 from codemod.rules.ignores import describe
@@ -72,18 +73,32 @@ def subject_of(resource: Resource) -> str:
     return resource.instances[0].inner_address
 
 
+class Fellows:
+    """The values that a rule desires in all of its blocks, which may share a definition."""
+
+    def __init__(self, desired_values: Iterable[DesiredValue]) -> None:
+        self._by_instance = grouped((desired.instance, desired) for desired in desired_values)
+
+    def of(self, *instances: Instance) -> list[DesiredValue]:
+        return [desired for instance in instances for desired in self._by_instance.get(instance, ())]
+
+    def at(self, instance: Instance, path: AttributePath) -> DesiredValue | None:
+        return next((desired for desired in reversed(self.of(instance)) if desired.path == path), None)
+
+
 def set_values(
     context: Context,
     desired_values: Sequence[DesiredValue],
-    fellows: Sequence[DesiredValue] = (),
+    fellows: Fellows | None = None,
     *,
     spreads: bool = False,
 ) -> BlockEdits:
-    """`fellows` are the rule's desired values in other blocks, with which a definition may be shared.
+    """With `spreads`, an edit may reach instances of the block that have no desired value."""
+    own = {(desired.instance, desired.path): desired for desired in desired_values}
 
-    With `spreads`, an edit may reach instances of the block that have no desired value.
-    """
-    wanted = {(desired.instance, desired.path): desired.data for desired in (*fellows, *desired_values)}
+    def wanted(instance: Instance, path: AttributePath) -> DesiredValue | None:
+        return own.get((instance, path)) or (fellows.at(instance, path) if fellows else None)
+
     if len(desired_values) > FEW:
         outcome = _set_each(context, desired_values, wanted, spreads=spreads, tries=False)
         with suppress(Refusal):
@@ -96,7 +111,7 @@ def set_values(
 def _set_each(
     context: Context,
     desired_values: Sequence[DesiredValue],
-    wanted: Mapping[tuple[Instance, AttributePath], object],
+    wanted: Callable[[Instance, AttributePath], DesiredValue | None],
     *,
     spreads: bool,
     tries: bool,
@@ -116,13 +131,13 @@ def _set_each(
         is_shared = False
 
         def agrees(instance: Instance, path: AttributePath, desired: DesiredValue = desired) -> bool:
-            return (instance, path) in wanted and wanted[instance, path] == desired.data
+            return (other := wanted(instance, path)) is not None and other.data == desired.data
 
         try:
             result = set_value(context, desired, agrees, tries=tries)
             is_shared = result.in_block and not body.generator and isinstance(desired.path[-1], str)
             for other in result.others:
-                if (other, desired.path) in wanted:
+                if wanted(other, desired.path):
                     raise Refusal(f"the block is also used for {describe(other)}, which needs another value")
                 if not spreads:
                     raise Refusal(f"the block is also used for {describe(other)}, which may not need it")

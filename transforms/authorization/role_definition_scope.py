@@ -22,7 +22,7 @@ from codemod import (
     quote,
     syntax,
 )
-from codemod.rules import DesiredValue, set_values, subject_of
+from codemod.rules import DesiredValue, Fellows, set_values, subject_of
 
 ASSIGNMENT, DEFINITION = "azurerm_role_assignment", "azurerm_role_definition"
 ID, NAME = "role_definition_id", "role_definition_name"
@@ -65,11 +65,11 @@ class RoleDefinitionScope(Transform):
 
     def check(self, context: Context) -> Iterator[Finding]:
         resources = [each for each in context.resources(ASSIGNMENT) if each.instances[0].attribute(ID)]
-        shown = [
+        shown = Fellows(
             desired for each in resources for found in each.instances if (desired := _shown(context, found))
-        ]
+        )
         for resource in resources:
-            own = [desired for desired in shown if desired.instance in resource.instances]
+            own = shown.of(*resource.instances)
             likely = [found for found in resource.instances if _is_misscoped(context, found)]
             if own:
                 yield from _with_plan(context, resource, own, shown)
@@ -161,7 +161,7 @@ def _is_written_here(assignments: list[Instance]) -> bool:
 
 
 def _with_plan(
-    context: Context, resource: Resource, own: list[DesiredValue], shown: list[DesiredValue]
+    context: Context, resource: Resource, own: list[DesiredValue], shown: Fellows
 ) -> Iterator[Finding]:
     first, assignments = own[0].instance, [desired.instance for desired in own]
     edits = _by_name_of_definition(first)

@@ -19,7 +19,7 @@ from codemod import (
     Value,
     to_hcl,
 )
-from codemod.rules import DesiredValue, by_hand, listed, set_values, subject_of
+from codemod.rules import DesiredValue, Fellows, by_hand, listed, set_values, subject_of
 from transforms.kubernetes.clusters import NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, repeatable, spot_condition
 
@@ -58,7 +58,7 @@ class AksSpotDefaults(Transform):
             resource: [desired for pool in resource.instances for desired in _desired_values(context, pool)]
             for resource in context.resources(NODE_POOL)
         }
-        fellows = [desired for own in desired_values.values() for desired in own]
+        fellows = Fellows(desired for own in desired_values.values() for desired in own)
         for resource, own in desired_values.items():
             if own:
                 yield from _findings(context, resource, own, fellows)
@@ -109,7 +109,7 @@ def _mentions_spot(value: Value) -> bool:
 
 
 def _findings(
-    context: Context, resource: Resource, own: list[DesiredValue], fellows: list[DesiredValue]
+    context: Context, resource: Resource, own: list[DesiredValue], fellows: Fellows
 ) -> Iterator[Finding]:
     edits: list[Edit] = []
     done: list[DesiredValue] = []
@@ -178,7 +178,7 @@ def _doubt(context: Context, desired: DesiredValue) -> str | None:
     return None
 
 
-def _edits(context: Context, desired_values: list[DesiredValue], fellows: list[DesiredValue]) -> list[Edit]:
+def _edits(context: Context, desired_values: list[DesiredValue], fellows: Fellows) -> list[Edit]:
     """At the definition if only Spot pools use it, and else in the block, for whatever reaches it."""
     pool, name = desired_values[0].instance, str(desired_values[0].path[0])
     refusal = Refusal("the module's callers choose its priority or its value")

@@ -23,7 +23,16 @@ from codemod import (
     new_dynamic_block,
     to_hcl,
 )
-from codemod.rules import BlockEdits, DesiredValue, by_hand, describe, live_value, set_values, subject_of
+from codemod.rules import (
+    BlockEdits,
+    DesiredValue,
+    Fellows,
+    by_hand,
+    describe,
+    live_value,
+    set_values,
+    subject_of,
+)
 from transforms.azure.bugs import reason_for
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.pool_settings import is_spot, may_be_spot, pool_of, spot_condition
@@ -79,9 +88,10 @@ class AksUpgradeSettings(Transform):
                     shown.append(_desired(instance, change))
                 except Refusal as refusal:
                     yield by_hand(instance.block, f"{SHOWN}.", change.path, refusal)
+        fellows = Fellows(shown)
         for resource in resources:
-            if own := [desired for desired in shown if desired.instance in resource.instances]:
-                yield from _with_plan(context, resource, own, shown)
+            if own := fellows.of(*resource.instances):
+                yield from _with_plan(context, resource, own, fellows)
             elif not any(_cleared(context, instance) for instance in resource.instances):
                 yield from _without_plan(context, resource)
 
@@ -156,7 +166,7 @@ def _desired(instance: Instance, change: AttributeChange) -> DesiredValue:
 
 
 def _with_plan(
-    context: Context, resource: Resource, own: list[DesiredValue], shown: list[DesiredValue]
+    context: Context, resource: Resource, own: list[DesiredValue], shown: Fellows
 ) -> Iterator[Finding]:
     outcome = _sparing_spot_pools(context, set_values(context, own, shown, spreads=True))
     changes = (context.evidence.drift(desired.instance, desired.path) for desired in own)

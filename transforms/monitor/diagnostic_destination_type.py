@@ -14,7 +14,7 @@ from codemod import (
     ignore,
     left_out,
 )
-from codemod.rules import DesiredValue, set_values
+from codemod.rules import DesiredValue, Fellows, set_values
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
 TYPE = "log_analytics_destination_type"
@@ -47,11 +47,9 @@ class DiagnosticDestinationType(Transform):
             resource: [setting for setting in resource.instances if _is_dropped(context, setting)]
             for resource in context.resources(SETTING)
         }
-        desired_values = {
-            each: DesiredValue(each, (TYPE,), None, from_plan=True)
-            for own in dropped.values()
-            for each in own
-        }
+        fellows = Fellows(
+            DesiredValue(each, (TYPE,), None, from_plan=True) for own in dropped.values() for each in own
+        )
         for resource, own in dropped.items():
             certain = all(_is_certain(context, setting) for setting in own)
             if not own:
@@ -59,9 +57,7 @@ class DiagnosticDestinationType(Transform):
             elif own[0].provider.newest_is(HAS_DEFAULT):
                 yield _ignored(resource, own, certain)
             else:
-                outcome = set_values(
-                    context, [desired_values[setting] for setting in own], list(desired_values.values())
-                )
+                outcome = set_values(context, fellows.of(*own), fellows)
                 fix = outcome.fix("The fix unsets the argument. Nothing to apply.", expected=certain)
                 yield from outcome.findings(resource.block, PROBLEM, fix)
 

@@ -16,6 +16,7 @@ from codemod import (
 from codemod.rules import (
     NOTHING_TO_APPLY,
     DesiredValue,
+    Fellows,
     by_hand,
     holds,
     listed,
@@ -80,14 +81,11 @@ class SubnetDelegationActions(Transform):
                 yield by_hand(
                     service.instance.block, _problem([service]), (*service.path, "actions"), refusal
                 )
+        fellows = Fellows(desired_values.values())
         for resource in resources:
-            instances = set(resource.instances)
-            if own := {
-                service: desired
-                for service, desired in desired_values.items()
-                if service.instance in instances
-            }:
-                yield from _findings(context, resource, own, list(desired_values.values()))
+            services = (found for subnet in resource.instances for found in _services(subnet))
+            if own := {service: desired_values[service] for service in services if service in desired_values}:
+                yield from _findings(context, resource, own, fellows)
             else:
                 context.skip(resource.block, "no delegation is known to have other actions than Azure's")
 
@@ -147,7 +145,7 @@ def _is_certain(service: ResolvedBlock, desired: DesiredValue) -> bool:
 
 
 def _findings(
-    context: Context, resource: Resource, own: dict[ResolvedBlock, DesiredValue], fellows: list[DesiredValue]
+    context: Context, resource: Resource, own: dict[ResolvedBlock, DesiredValue], fellows: Fellows
 ) -> Iterator[Finding]:
     for certain in (True, False):
         chosen = {

@@ -16,7 +16,16 @@ from codemod import (
     left_out,
     serving,
 )
-from codemod.rules import BlockEdits, DesiredValue, Place, describe, list_edits, set_values, subject_of
+from codemod.rules import (
+    BlockEdits,
+    DesiredValue,
+    Fellows,
+    Place,
+    describe,
+    list_edits,
+    set_values,
+    subject_of,
+)
 from transforms.comments import may_hold_a_comment
 from transforms.network.endpoint_lists import ARGUMENT, BLOCK, endpoint_list, uses_blocks
 from transforms.network.subnet_users import SUBNET
@@ -50,8 +59,9 @@ class SubnetEndpointOrder(Transform):
             for subnet in each.instances
             if (desired := _desired(context, subnet))
         ]
+        fellows = Fellows(desired_values)
         for resource in resources:
-            own = [desired for desired in desired_values if desired.instance in resource.instances]
+            own = fellows.of(*resource.instances)
             if not own:
                 context.skip(resource.block, "no plan shows its endpoints in another order")
                 continue
@@ -59,7 +69,7 @@ class SubnetEndpointOrder(Transform):
             outcome = (
                 _reorder_blocks(context, own, desired_values)
                 if by_blocks
-                else set_values(context, own, desired_values)
+                else set_values(context, own, fellows)
             )
             fix = outcome.fix()
             fix = replace(fix, expected=True)

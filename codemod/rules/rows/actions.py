@@ -165,10 +165,7 @@ class StateLive(RowAction):
             if isinstance(why, Refusal):
                 yield by_hand(block, problem, self.path, why, row.subject)
         if wanted := [each for each in own if isinstance(each, DesiredValue)]:
-            fellows = [
-                each for each in map(self._desired, _judged(task.fellows)) if isinstance(each, DesiredValue)
-            ]
-            edits = set_values(task.context, wanted, fellows)
+            edits = set_values(task.context, wanted, task.fellows)
             effect = _naming(row.effect, [self.path]) or NOTHING_TO_APPLY
             if meant := self.optional and any(map(self._is_switched_off, matches)):
                 effect += " If it was turned off on purpose, this undoes that."
@@ -177,6 +174,9 @@ class StateLive(RowAction):
             expected = all(match.row.expected for match in matches)
             fix = edits.fix(effect, safe=not (meant or doubt), expected=expected)
             yield from edits.findings(block, problem, fix, row.subject)
+
+    def desired(self, matches: Sequence[Match]) -> list[DesiredValue]:
+        return [each for each in map(self._desired, _judged(matches)) if isinstance(each, DesiredValue)]
 
     def _desired(self, match: Match) -> DesiredValue | Refusal:
         change = match.symptoms[0]

@@ -10,8 +10,10 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, NamedTuple
 
 from codemod.plan import AttributeChange
+from codemod.rules.block_edits import Fellows
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding
+from codemod.rules.live_values import DesiredValue
 from codemod.rules.rows.conditions import Condition, Verdict
 from codemod.rules.rows.links import Link
 from codemod.rules.rows.symptoms import SymptomTest, changes_at
@@ -120,8 +122,8 @@ class RowTask(NamedTuple):
     others: Sequence[Match]
     # The match of any instance that is due the same action, as one that shares a definition may be.
     fellow: Callable[[Instance], Match | None]
-    # The matches of all the blocks that are due the same action.
-    fellows: Sequence[Match]
+    # What the action desires in all the blocks that are due it.
+    fellows: Fellows
 
 
 class RowAction(ABC):
@@ -134,6 +136,10 @@ class RowAction(ABC):
     @abstractmethod
     def findings(self, task: RowTask) -> Iterator[Finding]:
         """Those of one block. Where there is nothing to do, it tells `context.skip` why."""
+
+    def desired(self, matches: Sequence[Match]) -> Iterable[DesiredValue]:
+        """The values that it would write, for `RowTask.fellows`."""
+        return ()
 
     def admits(self, instance: Instance) -> Verdict:
         """Asked before the row's condition."""

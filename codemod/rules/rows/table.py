@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 
+from codemod.rules.block_edits import Fellows
 from codemod.rules.context import Context
 from codemod.rules.finding import Finding
 from codemod.rules.rows.actions import IGNORE
@@ -59,7 +60,7 @@ class IgnoreRule(Transform):
                     others = [match for match in siblings if not _is_due(match, action)]
                     blocks[subject, action].append((own, others))
         for (subject, action), found in blocks.items():
-            fellows = [match for own, _ in found for match in own]
+            fellows = Fellows(action.desired([match for own, _ in found for match in own]))
             fellow = partial(matcher.due, subject, action)
             for own, others in found:
                 yield from action.findings(RowTask(context, own, others, fellow, fellows))

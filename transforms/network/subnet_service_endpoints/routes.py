@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from codemod import Declaration, Instance, Value, Workspace
-from codemod.rules import source_of
+from codemod.rules import Scope, source_of
 from transforms.network.subnet_service_endpoints.reach import Outputs, Reach, reach_by_name, reaches
 from transforms.network.subnet_service_endpoints.steering import ASSOCIATIONS, STEERS, possible
 
@@ -44,6 +44,8 @@ class Routes:
     def __init__(self, workspace: Workspace, outputs: Outputs) -> None:
         self._workspace = workspace
         self._outputs = outputs
+        # All instances of a block share its for_each, which may be a large map.
+        self._loop_says: dict[tuple[Scope, Declaration, str], bool] = {}
 
     def __iter__(self) -> Iterator[Route]:
         modules = self._workspace.seen_modules()
@@ -65,7 +67,7 @@ class Routes:
             return self._subnets(block, block["subnet_id"])
         if re.search(_POLICY, kind):
             return self._of_policy(block)
-        if re.search(_MANAGED_ROUTING, kind) or ("connectivity" in kind.lower() and _has_transit(block)):
+        if re.search(_MANAGED_ROUTING, kind) or ("connectivity" in kind.lower() and self._has_transit(block)):
             # A policy may add any network to a group.
             return [Reach()]
         if block.type.startswith("azapi_"):
@@ -84,11 +86,11 @@ class Routes:
         if block.type == "azurerm_virtual_network_gateway" and _may_learn_routes(block):
             ids = (each["subnet_id"] for each in block.nested("ip_configuration"))
             return (reach for id_ in ids for reach in self._networks(block, id_))
-        if block.type == "azurerm_kubernetes_cluster" and _says(block, "(?i)userDefinedRouting"):
+        if block.type == "azurerm_kubernetes_cluster" and self._says(block, "(?i)userDefinedRouting"):
             ids = (pool["vnet_subnet_id"] for pool in block.nested("default_node_pool"))
             return (reach for id_ in ids for reach in self._subnets(block, id_))
         is_by_hand = block.type.endswith(_BUILT_BY_HAND) or "provisioner" in block.declaration.text
-        return self._of_commands(block) if is_by_hand and _says(block, ATTACHES) else ()
+        return self._of_commands(block) if is_by_hand and self._says(block, ATTACHES) else ()
 
     def _of_policy(self, block: Instance) -> Iterable[Reach]:
         definition = block["policy_definition_id"].target()
@@ -100,18 +102,18 @@ class Routes:
 
     def _of_azapi(self, block: Instance, kind: str) -> Iterable[Reach]:
         id_ = block["resource_id" if block.attribute("resource_id") else "parent_id"]
-        if "peerings" in kind and _has_transit(block):
+        if "peerings" in kind and self._has_transit(block):
             return [*self._networks(block, id_), *self._named_in(block, "remoteVirtualNetwork")]
         if "hubvirtualnetworkconnections" in kind:
             return list(self._named_in(block, "remoteVirtualNetwork")) or [Reach()]
-        if ("/virtualnetworks" in kind or not kind) and _body_attaches(block):
+        if ("/virtualnetworks" in kind or not kind) and self._body_attaches(block):
             if block.attribute("resource_id"):
                 return self._networks(block, id_) if "/subnets" not in kind else self._subnets(block, id_)
             name = (block["name"].string or "").lower() or None
             field = "subnet" if "/subnets" in kind else "network"
             found = reaches(id_, block.scope, self._outputs)
             return (each._replace(**{field: name}) for each in found)  # type: ignore[arg-type]
-        return [Reach()] if "/deployments" in kind and _says(block, ATTACHES) else ()
+        return [Reach()] if "/deployments" in kind and self._says(block, ATTACHES) else ()
 
     def _of_commands(self, block: Instance) -> Iterable[Reach]:
         """Of a provisioner or a template."""
@@ -131,7 +133,7 @@ class Routes:
             yield Reach()
         is_by_subnet = STEERS.search(words) is not None
         is_by_network = re.search(_HUB, words) is not None or (
-            re.search(_TRANSIT, words) is not None and _has_transit(call)
+            re.search(_TRANSIT, words) is not None and self._has_transit(call)
         )
         for key, value in _settings(call) if is_by_subnet or is_by_network else ():
             kind = "subnet" if is_by_subnet and "subnet" in key else "network" if is_by_network else ""
@@ -156,6 +158,25 @@ class Routes:
 
     def _networks(self, block: Instance, id_: Value) -> Iterator[Reach]:
         return (each._replace(subnet=None) for each in reaches(id_, block.scope, self._outputs))
+
+    def _body_attaches(self, block: Instance) -> bool:
+        parts = block["body"].parts()
+        set_to = [value for part in parts for key, value in part.entries.items() if STEERS.search(key)]
+        if not set_to:
+            return self._says(block, STEERS.pattern)
+        return any(value.is_open or not value.is_empty for value in set_to)
+
+    def _has_transit(self, block: Instance) -> bool:
+        switches = [value for key, value in _settings(block) if re.search(_TRANSIT, key)]
+        groups = [each["use_hub_gateway"] for each in block.nested("applies_to_group")]
+        is_unseen = not switches and not groups and self._says(block, _TRANSIT)
+        return is_unseen or any(map(_may_be_on, (*switches, *groups)))
+
+    def _says(self, block: Instance, pattern: str) -> bool:
+        key = (block.scope, block.declaration, pattern)
+        if key not in self._loop_says:
+            self._loop_says[key] = any(re.search(pattern, text) for text in _strings(block["for_each"]))
+        return self._loop_says[key] or any(re.search(pattern, text) for text in _texts(block, "for_each"))
 
 
 def is_policy_on_routes(text: str) -> bool:
@@ -188,21 +209,6 @@ def _may_learn_routes(gateway: Instance) -> bool:
     return not is_plain_vpn or not gateway["default_local_network_gateway_id"].is_null
 
 
-def _body_attaches(block: Instance) -> bool:
-    parts = block["body"].parts()
-    set_to = [value for part in parts for key, value in part.entries.items() if STEERS.search(key)]
-    if not set_to:
-        return _says(block, STEERS.pattern)
-    return any(value.is_open or not value.is_empty for value in set_to)
-
-
-def _has_transit(block: Instance) -> bool:
-    switches = [value for key, value in _settings(block) if re.search(_TRANSIT, key)]
-    groups = [each["use_hub_gateway"] for each in block.nested("applies_to_group")]
-    is_unseen = not switches and not groups and _says(block, _TRANSIT)
-    return is_unseen or any(map(_may_be_on, (*switches, *groups)))
-
-
 def _settings(block: Instance) -> Iterator[tuple[str, Value]]:
     """The leaves of its arguments, each under its key, and also under the argument's name."""
     waiting = [(name, name, block[name]) for name in block.attribute_names() if name != "depends_on"]
@@ -215,13 +221,14 @@ def _settings(block: Instance) -> Iterator[tuple[str, Value]]:
             yield from ((each.lower(), value) for each in {name: 0, key: 0} if each == key or "id" in name)
 
 
-def _texts(block: Instance) -> Iterator[str]:
+def _texts(block: Instance, *left_out: str) -> Iterator[str]:
     """Its code, and the strings and keys that go into it."""
     yield block.declaration.text
     for name in block.attribute_names():
-        for part in block[name].parts() if name != "depends_on" else ():
-            yield from [part.string] if part.string else (f'"{key}":' for key in part.entries)
+        if name not in ("depends_on", *left_out):
+            yield from _strings(block[name])
 
 
-def _says(block: Instance, pattern: str) -> bool:
-    return any(re.search(pattern, text) for text in _texts(block))
+def _strings(value: Value) -> Iterator[str]:
+    for part in value.parts():
+        yield from [part.string] if part.string else (f'"{key}":' for key in part.entries)
