@@ -9,13 +9,14 @@ from codemod.edit import Append, Edit, RemoveItem, Reorder, Replace, SetKey
 from codemod.edit.snippets import code_of
 from codemod.engine import Context
 from codemod.plan import AttributeChange, PlanValue
-from codemod.plan.redaction import Setting, Unvetted, holds_unvetted, mark
+from codemod.plan.free_form import document_at
+from codemod.plan.redaction import Unvetted, mark
 from codemod.rules.definitions import Place
 from codemod.rules.documents import document, encoded, fits, heredoc_pieces, reading, sources
 from codemod.rules.finding import Refusal
-from codemod.rules.live_values import Agrees, live_value
+from codemod.rules.live_values import Agrees, require_vetted
 from codemod.rules.value_edits import key_edits
-from codemod.syntax import Expression, Key, Site, Tuple, parse_expression, to_hcl
+from codemod.syntax import Expression, Site, Tuple, parse_expression, to_hcl
 from codemod.terraform import Consumer, Instance, Value, is_foreign
 
 _COMPUTED = "the part of its JSON that differs is computed, and an expression is never replaced by a literal"
@@ -39,8 +40,7 @@ def document_edits(
     if not fits(reading(value), planned):
         raise Refusal("the JSON in the code is not the one that the plan shows")
     if isinstance(change.live, Unvetted) or not change.verbatim:
-        step = change.path[-1]
-        live = mark(live, Setting(step if isinstance(step, Key) else ""), step)
+        live = mark(live, document_at(change.path), change.path[-1])
     writer = _Writer(context, instance, change, agrees, value)
     edits = tuple(writer.edits(live, planned))
     twin = context.definitions.tried(edits).counterpart(instance)
@@ -143,9 +143,7 @@ class _Writer:
             yield from each.parts()
 
     def _writable(self, data: PlanValue) -> PlanValue:
-        if holds_unvetted(data):
-            # Its refusal names the option that admits the value.
-            live_value(self._instance, replace(self._change, live=data))
+        require_vetted(self._instance, self._change.path, data)
         return data
 
     def _vetted(self, place: Place, *edits: Edit) -> tuple[Edit, ...]:

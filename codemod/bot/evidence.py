@@ -12,9 +12,11 @@ from codemod.engine import FindingKey, Origin, Outcome, PlannedChange, relative
 from codemod.engine.plans.account import AccountEntry, Fate, account
 from codemod.plan import Action, AttributeChange, Plan, looks_secret
 from codemod.plan.credentials import is_trivial
+from codemod.plan.free_form import is_free_form
 from codemod.plan.model import PlanValue
+from codemod.plan.redaction import Unvetted
 from codemod.rules.causes import Cause
-from codemod.syntax import AttributePath, Key, format_path, to_hcl
+from codemod.syntax import AttributePath, format_path, to_hcl
 
 # Such as Standard_LRS or Microsoft.Storage.
 _CONSTANT = r"[A-Z][A-Za-z0-9_.]{0,39}"
@@ -103,7 +105,7 @@ class Witness:
 
     def _values(self, change: PlannedChange, root: Path) -> tuple[str, str]:
         found = self._changes.get((change.plan, change.address, change.path))
-        is_keyed = any(isinstance(step, Key) for step in change.path)
+        is_keyed = is_free_form(change.path)
         if not found or found.partial or not _is_impersonal([found.live, found.planned], is_keyed):
             return "", ""
         names = [step for step in change.path if isinstance(step, str)]
@@ -126,6 +128,8 @@ def _is_impersonal(value: PlanValue, is_keyed: bool) -> bool:
     """A plan's values are not in the repository. So no name, address or id is shown, nor free text."""
     if isinstance(value, list):
         return all(_is_impersonal(item, is_keyed) for item in value)
+    if isinstance(value, Unvetted):
+        return False
     if isinstance(value, str):
         return is_trivial(value) or (not is_keyed and re.fullmatch(_CONSTANT, value) is not None)
     return value is None or isinstance(value, int | float)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from itertools import pairwise
 from typing import NamedTuple
 
+from codemod.plan.free_form import Setting, setting_of
 from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange, value_at
 from codemod.plan.raw import (
     Opaque,
@@ -17,7 +18,7 @@ from codemod.plan.raw import (
     is_partial,
     is_unset,
 )
-from codemod.plan.redaction import Redactor, Setting, mark, setting_of
+from codemod.plan.redaction import Redactor, mark
 from codemod.syntax import AttributePath, Key
 
 

@@ -1,7 +1,7 @@
 """Recognises credentials that nobody marked as sensitive, and strings that are plainly none.
 
 `looks_secret` and `names_secret` go by form or by name. `is_harmless` goes by both together, for the strings
-of a free-form map, and is an allow-list: what it does not know may be a secret.
+of the user's files and of tags: it admits words. A live setting must also pass `free_form.is_plain`.
 """
 
 import json
@@ -88,7 +88,7 @@ def is_url_with_token(text: str) -> bool:
     host, _, rest = text.partition("//")[2].partition("/")
     if re.search(r"\.(?:vault|managedhsm)\.", host):
         return False
-    token = rf"[0-9a-f]{{32,}}|{_GUID}" if re.search(r"hook|\?", text) else "[0-9a-f]{32}"
+    token = rf"[0-9a-f]{{32,}}|{GUID}" if re.search(r"hook|\?", text) else "[0-9a-f]{32}"
     return any(looks_random(part) or re.fullmatch(token, part) for part in re.split("[/?&=:#]", rest))
 
 
@@ -139,13 +139,13 @@ _QUANTITY = (
     r"(?:port|timeout|ttl|size|limit|count|max|min|length|interval|second|minute|hour|day|ms|millis|byte|mb"
     r"|lifetime|duration|expiry|expiration|retries|threshold|percentage|age|period|enabled|disabled)s?"
 )
-_GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _VAULT_URL = r"https://[\w-]+\.vault\.[a-z.]+/(?:secrets|keys|certificates)/[\w-]+(?:/[0-9a-f]{32})?/?"
 _SWITCH = r"(?i:|true|false|yes|no|on|off|enabled|disabled|none|null|default|[01])"
 _UNDER_ANY_NAME = (
     rf"(?i){_SWITCH}|{_VAULT_URL}|@Microsoft\.KeyVault\((?:SecretUri={_VAULT_URL}"
     r"|VaultName=[\w-]+; ?SecretName=[\w-]+(?:; ?SecretVersion=[0-9a-f]{32})?;?)\)"
-    rf"|/subscriptions/{_GUID}(?:/[\w.()-]+)*/?|/providers/Microsoft\.[\w.]+(?:/[\w.()-]+)+"
+    rf"|/subscriptions/{GUID}(?:/[\w.()-]+)*/?|/providers/Microsoft\.[\w.]+(?:/[\w.()-]+)+"
 )
 _MEASURE = (
     r"-?\d{1,5}(?:\.\d{1,4})? ?(?:%|[mun]?s|[mhd]|[KMGT]i?B?|[kmg]b?)?"
@@ -170,7 +170,7 @@ _UNSPEAKABLE = (
 
 def is_harmless(text: str, name: str = "", *, is_prose: bool = False) -> bool:
     """`is_prose` is for tags and the like, which hold sentences, names of people and reference numbers."""
-    if re.fullmatch(_UNDER_ANY_NAME, text):
+    if is_reference(text):
         return True
     if (document := json_document(text)) is not None:
         return _is_harmless_data(document, name, is_prose)
@@ -179,17 +179,26 @@ def is_harmless(text: str, name: str = "", *, is_prose: bool = False) -> bool:
     last, is_suspect = _reading(name)
     if re.fullmatch(_QUANTITY, last) and re.fullmatch(rf"\d{{1,12}}|{_MEASURE}", text):
         return True
-    if re.fullmatch(_GUID, text):
+    if re.fullmatch(GUID, text):
         is_id = re.fullmatch(r"\w*ids?|tenant|subscription|audience", last) is not None
         return (is_id or is_prose) and not is_suspect
     is_naming = re.fullmatch(_NAMING, last) is not None
     if is_suspect and (not is_naming or "hook" in name.lower()):
         return False
     if is_prose and not is_suspect:
-        return all(map(_is_prose_word, text.split()))
+        return reads_as_words(text)
     if re.fullmatch(_MEASURE, text):
         return True
     return all(_is_plain_item(item, is_naming) for item in re.split(r", ?", text))
+
+
+def is_reference(text: str) -> bool:
+    """A resource's id, a secret's address in a vault, or a switch. These are harmless under any name."""
+    return re.fullmatch(_UNDER_ANY_NAME, text) is not None
+
+
+def reads_as_words(text: str) -> bool:
+    return all(map(_is_prose_word, text.split()))
 
 
 def is_trivial(text: str) -> bool:
@@ -217,7 +226,7 @@ def _is_harmless_data(document: object, name: str, is_prose: bool) -> bool:
         elif isinstance(data, tuple):
             label = next((item for key, item in data if key.lower() in ("name", "key")), None)
             for key, item in data:
-                if not all(map(_is_prose_word, key.split())):
+                if not reads_as_words(key):
                     return False
                 waiting.append((item, inner_name(name, key, label)))
         elif isinstance(data, str):
@@ -253,7 +262,7 @@ def _is_plain_item(text: str, is_naming: bool) -> bool:
     if url := re.fullmatch(_URL, text):
         path = url[2] or ""
         if url[1].startswith(("login.", "sts.")):
-            path = re.sub(_GUID, "", path)
+            path = re.sub(GUID, "", path)
         return all(_is_plain_part(part, numbered=True) for part in re.split(r"[/._-]", path))
     parts = [part for part in re.split(r"[ /._|-]" + "|:" * is_naming, text) if part]
     if len(parts) > (10 if is_naming or "/" in text else 3) or not re.search("[A-Za-z]", text):
@@ -292,7 +301,7 @@ def _is_word(word: str) -> bool:
 
 
 def _is_prose_word(word: str) -> bool:
-    if re.fullmatch(rf"{_MEASURE}|{_REGION}|{_DOMAIN}|{_GUID}", word):
+    if re.fullmatch(rf"{_MEASURE}|{_REGION}|{_DOMAIN}|{GUID}", word):
         return True
     # A sign within a word, or after its digits, is how passwords are made.
     if re.search(r"[A-Za-z][!$*^?]+\w|[A-Za-z]\d+[!$#*@%]|://[^/]*@|\?\w+=", word):

@@ -5,12 +5,9 @@ plainly harmless are marked.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Set
-from typing import NamedTuple
+from collections.abc import Iterator, Set
 
 from codemod.plan.credentials import (
-    inner_name,
-    is_harmless,
     is_public,
     is_url_with_token,
     json_document,
@@ -18,8 +15,9 @@ from codemod.plan.credentials import (
     looks_secret,
     names_secret,
 )
+from codemod.plan.free_form import Setting, document_at, is_plain, setting_of
 from codemod.plan.model import Approximate, Hidden, PlanValue
-from codemod.plan.raw import Opaque, Raw, ShownDict, check_depth
+from codemod.plan.raw import Opaque, Raw, check_depth
 
 # A shorter secret is recognised only as a whole value, or it would turn up inside everything.
 _SHORTEST_EMBEDDED = 6
@@ -101,44 +99,10 @@ class Redactor:
         return looks_secret(text) or any(secret in text for secret in self._embedded)
 
 
-# Arguments that hold settings, though they are no maps.
-_FREE_FORM = frozenset(
-    {"env", "environment", "environment_variables", "args", "arguments", "command", "commands", "parameters"}
-    | {"app_command_line", "command_line", "custom_data", "user_data", "user_data_base64", "values"}
-)
-_PROSE = frozenset({"tags", "tags_all", "labels", "node_labels"})
-
-
 class Unvetted(str):
     """A live string that may be a credential. It can be compared, but is neither written nor shown."""
 
     __slots__ = ()
-
-
-class Setting(NamedTuple):
-    """What speaks for a value in a free-form map."""
-
-    name: str
-    is_prose: bool = False
-
-
-def setting_of(
-    key: str, entries: Mapping[str, Raw], outer: Setting | None, *, is_block: bool
-) -> Setting | None:
-    """None for an argument whose meaning the provider fixes."""
-    label = entries.get("name", entries.get("key"))
-    if outer:
-        return Setting(inner_name(outer.name, key, label), outer.is_prose or key in _PROSE)
-    if not is_block:
-        return Setting(key)
-    if key in ("value", "default_value"):
-        # Plan text may have left out the name, and then it could be any.
-        is_partial = isinstance(entries, ShownDict) and entries.partial
-        if label is not None or is_partial:
-            return Setting(label if isinstance(label, str) else "secret")
-    if key in _PROSE:
-        return Setting("", is_prose=True)
-    return Setting("") if key in _FREE_FORM else None
 
 
 def mark(value: PlanValue, setting: Setting | None, step: str | int) -> PlanValue:
@@ -156,8 +120,7 @@ def mark(value: PlanValue, setting: Setting | None, step: str | int) -> PlanValu
         return value
     if setting is None and json_document(value) is None:
         return Unvetted(value) if is_url_with_token(value) else value
-    name, is_prose = setting or Setting("")
-    return value if is_harmless(value, name, is_prose=is_prose) else Unvetted(value)
+    return value if is_plain(value, setting or document_at((step,))) else Unvetted(value)
 
 
 def live_strings(value: PlanValue) -> Iterator[str]:
@@ -168,8 +131,12 @@ def live_strings(value: PlanValue) -> Iterator[str]:
             yield from live_strings(item)
 
 
+def unvetted(value: PlanValue) -> list[str]:
+    return [text for text in live_strings(value) if isinstance(text, Unvetted)]
+
+
 def holds_unvetted(value: PlanValue) -> bool:
-    return any(isinstance(text, Unvetted) for text in live_strings(value))
+    return bool(unvetted(value))
 
 
 def vouched_for(value: PlanValue) -> PlanValue:

@@ -1,5 +1,6 @@
 """Sets a desired value: where it is defined, or as the argument, key or block that is missing."""
 
+import re
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,14 +10,15 @@ from typing import NamedTuple
 
 from codemod.edit import Edit, InsertBlock, Remove, Replace
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
-from codemod.plan.redaction import holds_unvetted
+from codemod.plan.credentials import names_secret
+from codemod.plan.redaction import unvetted
 from codemod.rules.context import Context
 from codemod.rules.definitions import Place, Serves, places, stands_for
 from codemod.rules.finding import Breaks, Refusal
 from codemod.rules.ignores import describe
 from codemod.rules.plain_data import block_code, holds
 from codemod.rules.value_edits import key_edits, list_edits, override, switch_on
-from codemod.syntax import AttributePath, format_path, to_hcl
+from codemod.syntax import AttributePath, format_path, quote, to_hcl
 from codemod.terraform import Consumer, Instance, ResolvedBlock, Value, Workspace
 from codemod.terraform.analysis.equality import Equality
 
@@ -74,9 +76,7 @@ def live_value(instance: Instance, change: AttributeChange) -> DesiredValue:
     """Raises Refusal if the plan does not give the live value in a form that is fit to be written."""
     if holds_hidden(change.live):
         raise Refusal("its live value is sensitive, or the plan does not show all of it")
-    if holds_unvetted(change.live):
-        key = shlex.quote(f"{instance.address}:{format_path(change.path)}")
-        raise Refusal(f"its live value may be a credential; if it is none, adopt it with --only {key}")
+    require_vetted(instance, change.path, change.live)
     if not change.verbatim:
         raise Refusal("plan text does not keep the whitespace of its live value; pass the JSON plan")
     _require_position(instance, change)
@@ -87,6 +87,31 @@ def live_value(instance: Instance, change: AttributeChange) -> DesiredValue:
         raise Refusal("plan text hides a part of its live value; pass the JSON plan")
     kept: list[PlanValue] = [item for item in present if item not in change.added_items]
     return DesiredValue(instance, change.path, kept + change.removed_items, ordered=False, from_plan=True)
+
+
+def require_vetted(instance: Instance, path: AttributePath, live: PlanValue) -> None:
+    """Raises Refusal for a string that is neither plainly harmless nor in the code already."""
+    if not all(_is_in_the_code(instance, path, text) for text in unvetted(live)):
+        key = shlex.quote(f"{instance.address}:{format_path(path)}")
+        raise Refusal(f"its live value may be a credential; if it is none, adopt it with --only {key}")
+
+
+def _is_in_the_code(instance: Instance, path: AttributePath, text: str) -> bool:
+    """As a literal at this very place, in any case, or as one in the module. A var-file is no code."""
+    here = instance.at(path)
+    if not here.is_sensitive and any(
+        part.literal and part.string is not None and part.string.lower() == text.lower()
+        for part in here.parts(inputs=False)
+    ):
+        return True
+    in_scope = instance.scope.workspace.project.in_scope
+    documents = (each for each in instance.block.module.documents if each.path in in_scope)
+    return any(
+        not names_secret(found[1])
+        for document in documents
+        if quote(text) in document.text
+        for found in re.finditer(rf'([\w.-]+)"?[ \t]*=[ \t]*{re.escape(quote(text))}', document.text)
+    )
 
 
 def _require_position(instance: Instance, change: AttributeChange) -> None:

@@ -1,5 +1,7 @@
 """A live string of a free-form map is adopted only if it is plainly harmless, or named."""
 
+import json
+
 import pytest
 
 from codemod.plan.credentials import is_harmless
@@ -21,6 +23,11 @@ DOUBTFUL = {
     "CALLBACK_URL": "https://x.example.com/in/Zq7Zq7Zq7Zq7",
     "CONFIG": '{"db": {"pw": "daylight"}}',
     "DOOR_PIN": "4711",
+    "GREETING": "moonbeam",
+    "DB_NAME": "Swordfish",
+    "APP_MODE": "correct-horse",
+    "ORIGINS": "https://a.example.com,letmein",
+    "OPTIONS": '{"mode": "trustno"}',
 }
 PLAIN = {
     "WEBSITE_RUN_FROM_PACKAGE": "1",
@@ -34,6 +41,9 @@ PLAIN = {
     "AZURE_CLIENT_ID": "99999999-2222-3333-4444-555555555555",
     "TOKEN_TTL": "3600",
     "TZ": "Europe/Oslo",
+    "REGION": "West Europe",
+    "IMAGE": "acme.azurecr.io/shop/web:1.4.2",
+    "PROBE": "/api/health",
     "RETRY": '{"count": 3, "mode": "linear"}',
 }
 
@@ -74,6 +84,51 @@ def test_the_value_of_a_named_block_is_held_to_the_same(tmp_path):
         {"template": [{"container": [{"env": [{"name": "X", "value": v}]}]}]} for v in ("Zq7Zq7Zq7", "a")
     )
     assert "may be a credential" in Project(tmp_path, code, [update(live, planned, address)]).refusal()
+
+
+def test_a_word_that_the_code_holds_is_harmless(tmp_path):
+    code = CODE + 'locals {\n  queue = "orders"\n  password = "moonbeam"\n}\n'
+    live = {"app_settings": {"A": "b", "Q": "orders", "R": "moonbeam", "S": "daylight"}}
+    files = {"main.tf": code + 'variable "s" {}\n', "terraform.tfvars": 's = "daylight"\n'}
+    project = Project(tmp_path, files, [update(live, {"app_settings": {"A": "b"}}, APP)])
+    assert project.adopt() == ['+Q = "orders"']
+
+
+WORD = "Moonbeam"
+
+
+def body(**properties):
+    return {"properties": properties}
+
+
+@pytest.mark.parametrize(
+    ("address", "name", "live", "adopted"),
+    [
+        ("azapi_resource.a", "body", body(routingMode=WORD), True),
+        ("azapi_resource.a", "body", body(greeting=WORD), False),
+        ("azapi_resource.a", "body", body(APP_MODE=WORD), False),
+        ("azapi_resource.a", "body", body(environmentVariables={"mode": WORD}), False),
+        ("azurerm_policy_definition.a", "policy_rule", json.dumps(body(equals=WORD)), True),
+        ("azurerm_virtual_machine_extension.a", "settings", json.dumps(body(mode=WORD)), False),
+        (
+            "azurerm_resource_group_template_deployment.a",
+            "parameters_content",
+            json.dumps(body(name=WORD)),
+            False,
+        ),
+        ("azurerm_data_factory_pipeline.a", "parameters", {"name": WORD}, False),
+    ],
+)
+def test_a_word_passes_only_in_a_field_with_a_fixed_meaning(tmp_path, address, name, live, adopted):
+    is_text = isinstance(live, str)
+    planned = json.dumps(body()) if is_text else body() if name == "body" else {}
+    code = f"jsonencode({planned})" if is_text else json.dumps(planned)
+    project = Project(
+        tmp_path, resource(f"{name} = {code}", address), [update({name: live}, {name: planned}, address)]
+    )
+    results = [project.run(command, "--output-format", "json") for command in ("check", "adopt")]
+    results += [project.run("diff", "--unsafe-fixes", "-v"), project.run("adopt")]
+    assert (WORD in "".join(each.text + each.stderr for each in results)) is adopted
 
 
 @pytest.mark.parametrize(
