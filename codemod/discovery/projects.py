@@ -38,6 +38,8 @@ class Discovery:
     module_count: int
     coverage: Coverage
     coverage_of: Callable[[Sequence[Project]], Coverage] = field(compare=False)
+    # The folders under PATH, if nothing narrows the run or adds to what is on disk. Else none.
+    folders: tuple[Path, ...] = ()
 
     def within(self, projects: Sequence[Project]) -> "Discovery":
         """Of narrower projects. The errors stay, since what cannot be read may be part of them."""
@@ -70,6 +72,8 @@ def discover(
     followed out of `boundary`. `downloader` gets the modules that are not installed. With `every_read`,
     `read_patterns` is filled in for all modules.
     """
+    exclude = list(exclude)
+    is_plain = not (var_files or downloader or any(each.patterns for each in exclude))
     tree = Tree(boundary and real_path(boundary))
     selection = Selection(tree, paths, exclude)
     walked = selection.walked()
@@ -116,6 +120,7 @@ def discover(
         _module_count(projects, in_scope),
         installations.coverage(projects),
         installations.coverage,
+        tuple(each.path for each in walked if selection.covers(each.path)) if is_plain else (),
     )
 
 

@@ -15,7 +15,7 @@ from codemod.engine.results import FindingKey, Outcome, ReportedFinding
 from codemod.engine.settings import ALL, Settings
 from codemod.plan import Plan
 from codemod.rules.applied.revisions import Revisions
-from codemod.rules.repository import Repositories
+from codemod.rules.repository import CODE_WORDS, Known, Repositories
 from codemod.rules.rule import Transform
 from codemod.terraform import Model, Project
 
@@ -40,6 +40,7 @@ class Job:
     base: Path
     # Works on each project in place of the loop that fixes what the rules find.
     check: "Callable[[Job, Task], Outcome] | None" = None
+    known: Known | None = None
 
     def __reduce__(self) -> tuple[type["Job"], tuple[object, ...]]:
         # A worker loads the installed rules for itself: they need not be picklable.
@@ -55,7 +56,8 @@ class Job:
 
     @cached_property
     def repositories(self) -> Repositories:
-        return Repositories(self.registry.knowledge, self.settings.boundary, self.settings.root_var_files)
+        settings = self.settings
+        return Repositories(self.registry.knowledge, settings.boundary, settings.root_var_files, self.known)
 
     @cached_property
     def selected(self) -> tuple[Rule, ...]:
@@ -80,6 +82,10 @@ class Job:
         """The words that tell which rules apply, and which modules call a known registry module."""
         holders: list[Rule | Model] = [*self.rules, *self.registry.knowledge.models]
         return {word for holder in holders for word in holder.keywords}
+
+    def sought_around(self) -> set[str]:
+        """The words that tell which other projects may bear on a fix."""
+        return {*CODE_WORDS, *(word for rule in self.rules for word in rule.transform.keywords_elsewhere)}
 
     @cached_property
     def keywords(self) -> Keywords:

@@ -18,6 +18,7 @@ from codemod.engine.pool import allow_deep_evaluation, check_projects
 from codemod.engine.results import Counts, FindingKey, Outcome, ReportedError
 from codemod.engine.settings import Settings
 from codemod.plan import Plan
+from codemod.rules.repository import Known
 from codemod.rules.rule import Transform
 
 
@@ -47,14 +48,16 @@ def run(
         check=check,
     )
     changed = _changed(paths, settings)
+    sought = frozenset(job.sought() | job.sought_around())
     found = find_code(
         paths,
         settings,
-        keywords=job.sought(),
+        keywords=sought,
         every_read=changed is not None and changed.has_data,
         models=job.registry.knowledge.models,
         downloader=_downloader(settings),
     )
+    job.known = Known(found.folders, found.projects, sought)
     _require_applied(job, found)
     refuse_inputs(
         settings.output_file, (path for each in found.projects for path in (*each.files(), *each.data_files))

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.rules.repository import CODE, SCRIPTS, Repository, Text
+from codemod.rules.repository import CODE, SCRIPTS, WORKSPACE_VARIABLE, Repository, Text
 from codemod.terraform import Project, RootConfig, Workspace
 from codemod.terraform.config.declarations import top_level_attribute
 
 _PREFIX = "TF_VAR_"
 # The second group is for `-var`, which also outranks the var-files.
 _SETTING = r"""(?m)^[ \t]*#.*|\bTF_VAR_([\w-]*\w)|(?<![\w-])--?var["',=\s\\]+([\w-]+)="""
-_WORKSPACE_VARIABLE = r'"tfe_variable"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bkey\s*=\s*"(?:TF_VAR_)?([\w-]+)"'
+_WORKSPACE_KEY = r'"tfe_variable"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bkey\s*=\s*"(?:TF_VAR_)?([\w-]+)"'
 
 # For each root configuration: its variables that are set so, each with what sets it.
 Overrides = Mapping[RootConfig, Mapping[str, str]]
@@ -59,14 +59,14 @@ def _settings(repository: Repository) -> dict[str, list[_Setting]]:
 
 
 def _all_settings(repository: Repository) -> Iterator[tuple[str, _Setting]]:
-    for file in repository.search((*SCRIPTS, ".hcl"), b"TF_VAR_", b"-var"):
+    for file in repository.search((*SCRIPTS, ".hcl"), _PREFIX, "-var"):
         if not _is_test(file.path):
             for weak, strong in dict.fromkeys(re.findall(_SETTING, file.text)):
                 yield from [(weak or strong, _Setting(file, bool(strong)))] if weak or strong else ()
-    for file in repository.search(CODE, b'"tfe_variable"'):
+    for file in repository.search(CODE, WORKSPACE_VARIABLE):
         # The root that manages workspaces sets the variables of all the others.
         everywhere = file._replace(path=repository.top.parent)
-        yield from ((name, _Setting(everywhere, True)) for name in re.findall(_WORKSPACE_VARIABLE, file.text))
+        yield from ((name, _Setting(everywhere, True)) for name in re.findall(_WORKSPACE_KEY, file.text))
     # The bot's environment is not that of the repositories which it scans.
     for name in sorted(os.environ) if repository.is_trusted else ():
         if name.startswith(_PREFIX):

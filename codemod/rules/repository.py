@@ -29,6 +29,27 @@ SCRIPTS = (
 )
 
 
+# What the engine seeks in the code of other projects.
+WORKSPACE_VARIABLE = '"tfe_variable"'
+READ_AS_TEXT = ('.tf"', '.tofu"', '.tfvars"', '.tfvars.json"', '.hcl"', '"local_file"', '"local_sensitive')
+CODE_WORDS = (WORKSPACE_VARIABLE, *READ_AS_TEXT)
+
+
+class Known(NamedTuple):
+    """What the run's own discovery has found. It serves for a repository whose top is among the folders."""
+
+    folders: Sequence[Path]
+    projects: Sequence[Project]
+    # The words that it has sought in the modules.
+    sought: frozenset[str]
+
+    def within(self, top: Path) -> "Known | None":
+        if top not in self.folders:
+            return None
+        projects = [each for each in self.projects if any(is_within(path, top) for path in each.modules)]
+        return Known([path for path in self.folders if is_within(path, top)], projects, self.sought)
+
+
 class Text(NamedTuple):
     path: Path
     # From the top of the repository.
@@ -45,8 +66,10 @@ class Repository:
         knowledge: Knowledge,
         boundary: Path | None,
         root_var_files: Mapping[Path, Sequence[Sequence[Path]]],
+        known: Known | None,
     ) -> None:
         self.top = top
+        self._known = known
         self.is_trusted = boundary is None
         self._knowledge = knowledge
         self._root_var_files = root_var_files
@@ -63,10 +86,10 @@ class Repository:
     def name(self, path: Path) -> str:
         return relative_name(path, self.top)
 
-    def search(self, suffixes: tuple[str, ...], *words: bytes) -> list[Text]:
+    def search(self, suffixes: tuple[str, ...], *words: str) -> list[Text]:
         """The files of some kinds that hold one of some words in any case, in the order of their paths."""
         if (suffixes, words) not in self._results:
-            self._results[suffixes, words] = list(self._search(suffixes, [word.lower() for word in words]))
+            self._results[suffixes, words] = list(self._search(suffixes, words))
         found: list[Text] = self._results[suffixes, words]
         return found
 
@@ -74,6 +97,8 @@ class Repository:
         """All of them, each with those of the keywords that it holds."""
         models = self._knowledge.models
         sought = {*keywords, *(word for model in models for word in model.keywords)}
+        if self._known and sought <= self._known.sought:
+            return self._known.projects
         return discover(
             [self.top],
             root_var_files=self._root_var_files,
@@ -105,7 +130,8 @@ class Repository:
     @cached_property
     def _listing(self) -> dict[Path, list[str]]:
         listing = {}
-        for folder in sorted(each.path for each in Selection(self._tree, [self.top], ()).walked()):
+        walked = () if self._known else Selection(self._tree, [self.top], ()).walked()
+        for folder in sorted(self._known.folders if self._known else (each.path for each in walked), key=str):
             with suppress(OSError):
                 listing[folder] = sorted(os.listdir(folder))  # noqa: PTH208
         return listing
@@ -115,17 +141,20 @@ class Repository:
         marks = (*MODULE_SUFFIXES, "terragrunt.hcl")
         return {folder for folder, names in self._listing.items() if any(n.endswith(marks) for n in names)}
 
-    def _search(self, suffixes: tuple[str, ...], words: Sequence[bytes]) -> Iterator[Text]:
+    def _search(self, suffixes: tuple[str, ...], words: Sequence[str]) -> Iterator[Text]:
+        needles = [word.lower().encode() for word in words]
+        is_noted = self._known is not None and self._known.sought.issuperset(words)
+        noted = self._known.projects if self._known and is_noted else ()
+        without = {folder for each in noted if each.keywords.isdisjoint(words) for folder in each.modules}
+        others = tuple(suffix for suffix in suffixes if suffix not in MODULE_SUFFIXES)
+        prefixes = (".env.",) if ".env" in suffixes else ()
         for folder, names in self._listing.items():
-            for path in (folder / name for name in names if _is_one_of(name, suffixes)):
+            wanted = others if folder in without else suffixes
+            for path in (folder / n for n in names if n.endswith(wanted) or n.startswith(prefixes)):
                 is_allowed = self.is_trusted or self._tree.find_file(path)
                 data = as_utf8(self._tree.read(path) or b"") if is_allowed else b""
-                if any(map(data.lower().__contains__, words)):
+                if any(map(data.lower().__contains__, needles)):
                     yield Text(path, self.name(path), data.decode("utf-8", "replace"))
-
-
-def _is_one_of(name: str, suffixes: tuple[str, ...]) -> bool:
-    return name.endswith(suffixes) or (name.startswith(".env.") and ".env" in suffixes)
 
 
 def has_word(text: str, word: str) -> bool:
@@ -140,7 +169,9 @@ class Repositories:
         knowledge: Knowledge,
         boundary: Path | None = None,
         root_var_files: Mapping[Path, Sequence[Sequence[Path]]] | None = None,
+        known: Known | None = None,
     ) -> None:
+        self._known = known
         self._settings = knowledge, boundary, root_var_files or {}
         self._opened: dict[Path, Repository] = {}
 
@@ -151,5 +182,5 @@ class Repositories:
         inner = (folder for folder in (*reversed(home.parents), home) if is_within(folder, start))
         top = next((folder for folder in inner if os.path.lexists(folder / ".git")), start)
         if top not in self._opened:
-            self._opened[top] = Repository(top, *self._settings)
+            self._opened[top] = Repository(top, *self._settings, self._known and self._known.within(top))
         return self._opened[top]

@@ -46,6 +46,8 @@ class Transform(ABC):
     options: Mapping[str, Option] = {}
     # The rule runs only where a file holds one of these words. With none it runs everywhere.
     keywords: tuple[str, ...] = ()
+    # The words that it seeks in other projects. Discovery notes them, which saves a second search.
+    keywords_elsewhere: tuple[str, ...] = ()
     # The rule has nothing to say without `--plan`.
     needs_plan: bool = False
     # The rule runs only where `--select` or `select` names it.

@@ -160,6 +160,8 @@ STEERED = {
     "ExpressRoute": own(gateway("ExpressRoute")),
     "a provisioner": 'resource "null_resource" "n" {\n  provisioner "local-exec" {\n'
     f'    command = "{UPDATE.strip() % "$N"}"\n  }}\n}}\n',
+    "a command in a local": block("locals", run=f'"{UPDATE.strip() % "$N"}"')
+    + 'resource "null_resource" "n" {\n  provisioner "local-exec" {\n    command = local.run\n  }\n}\n',
     "a script": {"ops/egress.sh": UPDATE % "spoke"},
     "a script beside the root": {"aks/scripts/after.sh": UPDATE % "$VNET"},
     "Bicep": {"ops/s.bicep": "resource s 'subnets' = {\n  name: 'spoke/nodes'\n  routeTable: { id: t }\n}\n"},
@@ -218,6 +220,11 @@ def test_it_is_unsafe_with(tmp_path, name):
 def test_it_stays_safe_with(tmp_path, name):
     fix = fix_of(tmp_path, PLAIN[name])
     assert fix["safety"] == "safe", fix["effect"]
+
+
+@pytest.mark.parametrize("name", ["a lookup", "remote state", "an unread module", "a hub", "a script"])
+def test_the_runs_own_discovery_gives_the_same(tmp_path, name):
+    assert fix_of(tmp_path, STEERED[name], path=".")["safety"] == "unsafe"
 
 
 def test_the_effect_names_the_other_root(tmp_path):

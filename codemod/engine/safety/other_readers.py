@@ -8,7 +8,7 @@ from pathlib import Path
 from codemod.engine.safety.trial import Objection, Trial
 from codemod.engine.safety.unseen import FILE_READ, names_file
 from codemod.rules.finding import Safety
-from codemod.rules.repository import CODE, SCRIPTS, Repository, Text
+from codemod.rules.repository import CODE, READ_AS_TEXT, SCRIPTS, Repository, Text
 from codemod.terraform.config.paths import VAR_SUFFIXES
 
 _FILE_NAME = r"[\w./${}-]+\.(?:ya?ml|json|tfvars)"
@@ -55,16 +55,7 @@ def _programs(repository: Repository, path: Path) -> Iterator[str]:
 def _reads_in_code(repository: Repository) -> dict[str, list[tuple[Text, str]]]:
     """By the name of the file that is read. Discovery has joined the modules that share a data file."""
     reads = defaultdict(list)
-    endings = (
-        b'.tf"',
-        b'.tofu"',
-        b'.tfvars"',
-        b'.tfvars.json"',
-        b'.hcl"',
-        b'"local_file"',
-        b'"local_sensitive',
-    )
-    for file in repository.search(CODE, *endings):
+    for file in repository.search(CODE, *READ_AS_TEXT):
         for written in re.findall(FILE_READ, file.text):
             reads[written.rpartition("/")[2]].append((file, written))
     return reads
@@ -73,7 +64,7 @@ def _reads_in_code(repository: Repository) -> dict[str, list[tuple[Text, str]]]:
 def _named_in_scripts(repository: Repository) -> dict[str, list[tuple[Text, str]]]:
     """By suffix. Comments do not count, nor the filters that start a pipeline."""
     named = defaultdict(list)
-    for file in repository.search(SCRIPTS, b".yaml", b".yml", b".json", b".tfvars"):
+    for file in repository.search(SCRIPTS, ".yaml", ".yml", ".json", ".tfvars"):
         text = re.sub(
             r"(?m)^\s*#.*|^\s*paths(?:-ignore)?:.*(?:\n\s*(?:-\s.*|(?:in|ex)clude:.*))*", "", file.text
         )

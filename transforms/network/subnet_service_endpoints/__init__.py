@@ -30,7 +30,7 @@ from transforms.network.endpoint_lists import (
 )
 from transforms.network.subnet_service_endpoints.additions import Addition, Endpoints
 from transforms.network.subnet_service_endpoints.neighbours import Neighbours
-from transforms.network.subnet_service_endpoints.steering import Steering, egress_of
+from transforms.network.subnet_service_endpoints.steering import KEYWORDS, Steering, egress_of
 from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, cluster_uses, server_uses
 
 Needs = dict[Instance, Use]
@@ -45,6 +45,7 @@ class SubnetServiceEndpoints(Transform):
     name = "subnet-service-endpoints"
     harm = Harm.DISRUPTS
     keywords = (CLUSTER, POSTGRESQL, SUBNET, "blobCSIDriver", "serviceEndpoints")
+    keywords_elsewhere = KEYWORDS
     doc = Documentation(
         summary="Azure adds Microsoft.Storage to a subnet, and every plan removes it.",
         cause="A cluster's blob CSI driver adds the endpoint to the subnets of its pools when it provisions "

@@ -10,14 +10,6 @@ from codemod.rules import Scope, source_of
 from transforms.network.subnet_service_endpoints.reach import Outputs, Reach, reach_by_name, reaches
 from transforms.network.subnet_service_endpoints.steering import ASSOCIATIONS, STEERS, possible
 
-# A project with none of these words has no such block.
-KEYWORDS = (
-    *("route_table", "route-table", "routetable", "nat_gateway", "nat-gateway", "natgateway", "udr"),
-    *("remote_gateway", "remotegateway", "gateway_transit", "gatewaytransit", "virtual_network_gateway"),
-    *("route_server", "virtual_hub", "virtualhub", "virtual_wan", "virtual-wan", "vwan", "vhub"),
-    *("network_manager", "networkmanager", "userdefinedrouting", "_template_deployment"),
-    *("policy_assignment", "policy_definition", "policy_set_definition", "microsoft.authorization/policy"),
-)
 # In the Azure CLI, in PowerShell, and in ARM templates and Bicep.
 ATTACHES = (
     r"(?i)--(?:route-table|nat-gateway|use-remote-gateways)(?![\w-])|\s-(?:RouteTable|NatGateway)(?:Id)?\s"
@@ -227,6 +219,9 @@ def _texts(block: Instance, *left_out: str) -> Iterator[str]:
     for name in block.attribute_names():
         if name not in ("depends_on", *left_out):
             yield from _strings(block[name])
+    for inner in (*block.nested("provisioner"), *block.nested("network_profile")):
+        for name in ("command", "outbound_type"):
+            yield from _strings(inner[name]) if inner.attribute(name) else ()
 
 
 def _strings(value: Value) -> Iterator[str]:

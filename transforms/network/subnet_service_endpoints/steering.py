@@ -15,6 +15,14 @@ AZAPI = ("azapi_update_resource", "azapi_resource_action")
 DEFAULT_EGRESS = "loadbalancer"
 # In the name of an argument, a key, a property of Azure's API or a module.
 STEERS = re.compile(r"(?i)route[-_]?table|nat[-_]?gateway|(?<![a-z])udr(?![a-z])")
+# A project with none of these words routes no traffic.
+KEYWORDS = (
+    *("route_table", "route-table", "routetable", "nat_gateway", "nat-gateway", "natgateway", "udr"),
+    *("remote_gateway", "remotegateway", "gateway_transit", "gatewaytransit", "virtual_network_gateway"),
+    *("route_server", "virtual_hub", "virtualhub", "virtual_wan", "virtual-wan", "vwan", "vhub"),
+    *("network_manager", "networkmanager", "userdefinedrouting", "_template_deployment"),
+    *("policy_assignment", "policy_definition", "policy_set_definition", "microsoft.authorization/policy"),
+)
 
 
 def egress_of(cluster: Instance) -> str | None:

@@ -20,11 +20,11 @@ from codemod.rules import (
     has_word,
 )
 from transforms.network.subnet_service_endpoints.reach import Reach, reach_of
-from transforms.network.subnet_service_endpoints.routes import ATTACHES, KEYWORDS, Routes, is_policy_on_routes
-from transforms.network.subnet_service_endpoints.steering import STEERS
+from transforms.network.subnet_service_endpoints.routes import ATTACHES, Routes, is_policy_on_routes
+from transforms.network.subnet_service_endpoints.steering import KEYWORDS, STEERS
 
 _OTHER_TOOLS = (*SCRIPTS, ".bicep", ".json", ".jsonc", ".tftpl", ".tpl", ".tmpl")
-_HINTS = b"routetable route-table natgateway nat-gateway remotegateways remote-gateways vhub virtualhub"
+_HINTS = "routetable route-table natgateway nat-gateway remotegateways remote-gateways vhub virtualhub"
 _REMOTE_FOLDER = r'source\s*=\s*"[^."][^"\n]*[^:"](//[^"\n]*)"'
 _STEERS = "{} may steer the subnet's traffic"
 
@@ -126,7 +126,7 @@ class _Estate:
             config.root: number for number, project in enumerate(self._projects) for config in project.configs
         }
         declaring: dict[str, dict[int, None]] = defaultdict(dict)
-        for file in self._repository.search(CODE, b"output"):
+        for file in self._repository.search(CODE, "output"):
             if file.path.parent in numbers:
                 for name in re.findall(r'\boutput\s+"?([\w-]+)', file.text):
                     declaring[name][numbers[file.path.parent]] = None
@@ -163,11 +163,11 @@ class _Estate:
 
     @cached_property
     def _remote_folders(self) -> set[str]:
-        files = self._repository.search(CODE, b"//")
+        files = self._repository.search(CODE, "//")
         return {source for file in files for source in re.findall(_REMOTE_FOLDER, file.text)}
 
     def _unread_units(self) -> Iterator[Text]:
-        units = self._repository.search(("terragrunt.hcl",), b"subnet")
+        units = self._repository.search(("terragrunt.hcl",), "subnet")
         for unit in (each for each in units if STEERS.search(each.text)):
             if not any(config.home == unit.path.parent for each in self._projects for config in each.configs):
                 yield unit
