@@ -16,6 +16,7 @@ from codemod.terraform.config.paths import (
     is_local,
     is_override,
     module_files,
+    real_path,
 )
 from codemod.terraform.config.references import DECODERS
 
@@ -53,6 +54,8 @@ class ModuleSummary:
     # They fit a neighbour better, but may be passed to this module too.
     possible_var_files: list[Path] = field(default_factory=list)
     callees: list["ModuleSummary"] = field(default_factory=list)
+    # Where its local sources lead that hold no module.
+    missing_callees: tuple[Path, ...] = ()
     # The other modules that call it.
     callers: list["ModuleSummary"] = field(default_factory=list)
 
@@ -87,14 +90,20 @@ class ModuleGraph:
         while self._unlinked:
             caller, sources = self._unlinked.pop()
             own = (source for source in sources if not installed_path(source))
-            targets = filter(None, (self.tree.follow(caller.path, source) for source in own))
-            for callee in filter(None, dict.fromkeys(map(self._summarise, targets))):
+            for callee in filter(None, dict.fromkeys(self._callee(caller, source) for source in own)):
                 if caller.sources and callee in caller.callees:
                     continue
                 caller.callees.append(callee)
                 if callee is not caller:
                     callee.callers.append(caller)
         return module
+
+    def _callee(self, caller: ModuleSummary, source: str) -> ModuleSummary | None:
+        target = self.tree.follow(caller.path, source)
+        callee = target and self._summarise(target)
+        if callee is None:
+            caller.missing_callees += (real_path(caller.path / source),)
+        return callee
 
     def add_empty(self, folder: Folder) -> ModuleSummary:
         """Stands for the folder of a unit whose code is remote."""

@@ -208,6 +208,7 @@ def _project(modules: list[ModuleSummary], configs: _Configs, tree: Tree, select
         in_scope=frozenset(in_scope),
         editable=frozenset(editable),
         calls={module.path: tuple(callee.path for callee in module.callees) for module in modules},
+        missing_calls={module.path: module.missing_callees for module in modules if module.missing_callees},
         links=links,
         sources={(m.path, call): source for m in modules for call, source in m.sources.items()},
         names_set_elsewhere={m.path: m.names_set_elsewhere for m in modules if m.names_set_elsewhere},

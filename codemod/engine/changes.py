@@ -75,6 +75,10 @@ class Changes:
     def _is_edited(self, project: Project, folder: Path) -> bool:
         if folder in self._edited_modules:
             return True
+        # A module, or a link or a submodule above it, may have been deleted or renamed.
+        for lost in project.missing_calls.get(folder, ()):
+            if lost in self._edited_modules or not self._files.isdisjoint((lost, *lost.parents)):
+                return True
         for pattern in project.read_patterns.get(folder, ()):
             if any(fits(pattern, name) for name in self._data) or self.includes(Path(pattern)):
                 return True

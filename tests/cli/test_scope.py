@@ -107,6 +107,17 @@ def test_since_sees_committed_staged_and_deleted_files_but_not_the_other_branch(
     assert estate.fixed("--since", "main") == [DEV, PROD, B]
 
 
+@pytest.mark.parametrize("loss", [("rm", "-r", "modules/extra"), ("mv", "modules/extra", "modules/other")])
+def test_since_reaches_the_callers_of_a_module_that_is_gone(estate, loss):
+    call = 'module "extra" {\n  source = "../modules/extra"\n}\n'
+    estate.write({"modules/extra/main.tf": "locals {}\n", "b/extra.tf": call})
+    estate.commit()
+    estate.git(*loss)
+    assert estate.fixed("--since", "HEAD") == [B]
+    estate.commit()
+    assert estate.fixed("--since", "HEAD") == []
+
+
 @pytest.mark.parametrize(("revision", "cause"), [("nowhere", "no such commit"), ("", "needs a git revision")])
 def test_since_needs_a_revision(estate, revision, cause):
     result = estate.run("check", "--since", revision)

@@ -75,6 +75,8 @@ class Project:
     editable: frozenset[Path] = frozenset()
     # The folders of the local modules that each module calls, or may call if it does not parse.
     calls: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
+    # The folders that a module calls, and that hold no module.
+    missing_calls: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # A file is listed by the name that decides how it loads. If that is a symlink, this is its real path.
     links: Mapping[Path, Path] = field(default_factory=dict)
     # For a module: the `*.tftest.hcl` and `*.tofutest.hcl` files that run it.
