@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 
 from codemod.syntax import AttributePath, Call, Expression, Index, Key, Node, Site
+from codemod.terraform.eval.indexing import member
 from codemod.terraform.eval.instances import ResolvedBlock
 from codemod.terraform.eval.scopes import Scope
 from codemod.terraform.eval.values import Unknown, Value
@@ -13,6 +14,8 @@ _PARTIAL = frozenset(
     {"cidrhost", "cidrsubnet", "cidrsubnets", "index", "jsondecode", "one", "parseint", "regex", "slice"}
     | {"tobool", "tonumber", "yamldecode", "zipmap"}
 )
+
+_Part = tuple[AttributePath, Value, Value]
 
 
 class Equality:
@@ -28,7 +31,7 @@ class Equality:
             self._verdicts[before, after] = self._compare(before, after)
         return self._verdicts[before, after]
 
-    def differing(self, before: Value, after: Value) -> Iterator[tuple[AttributePath, Value, Value]]:
+    def differing(self, before: Value, after: Value) -> Iterator[_Part]:
         """The narrowest keys at which two values of an argument differ. The provider converts both."""
         old, new = before.data, after.data
         if self.same(before, after) or (before.is_empty and after.is_empty and type(old) is type(new)):
@@ -38,8 +41,28 @@ class Equality:
             for key in {**entries, **new}:
                 inner = self.differing(entries.get(key, Value(None)), new.get(key, Value(None)))
                 yield from (((Key(key), *path), had, has) for path, had, has in inner)
+        elif (parts := self._differing_entries(before, after)) is not None:
+            yield from parts
         elif not (isinstance(old, list) and isinstance(new, list) and self._all_same(old, new)):
             yield (), before, after
+
+    def _differing_entries(self, before: Value, after: Value) -> list[_Part] | None:
+        """Of two partly known maps. None if they may differ at a key that the files do not give."""
+        old, new = before.data, after.data
+        if not (isinstance(old, Unknown) and isinstance(new, Unknown)):
+            return None
+        keys = [*old.entries, *new.entries]
+        if old.rest and new.rest:
+            others = [path for path, _, _ in self.differing(old.rest, new.rest)]
+            if not all(others):
+                return None
+            keys += (str(path[0]) for path in others)
+        elif not (old.complete and new.complete):
+            return None
+        pairs = ((key, _entry(before, key), _entry(after, key)) for key in dict.fromkeys(keys))
+        return [
+            ((Key(key), *path), had, has) for key, *pair in pairs for path, had, has in self.differing(*pair)
+        ]
 
     def _compare(self, before: Value, after: Value) -> bool:
         old, new = before.data, after.data
@@ -92,8 +115,8 @@ def new_failure(before: Value | None, after: Value) -> str | None:
         if new.failed:
             return new.why_unknown
         earlier = _members(old) if old else {}
-        fresh = [(earlier.get(key), member) for key, member in _members(new).items() if member not in seen]
-        seen.update(member for _, member in fresh)
+        fresh = [(earlier.get(key), item) for key, item in _members(new).items() if item not in seen]
+        seen.update(item for _, item in fresh)
         waiting += fresh
     return None
 
@@ -107,7 +130,12 @@ def _source(value: Unknown) -> tuple[str, AttributePath] | None:
 
 
 def _ingredients(value: Value, data: Unknown) -> tuple[Value, ...]:
-    return (*value.inputs, *data.options, *data.entries.values(), *([data.each] if data.each else ()))
+    return (*value.inputs, *data.options, *data.entries.values(), *filter(None, (data.each, data.rest)))
+
+
+def _entry(holder: Value, key: str) -> Value:
+    found = holder.entries.get(key) or member(holder, key)
+    return Value(None) if found.failed and key not in holder.entries else found
 
 
 def _either(old: ResolvedBlock, new: ResolvedBlock, *, blocks: bool) -> list[str]:

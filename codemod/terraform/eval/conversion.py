@@ -100,18 +100,23 @@ class Converter:
                 self._budget.doubts.add((name_of(value), frozenset({wanted.exact})))
             chosen = one_of(data.reason, options, value)
             return chosen if wanted.has_any else with_type(chosen, wanted)
+        converted = with_type(value, self._settled(value, wanted))
         if wanted.kind == "map" and data.entries and not data.complete:
             entries = self._mapping(Value(data.entries, trail=value.trail), data.entries, wanted)
             if entries.failed:
                 return failure(entries.why_unknown, value)
-        converted = with_type(value, self._settled(value, wanted))
-        if wanted.kind == "object" and data.sound and not data.entries:
+        is_partly_known = bool(data.entries or data.rest) and self._read_default is not None
+        if wanted.kind == "map" and is_partly_known and _has_optional(wanted):
+            # An element gains the attributes that it lacks.
+            known = {key: Lazy(self.convert, each, wanted.parts[0]) for key, each in data.entries.items()}
+            converted.data = replace(data, entries=dict(known), rest=None, complete=False)
+        if wanted.kind == "object" and (is_partly_known or (data.sound and not data.entries)):
             # Its keys are known from the type, which is enough for a for_each.
             fields: dict[str, Value] = {
-                name: Lazy(self.convert, Value(Unknown(data.reason, sound=True), inputs=(value,)), each.type)
-                for name, each in wanted.fields.items()
+                name: Lazy(self._field, value, data.entries.get(name) or _unseen_field(value), name, declared)
+                for name, declared in wanted.fields.items()
             }
-            converted.data = replace(data, entries=fields, complete=True)
+            converted.data = replace(data, entries=fields, rest=None, complete=True)
         return converted
 
     def _mapping(self, value: Value, data: dict[str, Value], wanted: Type) -> Value:
@@ -281,6 +286,10 @@ def _structure(value: Value, data: Data) -> Value:
 
 def _kept(data: dict[str, Value], wanted: Type) -> list[str]:
     return [key for key in data if key in wanted.fields]
+
+
+def _unseen_field(holder: Value) -> Value:
+    return Value(Unknown(holder.why_unknown, sound=True), inputs=(holder,))
 
 
 def _has_optional(wanted: Type) -> bool:

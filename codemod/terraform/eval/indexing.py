@@ -117,7 +117,8 @@ def _from_unknown(container: Value, data: Unknown, key: Value) -> Value:
     if data.complete and key.known:
         return failure("its type has no such attribute", container.shape, key)
     if data.rest and key.known:
-        return select(data.rest, key).via(container.trail)
+        # Its first input made the map, and the others chose it.
+        return select(data.rest, key).via(container.trail, container.inputs[1:])
     if data.each and not (data.entries and key.known):
         element = data.each.inside(container, (key,))
         is_plain = isinstance(element.data, (bool, int, float, str, list, dict))

@@ -171,7 +171,7 @@ def _merge(arguments: Arguments, budget: Budget) -> Value:
     types = {type_of(argument, budget) for argument in arguments} if set(kinds) == {"map"} else set()
     type_ = types.pop() if len(types) == 1 else None
     if reason:
-        rest = undecided[0] if len(undecided) == 1 else None
+        rest = undecided[0] if len(undecided) == 1 else unknown(reason, *undecided)
         return Value(Unknown(reason, entries=entries, rest=rest, not_null=True), inputs=shapes, type=type_)
     return Value(entries, inputs=shapes, type=type_)
 

@@ -306,7 +306,7 @@ _HOLDERS = (Unknown, dict, list)
 
 def _held(data: Unknown | dict[str, Value] | list[Value]) -> Iterable[Value]:
     if isinstance(data, Unknown):
-        return (*data.options, *data.entries.values(), *([data.each] if data.each else []))
+        return (*data.options, *data.entries.values(), *filter(None, (data.each, data.rest)))
     return data.values() if isinstance(data, dict) else data
 
 
