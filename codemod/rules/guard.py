@@ -1,7 +1,8 @@
 """Keeps a fix that leaves a change to apply from causing a replacement.
 
 While a resource has a change pending, the data sources that wait for it are read only during apply. What
-they feed is unknown in the plan, and an unknown argument of the wrong kind replaces its resource.
+they feed is unknown in the plan, and an unknown argument of the wrong kind replaces its resource. The same
+holds for those of its own attributes that the provider computes anew.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from codemod.edit import SetAttribute
 from codemod.rules.definitions import Place, reevaluated, trial, waits_for_itself
-from codemod.rules.finding import Fix, Refusal, Safety
+from codemod.rules.finding import Fix, Refusal, Safety, listed
 from codemod.syntax import GetAttr, format_path, parse_expression
 from codemod.terraform import (
     Consumer,
@@ -51,7 +52,11 @@ class Hazard(NamedTuple):
             outcome = "the plan may fail"
         else:
             outcome = "that can replace it"
-        return f"{deferred.address} is read only during apply, so {target} is unknown and {outcome}"
+        cause = f"{deferred.address} is read"
+        if not deferred.is_data:
+            names = sorted(deferred.scope.workspace.knowledge.recomputed[deferred.type])
+            cause = f"the {listed(names)} of {deferred.address} is known"
+        return f"{cause} only during apply, so {target} is unknown and {outcome}"
 
 
 def guard(fix: Fix, workspace: Workspace) -> Fix:
@@ -62,7 +67,7 @@ def guard(fix: Fix, workspace: Workspace) -> Fix:
     bypass_of = cache(_bypass)
     for hazard in _hazards(fix.pending, workspace):
         data = hazard.deferral.instance
-        attribute = hazard.consumer and attribute_read(hazard.consumer, data)
+        attribute = data.is_data and hazard.consumer and attribute_read(hazard.consumer, data)
         if attribute and (found := bypass_of(data, attribute)):
             bypasses.setdefault(found.edit, found)
         else:
@@ -98,16 +103,19 @@ def _triggered(pending: Iterable[Instance]) -> list[str]:
 
 def _hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Hazard]:
     changed = list(dict.fromkeys(pending))
-    if not workspace.can_defer:
-        return
-    seen = set(changed)
-    waiting = [deferral for instance in changed for deferral in deferred_by(instance)]
+
+    def set_off_by(instance: Instance) -> list[Deferral]:
+        own = [Deferral(instance, instance)] * (instance.type in workspace.knowledge.recomputed)
+        return own + (deferred_by(instance) if workspace.can_defer else [])
+
+    seen, followed = set(changed), set()
+    waiting = [deferral for instance in changed for deferral in set_off_by(instance)]
     # The list grows as it is walked: what an unknown value updates in place is pending in its turn.
     for deferral in waiting:
-        if deferral.instance in seen:
+        if deferral.instance in followed:
             continue
-        seen.add(deferral.instance)
-        if not deferral.instance.is_data:
+        followed.add(deferral.instance)
+        if deferral.instance.declaration.kind == "module":
             yield Hazard(deferral, None)
             continue
         for consumer in consumers_of_result(deferral.instance):
@@ -119,7 +127,7 @@ def _hazards(pending: Iterable[Instance], workspace: Workspace) -> Iterator[Haza
                     waiting.append(Deferral(instance, deferral.waiting))
                 else:
                     seen.add(instance)
-                    waiting += deferred_by(instance)
+                    waiting += set_off_by(instance)
 
 
 def _is_hazard(consumer: Consumer) -> bool:

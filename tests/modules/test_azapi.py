@@ -133,7 +133,14 @@ def test_a_version_that_also_goes_elsewhere_in_the_body_stays(root):
 
 @pytest.mark.parametrize(
     ("trigger", "is_fixed"),
-    [("properties.serviceEndpoints", False), ("properties", False), ("properties.routeTable", True)],
+    [
+        ("properties.serviceEndpoints", False),
+        ("properties.serviceEndpoints[*].service", False),
+        ("properties.[serviceEndpoints, routeTable]", False),
+        ("properties", False),
+        ("properties.routeTable", True),
+        ("properties.delegations[0].name", True),
+    ],
 )
 def test_no_property_is_edited_whose_change_replaces_the_resource(root, trigger, is_fixed):
     subnet(root, OF_NAMES % f'replace_triggers_refs = ["{trigger}"]')
@@ -237,3 +244,56 @@ Plan: 0 to add, 1 to change, 0 to destroy.
     assert f'["Microsoft.Sql", {STORAGE}]' in fixed(
         root, finding["rule"], "--plan", "plan.txt", "--unsafe-fixes"
     )
+
+
+@pytest.mark.parametrize(
+    ("attribute", "reader", "safety"),
+    [
+        ("output.kubelet", 'resource "azurerm_role_assignment" "r" {\n  principal_id = %s\n}\n', "unsafe"),
+        ("output.fqdn", 'provider "kubernetes" {\n  host = %s\n}\n', "unsafe"),
+        ("output.fqdn", 'output "host" {\n  value = %s\n}\n', "safe"),
+        ("id", 'resource "azurerm_role_assignment" "r" {\n  scope = %s\n}\n', "safe"),
+    ],
+)
+@pytest.mark.parametrize("by_update", [False, True])
+def test_the_output_is_unknown_while_its_own_block_is_updated(root, attribute, reader, safety, by_update):
+    code = CLUSTER + BY_ID if by_update else CLUSTER.replace("[body.properties.kubernetesVersion]", "[]")
+    head = 'variable "group" {}\n' + reader % "module.aks.read"
+    code += f'output "read" {{ value = azapi_resource.this.{attribute} }}\n'
+    cluster(root, code, head=head + 'provider "azurerm" {}\n', group="var.group")
+    [finding] = report(root, "--select", "kubernetes-version-pin")["findings"]
+    assert finding["fix"]["safety"] == ("safe" if by_update else safety)
+
+
+@pytest.mark.parametrize(
+    ("more", "setting"),
+    [("delegations = [for e in local.all : { name = e }]", ""), ("", 'replace_triggers_refs = ["@"]')],
+)
+def test_an_edit_for_a_subnet_of_azurerm_does_no_more_to_a_body_that_shares_its_list(root, more, setting):
+    main = f"""\
+locals {{
+  all = ["Microsoft.Sql"]
+}}
+resource "azurerm_subnet" "a" {{
+  service_endpoints = local.all
+}}
+resource "azapi_resource" "b" {{
+  type = "Microsoft.Network/virtualNetworks/subnets@2024-07-01"
+  body = {{
+    properties = {{
+      routeTable       = null
+      serviceEndpoints = [for e in local.all : {{ service = e }}]
+      {more}
+    }}
+  }}
+  {setting}
+}}
+resource "azurerm_kubernetes_cluster_node_pool" "more" {{
+  kubernetes_cluster_id = azurerm_kubernetes_cluster.main.id
+  vnet_subnet_id        = azapi_resource.b.id
+}}
+"""
+    write(root, {"main.tf": main + USER.replace("module.net", "azurerm_subnet.a") % "true"})
+    text = fixed(root, "subnet-service-endpoints")
+    assert 'all = ["Microsoft.Sql"]' in text
+    assert f"concat(local.all, [{STORAGE}])" in text

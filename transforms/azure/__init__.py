@@ -40,6 +40,7 @@ KNOWLEDGE = Knowledge(
         "terraform_data": {"triggers_replace": True},
     },
     replacements=(Table(_FOLDER / "replacing.txt"),),
+    recomputed=dict.fromkeys(("azapi_resource", "azapi_update_resource"), frozenset({"output"})),
     in_place=frozenset({"tags", "description", "app_settings", "timeouts"}),
     placing={"azurerm": frozenset({"location", "resource_group_name"})},
     maps=_read_table("maps.txt"),

@@ -16,7 +16,6 @@ from codemod import (
     ResolvedBlock,
     Resource,
     Site,
-    Unknown,
     Value,
     Workspace,
     format_path,
@@ -250,34 +249,31 @@ def require_only(instance: Instance, edited: Workspace, paths: Iterable[Attribut
     wanted = [path[1:] for path in paths]
     if _may_replace(instance, wanted):
         raise Refusal(f"the replace_triggers_refs of {instance.address} may then replace it")
-    for path in _differing(_body(instance), _body(later), (), Equality(), wanted):
-        name = format_path((BODY, *path))
-        raise Refusal(f"its definition is also used by {name} of {instance.address}")
+    for path in _differing(_body(instance), _body(later), (), Equality()):
+        if not any(path[: len(each)] == each for each in wanted):
+            name = format_path((BODY, *path))
+            raise Refusal(f"its definition is also used by {name} of {instance.address}")
 
 
 def _may_replace(instance: Instance, paths: list[AttributePath]) -> bool:
-    """The triggers are JMESPath queries, so it is enough that one names a property, or an object round it."""
-    triggers = instance["replace_triggers_refs"].strings
-    ends = (re.findall(r"\w+", re.sub(r"\[\d+\]", "", each))[-1:] or ["*"] for each in triggers or ())
-    return triggers is None or any(end == "*" or end in path for [end] in ends for path in paths)
+    """The triggers are JMESPath queries. Only a plain path is seen to lead elsewhere."""
+    triggers = instance["replace_triggers_refs"]
+    if triggers.strings is None or triggers.is_open:
+        return True
+    named = [[step for step in path if isinstance(step, str)] for path in paths]
+    for query in triggers.strings:
+        steps = re.sub(r"\[[\d*]*\]", "", query).split(".")
+        is_plain = all(map(str.isidentifier, steps))
+        if not is_plain or any(path[: len(steps)] == steps[: len(path)] for path in named):
+            return True
+    return False
 
 
-def _differing(
-    old: Value, new: Value, path: AttributePath, equality: Equality, but: list[AttributePath]
-) -> Iterator[AttributePath]:
-    if path in but or equality.same(old, new):
-        return
-    if isinstance(old.data, list) and isinstance(new.data, list) and len(old.data) == len(new.data):
-        for index, pair in enumerate(zip(old.data, new.data, strict=True)):
-            yield from _differing(*pair, (*path, index), equality, but)
-    elif old.entries and new.entries:
-        for key in {**old.entries, **new.entries}:
-            had, has = (side.entries.get(key, Value(None)) for side in (old, new))
-            yield from _differing(had, has, (*path, key), equality, but)
-        if isinstance(old.data, Unknown) and isinstance(new.data, Unknown) and not old.data.complete:
-            rests = old.data.rest, new.data.rest
-            yield from (
-                _differing(rests[0], rests[1], path, equality, but) if rests[0] and rests[1] else [path]
-            )
-    else:
-        yield path
+def _differing(old: Value, new: Value, start: AttributePath, equality: Equality) -> Iterator[AttributePath]:
+    for keys, had, has in equality.differing(old, new):
+        path = (*start, *map(str, keys))
+        if isinstance(had.data, list) and isinstance(has.data, list) and len(had.data) == len(has.data):
+            for index, pair in enumerate(zip(had.data, has.data, strict=True)):
+                yield from _differing(*pair, (*path, index), equality)
+        else:
+            yield path

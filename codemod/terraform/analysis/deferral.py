@@ -24,7 +24,8 @@ _STABLE = ("id", "name")
 
 
 class Deferral(NamedTuple):
-    # A data source, or the call of a module that cannot be read and may hold some.
+    # A data source, the call of a module that cannot be read and may hold some, or a resource whose update
+    # makes some of its own attributes unknown.
     instance: Instance
     # The block whose `depends_on` or reference is the cause.
     waiting: Instance
@@ -133,10 +134,14 @@ def reads_within(instance: Instance) -> Iterator[Instance]:
 
 
 def consumers_of_result(data: Instance) -> list[Consumer]:
-    """Where the attributes go that are unknown until the data source is read."""
+    """Where the attributes go that are unknown until a data source is read, or a resource is updated."""
+    recomputed = data.scope.workspace.knowledge.recomputed.get(data.type, frozenset())
 
     def is_result(value: Value) -> bool:
-        return value.data is data or (isinstance(value.data, Unknown) and value.data.instance is data)
+        found = value.data
+        if isinstance(found, Unknown) and found.instance is data:
+            return data.is_data or not recomputed.isdisjoint(found.path[:1])
+        return found is data
 
     return data.scope.workspace.flow.consumers_from(data, is_result)
 

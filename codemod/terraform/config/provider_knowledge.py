@@ -42,6 +42,8 @@ class Knowledge:
     second_owners: tuple[Table, ...] = ()
     # As `replacing`, by release: the paths that replace `always`, and those that do `at times`.
     replacements: tuple[Table, ...] = ()
+    # For a resource type, the attributes that are unknown in the plan of any update.
+    recomputed: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     def __or__(self, other: Knowledge) -> Knowledge:
         return Knowledge(
@@ -61,6 +63,7 @@ class Knowledge:
             self.unread + other.unread,
             self.second_owners + other.second_owners,
             self.replacements + other.replacements,
+            {**self.recomputed, **other.recomputed},
         )
 
     def schema_of(self, type_: str) -> Schema | None:

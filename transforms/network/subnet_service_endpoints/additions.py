@@ -36,7 +36,7 @@ from transforms.network.endpoint_lists import (
     names,
     uses_blocks,
 )
-from transforms.network.subnet_service_endpoints.azapi_bodies import Added, add_to_body
+from transforms.network.subnet_service_endpoints.azapi_bodies import Added, add_to_body, confine
 from transforms.network.subnet_service_endpoints.merging import addition, guarded, merge
 from transforms.network.subnet_users import blob_driver
 
@@ -135,6 +135,7 @@ class Endpoints:
             result.edits += self._context.definitions.extend(
                 found.value, [found.item(STORAGE)], serves, live_in=live_in
             )
+        confine(self._context, result.reached, tuple(dict.fromkeys(result.edits)))
         return result
 
     def _at_resource(self, subnets: list[Instance], user: Instance) -> Addition:

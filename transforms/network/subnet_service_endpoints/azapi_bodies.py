@@ -1,6 +1,6 @@
 """Adds the storage endpoint to a subnet that azapi makes, at the list from which its body is built."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -44,15 +44,12 @@ def add_to_body(context: Context, subnet: Instance, serves: Serves, condition: s
     live_in = subnet if context.evidence.drifts(subnet) else None
     for place, item, edit in islice(_attempts(subnet, value), _MOST_ATTEMPTS):
         try:
-            if (endpoint := _added_by(context, subnet, edit)) is None:
+            if (endpoint := _added_by(context, subnet, (edit,))) is None:
                 continue
             final = _on_condition(context, subnet, place, item, condition) if condition else edit
             definitions.vet(place, [final], serves, live_in=live_in)
             reached = [each.instance for each in definitions.consumers(place) if each.role is Role.ARGUMENT]
-            for other in reached:
-                if is_azapi(other) and not other.disabled:
-                    require_only(other, definitions.tried((edit,)), [IN_BODY])
-                    _require_the_same(context, other, edit)
+            confine(context, reached, (edit,))
         except Refusal as refusal:
             refusals.append(refusal)
         else:
@@ -90,15 +87,19 @@ def _code(item: object) -> str:
     return f"{{ {SERVICE} = {to_hcl(item[SERVICE])} }}" if isinstance(item, dict) else to_hcl(item)
 
 
-def _require_the_same(context: Context, other: Instance, edit: Edit) -> None:
-    if _added_by(context, other, edit) is None:
-        raise Refusal(f"its list is also used by {other.address}, in another way")
+def confine(context: Context, reached: Iterable[Instance], edits: tuple[Edit, ...]) -> None:
+    """Raises Refusal if the edits do more to a body than to add the endpoint."""
+    for subnet in reached:
+        if is_azapi(subnet) and not subnet.disabled:
+            require_only(subnet, context.definitions.tried(edits), [IN_BODY])
+            if _added_by(context, subnet, edits) is None:
+                raise Refusal(f"its list is also used by {subnet.address}, in another way")
 
 
-def _added_by(context: Context, subnet: Instance, edit: Edit) -> Value | None:
+def _added_by(context: Context, subnet: Instance, edits: tuple[Edit, ...]) -> Value | None:
     """The new endpoint, if the body then has it and all that it had."""
     with suppress(Refusal):
-        later = context.definitions.tried((edit,)).counterpart(subnet)
+        later = context.definitions.tried(edits).counterpart(subnet)
         if later is None or not as_azurerm(later)[ARGUMENT].known:
             return None
         items = list(zip(services(later), as_azurerm(later)[ARGUMENT].elements(), strict=True))
