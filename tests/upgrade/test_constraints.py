@@ -83,3 +83,11 @@ def test_an_include_that_does_not_parse_may_hold_a_constraint_and_blocks(estate)
     estate.repo.write({"a/terragrunt.hcl": include, "root.hcl": 'generate "v" {'})
     assert estate.upgrade() == {"a": "blocked"}
     assert estate.code("a") == NIC
+
+
+def test_a_generated_constraint_from_a_file_blocks(estate):
+    estate.write(a=NIC)
+    unit = 'generate "v" {\n  path = "v.tf"\n  contents = file("${get_terragrunt_dir()}/../v.tmpl")\n}\n'
+    estate.repo.write({"a/terragrunt.hcl": unit, "v.tmpl": requiring("~> 3.0")})
+    assert estate.upgrade() == {"a": "blocked"}
+    assert estate.code("a") == NIC
