@@ -1,7 +1,6 @@
 """Turns a literal that several environments share into a variable, which only the drifted one sets."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -88,7 +87,7 @@ class _Split:
         self._old = value.strings if isinstance(value.data, list) else value.data
 
     def at(self, place: Place) -> Fix | None:
-        scopes = list(_outwards(self._instance.scope))
+        scopes = _outwards(self._instance.scope)
         home = next((s for s in scopes if s.module.editable and place.document in s.module.documents), None)
         if home is None or place.document.is_json or not isinstance(place.anchor, Site):
             return None
@@ -190,7 +189,5 @@ class _Split:
         return (other, path) == (self._instance, self._desired.path) or self._agrees(other, path)
 
 
-def _outwards(scope: Scope) -> Iterator[Scope]:
-    yield scope
-    if scope.call:
-        yield from _outwards(scope.call.scope)
+def _outwards(scope: Scope) -> list[Scope]:
+    return [scope, *(call.scope for call in scope.outer_calls())]

@@ -66,10 +66,6 @@ def _set_once(
     return result.edits
 
 
-def _set(context: Context, desired: DesiredValue, agrees: Agrees) -> tuple[Edit, ...]:
-    return _agreed(context, desired, agrees).edits
-
-
 def _agreed(context: Context, desired: DesiredValue, agrees: Agrees) -> ValueEdits:
     result = set_value(context, desired, agrees, most_others=1)
     if result.others:
@@ -83,7 +79,7 @@ def _block_edits(context: Context, drift: Drift, desired: DesiredValue, agrees: 
     generated = GeneratedBlocks(context, desired, agrees)
     if desired.data is None:
         edit = generated.removal()
-        return (edit,) if edit else _set(context, desired, agrees)
+        return (edit,) if edit else _agreed(context, desired, agrees).edits
     body, rest = desired.instance.locate(desired.path[:-1])
     if body.attribute(str(rest[0])):
         raise Refusal(
@@ -92,9 +88,11 @@ def _block_edits(context: Context, drift: Drift, desired: DesiredValue, agrees: 
     member = drift.member(desired.path)
     ordered = not (member and member.is_set)
     if ordered and not _goes_last(drift, desired):
-        return tuple(_after_previous(drift, desired, edit) for edit in _set(context, desired, agrees))
+        return tuple(
+            _after_previous(drift, desired, edit) for edit in _agreed(context, desired, agrees).edits
+        )
     edit = generated.addition(ordered=ordered)
-    return (edit,) if edit else _set(context, desired, agrees)
+    return (edit,) if edit else _agreed(context, desired, agrees).edits
 
 
 def _goes_last(drift: Drift, desired: DesiredValue) -> bool:

@@ -10,7 +10,7 @@ from codemod.errors import UsageError, did_you_mean
 from codemod.plan import AttributeChange, Plan, ResourceAddress, ResourceChange, parse_address
 from codemod.plan.address import ADDRESS
 from codemod.plan.redaction import vouched_for
-from codemod.syntax import AttributePath, ParseError, parse_path
+from codemod.syntax import AttributePath, ParseError, parse_path, path_names
 
 # Completes a module's address to that of a resource, so that one parser reads both.
 _ANY_RESOURCE = ".any.any"
@@ -137,9 +137,8 @@ def _vouched(
     resource: ResourceChange, change: AttributeChange, selectors: Sequence[Selector]
 ) -> AttributeChange:
     path, live = change.path, change.live
-    names = [step for step in path if isinstance(step, str)]
     for selector in selectors:
-        is_whole = names == [step for step in selector.path if isinstance(step, str)]
+        is_whole = path_names(path) == path_names(selector.path)
         if not is_whole or not selector.matches(resource.address, path):
             continue
         indexes = [step for step in path if isinstance(step, int)]

@@ -152,15 +152,14 @@ class ResourceAddress(NamedTuple):
     key: str | int | None = None
 
     def __str__(self) -> str:
-        modules = "".join(f"module.{name}{_index(key)}." for name, key in self.modules)
+        modules = "".join(f"module.{name}{instance_index(key)}." for name, key in self.modules)
         mode = "data." if self.mode == "data" else ""
-        return f"{modules}{mode}{self.type}.{self.name}{_index(self.key)}"
+        return f"{modules}{mode}{self.type}.{self.name}{instance_index(self.key)}"
 
 
-def _index(key: str | int | None) -> str:
-    if key is None:
-        return ""
-    return f"[{quote(key) if isinstance(key, str) else key}]"
+def instance_index(key: str | int | None) -> str:
+    """As an address has it."""
+    return "" if key is None else f"[{quote(key) if isinstance(key, str) else key}]"
 
 
 class ResourceChange(NamedTuple):

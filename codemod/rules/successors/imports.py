@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codemod.edit import Edit, InsertAfter, new_block
+from codemod.plan.model import instance_index
 from codemod.rules.finding import Refusal
 from codemod.rules.ids.additions import add_after, add_block, free_name
 from codemod.rules.ids.lookups import Code, Lookup, look_up
@@ -118,10 +119,6 @@ def _routes(workspace: Workspace, module: Module, gaps: list[str]) -> dict[_Rout
     return routes
 
 
-def _index(key: str | int | None) -> str:
-    return "" if key is None else f"[{quote(key) if isinstance(key, str) else key}]"
-
-
 class _Writer:
     def __init__(
         self, workspace: Workspace, wanted: Wanted, subscription: Lookup, routes: list[_Route]
@@ -147,10 +144,10 @@ class _Writer:
             )
             yield add_block(self._workspace, module, "output", block)
             if depth == len(route) - 1:
-                ids = f"{call.address}{_index(key)}.{output}{indexes}"
+                ids = f"{call.address}{instance_index(key)}.{output}{indexes}"
             else:
                 ids = self._passed_up(call, output)
-                indexes = ("" if key is None else f"{_index(str(key))}[0]") + indexes
+                indexes = ("" if key is None else f"{instance_index(str(key))}[0]") + indexes
             name, provider, module = f"{call.name}_{name}", provider_in_caller(call, provider), call.module
         yield from self._import(route, ids, module, provider)
 
@@ -170,14 +167,14 @@ class _Writer:
         if call.repetition is None:
             return f"{call.address}.{output}"
         lines = (
-            f"  {format_key(str(key))} = try([{call.address}{_index(key)}.{output}], [])"
+            f"  {format_key(str(key))} = try([{call.address}{instance_index(key)}.{output}], [])"
             for key in self._keys[call]
         )
         return "{\n" + "\n".join(lines) + "\n}"
 
     def _import(self, route: _Route, ids: str, root: Module, provider: str) -> Iterator[Edit]:
         wanted = self._wanted
-        to = "".join(f"{call.address}{_index(key)}." for call, key in route) + wanted.address
+        to = "".join(f"{call.address}{instance_index(key)}." for call, key in route) + wanted.address
         may_be_absent = any(call.repetition for call, _ in route)
         if wanted.repetition:
             to, for_each = f"{to}[each.key]", f"try({ids}, {{}})" if may_be_absent else ids
