@@ -61,7 +61,7 @@ def _upgraded(survey: Survey, settings: Settings, to: int) -> Verification:
         return upgrade([survey.tree], settings, to=to, plans=[*planned, *survey.plans])
 
     if survey.options.verify is None:
-        return Verification(run(()), (), {})
+        return Verification(run(()), ())
     return survey.verified(lambda how: verify_upgrade(run, [survey.tree], settings, how))
 
 

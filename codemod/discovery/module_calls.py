@@ -40,7 +40,7 @@ class ModuleCalls:
     @cached_property
     def _module(self) -> Module:
         documents = [Document(file, data) for file, data in self._texts.items()]
-        return Module(self._summary.path, documents, lambda *_: None)
+        return Module(self._summary.path, documents)
 
     def _parsed_calls(self) -> Iterator[Call]:
         for call in self._module.declarations("module"):

@@ -7,21 +7,11 @@ from pathlib import Path
 from codemod.terraform.config.project import Project, RootConfig
 
 
-def modules_of(project: Project, roots: Iterable[Path]) -> set[Path]:
-    """The folders of the roots, and of all the local modules that they call."""
-    waiting = list(roots)
-    found = set(waiting)
-    for folder in waiting:
-        fresh = set(project.calls.get(folder, ())) - found
-        found |= fresh
-        waiting += fresh
-    return found
-
-
 def files_of(project: Project, configs: Iterable[RootConfig]) -> Iterator[Path]:
     """The code and the inputs of some root configurations."""
     configs = list(configs)
-    for folder in modules_of(project, {config.root for config in configs}):
+    roots = {config.root for config in configs}
+    for folder in {each for root in roots for each in project.called_from(root)}:
         yield from project.modules[folder]
     for config in configs:
         yield from config.input_files

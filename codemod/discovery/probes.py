@@ -71,14 +71,6 @@ def as_utf8(data: bytes) -> bytes:
     return data if encoding_name(data) == "UTF-8" else decode(data, "replace").encode("utf-8")
 
 
-def parses(document: Document) -> bool:
-    try:
-        document.check()
-    except ParseError:
-        return False
-    return True
-
-
 def is_plain(data: bytes) -> bool:
     """Whether each line is what it seems."""
     # A search for one byte is twenty times as fast as one for two.

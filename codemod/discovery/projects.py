@@ -225,7 +225,7 @@ def _with_roots_of_named_inputs(project: Project, selection: Selection) -> Proje
     readers = {
         config
         for config in project.configs
-        if config.selected and any(project.links.get(f, f) in named for f in _config_files([config]))
+        if config.selected and any(project.links.get(f, f) in named for f in config.input_files)
     }
     if not readers:
         return project
@@ -234,7 +234,7 @@ def _with_roots_of_named_inputs(project: Project, selection: Selection) -> Proje
         config
         for config in project.configs
         if config in readers
-        or not project.in_scope.isdisjoint(_config_files([config]))
+        or not project.in_scope.isdisjoint(config.input_files)
         or (code and not code.isdisjoint(files_of(project, [config])))
     }
     files = {

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from codemod.discovery.module_graph import ModuleGraph
 from codemod.discovery.output_reads import reads
-from codemod.discovery.probes import parses
 from codemod.discovery.tree import Folder, Tree, relative_name
 from codemod.discovery.unseen_calls import Constants, UnseenCall, probable_calls
 from codemod.plan.credentials import looks_secret
 from codemod.syntax import Block, Document, Object, Site
+from codemod.syntax.document import parses
 from codemod.terraform.config.coverage import UnseenModule
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import ANY_TEXT, DEPLOYMENT_SUFFIX, STACK_SUFFIXES, is_local
@@ -75,9 +75,7 @@ def _listed(name: str, call: UnseenCall) -> UnseenModule:
 
 
 def _components(document: Document, documents: list[Document]) -> Iterator[tuple[str, UnseenCall]]:
-    constants = Constants(
-        Module(document.path.parent, [document], lambda _path, _error: None), lambda _: True
-    )
+    constants = Constants(Module(document.path.parent, [document]), lambda _: True)
     for block in blocks_of(document, "component"):
         if block.labels and (source := block.body.attribute("source")):
             site, name = Site(document, source.value), block.labels[0]

@@ -11,18 +11,19 @@ from codemod.discovery.copies import Found
 from codemod.discovery.manifests import Unread
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.output_reads import Read, probable_reads, reads
-from codemod.discovery.probes import parses
-from codemod.discovery.terragrunt_paths import ConfigReader, NotFollowed, PathEvaluator, UnitConfig
+from codemod.discovery.terragrunt_paths import ConfigReader, NotFollowed, PathEvaluator
 from codemod.discovery.tree import Folder, Problem, Tree, relative_name
 from codemod.discovery.unseen_calls import UnseenCall, probable_calls
 from codemod.plan.credentials import looks_secret
 from codemod.syntax import Block, Body, Document, Expression, ParseError, Site, Template, Tuple
+from codemod.syntax.document import parses
 from codemod.terraform.config.coverage import UNIT, UnseenModule
 from codemod.terraform.config.declarations import top_level_attribute
 from codemod.terraform.config.installed import UnitSource
 from codemod.terraform.config.paths import ANY_TEXT, UNIT_FILES, auto_var_files
 from codemod.terraform.config.project import RootConfig
 from codemod.terraform.config.sources import without_credentials
+from codemod.terraform.eval.terragrunt_names import blocks_of
 
 _NO_CODE = "it has no source and no .tf files"
 _REMOTE = r"\w+::|\w+://|[\w.-]+@|[\w-]+(?:\.[\w-]+)+/"
@@ -62,7 +63,7 @@ class Units:
         self.unfollowed: list[UnseenCall] = []
         # The var-files of the units that are not followed, each with such a unit's file.
         self.lent_var_files: dict[Path, Path] = {}
-        self._configs: dict[Path, list[UnitConfig]] = {}
+        self._configs: dict[Path, list[Document]] = {}
         # By the file of each unit that has a source: why its code is not read, if it is not.
         self.calls: dict[Path, UnseenModule | None] = {}
         # Each with the configuration that it has if its code can be read.
@@ -120,13 +121,15 @@ class Units:
         roots = {config.unit: config.root for config in self.configs}
         every = list(dict.fromkeys(roots.values()))
         for file, configs in self._configs.items():
-            documents = [config.document for config in configs] or [self._document(file)]
+            documents = configs or [self._document(file)]
             if not any("dependency" in document.text for document in documents):
                 continue
             if not configs or not all(map(parses, documents)):
                 yield every, [read for document in documents for read in probable_reads(document)]
                 continue
-            for config, block in ((each, block) for each in configs for block in each.blocks("dependency")):
+            for config, block in (
+                (each, block) for each in configs for block in blocks_of(each, "dependency")
+            ):
                 path = _value(block.body, "config_path")
                 text = self._evaluator(config, configs).pattern(path) if path else ANY_TEXT
                 folder = self._tree.follow(file.parent, text.removesuffix("/terragrunt.hcl"))
@@ -142,17 +145,17 @@ class Units:
     def _document(self, file: Path) -> Document:
         return Document(file, self._tree.read(file) or b"")
 
-    def _probable_calls(self, file: Path, configs: list[UnitConfig], unseen: list[str]) -> list[UnseenCall]:
+    def _probable_calls(self, file: Path, configs: list[Document], unseen: list[str]) -> list[UnseenCall]:
         """What a unit that is not followed may run."""
-        documents = [config.document for config in configs] or [self._document(file)]
+        documents = configs or [self._document(file)]
         call = UnseenCall(file, 1, ANY_TEXT, "its source is not known", words=_words(documents))
         if not configs or not parses(documents[0]):
             return [each._replace(words=call.words) for each in probable_calls(documents[0])] or [call]
         with suppress(ParseError):
             for config in configs:
-                for block in config.blocks("terraform"):
+                for block in blocks_of(config, "terraform"):
                     if source := _value(block.body, "source"):
-                        line = Site(config.document, source).line if config is configs[0] else 1
+                        line = Site(config, source).line if config is configs[0] else 1
                         pattern = self._evaluator(config, configs).pattern(source)
                         return [call._replace(line=line, source=pattern)] if ANY_TEXT in pattern else []
             # An include that is not followed may hold the source.
@@ -187,20 +190,20 @@ class Units:
         self.configs.append(self._followed(module, folder, configs, unseen))
 
     def _followed(
-        self, module: ModuleSummary, folder: Folder, configs: list[UnitConfig], unseen: list[str]
+        self, module: ModuleSummary, folder: Folder, configs: list[Document], unseen: list[str]
     ) -> RootConfig:
         passed = tuple(self._passed_var_files(configs, unseen))
         self.notes += [Problem(configs[0].path, f"may get other inputs: {why}") for why in unseen]
         return self._run(module, folder, tuple(c.path for c in configs), passed, bool(unseen))
 
-    def _await_code(self, folder: Folder, source: str, configs: list[UnitConfig], unseen: list[str]) -> None:
+    def _await_code(self, folder: Folder, source: str, configs: list[Document], unseen: list[str]) -> None:
         version = download_dir = ""
         for config in reversed(configs):
             paths = self._evaluator(config, configs)
             with suppress(NotFollowed, ParseError):
-                for block in config.blocks("terraform"):
+                for block in blocks_of(config, "terraform"):
                     version = paths.text(given) if (given := _value(block.body, "version")) else version
-                if setting := top_level_attribute(config.document, "download_dir"):
+                if setting := top_level_attribute(config, "download_dir"):
                     download_dir = paths.text(setting.node.value)
         file = configs[0].path
         unit = RemoteUnit(folder, source, version, download_dir, _listing(file, configs, source))
@@ -220,10 +223,10 @@ class Units:
         label = "" if unit.path == module.path else relative_name(unit.path, module.path)
         return RootConfig(module.path, automatic + passed, configs, unseen, label=label, unit=unit.path)
 
-    def _includes(self, unit: UnitConfig, unseen: list[str]) -> Iterator[UnitConfig]:
+    def _includes(self, unit: Document, unseen: list[str]) -> Iterator[Document]:
         """Strongest first: a later include outranks an earlier one."""
         paths = PathEvaluator(self._reader, unit, unit)
-        for block in reversed(unit.blocks("include")):
+        for block in reversed(blocks_of(unit, "include")):
             try:
                 path = _value(block.body, "path")
                 if path is None:
@@ -236,7 +239,7 @@ class Units:
             except (NotFollowed, ParseError) as reason:
                 unseen.append(f"an include is not followed, as {_explain(reason)}")
 
-    def _module(self, folder: Folder, configs: list[UnitConfig], unseen: list[str]) -> ModuleSummary:
+    def _module(self, folder: Folder, configs: list[Document], unseen: list[str]) -> ModuleSummary:
         beside = self._graph.add(folder)
         source = self._source(configs)
         if source is None:
@@ -255,31 +258,31 @@ class Units:
             unseen.append("the .tf files beside it are copied into its module")
         return module
 
-    def _source(self, configs: list[UnitConfig]) -> str | None:
+    def _source(self, configs: list[Document]) -> str | None:
         for config in configs:
-            for block in config.blocks("terraform"):
+            for block in blocks_of(config, "terraform"):
                 if source := _value(block.body, "source"):
                     return self._evaluator(config, configs).text(source)
         return None
 
-    def _passed_var_files(self, configs: list[UnitConfig], unseen: list[str]) -> Iterator[Path]:
+    def _passed_var_files(self, configs: list[Document], unseen: list[str]) -> Iterator[Path]:
         for config in reversed(configs):
             try:
-                for block in config.blocks("terraform"):
+                for block in blocks_of(config, "terraform"):
                     for extra in block.body.blocks("extra_arguments"):
                         yield from _var_files_of(extra, self._evaluator(config, configs))
             except (NotFollowed, ParseError) as reason:
                 unseen.append(f"its extra_arguments are not followed, as {_explain(reason)}")
 
-    def _evaluator(self, config: UnitConfig, configs: list[UnitConfig]) -> PathEvaluator:
+    def _evaluator(self, config: Document, configs: list[Document]) -> PathEvaluator:
         return PathEvaluator(self._reader, configs[0], config)
 
 
-def _listing(file: Path, configs: list[UnitConfig], source: str) -> UnseenModule:
+def _listing(file: Path, configs: list[Document], source: str) -> UnseenModule:
     shown, line = without_credentials(source), 1
     with suppress(ParseError):
-        for block in configs[0].blocks("terraform") if configs else ():
-            line = Site(configs[0].document, block).line
+        for block in blocks_of(configs[0], "terraform") if configs else ():
+            line = Site(configs[0], block).line
     return UnseenModule(file, line, UNIT, "(not shown)" if looks_secret(shown) else shown, "")
 
 

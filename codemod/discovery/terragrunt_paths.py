@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from codemod.discovery.tree import Tree
-from codemod.syntax import Block, Document, Expression, ParseError
+from codemod.syntax import Document, Expression, ParseError
 from codemod.terraform.config.data_files import DataFiles
 from codemod.terraform.config.paths import ANY_TEXT, as_file_name
 from codemod.terraform.eval.budget import Budget, EvaluationLimit
 from codemod.terraform.eval.expressions import Formulas
 from codemod.terraform.eval.files import path_text
-from codemod.terraform.eval.terragrunt_names import UnitRun, blocks_of
+from codemod.terraform.eval.terragrunt_names import UnitRun
 from codemod.terraform.eval.values import Value, unknown
 
 _ENDLESS = "a path refers to itself or takes too many steps"
@@ -23,31 +23,20 @@ class NotFollowed(Exception):
     """Its text ends the sentence "... is not followed, as"."""
 
 
-class UnitConfig:
-    """A Terragrunt file. Only the blocks that are asked for are parsed."""
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.path = document.path
-
-    def blocks(self, kind: str) -> list[Block]:
-        return blocks_of(self.document, kind)
-
-
 class ConfigReader:
     """Reads a file once, however many units include it."""
 
     def __init__(self, tree: Tree, top_of: Callable[[Path], Path | None]) -> None:
         self.tree = tree
         self._top_of = top_of
-        self._configs: dict[Path, UnitConfig] = {}
+        self._configs: dict[Path, Document] = {}
         self._runs: dict[Path, UnitRun] = {}
         self._formulas = Formulas()
         self._others: dict[Path, Document] = {}
         # By unit, the files that functions have asked for.
         self._asked: dict[Path, set[Path]] = {}
 
-    def run(self, unit: UnitConfig) -> UnitRun:
+    def run(self, unit: Document) -> UnitRun:
         if unit.path not in self._runs:
             folder, asked = unit.path.parent, self._asked.setdefault(unit.path, set())
 
@@ -61,41 +50,41 @@ class ConfigReader:
             )
         return self._runs[unit.path]
 
-    def files_read(self, configs: Sequence[UnitConfig]) -> set[Path]:
+    def files_read(self, configs: Sequence[Document]) -> set[Path]:
         """All that the locals and inputs of a unit and its includes read."""
         run = self.run(configs[0])
         for config in configs:
             with suppress(ParseError, EvaluationLimit, RecursionError):
-                names = run.names(config.document, configs[0].path)
+                names = run.names(config, configs[0].path)
                 for _ in Value([*names.locals.values(), names.inputs or Value(None)]).parts():
                     run.budget.spend(1)
         return self._asked[configs[0].path]
 
     def documents(self) -> list[Document]:
         others = (each for path, each in self._others.items() if path.suffix == ".hcl")
-        return [*(config.document for config in self._configs.values()), *others]
+        return [*self._configs.values(), *others]
 
-    def read(self, file: Path) -> UnitConfig:
+    def read(self, file: Path) -> Document:
         if file not in self._configs:
             if file.suffix == ".json":
                 raise NotFollowed(f"{file.name} is in JSON")
             if (data := self.tree.read(file)) is None:
                 raise NotFollowed(f"{file.name} {self.tree.unread[file]}")
-            self._configs[file] = UnitConfig(Document(file, data))
+            self._configs[file] = Document(file, data)
         return self._configs[file]
 
 
 class PathEvaluator:
     """Evaluates the text of `config` on behalf of `unit`."""
 
-    def __init__(self, reader: ConfigReader, unit: UnitConfig, config: UnitConfig) -> None:
+    def __init__(self, reader: ConfigReader, unit: Document, config: Document) -> None:
         self._tree = reader.tree
         self._folder = unit.path.parent
         self._config = config
-        self._names = reader.run(unit).names(config.document, unit.path)
+        self._names = reader.run(unit).names(config, unit.path)
 
     def code(self, expression: Expression) -> str:
-        return self._config.document.text[expression.start : expression.end]
+        return self._config.text[expression.start : expression.end]
 
     def find(self, path: str) -> Path | None:
         return self._tree.find_file(self._folder / path.replace("\\", "/"))

@@ -93,7 +93,7 @@ def open_module(tree: Tree, summary: ModuleSummary, files: Sequence[Path] | None
     """The whole of it, or some files. Its syntax errors are for whoever judges it."""
     files = summary.files if files is None else files
     documents = [Document(file, tree.read(file) or b"") for file in files]
-    return Module(summary.path, documents, lambda _path, _error: None)
+    return Module(summary.path, documents)
 
 
 class Constants:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.discovery import real_path
-from codemod.discovery.narrowing import files_of, modules_of, only
+from codemod.discovery.narrowing import files_of, only
 from codemod.discovery.tree import is_within
 from codemod.errors import UsageError
 from codemod.git import GitError, repository_of
@@ -67,7 +67,8 @@ class Changes:
             config
             for config in project.configs
             if config.selected
-            if self._sets_inputs(project, config) or (edited and edited & modules_of(project, [config.root]))
+            if self._sets_inputs(project, config)
+            or (edited and edited.intersection(project.called_from(config.root)))
         }
         in_scope = project.in_scope.intersection(_with_targets(project, files_of(project, touched)))
         return replace(only(project, touched.__contains__), in_scope=in_scope) if in_scope else None

@@ -196,3 +196,11 @@ class Site(Generic[_Node_co]):
 
     def __repr__(self) -> str:
         return f"<Site {type(self.node).__name__} at {self.path}:{self.line}:{self.column}>"
+
+
+def parses(document: Document) -> bool:
+    try:
+        document.check()
+    except ParseError:
+        return False
+    return True

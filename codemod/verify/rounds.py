@@ -84,7 +84,7 @@ class _Rounds:
             last = self._run(())
             self._note_pending(last)
             notes = (f"Stopped after {MOST_ROUNDS} rounds of fixes. Another run may find more.",)
-        return Verification(self._summed(last, notes), self._trials.checks(self._changes), self._rejected)
+        return Verification(self._summed(last, notes), self._trials.checks(self._changes))
 
     def _run(self, accept: Iterable[FindingKey] | Ask | None) -> Outcome:
         """On the text and the plans that the earlier rounds have left."""

@@ -47,7 +47,7 @@ def verify_upgrade(
                 message = f"Rolled back the upgrade: {done}."
                 errors = (*outcome.errors, ReportedError(message, move.roots[0]))
                 outcome = replace(outcome.without(move, message), errors=errors)
-    return Verification(outcome, tuple(trials.checks), {})
+    return Verification(outcome, tuple(trials.checks))
 
 
 class _Trials:

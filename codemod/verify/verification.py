@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from codemod.engine import FindingKey, Outcome
+from codemod.engine import Outcome
 
 
 class Mode(StrEnum):
@@ -52,5 +52,3 @@ class Verification:
     # Not yet written. Each fix that was rolled back is among its errors.
     outcome: Outcome
     checks: tuple[Check, ...]
-    # Why each fix was rolled back.
-    rejected: Mapping[FindingKey, str]

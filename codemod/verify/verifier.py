@@ -68,7 +68,7 @@ def verify(
         rejected = sift(keys, lambda chosen: trials.harm_of(outcome_of(frozenset(chosen)).changes))
         outcome = outcome_of(frozenset(keys).difference(rejected))
     errors = (*outcome.errors, *rollbacks(proposed, rejected))
-    return Verification(replace(outcome, errors=errors), trials.checks(outcome.changes), rejected)
+    return Verification(replace(outcome, errors=errors), trials.checks(outcome.changes))
 
 
 def rollbacks(proposed: Outcome, rejected: dict[FindingKey, str]) -> list[ReportedError]:

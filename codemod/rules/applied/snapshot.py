@@ -123,7 +123,7 @@ class Snapshot:
         for folder, name in self._now.project.sources:
             files = modules.get(folder, ())
             documents = [self._earlier.get(path) or self._now.document(path) for path in files]
-            module = Module(folder, list(filter(None, documents)), lambda *_: None)
+            module = Module(folder, list(filter(None, documents)))
             call = module.declaration("module", name)
             if site := call and call.expression("source"):
                 found[folder, name] = Constants(module, self._may_have_set).text(site)
@@ -204,7 +204,7 @@ class Snapshot:
             loaded = names.module_files([path.name for path in self._kept(kept)])
             self._modules[folder] = [folder / name for name in loaded]
             earlier = [self._earlier[path] for path in self._modules[folder] if path in self._earlier]
-            for call in Module(folder, earlier, lambda *_: None).declarations("module") if earlier else ():
+            for call in Module(folder, earlier).declarations("module") if earlier else ():
                 if is_local(source := source_of(call)) and "\0" not in source:
                     yield real_path(folder / source)
 

@@ -62,11 +62,7 @@ def _shows(block: Declaration, sign: _Sign) -> bool:
     # JSON may spell a name with escapes.
     if not (sign.is_lack or name in block.text or any(document.is_json for document, _ in block.spans)):
         return False
-    return any(_has(body, name) is not sign.is_lack for body in _bodies(block, parents))
-
-
-def _has(body: Layers, name: str) -> bool:
-    return body.attribute(name) is not None or bool(body.block_sites(name))
+    return any(body.has(name) is not sign.is_lack for body in _bodies(block, parents))
 
 
 def _bodies(block: Layers, path: list[str]) -> Iterator[Layers]:

@@ -70,6 +70,10 @@ class Layers:
     def block_types(self) -> list[str]:
         return list(dict.fromkeys(kind for site in self.sites for kind in site.node.body.blocks_by_kind()))
 
+    def has(self, name: str) -> bool:
+        """Whether the code names this argument or block, whatever its value."""
+        return self.attribute(name) is not None or bool(self.block_sites(name))
+
     def block_sites(self, wanted: str) -> list[Site[Block]]:
         """Static and dynamic blocks of a type. An override that has any replaces them all."""
         for site in reversed(self.sites):

@@ -83,7 +83,7 @@ class InstalledModule(Module):
     ) -> None:
         documents = _documents(code)
         complete = len(documents) == len(code.files)
-        super().__init__(_folder(code), documents, lambda *_: None, complete=complete)
+        super().__init__(_folder(code), documents, complete=complete)
         self.children = children
         self.release = release
         self.data = DataFiles(home)

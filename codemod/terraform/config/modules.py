@@ -54,7 +54,7 @@ class Module:
         self,
         folder: Path,
         documents: Sequence[Document],
-        report: Report,
+        report: Report = lambda _path, _error: None,
         *,
         complete: bool = True,
     ) -> None:

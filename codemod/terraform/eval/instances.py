@@ -91,10 +91,6 @@ class ResolvedBlock(Layers):
                 self._values[name] = Value(None, missing_key=MissingKey(self.site, name))
         return self._values[name]
 
-    def has(self, name: str) -> bool:
-        """Whether the code names this argument or block, whatever its value."""
-        return self.attribute(name) is not None or bool(self.block_sites(name))
-
     def chain(self, name: str, value: Value | None = None) -> tuple[Step, ...]:
         return (value or self[name]).chain(name, self.expression(name))
 

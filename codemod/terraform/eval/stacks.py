@@ -27,9 +27,7 @@ class Component:
         self._is_whole = len(documents) == len(config.stack)
         deploying = [each for each in documents if each.path.name.endswith(DEPLOYMENT_SUFFIX)]
         own = [each for each in documents if each not in deploying]
-        stack, deployments = (
-            Module(config.root, each, lambda _path, _error: None) for each in (own, deploying)
-        )
+        stack, deployments = Module(config.root, own), Module(config.root, deploying)
         deployment = deployments.declaration("deployment", config.deployment)
         given = _Names(root, deployments, None).inputs(deployment)
         self._inputs = _Names(root, stack, given).inputs(stack.declaration("component", config.component))

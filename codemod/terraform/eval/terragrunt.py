@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from codemod.syntax import Document, Expression, Object, ParseError, Site, Template
+from codemod.syntax import Document, Expression, Object, Site, Template
+from codemod.syntax.document import parses
 from codemod.syntax.templates import Interpolation
 from codemod.terraform.config.declarations import top_level_attribute
 from codemod.terraform.config.modules import ForeignDocument, Module, is_override
@@ -97,7 +98,7 @@ class Unit:
             whole = values["contents"].string
             text = self._known_parts(settings["contents"]) if whole is None else whole
             document = ForeignDocument(root.module.folder / name, text.encode("utf-8", "replace"))
-            is_known = whole is not None and off.known and if_exists.known and _parses(document)
+            is_known = bool(whole) and off.known and if_exists.known and parses(document)
             files[name] = Generated(document, is_known)
         return files
 
@@ -117,7 +118,7 @@ class Unit:
     def generated_code(self) -> Module:
         """What the generated files declare, as far as they are known."""
         files = (each for name, each in self.generated.items() if _is_code(name) and each.is_known)
-        return Module(self._root.module.folder, [each.document for each in files], lambda _path, _error: None)
+        return Module(self._root.module.folder, [each.document for each in files])
 
     def _names(self, document: Document) -> UnitNames:
         return self._run.names(document, self._root.config.terragrunt[0])
@@ -150,7 +151,7 @@ def with_generated_files(root: Scope) -> Module:
         return root.module
     files = {document.path.name: document for document in root.module.documents}
     for name, (document, _) in root.unit.generated.items():
-        if _is_code(name) and _parses(document):
+        if _is_code(name) and document.data and parses(document):
             files[name] = Document(document.path, document.data)
     documents = sorted(files.values(), key=lambda document: is_override(document.path))
     return Module(root.module.folder, documents, root.workspace.errors.__setitem__)
@@ -168,11 +169,3 @@ def _generate_blocks(document: Document) -> Iterator[tuple[str, _Settings]]:
     for field in site.node.value.items if site and isinstance(site.node.value, Object) else ():
         if field.name and isinstance(field.value, Object):
             yield field.name, {i.name: Site(document, i.value) for i in field.value.items if i.name}
-
-
-def _parses(document: Document) -> bool:
-    try:
-        document.check()
-    except ParseError:
-        return False
-    return bool(document.data)

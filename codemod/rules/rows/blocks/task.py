@@ -87,7 +87,7 @@ class WrittenBlock:
         first, _, rest = name.partition(".")
         if rest:
             return any(each.has(rest) for each in self.nested(first))
-        return bool(self.layers.attribute(name) or self.layers.block_sites(name))
+        return self.layers.has(name)
 
     @property
     def instances(self) -> Sequence[Instance]:
@@ -149,11 +149,7 @@ class BlockTask:
         if not names:
             return self.written(names)[:1]
         tops = self.block.block_sites(names[0])
-        return [
-            each
-            for each in self.written(names)
-            if any(top.path == each.site.path and _holds(top.node, each.site.node) for top in tops)
-        ]
+        return [each for each in self.written(names) if any(top.holds(each.site) for top in tops)]
 
     def uses(self, names: Names) -> References | None:
         """None if no file has the name, or if a block that shares a reference has answered for this one."""
@@ -168,10 +164,6 @@ class BlockTask:
     def holders(self, references: References, names: Names) -> list[WrittenBlock]:
         """The blocks at a path, in all the declarations that must change together."""
         return [each for block in references.blocks for each in written_blocks(self.context, block, names)]
-
-
-def _holds(outer: Node, inner: Node) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end
 
 
 class BlockAction(ABC):
@@ -237,10 +229,10 @@ class InPlaceAction(MemberAction):
 
 def enclosing(site: Site[Node]) -> list[Node]:
     """The nodes around one, innermost first."""
-    document, found = site.document, []
-    entry = next(each for each in document.outline if each.start <= site.node.start < each.end)
+    document, start, end, found = site.document, site.node.start, site.node.end, []
+    entry = next(each for each in document.outline if each.start <= start < each.end)
     node: Node | None = document.item(entry)
     while node is not None and site.at(node) != site:
         found.append(node)
-        node = next((child for child in node.children if _holds(child, site.node)), None)
+        node = next((child for child in node.children if child.start <= start and end <= child.end), None)
     return found[::-1]
