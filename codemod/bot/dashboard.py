@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemod.bot.evidence import ChangeLine
-from codemod.bot.forges import Forge, Repository
+from codemod.bot.forges import Forge, ForgeRepository
 from codemod.bot.forges.issues import TRACKERS, Issue
 from codemod.bot.layout import ListLayout, admission, fitted, rule_heading
 from codemod.bot.marker import VERSION, IssueMarker, digest, read_issue_marker
@@ -26,7 +26,9 @@ _RESERVE = 2_000
 
 
 class Dashboard:
-    def __init__(self, forge: Forge, repository: Repository, base: str, scan: Scan, *, dry_run: bool) -> None:
+    def __init__(
+        self, forge: Forge, repository: ForgeRepository, base: str, scan: Scan, *, dry_run: bool
+    ) -> None:
         is_default = repository.default_branch in (None, base)
         self._title = TITLE if is_default else f"{TITLE} on {re.sub(r'[^A-Za-z0-9./_-]', '_', base)[:100]}"
         self._tracker = TRACKERS[forge.server.kind](forge, repository, self._title)

@@ -12,7 +12,7 @@ from codemod.engine.privacy.quoting import Quoting
 from codemod.engine.runner import find_code
 from codemod.plan import looks_secret
 from codemod.syntax import Document
-from codemod.terraform.config.data_files import DataFiles, Unread
+from codemod.terraform.config.data_files import DataFiles, UnreadFile
 
 HIDDEN = "(not shown)"
 _LONGEST_VALUE = 160
@@ -44,7 +44,7 @@ class Discretion:
         for project in found.projects:
             data = DataFiles(self._tree)
             for path in project.data_files:
-                with suppress(Unread):
+                with suppress(UnreadFile):
                     data.read(path, Document.read)
             quoting = Quoting(Confidential(project, Document.read, data.seen))
             for folder in {path.parent for path in (*project.files(), *project.data_files)}:

@@ -12,7 +12,7 @@ from functools import partial
 from codemod.bot.body import GONE, closing_body, is_waiting, render_body, waiting_body
 from codemod.bot.clone import Branch, Clone
 from codemod.bot.errors import BotError
-from codemod.bot.forges import Forge, NewRequest, Repository, Request, RequestState
+from codemod.bot.forges import Forge, ForgeRepository, NewRequest, Request, RequestState
 from codemod.bot.marker import VERSION, Marker, branch_name, digest, read_marker
 from codemod.bot.policy import Policy
 from codemod.bot.proposal import Proposal, ProposalKind, Scan, Unproposed, place_digest
@@ -32,7 +32,7 @@ _FIRST_TITLES = re.compile(r"Fix Terraform drift(?:(?::| in) [\w./-]+)?")
 
 class Lifecycle:
     def __init__(
-        self, forge: Forge, repository: Repository, clone: Clone, scan: Scan, policy: Policy
+        self, forge: Forge, repository: ForgeRepository, clone: Clone, scan: Scan, policy: Policy
     ) -> None:
         self._forge = forge
         self._repository = repository

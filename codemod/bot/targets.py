@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from codemod.bot.errors import BotError, explain
-from codemod.bot.forges import Forge, Repository
+from codemod.bot.forges import Forge, ForgeRepository
 from codemod.bot.git_client import Git, GitCommandError
 from codemod.bot.marker import digest
 from codemod.bot.policy import FleetSelection
@@ -22,7 +22,7 @@ class Target:
     name: str
     forge: Forge
     # What the operator named, or an item of an organisation's list.
-    source: Remote | Repository
+    source: Remote | ForgeRepository
     checkout: Path | None = None
 
 
@@ -92,7 +92,7 @@ def _without_git(path: tuple[str, ...]) -> Iterator[str]:
     return (part for part in path if part != "_git")
 
 
-def _members(forge: Forge, organisation: str, filters: tuple[str, ...]) -> Iterator[Repository]:
+def _members(forge: Forge, organisation: str, filters: tuple[str, ...]) -> Iterator[ForgeRepository]:
     wanted = [pattern for pattern in filters if not pattern.startswith("!")] or ["*"]
     unwanted = [pattern[1:] for pattern in filters if pattern.startswith("!")]
     for repository in sorted(forge.repositories(organisation), key=lambda repository: repository.name):
@@ -101,7 +101,7 @@ def _members(forge: Forge, organisation: str, filters: tuple[str, ...]) -> Itera
             yield repository
 
 
-def _is_named(repository: Repository, patterns: list[str]) -> bool:
+def _is_named(repository: ForgeRepository, patterns: list[str]) -> bool:
     full_name = repository.name.lower()
     names = (full_name, full_name.rpartition("/")[2])
     return any(fnmatchcase(name, pattern.lower()) for name in names for pattern in patterns)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from codemod.discovery.manifests import Manifest, Unread, folder_within
+from codemod.discovery.manifests import Manifest, UnreadModule, folder_within
 from codemod.discovery.probes import Keywords
 from codemod.discovery.tree import is_within
 from codemod.syntax import Document, ParseError
@@ -29,7 +29,7 @@ class Package(NamedTuple):
     release: str
 
 
-# Gives the package of a source and a version constraint. Raises Unread.
+# Gives the package of a source and a version constraint. Raises UnreadModule.
 Download = Callable[[Source, str], Package]
 
 
@@ -53,16 +53,16 @@ class CopyPlace(NamedTuple):
 
 
 def pin_of(call: Declaration, source: str = "") -> Pin:
-    """`source` is what a computed one has been worked out to be. Raises Unread."""
+    """`source` is what a computed one has been worked out to be. Raises UnreadModule."""
     source = call.constant("source") or source
     version = call.constant("version")
     if not source or (version is None and call.attribute("version")):
-        raise Unread(f"its {'version' if source else 'source'} is computed")
+        raise UnreadModule(f"its {'version' if source else 'source'} is computed")
     return Pin(call.name, source, version or "")
 
 
 class CopyReader:
-    """All of its methods raise Unread."""
+    """All of its methods raise UnreadModule."""
 
     def __init__(self, keywords: Keywords, models: Sequence[Model], download: Download | None) -> None:
         self._keywords = keywords
@@ -77,7 +77,7 @@ class CopyReader:
 
     def installed(self, manifest: Manifest | None, key: str, pin: Pin) -> CopyPlace:
         if manifest is None:
-            raise Unread("it is not installed")
+            raise UnreadModule("it is not installed")
         folder, release = manifest.locate(key, pin.source, pin.version)
         return CopyPlace(
             folder, manifest.top, release or exact_release(Source.parse(pin.source).ref), manifest, key
@@ -97,7 +97,7 @@ class CopyReader:
             place = place._replace(manifest=None, key="")
         if place not in self._found:
             if place.folder in self._entered or len(self._entered) >= MAX_MODULE_DEPTH:
-                raise Unread("it calls itself")
+                raise UnreadModule("it calls itself")
             self._entered.append(place.folder)
             try:
                 self._found[place] = self._read(place)
@@ -112,7 +112,7 @@ class CopyReader:
         for call in calls:
             try:
                 child = self.read(self._callee(place, pin_of(call)))
-            except Unread as reason:
+            except UnreadModule as reason:
                 gaps += [] if has_model(self._models, call) else [f"{call.address}: {reason}"]
             else:
                 children[call.name] = child.copy
@@ -130,7 +130,7 @@ class CopyReader:
             return place._replace(folder=folder, key=key, left_out=frozenset())
         try:
             return self.installed(place.manifest, key, pin)
-        except Unread:
+        except UnreadModule:
             if self._download is None:
                 raise
         return self.fetched(pin)
@@ -143,11 +143,11 @@ class CopyReader:
                 files = tuple(place.folder / name for name in module_files(entries.keys() - place.left_out))
                 for file in files:
                     if entries[file.name].is_symlink() and not is_within(real_path(file), place.top):
-                        raise Unread(f"its {file.name} links to a file outside the installed modules")
+                        raise UnreadModule(f"its {file.name} links to a file outside the installed modules")
                 hashes = [(file.name, _hash(Document.read(file).data)) for file in files]
             except (OSError, ParseError) as error:
                 cause = error.message if isinstance(error, ParseError) else error.strerror
-                raise Unread(f"a file of its copy cannot be read: {cause}") from None
+                raise UnreadModule(f"a file of its copy cannot be read: {cause}") from None
             self._codes[place.folder] = FolderCode(_digest(hashes), files)
         return self._codes[place.folder]
 
@@ -158,7 +158,9 @@ class CopyReader:
                 try:
                     document.check()
                 except ParseError as error:
-                    raise Unread(f"line {error.line} of its {document.path.name} does not parse") from None
+                    raise UnreadModule(
+                        f"line {error.line} of its {document.path.name} does not parse"
+                    ) from None
             if any(re.search(_READS_A_FILE, each.data) for each in module.documents):
                 self._reading.add(code)
             words = (word for each in module.documents for word in self._keywords.found_in(each.data))

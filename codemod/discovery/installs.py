@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Protocol
 
 from codemod.discovery.copies import CopyPlace, CopyReader, Found, Package, pin_of
-from codemod.discovery.manifests import Manifest, Unread, find_manifest, folder_within
-from codemod.discovery.module_calls import Call, ModuleCalls
+from codemod.discovery.manifests import Manifest, UnreadModule, find_manifest, folder_within
+from codemod.discovery.module_calls import ListedCall, ModuleCalls
 from codemod.discovery.module_graph import ModuleGraph, reach
 from codemod.discovery.probes import Keywords
 from codemod.discovery.terragrunt import Units
@@ -34,7 +34,7 @@ class Downloader(Protocol):
     has_failed: bool
 
     def package(self, source: Source, version: str) -> Package:
-        """Raises Unread."""
+        """Raises UnreadModule."""
 
     def progress(self) -> AbstractContextManager[Callable[[int, int], None] | None]: ...
 
@@ -44,7 +44,7 @@ class _Remote:
     """A call of a module that is not local, and what has been found for it."""
 
     folder: Path
-    call: Call
+    call: ListedCall
     copies: dict[tuple[Path, str], Found] = field(default_factory=dict)
     fetched: Found | None = None
     # Why a root has no copy, by the folder in which its `init` runs.
@@ -135,7 +135,7 @@ class Installations:
             return None
         try:
             return Manifest.read(*found)
-        except Unread as reason:
+        except UnreadModule as reason:
             self.notes.append(Problem(found[1], f"{reason}, so the installed modules are not read"))
             return None
 
@@ -147,7 +147,7 @@ class Installations:
                 try:
                     place = self._place(remote, manifest, key)
                     remote.copies[home, key] = self._reader.read(place)
-                except Unread as reason:
+                except UnreadModule as reason:
                     remote.lacking.setdefault(home, str(reason))
             elif callee := self._local(folder, call):
                 if manifest and key in manifest.records:
@@ -155,16 +155,16 @@ class Installations:
                 else:
                     yield callee
 
-    def _local(self, folder: Path, call: Call) -> Path | None:
+    def _local(self, folder: Path, call: ListedCall) -> Path | None:
         target = self._tree.follow(folder, as_file_name(call.source))
         return target.path if target and target.path in self._graph.modules else None
 
     def _place(self, remote: _Remote, manifest: Manifest | None, key: str) -> CopyPlace:
-        """Raises Unread."""
+        """Raises UnreadModule."""
         inside = installed_path(remote.call.source)
         if inside is None:
             if manifest is None:
-                raise Unread(_NOT_INSTALLED)
+                raise UnreadModule(_NOT_INSTALLED)
             return self._reader.installed(manifest, key, self._pins(remote)[0])
         # The source is a path into the copy that another call has installed.
         _, *installing = self._pins(remote)
@@ -173,11 +173,11 @@ class Installations:
         start = manifest.start if manifest and "." not in key else remote.folder
         top = real_path(start / as_file_name(inside.top))
         if not self._tree.admits(top) or not os.path.isdir(top):  # noqa: PTH112
-            raise Unread(_NOT_INSTALLED)
+            raise UnreadModule(_NOT_INSTALLED)
         return CopyPlace(folder_within(top, start, remote.call.source), top, "", manifest, key)
 
     def _pins(self, remote: _Remote) -> tuple[Pin, ...]:
-        """Its own, then that of the call whose copy it points into. Raises Unread."""
+        """Its own, then that of the call whose copy it points into. Raises UnreadModule."""
         calls, inside = self._calls(remote.folder), installed_path(remote.call.source)
         names = [remote.call.name]
         if inside and inside.is_own and inside.key in calls.by_name:
@@ -185,7 +185,7 @@ class Installations:
         pins = []
         for name in names:
             if (declaration := calls.declaration(name)) is None:
-                raise Unread("a file of the calling module does not parse")
+                raise UnreadModule("a file of the calling module does not parse")
             pins.append(pin_of(declaration, calls.by_name[name].source))
         return tuple(pins)
 
@@ -195,7 +195,7 @@ class Installations:
             try:
                 if remote.lacking and not is_local((pin := self._pins(remote)[-1]).source):
                     wanted[Source.parse(pin.source).package, pin.version].append((remote, pin))
-            except Unread as reason:
+            except UnreadModule as reason:
                 remote.failure = str(reason)
         with downloader.progress() as progress:
             for done, remotes in enumerate(wanted.values()):
@@ -207,7 +207,7 @@ class Installations:
                         remote.fetched = self._reader.read(
                             self._reader.fetched(pin, inside.folder if inside else None)
                         )
-                    except Unread as reason:
+                    except UnreadModule as reason:
                         remote.failure = str(reason)
                         if self._has_model(remote):
                             call = remote.call
@@ -228,7 +228,7 @@ class Installations:
                 keywords.update(*(each.keywords for each in found))
         return replace(project, installed=installed, keywords=frozenset(keywords)) if installed else project
 
-    def _unseen(self, folder: Path, call: Call, project: Project) -> UnseenModule | None:
+    def _unseen(self, folder: Path, call: ListedCall, project: Project) -> UnseenModule | None:
         remote = self._remotes.get(folder, {}).get(call.name)
         if remote:
             reason = self._why_unseen(remote)
@@ -253,7 +253,7 @@ class Installations:
         return declaration is not None and has_model(named, declaration)
 
 
-def _listed(call: Call, project: Project, reason: str, *, is_remote: bool = False) -> UnseenModule:
+def _listed(call: ListedCall, project: Project, reason: str, *, is_remote: bool = False) -> UnseenModule:
     source = without_credentials(call.source)
     path, shown = project.links.get(call.path, call.path), "(not shown)" if looks_secret(source) else source
     return UnseenModule(path, call.line, f"module.{call.name}", shown, reason, is_remote)

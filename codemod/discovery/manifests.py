@@ -14,7 +14,7 @@ from codemod.terraform.config.project import RootConfig
 from codemod.terraform.config.sources import Source, meets, without_credentials
 
 
-class Unread(Exception):
+class UnreadModule(Exception):
     """Its text says why a call is not read."""
 
 
@@ -35,46 +35,48 @@ class Manifest:
 
     @staticmethod
     def read(start: Path, file: Path) -> "Manifest":
-        """Raises Unread."""
+        """Raises UnreadModule."""
         try:
             entries = json.loads(Document.read(file).data)["Modules"] or ()
             rows = {each["Key"]: (each["Source"], each.get("Version", ""), each["Dir"]) for each in entries}
         except OSError as error:
-            raise Unread(f"cannot be read: {error.strerror}") from None
+            raise UnreadModule(f"cannot be read: {error.strerror}") from None
         except ParseError as error:
-            raise Unread(f"cannot be read: {error.message}") from None
+            raise UnreadModule(f"cannot be read: {error.message}") from None
         except json.JSONDecodeError as error:
-            raise Unread(f"is not valid JSON at line {error.lineno}") from None
+            raise UnreadModule(f"is not valid JSON at line {error.lineno}") from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise Unread("is not a list of modules") from None
+            raise UnreadModule("is not a list of modules") from None
         if not all(isinstance(text, str) for key, row in rows.items() for text in (key, *row)):
-            raise Unread("is not a list of modules")
+            raise UnreadModule("is not a list of modules")
         return Manifest(start, real_path(file.parent), {key: Record(*row) for key, row in rows.items()})
 
     def locate(self, key: str, source: str, version: str) -> tuple[Path, str]:
-        """The folder and the release of a call's copy. Raises Unread if there is none, or it is stale."""
+        """The folder and the release of a call's copy. Raises UnreadModule if it is missing or stale."""
         record = self.records.get(key)
         if record is None:
-            raise Unread("it is not installed")
+            raise UnreadModule("it is not installed")
         if Source.parse(record.source) != Source.parse(source):
-            raise Unread(f"the installed copy is of another source, {without_credentials(record.source)}")
+            raise UnreadModule(
+                f"the installed copy is of another source, {without_credentials(record.source)}"
+            )
         if not meets(record.release, version):
-            raise Unread(
+            raise UnreadModule(
                 f"the installed copy is of another version, {record.release or 'which is not known'}"
             )
         return folder_within(self.top, self.start, record.folder), record.release
 
 
 def folder_within(top: Path, start: Path, path: str) -> Path:
-    """Raises Unread unless the path leads to a folder under `top`."""
+    """Raises UnreadModule unless the path leads to a folder under `top`."""
     try:
         folder = real_path(source_path(start, as_file_name(path)))
     except ValueError:
-        raise Unread("the folder of its copy is missing") from None
+        raise UnreadModule("the folder of its copy is missing") from None
     if not is_within(folder, top):
-        raise Unread("its copy is said to lie outside the folder of installed modules")
+        raise UnreadModule("its copy is said to lie outside the folder of installed modules")
     if not os.path.isdir(folder):  # noqa: PTH112
-        raise Unread("the folder of its copy is missing")
+        raise UnreadModule("the folder of its copy is missing")
     return folder
 
 

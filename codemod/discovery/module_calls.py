@@ -17,7 +17,7 @@ _HEADER = rb'\n[ \t]*+module\b[ \t]*+["\w]'
 _USUAL = rb'\nmodule "([\w-]+)" \{\r?\n(?:[^{}\n]*+\n)*?[ \t]+source *= "([^"\\$%\n]*)"[ \t\r]*(?=[#\n]|//)'
 
 
-class Call(NamedTuple):
+class ListedCall(NamedTuple):
     name: str
     # Empty if it is computed, and the files do not decide it.
     source: str
@@ -42,18 +42,18 @@ class ModuleCalls:
         documents = [Document(file, data) for file, data in self._texts.items()]
         return Module(self._summary.path, documents)
 
-    def _parsed_calls(self) -> Iterator[Call]:
+    def _parsed_calls(self) -> Iterator[ListedCall]:
         for call in self._module.declarations("module"):
             source = call.constant("source") or self._summary.sources.get(call.name, "")
-            yield Call(call.name, source, call.site.path, call.site.line)
+            yield ListedCall(call.name, source, call.site.path, call.site.line)
 
 
-def _usual_calls(file: Path, data: bytes) -> list[Call] | None:
+def _usual_calls(file: Path, data: bytes) -> list[ListedCall] | None:
     if file.suffix == ".json" or is_override(file) or not probes.is_plain(data):
         return None
     data = b"\n" + data.removeprefix(b"\xef\xbb\xbf")
     calls, line, position = [], 1, 0
     for found in re.finditer(_USUAL, data):
         line, position = line + data.count(b"\n", position, found.start()), found.start()
-        calls.append(Call(found[1].decode(), found[2].decode("utf-8", "surrogateescape"), file, line))
+        calls.append(ListedCall(found[1].decode(), found[2].decode("utf-8", "surrogateescape"), file, line))
     return calls if len(calls) == len(re.findall(_HEADER, data)) else None

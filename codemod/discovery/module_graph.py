@@ -148,7 +148,7 @@ class ModuleGraph:
 
     def _take_marks(self, module: ModuleSummary, texts: list[bytes]) -> None:
         found: list[str] = []
-        calls: list[probes.Call] = []
+        calls: list[probes.NamedSource] = []
         for file, data in zip(module.files, texts, strict=True):
             words = self._keywords.found_in(data)
             found += words
@@ -177,7 +177,9 @@ class ModuleGraph:
             self._unlinked.append((module, sources))
 
 
-def _overridden(calls: list[probes.Call], replacing: list[probes.Call]) -> list[probes.Call]:
+def _overridden(
+    calls: list[probes.NamedSource], replacing: list[probes.NamedSource]
+) -> list[probes.NamedSource]:
     replaced = {name for name, _ in replacing if name}
     return [call for call in calls if call[0] not in replaced] + replacing
 

@@ -15,7 +15,7 @@ from codemod.syntax.decoding import decode, encoding_name
 from codemod.terraform.config.references import FILE_FUNCTIONS
 
 # The name of a `module` block, and its source.
-Call = tuple[str, str]
+NamedSource = tuple[str, str]
 
 _LOCAL_SOURCE = re.compile(rb'source(?:"?\s*[=:]\s*"\.|\s*(?:/\*|=\s*[(</]))')
 # A value that is no plain string. `var.x` and the like in an argument of another block cost only a parse.
@@ -77,7 +77,7 @@ def is_plain(data: bytes) -> bool:
     return not (ord("<") in data and b"<<" in data) and not (ord("*") in data and b"/*" in data)
 
 
-def local_calls(path: Path, data: bytes) -> list[Call]:
+def local_calls(path: Path, data: bytes) -> list[NamedSource]:
     """At least every call of a local module."""
     if not (mentions := len(_LOCAL_SOURCE.findall(data))):
         return []
@@ -98,7 +98,7 @@ def may_read_a_file(data: bytes) -> bool:
     return _FILE_CALL.search(data) is not None
 
 
-def module_sources(document: Document) -> list[Call]:
+def module_sources(document: Document) -> list[NamedSource]:
     """Every call, local or not. A call in a broken file has no name."""
     try:
         # The outline of a broken file may hide a call.

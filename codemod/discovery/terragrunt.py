@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemod.discovery.copies import Found
-from codemod.discovery.manifests import Unread
+from codemod.discovery.manifests import UnreadModule
 from codemod.discovery.module_graph import ModuleGraph, ModuleSummary
 from codemod.discovery.output_reads import Read, probable_reads, reads
 from codemod.discovery.terragrunt_paths import ConfigReader, NotFollowed, PathEvaluator
@@ -87,11 +87,11 @@ class Units:
         return [unit for unit, config in found if any(map(is_wanted, config.input_files))]
 
     def take_in(self, unit: RemoteUnit, read: Callable[[RemoteUnit], tuple[UnitSource, Found]]) -> None:
-        """Follows a unit into its remote module, unless `read` raises Unread."""
+        """Follows a unit into its remote module, unless `read` raises UnreadModule."""
         file = unit.listing.path
         try:
             source, found = read(unit)
-        except Unread as reason:
+        except UnreadModule as reason:
             self.calls[file] = unit.listing._replace(reason=str(reason))
             return
         self._graph.add_empty(unit.folder).keywords = found.keywords

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
-from codemod.discovery.manifests import Unread
+from codemod.discovery.manifests import UnreadModule
 from codemod.discovery.tree import SOURCE_VERSION_FILE
 from codemod.syntax import Document, ParseError
 from codemod.terraform.config.paths import as_file_name, real_path
@@ -23,7 +23,7 @@ _DEFAULT = ".terragrunt-cache"
 
 
 def find_copy(unit: Path, source: str, download_dir: str, admits: Callable[[Path], bool]) -> Path:
-    """The folder of the whole package. `download_dir` is the unit's own setting. Raises Unread."""
+    """The folder of the whole package. `download_dir` is the unit's own setting. Raises UnreadModule."""
     address, _, query = source.partition("?")
     names = [_hash(spelling) for spelling in _spellings(address)]
     version = _hash(urlencode(sorted(parse_qsl(query, keep_blank_values=True), key=lambda pair: pair[0])))
@@ -35,7 +35,7 @@ def find_copy(unit: Path, source: str, download_dir: str, admits: Callable[[Path
                 if Document.read(copy / SOURCE_VERSION_FILE).data.strip() == version.encode():
                     return copy
                 reason = "the copy in Terragrunt's cache is of another version"
-    raise Unread(reason)
+    raise UnreadModule(reason)
 
 
 def _homes(unit: Path, download_dir: str) -> Iterator[Path]:

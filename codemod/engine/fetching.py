@@ -19,7 +19,7 @@ import platformdirs
 from filelock import FileLock
 
 from codemod.discovery.copies import Package
-from codemod.discovery.manifests import Record, Unread, folder_within
+from codemod.discovery.manifests import Record, UnreadModule, folder_within
 from codemod.engine.settings import Fetching
 from codemod.errors import UsageError
 from codemod.plan.credentials import looks_secret
@@ -84,17 +84,17 @@ class Fetcher:
         return self._progress()
 
     def package(self, source: Source, version: str) -> Package:
-        """Raises Unread."""
+        """Raises UnreadModule."""
         entry = self._entry(source, version)
         if entry.name not in self._failures:
             try:
                 return _opened(entry) or self._download(source, version, entry)
-            except Unread as reason:
+            except UnreadModule as reason:
                 self._failures[entry.name] = str(reason)
             except OSError as error:
                 self._failures[entry.name] = error.strerror or "the cache cannot be written"
         self.has_failed = True
-        raise Unread(f"it could not be fetched: {self._failures[entry.name]}")
+        raise UnreadModule(f"it could not be fetched: {self._failures[entry.name]}")
 
     def _entry(self, source: Source, version: str) -> Path:
         """What a branch or a range of versions gives may change, so it is kept for the day."""
@@ -118,7 +118,7 @@ class Fetcher:
                     shutil.rmtree(work, ignore_errors=True)
         if package := _opened(entry):
             return package
-        raise Unread("its copy in the cache cannot be read")
+        raise UnreadModule("its copy in the cache cannot be read")
 
     def _get(self, source: Source, version: str, work: Path) -> dict[str, Record]:
         """`get` reads no state, and neither installs nor runs a provider."""
@@ -129,10 +129,10 @@ class Fetcher:
         try:
             done = run_command(command, work, environment | _UNATTENDED, TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired:
-            raise Unread(f"it took more than {TIMEOUT_SECONDS} seconds") from None
+            raise UnreadModule(f"it took more than {TIMEOUT_SECONDS} seconds") from None
         downloads = _downloads(done.stdout.decode("utf-8", "replace"))
         if _CALL not in downloads:
-            raise Unread(_cause(done.stderr.decode("utf-8", "replace"), source))
+            raise UnreadModule(_cause(done.stderr.decode("utf-8", "replace"), source))
         return downloads
 
     def _keep(self, downloads: Mapping[str, Record], work: Path, entry: Path) -> None:
@@ -142,7 +142,7 @@ class Fetcher:
             # A registry may point into its download, and that cannot be told from the call's own folder.
             if key != _CALL and (not record.release or record.folder == whole):
                 other = self._entry(Source.parse(record.source), record.release)
-                with suppress(Unread, OSError):
+                with suppress(UnreadModule, OSError):
                     _publish(work, key, record._replace(folder=whole), other)
         _publish(work, _CALL, downloads[_CALL], entry)
 
@@ -177,7 +177,7 @@ def _publish(work: Path, key: str, record: Record, entry: Path) -> None:
 
 
 def _opened(entry: Path) -> Package | None:
-    with suppress(OSError, ValueError, LookupError, TypeError, Unread):
+    with suppress(OSError, ValueError, LookupError, TypeError, UnreadModule):
         about, code = json.loads((entry / "entry.json").read_bytes()), entry / "code"
         return Package(code, folder_within(code, code, about["start"]), about["release"])
     return None

@@ -18,7 +18,7 @@ _SETTING = r"""(?m)^[ \t]*#.*|\bTF_VAR_([\w-]*\w)|(?<![\w-])--?var["',=\s\\]+([\
 _WORKSPACE_KEY = r'"tfe_variable"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bkey\s*=\s*"(?:TF_VAR_)?([\w-]+)"'
 
 # For each root configuration: its variables that are set so, each with what sets it.
-Overrides = Mapping[RootConfig, Mapping[str, str]]
+SetOutside = Mapping[RootConfig, Mapping[str, str]]
 
 
 class _Setting(NamedTuple):
@@ -27,7 +27,7 @@ class _Setting(NamedTuple):
     outranks_files: bool
 
 
-def overrides(repository: Repository, workspace: Workspace) -> Overrides:
+def overrides(repository: Repository, workspace: Workspace) -> SetOutside:
     settings = repository.once(_settings)
     found: dict[RootConfig, dict[str, str]] = defaultdict(dict)
     for config in workspace.project.configs if settings else ():
@@ -41,7 +41,7 @@ def overrides(repository: Repository, workspace: Workspace) -> Overrides:
     return found
 
 
-def without_values(project: Project, found: Overrides) -> Project:
+def without_values(project: Project, found: SetOutside) -> Project:
     configs = (replace(each, set_outside=frozenset(found.get(each, ()))) for each in project.configs)
     return replace(project, configs=tuple(configs))
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from codemod.discovery.manifests import Unread
+from codemod.discovery.manifests import UnreadModule
 from codemod.engine.fetching import Fetcher
 from codemod.testing import run_tfmend
 from codemod.testing.commands import commit_all
@@ -284,7 +284,7 @@ def test_a_source_without_a_host_is_one_of_terragrunts_default_registry(root, mo
 
     def package(self, source, version):
         asked.append((source.address, version))
-        raise Unread("it is not asked")
+        raise UnreadModule("it is not asked")
 
     monkeypatch.setattr(Fetcher, "__init__", lambda self, options: vars(self).update(has_failed=False))
     monkeypatch.setattr(Fetcher, "progress", lambda self: nullcontext())

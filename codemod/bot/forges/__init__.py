@@ -2,7 +2,7 @@
 
 from codemod.bot.client import Clock
 from codemod.bot.forges.azure import AzureDevOps
-from codemod.bot.forges.base import Forge, NewRequest, Repository, Request, RequestState
+from codemod.bot.forges.base import Forge, ForgeRepository, NewRequest, Request, RequestState
 from codemod.bot.forges.gitea import Gitea
 from codemod.bot.forges.github import GitHub
 from codemod.bot.forges.gitlab import GitLab

@@ -9,7 +9,16 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import BotError, ForgeError
-from codemod.bot.forges.base import Forge, Name, NewRequest, Opened, Repository, Request, RequestState, caveat
+from codemod.bot.forges.base import (
+    Forge,
+    ForgeRepository,
+    Name,
+    NewRequest,
+    Opened,
+    Request,
+    RequestState,
+    caveat,
+)
 from codemod.bot.remote import AZURE_HOST, Remote, reported_remote, url_path
 
 _HEADS = "refs/heads/"
@@ -30,7 +39,7 @@ class AzureDevOps(Forge):
             return f"Bearer {token}"
         return super().git_authorization()
 
-    def repositories(self, organisation: str) -> Iterator[Repository]:
+    def repositories(self, organisation: str) -> Iterator[ForgeRepository]:
         scope = organisation.split("/")
         if self.server.api.segments[-1:] == (scope[0],):
             del scope[0]
@@ -42,7 +51,7 @@ class AzureDevOps(Forge):
             further = [project] if project and project.lower() != "".join(scope[-1:]).lower() else []
             yield self._repository(item, (*scope, *further, item["name"]))
 
-    def _open(self, repository: Repository, new: NewRequest) -> Opened:
+    def _open(self, repository: ForgeRepository, new: NewRequest) -> Opened:
         """Work items can only be linked through this API while the request is made."""
         refusals = {
             number: caveat(f"work item {number} was not linked", partial(self._confine, repository, number))
@@ -58,7 +67,7 @@ class AzureDevOps(Forge):
             opened = self._labelled(repository, new, {}).but(f"no work item could be linked: {error}")
         return opened.but(*refusals.values())
 
-    def _labelled(self, repository: Repository, new: NewRequest, more: dict[str, Any]) -> Opened:
+    def _labelled(self, repository: ForgeRepository, new: NewRequest, more: dict[str, Any]) -> Opened:
         """A new label takes a permission of its own, and without that the whole request is refused."""
         labels = [{"name": name} for name in new.labels]
         try:
@@ -70,14 +79,14 @@ class AzureDevOps(Forge):
         add = partial(self.client.write, "POST", f"{self._requests_path(repository)}/{opened.number}/labels")
         return opened.but(*(caveat(f"it could not be labelled {x['name']}", partial(add, x)) for x in labels))
 
-    def _confine(self, repository: Repository, number: int) -> None:
+    def _confine(self, repository: ForgeRepository, number: int) -> None:
         path = f"{project_path(repository)}/_apis/wit/workitems/{number}"
         project = self.client.get(path, {"fields": "System.TeamProject"})["fields"]["System.TeamProject"]
         if project.lower() != repository.name.partition("/")[0].lower():
             raise ForgeError("a repository's own settings may only name work items of its project")
 
     def _involve(
-        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+        self, repository: ForgeRepository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
     ) -> Iterator[str]:
         """A request has no assignees here, so they become reviewers."""
         identities = cache(partial(self._identities, repository))
@@ -98,7 +107,7 @@ class AzureDevOps(Forge):
         for name in dict.fromkeys([*reviewers, *assignees]):
             yield caveat(f"{name} could not be asked to review", partial(add, name))
 
-    def _identities(self, repository: Repository) -> dict[str, set[str]]:
+    def _identities(self, repository: ForgeRepository) -> dict[str, set[str]]:
         """The project's teams and their members. The search for identities is on another host."""
         collection = project_path(repository).rpartition("/")[0]
         teams = collection + url_path("_apis", "projects", repository.name.partition("/")[0], "teams")
@@ -135,9 +144,9 @@ class AzureDevOps(Forge):
     def repository_path(self, name: Name) -> str:
         return url_path(*name[:-1], *_REPOSITORIES, name[-1])
 
-    def _repository(self, item: Any, name: Name) -> Repository:
+    def _repository(self, item: Any, name: Name) -> ForgeRepository:
         project, api = name[:-1], self.server.api
-        return Repository(
+        return ForgeRepository(
             name="/".join((_project_of(item) or "".join(project[-1:]), name[-1])),
             id=item["id"],
             api_path=self.repository_path((*project, item["id"])),
@@ -148,10 +157,10 @@ class AzureDevOps(Forge):
             fork=bool(item.get("isFork")),
         )
 
-    def _requests_path(self, repository: Repository) -> str:
+    def _requests_path(self, repository: ForgeRepository) -> str:
         return f"{repository.api_path}/pullrequests"
 
-    def _search(self, repository: Repository, criteria: Params) -> Iterator[Any]:
+    def _search(self, repository: ForgeRepository, criteria: Params) -> Iterator[Any]:
         return self._listed(self._requests_path(repository), criteria)
 
     def _listed(self, path: str, criteria: Params) -> Iterator[Any]:
@@ -160,19 +169,19 @@ class AzureDevOps(Forge):
 
         return self.client.counted_pages(fetch)
 
-    def _open_items(self, repository: Repository) -> Iterator[Any]:
+    def _open_items(self, repository: ForgeRepository) -> Iterator[Any]:
         return self._search(repository, {"searchCriteria.status": "active"})
 
-    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+    def _past_items(self, repository: ForgeRepository, branches: Collection[str]) -> Iterator[Any]:
         for branch in branches:
             criteria = {"searchCriteria.status": "all", "searchCriteria.sourceRefName": _HEADS + branch}
             yield from self._search(repository, criteria)
 
-    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+    def _identify(self, repository: ForgeRepository, item: Any) -> tuple[int, str | None]:
         number = item["pullRequestId"]
         return number, f"{repository.home.url}/pullrequest/{number}"
 
-    def _request(self, repository: Repository, item: Any) -> Request | None:
+    def _request(self, repository: ForgeRepository, item: Any) -> Request | None:
         if item.get("forkSource"):
             return None
         return Request(
@@ -185,7 +194,7 @@ class AzureDevOps(Forge):
             title=item.get("title") or "",
         )
 
-    def _whole(self, repository: Repository, request: Request) -> Request:
+    def _whole(self, repository: ForgeRepository, request: Request) -> Request:
         item = self.client.get(f"{self._requests_path(repository)}/{request.number}")
         return replace(request, body=item.get("description") or "")
 
@@ -199,7 +208,7 @@ class AzureDevOps(Forge):
         }
 
 
-def project_path(repository: Repository) -> str:
+def project_path(repository: ForgeRepository) -> str:
     """Relative to the API's URL."""
     return repository.api_path.rpartition("/_apis/")[0]
 

@@ -21,7 +21,7 @@ class RequestState(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Repository:
+class ForgeRepository:
     # With its owner, as the forge shows it.
     name: str
     # Empty if the forge gives none.
@@ -118,7 +118,7 @@ class Forge(ABC):
     def git_authorization(self) -> str:
         return "Basic " + basic_credentials(GIT_USERS[self.server.kind], self.server.token)
 
-    def repository(self, remote: Remote) -> Repository:
+    def repository(self, remote: Remote) -> ForgeRepository:
         failures = []
         for name in self.names(remote):
             try:
@@ -133,33 +133,39 @@ class Forge(ABC):
             advice += " A folder's path must end in the repository's owner and name."
         raise BotError(f"There is no such repository, or {cause}: {failures[0]}.{advice}")
 
-    def open_requests(self, repository: Repository) -> list[Request]:
+    def open_requests(self, repository: ForgeRepository) -> list[Request]:
         """The open requests on branches that are named like the bot's."""
         found = (self._request(repository, item) for item in self._open_items(repository))
         return [self._whole(repository, r) for r in found if r and r.branch.startswith(BRANCH_PREFIX)]
 
-    def past_requests(self, repository: Repository, branches: Collection[str]) -> list[Request]:
+    def past_requests(self, repository: ForgeRepository, branches: Collection[str]) -> list[Request]:
         """The closed and merged requests of these branches."""
         found = (self._request(repository, item) for item in self._past_items(repository, branches))
         past = (r for r in found if r and r.branch in branches and r.state is not RequestState.OPEN)
         return [self._whole(repository, request) for request in past]
 
-    def open(self, repository: Repository, new: NewRequest) -> Opened:
+    def open(self, repository: ForgeRepository, new: NewRequest) -> Opened:
         opened = self._open(repository, new)
         return opened.but(*self._involve(repository, opened.number, new.reviewers, new.assignees))
 
     def edit(
-        self, repository: Repository, request: Request, body: str, *, title: str = "", close: bool = False
+        self,
+        repository: ForgeRepository,
+        request: Request,
+        body: str,
+        *,
+        title: str = "",
+        close: bool = False,
     ) -> None:
         """Replace the body and, in the same call, retitle or close the request if asked."""
         changes = {self.body_field: body, **(self.closing if close else {})}
         changes |= {"title": title} if title else {}
         self.client.write(self.edit_method, f"{self._requests_path(repository)}/{request.number}", changes)
 
-    def _open(self, repository: Repository, new: NewRequest) -> Opened:
+    def _open(self, repository: ForgeRepository, new: NewRequest) -> Opened:
         return self._create(repository, new, {})
 
-    def _create(self, repository: Repository, new: NewRequest, more: dict[str, Any]) -> Opened:
+    def _create(self, repository: ForgeRepository, new: NewRequest, more: dict[str, Any]) -> Opened:
         def look_up() -> Any:
             for item in self._open_items(repository):
                 request = self._request(repository, item)
@@ -172,12 +178,12 @@ class Forge(ABC):
 
     @abstractmethod
     def _involve(
-        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+        self, repository: ForgeRepository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
     ) -> Iterator[str]:
         """Add these people to a request. Gives a caveat for each who could not be added."""
 
     @abstractmethod
-    def repositories(self, organisation: str) -> Iterator[Repository]: ...
+    def repositories(self, organisation: str) -> Iterator[ForgeRepository]: ...
 
     @abstractmethod
     def names(self, remote: Remote) -> list[Name]:
@@ -190,29 +196,29 @@ class Forge(ABC):
     def _manners(self) -> Manners: ...
 
     @abstractmethod
-    def _repository(self, item: Any, name: Name) -> Repository: ...
+    def _repository(self, item: Any, name: Name) -> ForgeRepository: ...
 
     @abstractmethod
-    def _requests_path(self, repository: Repository) -> str: ...
+    def _requests_path(self, repository: ForgeRepository) -> str: ...
 
     @abstractmethod
-    def _open_items(self, repository: Repository) -> Iterator[Any]: ...
+    def _open_items(self, repository: ForgeRepository) -> Iterator[Any]: ...
 
     @abstractmethod
-    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+    def _past_items(self, repository: ForgeRepository, branches: Collection[str]) -> Iterator[Any]:
         """At least the past requests of these branches."""
 
     @abstractmethod
-    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+    def _identify(self, repository: ForgeRepository, item: Any) -> tuple[int, str | None]:
         """A request's number and its page."""
 
     @abstractmethod
-    def _request(self, repository: Repository, item: Any) -> Request | None:
+    def _request(self, repository: ForgeRepository, item: Any) -> Request | None:
         """None for a request from a fork."""
 
     @abstractmethod
     def _payload(self, new: NewRequest) -> dict[str, Any]: ...
 
-    def _whole(self, repository: Repository, request: Request) -> Request:
+    def _whole(self, repository: ForgeRepository, request: Request) -> Request:
         """The request with all of its body, where lists cut it short."""
         return request

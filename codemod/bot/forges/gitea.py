@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import NewRequest, Opened, Repository, caveat
+from codemod.bot.forges.base import ForgeRepository, NewRequest, Opened, caveat
 from codemod.bot.forges.hub import Hub
 from codemod.bot.remote import url_path
 
@@ -18,14 +18,14 @@ class Gitea(Hub):
     body_limit = 65_536
     page: ClassVar[Params] = {"limit": 50}
 
-    def _open(self, repository: Repository, new: NewRequest) -> Opened:
+    def _open(self, repository: ForgeRepository, new: NewRequest) -> Opened:
         try:
             ids = [self._label_id(repository, name) for name in new.labels]
         except ForgeError as error:
             return replace(self._create(repository, new, {}), caveat=f"it could not be labelled: {error}")
         return self._create(repository, new, {"labels": ids} if ids else {})
 
-    def _assign(self, repository: Repository, number: int, names: Sequence[str]) -> Iterator[str]:
+    def _assign(self, repository: ForgeRepository, number: int, names: Sequence[str]) -> Iterator[str]:
         # Each call replaces the list, and fails for one name that is refused.
         path = f"{self._requests_path(repository)}/{number}"
         taken: list[str] = []
@@ -39,7 +39,7 @@ class Gitea(Hub):
     def _manners(self) -> Manners:
         return Manners({"Authorization": f"token {self.server.token}"} if self.server.token else {}, {})
 
-    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+    def _past_items(self, repository: ForgeRepository, branches: Collection[str]) -> Iterator[Any]:
         # Gitea cannot filter by branch.
         if branches:
             yield from self.client.pages(self._requests_path(repository), {"state": "closed", **self.page})
@@ -47,7 +47,7 @@ class Gitea(Hub):
     def _payload(self, new: NewRequest) -> dict[str, Any]:
         return super()._payload(new) | ({"title": f"WIP: {new.title}"} if new.is_draft else {})
 
-    def _label_id(self, repository: Repository, name: str) -> int:
+    def _label_id(self, repository: ForgeRepository, name: str) -> int:
         """Gitea takes labels by number, and does not make them on demand as the other forges do."""
         path = f"{repository.api_path}/labels"
         label = self._find_label(path, name)

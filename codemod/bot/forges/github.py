@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import NewRequest, Opened, Repository, caveat
+from codemod.bot.forges.base import ForgeRepository, NewRequest, Opened, caveat
 from codemod.bot.forges.hub import Hub
 
 
@@ -14,7 +14,7 @@ class GitHub(Hub):
     body_limit = 65_536
     page: ClassVar[Params] = {"per_page": 100}
 
-    def _open(self, repository: Repository, new: NewRequest) -> Opened:
+    def _open(self, repository: ForgeRepository, new: NewRequest) -> Opened:
         opened = super()._open(repository, new)
         path = f"{repository.api_path}/issues/{opened.number}/labels"
         label = partial(self.client.write, "POST", path, {"labels": list(new.labels)})
@@ -43,7 +43,7 @@ class GitHub(Hub):
 
         return list(self.client.counted_pages(fetch))
 
-    def _assign(self, repository: Repository, number: int, names: Sequence[str]) -> Iterator[str]:
+    def _assign(self, repository: ForgeRepository, number: int, names: Sequence[str]) -> Iterator[str]:
         if not names:
             return
         path = f"{repository.api_path}/issues/{number}/assignees"
@@ -62,7 +62,7 @@ class GitHub(Hub):
             headers["Authorization"] = f"Bearer {self.server.token}"
         return Manners(headers, {}, write_interval=1)
 
-    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+    def _past_items(self, repository: ForgeRepository, branches: Collection[str]) -> Iterator[Any]:
         owner = repository.name.partition("/")[0]
         for branch in branches:
             params = {"state": "closed", "head": f"{owner}:{branch}", **self.page}

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Manners, Params
 from codemod.bot.errors import ForgeError
-from codemod.bot.forges.base import Forge, Name, NewRequest, Repository, Request, RequestState
+from codemod.bot.forges.base import Forge, ForgeRepository, Name, NewRequest, Request, RequestState
 from codemod.bot.remote import Remote, reported_remote, url_path
 
 _PAGE: Params = {"per_page": 100}
@@ -23,7 +23,7 @@ class GitLab(Forge):
     edit_method = "PUT"
     closing: ClassVar[Params] = {"state_event": "close"}
 
-    def repositories(self, organisation: str) -> Iterator[Repository]:
+    def repositories(self, organisation: str) -> Iterator[ForgeRepository]:
         own: Params = {"include_subgroups": "true", "with_shared": "false", **_PAGE}
         try:
             items = list(self.client.pages(url_path("groups", organisation, "projects"), own))
@@ -37,7 +37,7 @@ class GitLab(Forge):
             )
 
     def _involve(
-        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+        self, repository: ForgeRepository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
     ) -> Iterator[str]:
         roles = (("reviewer", "asked to review", reviewers), ("assignee", "assigned", assignees))
         for role, done, names in (each for each in roles if each[2]):
@@ -66,9 +66,9 @@ class GitLab(Forge):
     def repository_path(self, name: Name) -> str:
         return url_path("projects", "/".join(name))
 
-    def _repository(self, item: Any, name: Name) -> Repository:
+    def _repository(self, item: Any, name: Name) -> ForgeRepository:
         full_name, web = item.get("path_with_namespace") or "/".join(name), self.server.web
-        return Repository(
+        return ForgeRepository(
             name=full_name,
             id=str(item["id"]),
             # By number, since the old name of a project that has moved takes no writes.
@@ -81,21 +81,21 @@ class GitLab(Forge):
             has_issues=item.get("issues_access_level") != "disabled",
         )
 
-    def _requests_path(self, repository: Repository) -> str:
+    def _requests_path(self, repository: ForgeRepository) -> str:
         return f"{repository.api_path}/merge_requests"
 
-    def _open_items(self, repository: Repository) -> Iterator[Any]:
+    def _open_items(self, repository: ForgeRepository) -> Iterator[Any]:
         return self.client.pages(self._requests_path(repository), {"state": "opened", **_PAGE})
 
-    def _past_items(self, repository: Repository, branches: Collection[str]) -> Iterator[Any]:
+    def _past_items(self, repository: ForgeRepository, branches: Collection[str]) -> Iterator[Any]:
         for branch in branches:
             params: Params = {"state": "all", "source_branch": branch, **_PAGE}
             yield from self.client.pages(self._requests_path(repository), params)
 
-    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+    def _identify(self, repository: ForgeRepository, item: Any) -> tuple[int, str | None]:
         return item["iid"], item.get("web_url")
 
-    def _request(self, repository: Repository, item: Any) -> Request | None:
+    def _request(self, repository: ForgeRepository, item: Any) -> Request | None:
         if str(item.get("source_project_id", repository.id)) != repository.id:
             return None
         return Request(

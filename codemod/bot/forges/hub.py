@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from codemod.bot.client import Params
 from codemod.bot.errors import BotError, ForgeError
-from codemod.bot.forges.base import Forge, Name, NewRequest, Repository, Request, RequestState, caveat
+from codemod.bot.forges.base import Forge, ForgeRepository, Name, NewRequest, Request, RequestState, caveat
 from codemod.bot.remote import Remote, reported_remote, url_path
 
 
@@ -17,7 +17,7 @@ class Hub(Forge):
     body_field = "body"
     closing: ClassVar[Params] = {"state": "closed"}
 
-    def repositories(self, organisation: str) -> Iterator[Repository]:
+    def repositories(self, organisation: str) -> Iterator[ForgeRepository]:
         try:
             items = list(self.client.pages(url_path("orgs", organisation, "repos"), self.page))
         except ForgeError as error:
@@ -41,10 +41,10 @@ class Hub(Forge):
     def repository_path(self, name: Name) -> str:
         return url_path("repos", *name)
 
-    def _repository(self, item: Any, name: Name) -> Repository:
+    def _repository(self, item: Any, name: Name) -> ForgeRepository:
         owner, last = item["full_name"].split("/") if "full_name" in item else name
         web = self.server.web
-        return Repository(
+        return ForgeRepository(
             name=f"{owner}/{last}",
             id=str(item.get("id", "")),
             api_path=self.repository_path((owner, last)),
@@ -56,16 +56,16 @@ class Hub(Forge):
             has_issues=item.get("has_issues", True) and not item.get("external_tracker"),
         )
 
-    def _requests_path(self, repository: Repository) -> str:
+    def _requests_path(self, repository: ForgeRepository) -> str:
         return f"{repository.api_path}/pulls"
 
-    def _open_items(self, repository: Repository) -> Iterator[Any]:
+    def _open_items(self, repository: ForgeRepository) -> Iterator[Any]:
         return self.client.pages(self._requests_path(repository), {"state": "open", **self.page})
 
-    def _identify(self, repository: Repository, item: Any) -> tuple[int, str | None]:
+    def _identify(self, repository: ForgeRepository, item: Any) -> tuple[int, str | None]:
         return item["number"], item.get("html_url")
 
-    def _request(self, repository: Repository, item: Any) -> Request | None:
+    def _request(self, repository: ForgeRepository, item: Any) -> Request | None:
         head = item["head"]
         if _is_from_fork(repository, head):
             return None
@@ -86,7 +86,7 @@ class Hub(Forge):
         return {"head": new.branch, "base": new.base, "title": new.title, "body": new.body}
 
     def _involve(
-        self, repository: Repository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
+        self, repository: ForgeRepository, number: int, reviewers: Sequence[str], assignees: Sequence[str]
     ) -> Iterator[str]:
         # One name that is refused would take the others in its call with it.
         path = f"{self._requests_path(repository)}/{number}/requested_reviewers"
@@ -99,10 +99,10 @@ class Hub(Forge):
         yield from self._assign(repository, number, assignees)
 
     @abstractmethod
-    def _assign(self, repository: Repository, number: int, names: Sequence[str]) -> Iterator[str]: ...
+    def _assign(self, repository: ForgeRepository, number: int, names: Sequence[str]) -> Iterator[str]: ...
 
 
-def _is_from_fork(repository: Repository, head: Any) -> bool:
+def _is_from_fork(repository: ForgeRepository, head: Any) -> bool:
     source = head.get("repo", {})
     if source is None:
         # The fork has been deleted.

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from codemod.bot.client import JsonPatch, Params
 from codemod.bot.errors import BotError, ForgeError
 from codemod.bot.forges.azure import project_path
-from codemod.bot.forges.base import Forge, Repository
+from codemod.bot.forges.base import Forge, ForgeRepository
 from codemod.bot.policy import ForgeKind
 from codemod.bot.remote import url_path
 
@@ -32,7 +32,7 @@ class Tracker(ABC):
 
     body_limit: ClassVar[int] = 65_536
 
-    def __init__(self, forge: Forge, repository: Repository, title: str) -> None:
+    def __init__(self, forge: Forge, repository: ForgeRepository, title: str) -> None:
         self._client = forge.client
         self._repository = repository
         self._title = title
@@ -149,7 +149,7 @@ class _GitLabIssues(Tracker):
 class _WorkItems(Tracker):
     """A description is HTML, and may lose its comments, so the marker is its last line, in plain sight."""
 
-    def __init__(self, forge: Forge, repository: Repository, title: str) -> None:
+    def __init__(self, forge: Forge, repository: ForgeRepository, title: str) -> None:
         # Work items belong to the project, which its repositories share.
         super().__init__(forge, repository, f"{repository.name.partition('/')[2]}: {title}"[:255])
         self._path = f"{project_path(repository)}/_apis/wit"

@@ -80,7 +80,7 @@ class Level(IntEnum):
     SENSITIVE = 3
 
 
-class Source(NamedTuple):
+class Occurrence(NamedTuple):
     literal: FoundString
     document: Document
     level: Level
@@ -107,16 +107,16 @@ class WordIndex:
     """Strings by their longest word. Of those that files repeat under one name, the first stands for all."""
 
     def __init__(self) -> None:
-        self._by_word: dict[str, list[Source]] = defaultdict(list)
+        self._by_word: dict[str, list[Occurrence]] = defaultdict(list)
         self._added: dict[Level, set[tuple[str, str]]] = defaultdict(set)
 
     def add(self, strings: Iterable[tuple[str, str]], document: Document, level: Level) -> None:
         added = self._added[level]
         for found in filterfalse(added.__contains__, strings):
             added.add(found)
-            self._by_word[_longest_word(found[0])].append(Source(FoundString(*found), document, level))
+            self._by_word[_longest_word(found[0])].append(Occurrence(FoundString(*found), document, level))
 
-    def within(self, text: str) -> Iterator[Source]:
+    def within(self, text: str) -> Iterator[Occurrence]:
         """The strings that the text is or holds."""
         for word in dict.fromkeys(["", *_WORD.findall(text)]):
             for source in self._by_word.get(word, ()):

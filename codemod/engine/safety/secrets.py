@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from codemod.engine.privacy.confidential import Confidential, FoundString, Source, confidential, literals
+from codemod.engine.privacy.confidential import Confidential, FoundString, Occurrence, confidential, literals
 from codemod.engine.safety.trial import Objection, Trial, Weight
 
 
@@ -18,7 +18,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
                 yield Objection(reason, Weight.FATAL)
 
 
-def _secret_source(known: Confidential, written: FoundString, target: Path) -> Source | None:
+def _secret_source(known: Confidential, written: FoundString, target: Path) -> Occurrence | None:
     """Where the string, or a part of it, stands as a secret, unless the target has it already."""
     sources = list(known.guarded.within(written.text))
     if written.may_be_secret:

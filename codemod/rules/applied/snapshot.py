@@ -15,7 +15,7 @@ from codemod.syntax.traversal import tokens
 from codemod.terraform import RootConfig, Workspace
 from codemod.terraform.config import paths as names
 from codemod.terraform.config.calls import source_of
-from codemod.terraform.config.data_files import Unread
+from codemod.terraform.config.data_files import UnreadFile
 from codemod.terraform.config.modules import Module
 from codemod.terraform.config.paths import ANY_TEXT, is_local
 from codemod.terraform.eval.terragrunt_names import blocks_of
@@ -156,7 +156,7 @@ class Snapshot:
             try:
                 return self._relist(start, depth, listing)
             except GitError as error:
-                raise Unread("cannot be listed") from error
+                raise UnreadFile("cannot be listed") from error
 
         modules = {
             folder: self._kept(path for path in files if path not in hidden)
@@ -262,7 +262,7 @@ def _wiring(unit: Document | None) -> list[str]:
 def _named_data(workspace: Workspace) -> Iterator[Path]:
     """Reads the files whose paths discovery has seen written out."""
     for pattern in {each for patterns in workspace.project.read_patterns.values() for each in patterns}:
-        with suppress(Unread):
+        with suppress(UnreadFile):
             yield workspace.data.read(workspace.data.locate(pattern), workspace.data_document).path
 
 

@@ -16,7 +16,7 @@ _MOST_LISTED = 20_000
 _DEEPEST_FOLDER = 30
 
 
-class Unread(Exception):
+class UnreadFile(Exception):
     """Its text says why, and can follow the file's name."""
 
     def __init__(self, cause: str, *, is_missing: bool = False, is_fault: bool = True) -> None:
@@ -46,41 +46,41 @@ class DataFiles:
     results: dict[tuple[Document, str], object] = field(default_factory=dict)
 
     def locate(self, path: str) -> Path:
-        """The real path. Raises Unread."""
+        """The real path. Raises UnreadFile."""
         real = None if "\0" in path else real_path(path)
         if not (real and self.top and real.is_relative_to(self.top)):
-            raise Unread("is outside the repository", is_fault=False)
+            raise UnreadFile("is outside the repository", is_fault=False)
         # Its settings may hold a token.
         if ".git" in (part.lower() for part in real.relative_to(self.top).parts):
-            raise Unread("is git's own", is_fault=False)
+            raise UnreadFile("is git's own", is_fault=False)
         return real
 
     def read(self, path: Path, read: Callable[[Path], Document]) -> Document:
-        """Raises Unread."""
+        """Raises UnreadFile."""
         try:
             if os.path.isfile(path) and path.stat().st_size > MAX_DATA_BYTES:  # noqa: PTH113
-                raise Unread(f"is larger than {MAX_DATA_BYTES >> 20} MiB")
+                raise UnreadFile(f"is larger than {MAX_DATA_BYTES >> 20} MiB")
             document = read(path)
             document.data.decode("utf-8")
         except (FileNotFoundError, NotADirectoryError):
             self.missing.add(path)
-            raise Unread("does not exist", is_missing=True) from None
+            raise UnreadFile("does not exist", is_missing=True) from None
         except OSError as error:
-            raise Unread(f"cannot be read: {error.strerror}") from None
+            raise UnreadFile(f"cannot be read: {error.strerror}") from None
         except ParseError as error:
-            raise Unread(f"cannot be read: {error.cause}") from None
+            raise UnreadFile(f"cannot be read: {error.cause}") from None
         except UnicodeDecodeError:
-            raise Unread("is not UTF-8 text") from None
+            raise UnreadFile("is not UTF-8 text") from None
         self.seen.setdefault(path, document)
         return document
 
     def matching(self, folder: str, pattern: str) -> list[str]:
-        """As `fileset` gives them. Raises Unread."""
+        """As `fileset` gives them. Raises UnreadFile."""
         steps = os.path.normpath(pattern).replace(os.sep, "/").split("/")
         fixed = next((n for n, step in enumerate(steps) if re.search(r"[*?[{\\]", step)), len(steps) - 1)
         start, rest = os.path.normpath(os.path.join(folder, *steps[:fixed])), steps[fixed:]  # noqa: PTH118
         if pattern.startswith("/") or ".." in rest:
-            raise Unread("has a pattern that is not followed", is_fault=False)
+            raise UnreadFile("has a pattern that is not followed", is_fault=False)
         matches = _matcher(rest)
         depth = _DEEPEST_FOLDER if "**" in rest else len(rest)
         listing = self.listings[start, depth] = list(self._files_below(start, depth))
@@ -96,10 +96,10 @@ class DataFiles:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
-                raise Unread(f"cannot be listed: {error.strerror}") from None
+                raise UnreadFile(f"cannot be listed: {error.strerror}") from None
             count += len(entries)
             if count > _MOST_LISTED or prefix.count("/") + 1 >= _DEEPEST_FOLDER:
-                raise Unread("holds too many files")
+                raise UnreadFile("holds too many files")
             for entry in entries:
                 if entry.is_symlink():
                     self.locate(entry.path)
@@ -112,7 +112,7 @@ class DataFiles:
 def _matcher(steps: list[str]) -> Callable[[str], object]:
     # A pattern with many wildcards could take very long to fail.
     if sum(len(re.findall(r"\*+|\{", step)) for step in steps) > 6:
-        raise Unread("has a pattern that is not followed", is_fault=False)
+        raise UnreadFile("has a pattern that is not followed", is_fault=False)
     parts = ("(?:[^/]+/)*" if step == "**" else re.sub(_GLOB_PIECE, _translate, step) + "/" for step in steps)
     expression = re.compile("".join(parts))
     return lambda name: expression.fullmatch(f"{name}/")
@@ -124,7 +124,7 @@ _GLOB_PIECE = r"(?s)\*+|\{[\w.,-]*\}|\[\^?(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]
 def _translate(match: re.Match[str]) -> str:
     piece = match[0]
     if piece in ("[", "{", "\\") or any(a > b for a, b in re.findall(r"(.)-(.)", piece) if piece[0] == "["):
-        raise Unread("has a pattern that is not followed", is_fault=False)
+        raise UnreadFile("has a pattern that is not followed", is_fault=False)
     if piece[0] == "{":
         return f"(?:{'|'.join(map(re.escape, piece[1:-1].split(',')))})"
     return {"*": "[^/]*", "?": "[^/]", "[": f"(?!/){piece}"}.get(piece[0]) or re.escape(piece)

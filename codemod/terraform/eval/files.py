@@ -12,7 +12,7 @@ from codemod.syntax import Call, Document, Expression, ParseError, Site, Templat
 from codemod.syntax.data_values import DataScalar, DataTree, Unclear, read_data, value_of
 from codemod.syntax.nodes import Token
 from codemod.syntax.parser import parse_template
-from codemod.terraform.config.data_files import LANGUAGES, DataFiles, Unread
+from codemod.terraform.config.data_files import LANGUAGES, DataFiles, UnreadFile
 from codemod.terraform.config.modules import ForeignDocument
 from codemod.terraform.config.paths import ANY_TEXT, as_file_name, fits, source_path
 from codemod.terraform.config.references import DECODERS, FILE_FUNCTIONS
@@ -104,10 +104,10 @@ class FileReader:
         located = None
         try:
             if path.startswith("~"):
-                raise Unread("is outside the repository", is_fault=False)
+                raise UnreadFile("is outside the repository", is_fault=False)
             located = self._locate(self.home, path)
             result = self._of_file(name, located, source_path(self.home, path), arguments)
-        except Unread as error:
+        except UnreadFile as error:
             if located and error.is_fault and name in ("file", "fileset", "templatefile"):
                 self.files.problems[located] = str(error)
             # The name may be part of a secret.
@@ -142,7 +142,7 @@ class FileReader:
     def _exists(self, path: Path) -> bool:
         try:
             self.files.read(path, self.read)
-        except Unread as error:
+        except UnreadFile as error:
             if not error.is_missing and not os.path.isfile(path):  # noqa: PTH113
                 raise
             return not error.is_missing
@@ -168,7 +168,7 @@ class FileReader:
                 self.files.results[key] = _unparsed(error)
         template = self.files.results[key]
         if not isinstance(template, Site):
-            raise Unread(str(template))
+            raise UnreadFile(str(template))
         names = {name: Lazy(Value.inside, item, variables) for name, item in variables.data.items()}
         return Environment(_TemplateNames(self.namespace), template.document, names).evaluate(template.node)
 

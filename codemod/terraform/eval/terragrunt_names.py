@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from codemod.syntax import Block, Document, Expression, ParseError
-from codemod.terraform.config.data_files import DataFiles, Unread
+from codemod.terraform.config.data_files import DataFiles, UnreadFile
 from codemod.terraform.config.declarations import top_level_attribute
 from codemod.terraform.config.paths import as_file_name, real_path, source_path
 from codemod.terraform.eval import files
@@ -114,7 +114,7 @@ class UnitNames:
             return unknown(next((each.why_unknown for each in arguments if not each.known), "it is no path"))
         try:
             return Value(self._of_folders(function, texts).replace(os.sep, "/"))
-        except Unread as reason:
+        except UnreadFile as reason:
             return unknown(str(reason))
 
     def _sealed(self, node: Expression) -> Value:
@@ -135,7 +135,7 @@ class UnitNames:
             file = self._locate(source_path(self._folder, as_file_name(path.string)))
             document = self._run.files.read(file, self._run.read)
             document.check()
-        except Unread as error:
+        except UnreadFile as error:
             name = Path(path.string).name
             return default if default and error.is_missing else unknown(f"{name} {error}")
         except ParseError as error:
@@ -148,7 +148,7 @@ class UnitNames:
         return Value(Unknown(reason, entries=entries, rest=unknown(reason), sound=True, not_null=True))
 
     def _locate(self, path: str) -> Path:
-        """Raises Unread."""
+        """Raises UnreadFile."""
         if "\0" not in path and (real := real_path(path)).suffix == ".hcl" and self._admits(real):
             return real
         return self._run.files.locate(path)
@@ -162,7 +162,7 @@ class UnitNames:
         return self._run.seal(self.inputs)
 
     def _of_folders(self, function: str, arguments: list[str]) -> str:
-        """Raises Unread."""
+        """Raises UnreadFile."""
         folder = self._folder
         match function:
             case "abspath" if arguments:
@@ -185,7 +185,7 @@ class UnitNames:
                 return os.path.relpath(self._parent(arguments), folder)
             case "find_in_parent_folders":
                 return self._find_above(*(arguments[:2] or ["terragrunt.hcl"]))
-        raise Unread(f"{function}() lacks an argument")
+        raise UnreadFile(f"{function}() lacks an argument")
 
     def _above(self) -> list[Path]:
         return list(filter(self._admits, self._folder.parents))
@@ -194,7 +194,7 @@ class UnitNames:
         for folder in (self._folder, *self._above()):
             if os.path.lexists(folder / ".git"):
                 return folder
-        raise Unread("a path needs the root of a git repository, and there is none")
+        raise UnreadFile("a path needs the root of a git repository, and there is none")
 
     def _parent(self, labels: list[str]) -> Path:
         if self._is_included:
@@ -203,11 +203,11 @@ class UnitNames:
         paths = [path.string for own, path in self._includes.items() if not is_named or list(own) == labels]
         folders = {path and Path(source_path(self._folder, as_file_name(path))).parent for path in paths}
         if len(folders) > 1:
-            raise Unread("a path depends on one of several includes")
+            raise UnreadFile("a path depends on one of several includes")
         if not (parent := folders.pop() if self._includes and folders else self._folder) or (
             is_named and not paths
         ):
-            raise Unread("a path depends on an include that is not followed")
+            raise UnreadFile("a path depends on an include that is not followed")
         return Path(parent)
 
     def _find_above(self, name: str, fallback: str | None = None) -> str:
@@ -215,5 +215,5 @@ class UnitNames:
             if os.path.exists(folder / name) and self._admits(real_path(folder / name)):  # noqa: PTH110
                 return str(folder / name)
         if fallback is None:
-            raise Unread(f"no folder above holds {name}")
+            raise UnreadFile(f"no folder above holds {name}")
         return fallback
