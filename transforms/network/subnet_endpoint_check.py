@@ -95,7 +95,7 @@ def _is_foreign(use: Use) -> bool:
 
 def _module_checks(context: Context, use: Use) -> bool:
     release = use.user.scope.release
-    model = release and context.workspace.calls.model(use.user.block)
+    model = context.workspace.calls.model(use.user.block) if release else None
     return bool(release and model and model.source == AKS_MODULE and release.must_be(MODULE_CHECKS))
 
 
