@@ -21,7 +21,8 @@ _SECONDS_TO_SEND = 1
 
 def start_process() -> None:
     # Trees and values live for as long as their project, so frequent collections find nothing.
-    gc.set_threshold(100_000)
+    # This many objects take about 130 MB.
+    gc.set_threshold(1_000_000)
     silence_failed_cleanups()
 
 
