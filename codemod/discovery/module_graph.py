@@ -100,7 +100,7 @@ class ModuleGraph:
 
     def _callee(self, caller: ModuleSummary, source: str) -> ModuleSummary | None:
         target = self.tree.follow(caller.path, source)
-        callee = target and self._summarise(target)
+        callee = self._summarise(target) if target else None
         if callee is None:
             caller.missing_callees += (real_path(caller.path / source),)
         return callee
