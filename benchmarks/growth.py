@@ -90,6 +90,14 @@ CASES = {
         lambda size: len(range(0, size, 5)),
         command=("fix", "--plan", "plan.json"),
     ),
+    "adopt": Case(
+        "`adopt` of {:,} values, each a new key in one map of as many",
+        1_000,
+        large_inputs.keys_to_adopt,
+        '= "shop"',
+        int,
+        command=("adopt", "--write", "--plan", "plan.json"),
+    ),
     "upgrade-resources": Case(
         "An upgrade of {:,} storage accounts in one file, each with a container and a reader",
         600,

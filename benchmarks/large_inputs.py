@@ -52,6 +52,24 @@ def _drifting_plan(address: str, size: int) -> str:
     return json.dumps({"format_version": "1.2", "resource_drift": refreshed, "resource_changes": planned})
 
 
+def keys_to_adopt(size: int) -> dict[str, str]:
+    arguments = "  for_each = var.ips\n  domain_name_label = lookup(var.labels, each.key, null)\n"
+    ips = "".join(f"  r{number} = {{}}\n" for number in range(size))
+    labels = "".join(f'  old{number:06} = "old"\n' for number in range(size))
+    change = {
+        "actions": ["update"],
+        "before": {"domain_name_label": "shop"},
+        "after": {"domain_name_label": None},
+    }
+    changes = [{"address": f'azurerm_public_ip.all["r{number}"]', "change": change} for number in range(size)]
+    return {
+        "main.tf": f'{PROVIDER}\nvariable "ips" {{}}\nvariable "labels" {{}}\n\n'
+        f'resource "azurerm_public_ip" "all" {{\n{arguments}}}\n',
+        "terraform.tfvars": f"ips = {{\n{ips}}}\n\nlabels = {{\n{labels}}}\n",
+        "plan.json": json.dumps({"format_version": "1.2", "resource_changes": changes}),
+    }
+
+
 def many_accounts(size: int) -> dict[str, str]:
     return {"main.tf": PROVIDER + "".join(blocks.old_account(f"r{number}") for number in range(size))}
 

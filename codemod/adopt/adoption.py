@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -158,9 +159,12 @@ class Adoption(Transform):
         taken = [drift for drift, reason in zip(drifts, reasons, strict=True) if not reason]
         context.chosen.update((drift.instance, drift.change.path) for drift in taken)
         agreement = Agreement(context.evidence, taken)
-        for drift, reason in zip(drifts, reasons, strict=True):
-            if is_asked(drift.instance, drift.resource, drift.change):
-                yield self._finding(context, agreement, drift, reason)
+        works = [
+            partial(self._finding, context, agreement, drift, reason)
+            for drift, reason in zip(drifts, reasons, strict=True)
+            if is_asked(drift.instance, drift.resource, drift.change)
+        ]
+        yield from context.definitions.findings_of(works)
 
     def _origin(self, context: Context, drift: Drift) -> Origin:
         if self.origins is None:

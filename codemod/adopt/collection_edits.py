@@ -229,7 +229,7 @@ class _List:
             yield tuple(removals)
 
     def _arrives(self, edits: tuple[Edit, ...]) -> bool:
-        return self._desired.is_met_in(self._definitions.tried(edits))
+        return self._definitions.achieves(edits, self._desired.is_met_in)
 
     def _serves(self, consumer: Consumer) -> bool:
         keys = self._desired.instance.locate(self._desired.path)[1][1:]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from codemod.edit import intents
 from codemod.edit.bodies import content_of
-from codemod.edit.collections import Listing, has_item, new_entry, stays_inline
+from codemod.edit.collections import Listing, has_item, new_entry, stays_inline, values_of
 from codemod.edit.errors import EditError
 from codemod.edit.expressions import native
 from codemod.edit.lifecycle import ignore_list, lines_under_comments, missing_paths
@@ -17,7 +17,7 @@ from codemod.edit.snippets import comment_of, standalone
 from codemod.edit.splices import Splice
 from codemod.edit.text import normalize
 from codemod.iteration import grouped
-from codemod.syntax import Attribute, Block, Node, Object, ObjectItem, Site, Tuple, format_path
+from codemod.syntax import Attribute, Block, Node, Object, Site, Tuple, format_path
 
 
 def held_back(region: Region, edit: intents.Edit) -> Region | None:
@@ -82,16 +82,14 @@ def _key(region: Region, edit: intents.SetKey) -> list[Addition]:
     for depth, key in enumerate(edit.keys):
         if holder is not None and not isinstance(holder, Block | Object):
             break
-        items = (
-            region.layout.items
-            if holder is None
-            else holder.body.items
-            if isinstance(holder, Block)
-            else holder.items
-        )
-        found = [item for item in items if isinstance(item, Attribute | ObjectItem) and item.name == key]
-        if found:
-            holder = found[-1].value
+        if isinstance(holder, Object):
+            value = values_of(holder).get(key)
+        else:
+            items = region.layout.items if holder is None else holder.body.items
+            named = (item for item in reversed(items) if isinstance(item, Attribute) and item.name == key)
+            value = next((item.value for item in named), None)
+        if value is not None:
+            holder = value
             continue
         # Only an edit that is made at once finds that an earlier one has removed the key.
         if (
@@ -110,7 +108,7 @@ def _key(region: Region, edit: intents.SetKey) -> list[Addition]:
 
 def _had(target: object, key: str) -> bool:
     node = target.node if isinstance(target, Site) else None
-    return isinstance(node, Object) and any(item.name == key for item in node.items)
+    return isinstance(node, Object) and key in values_of(node)
 
 
 def _item(region: Region, edit: intents.Append) -> list[Addition]:

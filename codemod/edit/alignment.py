@@ -79,6 +79,17 @@ def keeping_column(layout: Layout, name: Splice) -> list[Splice]:
     return [name]
 
 
+def column_setters(layout: Layout, offset: int) -> list[CodeLine]:
+    """Of the lines above an offset, a few that settle the column of `=` below it just as all of them do."""
+    run = next((run for run in _equals_runs(layout) if run[-1].offset >= offset), [])
+    widest = {
+        (cell.column, "\t" in layout.text[cell.gap : cell.offset]): cell
+        for cell in sorted(run, key=lambda cell: cell.width)
+        if cell.offset < offset
+    }
+    return [layout.line(cell.offset) for cell in sorted(widest.values())]
+
+
 def _reindent(before: Layout, layout: Layout) -> Iterator[Splice]:
     wrong = list(_wrong_indents(layout))
     if wrong and not any(_wrong_indents(before)):

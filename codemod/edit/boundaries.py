@@ -7,6 +7,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from codemod.edit import intents
+from codemod.edit.collections import values_of
 from codemod.edit.region import Region
 from codemod.edit.text import FileStyle, style_near
 from codemod.syntax import (
@@ -77,7 +78,7 @@ def _is_tied(document: Document, index: int) -> bool:
 def entry_region(document: Document, index: int, edit: intents.Edit) -> tuple[Region, intents.Edit] | None:
     """The value of the outermost small entry that holds an edit, and the edit as it applies there."""
     item = document.item(document.outline[index])
-    edit = _on_deepest_value(document, item, edit)
+    edit = on_deepest_value(document, item, edit)
     if not isinstance(edit.target, Site):
         return None
     target = edit.target.node
@@ -142,7 +143,7 @@ def _path(node: Node, offset: int) -> Iterator[Node]:
         node = inner[index - 1]
 
 
-def _on_deepest_value(document: Document, item: Attribute | Block, edit: intents.Edit) -> intents.Edit:
+def on_deepest_value(document: Document, item: Attribute | Block, edit: intents.Edit) -> intents.Edit:
     """The same edit, with the keys that exist already followed."""
     if not isinstance(edit, intents.SetAttribute | intents.SetKey):
         return edit
@@ -155,15 +156,10 @@ def _on_deepest_value(document: Document, item: Attribute | Block, edit: intents
         elif isinstance(holder, Block) and isinstance(edit.target, Site):
             value = found.value if (found := holder.body.attribute(key)) else None
         elif isinstance(holder, Object):
-            value = _values(holder).get(key)
+            value = values_of(holder).get(key)
         if value and depth == len(keys):
             return intents.Replace(Site(document, value), edit.code)
         if not isinstance(value, Object):
             break
         holder, edit = value, intents.SetKey(Site(document, value), keys[depth:], edit.code)
     return edit
-
-
-@lru_cache(maxsize=8)
-def _values(node: Object) -> dict[str | None, Expression]:
-    return {item.name: item.value for item in node.items}

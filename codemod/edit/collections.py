@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from codemod.edit.errors import Conflict, EditError
@@ -318,12 +319,24 @@ def _head(layout: Layout, items: Sequence[Node], key: str) -> str:
     if layout.style.is_json:
         style = JsonStyle(layout)
         return style.string(key) + style.colon
-    named = [item for item in items if isinstance(item, ObjectItem)]
-    kinds = {type(item.key) for item in named} - {Parenthesized}
-    name = quote(key) if kinds == {Template} else format_key(key)
-    if not named or named[-1].equals.text == "=":
+    name = quote(key) if quotes_keys(items) else format_key(key)
+    last = items[-1] if items else None
+    if not isinstance(last, ObjectItem) or last.equals.text == "=":
         return f"{name} = "
-    return f"{name} : " if named[-1].equals.leading else f"{name}: "
+    return f"{name} : " if last.equals.leading else f"{name}: "
+
+
+def quotes_keys(items: Sequence[Node]) -> bool:
+    """Whether all keys have quotes, but for those in parentheses."""
+    keys = (item.key for item in items if isinstance(item, ObjectItem))
+    quoted = (isinstance(key, Template) for key in keys if not isinstance(key, Parenthesized))
+    return next(quoted, False) and all(quoted)
+
+
+@lru_cache(maxsize=8)
+def values_of(node: Object) -> dict[str | None, Expression]:
+    """Of two equal keys, the last one counts."""
+    return {item.name: item.value for item in node.items}
 
 
 def remove_key(region: Region, node: Object | None, key: str) -> None:

@@ -16,7 +16,7 @@ from codemod.edit.bodies import (
     set_attribute,
     wrap_dynamic,
 )
-from codemod.edit.collections import append, remove_item, remove_key, reorder, set_key
+from codemod.edit.collections import append, remove_item, remove_key, reorder, set_key, values_of
 from codemod.edit.errors import Conflict, EditError
 from codemod.edit.expressions import native, replace_expression, surround
 from codemod.edit.lifecycle import ignore_changes, move_ignored
@@ -131,7 +131,7 @@ def _set(
     else:
         site = _expect(target, Object, "object")
         node = region.find(site)
-        _refuse_return(any(item.name == keys[0] for item in site.node.items), node.items, keys[0])
+        _refuse_return(keys[0] in values_of(site.node), node.items, keys[0])
         set_key(region, node, keys, code)
 
 

@@ -11,6 +11,7 @@ from codemod.edit.alignment import aligned
 from codemod.edit.boundaries import entry_region, item_span, stays_apart
 from codemod.edit.dispatch import identity_of, perform
 from codemod.edit.errors import Conflict, EditError
+from codemod.edit.map_ends import with_new_key
 from codemod.edit.region import Region
 from codemod.edit.renames import new_labels
 from codemod.edit.snippets import read_blocks
@@ -55,7 +56,8 @@ class FileBuffer:
         # The values that the present fix has overwritten in those maps. None stands for no value.
         self._undo: list[tuple[dict[Any, Any], object, object]] = []
 
-    def apply(self, edit: intents.Edit) -> None:
+    def apply(self, edit: intents.Edit, *, is_only: bool = False) -> None:
+        """`is_only` says that the buffer gets no other edit."""
         if data_scalars.edits_data(edit):
             self._replace_scalar(data_scalars.replacement(edit))
             return
@@ -73,7 +75,10 @@ class FileBuffer:
         if (key := identity_of(edit)) in self._done:
             return
         self._reserve_name(index, name, edit)
-        if not self._edit_entry(index, edit):
+        if is_only and (end := with_new_key(self.document, index, edit)):
+            self._is_local = False
+            self._put(self._regions, end.start, {end.start: end})
+        elif not self._edit_entry(index, edit):
             names = name, self._renamed.get(name)
             region = perform(self._whole(index), edit, lambda item: _name(item) in names)
             self._put(self._regions, region.start, {region.start: region})

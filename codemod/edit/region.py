@@ -13,6 +13,7 @@ from codemod.edit.splices import (
     Splice,
     identity,
     in_order,
+    position_of,
     predecessor,
     replacements,
     successor,
@@ -126,9 +127,9 @@ class Region:
         old = site.node
         # A block is known by its closer, since wrapping rewrites its header; a pair, by its name.
         by_closer = isinstance(old, Block | Tuple | Object)
-        anchor = self._position(old.end - 1 if by_closer else old.start)
+        anchor = position_of(self.origins, old.end - 1 if by_closer else old.start)
         if anchor < 0 and isinstance(old, Attribute | ObjectItem):
-            anchor = self._position(successor(old.start))
+            anchor = position_of(self.origins, successor(old.start))
         for node in reversed(list(self.layout.nodes_at(anchor))):
             if type(node) is type(old) and (
                 (isinstance(node, Attribute | ObjectItem) and node.start == anchor)
@@ -170,12 +171,6 @@ class Region:
 
     def _span(self, node: Node) -> tuple[int, int]:
         return self.origins[node.start], self.origins[node.end - 1] + 1
-
-    def _position(self, origin: int) -> int:
-        try:
-            return self.origins.index(origin)
-        except ValueError:
-            return -1
 
     def _nodes(self) -> list[Node]:
         return [node for item in self.layout.items for node in walk(item)]

@@ -40,6 +40,15 @@ def predecessor(origin: int) -> int:
     return -2 - origin if origin < NEW else origin
 
 
+def position_of(origins: Origins, origin: int) -> int:
+    """The first, or -1. `index` makes an int of each entry, which is slow in a large region."""
+    data, wanted = origins.tobytes(), array(origins.typecode, [origin]).tobytes()
+    found = data.find(wanted)
+    while found > 0 and found % origins.itemsize:
+        found = data.find(wanted, found + 1)
+    return found // origins.itemsize
+
+
 def identity(start: int, end: int) -> Origins:
     return _counting(1 << end.bit_length())[start:end]
 

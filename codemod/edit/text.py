@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from codemod.edit.splices import Splice, spliced
-from codemod.syntax import Attribute, Block, Document, Node, Token, trivia
+from codemod.syntax import Attribute, Block, Document, Node, Object, Token, Tuple, trivia
 from codemod.syntax.errors import Fault
 from codemod.syntax.json_config import parse_json
 from codemod.syntax.json_values import json_tokens
@@ -171,7 +171,7 @@ class Layout:
             if node.end <= offset:
                 return
             yield node
-            nodes = node.children
+            nodes = node.items if isinstance(node, Object | Tuple) else node.children
 
     def tokens_in(self, start: int, end: int) -> list[Token]:
         return self.tokens[self._token_index(start) : self._token_index(end)]

@@ -26,7 +26,7 @@ class Preview:
     """What a fix does when it is the only one. Raises EditError if it cannot be made."""
 
     def __init__(self, edits: Sequence[Edit]) -> None:
-        transaction = Transaction()
+        transaction = Transaction(is_for_one_edit=len(edits) == 1)
         transaction.apply(edits)
         buffers = list(transaction._buffers.values())
         self.edits = edits
@@ -37,7 +37,8 @@ class Preview:
 class Transaction:
     """Edits name places in the original documents, and apply one after another. Nothing is written."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_for_one_edit: bool = False) -> None:
+        self._is_for_one_edit = is_for_one_edit
         self._buffers: dict[Path, FileBuffer] = {}
         # The first name under which each file was met, so that one that is reached twice is edited once.
         self._names: dict[Path, Path] = {}
@@ -101,7 +102,7 @@ class Transaction:
                 raise EditError("the file exists already")
             if isinstance(source, Document) and source.data != buffer.document.data:
                 raise EditError("the file changed while it was being read")
-            buffer.apply(edit)
+            buffer.apply(edit, is_only=self._is_for_one_edit)
         except (EditError, ParseError, Fault) as error:
             kind = type(error) if isinstance(error, EditError) else EditError
             line = edit.target.line if isinstance(edit.target, Site) else None

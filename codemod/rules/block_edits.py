@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from codemod.edit import Edit
 from codemod.iteration import grouped
 from codemod.rules.context import Context
+from codemod.rules.definitions import FEW
 from codemod.rules.finding import Finding, Fix, Refusal, Safety
 from codemod.rules.ignores import describe
 from codemod.rules.live_values import DesiredValue, set_value
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Declaration, Instance, Resource
-
-# More values than this are first tried together, as a trial for each would expand a large map once for each.
-FEW = 16
 
 NOTHING_TO_APPLY = "The fix puts the live value in the code. Nothing to apply."
 

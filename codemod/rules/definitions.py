@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from codemod.edit import Append, Edit, EditError, Replace, SetAttribute, SetKey,
 from codemod.edit.data_scalars import data_obstacle
 from codemod.iteration import reachable
 from codemod.rules.evidence import Evidence
-from codemod.rules.finding import Breaks, Refusal
+from codemod.rules.finding import Breaks, Finding, Refusal
 from codemod.rules.latent_uses import LatentUse, LatentUses
 from codemod.syntax import (
     AttributePath,
@@ -38,8 +39,12 @@ from codemod.terraform import (
     is_foreign,
     place_of,
 )
+from codemod.terraform.analysis.consumers import Spot
 from codemod.terraform.config.modules import InstalledDocument
 from codemod.terraform.config.references import names_in
+
+# More values than this are first tried together, as a trial for each would expand a large map once for each.
+FEW = 16
 
 
 class Place(NamedTuple):
@@ -101,12 +106,12 @@ class Place(NamedTuple):
         return (var_files or self.anchor == other.anchor) and self.keys[:shared] == other.keys[:shared]
 
 
-def _anchors(value: Value) -> Iterator[Anchor]:
+def _anchors(value: Value) -> Iterator[Spot]:
     """The expressions that affect a value, unless they vanish."""
     if value.origin is not None:
         yield value.origin
     if value.missing_key:
-        yield from (place.anchor for place in _places_to_add(value.missing_key))
+        yield from ((place.anchor, place.keys[0]) for place in _places_to_add(value.missing_key))
 
 
 def _set_in(target: Site[Block] | Document, keys: tuple[str, ...], code: str) -> Edit:
@@ -218,6 +223,11 @@ def _route(instance: Instance) -> list[Declaration]:
     return [each.declaration for each in (instance, *instance.scope.outer_calls())]
 
 
+class Claim(NamedTuple):
+    edits: tuple[Edit, ...]
+    is_met: Callable[[Workspace], bool]
+
+
 class Definitions:
     """Edits a value where it is defined, provided that all its users want the change."""
 
@@ -232,6 +242,43 @@ class Definitions:
         self._banned: dict[Edit, str] = {}
         # The consumers of one definition all ask for the same trial.
         self.tried = lru_cache(maxsize=8)(partial(trial, workspace))
+        self._assumed: list[Claim] | None = None
+
+    def achieves(self, edits: tuple[Edit, ...], is_met: Callable[[Workspace], bool]) -> bool:
+        """Whether the project passes a test after some edits. Raises Refusal if they cannot be made."""
+        if self._assumed is None:
+            return is_met(self.tried(edits))
+        self._assumed.append(Claim(edits, is_met))
+        return True
+
+    def findings_of(self, works: Sequence[Callable[[], Finding]]) -> list[Finding]:
+        """The finding of each work. Many share one trial, as one for each would read a large file as often.
+
+        `achieves` first says yes to all. A work is done again unless the shared trial bears that out.
+        """
+        if len(works) <= FEW:
+            return [work() for work in works]
+        drafts = list(map(self._draft, works))
+        edits = (edit for found, claims in drafts if found.fix and claims for edit in found.fix.edits)
+        edited = None
+        with suppress(Refusal):
+            edited = self.tried(tuple(dict.fromkeys(edits)))
+
+        def stands(found: Finding, claim: Claim) -> bool:
+            is_fix = found.fix is not None and found.fix.edits == claim.edits
+            return is_fix and edited is not None and claim.is_met(edited)
+
+        return [
+            found if all(stands(found, claim) for claim in claims) else work()
+            for work, (found, claims) in zip(works, drafts, strict=True)
+        ]
+
+    def _draft(self, work: Callable[[], Finding]) -> tuple[Finding, list[Claim]]:
+        self._assumed = claims = list[Claim]()
+        try:
+            return work(), claims
+        finally:
+            self._assumed = None
 
     def consumers(self, place: Place) -> list[Consumer]:
         if place not in self._consumers:

@@ -289,7 +289,7 @@ class _Writer:
         return None
 
     def _require_arrival(self, edits: tuple[Edit, ...]) -> None:
-        if not self._desired.is_met_in(self._context.definitions.tried(edits)):
+        if not self._context.definitions.achieves(edits, self._desired.is_met_in):
             path = format_path(self._desired.path)
             raise Refusal(f"a new value at its definition would not reach {path} unchanged")
 

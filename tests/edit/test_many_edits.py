@@ -1,4 +1,4 @@
-"""The two shortcuts for many edits give what the edits give singly, and read less."""
+"""The shortcuts for many edits give what the edits give singly, and read less."""
 
 import json
 import random
@@ -90,11 +90,50 @@ def test_a_preview_that_is_taken_over_gives_the_same_result(monkeypatch, large):
         assert outcome(edits, previews=True) == outcome(edits), seed
 
 
+def flat_map(rng):
+    """Aligned, aligned by hand or loose, with what may end a run of `=`."""
+    column, comma, quote = rng.choice([0, 8, 8, 12]), rng.choice(["", "", ","]), rng.choice(["", "", '"'])
+    keys = [f"{quote}{name}{quote}" for name in rng.sample(["a", "bb", "ccc", "dddd", "eeeee", "fffffff"], 6)]
+    values = rng.choices(["1", "2 # why", "{\n      x = 1\n    }", "3\n"], [20, 1, 1, 1], k=6)
+    lines = [f"    {k.ljust(column - 1 + 2 * len(quote))} = {v}\n" for k, v in zip(keys, values, strict=True)]
+    lines = [line.replace("= 1\n", f"= 1{comma}\n", 1) if "{" not in line else line for line in lines]
+    if rng.random() < 0.2:
+        lines[1] = lines[1].replace(" =", rng.choice(["  =", "\t="]), 1)
+    return f"r {{\n  m = {{\n{''.join(lines)}  }}\n}}\n".replace("\n", rng.choice(["\n", "\r\n"]))
+
+
+def test_a_new_key_has_the_same_preview_at_the_end_of_a_map_as_in_all_of_it(monkeypatch):
+    monkeypatch.setattr(boundaries, "LARGE", 0)
+    shortened = 0
+    for seed in range(60):
+        generator = Generator(seed)
+        data = json.dumps(generator.mapping(KEYS[:4], 3), indent=2)
+        flat = document(flat_map(generator.rng))
+        edits = [SetKey(at(flat, "r"), ("m", "k" * width), "1") for width in (1, 7, 8, 12)]
+        for source in (flat, document(layout(seed)), document(data, "a.tfvars.json")):
+            edits += [edit for edit in additions(source, generator) if isinstance(edit, SetKey)][:3]
+        for edit in outcome(edits)[0]:
+            whole = Transaction()
+            whole.apply([edit])
+            preview = Preview([edit])
+            assert preview.replacements == whole.replacements(), seed
+            shortened += not preview._buffers
+    assert shortened > 150
+
+
 @pytest.fixture
 def lexed(monkeypatch):
     lengths, lexer = [], text.Lexer
     monkeypatch.setattr(text, "Lexer", lambda code: lengths.append(len(code)) or lexer(code))
     return lengths
+
+
+def test_previews_of_new_keys_read_a_large_map_once(lexed):
+    source = document("m = {\n" + "".join(f"  key{n:03} = 1\n" for n in range(300)) + "}\n")
+    for n in range(20):
+        [[added]] = Preview([SetKey(source, ("m", f"n{n:02}"), "2")]).replacements.values()
+        assert added.text == f"  n{n:02}    = 2\n"
+    assert sum(lexed) < 2 * len(source.text)
 
 
 def test_a_preview_is_not_made_again(lexed):

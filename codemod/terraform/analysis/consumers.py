@@ -26,8 +26,10 @@ if TYPE_CHECKING:
 Test = Callable[[Value], bool]
 Written = Site[Expression] | Site[Block]
 Anchor = Written | Document
-# The places that a value rests on directly.
-Anchors = Callable[[Value], Iterable[Anchor]]
+# An expression, or a key that an object lacks.
+Spot = Anchor | tuple[Anchor, str]
+# Those that a value rests on directly.
+Anchors = Callable[[Value], Iterable[Spot]]
 # Whether a piece of a block's text can get the value that is sought, given the iterators that may hold it.
 _Lead = Callable[[Site[Node], Collection[str]], bool]
 
@@ -83,30 +85,33 @@ class _AnchorIndex:
 
     def __init__(self, anchors: Anchors) -> None:
         self._anchors = anchors
-        self._parts: dict[Value, dict[Anchor, list[Value]]] = {}
+        self._parts: dict[Value, dict[Spot, list[Value]]] = {}
         # None is a key if some instance passes a whole block on. Then any search has to examine them all.
-        self._instances: dict[tuple[Instance, str | None], dict[Anchor | None, list[Instance]]] = {}
+        self._instances: dict[tuple[Instance, str | None], dict[Spot | None, list[Instance]]] = {}
         self.holds_a_block = cache(_holds_a_block)
 
-    def parts(self, value: Value, place: Anchor) -> Iterable[Value]:
+    def parts(self, value: Value, spots: Sequence[Spot]) -> Iterable[Value]:
         if value not in self._parts:
             self._parts[value] = grouped(
                 (anchor, part) for part in value.parts() for anchor in self._anchors(part)
             )
-        return self._parts[value].get(place, ())
+        return (part for spot in spots for part in self._parts[value].get(spot, ()))
 
-    def instances(self, instances: list[Instance], name: str | None, place: Anchor) -> Iterable[Instance]:
+    def instances(
+        self, instances: list[Instance], name: str | None, spots: Sequence[Spot]
+    ) -> Iterable[Instance]:
         key = (instances[0], name if instances[0].declaration.kind == "module" else None)
         if key not in self._instances:
             self._instances[key] = grouped(
                 (anchor, instance) for instance in instances for anchor in self._anchors_in(instance, name)
             )
         by_anchor = self._instances[key]
-        return instances if None in by_anchor else by_anchor.get(place, ())
+        found = [by_anchor[spot] for spot in spots if spot in by_anchor]
+        return instances if None in by_anchor or len(found) > 1 else next(iter(found), ())
 
-    def _anchors_in(self, instance: Instance, name: str | None) -> set[Anchor | None]:
+    def _anchors_in(self, instance: Instance, name: str | None) -> set[Spot | None]:
         """A search that finds nothing looks at all that any other would look at first."""
-        seen: set[Anchor | None] = set()
+        seen: set[Spot | None] = set()
 
         def note(value: Value) -> bool:
             seen.update(self._anchors(value))
@@ -133,6 +138,8 @@ class Search:
         self._place = place
         self._absent = absent
         self._index = index
+        self._spots: list[Spot] = [place] if place else []
+        self._spots += [(place, absent)] if place and absent is not None else []
         self._through_resources = through_resources
         # A block is examined again when a new name leads to it. Its consumers keep their place in the result.
         self._found: dict[tuple[Instance, str | None], list[Consumer]] = {}
@@ -191,7 +198,7 @@ class Search:
 
     def _uses(self, value: Value) -> bool:
         if self._index and self._place and _is_large(value):
-            return any(map(self._matches, self._index.parts(value, self._place)))
+            return any(map(self._matches, self._index.parts(value, self._spots)))
         cleared = []
         for part in value.parts(but=self._unaffected):
             if self._matches(part):
@@ -211,7 +218,7 @@ class Search:
         instances = scope.instances_or_disabled(holder)
         likely: Iterable[Instance] = instances
         if self._index and self._place and len(instances) >= MANY:
-            likely = self._index.instances(instances, name, self._place)
+            likely = self._index.instances(instances, name, self._spots)
 
         def leads(site: Site[Node], iterators: Collection[str]) -> bool:
             if scope.module.refers_to(site, names):
@@ -347,8 +354,8 @@ class Flow:
     ) -> list[Consumer]:
         """All consumers of the values that are defined at a place and pass a test.
 
-        Where the place is a block, `absent` names the argument that it lacks. `anchors` speeds up many
-        searches, if only a value for which it gives the place can pass the test.
+        `absent` names the argument that a block lacks, or the key that an object does. `anchors` speeds up
+        many searches, if only a value for which it gives the place, or that with `absent`, can pass the test.
         """
         index = self._indexes.setdefault(anchors, _AnchorIndex(anchors)) if anchors else None
         search = Search(matches, place, absent, index)
