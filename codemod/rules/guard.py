@@ -144,7 +144,8 @@ def _is_hazard(consumer: Consumer) -> bool:
     if consumer.body.disabled or instance.is_data:
         return False
     if instance.declaration.kind != "resource":
-        return instance.declaration.kind != "check"
+        is_address = instance.declaration.kind in ("moved", "removed", "import") and consumer.name != "id"
+        return instance.declaration.kind != "check" and not is_address
     knowledge = instance.scope.workspace.knowledge
     return not instance.ignores(consumer.path) and knowledge.may_replace(
         instance.type, consumer.path, instance.provider

@@ -260,6 +260,7 @@ def test_the_output_is_unknown_while_its_own_block_is_updated(root, attribute, r
     code = CLUSTER + BY_ID if by_update else CLUSTER.replace("[body.properties.kubernetesVersion]", "[]")
     head = 'variable "group" {}\n' + reader % "module.aks.read"
     code += f'output "read" {{ value = azapi_resource.this.{attribute} }}\n'
+    code += "moved {\n  from = azapi_resource.old\n  to   = azapi_resource.this\n}\n"
     cluster(root, code, head=head + 'provider "azurerm" {}\n', group="var.group")
     [finding] = report(root, "--select", "kubernetes-version-pin")["findings"]
     assert finding["fix"]["safety"] == ("safe" if by_update else safety)
@@ -297,3 +298,121 @@ resource "azurerm_kubernetes_cluster_node_pool" "more" {{
     text = fixed(root, "subnet-service-endpoints")
     assert 'all = ["Microsoft.Sql"]' in text
     assert f"concat(local.all, [{STORAGE}])" in text
+
+
+BARE = (OF_NAMES % "%s").replace("routeTable  ", "unrelated")
+PLUGIN = 'network_profile {\n    network_plugin = "%s"\n  }\n  storage_profile {'
+GROUP = 'resource "azurerm_subnet_network_security_group_association" "g" {\n  subnet_id = %s\n}\n'
+AN_ID = '"/subscriptions/0/resourceGroups/g/providers/Microsoft.Network/virtualNetworks/n/subnets/%s"'
+CHANGE = """\
+resource "azapi_update_resource" "u" {
+  type        = "%s@2024-07-01"
+  resource_id = %s
+  body        = { properties = { more = true } }
+}
+"""
+SUBNETS = "Microsoft.Network/virtualNetworks/subnets"
+
+
+@pytest.mark.parametrize(
+    ("plugin", "setting", "files", "reason"),
+    [
+        ("azure", "", {}, None),
+        ("kubenet", "", {}, "kubenet"),
+        ("azure", "", {"more.tf": GROUP % "module.net.id"}, "association.g sets"),
+        ("azure", "", {"other/main.tf": GROUP % (AN_ID % "nodes")}, "association.g in other sets"),
+        ("azure", "", {"other/main.tf": GROUP % (AN_ID % "db")}, None),
+        ("azure", "", {"more.tf": CHANGE % (SUBNETS, "module.net.id")}, "azapi_update_resource.u sets"),
+        ("azure", "", {"after.sh": "az network vnet subnet update --nsg g\n"}, "after.sh sets"),
+        ("azure", "lifecycle {\nignore_changes = [body.properties.routeTable]\n}", {}, "its routeTable"),
+        ("azure", 'ignore_body_changes = ["properties.natGateway"]', {}, "its natGateway"),
+    ],
+)
+def test_an_update_must_not_detach_what_the_body_leaves_out(root, plugin, setting, files, reason):
+    subnet(root, BARE % setting)
+    main = (root / "main.tf").read_text("utf-8").replace("storage_profile {", PLUGIN % plugin)
+    write(root, {"main.tf": main, **files})
+    [finding] = report(root, "--select", "subnet-service-endpoints")["findings"]
+    assert finding["fix"]["safety"] == ("unsafe" if reason else "safe")
+    assert (reason or "") in finding["fix"]["effect"]
+
+
+def test_a_cluster_is_not_sent_whole_over_what_an_update_sets(root):
+    change = CHANGE % ("Microsoft.ContainerService/managedClusters", "azapi_resource.this.id")
+    cluster(root, CLUSTER.replace("[body.properties.kubernetesVersion]", "[]") + change)
+    [finding] = report(root)["findings"]
+    assert finding["fix"]["safety"] == "unsafe"
+    assert "may undo what module.aks.azapi_update_resource.u sets" in finding["fix"]["effect"]
+
+
+@pytest.mark.parametrize(("second", "safety"), [("[true, false]", "safe"), ("[false, true]", "unsafe")])
+def test_the_count_of_a_fixed_pool_is_not_ignored_for_another_clusters_sake(root, second, safety):
+    main = f"""\
+resource "azapi_resource" "aks" {{
+  for_each = {{ a = [true, false], b = {second} }}
+  type     = "Microsoft.ContainerService/managedClusters@2025-10-01"
+  body = {{
+    properties = {{ agentPoolProfiles = [for on in each.value : {{ count = 1, enableAutoScaling = on }}] }}
+  }}
+}}
+"""
+    write(root, {"main.tf": main})
+    [finding] = report(root, "--select", "azapi-node-count")["findings"]
+    assert finding["fix"]["safety"] == safety
+
+
+def test_a_body_may_come_from_a_data_file(root):
+    body = '{"properties": {"autoUpgradeProfile": {"upgradeChannel": "patch"}, "kubernetesVersion": "%s"}}'
+    main = """\
+resource "azapi_resource" "aks" {
+  type = "Microsoft.ContainerService/managedClusters@2025-10-02-preview"
+  body = jsondecode(file("${path.module}/body.json"))
+}
+"""
+    write(root, {"main.tf": main, "body.json": body % "1.29.4"})
+    fixed(root, "kubernetes-version-pin")
+    assert (root / "body.json").read_text("utf-8") == body % "1.29"
+
+
+@pytest.mark.parametrize(
+    ("version", "inputs", "drifts"),
+    [
+        ("0.9.3", {}, True),
+        ("0.10.0", {}, False),
+        ("0.14.1", {}, False),
+        ("0.14.1", {"service_endpoints": "[]"}, True),
+        ("0.14.1", {"service_endpoints_with_location": '[{ service = "Microsoft.Sql" }]'}, True),
+        ("0.15.0", {}, True),
+    ],
+)
+@pytest.mark.parametrize("is_alone", [True, False])
+def test_the_model_overlooks_a_null_where_the_release_does(root, version, inputs, drifts, is_alone):
+    source, output = NETWORK, "resource_id"
+    if not is_alone:
+        entry = ", ".join(f"{name} = {code}" for name, code in {"name": '"nodes"', **inputs}.items())
+        source, output = NETWORK.partition("//")[0], "subnets.a.resource_id"
+        inputs = {"subnets": f"{{ a = {{ {entry} }} }}"}
+    user = USER.replace("net.id", f"net.{output}") % "true"
+    write(root, {"main.tf": call(source, "net", version=f'"{version}"', **inputs) + user})
+    assert bool(report(root, "--select", "subnet-service-endpoints")["findings"]) is drifts
+
+
+@pytest.mark.parametrize(("updated", "safety"), [("user", "unsafe"), ("system", "safe")])
+def test_only_the_update_of_the_same_pool_counts(root, updated, safety):
+    pools = f"""\
+resource "azapi_resource" "pool" {{
+  type      = "Microsoft.ContainerService/managedClusters/agentPools@2025-10-01"
+  name      = "user"
+  parent_id = azapi_resource.this.id
+  body      = {{ properties = {{ orchestratorVersion = var.release }} }}
+}}
+resource "azapi_update_resource" "pool" {{
+  type      = azapi_resource.pool.type
+  name      = "{updated}"
+  parent_id = azapi_resource.this.id
+  body      = {{ properties = {{ maxCount = 9 }} }}
+}}
+"""
+    cluster(root, CLUSTER + BY_ID + pools)
+    [finding] = report(root)["findings"]
+    assert finding["fix"]["safety"] == safety

@@ -47,6 +47,7 @@ _POOL = Members(
         "vnet_subnet_id": "vnetSubnetID",
     }
 )
+_NETWORK_PROFILE = Members({"network_plugin": "networkPlugin", "outbound_type": "outboundType"})
 _CLUSTER = Members(
     {
         "automatic_upgrade_channel": "autoUpgradeProfile.upgradeChannel",
@@ -55,7 +56,7 @@ _CLUSTER = Members(
     {
         # A list, which may hold further pools.
         "default_node_pool": ("agentPoolProfiles", _POOL),
-        "network_profile": ("networkProfile", Members({"outbound_type": "outboundType"})),
+        "network_profile": ("networkProfile", _NETWORK_PROFILE),
         "storage_profile": ("storageProfile", Members({"blob_driver_enabled": "blobCSIDriver.enabled"})),
     },
 )
@@ -91,6 +92,12 @@ class Form(ResolvedBlock):
             found = _below(self._value, self.members.arguments[name])
             self._values[name] = Value(None, inputs=(found,)) if found.failed else found
         return self._values[name]
+
+    def has_only(self, *names: str) -> bool:
+        """Whether it is seen to state no other property."""
+        return self._value.known and self._value.entries.keys() <= {
+            self.members.arguments.get(n) for n in names
+        }
 
     def path_of(self, name: str) -> AttributePath:
         return (*self.path, *self.members.arguments[name].split("."))

@@ -25,7 +25,7 @@ def _counts(resource: Instance) -> list[AttributePath]:
 class AzapiNodeCount(IgnoreRule):
     name = "azapi-node-count"
     harm = Harm.DISRUPTS
-    keywords = (SWITCH,)
+    keywords = (SWITCH, "managedClusters")
     why_ignored = "The cluster autoscaler owns the count."
     doc = Documentation(
         summary="The autoscaler resizes a pool that azapi manages, and the next apply resizes it back.",

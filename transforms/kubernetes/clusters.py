@@ -7,6 +7,7 @@ from codemod import Context, Instance, ResolvedBlock, Resource, Value, Workspace
 from transforms.azure.azapi_forms import (
     AZAPI,
     UPDATE,
+    Form,
     as_azurerm,
     azurerm_type,
     in_any_form,
@@ -61,6 +62,14 @@ def _namesakes(update: Instance) -> Iterator[Instance]:
                 yield other
 
 
+def _may_change(update: Instance, block: Instance) -> bool:
+    """Of two blocks that belong to one cluster."""
+    if update.attribute("resource_id"):
+        return update["resource_id"].target() is block
+    names = {update["name"].string, block["name"].string}
+    return len(names) == 1 or None in names
+
+
 def _same(one: Value, other: Value) -> bool:
     return one.data is other.data or (one.string is not None and one.string == other.string)
 
@@ -78,6 +87,17 @@ class Pools:
     def updates_of(self, cluster: Instance) -> list[ResolvedBlock]:
         """The updates by which azapi sets some of the cluster's own properties."""
         return self._updates.get(cluster, [])
+
+    def undone_by(self, block: Instance, cluster: Instance) -> Iterator[Instance]:
+        """The updates that set more than a version on a cluster or a pool that azapi sends whole."""
+        for body in (*self.updates_of(cluster), *self.of(cluster)) if block.type == AZAPI else ():
+            update = body.instance
+            if update.type == UPDATE and azurerm_type(update) == azurerm_type(block):
+                assert isinstance(body, Form)
+                if _may_change(update, block) and not body.has_only(
+                    "kubernetes_version", "orchestrator_version"
+                ):
+                    yield update
 
     @cached_property
     def _separate(self) -> dict[Instance, list[ResolvedBlock]]:

@@ -79,7 +79,19 @@ def ignores_endpoints(subnet: Instance) -> bool:
     body = as_azurerm(subnet)
     if isinstance(body, Form):
         return overlooks(body, ARGUMENT) or overlooks_new_items(body, ARGUMENT)
+    if _overlooks_null(subnet) and subnet[ARGUMENT].is_null and subnet[WITH_LOCATION].is_null:
+        return True
     return any(map(subnet.ignores, PATHS))
+
+
+def is_sent_whole(subnet: Instance) -> bool:
+    """Whether an update may reset a property although the plan does not show that."""
+    return is_azapi(subnet) or _overlooks_null(subnet)
+
+
+def _overlooks_null(subnet: Instance) -> bool:
+    """A model's stand-in for a subnet of azapi has this setting of the real block."""
+    return subnet.partial and subnet["ignore_null_property"].boolean is True
 
 
 def _values(subnet: Instance) -> list[Value]:

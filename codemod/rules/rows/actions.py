@@ -112,10 +112,20 @@ def _ignoring(matches: Sequence[Match], others: Sequence[Match], paths: Sequence
         for other in others
         if not _is_unaffected(first, other.instance, paths)
     ]
+    doubts += [
+        f"{format_path(path)} would be ignored in {describe(match.instance)} too, which does not need that"
+        for match in matches
+        for path in paths
+        if path not in match.paths and _is_stated_item(match.instance, path)
+    ]
     doubt = next(filter(None, doubts), "")
     resolves = tuple((match.instance, path) for match in matches for path in paths)
     expected = all(match.row.expected for match in matches)
     return unsafe(Fix((edit,), Safety.SAFE, effect, resolves=resolves, expected=expected), doubt)
+
+
+def _is_stated_item(instance: Instance, path: AttributePath) -> bool:
+    return any(isinstance(step, int) for step in instance.locate(path)[1]) and not instance.at(path).is_null
 
 
 def _is_unaffected(match: Match, other: Instance, paths: Sequence[AttributePath]) -> bool:

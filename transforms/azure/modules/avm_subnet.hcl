@@ -89,6 +89,7 @@ resource "azurerm_subnet" "subnet" {
   name                            = var.name
   resource_group_name             = local.network[4]
   virtual_network_name            = local.network[8]
+  ignore_null_property            = true
   service_endpoints               = var.service_endpoints
   service_endpoints_with_location = var.service_endpoints_with_location
 }

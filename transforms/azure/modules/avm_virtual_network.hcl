@@ -282,6 +282,7 @@ resource "azurerm_subnet" "subnet" {
   name                            = each.value.name
   resource_group_name             = local.resource_group_name
   virtual_network_name            = azapi_resource.vnet.name
+  ignore_null_property            = true
   service_endpoints               = each.value.service_endpoints
   service_endpoints_with_location = each.value.service_endpoints_with_location
 }

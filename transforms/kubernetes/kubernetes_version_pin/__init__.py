@@ -19,7 +19,7 @@ from codemod import (
     ignore,
     left_out,
 )
-from codemod.rules import describe
+from codemod.rules import describe, unsafe
 from transforms.azure.azapi_forms import UPDATE, azurerm_type, is_azapi, require_paths
 from transforms.kubernetes.clusters import CLUSTER, Pools, clusters_in, clusters_of
 from transforms.kubernetes.kubernetes_version_pin.pins import (
@@ -44,7 +44,7 @@ UNLISTED = "the provider refuses a pool's new version once Azure no longer lists
 class KubernetesVersionPin(Transform):
     name = "kubernetes-version-pin"
     harm = Harm.DISRUPTS
-    keywords = ("automatic_upgrade_channel", "automatic_channel_upgrade", "upgradeChannel")
+    keywords = ("automatic_upgrade_channel", "automatic_channel_upgrade", "upgradeChannel", "managedClusters")
     options = {  # noqa: RUF012
         "strategy": Option(
             "How to fix it. `relax` shortens or ignores, as the channel needs; `ignore` always ignores; "
@@ -93,7 +93,7 @@ class KubernetesVersionPin(Transform):
             if any(not _only_shortened(context, pinned) for pinned in clusters):
                 yield _stop_managing(context, resource, clusters, shortened, checked)
             elif clusters:
-                yield from _shorten(resource, clusters, shortened, checked)
+                yield from _shorten(resource, clusters, shortened, checked, pools)
 
 
 def _exposed(context: Context, pools: Pools, resource: Resource) -> list[Pinned]:
@@ -153,7 +153,7 @@ def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: st
 
 
 def _shorten(
-    resource: Resource, clusters: list[Pinned], shortened: Shortened, checked: list[Pin]
+    resource: Resource, clusters: list[Pinned], shortened: Shortened, checked: list[Pin], pools: Pools
 ) -> Iterator[Finding]:
     able = {pinned: found for pinned in clusters if isinstance(found := shortened[pinned], list)}
     if able:
@@ -173,8 +173,11 @@ def _shorten(
         pending = tuple(pin.instance for pin in _reached(own, edits))
         fix = Fix(edits, Safety.UNSAFE if optional else Safety.SAFE, effect, pending)
         affected = {*own, *_reached(checked, edits)}
-        pools = [pin for pin in checked if pin in affected]
-        yield _finding(resource, next(iter(able)), _sparing(fix, pools))
+        fix = _sparing(fix, [pin for pin in checked if pin in affected])
+        changed = ((pin.instance, pinned.cluster) for pinned in able for pin in _reached(pinned.pins, edits))
+        if update := next((each for pair in changed for each in pools.undone_by(*pair)), None):
+            fix = unsafe(fix, f"azapi sends the whole body, which may undo what {update.address} sets")
+        yield _finding(resource, next(iter(able)), fix)
     for pinned in clusters:
         if isinstance(refusal := shortened[pinned], Refusal):
             yield _finding(resource, pinned, refusal, subject="held")

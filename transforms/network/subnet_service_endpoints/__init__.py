@@ -26,6 +26,7 @@ from transforms.network.endpoint_lists import (
     STORAGE,
     has_storage,
     ignores_endpoints,
+    is_sent_whole,
     spelling_is_in_doubt,
 )
 from transforms.network.subnet_service_endpoints.additions import Addition, Endpoints
@@ -59,7 +60,8 @@ class SubnetServiceEndpoints(Transform):
             "driver is also unsafe where anything in the repository may steer the subnet's traffic: a route "
             "table or a NAT gateway that any root module, script or template attaches, the cluster's "
             "outbound type, a gateway of its network or of a peer, a Virtual WAN hub, Virtual Network "
-            "Manager, or a policy on routes. Other subnets of the network, and a subnet that is owned "
+            "Manager, or a policy on routes. So is one on a subnet of azapi that would lose what something "
+            "else attaches. Other subnets of the network, and a subnet that is owned "
             "elsewhere, are only reported."
         ),
         effect=f"Until Azure has added the endpoint, the edit is a change to apply.{TRAFFIC} The change "
@@ -167,7 +169,21 @@ def _steered(
 
         around = Surroundings(context)
         reasons |= {subnet: reason for subnet in doubted if (reason := around.steering(subnet))}
+    left = set(filter(is_sent_whole, unconfirmed - reasons.keys()))
+    if whole := [use for use in uses if use.subnet in left]:
+        reasons |= _overwritten(context, whole)
     return reasons
+
+
+def _overwritten(context: Context, uses: list[Use]) -> dict[Instance, str]:
+    from transforms.network.subnet_service_endpoints.overwrites import Overwrites, attached_by_others
+
+    others = Overwrites(context)
+    return {
+        subnet: reason
+        for subnet, cluster in dict.fromkeys((use.subnet, use.user) for use in uses)
+        if subnet and (reason := attached_by_others(subnet, cluster) or others.steering(subnet))
+    }
 
 
 def _sharing_an_edit(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codemod import Instance, Value
 from codemod.rules import Scope
+from transforms.azure.azapi_forms import azurerm_type, is_azapi, target_of
 from transforms.network.subnet_users import SUBNET
 
 NETWORK = "azurerm_virtual_network"
@@ -34,25 +35,34 @@ class Reach(NamedTuple):
 
 
 def reach_of(subnet: Instance) -> Reach:
-    network = reach_by_name(subnet["virtual_network_name"], subnet["resource_group_name"])
+    if is_azapi(subnet):
+        parent = target_of(subnet["parent_id"], NETWORK)
+        network = _of_network(parent) if parent else _written(subnet["parent_id"].string or "")
+    else:
+        network = reach_by_name(subnet["virtual_network_name"], subnet["resource_group_name"])
     return network._replace(subnet=_lower(subnet["name"]))
 
 
+def _of_network(network: Instance) -> Reach:
+    group = _lower(network["resource_group_name"])
+    return Reach(group, _lower(network["name"]), None, _manager(network))
+
+
 def reach_by_name(network: Value, group: Value) -> Reach:
-    managed = network.target(NETWORK, attribute="name")
+    managed = target_of(network, NETWORK, "name")
     return Reach(_lower(group), _lower(network), None, _manager(managed))
 
 
 def reaches(id_: Value, scope: Scope, outputs: Outputs, *, own: bool = True) -> Iterator[Reach]:
-    """Of the id of a subnet, a network or a group. Without `own`, none for a subnet that its root manages."""
+    """Of the id of a subnet, a network or a group. Without `own`, none for its root's own azurerm_subnet."""
     for option in id_.options():
-        target = option.target(SUBNET, NETWORK, _GROUP)
+        target = target_of(option, SUBNET) or target_of(option, NETWORK) or option.target(_GROUP)
         if option.is_null:
             yield from [Reach()] * option.is_open
-        elif target and target.type == SUBNET:
-            yield from [reach_of(target)] * (own or target.is_data)
-        elif target and target.type == NETWORK:
-            yield Reach(_lower(target["resource_group_name"]), _lower(target["name"]), None, _manager(target))
+        elif target and azurerm_type(target) == SUBNET:
+            yield from [reach_of(target)] * (own or target.is_data or is_azapi(target))
+        elif target and azurerm_type(target) == NETWORK:
+            yield _of_network(target)
         elif target:
             yield Reach(_lower(target["name"]))
         elif option.string is not None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -19,14 +19,13 @@ from codemod.rules import (
     Text,
     has_word,
 )
-from transforms.network.subnet_service_endpoints.reach import Reach, reach_of
-from transforms.network.subnet_service_endpoints.routes import ATTACHES, Routes, is_policy_on_routes
+from transforms.network.subnet_service_endpoints.reach import Outputs, Reach, reach_of
+from transforms.network.subnet_service_endpoints.routes import ATTACHES, Route, Routes, is_policy_on_routes
 from transforms.network.subnet_service_endpoints.steering import KEYWORDS, STEERS
 
 _OTHER_TOOLS = (*SCRIPTS, ".bicep", ".json", ".jsonc", ".tftpl", ".tpl", ".tmpl")
 _HINTS = "routetable route-table natgateway nat-gateway remotegateways remote-gateways vhub virtualhub"
 _REMOTE_FOLDER = r'source\s*=\s*"[^."][^"\n]*[^:"](//[^"\n]*)"'
-_STEERS = "{} may steer the subnet's traffic"
 
 
 class _Distant(NamedTuple):
@@ -37,44 +36,11 @@ class _Distant(NamedTuple):
     is_library: bool = False
 
 
-class Surroundings:
-    def __init__(self, context: Context) -> None:
-        self._workspace = context.workspace
-        self._repository = context.repositories.around(context.workspace.project)
-        self._estate = self._repository.once(_Estate)
-
-    def steering(self, subnet: Instance) -> str | None:
-        reach, config = reach_of(subnet), subnet.scope.config
-        for label, other in self._own.get(config, ()):
-            if reach.meets(other):
-                return _STEERS.format(label)
-        labels = (self._in_other_files(reach, config.home), self._in_other_roots(reach, config.home))
-        return next((_STEERS.format(label) for found in labels for label in found), None)
-
-    @cached_property
-    def _own(self) -> dict[RootConfig, list[tuple[str, Reach]]]:
-        routes = defaultdict(list)
-        for block, reach in Routes(self._workspace, self._estate.outputs):
-            routes[block.scope.config].append((block.address, reach))
-        return routes
-
-    def _in_other_roots(self, reach: Reach, home: Path) -> Iterator[str]:
-        for other in self._estate.routes(home):
-            is_followed = other.is_library and other.home in self._workspace.project.modules
-            if other.home != home and not is_followed and reach.meets(other.reach):
-                yield other.label
-
-    def _in_other_files(self, reach: Reach, home: Path) -> Iterator[str]:
-        """Such a file is not evaluated. It counts if it lies with the root, or names the subnet's network."""
-        for file, is_general in self._estate.files:
-            name = reach.network or reach.subnet
-            is_near = self._repository.is_beside(file.path, home) or has_word(file.text, home.name)
-            if is_general or is_near or name is None or has_word(file.text.lower(), name):
-                yield file.name
-
-
-class _Estate:
+class Estate:
     """All the repository's projects. Each is evaluated once, and only until an answer is found."""
+
+    keywords: tuple[str, ...] = KEYWORDS
+    find: Callable[[Workspace, Outputs], Iterable[Route]] = Routes
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
@@ -114,11 +80,11 @@ class _Estate:
 
     @cached_property
     def _projects(self) -> list[Project]:
-        return list(self._repository.projects(KEYWORDS))
+        return list(self._repository.projects(self.keywords))
 
     @cached_property
     def _steering(self) -> list[tuple[int, Project]]:
-        return [each for each in enumerate(self._projects) if not each[1].keywords.isdisjoint(KEYWORDS)]
+        return [each for each in enumerate(self._projects) if not each[1].keywords.isdisjoint(self.keywords)]
 
     @cached_property
     def _declaring(self) -> dict[str, dict[int, None]]:
@@ -140,7 +106,7 @@ class _Estate:
     def _routes_of(self, project: Project) -> Iterator[_Distant]:
         workspace, name = self._repository.open(project), self._repository.name
         try:
-            for block, reach in Routes(workspace, self.outputs):
+            for block, reach in self.find(workspace, self.outputs):
                 config = block.scope.config
                 if not (config.library and self._is_unused(config.home)):
                     label = f"{block.address} in {name(config.home)}"
@@ -171,6 +137,45 @@ class _Estate:
         for unit in (each for each in units if STEERS.search(each.text)):
             if not any(config.home == unit.path.parent for each in self._projects for config in each.configs):
                 yield unit
+
+
+class Surroundings:
+    estate = Estate
+    verdict = "{} may steer the subnet's traffic"
+
+    def __init__(self, context: Context) -> None:
+        self._workspace = context.workspace
+        self._repository = context.repositories.around(context.workspace.project)
+        self._estate = self._repository.once(self.estate)
+
+    def steering(self, subnet: Instance) -> str | None:
+        reach, config = reach_of(subnet), subnet.scope.config
+        for label, other in self._own.get(config, ()):
+            if reach.meets(other):
+                return self.verdict.format(label)
+        labels = (self._in_other_files(reach, config.home), self._in_other_roots(reach, config.home))
+        return next((self.verdict.format(label) for found in labels for label in found), None)
+
+    @cached_property
+    def _own(self) -> dict[RootConfig, list[tuple[str, Reach]]]:
+        routes = defaultdict(list)
+        for block, reach in self._estate.find(self._workspace, self._estate.outputs):
+            routes[block.scope.config].append((block.address, reach))
+        return routes
+
+    def _in_other_roots(self, reach: Reach, home: Path) -> Iterator[str]:
+        for other in self._estate.routes(home):
+            is_followed = other.is_library and other.home in self._workspace.project.modules
+            if other.home != home and not is_followed and reach.meets(other.reach):
+                yield other.label
+
+    def _in_other_files(self, reach: Reach, home: Path) -> Iterator[str]:
+        """Such a file is not evaluated. It counts if it lies with the root, or names the subnet's network."""
+        for file, is_general in self._estate.files:
+            name = reach.network or reach.subnet
+            is_near = self._repository.is_beside(file.path, home) or has_word(file.text, home.name)
+            if is_general or is_near or name is None or has_word(file.text.lower(), name):
+                yield file.name
 
 
 def _is_terraforms(file: Text) -> bool:

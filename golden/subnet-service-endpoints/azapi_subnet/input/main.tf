@@ -7,6 +7,7 @@ resource "azapi_resource" "aks" {
   parent_id = "/subscriptions/0/resourceGroups/g"
   body = {
     properties = {
+      networkProfile    = { networkPlugin = "azure" }
       storageProfile    = { blobCSIDriver = { enabled = true } }
       agentPoolProfiles = [{ name = "a", vnetSubnetID = azapi_resource.s.id }]
     }
