@@ -362,7 +362,7 @@ resource "azapi_resource" "aks" {{
 
 
 def test_a_body_may_come_from_a_data_file(root):
-    body = '{"properties": {"autoUpgradeProfile": {"upgradeChannel": "patch"}, "kubernetesVersion": "%s"}}'
+    body = '{"properties": {"autoUpgradeProfile": {"upgradeChannel": "Patch"}, "kubernetesVersion": "%s"}}'
     main = """\
 resource "azapi_resource" "aks" {
   type = "Microsoft.ContainerService/managedClusters@2025-10-02-preview"

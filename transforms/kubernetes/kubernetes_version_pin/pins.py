@@ -1,7 +1,7 @@
 """Where a cluster and its pools pin their Kubernetes versions, and what moves them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from codemod import AttributePath, Context, Instance, ResolvedBlock, Value
@@ -101,7 +101,9 @@ def is_written_out(version: Value) -> bool:
 def channel_of(cluster: Instance) -> Value:
     names = ("automatic_upgrade_channel", "automatic_channel_upgrade")
     body = as_azurerm(cluster)
-    return next((body[name] for name in names if body.attribute(name)), Value(None))
+    channel = next((body[name] for name in names if body.attribute(name)), Value(None))
+    # Azure's API takes it in any case, and only azurerm insists on one.
+    return replace(channel, data=channel.string.lower()) if channel.string and is_azapi(cluster) else channel
 
 
 def is_upgraded(cluster: Instance) -> bool:

@@ -27,7 +27,7 @@ def attached_by_others(subnet: Instance, cluster: Instance) -> str | None:
         if _is_ignored(subnet, name):
             return f"{subnet.address} ignores its {path_of(body, name)[-1]}, which may steer its traffic"
     is_left_out = overlooks(body, "route_table") if is_azapi(subnet) else True
-    if is_left_out and _network_plugin(cluster).string not in ("azure", "none"):
+    if is_left_out and (_network_plugin(cluster).string or "").lower() not in ("azure", "none"):
         return (
             "the cluster may use kubenet, and azapi's update would detach the route table that AKS gives it"
         )
