@@ -416,3 +416,11 @@ resource "azapi_update_resource" "pool" {{
     cluster(root, CLUSTER + BY_ID + pools)
     [finding] = report(root)["findings"]
     assert finding["fix"]["safety"] == safety
+
+
+def test_a_route_table_that_an_update_takes_from_a_local_steers_a_subnet_of_azurerm(root):
+    update = CHANGE.replace("{ more = true }", "local.more") % (SUBNETS, "azurerm_subnet.a.id")
+    own = 'resource "azurerm_subnet" "a" {}\nlocals {\n  more = { routeTable = { id = "out" } }\n}\n'
+    write(root, {"main.tf": own + update + USER.replace("module.net", "azurerm_subnet.a") % "true"})
+    [finding] = report(root, "--select", "subnet-service-endpoints")["findings"]
+    assert "azapi_update_resource.u may steer" in finding["fix"]["effect"]

@@ -100,7 +100,8 @@ class Routes:
             return list(self._named_in(block, "remoteVirtualNetwork")) or [Reach()]
         if ("/virtualnetworks" in kind or not kind) and self._body_attaches(block):
             if block.attribute("resource_id"):
-                return self._networks(block, id_) if "/subnets" not in kind else self._subnets(block, id_)
+                is_subnet = "/subnets" in kind
+                return reaches(id_, block.scope, self._outputs) if is_subnet else self._networks(block, id_)
             name = (block["name"].string or "").lower() or None
             field = "subnet" if "/subnets" in kind else "network"
             found = reaches(id_, block.scope, self._outputs)
