@@ -41,7 +41,7 @@ def document_edits(
         raise Refusal("the JSON in the code is not the one that the plan shows")
     if isinstance(change.live, Unvetted) or not change.verbatim:
         live = mark(live, document_at(change.path), change.path[-1])
-    writer = _Writer(context, instance, change, agrees, value)
+    writer = _DocumentWriter(context, instance, change, agrees, value)
     edits = tuple(writer.edits(live, planned))
     twin = context.definitions.tried(edits).counterpart(instance)
     after = reading(twin.at(change.path)) if twin else None
@@ -50,7 +50,7 @@ def document_edits(
     return edits
 
 
-class _Writer:
+class _DocumentWriter:
     def __init__(
         self, context: Context, instance: Instance, change: AttributeChange, agrees: Agrees, value: Value
     ) -> None:

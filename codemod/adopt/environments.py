@@ -37,7 +37,7 @@ def own_variable(context: Context, agreement: Agreement, drift: Drift) -> Fix | 
     value = instance.at(desired.path)
     if holds_hidden(change.planned) or instance.scope.config.unit or not _is_plain(value, desired):
         return None
-    split = _Split(context, desired, partial(agreement.agrees, drift), value)
+    split = _EnvironmentSplit(context, desired, partial(agreement.agrees, drift), value)
     for place in _places(value, desired):
         with suppress(Refusal, Lost):
             if fix := split.at(place):
@@ -80,7 +80,7 @@ def _places(value: Value, desired: DesiredValue) -> list[Place]:
     return places(value, desired.data)
 
 
-class _Split:
+class _EnvironmentSplit:
     def __init__(self, context: Context, desired: DesiredValue, agrees: Agrees, value: Value) -> None:
         self._context, self._desired, self._agrees = context, desired, agrees
         self._instance = desired.instance

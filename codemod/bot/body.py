@@ -29,7 +29,9 @@ _MOST_UNSEEN = 8
 
 def render_body(proposal: Proposal, marker: Marker, limit: int) -> str:
     return fitted(
-        lambda layout: [str(marker), *_Body(proposal, layout).blocks()], proposal.view, limit - _RESERVE
+        lambda layout: [str(marker), *_Description(proposal, layout).blocks()],
+        proposal.view,
+        limit - _RESERVE,
     )
 
 
@@ -55,7 +57,7 @@ def _noted(body: str, marker: Marker, note: str, limit: int) -> str:
     return "\n".join(lines)
 
 
-class _Body:
+class _Description:
     def __init__(self, proposal: Proposal, layout: ListLayout) -> None:
         self._proposal = proposal
         self._layout = layout

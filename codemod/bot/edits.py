@@ -68,21 +68,21 @@ class EditedPlace(NamedTuple):
 def describe(
     changes: Sequence[FileChange], findings: Sequence[ReportedFinding], discretion: Discretion
 ) -> tuple[EditedPlace, ...]:
-    claims: dict[Path, list[_Claim]] = defaultdict(list)
+    claims: dict[Path, list[_Replacement]] = defaultdict(list)
     for finding in findings:
         for part in finding.fix.replacements if finding.fix else ():
-            claims[part.path].append(_Claim(part.start, part.text, finding.address))
+            claims[part.path].append(_Replacement(part.start, part.text, finding.address))
     places: list[EditedPlace] = []
     for change in changes:
         try:
-            found = list(_Comparison(change, sorted(claims[change.path]), discretion).places())
+            found = list(_FileComparison(change, sorted(claims[change.path]), discretion).places())
         except ParseError:
             found = []
         places += found or [EditedPlace(DescribedEdit(Verb.TOUCH), change.path, 0)]
     return tuple(places)
 
 
-class _Claim(NamedTuple):
+class _Replacement(NamedTuple):
     """A replacement that the fix of a finding makes."""
 
     start: int
@@ -109,8 +109,8 @@ _PREFIXES = {"resource": (), "variable": ("var",), "locals": ()}
 _IGNORED = ("lifecycle", "ignore_changes")
 
 
-class _Comparison:
-    def __init__(self, change: FileChange, claims: Sequence[_Claim], discretion: Discretion) -> None:
+class _FileComparison:
+    def __init__(self, change: FileChange, claims: Sequence[_Replacement], discretion: Discretion) -> None:
         self._old, self._new = (
             Document(change.path, change.before or b""),
             Document(change.path, change.after),

@@ -27,7 +27,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class _Source:
+class _CloneSource:
     remote: Remote
     checkout: Path | None = None
     # What a bare folder was cloned from.
@@ -43,7 +43,7 @@ def find_targets(
 ) -> list[Target | Visit]:
     """A repository that cannot be reached is given as its failed visit."""
     sources = list(map(_source, selection.repositories))
-    remotes = (source.upstream or source.remote for source in sources if isinstance(source, _Source))
+    remotes = (source.upstream or source.remote for source in sources if isinstance(source, _CloneSource))
     first = next((remote for remote in remotes if not remote.folder), None)
     servers = Servers(selection.forge, selection.api_url, first, environ)
     found: dict[str, Target | Visit] = {}
@@ -77,10 +77,10 @@ def find_targets(
     ]
 
 
-def _past_mirror(servers: Servers, source: _Source | Visit) -> _Source | Visit:
+def _past_mirror(servers: Servers, source: _CloneSource | Visit) -> _CloneSource | Visit:
     """A push to a mirror of the forge would not reach the forge, so the mirror stands for its origin."""
-    if isinstance(source, _Source) and source.upstream and servers.may_hold(source.upstream):
-        return _Source(source.upstream, source.checkout)
+    if isinstance(source, _CloneSource) and source.upstream and servers.may_hold(source.upstream):
+        return _CloneSource(source.upstream, source.checkout)
     return source
 
 
@@ -107,33 +107,35 @@ def _is_named(repository: ForgeRepository, patterns: list[str]) -> bool:
     return any(fnmatchcase(name, pattern.lower()) for name in names for pattern in patterns)
 
 
-def _source(text: str) -> _Source | Visit:
+def _source(text: str) -> _CloneSource | Visit:
     try:
         if is_folder(text):
             return _folder(Path(text))
         if is_url(text):
             remote = parse_remote(text)
-            return _folder(remote.folder) if remote.folder else _Source(remote)
+            return _folder(remote.folder) if remote.folder else _CloneSource(remote)
         raise BotError("It is neither a folder nor a clone URL.")
     except BotError as error:
         return Visit(without_credentials(text), errors=(str(error),))
 
 
-def _folder(folder: Path, seen: tuple[Path, ...] = ()) -> _Source:
+def _folder(folder: Path, seen: tuple[Path, ...] = ()) -> _CloneSource:
     """A checkout stands for its origin, which may be another folder."""
     if not is_folder(folder):
         raise BotError(f"There is no folder {folder}.")
     git = Git(folder)
     if git.text("rev-parse", "--is-bare-repository") == "true":
         origin = _origin(git)
-        return _Source(local_remote(folder), upstream=origin if origin and not origin.folder else None)
+        return _CloneSource(local_remote(folder), upstream=origin if origin and not origin.folder else None)
     top = Path(git.text("rev-parse", "--show-toplevel")).resolve()
     origin = _origin(Git(top))
     if origin is None or top in seen:
         if not seen:
             raise BotError('The checkout has no remote named "origin". Pass a clone URL.')
-        return _Source(local_remote(top))
-    return replace(_folder(origin.folder, (*seen, top)) if origin.folder else _Source(origin), checkout=top)
+        return _CloneSource(local_remote(top))
+    return replace(
+        _folder(origin.folder, (*seen, top)) if origin.folder else _CloneSource(origin), checkout=top
+    )
 
 
 def _origin(git: Git) -> Remote | None:

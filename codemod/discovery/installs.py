@@ -40,7 +40,7 @@ class Downloader(Protocol):
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class _Remote:
+class _RemoteCall:
     """A call of a module that is not local, and what has been found for it."""
 
     folder: Path
@@ -65,7 +65,7 @@ class Installations:
         self._models = models
         self._downloader = downloader
         self._calls = cache(lambda folder: ModuleCalls(tree, graph.modules[folder]))
-        self._remotes: dict[Path, dict[str, _Remote]] = defaultdict(dict)
+        self._remotes: dict[Path, dict[str, _RemoteCall]] = defaultdict(dict)
         # The Terragrunt units under PATH that have a source, each with why it is not read.
         self._units: dict[Path, UnseenModule | None] = {}
 
@@ -120,7 +120,7 @@ class Installations:
         for folder in self._calling(project):
             for call in self._calls(folder).by_name.values():
                 if not is_local(call.source) or installed_path(call.source):
-                    self._remotes[folder][call.name] = _Remote(folder, call)
+                    self._remotes[folder][call.name] = _RemoteCall(folder, call)
         if not any(folder in self._remotes for folder in project.modules):
             return
         for home, config in {each.home: each for each in project.configs}.items():
@@ -159,7 +159,7 @@ class Installations:
         target = self._tree.follow(folder, as_file_name(call.source))
         return target.path if target and target.path in self._graph.modules else None
 
-    def _place(self, remote: _Remote, manifest: Manifest | None, key: str) -> CopyPlace:
+    def _place(self, remote: _RemoteCall, manifest: Manifest | None, key: str) -> CopyPlace:
         """Raises UnreadModule."""
         inside = installed_path(remote.call.source)
         if inside is None:
@@ -176,7 +176,7 @@ class Installations:
             raise UnreadModule(_NOT_INSTALLED)
         return CopyPlace(folder_within(top, start, remote.call.source), top, "", manifest, key)
 
-    def _pins(self, remote: _Remote) -> tuple[Pin, ...]:
+    def _pins(self, remote: _RemoteCall) -> tuple[Pin, ...]:
         """Its own, then that of the call whose copy it points into. Raises UnreadModule."""
         calls, inside = self._calls(remote.folder), installed_path(remote.call.source)
         names = [remote.call.name]
@@ -190,7 +190,7 @@ class Installations:
         return tuple(pins)
 
     def _fetch(self, downloader: Downloader) -> None:
-        wanted: dict[tuple[str, str], list[tuple[_Remote, Pin]]] = defaultdict(list)
+        wanted: dict[tuple[str, str], list[tuple[_RemoteCall, Pin]]] = defaultdict(list)
         for remote in (each for remotes in self._remotes.values() for each in remotes.values()):
             try:
                 if remote.lacking and not is_local((pin := self._pins(remote)[-1]).source):
@@ -236,7 +236,7 @@ class Installations:
             reason = "" if self._local(folder, call) else "its folder is missing, or has no Terraform file"
         return _listed(call, project, reason, is_remote=bool(remote and call.source)) if reason else None
 
-    def _why_unseen(self, remote: _Remote) -> str:
+    def _why_unseen(self, remote: _RemoteCall) -> str:
         if not remote.call.source:
             return "its source is computed"
         if not remote.fetched and (remote.lacking or not remote.copies) and not self._has_model(remote):
@@ -246,7 +246,7 @@ class Installations:
         found = (*remote.copies.values(), remote.fetched)
         return next((f"it calls {each.gap}" for each in found if each and each.gap), "")
 
-    def _has_model(self, remote: _Remote) -> bool:
+    def _has_model(self, remote: _RemoteCall) -> bool:
         source = remote.call.source.lower()
         named = [model for model in self._models if any(word.lower() in source for word in model.keywords)]
         declaration = self._calls(remote.folder).declaration(remote.call.name) if named else None

@@ -25,7 +25,7 @@ _BACKEND_KEYS = frozenset(
 _BACKEND_WORDS = frozenset({"backend", "backends", "state", "tfstate"})
 
 
-class _Index(NamedTuple):
+class _RootIndex(NamedTuple):
     """The roots below a folder, by the variables that they declare and by the words of their paths."""
 
     by_variable: dict[str, list[ModuleSummary]]
@@ -41,7 +41,7 @@ class Ownership:
         self._walked = {folder.path.parts: folder for folder in walked}
         self._modules = {module.folder: module for module in graph.modules.values()}
         self._roots_below: dict[Folder, list[ModuleSummary]] = defaultdict(list)
-        self._indexes: dict[Folder, _Index] = {}
+        self._indexes: dict[Folder, _RootIndex] = {}
         self._fits: dict[tuple[frozenset[str], Folder, bool], dict[ModuleSummary, int]] = {}
 
     def guess(
@@ -125,9 +125,9 @@ class Ownership:
             self._fits[question] = {root: count for root, count in counts.items() if 2 * count > len(keys)}
         return self._fits[question]
 
-    def _index(self, level: Folder) -> _Index:
+    def _index(self, level: Folder) -> _RootIndex:
         if level not in self._indexes:
-            index = self._indexes[level] = _Index(defaultdict(list), defaultdict(list))
+            index = self._indexes[level] = _RootIndex(defaultdict(list), defaultdict(list))
             for root in self._roots_below[level]:
                 for name in self._graph.variables(root):
                     index.by_variable[name].append(root)

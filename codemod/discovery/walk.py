@@ -18,7 +18,7 @@ from codemod.terraform.config.paths import (
 )
 
 
-class _Place(NamedTuple):
+class _FolderState(NamedTuple):
     """What holds in one folder of the walk."""
 
     ignore: tuple[PatternList, ...]
@@ -43,7 +43,7 @@ class Selection:
         self._named_folders: set[Path] = set()
         self._tree = tree
         self._exclude = [(real_path(item.base), item.patterns) for item in exclude if item.patterns]
-        self._places: dict[Path, _Place] = {}
+        self._places: dict[Path, _FolderState] = {}
         self._tops: list[Path] = []
         for path in paths:
             self._add(path)
@@ -102,7 +102,7 @@ class Selection:
     def walked(self) -> list[Folder]:
         return [self._tree.folders[path] for path in self._places]
 
-    def _names(self, place: _Place, file: Path) -> bool:
+    def _names(self, place: _FolderState, file: Path) -> bool:
         if place.exclude and any(patterns.matches(file) for patterns in place.exclude):
             return False
         if place.under_path and not dropped(place.ignore, file, is_folder=False):
@@ -132,7 +132,7 @@ class Selection:
 
     def _walk(self, top: Path) -> None:
         self._tops.append(top)
-        pending = [(top, _Place((), self._exclusions(top), under_path=False))]
+        pending = [(top, _FolderState((), self._exclusions(top), under_path=False))]
         while pending:
             path, outer = pending.pop()
             folder = self._tree.folder(path)
@@ -143,7 +143,9 @@ class Selection:
                 continue
             ignore = self._ignore_rules(folder, outer.ignore)
             is_alike = ignore is outer.ignore and under_path == outer.under_path
-            place = self._places[path] = outer if is_alike else _Place(ignore, outer.exclude, under_path)
+            place = self._places[path] = (
+                outer if is_alike else _FolderState(ignore, outer.exclude, under_path)
+            )
             for name in folder.subfolders:
                 child = path / name
                 if name not in SKIPPED_FOLDERS and not dropped(place.ignore, child, is_folder=True):

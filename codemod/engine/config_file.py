@@ -37,7 +37,7 @@ def load_settings(paths: Sequence[Path], overrides: Overrides | None = None) -> 
     overrides = overrides or Overrides()
     boundary = overrides.boundary and real_path(overrides.boundary)
     source = overrides.config.absolute() if overrides.config else _find_shared(paths, boundary)
-    stored = _ConfigReader(source, boundary).settings() if source else Settings()
+    stored = _SettingsReader(source, boundary).settings() if source else Settings()
     versions = stored.provider_versions
     if overrides.azurerm_version is not None:
         versions = _provider_versions(overrides.azurerm_version, "--azurerm-version")
@@ -103,7 +103,7 @@ def _provider_versions(version: str, where: str) -> Mapping[str, str]:
     return {"azurerm": match[1]}
 
 
-class _ConfigReader:
+class _SettingsReader:
     """Checks the shape of one tfmend.toml. Rule names are checked once the rules are known."""
 
     def __init__(self, source: Path, boundary: Path | None) -> None:

@@ -139,7 +139,7 @@ def set_value(
     names_block = isinstance(desired.path[-1], int)
     body, rest = desired.instance.locate(desired.path[:-1] if names_block else desired.path)
     name = str(rest[0])
-    writer = _Writer(context, desired, agrees, body, name, most_others)
+    writer = _LiveValueWriter(context, desired, agrees, body, name, most_others)
     if names_block and len(rest) == 1 and body.attribute(name) is None:
         return writer.block()
     if any(isinstance(step, int) for step in rest[1:2]) and body.attribute(name) is None:
@@ -147,7 +147,7 @@ def set_value(
     return writer.argument(desired.path[len(body.path) + 1 :], tries=tries)
 
 
-class _Writer:
+class _LiveValueWriter:
     def __init__(
         self,
         context: Context,

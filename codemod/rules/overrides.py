@@ -21,7 +21,7 @@ _WORKSPACE_KEY = r'"tfe_variable"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bkey\s*=\s*"(?:TF
 SetOutside = Mapping[RootConfig, Mapping[str, str]]
 
 
-class _Setting(NamedTuple):
+class _Assignment(NamedTuple):
     # None for the environment of this process.
     file: Text | None
     outranks_files: bool
@@ -51,26 +51,26 @@ def _is_set(workspace: Workspace, config: RootConfig, name: str) -> bool:
     return any(top_level_attribute(document, name) for document in documents)
 
 
-def _settings(repository: Repository) -> dict[str, list[_Setting]]:
-    settings: dict[str, list[_Setting]] = defaultdict(list)
+def _settings(repository: Repository) -> dict[str, list[_Assignment]]:
+    settings: dict[str, list[_Assignment]] = defaultdict(list)
     for name, setting in _all_settings(repository):
         settings[name].append(setting)
     return dict(settings)
 
 
-def _all_settings(repository: Repository) -> Iterator[tuple[str, _Setting]]:
+def _all_settings(repository: Repository) -> Iterator[tuple[str, _Assignment]]:
     for file in repository.search((*SCRIPTS, ".hcl"), _PREFIX, "-var"):
         if not _is_test(file.path):
             for weak, strong in dict.fromkeys(re.findall(_SETTING, file.text)):
-                yield from [(weak or strong, _Setting(file, bool(strong)))] if weak or strong else ()
+                yield from [(weak or strong, _Assignment(file, bool(strong)))] if weak or strong else ()
     for file in repository.search(CODE, WORKSPACE_VARIABLE):
         # The root that manages workspaces sets the variables of all the others.
         everywhere = file._replace(path=repository.top.parent)
-        yield from ((name, _Setting(everywhere, True)) for name in re.findall(_WORKSPACE_KEY, file.text))
+        yield from ((name, _Assignment(everywhere, True)) for name in re.findall(_WORKSPACE_KEY, file.text))
     # The bot's environment is not that of the repositories which it scans.
     for name in sorted(os.environ) if repository.is_trusted else ():
         if name.startswith(_PREFIX):
-            yield name.removeprefix(_PREFIX), _Setting(None, False)
+            yield name.removeprefix(_PREFIX), _Assignment(None, False)
 
 
 def _is_test(path: Path) -> bool:

@@ -72,7 +72,7 @@ FORMS: Mapping[str, tuple[str, Members]] = {
 }
 
 
-class Form(ResolvedBlock):
+class AzapiForm(ResolvedBlock):
     """An object in a body. It has the real instance and the real path, and only its names are azurerm's."""
 
     def __init__(self, instance: Instance, path: AttributePath, value: Value, members: Members) -> None:
@@ -126,10 +126,11 @@ class Form(ResolvedBlock):
         path = (*self.path, key)
         if isinstance(found.data, list):
             return [
-                Form(self.instance, (*path, at), each, members) for at, each in enumerate(found.elements())
+                AzapiForm(self.instance, (*path, at), each, members)
+                for at, each in enumerate(found.elements())
             ]
         is_there = may_hold(self._value, key) and not found.is_null
-        return [Form(self.instance, path, found, members)] if is_there or disabled else []
+        return [AzapiForm(self.instance, path, found, members)] if is_there or disabled else []
 
 
 def _below(value: Value, dotted: str) -> Value:
@@ -172,7 +173,7 @@ def as_azurerm(instance: Instance) -> ResolvedBlock:
     form = _form_of(instance) if is_azapi(instance) else None
     if form is None:
         return instance
-    return Form(instance, (BODY, PROPERTIES), _below(_body(instance), PROPERTIES), form[1])
+    return AzapiForm(instance, (BODY, PROPERTIES), _below(_body(instance), PROPERTIES), form[1])
 
 
 def _body(instance: Instance) -> Value:
@@ -181,12 +182,12 @@ def _body(instance: Instance) -> Value:
 
 def path_of(body: ResolvedBlock, name: str) -> AttributePath:
     """As a plan and `ignore_changes` spell it."""
-    return body.path_of(name) if isinstance(body, Form) else (*body.path, name)
+    return body.path_of(name) if isinstance(body, AzapiForm) else (*body.path, name)
 
 
 def same_block(body: ResolvedBlock, other: Instance) -> ResolvedBlock:
     """The one at the same path in another instance of its block."""
-    if not isinstance(body, Form):
+    if not isinstance(body, AzapiForm):
         return other.locate((*body.path, ""))[0]
     value = _body(other)
     for step in body.path[1:]:
@@ -198,7 +199,7 @@ def same_block(body: ResolvedBlock, other: Instance) -> ResolvedBlock:
             if step < len(items)
             else Value(None)
         )
-    return Form(other, body.path, value, body.members)
+    return AzapiForm(other, body.path, value, body.members)
 
 
 def in_any_form(resources: Iterable[Resource], type_: str) -> Iterator[Resource]:
@@ -225,7 +226,7 @@ def target_of(value: Value, type_: str, attribute: str = "id") -> Instance | Non
 def overlooks(body: ResolvedBlock, name: str) -> bool:
     """Whether no plan would show it if Azure changed an argument."""
     instance, path = body.instance, path_of(body, name)
-    if instance.ignores(path) or not isinstance(body, Form):
+    if instance.ignores(path) or not isinstance(body, AzapiForm):
         return instance.ignores(path)
     # azapi compares only what the body states.
     if not body.attribute(name) or (body[name].is_null and instance["ignore_null_property"].boolean):
@@ -235,7 +236,7 @@ def overlooks(body: ResolvedBlock, name: str) -> bool:
     return any(f"{dotted}.".startswith(f"{each}.") for each in ignored)
 
 
-def overlooks_new_items(body: Form, name: str) -> bool:
+def overlooks_new_items(body: AzapiForm, name: str) -> bool:
     """azapi can pass over the items that Azure adds to a list, if it has some to compare them with."""
     instance, dotted = body.instance, ".".join(map(str, body.path_of(name)[1:]))
     has_keys = dotted in instance["list_unique_id_property"].entries and not body[name].is_empty

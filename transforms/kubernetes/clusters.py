@@ -7,7 +7,7 @@ from codemod import Context, Instance, ResolvedBlock, Resource, Value, Workspace
 from transforms.azure.azapi_forms import (
     AZAPI,
     UPDATE,
-    Form,
+    AzapiForm,
     as_azurerm,
     azurerm_type,
     in_any_form,
@@ -93,7 +93,7 @@ class Pools:
         for body in (*self.updates_of(cluster), *self.of(cluster)) if block.type == AZAPI else ():
             update = body.instance
             if update.type == UPDATE and azurerm_type(update) == azurerm_type(block):
-                assert isinstance(body, Form)
+                assert isinstance(body, AzapiForm)
                 if _may_change(update, block) and not body.has_only(
                     "kubernetes_version", "orchestrator_version"
                 ):

@@ -24,7 +24,7 @@ from codemod.rules import NOTHING_TO_APPLY, block_code, describe, holds_hidden, 
 from transforms.comments import may_hold_a_comment
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
-Block = dict[str, PlanValue]
+_LiveBlock = dict[str, PlanValue]
 NAMES = ("category", "category_group")
 RETENTION = "retention_policy"
 ALL_METRICS = "AllMetrics"
@@ -34,10 +34,10 @@ GONE = {"log": ">= 4.0", "metric": ">= 5.0"}
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class _Surplus:
     """What Azure returns for one block type, beyond what the code has."""
 
-    missing: list[Block] = field(default_factory=list)
+    missing: list[_LiveBlock] = field(default_factory=list)
     # The categories that the code has, but without the retention policy that Azure returns.
     without_retention: list[str] = field(default_factory=list)
     # Azure has put the missing categories in the place of AllMetrics.
@@ -76,17 +76,17 @@ class DiagnosticCategories(Transform):
                 context.skip(resource.block, "no plan shows categories that the code lacks")
 
 
-def _category(block: ResolvedBlock | Block) -> str:
+def _category(block: ResolvedBlock | _LiveBlock) -> str:
     names = (block[name].string if isinstance(block, ResolvedBlock) else block.get(name) for name in NAMES)
     return next((name for name in names if name and isinstance(name, str)), "")
 
 
-def _differences(context: Context, settings: tuple[Instance, ...], kind: str) -> dict[Instance, Difference]:
+def _differences(context: Context, settings: tuple[Instance, ...], kind: str) -> dict[Instance, _Surplus]:
     found = {setting: _difference(context, setting, kind) for setting in settings}
     return {setting: each for setting, each in found.items() if each.missing or each.without_retention}
 
 
-def _difference(context: Context, setting: Instance, kind: str) -> Difference:
+def _difference(context: Context, setting: Instance, kind: str) -> _Surplus:
     planned = context.evidence.change(setting)
     changes = [change for change in planned.changes if change.path[0] == kind] if planned else []
     superseded = kind in SUCCESSORS and (
@@ -94,9 +94,9 @@ def _difference(context: Context, setting: Instance, kind: str) -> Difference:
     )
     shown = context.evidence.live(setting, (kind,))
     if not changes or superseded or setting.ignores((kind,)) or not isinstance(shown, list):
-        return Difference()
+        return _Surplus()
     if is_retargeted(context, setting):
-        return Difference()
+        return _Surplus()
     live = {_category(block): block for block in shown if isinstance(block, dict) and not holds_hidden(block)}
     written = {_category(block): block for block in setting.nested(kind)}
     missing = [block for name, block in sorted(live.items()) if name and name not in written]
@@ -115,26 +115,26 @@ def _difference(context: Context, setting: Instance, kind: str) -> Difference:
     bare = [
         name for name, block in written.items() if not block.has(RETENTION) and _keeps_nothing(live.get(name))
     ]
-    return Difference([block for block in missing if expanded or block not in on], bare, expanded)
+    return _Surplus([block for block in missing if expanded or block not in on], bare, expanded)
 
 
-def _is_on(block: Block) -> bool:
+def _is_on(block: _LiveBlock) -> bool:
     """An `enabled_metric` has no switch, and plan text hides one that stays as it is."""
     return block.get("enabled") is not False
 
 
-def _policy(block: Block | None) -> Block | None:
+def _policy(block: _LiveBlock | None) -> _LiveBlock | None:
     policies = block.get(RETENTION) if block else None
     policy = policies[0] if isinstance(policies, list) and policies else None
     return policy if isinstance(policy, dict) else None
 
 
-def _keeps_nothing(block: Block | None) -> bool:
+def _keeps_nothing(block: _LiveBlock | None) -> bool:
     policy = _policy(block)
     return policy is not None and not any(policy.values())
 
 
-def _finding(context: Context, kind: str, differences: dict[Instance, Difference]) -> Finding:
+def _finding(context: Context, kind: str, differences: dict[Instance, _Surplus]) -> Finding:
     setting, difference = next(iter(differences.items()))
     names = listed([*map(_category, difference.missing), *difference.without_retention])
     problem = f"Azure returns {kind} settings for {names} that the code lacks, and each plan removes them."
@@ -142,7 +142,7 @@ def _finding(context: Context, kind: str, differences: dict[Instance, Difference
     return Finding.attempt(setting.block, problem, fix, "Add them by hand", subject=kind)
 
 
-def _fix(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> Fix:
+def _fix(setting: Instance, kind: str, differences: dict[Instance, _Surplus]) -> Fix:
     edits = _as_successors(setting, kind, differences) or _declared(kind, differences)
     resolves = tuple((each, (kind,)) for each in differences)
     # Someone who goes from a few metrics to AllMetrics gets the same plan as Azure's expansion gives.
@@ -150,7 +150,7 @@ def _fix(setting: Instance, kind: str, differences: dict[Instance, Difference]) 
     return Fix(tuple(edits), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=expected)
 
 
-def _as_successors(setting: Instance, kind: str, differences: dict[Instance, Difference]) -> list[Edit]:
+def _as_successors(setting: Instance, kind: str, differences: dict[Instance, _Surplus]) -> list[Edit]:
     """The same categories as blocks of the newer type. Empty unless the blocks are plain."""
     successor, releases = SUCCESSORS.get(kind, ("", ""))
     blocks, siblings = setting.nested(kind), setting.scope.workspace.siblings(setting)
@@ -179,7 +179,7 @@ def _is_plain(block: ResolvedBlock) -> bool:
     return is_fixed and has_one_name and not (block.generator or block.block_types() or has_comment)
 
 
-def _declared(kind: str, differences: dict[Instance, Difference]) -> list[Edit]:
+def _declared(kind: str, differences: dict[Instance, _Surplus]) -> list[Edit]:
     setting, difference = next(iter(differences.items()))
     others = left_out([each for each in differences if differences[each] == difference])
     if others:
@@ -198,11 +198,11 @@ def _declared(kind: str, differences: dict[Instance, Difference]) -> list[Edit]:
     return list(dict.fromkeys(edits))
 
 
-def _code(kind: str, live: Block) -> str:
-    data: Block = {name: live[name] for name in NAMES if live.get(name)}
+def _code(kind: str, live: _LiveBlock) -> str:
+    data: _LiveBlock = {name: live[name] for name in NAMES if live.get(name)}
     if not _is_on(live):
         data["enabled"] = False
     if (policy := _policy(live)) is not None:
-        days: Block = {"days": policy["days"]} if policy.get("days") else {}
+        days: _LiveBlock = {"days": policy["days"]} if policy.get("days") else {}
         data[RETENTION] = [{"enabled": bool(policy.get("enabled")), **days}]
     return block_code(kind, data)

@@ -12,7 +12,7 @@ _PLAIN_NAME = r"(?:var|local)\.[\w-]+"
 _ELEMENT = "profile"
 
 
-class _Switch(NamedTuple):
+class _DriverSwitch(NamedTuple):
     """Something that must be true for the blob driver to run."""
 
     value: Value
@@ -44,7 +44,7 @@ def driver_condition(context: Context, user: Instance, body: ResolvedBlock) -> s
     return " && ".join(dict.fromkeys(tests)) or None
 
 
-def _switches(user: Instance, body: ResolvedBlock) -> list[_Switch]:
+def _switches(user: Instance, body: ResolvedBlock) -> list[_DriverSwitch]:
     profile = None if user.type == POSTGRESQL else as_azurerm(user).first("storage_profile")
     if profile is None:
         return []
@@ -57,43 +57,47 @@ def _switches(user: Instance, body: ResolvedBlock) -> list[_Switch]:
         if argument and element in argument.text:
             test = f"{operand(argument.text.replace(element, _ELEMENT))} == true"
             code = f"anytrue([for {_ELEMENT} in {operand(for_each.text)} : {test}])"
-            return [*found, _Switch(profile[DRIVER], code, is_guarded=bool(found))]
-        filled = _Switch(user.evaluate(for_each), f"length({for_each.text}) > 0", is_guarded=bool(found))
+            return [*found, _DriverSwitch(profile[DRIVER], code, is_guarded=bool(found))]
+        filled = _DriverSwitch(
+            user.evaluate(for_each), f"length({for_each.text}) > 0", is_guarded=bool(found)
+        )
         found.append(_condition_of(user, for_each) or filled)
     if is_azapi(user) and not argument:
         # The body is built elsewhere, so the switch has no code of its own here.
-        found.append(_Switch(profile[DRIVER], "", is_condition=False))
+        found.append(_DriverSwitch(profile[DRIVER], "", is_condition=False))
     if argument and not isinstance(argument.node, syntax.Literal):
-        found.append(_Switch(profile[DRIVER], argument.text, is_condition=False, is_guarded=bool(found)))
+        found.append(
+            _DriverSwitch(profile[DRIVER], argument.text, is_condition=False, is_guarded=bool(found))
+        )
     return found
 
 
-def _existence(user: Instance) -> _Switch | None:
+def _existence(user: Instance) -> _DriverSwitch | None:
     if enabled := user.declaration.enabled:
-        return _Switch(user.evaluate(enabled), enabled.text)
+        return _DriverSwitch(user.evaluate(enabled), enabled.text)
     count = user.expression("count")
     return _condition_of(user, count) if count else None
 
 
-def _condition_of(user: Instance, repetition: Site[syntax.Expression]) -> _Switch | None:
+def _condition_of(user: Instance, repetition: Site[syntax.Expression]) -> _DriverSwitch | None:
     """The `x` of `x ? 1 : 0`, or of `x ? [1] : []`."""
     node = repetition.node
     if not isinstance(node, syntax.Conditional):
         return None
     otherwise, condition = user.evaluate(repetition.at(node.when_false)), repetition.at(node.condition)
     is_none = otherwise.is_empty or otherwise.number == 0
-    return _Switch(user.evaluate(condition), condition.text) if is_none else None
+    return _DriverSwitch(user.evaluate(condition), condition.text) if is_none else None
 
 
-def _seen_from(body: ResolvedBlock, switch: _Switch) -> _Switch | None:
+def _seen_from(body: ResolvedBlock, switch: _DriverSwitch) -> _DriverSwitch | None:
     """The reference through which another module passes the switch on."""
     documents = body.instance.scope.module.documents
     hops = (step for step in switch.value.trail if not step.silent)
     label = next((step.label for step in hops if step.site and step.site.document in documents), None)
-    return _Switch(switch.value, label, is_condition=False, is_guarded=True) if label else None
+    return _DriverSwitch(switch.value, label, is_condition=False, is_guarded=True) if label else None
 
 
-def _test(switch: _Switch, body: ResolvedBlock) -> str:
+def _test(switch: _DriverSwitch, body: ResolvedBlock) -> str:
     # Terraform evaluates both sides of `&&`, so a test to the left protects nothing.
     if switch.is_guarded and not re.fullmatch(_PLAIN_NAME, switch.code):
         return f"try({switch.code}, false){'' if switch.is_condition else ' == true'}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codemod import AttributePath, Instance, ResolvedBlock, Site, Value, syntax, walk
 from codemod.rules import Layers
-from transforms.azure.azapi_forms import Form, as_azurerm, is_azapi, overlooks, overlooks_new_items
+from transforms.azure.azapi_forms import AzapiForm, as_azurerm, is_azapi, overlooks, overlooks_new_items
 
 STORAGE = "Microsoft.Storage"
 GLOBAL = "Microsoft.Storage.Global"
@@ -77,7 +77,7 @@ def services(subnet: Instance) -> list[str | None]:
 def ignores_endpoints(subnet: Instance) -> bool:
     """Whether no plan would remove an endpoint that Azure has added."""
     body = as_azurerm(subnet)
-    if isinstance(body, Form):
+    if isinstance(body, AzapiForm):
         return overlooks(body, ARGUMENT) or overlooks_new_items(body, ARGUMENT)
     if _overlooks_null(subnet) and subnet[ARGUMENT].is_null and subnet[WITH_LOCATION].is_null:
         return True

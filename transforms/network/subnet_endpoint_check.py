@@ -24,9 +24,9 @@ from codemod.rules import describe, is_foreign
 from transforms.kubernetes.clusters import AKS_MODULE, CLUSTER
 from transforms.network.endpoint_conditions import driver_condition, is_optional
 from transforms.network.endpoint_lists import GLOBAL, HAS_BLOCKS, STORAGE
-from transforms.network.subnet_users import SUBNET, Use, blob_driver, cluster_uses
+from transforms.network.subnet_users import SUBNET, SubnetUse, blob_driver, cluster_uses
 
-Expression = Site[syntax.Expression]
+ExpressionSite = Site[syntax.Expression]
 
 PROBLEM = (
     f"The blob driver may add {STORAGE} to a subnet that is managed elsewhere, and its owner's plan would "
@@ -57,7 +57,7 @@ class SubnetEndpointCheck(Transform):
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
-        foreign: dict[Expression, list[Use]] = {}
+        foreign: dict[ExpressionSite, list[SubnetUse]] = {}
         for use in cluster_uses(context):
             if use.adds and _is_foreign(use) and not _module_checks(context, use) and (site := _id_site(use)):
                 foreign.setdefault(site, []).append(use)
@@ -73,7 +73,7 @@ class SubnetEndpointCheck(Transform):
             yield Finding.attempt(use.user.block, PROBLEM, fix, advice, chain=use.chain(), subject=_name(use))
 
 
-def _fix(context: Context, use: Use, site: Expression) -> Fix:
+def _fix(context: Context, use: SubnetUse, site: ExpressionSite) -> Fix:
     edit = InsertAfter(use.body.instance.owner.site, _check_block(context, use, site))
     return Fix(
         (edit,),
@@ -83,7 +83,7 @@ def _fix(context: Context, use: Use, site: Expression) -> Fix:
     )
 
 
-def _is_foreign(use: Use) -> bool:
+def _is_foreign(use: SubnetUse) -> bool:
     if use.candidates:
         return all(candidate.is_data for candidate in use.candidates)
     managed = any(
@@ -93,13 +93,13 @@ def _is_foreign(use: Use) -> bool:
     return not managed and (use.value.known or not from_module)
 
 
-def _module_checks(context: Context, use: Use) -> bool:
+def _module_checks(context: Context, use: SubnetUse) -> bool:
     release = use.user.scope.release
     model = context.workspace.calls.model(use.user.block) if release else None
     return bool(release and model and model.source == AKS_MODULE and release.must_be(MODULE_CHECKS))
 
 
-def _id_site(use: Use) -> Expression | None:
+def _id_site(use: SubnetUse) -> ExpressionSite | None:
     """The expression in the user's own block that gives the id."""
     if use.body.instance.editable:
         return use.body.expression(use.name)
@@ -117,26 +117,26 @@ def _id_site(use: Use) -> Expression | None:
     return None
 
 
-def _lookup(site: Expression) -> str | None:
+def _lookup(site: ExpressionSite) -> str | None:
     """The data source, if the expression is its id."""
     node = site.node
     target = site.at(node.target).text if isinstance(node, syntax.GetAttr) and node.name == "id" else ""
     return target if target.startswith(f"data.{SUBNET}.") else None
 
 
-def _is_checked(owner: Instance, site: Expression) -> bool:
+def _is_checked(owner: Instance, site: ExpressionSite) -> bool:
     subject = re.compile(re.escape(_lookup(site) or site.text) + r"(?![\w-])")
     checks = (check.text for check in owner.scope.module.declarations("check"))
     return any(STORAGE in text and subject.search(text) for text in checks)
 
 
-def _name(use: Use) -> str:
+def _name(use: SubnetUse) -> str:
     owner = use.body.instance.owner
     pool = "" if owner is use.user.owner else "_pool"
     return f"{owner.declaration.name}{pool}{'_pod' if use.name == 'pod_subnet_id' else ''}_storage_endpoint"
 
 
-def _check_block(context: Context, use: Use, site: Expression) -> str:
+def _check_block(context: Context, use: SubnetUse, site: ExpressionSite) -> str:
     owner, name = use.body.instance.owner, _name(use)
     siblings = context.workspace.siblings(owner)
     used = {node.name for node in walk(site.node) if isinstance(node, syntax.Variable)}

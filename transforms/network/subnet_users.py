@@ -13,7 +13,7 @@ DRIVER = "blob_driver_enabled"
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class Use:
+class SubnetUse:
     """An argument that names a subnet."""
 
     # The cluster or the server.
@@ -58,7 +58,7 @@ class Use:
         return self.body.chain(self.name, value)
 
 
-def cluster_uses(context: Context) -> Iterator[Use]:
+def cluster_uses(context: Context) -> Iterator[SubnetUse]:
     pools = Pools(context.workspace)
     for resource in clusters_in(context):
         drivers = {cluster: blob_driver(cluster) for cluster in resource.instances}
@@ -69,14 +69,14 @@ def cluster_uses(context: Context) -> Iterator[Use]:
             for pool in pools.of(cluster):
                 for name in ("vnet_subnet_id", "pod_subnet_id"):
                     if pool.attribute(name) and not pool[name].is_null:
-                        yield Use(cluster, pool, name, drivers[cluster])
+                        yield SubnetUse(cluster, pool, name, drivers[cluster])
 
 
-def server_uses(context: Context) -> Iterator[Use]:
+def server_uses(context: Context) -> Iterator[SubnetUse]:
     for resource in context.resources(POSTGRESQL):
         for server in resource.instances:
             if not server["delegated_subnet_id"].is_null:
-                yield Use(server, server, "delegated_subnet_id", True)
+                yield SubnetUse(server, server, "delegated_subnet_id", True)
 
 
 def blob_driver(cluster: Instance) -> bool | None:

@@ -24,8 +24,8 @@ from transforms.azure.azapi_forms import UPDATE, azurerm_type, is_azapi, require
 from transforms.kubernetes.clusters import CLUSTER, Pools, clusters_in, clusters_of
 from transforms.kubernetes.kubernetes_version_pin.pins import (
     UPGRADING,
-    Pin,
     Pinned,
+    VersionPin,
     is_upgraded,
     read_pins,
     version_parts,
@@ -153,7 +153,7 @@ def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: st
 
 
 def _shorten(
-    resource: Resource, clusters: list[Pinned], shortened: Shortened, checked: list[Pin], pools: Pools
+    resource: Resource, clusters: list[Pinned], shortened: Shortened, checked: list[VersionPin], pools: Pools
 ) -> Iterator[Finding]:
     able = {pinned: found for pinned in clusters if isinstance(found := shortened[pinned], list)}
     if able:
@@ -184,11 +184,11 @@ def _shorten(
             break
 
 
-def _can_ignore(pin: Pin) -> bool:
+def _can_ignore(pin: VersionPin) -> bool:
     return pin.instance.editable and not pin.instance.declaration.ignored.fault and not _bystanders([pin])
 
 
-def _sparing(fix: Fix, pools: list[Pin]) -> Fix:
+def _sparing(fix: Fix, pools: list[VersionPin]) -> Fix:
     """Keeps a shortened version from reaching pools for which it could fail every apply."""
     spared = [pin for pin in pools if _can_ignore(pin)]
     if spared:
@@ -210,7 +210,11 @@ def _sparing(fix: Fix, pools: list[Pin]) -> Fix:
 
 
 def _stop_managing(
-    context: Context, resource: Resource, clusters: list[Pinned], shortened: Shortened, checked: list[Pin]
+    context: Context,
+    resource: Resource,
+    clusters: list[Pinned],
+    shortened: Shortened,
+    checked: list[VersionPin],
 ) -> Finding:
     """Every cure but shortening is written on the block, so it reaches all of the block's clusters."""
     first = max(clusters, key=lambda pinned: (pinned.rewritten, not _only_shortened(context, pinned)))
@@ -245,7 +249,7 @@ def _stop_managing(
     return _finding(resource, first, _sparing(fix, pools))
 
 
-def _bystanders(pins: list[Pin]) -> list[Instance]:
+def _bystanders(pins: list[VersionPin]) -> list[Instance]:
     """The clusters and pools that come from the same blocks, though no channel moves their versions."""
     blocks = {pin.instance.declaration: pin.instance for pin in pins}
     pinned = {pin.instance for pin in pins}
@@ -258,12 +262,14 @@ def _clusters(block: Instance) -> list[Instance]:
     return [block] if is_cluster else clusters_of(block)
 
 
-def _reached(pins: Iterable[Pin], edits: Iterable[Edit]) -> list[Pin]:
+def _reached(pins: Iterable[VersionPin], edits: Iterable[Edit]) -> list[VersionPin]:
     targets = {edit.target for edit in edits}
     return [pin for pin in pins if any(version.literal in targets for version in pin.patch_versions)]
 
 
-def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -> tuple[list[Edit], str]:
+def _cure(
+    strategy: str, first: Pinned, pins: list[VersionPin], shortened: Shortened
+) -> tuple[list[Edit], str]:
     if strategy == "unset":
         effect = (
             "The fix removes the versions. Nothing to apply. The channel alone moves the version, and a "
@@ -287,7 +293,7 @@ def _cure(strategy: str, first: Pinned, pins: list[Pin], shortened: Shortened) -
     return edits + updates(first), effect
 
 
-def _unset(pin: Pin) -> Edit:
+def _unset(pin: VersionPin) -> Edit:
     if pin.instance.editable and is_azapi(pin.instance):
         raise Refusal("the version is a property in a body of azapi")
     body = pin.body if pin.instance.editable else pin.instance.owner

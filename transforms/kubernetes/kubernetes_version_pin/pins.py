@@ -17,7 +17,7 @@ _TRUSTS_DEFAULT_POOL = ">= 3.62"
 _KEEPS_ALIAS = "2022-03"
 
 
-class Pin(NamedTuple):
+class VersionPin(NamedTuple):
     body: ResolvedBlock
     name: str
 
@@ -66,7 +66,7 @@ class Pinned:
 
     cluster: Instance
     channel: Value
-    all_pins: tuple[Pin, ...]
+    all_pins: tuple[VersionPin, ...]
     # A plan shows that Azure has moved one of them, or that someone is moving one.
     rewritten: bool
     upgrading: bool
@@ -74,7 +74,7 @@ class Pinned:
     by_channel: bool
 
     @property
-    def pins(self) -> list[Pin]:
+    def pins(self) -> list[VersionPin]:
         return [pin for pin in self.all_pins if not pin.is_ignored]
 
     @property
@@ -112,9 +112,9 @@ def is_upgraded(cluster: Instance) -> bool:
 
 def read_pins(context: Context, pools: Pools, cluster: Instance) -> Pinned:
     candidates = [
-        Pin(body, "kubernetes_version") for body in (as_azurerm(cluster), *pools.updates_of(cluster))
+        VersionPin(body, "kubernetes_version") for body in (as_azurerm(cluster), *pools.updates_of(cluster))
     ]
-    candidates += [Pin(pool, "orchestrator_version") for pool in pools.of(cluster)]
+    candidates += [VersionPin(pool, "orchestrator_version") for pool in pools.of(cluster)]
     pins = tuple(pin for pin in candidates if pin.body.attribute(pin.name) and not pin.value.is_null)
     changes = [change for pin in pins if (change := context.evidence.drift(pin.instance, pin.path))]
     moves = [(version_parts(change.live), version_parts(change.planned)) for change in changes]

@@ -8,8 +8,8 @@ from codemod.rules import Place, is_foreign
 from transforms.azure.azapi_forms import BODY, is_azapi, require_only, same_block
 from transforms.kubernetes.clusters import CLUSTER, NODE_POOL
 from transforms.kubernetes.kubernetes_version_pin.pins import (
-    Pin,
     Pinned,
+    VersionPin,
     alias,
     channel_of,
     is_written_out,
@@ -22,7 +22,7 @@ _Shortener = Callable[[Value], Edit]
 
 
 def shorten(
-    context: Context, clusters: list[Pinned], spared: Container[Pin]
+    context: Context, clusters: list[Pinned], spared: Container[VersionPin]
 ) -> dict[Pinned, list[Edit] | Refusal]:
     """A definition may change only if every cluster that uses it can, so one refusal may bring others.
 
@@ -43,9 +43,9 @@ def shorten(
         remaining = able
 
 
-def _shortener(context: Context, pins: list[Pin]) -> _Shortener:
+def _shortener(context: Context, pins: list[VersionPin]) -> _Shortener:
     served = {(pin.instance, pin.path) for pin in pins}
-    bodies: dict[Instance, list[Pin]] = {}
+    bodies: dict[Instance, list[VersionPin]] = {}
     for pin in pins:
         if is_azapi(pin.instance):
             bodies.setdefault(pin.instance, []).append(pin)
@@ -84,7 +84,9 @@ def _shortener(context: Context, pins: list[Pin]) -> _Shortener:
     return shortened
 
 
-def _edits(context: Context, pinned: Pinned, shortened: _Shortener, spared: Container[Pin]) -> list[Edit]:
+def _edits(
+    context: Context, pinned: Pinned, shortened: _Shortener, spared: Container[VersionPin]
+) -> list[Edit]:
     edits: list[Edit] = []
     # Files are written last edit first, and a pool must not get ahead of its cluster even in between.
     for pin in reversed(pinned.pins):
@@ -107,7 +109,7 @@ def _ends_as_alias(version: Value) -> bool:
     return len(parts) == 2 or (len(parts) == 3 and version.literal is not None)
 
 
-def _shadowed(context: Context, pinned: Pinned, pin: Pin, shortened: _Shortener) -> list[Edit]:
+def _shadowed(context: Context, pinned: Pinned, pin: VersionPin, shortened: _Shortener) -> list[Edit]:
     """The version that an environment's var-file overrides, and that a new environment would inherit."""
     config, literal = pinned.cluster.scope.config, pin.value.literal
     if not config.label or literal is None or literal.path != next(reversed(config.var_files), None):
@@ -116,7 +118,7 @@ def _shadowed(context: Context, pinned: Pinned, pin: Pin, shortened: _Shortener)
     instance = context.workspace.counterpart(pin.instance, config.without(literal.path))
     if cluster is None or instance is None or channel_of(cluster).string != "patch":
         return []
-    inherited = Pin(same_block(pin.body, instance), pin.name)
+    inherited = VersionPin(same_block(pin.body, instance), pin.name)
     try:
         return [shortened(version) for version in inherited.patch_versions]
     except Refusal:

@@ -16,7 +16,7 @@ from codemod import (
     walk,
 )
 from codemod.rules import is_override
-from transforms.kubernetes.kubernetes_version_pin.pins import Pin, Pinned, alias, version_parts
+from transforms.kubernetes.kubernetes_version_pin.pins import Pinned, VersionPin, alias, version_parts
 
 API_VERSION = "2024-09-01"
 REQUIREMENT = to_hcl({"source": "Azure/azapi", "version": "~> 2.0"})
@@ -34,12 +34,12 @@ def updates(pinned: Pinned) -> list[Edit]:
     return edits + [edit for instance in modules.values() for edit in _requirement(instance)]
 
 
-def _name(pin: Pin) -> str:
+def _name(pin: VersionPin) -> str:
     pool = "_pool" if pin.name == "orchestrator_version" and pin.body is pin.instance else ""
     return f"{pin.instance.declaration.name}{pool}_{pin.name}"
 
 
-def _update(pinned: Pinned, pin: Pin, control_plane: Pin | None) -> list[Edit]:
+def _update(pinned: Pinned, pin: VersionPin, control_plane: VersionPin | None) -> list[Edit]:
     """A version that stands in the block itself moves to a local, so that one value drives all its uses."""
     site, name = pin.body.expression(pin.name), _name(pin)
     if site is None or site != pin.value.literal:
@@ -51,11 +51,11 @@ def _update(pinned: Pinned, pin: Pin, control_plane: Pin | None) -> list[Edit]:
     return [Replace(site, f"local.{name}"), *_insert(pin, blocks)]
 
 
-def _insert(pin: Pin, blocks: list[str]) -> list[Edit]:
+def _insert(pin: VersionPin, blocks: list[str]) -> list[Edit]:
     return [InsertAfter(pin.instance.site, block) for block in blocks]
 
 
-def _blocks(pin: Pin, version: str, control_plane: Pin | None) -> list[str]:
+def _blocks(pin: VersionPin, version: str, control_plane: VersionPin | None) -> list[str]:
     instance, name = pin.instance, _name(pin)
     if instance.scope.module.declaration("resource", "azapi_update_resource", name):
         raise Refusal(f"azapi_update_resource.{name} exists already")

@@ -24,7 +24,7 @@ from transforms.kubernetes.workload_autoscaler_profile.switches import (
     new_variable,
 )
 
-Attempt = Callable[[], list[Edit]]
+EditAttempt = Callable[[], list[Edit]]
 
 
 def make_absent(context: Context, clusters: list[Instance]) -> list[Edit]:
@@ -81,7 +81,7 @@ def make_present(context: Context, clusters: list[Instance]) -> list[Edit]:
 
 
 def _first_that_works(
-    context: Context, clusters: list[Instance], attempts: list[Attempt], blocks: int
+    context: Context, clusters: list[Instance], attempts: list[EditAttempt], blocks: int
 ) -> list[Edit]:
     """One that changes no other cluster of the block goes first."""
     refusals, spreading = [], []

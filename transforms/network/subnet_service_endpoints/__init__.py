@@ -29,12 +29,12 @@ from transforms.network.endpoint_lists import (
     is_sent_whole,
     spelling_is_in_doubt,
 )
-from transforms.network.subnet_service_endpoints.additions import Addition, Endpoints
+from transforms.network.subnet_service_endpoints.additions import EndpointEdits, Endpoints
 from transforms.network.subnet_service_endpoints.neighbours import Neighbours
 from transforms.network.subnet_service_endpoints.steering import KEYWORDS, Steering, egress_of
-from transforms.network.subnet_users import POSTGRESQL, SUBNET, Use, cluster_uses, server_uses
+from transforms.network.subnet_users import POSTGRESQL, SUBNET, SubnetUse, cluster_uses, server_uses
 
-Needs = dict[Instance, Use]
+Needs = dict[Instance, SubnetUse]
 
 TRAFFIC = (
     " With the endpoint, traffic to Storage comes from private addresses and bypasses any firewall or NAT "
@@ -93,7 +93,7 @@ class SubnetServiceEndpoints(Transform):
         yield from _without_a_user(context, [subnet for subnet in drifting if subnet not in certain])
 
 
-def _drifting(context: Context, uses: list[Use]) -> list[Instance]:
+def _drifting(context: Context, uses: list[SubnetUse]) -> list[Instance]:
     """A plan that fits several configurations is from one that adds the endpoint, if there is one."""
     evidence = context.evidence
     served = {use.subnet for use in uses if use.subnet and use.adds is not False}
@@ -127,7 +127,7 @@ def _lacks(subnet: Instance) -> bool:
 
 
 def _needs(
-    context: Context, uses: list[Use], drifting: list[Instance], neighbours: Neighbours
+    context: Context, uses: list[SubnetUse], drifting: list[Instance], neighbours: Neighbours
 ) -> tuple[Needs, Needs]:
     """The subnets that need the endpoint for certain, and those that may, each with a use that says so."""
     certain: Needs = {}
@@ -153,7 +153,7 @@ def _needs(
 
 
 def _steered(
-    context: Context, uses: list[Use], unconfirmed: set[Instance], certain: Needs
+    context: Context, uses: list[SubnetUse], unconfirmed: set[Instance], certain: Needs
 ) -> dict[Instance, str]:
     """The driver adds the endpoint only for an NFS volume, so the code's route may hold for ever."""
     steering, reasons = Steering(context.workspace), {}
@@ -175,7 +175,7 @@ def _steered(
     return reasons
 
 
-def _overwritten(context: Context, uses: list[Use]) -> dict[Instance, str]:
+def _overwritten(context: Context, uses: list[SubnetUse]) -> dict[Instance, str]:
     from transforms.network.subnet_service_endpoints.overwrites import Overwrites, attached_by_others
 
     others = Overwrites(context)
@@ -211,7 +211,7 @@ def _groups(needs: Needs) -> list[list[Instance]]:
     return list(groups.values())
 
 
-def _by_block(uses: list[Use]) -> dict[Declaration, list[Use]]:
+def _by_block(uses: list[SubnetUse]) -> dict[Declaration, list[SubnetUse]]:
     return {block: list(own) for block, own in groupby(uses, key=lambda use: use.user.block)}
 
 
@@ -219,7 +219,7 @@ def _of(block: Declaration, needs: Needs) -> Needs:
     return {subnet: use for subnet, use in needs.items() if use.user.block is block}
 
 
-def _problem(use: Use, subnets: str) -> str:
+def _problem(use: SubnetUse, subnets: str) -> str:
     cause = "The cluster's CSI driver" if use.is_cluster else "The PostgreSQL server"
     return f"{cause} may add {STORAGE} to {subnets}, and every plan would then remove it."
 
@@ -232,7 +232,7 @@ def _fixes(
     steered: Mapping[Instance, str],
     safety: Safety,
 ) -> Iterator[Finding]:
-    total = Addition()
+    total = EndpointEdits()
     fixed: list[Instance] = []
     for subnets in _groups(needs):
         use = needs[subnets[0]]
@@ -259,7 +259,7 @@ def _fixes(
         yield Finding(block, message, fix, use.chain(), "" if safety is Safety.SAFE else "undecided")
 
 
-def _fix(addition: Addition, shown: set[Instance], safety: Safety) -> Fix:
+def _fix(addition: EndpointEdits, shown: set[Instance], safety: Safety) -> Fix:
     reached = list(dict.fromkeys(addition.reached))
     pending = tuple(subnet for subnet in reached if subnet not in shown)
     if pending:
@@ -283,7 +283,7 @@ def _fix(addition: Addition, shown: set[Instance], safety: Safety) -> Fix:
     return Fix(tuple(dict.fromkeys(addition.edits)), safety, effect, pending, resolves)
 
 
-def _out_of_reach(block: Declaration, uses: list[Use], neighbours: Neighbours) -> Iterator[Finding]:
+def _out_of_reach(block: Declaration, uses: list[SubnetUse], neighbours: Neighbours) -> Iterator[Finding]:
     reported: set[str] = set()
     for use in (use for use in uses if use.subnet is None):
         lookups = use.candidates
@@ -310,7 +310,11 @@ def _out_of_reach(block: Declaration, uses: list[Use], neighbours: Neighbours) -
 
 
 def _rest_of_network(
-    context: Context, block: Declaration, uses: list[Use], neighbours: Neighbours, handled: set[Instance]
+    context: Context,
+    block: Declaration,
+    uses: list[SubnetUse],
+    neighbours: Neighbours,
+    handled: set[Instance],
 ) -> Iterator[Finding]:
     used = dict.fromkeys(use.subnet for use in uses if use.adds and use.is_cluster)
     others = [other for subnet in used if subnet for other in neighbours.in_network_of(subnet)]

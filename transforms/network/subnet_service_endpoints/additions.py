@@ -45,7 +45,7 @@ BY_SUBNET_NAME = "subnet_service_endpoints"
 
 
 @dataclass(eq=False, slots=True)
-class Addition:
+class EndpointEdits:
     edits: list[Edit] = field(default_factory=list)
     # Every subnet that gains the endpoint by them.
     reached: list[Instance] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Endpoints:
         self._undecided = undecided
         self._serves = serving(wanted, *PATHS)
 
-    def add(self, subnets: list[Instance], user: Instance) -> Addition:
+    def add(self, subnets: list[Instance], user: Instance) -> EndpointEdits:
         """`subnets` come from one block, and `user` is what makes them need the endpoint."""
         if any(subnet.wildcard for subnet in subnets):
             raise Refusal("the instances of its block are unknown")
@@ -91,8 +91,8 @@ class Endpoints:
         undecided = blob_driver(user) is None and subnet in self._undecided and subnet.editable
         return undecided and driver_condition(self._context, user, subnet) is not None
 
-    def _in_bodies(self, subnets: list[Instance], user: Instance) -> Addition:
-        result = Addition()
+    def _in_bodies(self, subnets: list[Instance], user: Instance) -> EndpointEdits:
+        result = EndpointEdits()
         for subnet in subnets:
             added = self._in_body(subnet, user)
             result.edits.append(added.edit)
@@ -115,8 +115,8 @@ class Endpoints:
         except Refusal as error:
             raise refusal or error from None
 
-    def _at_definitions(self, subnets: list[Instance]) -> Addition:
-        result = Addition()
+    def _at_definitions(self, subnets: list[Instance]) -> EndpointEdits:
+        result = EndpointEdits()
 
         def serves(consumer: Consumer) -> bool:
             if consumer.instance in self._wanted:
@@ -138,7 +138,7 @@ class Endpoints:
         confine(self._context, result.reached, tuple(dict.fromkeys(result.edits)))
         return result
 
-    def _at_resource(self, subnets: list[Instance], user: Instance) -> Addition:
+    def _at_resource(self, subnets: list[Instance], user: Instance) -> EndpointEdits:
         subnet = subnets[0]
         siblings = list(self._context.workspace.siblings(subnet))
         if len(set(map(uses_blocks, siblings))) > 1:
@@ -153,10 +153,10 @@ class Endpoints:
             edit = _block(subnet, siblings, condition)
         else:
             edit = SetAttribute(subnet.layer_for(ARGUMENT), ARGUMENT, addition(condition, "null"))
-        return Addition([edit], [sibling for sibling in siblings if sibling in self._wanted])
+        return EndpointEdits([edit], [sibling for sibling in siblings if sibling in self._wanted])
 
-    def _at_call(self, subnets: list[Instance], user: Instance) -> Addition:
-        result = Addition()
+    def _at_call(self, subnets: list[Instance], user: Instance) -> EndpointEdits:
+        result = EndpointEdits()
         for key in dict.fromkeys(subnet["name"].string for subnet in subnets):
             subnet = next(subnet for subnet in subnets if subnet["name"].string == key)
             siblings = self._context.workspace.siblings(subnet)

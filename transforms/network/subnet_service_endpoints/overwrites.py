@@ -12,7 +12,7 @@ from codemod import Instance, Value, Workspace
 from codemod.rules import SCRIPTS, Text
 from transforms.azure.azapi_forms import as_azurerm, is_azapi, overlooks, path_of
 from transforms.network.subnet_service_endpoints.reach import Outputs, Reach, reaches
-from transforms.network.subnet_service_endpoints.routes import Route
+from transforms.network.subnet_service_endpoints.routes import RoutingBlock
 from transforms.network.subnet_service_endpoints.steering import AZAPI, possible
 from transforms.network.subnet_service_endpoints.surroundings import Estate, Surroundings
 
@@ -48,11 +48,11 @@ def _network_plugin(cluster: Instance) -> Value:
     return profile["network_plugin"] if profile else Value(None)
 
 
-def _attachments(workspace: Workspace, outputs: Outputs) -> Iterator[Route]:
+def _attachments(workspace: Workspace, outputs: Outputs) -> Iterator[RoutingBlock]:
     for module in workspace.seen_modules():
         for type_ in filter(module.mentions, (_ASSOCIATION, *AZAPI)):
             for block in possible(workspace, module.of_type("resource", type_)):
-                yield from (Route(block, reach) for reach in _subnets_of(block, outputs))
+                yield from (RoutingBlock(block, reach) for reach in _subnets_of(block, outputs))
 
 
 def _subnets_of(block: Instance, outputs: Outputs) -> Iterator[Reach]:

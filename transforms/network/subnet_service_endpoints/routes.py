@@ -27,31 +27,31 @@ _TYPES = (
 )
 
 
-class Route(NamedTuple):
+class RoutingBlock(NamedTuple):
     block: Instance
     reach: Reach
 
 
-class Routes:
+class RoutingBlocks:
     def __init__(self, workspace: Workspace, outputs: Outputs) -> None:
         self._workspace = workspace
         self._outputs = outputs
         # All instances of a block share its for_each, which may be a large map.
         self._loop_says: dict[tuple[Scope, Declaration, str], bool] = {}
 
-    def __iter__(self) -> Iterator[Route]:
+    def __iter__(self) -> Iterator[RoutingBlock]:
         modules = self._workspace.seen_modules()
         resources = [each for module in modules for each in module.declarations("resource")]
         blocks = list(possible(self._workspace, filter(_is_of_interest, resources)))
         assigned = {block["policy_definition_id"].target() for block in blocks if "assignment" in block.type}
         for block in blocks:
             if block not in assigned:
-                yield from (Route(block, reach) for reach in self._of_resource(block))
+                yield from (RoutingBlock(block, reach) for reach in self._of_resource(block))
         calls = (each for module in modules for each in module.declarations("module"))
         for call in possible(self._workspace, filter(self._may_be_unread, calls)):
             inside = None if call.disabled else call.scope.child(call)
             if inside is None or inside.module.partial:
-                yield from (Route(call, reach) for reach in self._of_unread_call(call))
+                yield from (RoutingBlock(call, reach) for reach in self._of_unread_call(call))
 
     def _of_resource(self, block: Instance) -> Iterable[Reach]:
         kind = block["type"].string or "" if block.type.startswith("azapi_") else block.type

@@ -20,7 +20,12 @@ from codemod.rules import (
     has_word,
 )
 from transforms.network.subnet_service_endpoints.reach import Outputs, Reach, reach_of
-from transforms.network.subnet_service_endpoints.routes import ATTACHES, Route, Routes, is_policy_on_routes
+from transforms.network.subnet_service_endpoints.routes import (
+    ATTACHES,
+    RoutingBlock,
+    RoutingBlocks,
+    is_policy_on_routes,
+)
 from transforms.network.subnet_service_endpoints.steering import KEYWORDS, STEERS
 
 _OTHER_TOOLS = (*SCRIPTS, ".bicep", ".json", ".jsonc", ".tftpl", ".tpl", ".tmpl")
@@ -40,7 +45,7 @@ class Estate:
     """All the repository's projects. Each is evaluated once, and only until an answer is found."""
 
     keywords: tuple[str, ...] = KEYWORDS
-    find: Callable[[Workspace, Outputs], Iterable[Route]] = Routes
+    find: Callable[[Workspace, Outputs], Iterable[RoutingBlock]] = RoutingBlocks
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository

@@ -18,7 +18,7 @@ from codemod import (
 )
 
 SETTINGS = "app_settings"
-Expression = Site[syntax.Expression]
+ExpressionSite = Site[syntax.Expression]
 
 
 class Removal(NamedTuple):
@@ -35,7 +35,7 @@ def take_out(apps: Sequence[Instance], keys: Sequence[str]) -> Removal:
     return _from_objects(apps, site, keys) or _by_filter(apps, site, keys)
 
 
-def _layers(app: Instance, site: Expression) -> Iterator[Expression]:
+def _layers(app: Instance, site: ExpressionSite) -> Iterator[ExpressionSite]:
     """What is merged into the map, weakest first. A local that nothing else uses is looked into."""
     node = site.node
     if isinstance(node, syntax.Parenthesized):
@@ -57,7 +57,7 @@ def _private_local(app: Instance, node: syntax.GetAttr) -> Site[syntax.Attribute
     return module.local(node.name) if len(uses) == 1 else None
 
 
-def _from_objects(apps: Sequence[Instance], site: Expression, keys: Sequence[str]) -> Removal | None:
+def _from_objects(apps: Sequence[Instance], site: ExpressionSite, keys: Sequence[str]) -> Removal | None:
     """None unless each key is written out once, and no other layer can hold it."""
     code: dict[str, str] = {}
     edits: list[Edit] = []
@@ -82,7 +82,7 @@ def _from_objects(apps: Sequence[Instance], site: Expression, keys: Sequence[str
     return Removal(tuple(edits), code)
 
 
-def _lacks(app: Instance, layer: Expression, keys: Sequence[str]) -> bool:
+def _lacks(app: Instance, layer: ExpressionSite, keys: Sequence[str]) -> bool:
     value = app.evaluate(layer)
     # The key may stand in an arm that is off today.
     if value.is_open or any(key in layer.text for key in keys):
@@ -93,7 +93,7 @@ def _lacks(app: Instance, layer: Expression, keys: Sequence[str]) -> bool:
     )
 
 
-def _by_filter(apps: Sequence[Instance], site: Expression, keys: Sequence[str]) -> Removal:
+def _by_filter(apps: Sequence[Instance], site: ExpressionSite, keys: Sequence[str]) -> Removal:
     if site.is_multiline:
         raise Refusal("the key cannot be taken out of app_settings without touching other values")
     values = [app[SETTINGS] for app in apps]
