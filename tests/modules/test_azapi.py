@@ -57,6 +57,8 @@ resource "azapi_resource" "this" {
     properties = {
       routeTable       = var.routes == null ? null : { id = var.routes }
       serviceEndpoints = var.endpoints == null ? null : [for e in var.endpoints : { service = %s }]
+
+      networkSecurityGroup = null
     }
   }
   %s
@@ -335,6 +337,13 @@ def test_an_update_must_not_detach_what_the_body_leaves_out(root, plugin, settin
     [finding] = report(root, "--select", "subnet-service-endpoints")["findings"]
     assert finding["fix"]["safety"] == ("unsafe" if reason else "safe")
     assert (reason or "") in finding["fix"]["effect"]
+
+
+def test_an_update_must_not_detach_a_security_group_that_no_plan_shows(root):
+    subnet(root, (OF_NAMES % "").replace("networkSecurityGroup", "unrelated"))
+    [finding] = report(root, "--select", "subnet-service-endpoints")["findings"]
+    assert finding["fix"]["safety"] == "unsafe"
+    assert "security group" in finding["fix"]["effect"]
 
 
 def test_a_cluster_is_not_sent_whole_over_what_an_update_sets(root):

@@ -61,7 +61,12 @@ _CLUSTER = Members(
     },
 )
 _SUBNET = Members(
-    {"nat_gateway": "natGateway", "route_table": "routeTable", "service_endpoints": "serviceEndpoints"}
+    {
+        "nat_gateway": "natGateway",
+        "network_security_group": "networkSecurityGroup",
+        "route_table": "routeTable",
+        "service_endpoints": "serviceEndpoints",
+    }
 )
 # By the type in Azure's API, in lower case.
 FORMS: Mapping[str, tuple[str, Members]] = {

@@ -60,7 +60,7 @@ class SubnetServiceEndpoints(Transform):
             "driver is also unsafe where anything in the repository may steer the subnet's traffic: a route "
             "table or a NAT gateway that any root module, script or template attaches, the cluster's "
             "outbound type, a gateway of its network or of a peer, a Virtual WAN hub, Virtual Network "
-            "Manager, or a policy on routes. So is one on a subnet of azapi that would lose what something "
+            "Manager, or a policy on routes. So is one on a subnet of azapi that may lose what something "
             "else attaches. Other subnets of the network, and a subnet that is owned "
             "elsewhere, are only reported."
         ),
@@ -176,13 +176,22 @@ def _steered(
 
 
 def _overwritten(context: Context, uses: list[SubnetUse]) -> dict[Instance, str]:
-    from transforms.network.subnet_service_endpoints.overwrites import Overwrites, attached_by_others
+    from transforms.network.subnet_service_endpoints.overwrites import (
+        Overwrites,
+        attached_by_others,
+        attached_unseen,
+    )
 
     others = Overwrites(context)
     return {
         subnet: reason
         for subnet, cluster in dict.fromkeys((use.subnet, use.user) for use in uses)
-        if subnet and (reason := attached_by_others(subnet, cluster) or others.steering(subnet))
+        if subnet
+        and (
+            reason := attached_by_others(subnet, cluster)
+            or others.steering(subnet)
+            or attached_unseen(subnet)
+        )
     }
 
 

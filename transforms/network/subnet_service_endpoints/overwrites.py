@@ -34,6 +34,13 @@ def attached_by_others(subnet: Instance, cluster: Instance) -> str | None:
     return None
 
 
+def attached_unseen(subnet: Instance) -> str | None:
+    """A security group is often attached in the portal or by a policy, and its loss opens the subnet."""
+    if is_azapi(subnet) and not overlooks(as_azurerm(subnet), "network_security_group"):
+        return None
+    return "azapi sends the whole subnet, which would detach a security group that no plan shows"
+
+
 def _is_ignored(subnet: Instance, name: str) -> bool:
     path = path_of(as_azurerm(subnet), name)
     named = {(each.string or "").removesuffix(".id") for each in subnet["ignore_body_changes"].elements()}

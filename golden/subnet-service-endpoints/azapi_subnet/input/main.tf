@@ -21,6 +21,8 @@ resource "azapi_resource" "s" {
     properties = {
       addressPrefix    = "10.0.0.0/24"
       serviceEndpoints = [{ service = "Microsoft.Sql" }]
+
+      networkSecurityGroup = null
     }
   }
 }
