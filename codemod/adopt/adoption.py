@@ -6,7 +6,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from codemod.adopt.drift import Agreement, Drift
+from codemod.adopt.drift import Agreement, Drift, distant_owner
 from codemod.adopt.environments import own_variable
 from codemod.adopt.ignore_fixes import ignore_change
 from codemod.adopt.live_fixes import WRITTEN, write_live_value
@@ -36,6 +36,7 @@ from codemod.engine import (
 from codemod.engine.plans.origins import origin
 from codemod.engine.plans.planned import is_asked, is_incidental, real_changes
 from codemod.plan import Action, Hidden, Plan, looks_secret
+from codemod.rules.causes import unsafe
 from codemod.rules.evidence import locate
 from codemod.rules.finding import Refusal
 from codemod.rules.swaps import swaps_of
@@ -125,11 +126,14 @@ def _stating(context: Context, agreement: Agreement, drift: Drift) -> Fix:
             if any("name" in block for block in swap.live):
                 raise
     try:
-        return write_live_value(context, agreement, drift)
+        fix = write_live_value(context, agreement, drift)
     except Refusal:
-        if fix := own_variable(context, agreement, drift):
-            return fix
-        raise
+        if not (own := own_variable(context, agreement, drift)):
+            raise
+        fix = own
+    repository, name = context.repositories.around(context.workspace.project), str(drift.change.path[0])
+    owner = distant_owner(repository, drift.instance, name)
+    return unsafe(fix, owner and f"{owner} may also manage {name}, and a copy here would compete with it")
 
 
 @dataclass

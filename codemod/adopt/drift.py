@@ -1,6 +1,6 @@
 """One planned change of one instance: what drifted alike, and whether the value is the block's to set."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,8 +8,9 @@ from codemod.edit import Edit
 from codemod.plan import AttributeChange, Plan, ResourceChange, holds_hidden
 from codemod.rules.evidence import Evidence, placed
 from codemod.rules.finding import Refusal
+from codemod.rules.repository import Repository
 from codemod.syntax import AttributePath
-from codemod.terraform import Instance, Member, ResolvedBlock, Value
+from codemod.terraform import Instance, Member, ResolvedBlock, Value, Workspace
 from codemod.terraform.eval.loops import each_repeats
 
 
@@ -102,14 +103,34 @@ def require_own_value(drift: Drift) -> None:
 
 def second_owner(instance: Instance, argument: str) -> Instance | None:
     """A resource of the same root configuration that manages the argument too, or may do so."""
-    workspace = instance.scope.workspace
-    facts = (fact for table in workspace.knowledge.second_owners for fact in table.facts(instance.type))
-    for word in dict.fromkeys(word for fact in facts if fact.heading == argument for word in fact.words):
-        type_, _, link = word.partition(".")
-        for other in (each for resource in workspace.resources(type_) for each in resource.instances):
-            if other.scope.config == instance.scope.config and _may_name(other[link], instance, link):
-                return other
+    owners = _owners(instance.scope.workspace, instance, _links(instance, argument))
+    return next((each for each in owners if each.scope.config == instance.scope.config), None)
+
+
+def distant_owner(repository: Repository, instance: Instance, argument: str) -> str | None:
+    """One of another root module."""
+    links = _links(instance, argument)
+    types = [type_ for type_, _ in links]
+    for workspace in repository.mentioning(*types) if types else ():
+        for other in _owners(workspace, instance, links):
+            config = other.scope.config
+            if config.home != instance.scope.config.home and not config.library:
+                return f"{other.address} in {repository.name(config.home)}"
     return None
+
+
+def _links(instance: Instance, argument: str) -> list[tuple[str, str]]:
+    """The types that manage the argument too, each with its argument that names the parent."""
+    tables = instance.scope.workspace.knowledge.second_owners
+    facts = (fact for table in tables for fact in table.facts(instance.type) if fact.heading == argument)
+    words = dict.fromkeys(word for fact in facts for word in fact.words)
+    return [word.partition(".")[::2] for word in words]
+
+
+def _owners(workspace: Workspace, instance: Instance, links: list[tuple[str, str]]) -> Iterator[Instance]:
+    for type_, link in links:
+        others = (each for resource in workspace.resources(type_) for each in resource.instances)
+        yield from (each for each in others if _may_name(each[link], instance, link))
 
 
 def _may_name(link: Value, instance: Instance, argument: str) -> bool:

@@ -20,6 +20,9 @@ from codemod.terraform import ResolvedBlock, Value
 
 WRITTEN = "The code then says what is live, so the next apply leaves it alone."
 _UNSET = "The code no longer sets it. If the provider has a default for it, the next plan shows that."
+_MAY_BE_REQUIRED = (
+    "The code no longer sets it. Unsafe, because the provider's schema is not known, and may require it."
+)
 _NOT_ALIKE = "which is not among those that drifted the same way"
 
 
@@ -38,7 +41,19 @@ def write_live_value(context: Context, agreement: Agreement, drift: Drift) -> Fi
         edits = item_edits(context, change, desired, agrees) or _set_once(context, agreement, drift, desired)
     if desired.data is None and not isinstance(desired.path[-1], int) and drift.member(desired.path):
         return Fix(edits, Safety.SAFE, _UNSET, pending=(drift.instance,))
+    if _may_be_required(drift, desired):
+        return Fix(edits, Safety.UNSAFE, _MAY_BE_REQUIRED)
     return Fix(edits, Safety.SAFE, WRITTEN)
+
+
+def _may_be_required(drift: Drift, desired: DesiredValue) -> bool:
+    """Whether it takes away an argument, or the last block of a type, of a resource with no schema."""
+    instance, path = drift.instance, desired.path
+    if desired.data is not None or instance.scope.workspace.knowledge.schema_of(instance.type):
+        return False
+    if isinstance(path[-1], int):
+        return len(blocks_at(instance, path[:-1])) < 2
+    return len(instance.locate(path)[1]) == 1
 
 
 def writable_change(drift: Drift) -> AttributeChange:

@@ -57,7 +57,9 @@ class Job:
     @cached_property
     def repositories(self) -> Repositories:
         settings = self.settings
-        return Repositories(self.registry.knowledge, settings.boundary, settings.root_var_files, self.known)
+        return Repositories(
+            self.registry.knowledge, settings.boundary, settings.root_var_files, self.revisions, self.known
+        )
 
     @cached_property
     def selected(self) -> tuple[Rule, ...]:

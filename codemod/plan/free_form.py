@@ -117,6 +117,15 @@ def is_free_form(path: AttributePath) -> bool:
     return any(isinstance(step, Key) or step in _FREE_FORM or re.search(_HOLDERS, str(step)) for step in path)
 
 
+def may_embed_a_secret(text: str, step: str | int) -> bool:
+    """Of an argument that is no setting: whether it holds a script, XML, or a URL whose query has words."""
+    if re.search("(?:^|_)(?:content|script|command)(?:$|_)(?!type|version|name)", str(step)):
+        return not is_plain(text, Setting(""))
+    query = text.partition("?")[2] if re.match(r"https?://\S+$", text) else ""
+    values = (pair.rpartition("=")[2] for pair in query.split("&"))
+    return re.match(r"(?s)\s*<[?\w].*(?:</\w|/>)", text) is not None or not all(map(_is_listed, values))
+
+
 def is_plain(text: str, setting: Setting) -> bool:
     if (document := json_document(text)) is not None:
         return _is_plain_document(document, setting)

@@ -15,7 +15,7 @@ from codemod.plan.credentials import (
     looks_secret,
     names_secret,
 )
-from codemod.plan.free_form import Setting, document_at, is_plain, setting_of
+from codemod.plan.free_form import Setting, document_at, is_plain, may_embed_a_secret, setting_of
 from codemod.plan.model import Approximate, Hidden, PlanValue
 from codemod.plan.raw import Opaque, Raw, check_depth
 
@@ -119,7 +119,7 @@ def mark(value: PlanValue, setting: Setting | None, step: str | int) -> PlanValu
     if not isinstance(value, str) or isinstance(value, Approximate):
         return value
     if setting is None and json_document(value) is None:
-        return Unvetted(value) if is_url_with_token(value) else value
+        return Unvetted(value) if is_url_with_token(value) or may_embed_a_secret(value, step) else value
     return value if is_plain(value, setting or document_at((step,))) else Unvetted(value)
 
 

@@ -97,10 +97,10 @@ def require_vetted(instance: Instance, path: AttributePath, live: PlanValue) -> 
 
 
 def _is_in_the_code(instance: Instance, path: AttributePath, text: str) -> bool:
-    """As a literal at this very place, in any case, or as one in the module. A var-file is no code."""
+    """As a literal at this very place, in any case and spacing, or as one in the module's own files."""
     here = instance.at(path)
     if not here.is_sensitive and any(
-        part.literal and part.string is not None and part.string.lower() == text.lower()
+        part.literal and part.string is not None and _folded(part.string) == _folded(text)
         for part in here.parts(inputs=False)
     ):
         return True
@@ -112,6 +112,10 @@ def _is_in_the_code(instance: Instance, path: AttributePath, text: str) -> bool:
         if quote(text) in document.text
         for found in re.finditer(rf'([\w.-]+)"?[ \t]*=[ \t]*{re.escape(quote(text))}', document.text)
     )
+
+
+def _folded(text: str) -> str:
+    return "".join(text.lower().split())
 
 
 def _require_position(instance: Instance, change: AttributeChange) -> None:

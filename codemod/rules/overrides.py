@@ -15,6 +15,9 @@ from codemod.terraform.config.declarations import top_level_attribute
 _PREFIX = "TF_VAR_"
 # The second group is for `-var`, which also outranks the var-files.
 _SETTING = r"""(?m)^[ \t]*#.*|\bTF_VAR_([\w-]*\w)|(?<![\w-])--?var["',=\s\\]+([\w-]+)="""
+_WRITES_VAR_FILE = (
+    r"""(?:\s>>?|\btee(?: -a)?|Out-File|(?:Set|Add)-Content)(?: -\w+)? *["']?[^\s<>]*\.tfvars"""
+)
 _WORKSPACE_KEY = r'"tfe_variable"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bkey\s*=\s*"(?:TF_VAR_)?([\w-]+)"'
 
 # For each root configuration: its variables that are set so, each with what sets it.
@@ -41,6 +44,12 @@ def overrides(repository: Repository, workspace: Workspace) -> SetOutside:
     return found
 
 
+def setter_of(repository: Repository, config: RootConfig, name: str) -> str | None:
+    """The file that gives a root's variable its value."""
+    files = (file for file, _ in repository.once(_settings).get(name, ()) if file)
+    return next((file.name for file in files if repository.may_serve(file, config.home)), None)
+
+
 def without_values(project: Project, found: SetOutside) -> Project:
     configs = (replace(each, set_outside=frozenset(found.get(each, ()))) for each in project.configs)
     return replace(project, configs=tuple(configs))
@@ -59,10 +68,15 @@ def _settings(repository: Repository) -> dict[str, list[_Assignment]]:
 
 
 def _all_settings(repository: Repository) -> Iterator[tuple[str, _Assignment]]:
-    for file in repository.search((*SCRIPTS, ".hcl"), _PREFIX, "-var"):
+    # A setting that has been taken out since the last apply is an edit that waits to be applied.
+    for file in (*repository.search((*SCRIPTS, ".hcl"), _PREFIX, "-var"), *repository.as_applied(SCRIPTS)):
         if not _is_test(file.path):
             for weak, strong in dict.fromkeys(re.findall(_SETTING, file.text)):
                 yield from [(weak or strong, _Assignment(file, bool(strong)))] if weak or strong else ()
+    for file in repository.search(SCRIPTS, ".tfvars"):
+        if re.search(_WRITES_VAR_FILE, file.text):
+            names = dict.fromkeys(re.findall(r"""([\w-]+)\\?"?[ \t]*[=:]""", file.text))
+            yield from ((name, _Assignment(file, True)) for name in names)
     for file in repository.search(CODE, WORKSPACE_VARIABLE):
         # The root that manages workspaces sets the variables of all the others.
         everywhere = file._replace(path=repository.top.parent)

@@ -15,6 +15,8 @@ from codemod.discovery import discover
 from codemod.discovery.probes import as_utf8
 from codemod.discovery.tree import Tree, is_within, relative_name
 from codemod.discovery.walk import Selection
+from codemod.git import GitError
+from codemod.rules.applied.revisions import Revisions
 from codemod.terraform import Knowledge, Project, Workspace
 from codemod.terraform.config.paths import MODULE_SUFFIXES, SCRIPT_SUFFIXES
 
@@ -32,7 +34,8 @@ SCRIPTS = (
 # What the engine seeks in the code of other projects.
 WORKSPACE_VARIABLE = '"tfe_variable"'
 READ_AS_TEXT = ('.tf"', '.tofu"', '.tfvars"', '.tfvars.json"', '.hcl"', '"local_file"', '"local_sensitive')
-CODE_WORDS = (WORKSPACE_VARIABLE, *READ_AS_TEXT)
+GIT_SOURCES = ('"git::', ".git//")
+CODE_WORDS = (WORKSPACE_VARIABLE, *GIT_SOURCES, *READ_AS_TEXT)
 
 
 class Known(NamedTuple):
@@ -66,8 +69,10 @@ class Repository:
         knowledge: Knowledge,
         boundary: Path | None,
         root_var_files: Mapping[Path, Sequence[Sequence[Path]]],
+        revisions: Revisions | None,
         known: Known | None,
     ) -> None:
+        self._revisions = revisions
         self.top = top
         self._known = known
         self.is_trusted = boundary is None
@@ -93,7 +98,17 @@ class Repository:
         found: list[Text] = self._results[suffixes, words]
         return found
 
-    def projects(self, keywords: Iterable[str]) -> Sequence[Project]:
+    def as_applied(self, suffixes: tuple[str, ...]) -> list[Text]:
+        """The files of some kinds that have changed since a revision that `--applied` names, as they were."""
+        with suppress(GitError):
+            is_named = self._revisions is not None and self._revisions.is_declared
+            if self._revisions and is_named and (revision := self._revisions.of(self.top, [self.top])):
+                paths = (path for path in revision.files_below(self.top) if path.name.endswith(suffixes))
+                changed = [path for path in paths if not revision.holds(path, self._read(path))]
+                return [self._text(path, as_utf8(data)) for path, data in revision.read(changed).items()]
+        return []
+
+    def projects(self, keywords: Iterable[str] = ()) -> Sequence[Project]:
         """All of them, each with those of the keywords that it holds."""
         models = self._knowledge.models
         sought = {*keywords, *(word for model in models for word in model.keywords)}
@@ -114,6 +129,17 @@ class Repository:
         workspace = Workspace(project, self._knowledge)
         found = overrides(self, workspace)
         return Workspace(without_values(project, found), self._knowledge) if found else workspace
+
+    def mentioning(self, *words: str) -> list[Workspace]:
+        """The projects whose own code holds one of some words."""
+        if words not in self._results:
+            folders = {file.path.parent for file in self.search(CODE, *words)}
+            projects = self.once(Repository.projects) if folders else ()
+            self._results[words] = [
+                self.open(each) for each in projects if not folders.isdisjoint(each.modules)
+            ]
+        found: list[Workspace] = self._results[words]
+        return found
 
     def is_beside(self, file: Path, home: Path) -> bool:
         """Whether a file lies in the folder of a root module, and not in that of a module within it."""
@@ -151,10 +177,16 @@ class Repository:
         for folder, names in self._listing.items():
             wanted = others if folder in without else suffixes
             for path in (folder / n for n in names if n.endswith(wanted) or n.startswith(prefixes)):
-                is_allowed = self.is_trusted or self._tree.find_file(path)
-                data = as_utf8(self._tree.read(path) or b"") if is_allowed else b""
+                data = as_utf8(self._read(path))
                 if any(map(data.lower().__contains__, needles)):
-                    yield Text(path, self.name(path), data.decode("utf-8", "replace"))
+                    yield self._text(path, data)
+
+    def _read(self, path: Path) -> bytes:
+        is_allowed = self.is_trusted or self._tree.find_file(path)
+        return self._tree.read(path) or b"" if is_allowed else b""
+
+    def _text(self, path: Path, data: bytes) -> Text:
+        return Text(path, self.name(path), data.decode("utf-8", "replace"))
 
 
 def has_word(text: str, word: str) -> bool:
@@ -169,10 +201,11 @@ class Repositories:
         knowledge: Knowledge,
         boundary: Path | None = None,
         root_var_files: Mapping[Path, Sequence[Sequence[Path]]] | None = None,
+        revisions: Revisions | None = None,
         known: Known | None = None,
     ) -> None:
         self._known = known
-        self._settings = knowledge, boundary, root_var_files or {}
+        self._settings = knowledge, boundary, root_var_files or {}, revisions
         self._opened: dict[Path, Repository] = {}
 
     def around(self, project: Project) -> Repository:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from codemod.edit import IgnoreChanges
+from codemod.engine.safety.other_readers import script_reading
 from codemod.engine.safety.renames import only_renames
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.iteration import grouped
@@ -158,9 +159,8 @@ class _Impact:
             for config in self._workspace.flow.configs_reading(path)
         )
         units = [each.root for each in edited if each.remote]
-        return known_reader(self._workspace, module, output.name, units) or (
-            "a caller" if has_callers else None
-        )
+        known = known_reader(self._workspace, module, output.name, units)
+        return known or ("a caller" if has_callers else script_reading(self._trial, output))
 
     def _of_output(self, output: Declaration) -> Objection | None:
         if reader := self._outside_reader(output):

@@ -26,6 +26,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
     planned = [_of_planned(trial, *each) for each in _removed_changes(trial, ignored)]
     found = list(filter(None, (*planned, *(_of_unplanned(trial, *each) for each in ignored))))
     found += _overwritten(trial)
+    found += filter(None, (_of_rotation(trial, *each) for each in ignored))
     if any(planned) and any(each.remedy is Remedy.SELECT for each in found):
         # Each needs an option of its own.
         found = [Objection(each.reason, wants_applied=each.wants_applied) for each in found]
@@ -146,6 +147,23 @@ def _of_unplanned(trial: Trial, instance: Instance, path: AttributePath) -> Obje
     return Objection(
         f"{doubt}: {way}", Weight.UNCONFIRMED, remedy=remedy, wants_applied=not history.is_declared
     )
+
+
+def _of_rotation(trial: Trial, instance: Instance, path: AttributePath) -> Objection | None:
+    """A secret that is renewed with no edit of the code would be renewed everywhere but here."""
+    if (instance, path) in trial.context.chosen:
+        return None
+    for source in (step.instance for part in instance.at(path).parts() for step in part.trail):
+        if source and _is_renewed(source):
+            reason = f"{_shown(path)} comes from {source.label}, whose next value would never be applied"
+            return Objection(reason)
+    return None
+
+
+def _is_renewed(source: Instance) -> bool:
+    if source.is_data:
+        return "_secret" in source.type and source["version"].is_null
+    return source.type == "time_rotating" or any(map(source.attribute, ("keepers", "rotate_when_changed")))
 
 
 def _may_be_deleted(trial: Trial, instance: Instance, path: AttributePath) -> bool:

@@ -3,12 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from codemod.engine.safety import impact, intent, other_readers, renames, secrets, unseen, validity
+from codemod.engine.safety import (
+    deployments,
+    impact,
+    intent,
+    other_readers,
+    renames,
+    secrets,
+    unseen,
+    validity,
+)
 from codemod.engine.safety.trial import Objection, Trial, Weight
 from codemod.rules.finding import Finding, Refusal, Safety
 from codemod.terraform import EvaluationLimit
 
-CHECKS = (validity, secrets, renames, impact, unseen, other_readers, intent)
+CHECKS = (validity, secrets, renames, impact, unseen, other_readers, deployments, intent)
 # Up to so many fixes are always tried alone.
 FEW = 16
 TOGETHER = (validity, impact)

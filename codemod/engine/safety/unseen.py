@@ -6,14 +6,15 @@ They cannot see that an unknown input may be none at all, so that a default or a
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from codemod.edit import IgnoreChanges, Replacement
 from codemod.engine.safety.trial import Objection, Trial
-from codemod.syntax import Object
+from codemod.syntax import Document, Object, ParseError
 from codemod.terraform import Declaration, RootConfig, Scope, Workspace
 from codemod.terraform.config.declarations import top_level_attribute
-from codemod.terraform.config.paths import source_path
+from codemod.terraform.config.paths import MODULE_SUFFIXES, source_path
 from codemod.terraform.config.references import FILE_FUNCTIONS
 from codemod.terraform.eval.variables import is_nullable
 
@@ -34,6 +35,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
         yield from _of_text(workspace, edited)
     if any(config.terragrunt for config in workspace.project.configs):
         yield from _of_generated_readers(trial)
+        yield from _of_generated_overrides(trial)
     if trial.fix.only_ignores:
         return
     if any(config.terragrunt for config in workspace.project.configs):
@@ -85,20 +87,38 @@ def _of_generated_readers(trial: Trial) -> Iterator[Objection]:
         ignored = {str(path[0]) for path in edit.paths}
         use = rf"\b{re.escape(address)}(?![\w-])(?:\[[^]]*\])?(?:\.([a-z_]\w*))?"
         for scope in workspace.scopes_of(workspace.module(edit.target.path.parent)):
-            files = scope.unit.generated if scope.config.terragrunt and not scope.call else {}
-            for file, (document, _) in files.items():
-                if any(not name or name in ignored for name in re.findall(use, document.text)):
-                    yield Objection(f"the {file} that Terragrunt generates may read what {address} ignores")
+            for file, text in _added_code(scope):
+                if any(not name or name in ignored for name in re.findall(use, text)):
+                    yield Objection(f"the {file} that Terragrunt adds may read what {address} ignores")
+
+
+def _added_code(scope: Scope) -> Iterator[tuple[str, str]]:
+    """The files that a unit generates into its module, and its own, which are copied there."""
+    config = scope.config
+    if config.terragrunt and not scope.call:
+        yield from ((file, document.text) for file, (document, _) in scope.unit.generated.items())
+        for path in sorted(config.home.iterdir()) if config.home != config.root else ():
+            if path.name.endswith(MODULE_SUFFIXES) and not path.is_symlink():
+                with suppress(OSError, ParseError):
+                    yield path.name, Document.read(path).text
+
+
+def _of_generated_overrides(trial: Trial) -> Iterator[Objection]:
+    """The rule has judged the block without them."""
+    for block in trial.blocks:
+        header = r'[\s"]+'.join(map(re.escape, (block.kind, *block.labels))) + r"(?![\w-])"
+        for scope in trial.before.scopes_of(block.module):
+            for file, text in _added_code(scope):
+                if re.search(header, text):
+                    yield Objection(f"the {file} that Terragrunt adds overrides {block.address}")
 
 
 def _of_generated_code(trial: Trial) -> Iterator[Objection]:
     for scope, names in trial.comparison.changed_names.items() if trial.comparison else ():
-        for file, (document, _) in (
-            scope.unit.generated.items() if scope.config.terragrunt and not scope.call else ()
-        ):
+        for file, text in _added_code(scope):
             for name in sorted(names):
-                if re.search(rf"\b{re.escape(name)}(?![\w-])", document.text):
-                    yield Objection(f"{name} changes, and the {file} that Terragrunt generates reads it")
+                if re.search(rf"\b{re.escape(name)}(?![\w-])", text):
+                    yield Objection(f"{name} changes, and the {file} that Terragrunt adds reads it")
 
 
 def _of_data_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
