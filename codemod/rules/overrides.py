@@ -75,7 +75,7 @@ def _all_settings(repository: Repository) -> Iterator[tuple[str, _Assignment]]:
                 yield from [(weak or strong, _Assignment(file, bool(strong)))] if weak or strong else ()
     for file in repository.search(SCRIPTS, ".tfvars"):
         if re.search(_WRITES_VAR_FILE, file.text):
-            names = dict.fromkeys(re.findall(r"""([\w-]+)\\?"?[ \t]*[=:]""", file.text))
+            names = dict.fromkeys(re.findall(r"""(?<![\w-])([\w-]+)\\?"?[ \t]*[=:]""", file.text))
             yield from ((name, _Assignment(file, True)) for name in names)
     for file in repository.search(CODE, WORKSPACE_VARIABLE):
         # The root that manages workspaces sets the variables of all the others.

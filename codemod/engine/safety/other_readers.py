@@ -19,7 +19,7 @@ _FILE_NAME = r"[\w./${}-]+\.(?:ya?ml|json|tfvars)"
 _TAKES_APART = r"\b(?:e?grep|awk|sed|cut|jq|yq|source|hcl2json|hcledit|Get-Content|Select-String)\b"
 # Files that a tool reads from its folder without being told to, by the file that shows the tool.
 _IMPLIED = {"values.yaml": "Chart.yaml"}
-_NO_COMMAND = r"(?m)^\s*#.*|^\s*paths(?:-ignore)?:.*(?:\n\s*(?:-\s.*|(?:in|ex)clude:.*))*"
+_NO_COMMAND = r"(?m)^[ \t]*#.*|^[ \t]*paths(?:-ignore)?:.*(?:\n[ \t]*(?:-\s.*|(?:in|ex)clude:.*))*"
 _HOOK = r"\bexecute\s*=\s*\[[^]]*|\brun_cmd\(.*"
 _RUNS_IN = r"""(?:-chdir=|\bcd\s+)["']?([\w./-]+)"""
 _FETCHED = r'\bsource\s*=\s*"[^."][^"\n]*?[^:"]//([^"?\n]+)'
