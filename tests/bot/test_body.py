@@ -169,3 +169,16 @@ def test_a_title_does_not_overstate_an_ignored_key():
     )
     proposed = proposal([finding(TREE)], name=".", edits=edits)
     assert title(proposed, Conventions()) == "Ignore changes to tags.DeployedOn in a_b.c"
+
+
+def test_the_evidence_takes_no_word_of_a_setting_for_a_constant(tmp_path):
+    live, coded = ({"env": [{"name": "GREETING", "value": word}]} for word in ("Moonbeam", "Daylight"))
+    plan = drift_plan(
+        tmp_path / "plan.json", DISK_DRIFT, ("azurerm_service_plan.web", ["update"], live, coded)
+    )
+
+    [proposal] = scanned(tmp_path, ONE_FIX | {"web.tf": SERVICE_PLAN}, plan)
+
+    body = body_of(proposal)
+    assert "env[0].value" in body
+    assert "Moonbeam" not in body and "Daylight" not in body
