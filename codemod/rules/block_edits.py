@@ -35,11 +35,11 @@ class BlockEdits:
         changes: bool = False,
         expected: bool = False,
     ) -> Fix:
-        """`changes` says that the values may not be the live ones."""
+        """`effect` opens with a sentence on the edit. `changes`: the values may not be the live ones."""
         if self.others:
             effect = (
-                f"The block is also used for {describe(self.others[0])}, for which no plan shows this: the "
-                "next apply may change it."
+                f"{effect.partition('. ')[0].rstrip('.')}. Unsafe, because the block is also used for "
+                f"{describe(self.others[0])}, for which no plan shows this: the next apply may change it."
             )
         pending = [desired.instance for desired in self.done if changes] + self.others
         return Fix(

@@ -39,8 +39,8 @@ PROBLEM = (
     "another scope, each plan replaces the assignment."
 )
 GUESSED = (
-    "The fix names the role, or gives its id that subscription. Nothing to apply if Azure holds the id "
-    "under that subscription, which a plan would show."
+    "The fix gives the role by name, or puts its id under that subscription. Nothing to apply if that is "
+    "the id that Azure has. Unsafe, because no plan shows it."
 )
 
 
@@ -173,7 +173,8 @@ def _with_plan(
         fix = Fix(
             edits,
             Safety.SAFE,
-            "The fix names the role, or corrects its id. Nothing to apply: the assignment keeps its role.",
+            "The fix gives the role by name, or corrects its id. Nothing to apply: the assignment keeps "
+            "its role.",
             resolves=resolves,
             expected=True,
         )

@@ -34,7 +34,7 @@ class OsDiskStorageType(Transform):
     keywords = (*SCALE_SETS, *MACHINES)
     why_ignored = "The disk can change outside Terraform, and changing it back replaces the set."
     doc = Documentation(
-        summary="An OS disk comes back as another type, and the plan replaces the scale set.",
+        summary="An OS disk's type can change in Azure, and the plan then replaces the scale set.",
         cause=(
             "After an image update Azure may give a scale set's OS disk another type and size. The type "
             "forces a replacement. From azurerm 2.57 the provider no longer causes this, but a disk that "

@@ -45,7 +45,7 @@ class PipelineImage(IgnoreRule):
     harm = Harm.DISRUPTS
     why_ignored = "A pipeline deploys the image."
     doc = Documentation(
-        summary="A pipeline deploys an image, and the next apply rolls it back.",
+        summary="If a pipeline deploys an image, the next apply rolls it back.",
         cause="The code holds a first image for a container app or a web app, and a pipeline deploys the "
         "real ones.",
         edit="Ignores that one image, where the code holds one of Azure's placeholders or a plan records a "
@@ -62,7 +62,7 @@ class PipelineImage(IgnoreRule):
             ignore=_images,
             narrow=True,
             symptom=_was_deployed,
-            problem="An image was deployed outside Terraform, and the plan rolls it back.",
+            problem="The plan changes the image, and so may roll back what a pipeline has deployed.",
             effect=HIDDEN,
             doubt=DOUBT,
         ),

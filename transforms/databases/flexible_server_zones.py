@@ -87,7 +87,7 @@ class FlexibleServerZones(IgnoreRule):
     harm = Harm.DISRUPTS
     why_ignored = "Azure picks the zones, and a failover swaps them."
     doc = Documentation(
-        summary="Azure picks or swaps a flexible server's zones, and the apply fails or fails over.",
+        summary="Azure can pick or swap a flexible server's zones, and the apply then fails or fails over.",
         cause="A PostgreSQL or MySQL flexible server gets a zone, and a standby zone, where the code names "
         "none. The plan removes them, which the provider refuses to apply. After a failover, two pinned "
         "zones have changed places, and the next apply fails back.",
@@ -119,9 +119,9 @@ class FlexibleServerZones(IgnoreRule):
             ignore=_zones,
             problem=(
                 "A failover would swap the two zones that the code sets, and the next apply would then "
-                "fail back."
+                "move the server back."
             ),
             effect=HIDDEN,
-            doubt="some teams want that fail-back",
+            doubt="you may want the server moved back",
         ),
     )

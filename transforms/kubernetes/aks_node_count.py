@@ -44,7 +44,7 @@ class AksNodeCount(Transform):
     }
     why_ignored = "The cluster autoscaler owns the count."
     doc = Documentation(
-        summary="A node_count beside autoscaling scales the pool back, or fails the apply.",
+        summary="A node_count beside autoscaling can scale the pool back, or fail the apply.",
         cause="The autoscaler changes the number of nodes, and the plan restores the configured one. On the "
         "default pool the provider refuses that change, so the apply fails.",
         edit=(

@@ -156,8 +156,8 @@ def _finding(
 def _problem(desired_values: list[DesiredValue]) -> str:
     lacking = listed(WORDS[str(desired.path[0])] for desired in desired_values)
     replaces = any(desired.path == (POLICY,) for desired in desired_values)
-    outcome = "replaces the pool" if replaces else "tries to undo that"
-    return f"Azure gives a Spot pool its own {lacking}, and each plan {outcome}."
+    outcome = "replaces the pool" if replaces else "tries to remove it"
+    return f"Azure gives a Spot pool its own {lacking}. If the code lacks that, the plan {outcome}."
 
 
 def _doubt(context: Context, desired: DesiredValue) -> str | None:
@@ -166,8 +166,8 @@ def _doubt(context: Context, desired: DesiredValue) -> str | None:
         return None
     if not pool[name].known:
         return (
-            f"The fix adds Azure's value to {name}. Nothing to apply, unless {name}, which the files do not "
-            "show, holds it already."
+            f"The fix adds Azure's value to {name}. Unsafe, because the files do not show {name}, which may "
+            "hold it already. If it does not, there is nothing to apply."
         )
     imports = pool.scope.root.module.declarations("import")
     if name == POLICY and any(pool.declaration.address in block.text for block in imports):

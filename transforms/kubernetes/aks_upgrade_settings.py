@@ -59,9 +59,9 @@ class AksUpgradeSettings(Transform):
     harm = Harm.REPLACES
     keywords = (CLUSTER,)
     doc = Documentation(
-        summary="A pool without upgrade_settings drifts forever, and can be replaced.",
-        cause="Azure gives a pool a surge of 10%, which each plan removes. Clearing a live drain timeout or "
-        "`undrainable_node_behavior` forces a replacement.",
+        summary="A pool without upgrade_settings can drift forever, or be replaced.",
+        cause="Azure may give a pool a surge of 10%, which each plan then removes. Clearing a live drain "
+        "timeout or `undrainable_node_behavior` forces a replacement.",
         edit=(
             "Adds the block, or the arguments that it lacks, with every live value. Safe with a plan, "
             "though any value but the default needs `--applied` or the plan's record of an outside change. "
@@ -132,7 +132,7 @@ def _of_empty_block(context: Context, instance: Instance, change: AttributeChang
         "Azure returns it empty.",
     )
     if instance.provider.newest_is("< 3.111"):
-        problem, reason = f"{problem} azurerm 3.111 disregards them.", reason_for("3.111.0")
+        problem, reason = f"{problem} From azurerm 3.111 they cause no change.", reason_for("3.111.0")
     if instance.editable:
         edit = ignore(instance, [change.path[:-1]], reason)
         effect = "The fix ignores upgrade_settings. Take that out before you give the pool a surge."

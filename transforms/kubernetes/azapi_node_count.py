@@ -28,7 +28,9 @@ class AzapiNodeCount(IgnoreRule):
     keywords = (SWITCH, "managedClusters")
     why_ignored = "The cluster autoscaler owns the count."
     doc = Documentation(
-        summary="The autoscaler resizes a pool that azapi manages, and the next apply resizes it back.",
+        summary=(
+            "The autoscaler can resize a pool that azapi manages, and the next apply then resizes it back."
+        ),
         cause=f"The body of an agent pool has both `{SWITCH}` and a `count`.",
         edit="Ignores `body.properties.count`, where the body is an object.",
         effect="The count in the code is only the starting size.",

@@ -34,8 +34,8 @@ class KubeDashboard(Transform):
     harm = Harm.NOISE
     keywords = ("addon_profile",)
     doc = Documentation(
-        summary="An addon_profile without kube_dashboard drifts forever.",
-        cause="Azure keeps reporting the dashboard add-on that the code leaves out.",
+        summary="An addon_profile without kube_dashboard can drift forever.",
+        cause="Azure may report the dashboard add-on though the code leaves it out.",
         edit=(
             "Adds the block. Safe with a plan, which gives the live value. Without a plan it is unsafe, "
             "with `enabled = false`. `addon_profile` is never created, as that can replace the cluster. "
@@ -120,7 +120,7 @@ def _fix(context: Context, resource: Resource, exposed: list[Instance], live: di
         return Fix((edit,), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=True)
     effect = (
         f"The fix puts the live value in the code. The next apply also turns the dashboard {state} in "
-        f"{describe(others[0])}, which no plan shows."
+        f"{describe(others[0])}, for which no plan shows this."
     )
     return Fix((edit,), Safety.UNSAFE, effect, pending=tuple(others), resolves=resolves)
 

@@ -41,12 +41,13 @@ class StaleIgnore(Transform):
     keywords = ("ignore_changes",)
     doc = Documentation(
         summary="An entry of `ignore_changes` has no effect, or its bug has been fixed.",
-        cause="Ignores outlive their reasons, and then hide real changes or mislead the reader.",
-        edit="Runs only when named in `--select`. Removes the entry, and tfmend's comment on it. "
-        "Safe for a read-only attribute, an entry that a wider one covers, and a computed argument that the "
-        "block leaves out, unless the provider works that out in a plan or a later release stops computing "
-        "it. Unsafe for a bug that the provider in use has fixed, since whatever the entry has hidden "
-        "comes into the plan. An entry that you wrote on an argument with a bug of case is only reported.",
+        cause="An ignore can outlive its reason, and then hides real changes or misleads the reader.",
+        edit="Runs only when named in `--select`. Removes the entry, and tfmend's comment on it. Safe for "
+        "a read-only attribute, an entry that a wider one covers, and a computed argument that the block "
+        "leaves out, unless the provider works that out in a plan or a later release stops computing it. "
+        "Unsafe for a bug that the provider in use has fixed, since whatever the entry has hidden comes "
+        "into the plan. An entry that you wrote on an argument that had a bug with letter case is only "
+        "reported.",
         effect="After a safe fix, no plan changes. Try an unsafe one with `--verify=plan`.",
         example="   lifecycle {\n-    ignore_changes = [id, tags]\n+    ignore_changes = [tags]\n   }",
         link="https://developer.hashicorp.com/terraform/language/meta-arguments/lifecycle",
@@ -79,7 +80,11 @@ def _findings(context: Context, block: Declaration) -> Iterator[Finding]:
         if stale.is_guess:
             yield Finding(block, f"{message} If it is there for that bug, remove it.", subject=shown)
         elif len(block.sites) > 1:
-            yield Finding(block, f"{message} Remove it by hand: a file overrides the block.", subject=shown)
+            yield Finding(
+                block,
+                (f"{message} Remove it by hand: an override file also defines the block."),
+                subject=shown,
+            )
         elif any((own := found[other]) is None or own.is_guess or own.doubt > stale.doubt for other in taken):
             yield Finding(block, f"{message} Remove it by hand: an entry beside it must stay.", subject=shown)
         else:
@@ -124,7 +129,7 @@ def _staleness(instances: Sequence[Instance], path: AttributePath, reason: str) 
     bugs = (bug for bug in bugs_of(first.type) if bug.path == dotted(path) and bug.sort == "case")
     bug = next(bugs, None)
     if bug and all(each.must_be(f">= {bug.fixed}, < {bug.release[0] + 2}") for each in providers):
-        return Staleness(f"which had a bug of letter case until azurerm {bug.fixed}", is_guess=True)
+        return Staleness(f"which had a bug with letter case until azurerm {bug.fixed}", is_guess=True)
     return None
 
 
@@ -149,7 +154,7 @@ def _is_left_out(instance: Instance, path: AttributePath) -> bool:
 def _doubt(instance: Instance, path: AttributePath) -> str:
     knowledge = instance.scope.workspace.knowledge
     if any(dotted(path) in fact.words for fact in DIFF_INPUTS.facts(instance.type)):
-        return "the provider looks at it as it plans, and may then give it another value"
+        return "the provider uses it to make the plan, and may then give it another value"
     outer = (knowledge.member(instance.type, path[:end]) for end in range(1, len(path)))
     if any(member is None or member.is_set for member in outer):
         return "the blocks of a set do not keep their computed values"

@@ -20,7 +20,7 @@ from codemod import (
     left_out,
     new_block,
 )
-from codemod.rules import NOTHING_TO_APPLY, block_code, describe, holds_hidden, listed
+from codemod.rules import block_code, describe, holds_hidden, listed
 from transforms.comments import may_hold_a_comment
 from transforms.monitor.diagnostics import SETTING, is_retargeted, targets
 
@@ -143,11 +143,15 @@ def _finding(context: Context, kind: str, differences: dict[Instance, _Surplus])
 
 
 def _fix(setting: Instance, kind: str, differences: dict[Instance, _Surplus]) -> Fix:
-    edits = _as_successors(setting, kind, differences) or _declared(kind, differences)
+    edits = _as_successors(setting, kind, differences)
+    effect = f"The fix turns the {kind} blocks into enabled_{kind} blocks. Nothing to apply."
+    if not edits:
+        edits = _declared(kind, differences)
+        effect = f"The fix puts the live {kind} settings in the code. Nothing to apply."
     resolves = tuple((each, (kind,)) for each in differences)
     # Someone who goes from a few metrics to AllMetrics gets the same plan as Azure's expansion gives.
     expected = not any(each.expanded for each in differences.values())
-    return Fix(tuple(edits), Safety.SAFE, NOTHING_TO_APPLY, resolves=resolves, expected=expected)
+    return Fix(tuple(edits), Safety.SAFE, effect, resolves=resolves, expected=expected)
 
 
 def _as_successors(setting: Instance, kind: str, differences: dict[Instance, _Surplus]) -> list[Edit]:

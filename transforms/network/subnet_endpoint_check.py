@@ -43,8 +43,8 @@ class SubnetEndpointCheck(Transform):
     doc = Documentation(
         summary="A cluster with the blob driver uses a subnet that someone else owns.",
         cause=(
-            "The driver adds `Microsoft.Storage` to the subnet, and the owner's next apply removes it, "
-            "which cuts the cluster off from its volumes. This code cannot fix that, but it can warn."
+            "The driver may add `Microsoft.Storage` to the subnet. The owner's next apply then removes it, "
+            "which can cut the cluster off from its volumes. This code cannot fix that, but it can warn."
         ),
         edit="Adds a `check` block that warns while the subnet has neither storage endpoint (unsafe). It is "
         "never a postcondition, which would block the plan. There is no fix if `required_version` rules out "

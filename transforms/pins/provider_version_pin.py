@@ -17,7 +17,7 @@ from codemod import (
     quote,
     syntax,
 )
-from codemod.rules import provider_constraints, source_of
+from codemod.rules import provider_constraints, source_of, unsafe
 
 AZURERM = "azurerm"
 _PIN = r"\s*=?\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?\s*"
@@ -87,8 +87,9 @@ def _relaxed(
     by_minor = context.options["level"] == "minor" and int(major) > 0
     relaxed = f"~> {major}.{minor}" if by_minor else f"~> {major}.{minor}.{patch}"
     series = f"{major}.x" if by_minor else f"{major}.{minor}.x"
-    safety = Safety.SAFE if context.selected_by_name else Safety.UNSAFE
-    fix = Fix((Replace(site, quote(relaxed)),), safety, f"{picks} takes the newest {series} release.")
+    fix = Fix((Replace(site, quote(relaxed)),), Safety.SAFE, f"{picks} takes the newest {series} release.")
+    if not context.selected_by_name:
+        fix = unsafe(fix, "exact pins may be your policy")
     yield Finding(
         block,
         f"The {what} is pinned to exactly {major}.{minor}.{patch}, so it gets no fixes from later releases.",

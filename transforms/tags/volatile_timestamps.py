@@ -171,6 +171,6 @@ class VolatileTimestamps(IgnoreRule):
             ignore=_stamped_arguments,
             problem="timestamp() feeds {paths}, so every plan updates or replaces the resource.",
             effect=KEPT,
-            doubt="the value may be meant to move with each apply: a date of expiry that stays will pass",
+            doubt="the value may be meant to change with each apply: a fixed expiry date runs out",
         ),
     )

@@ -33,7 +33,10 @@ class MixedChildren(Transform):
     harm = Harm.DISRUPTS
     keywords = tuple(family.child for family in FAMILIES)
     options = {  # noqa: RUF012
-        "strategy": Option("`extract` offers the structural fix, which is unsafe.", ("report", "extract"))
+        "strategy": Option(
+            ("`extract` offers an unsafe fix, which moves inline blocks into resources of their own."),
+            ("report", "extract"),
+        )
     }
     doc = Documentation(
         summary=(

@@ -89,7 +89,7 @@ def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> 
         yield _finding(block, cured, fix)
     if held:
         advice = (
-            " Pass the value in, or let references take the place of depends_on. There is no fix, because "
+            " Pass the value in, or replace depends_on with direct references. There is no fix, because "
             f"{next(iter(held))}."
         )
         yield _finding(block, [found for group in held.values() for found in group], None, advice)
@@ -102,7 +102,7 @@ def _inside(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
         by_call.setdefault(found.waiting.block, []).append(found)
     for call, group in by_call.items():
         waiting = group[0].waiting.inner_address
-        advice = f" In the module's own source, let references take the place of the depends_on of {waiting}."
+        advice = f" In the module's own source, replace the depends_on of {waiting} with direct references."
         yield replace(_finding(block, group, None, advice), block=call, subject=waiting)
 
 
@@ -115,17 +115,17 @@ def _cure(context: Context, group: list[Exposure]) -> Cure:
     if data is not exposure.waiting:
         edit = bypass(data, attribute).edit
         effect = (
-            f"The fix passes {edit.name} the value that is looked up today, so it stays known. Nothing to "
-            "apply."
+            f"The fix sets the input {edit.name} to the value that is looked up today, so it stays known. "
+            "Nothing to apply."
         )
         if not _is_pinned(data, edit.name):
             return (
                 [edit],
                 Safety.UNSAFE,
-                f"{effect} Older releases of the module, which the call allows, lack it.",
+                f"{effect} Unsafe, because the call allows older releases, which lack that input.",
             )
         if not any(context.evidence.drift(found.consumer.instance, found.consumer.path) for found in group):
-            return [edit], Safety.UNSAFE, f"{effect} It is a precaution: no plan shows the replacement."
+            return [edit], Safety.UNSAFE, f"{effect} Unsafe, because no plan shows the replacement."
         return [edit], Safety.SAFE, effect
     address, edits = refer_directly(data, attribute)
     effect = (
@@ -145,7 +145,7 @@ def _finding(block: Declaration, exposed: list[Exposure], fix: Fix | None, advic
     _, data, consumer = exposed[0]
     argument = format_path(consumer.path)
     others = {found.consumer.instance.declaration for found in exposed} - {consumer.instance.declaration}
-    more = f" The same holds for {len(others)} more." if others else ""
+    more = f" The same holds for {len(others)} more of the resources." if others else ""
     source = "this data source" if data.declaration is block else data.declaration.address
     message = (
         f"Any pending change in {listed(awaited(block))} defers {source}. The {argument} of "

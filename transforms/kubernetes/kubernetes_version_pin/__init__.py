@@ -38,7 +38,7 @@ Shortened = dict[Pinned, list[Edit] | Refusal]
 NO_UPGRADES = (
     "An upgrade in the code will then not show in a plan, and a rebuild starts from the version in the code."
 )
-UNLISTED = "the provider refuses a pool's new version once Azure no longer lists that minor"
+UNLISTED = "the provider refuses a pool's new version once Azure no longer lists that minor version"
 
 
 class KubernetesVersionPin(Transform):
@@ -55,7 +55,7 @@ class KubernetesVersionPin(Transform):
     }
     why_ignored = "The upgrade channel owns the version."
     doc = Documentation(
-        summary="An upgrade channel moves a pinned Kubernetes version, and the plan downgrades the cluster.",
+        summary="An upgrade channel can move past a pinned version, and the plan then asks for a downgrade.",
         cause="Under the `patch`, `stable` and `rapid` channels Azure upgrades the cluster and its pools, "
         "while the code keeps asking for the old version.",
         edit=(
@@ -88,7 +88,7 @@ class KubernetesVersionPin(Transform):
         shortened = shorten(context, short, {pin for pin in checked if pin in relaxed and _can_ignore(pin)})
         for pinned in short:
             if _only_shortened(context, pinned) and not any(pin.patch_versions for pin in pinned.pins):
-                shortened[pinned] = Refusal("it is computed, or is defined where tfmend only reads")
+                shortened[pinned] = Refusal("it is computed, or is set in code that tfmend does not edit")
         for resource, clusters in exposed.items():
             if any(not _only_shortened(context, pinned) for pinned in clusters):
                 yield _stop_managing(context, resource, clusters, shortened, checked)
@@ -139,7 +139,7 @@ def _finding(resource: Resource, pinned: Pinned, fix: Fix | Refusal, subject: st
     shown = version_parts(pin.value.data) and not pin.value.is_sensitive
     version = f"{pin.name} {pin.value.data}" if shown else pin.name
     if pinned.rewritten:
-        message = f"The plan shows that Azure has another version than {version}, and asks to go back."
+        message = f"The live version differs from {version}, and the plan changes it back."
     else:
         message = (
             f"The {pinned.channel.string} channel can upgrade past {version}, and the plan would then ask "
@@ -168,7 +168,7 @@ def _shorten(
         )
         optional = any(pinned.channel.is_open for pinned in able)
         if optional:
-            effect += " That holds too for callers who turn the channel off."
+            effect += " Unsafe, because it also reaches callers who turn the channel off."
         own = [pin for pinned in able for pin in pinned.pins]
         pending = tuple(pin.instance for pin in _reached(own, edits))
         fix = Fix(edits, Safety.UNSAFE if optional else Safety.SAFE, effect, pending)
@@ -228,9 +228,13 @@ def _stop_managing(
     for pinned in clusters:
         if (pinned.rewritten or strategy == "azapi") and isinstance(found := shortened.get(pinned), list):
             edits += [edit for edit in found if all(edit.target != made.target for made in edits)]
-    if others:
-        effect += f" That holds too for {describe(others[0])}, which has no upgrade channel."
+    if strategy == "relax" and _reached(pins, edits):
+        effect += " It also drops the patch number from the version in the code."
     chosen = strategy in ("ignore", "unset") and not first.channel.is_open
+    if others:
+        effect += f" Unsafe, because it also reaches {describe(others[0])}, which has no upgrade channel."
+    elif not (first.rewritten or chosen or strategy == "azapi"):
+        effect += " Unsafe, because no plan shows that Azure has changed the version."
     safe = (first.rewritten or chosen) and not others and strategy != "azapi"
     # A shortened definition may also reach clusters of other blocks, which do not ignore it.
     own = set(pins)

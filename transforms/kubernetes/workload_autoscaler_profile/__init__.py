@@ -38,7 +38,7 @@ class WorkloadAutoscalerProfile(Transform):
     harm = Harm.NOISE
     keywords = (CLUSTER,)
     doc = Documentation(
-        summary="A workload autoscaler profile with nothing on is added, or removed, by every plan.",
+        summary="A workload autoscaler profile with nothing on can be added, or removed, by every plan.",
         cause="Azure returns no profile if KEDA and VPA were never on, and `false` if they once were. "
         'So both "no block" and "all false" can drift forever, and only the cluster\'s history tells which.',
         edit=(

@@ -149,11 +149,11 @@ def _input_place(context: Context, cluster: Instance, others: list[Instance], na
         if clash := next(
             (o for o in others if o.scope.call and o.scope.call.block is scope.call.block), None
         ):
-            raise Refusal(f"its module call is also used for {describe(clash)}, which no plan shows")
+            raise Refusal(f"its module call is also used for {describe(clash)}, for which no plan shows this")
         return Place(scope.call.site, (name,))
     taken = {path for other in others if not other.scope.call for path in other.scope.config.var_files}
     own = [path for path in scope.config.var_files if path not in taken]
     document = context.workspace.document(own[-1]) if own else None
     if document is None or context.evidence.is_ambiguous(cluster):
-        raise Refusal(f"the block is also used for {describe(others[0])}, which no plan shows")
+        raise Refusal(f"the block is also used for {describe(others[0])}, for which no plan shows this")
     return Place(document, (name,))

@@ -16,7 +16,7 @@ from codemod import (
     Safety,
     Transform,
 )
-from codemod.rules import describe, listed
+from codemod.rules import describe, listed, unsafe
 from transforms.azure.azapi_forms import UPDATE, azurerm_type
 from transforms.kubernetes.clusters import CLUSTER, in_doubt
 from transforms.network.endpoint_conditions import is_optional
@@ -48,7 +48,7 @@ class SubnetServiceEndpoints(Transform):
     keywords = (CLUSTER, POSTGRESQL, SUBNET, "blobCSIDriver", "serviceEndpoints")
     keywords_elsewhere = KEYWORDS
     doc = Documentation(
-        summary="Azure adds Microsoft.Storage to a subnet, and every plan removes it.",
+        summary="Azure can add Microsoft.Storage to a subnet, and every plan then removes it.",
         cause="A cluster's blob CSI driver adds the endpoint to the subnets of its pools when it provisions "
         "an NFS volume, and a PostgreSQL flexible server adds it to its delegated subnet.",
         edit=(
@@ -303,7 +303,7 @@ def _out_of_reach(block: Declaration, uses: list[SubnetUse], neighbours: Neighbo
             where = f"{owner.block.site.path.parent.name}/{owner.block.site.path.name}"
             reason = f"{lookups[0].label} only reads it; its owner is probably {owner.label} in {where}"
         elif len(lookups) == 1:
-            reason = f"{lookups[0].label} only reads it, so it is owned elsewhere"
+            reason = f"{lookups[0].label} only reads it, so it is probably managed elsewhere"
         elif lookups:
             reason = (
                 f"it is one of {listed(found.label for found in lookups)}, and the files do not say which"
@@ -311,7 +311,7 @@ def _out_of_reach(block: Declaration, uses: list[SubnetUse], neighbours: Neighbo
         elif any(part.target("azurerm_virtual_network", attribute="subnet") for part in use.value.parts()):
             reason = "it is declared inside its virtual network"
         else:
-            reason = use.value.why_unknown or "it is given as an id, so it is owned elsewhere"
+            reason = use.value.why_unknown or "it is given as an id, so it is probably managed elsewhere"
         if use.name not in reported:
             reported.add(use.name)
             message = f"{_problem(use, 'its subnet')} Add the endpoint where the subnet is managed: {reason}."
@@ -329,15 +329,19 @@ def _rest_of_network(
     others = [other for subnet in used if subnet for other in neighbours.in_network_of(subnet)]
     if exposed := [other for other in others if other not in used and other not in handled and _lacks(other)]:
         advice = (
-            "The plan does not show that so far. To keep it so, name the subnet in the storage class."
+            "The plan does not show that so far. To keep it so, name the cluster's subnet in its "
+            "StorageClass."
             if all(map(context.evidence.covers, exposed))
-            else "The plan does not cover those. Name the subnet in the storage class, or pass a whole plan."
+            else (
+                "The plan does not cover those. Name the cluster's subnet in its StorageClass, or pass a "
+                "whole plan."
+            )
             if context.evidence.plans
-            else "Name the subnet in the storage class, or pass a plan that shows the drift."
+            else "Name the cluster's subnet in its StorageClass, or pass a plan that shows the drift."
         )
         message = (
-            f"From v1.24.3 the blob driver may add {STORAGE} to every subnet of the network, so also to "
-            f"{listed(other.address for other in exposed)}. {advice}"
+            f"The blob driver (v1.24.3 or later) may add {STORAGE} to every subnet of the network, so also "
+            f"to {listed(other.address for other in exposed)}. {advice}"
         )
         yield Finding(block, message, subject="network")
 
@@ -347,7 +351,8 @@ def _without_a_user(context: Context, drifting: list[Instance]) -> Iterator[Find
     endpoints, shown = Endpoints(context, drifting, ()), _shown(context, drifting)
 
     def add(subnet: Instance, safety: Safety) -> Fix:
-        return _fix(endpoints.add([subnet], subnet), shown, safety)
+        fix = _fix(endpoints.add([subnet], subnet), shown, Safety.SAFE)
+        return fix if safety is Safety.SAFE else unsafe(fix, "someone may have deleted it from the code")
 
     for subnet in drifting:
         message = (

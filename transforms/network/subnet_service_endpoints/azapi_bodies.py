@@ -58,7 +58,7 @@ def add_to_body(context: Context, subnet: Instance, serves: Serves, condition: s
         raise refusals[0]
     body = subnet.expression("body")
     where = f" at {place_of(body)}" if body else ""
-    raise Refusal(f"no list of yours reaches serviceEndpoints in the body{where}")
+    raise Refusal(f"no list in your code gives serviceEndpoints in the body{where}")
 
 
 def _names(endpoints: Value) -> list[Value]:
