@@ -176,7 +176,7 @@ class Repository:
         prefixes = (".env.",) if ".env" in suffixes else ()
         for folder, names in self._listing.items():
             wanted = others if folder in without else suffixes
-            for path in (folder / n for n in names if n.endswith(wanted) or n.startswith(prefixes)):
+            for path in (folder / n for n in names if _is_named(n, wanted, prefixes)):
                 data = as_utf8(self._read(path))
                 if any(map(data.lower().__contains__, needles)):
                     yield self._text(path, data)
@@ -186,7 +186,12 @@ class Repository:
         return self._tree.read(path) or b"" if is_allowed else b""
 
     def _text(self, path: Path, data: bytes) -> Text:
-        return Text(path, self.name(path), data.decode("utf-8", "replace"))
+        return Text(path, self.name(path), "\n".join(data.decode("utf-8", "replace").splitlines()) + "\n")
+
+
+def _is_named(name: str, suffixes: tuple[str, ...], prefixes: tuple[str, ...]) -> bool:
+    """Windows runs `UP.PS1` too."""
+    return name.endswith(suffixes) or name.lower().endswith(suffixes) or name.startswith(prefixes)
 
 
 def has_word(text: str, word: str) -> bool:

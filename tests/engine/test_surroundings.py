@@ -30,6 +30,7 @@ def fix_of(folder, files):
         ({"aks/.env.prod": "TF_VAR_channel=none\r\n"}, False),
         ({"Makefile": "apply:\n\tterraform apply -var 'channel=$(C)'\n", **SET}, False),
         ({"aks/up.ps1": 'terraform apply -var="channel=none"\n'}, False),
+        ({"aks/UP.PS1": '# Up\rterraform apply -var="channel=none"\r'}, False),
         ({"tfc/main.tf": resource("v", "tfe_variable", key='"channel"', value='"none"')}, False),
         ({WORKFLOW: "env:\n  TF_VAR_channel: none\n", **SET}, True),
         ({WORKFLOW: "env:\n  TF_VAR_other: 2\n  # TF_VAR_channel: none\n"}, True),

@@ -178,7 +178,7 @@ def is_policy_on_routes(text: str) -> bool:
     if not acts:
         text = re.sub(r"(?i)Microsoft\.Network/(?:routeTables|natGateways)", "", text)
     only_audits = not acts and re.search(r"(?i)\baudit", text) and not re.search(r"(?i)\bdeny", text)
-    return not only_audits and re.search(rf"{STEERS.pattern}|route table|addToNetworkGroup", text) is not None
+    return not only_audits and re.search(rf"{STEERS.pattern}|route table", text) is not None
 
 
 def _is_of_interest(block: Declaration) -> bool:
