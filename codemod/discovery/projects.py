@@ -26,7 +26,7 @@ from codemod.terraform.config.registry_models import Model
 _Configs = Mapping[ModuleSummary, Sequence[RootConfig]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False, frozen=True, repr=False, slots=True)
 class Discovery:
     # Those that have a file in scope, in the order of their first folders.
     projects: tuple[Project, ...]

@@ -53,7 +53,7 @@ class KnownFindings(Protocol):
     def holds(self, key: FindingKey, fix_files: Iterable[Path]) -> bool: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, repr=False, slots=True)
 class Settings:
     # The tfmend.toml that was read.
     source: Path | None = None

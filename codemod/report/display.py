@@ -42,7 +42,7 @@ class Ansi(Enum):
     CYAN = "36"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False, frozen=True, repr=False, slots=True)
 class View:
     """Where and how an outcome is shown."""
 

@@ -22,6 +22,7 @@ from codemod.rules.ignores import describe, unignored
 from codemod.rules.live_values import DesiredValue, live_value, set_value
 from codemod.rules.plain_data import block_code, holds
 from codemod.rules.repository import CODE, SCRIPTS, Repository, Text, has_word
+from codemod.rules.rows.loading import built_in_rule
 from codemod.rules.swaps import Swap, swaps_of
 from codemod.rules.upgrades import Hop, Need, UpgradeContext, UpgradeItem, UpgradeStep
 from codemod.rules.value_edits import list_edits

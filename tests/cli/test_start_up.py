@@ -5,9 +5,12 @@ import sys
 
 import pytest
 
+import transforms
 from benchmarks.bench import write_tree
 from benchmarks.corpus import SMALL_MODULE
+from codemod.rules.rows.loading import _LateRule
 
+LATE_RULES = [rule for rule in transforms.plugin.transforms if isinstance(rule, _LateRule)]
 PROGRAM = "import sys; from codemod.cli import main; main(); print(); print(*sys.modules)"
 # Each with all that is inside it.
 UNUSED = """
@@ -17,7 +20,7 @@ UNUSED = """
     codemod.engine.plans.account codemod.engine.plans.diagnosis codemod.engine.plans.planned
     codemod.report.json_report codemod.report.markdown codemod.report.sarif
     codemod.rules.ids codemod.rules.successors
-    concurrent multiprocessing logging httpx markdown_it pathspec regex rich yaml
+    concurrent fractions multiprocessing logging httpx markdown_it pathspec regex rich yaml
 """
 
 
@@ -31,3 +34,10 @@ def test_a_plain_run_loads_nothing_that_it_has_no_use_for(tmp_path, command):
     loaded = done.stdout.splitlines()[-1].split()
     assert f"codemod.cli.{command}" in loaded
     assert [name for name in UNUSED.split() if name in loaded] == []
+
+
+@pytest.mark.parametrize("rule", LATE_RULES, ids=lambda rule: rule.name)
+def test_a_rule_whose_rows_are_read_late_is_described_as_its_rows_have_it(rule):
+    whole = rule._reader.rule(rule._table)
+    for name in ("name", "harm", "doc", "options", "why_ignored", "keywords", "needs_plan"):
+        assert getattr(rule, name) == getattr(whole, name)

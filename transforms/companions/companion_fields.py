@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from codemod import Context, Instance, conditions, load_rule
+from codemod import Context, Instance, conditions
+from codemod.rules import built_in_rule
 
 
 def has_only_declared_cidrs(context: Context, group: Instance) -> conditions.Verdict:
@@ -17,4 +18,4 @@ def has_only_declared_cidrs(context: Context, group: Instance) -> conditions.Ver
     return conditions.Verdict(holds, "" if holds else "no plan shows that all of its addresses are declared")
 
 
-RULE = load_rule(Path(__file__).with_suffix(".toml"), has_only_declared_cidrs=has_only_declared_cidrs)
+RULE = built_in_rule(Path(__file__).with_suffix(".toml"), has_only_declared_cidrs=has_only_declared_cidrs)

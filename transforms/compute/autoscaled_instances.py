@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from codemod import Instance, load_rule
+from codemod import Instance
+from codemod.rules import built_in_rule
 
 
 def _host_pools(plan: Instance) -> Iterator[Instance]:
@@ -16,4 +17,4 @@ def _host_pools(plan: Instance) -> Iterator[Instance]:
             yield pool
 
 
-RULE = load_rule(Path(__file__).with_suffix(".toml"), host_pools=_host_pools)
+RULE = built_in_rule(Path(__file__).with_suffix(".toml"), host_pools=_host_pools)

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from codemod import load_rule
+from codemod.rules import built_in_rule
 from transforms.kubernetes.aks_module_location import AksModuleLocation
 from transforms.kubernetes.aks_node_count import AksNodeCount
 from transforms.kubernetes.aks_spot_defaults import AksSpotDefaults
@@ -13,8 +13,8 @@ from transforms.kubernetes.workload_autoscaler_profile import WorkloadAutoscaler
 RULES = (
     AksModuleLocation(),
     AksNodeCount(),
-    load_rule(Path(__file__).with_name("aks_oidc_issuer.toml")),
-    load_rule(Path(__file__).with_name("aks_policy_addons.toml")),
+    built_in_rule(Path(__file__).with_name("aks_oidc_issuer.toml")),
+    built_in_rule(Path(__file__).with_name("aks_policy_addons.toml")),
     AksSpotDefaults(),
     AksUpgradeSettings(),
     AzapiNodeCount(),

@@ -1,5 +1,5 @@
 from pathlib import Path
 
-from codemod import load_rule
+from codemod.rules import built_in_rule
 
-RULES = (load_rule(Path(__file__).with_name("event_hubs_auto_inflate.toml")),)
+RULES = (built_in_rule(Path(__file__).with_name("event_hubs_auto_inflate.toml")),)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from codemod import Instance, conditions, load_rule
+from codemod import Instance, conditions
+from codemod.rules import built_in_rule
 
 
 def _gateways_of_chart(release: Instance) -> Iterator[Instance]:
@@ -21,7 +22,7 @@ def _holds_only_placeholders(gateway: Instance) -> bool:
     return len(routes) <= 1 and not has_more and not any(route.generator for route in routes)
 
 
-RULE = load_rule(
+RULE = built_in_rule(
     Path(__file__).with_suffix(".toml"),
     gateways_of_chart=_gateways_of_chart,
     holds_only_placeholders=conditions.satisfies(

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from codemod import Instance, load_rule
+from codemod import Instance
+from codemod.rules import built_in_rule
 from transforms.web.apps import APPS, SLOTS
 
 
@@ -20,4 +21,4 @@ def _slots(connection: Instance) -> Iterator[Instance]:
                     yield slot
 
 
-RULE = load_rule(Path(__file__).with_suffix(".toml"), slots=_slots)
+RULE = built_in_rule(Path(__file__).with_suffix(".toml"), slots=_slots)

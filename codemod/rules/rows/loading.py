@@ -3,7 +3,8 @@
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from codemod.rules.rows.actions import EnsureValue, StateLive
 from codemod.rules.rows.conditions import Condition
 from codemod.rules.rows.row import Row
 from codemod.rules.rows.schema_checks import path_flaw, takes
-from codemod.rules.rows.table import IgnoreRule
+from codemod.rules.rows.table import IgnoreRule, keywords_of
 from codemod.rules.rows.toml_conditions import ConditionReader, TomlTable
 from codemod.rules.rule import Documentation, Option
 from codemod.syntax import AttributePath, format_path
@@ -51,6 +52,30 @@ def load_rule(path: Path, **functions: Callable[..., Any]) -> IgnoreRule:
     return RuleReader(str(path), Knowledge(), functions, path.name).rule(table)
 
 
+def built_in_rule(path: Path, **functions: Callable[..., Any]) -> IgnoreRule:
+    """As `load_rule`, for a file that has a whole `doc` and is known to be right. Its rows are read late."""
+    reader = RuleReader(str(path), Knowledge(), functions, path.name)
+    return _LateRule(reader, tomllib.loads(path.read_text("utf-8")))
+
+
+class _LateRule(IgnoreRule):
+    """Most runs need the rows of few rules."""
+
+    def __init__(self, reader: "RuleReader", table: TomlTable) -> None:
+        self._reader, self._table = reader, table
+        vars(self).update(reader.description(table, ()))
+        rows = [part for row in table.get("rows", [{}]) for part in reader.by_type({**table, **row})]
+        self.needs_plan = all(row.get("needs-plan") or "state" in row for row in rows)
+        types = (
+            [link["resource"]] if (link := row.get("pointed-to-by")) else row["resources"] for row in rows
+        )
+        self.keywords = self.keywords or keywords_of(chain.from_iterable(types))
+
+    @cached_property
+    def rows(self) -> Sequence[Row]:  # type: ignore[override]
+        return self._reader.rule(self._table).rows
+
+
 class _TomlRule(IgnoreRule):
     def __init__(self, **fields: Any) -> None:
         vars(self).update(fields)
@@ -75,7 +100,7 @@ class RuleReader(ConditionReader):
     def rule(self, table: TomlTable) -> IgnoreRule:
         """Raises UsageError."""
         self._check_keys(table, (*_RULE_KEYS, *_ROW_KEYS, *_ACTIONS), "")
-        name, summary, _ = (self._string(table, key) for key in ("name", "summary", "link"))
+        _, summary, _ = (self._string(table, key) for key in ("name", "summary", "link"))
         options = self._options(table)
         shared = {key: value for key, value in table.items() if key not in _RULE_KEYS}
         own, is_short = table.get("rows", [{}]), "rows" not in table
@@ -85,24 +110,30 @@ class RuleReader(ConditionReader):
         for number, each in enumerate(own, 1):
             reader = self if is_short else replace(self, title=f"{self.title}, row {number}")
             reader._check_keys(each, (*_ROW_KEYS, *_ACTIONS), "")
-            for part in reader._by_type(shared | each):
+            for part in reader.by_type(shared | each):
                 if reader._is_rewrite(part):
                     found += reader._rewrite_rows(part, summary, options)
                 else:
                     found += reader._rows(part, summary, options, is_short=is_short)
+        return _TomlRule(
+            **self.description(table, [text for _, text in found]), rows=[row for row, _ in found]
+        )
+
+    def description(self, table: TomlTable, texts: Sequence[_ActionText]) -> dict[str, Any]:
+        """All of a rule but its rows. `texts` stand in for what its `doc` lacks."""
+        name = self._string(table, "name")
         harm = self._string(table, "harm") or Harm.POLICY
         if harm not in list(Harm):
             self._fail(f"harm must be one of {', '.join(Harm)}.")
         keywords = self._strings(table, "keywords", '"azurerm_subnet"') if "keywords" in table else ()
-        return _TomlRule(
-            name=name,
-            harm=Harm(harm),
-            keywords=tuple(keywords),
-            options=options,
-            why_ignored=summary or f"By the rule {name} in {self.file_name}.",
-            doc=self._documentation(table, [text for _, text in found]),
-            rows=[row for row, _ in found],
-        )
+        return {
+            "name": name,
+            "harm": Harm(harm),
+            "keywords": tuple(keywords),
+            "options": self._options(table),
+            "why_ignored": self._string(table, "summary") or f"By the rule {name} in {self.file_name}.",
+            "doc": self._documentation(table, texts),
+        }
 
     def _documentation(self, table: TomlTable, texts: Sequence[_ActionText]) -> Documentation:
         doc = self._table(table.get("doc", {}), "doc", _DOC_KEYS, '{ cause = "A policy adds it." }')
@@ -113,7 +144,7 @@ class RuleReader(ConditionReader):
             cause or f"A custom rule in {self.file_name}.",
             edit,
             effect or " ".join(dict.fromkeys(text.effect for text in texts)),
-            doc.get("example", texts[0].example).rstrip("\n"),
+            (doc["example"] if "example" in doc else texts[0].example).rstrip("\n"),
             self._string(table, "link"),
             versions or ("all" if doc else ""),
         )
@@ -127,7 +158,7 @@ class RuleReader(ConditionReader):
             options[name] = Option(self._string(option, "description"), tuple(choices))
         return options
 
-    def _by_type(self, table: TomlTable) -> Iterator[TomlTable]:
+    def by_type(self, table: TomlTable) -> Iterator[TomlTable]:
         """An `ignore` that gives each type its own paths makes a row for each, as a list in `ensure` does."""
         paths, goals = table.get("ignore"), table.get("ensure")
         if goals and isinstance(goals, list):

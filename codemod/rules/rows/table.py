@@ -31,8 +31,7 @@ class IgnoreRule(Transform):
             for row in self.rows
             for pattern in ([row.pointed_to_by.type] if row.pointed_to_by else row.types)
         )
-        words = tuple(dict.fromkeys(map(longest_word, patterns)))
-        self.keywords = self.keywords or (words if all(words) else ())
+        self.keywords = self.keywords or keywords_of(patterns)
 
     @cached_property
     def _index(self) -> "_RowsByType":
@@ -64,6 +63,12 @@ class IgnoreRule(Transform):
             fellow = partial(matcher.due, subject, action)
             for own, others in found:
                 yield from action.findings(RowTask(context, own, others, fellow, fellows))
+
+
+def keywords_of(patterns: Iterable[str]) -> tuple[str, ...]:
+    """None if a pattern of types has no word."""
+    words = tuple(dict.fromkeys(map(longest_word, patterns)))
+    return words if all(words) else ()
 
 
 def _action(row: Row) -> RowAction:

@@ -67,7 +67,7 @@ _META_ARGUMENTS = frozenset(
 _DEEPEST = 20
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, frozen=True, repr=False)
 class ConditionReader:
     # It starts each error, and names the file and the rule.
     title: str

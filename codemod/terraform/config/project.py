@@ -62,7 +62,7 @@ class RootConfig:
         return replace(self, var_files=tuple(path for path in self.var_files if path != var_file), label="")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, repr=False, slots=True)
 class Project:
     """Modules that call one another or share a var-file. What lies outside can only hold a fix back."""
 

@@ -6,8 +6,11 @@ import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
-from fractions import Fraction
 from inspect import CO_VARARGS
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 MAX_TEXT = 1_000_000
 MAX_ITEMS = 100_000
@@ -72,7 +75,7 @@ def _parse_decimal(text: str) -> int | float:
         raise Unsupported("the number is out of range")
     if number.is_zero() and number.is_signed():
         raise Unsupported("Terraform keeps the sign of a zero")
-    return plain(Fraction(number))
+    return plain(_fraction(number))
 
 
 def exact(value: object) -> Fraction:
@@ -80,7 +83,13 @@ def exact(value: object) -> Fraction:
     number = to_number(value)
     if not abs(number) < _TOO_LARGE:
         raise Unsupported("the number is too large")
-    return Fraction(repr(number)) if isinstance(number, float) else Fraction(number)
+    return _fraction(repr(number) if isinstance(number, float) else number)
+
+
+def _fraction(number: Decimal | str | int) -> Fraction:
+    import fractions  # Slow to load, and many runs do no arithmetic.
+
+    return fractions.Fraction(number)
 
 
 def plain(number: Fraction) -> int | float:
