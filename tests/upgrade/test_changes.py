@@ -112,3 +112,24 @@ def test_an_image_blocks_where_app_settings_may_hold_its_credentials(lines, tmp_
     said = run_tfmend(tmp_path, "upgrade", "--to", "4").stderr
     assert "blocked" in said
     assert "Move any DOCKER_REGISTRY_SERVER_*" in said
+
+
+@pytest.mark.parametrize(
+    ("type_", "line", "to", "ignored", "stage"),
+    [
+        ("network_interface", "", 4, True, "upgraded"),
+        ("network_interface", "dns_servers = null", 4, True, "upgraded"),
+        ("network_interface", "dns_servers = var.unset", 4, False, "upgraded"),
+        ("firewall_policy", "sku = var.unset", 4, False, "blocked"),
+        ("container_registry", 'sku = "Premium"', 5, True, "upgraded"),
+        ("container_registry", 'sku = "Basic"', 5, False, "upgraded"),
+    ],
+)
+def test_a_live_value_is_ignored_only_if_it_can_exist_and_no_input_is_hidden(
+    tmp_path, type_, line, to, ignored, stage
+):
+    unset = 'variable "unset" {\n  default = null\n}\n'
+    (tmp_path / "main.tf").write_text(root(f"~> {to - 1}.70") + unset + resource(type_, line))
+    result = run_tfmend(tmp_path, "upgrade", "--to", str(to))
+    assert ("ignore_changes" in result.text) == ignored
+    assert f"1 root: 1 {stage}" in result.stderr

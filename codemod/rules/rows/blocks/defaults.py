@@ -17,8 +17,8 @@ from codemod.plan import PlanValue
 from codemod.rules.evidence import Evidence
 from codemod.rules.finding import Refusal
 from codemod.rules.rows.blocks.nulls import (
+    constant,
     instead_of_null,
-    is_always_null,
     is_meant_to_be_null,
     is_never_null,
 )
@@ -65,6 +65,13 @@ def _unset_in(holder: WrittenBlock, name: str) -> list[ResolvedBlock]:
     return [each for each in holder.resolved() if not each[name].not_null]
 
 
+def _is_among(holder: WrittenBlock, name: str, strings: Sequence[str]) -> bool:
+    """Only a literal counts: a variable may be given another value on the command line."""
+    site = holder.layers.expression(name)
+    value = constant(site.node) if site else None
+    return value is not None and value.string in strings and not holder.declaration.ignored.covers((name,))
+
+
 def ignore_live(task: BlockTask, draft: Draft, path: AttributePath, note: str = _UNSHOWN) -> None:
     in_force = task.block.ignored
     if in_force.fault:
@@ -92,6 +99,8 @@ class KeepValue(InPlaceAction):
     unless: tuple[str, ...] = ()
     needs: str = ""
     comment: str = ""
+    # Other arguments, each with the values under which the resource cannot have this one.
+    never_with: Mapping[str, Sequence[str]] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
         name = ".".join(self.path)
@@ -149,6 +158,8 @@ class KeepValue(InPlaceAction):
             return False
         if own and needed and needed.text in own.text:
             return False
+        if any(_is_among(holder, name, values) for name, values in self.never_with.items()):
+            return False
         return own is None or is_meant_to_be_null(holder, own)
 
     def _demand(self, task: BlockTask, draft: Draft, holder: WrittenBlock) -> None:
@@ -177,10 +188,10 @@ class KeepValue(InPlaceAction):
         ):
             # There is no value to take away.
             return
-        if path and (own is None or is_always_null(holder, own)):
+        if path and (own is None or is_null(own.node)):
             ignore_live(task, draft, path)
         else:
-            # An ignore would hide the values that the code does give.
+            # An ignore would hide the values that the code gives, or is given later.
             may_replace = task.context.workspace.knowledge.may_replace(task.block.type, indexed(self.path))
             is_grave = (
                 may_replace

@@ -139,7 +139,12 @@ class ActionReader(ConditionReader):
 
     def _keep(self, value: object) -> BlockAction:
         keys = ("path", "old", "new", "computed", "required", "stand-in", "unless", "needs", "comment")
-        table = self._table(value, "keep", keys, '{ path = "sku", old = "Basic", new = "Standard" }')
+        table = self._table(
+            value, "keep", (*keys, "never-with"), '{ path = "sku", old = "Basic", new = "Standard" }'
+        )
+        others = table.get("never-with", {})
+        if not isinstance(others, dict):
+            self._fail('keep.never-with must be a table, such as { sku = ["Basic"] }.')
         return KeepValue(
             self._names(table.get("path"), "keep.path"),
             self._optional(table, "old"),
@@ -150,6 +155,7 @@ class ActionReader(ConditionReader):
             self._listed(table, "unless"),
             self._string(table, "needs"),
             self._string(table, "comment"),
+            {name: self._listed(others, name) for name in others},
         )
 
     def _fold(self, value: object) -> BlockAction:

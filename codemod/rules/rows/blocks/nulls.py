@@ -35,10 +35,6 @@ def is_never_null(block: WrittenBlock, site: Site[Expression]) -> bool:
     return bool(values) and all(value.not_null for value in values)
 
 
-def is_always_null(block: WrittenBlock, site: Site[Expression]) -> bool:
-    return is_null(site.node) or (not block.is_open and all(value.is_null for value in block.values(site)))
-
-
 def is_meant_to_be_null(block: WrittenBlock, site: Site[Expression]) -> bool:
     """It is null somewhere, or the code offers that to callers or inputs that are not in sight."""
     module = block.declaration.module
