@@ -120,13 +120,19 @@ class Presenter:
             Remedy.SELECT: ("select", ["--select", ",".join(rules)]),
             Remedy.UNSAFE_FIXES: ("unsafe_fixes", ["--unsafe-fixes"]),
         }[remedy]
+        return self.command(field, remedy_words)
+
+    def command(self, left_out: str = "", added: Sequence[str] = ()) -> str:
+        """The one that writes what this run finds, with other words in place of one option."""
         name, *flags = self._writing
         paths = (
             f".{os.sep}{path}" if str(path).startswith("-") else str(path)
             for path in self._options.paths or ()
         )
-        typed = [word for word in _typed_options(self._options, {field, *_NOT_REPEATED}) if word not in flags]
-        words = ["tfmend", name, *paths, *flags, *typed, *remedy_words]
+        typed = [
+            word for word in _typed_options(self._options, {left_out, *_NOT_REPEATED}) if word not in flags
+        ]
+        words = ["tfmend", name, *paths, *flags, *typed, *added]
         shown = ["NOT-SHOWN" if looks_secret(word) else word for word in words]
         return list2cmdline(shown) if os.name == "nt" else shlex.join(shown)
 

@@ -24,6 +24,12 @@ class UpgradeCommand(TerraformOptions, PathCommand):
         bool | None,
         Option("--unsafe-fixes", help="Make every edit that can be made, and raise the version regardless."),
     ] = None
+    change_types: Annotated[
+        bool,
+        Option(
+            "--change-types", help="Also write step 1 for successors that behave in other ways, as apps do."
+        ),
+    ] = False
     jobs: Jobs = None
     writing: Write = False
 
@@ -40,7 +46,15 @@ class UpgradeCommand(TerraformOptions, PathCommand):
         def run(planned: Plans) -> Outcome:
             with progress_bar() as progress:
                 plans = [*planned, *inputs.plans]
-                return upgrade(paths, settings, to=self.to, plans=plans, progress=progress)
+                return upgrade(
+                    paths,
+                    settings,
+                    to=self.to,
+                    change_types=self.change_types,
+                    command=presenter.command(),
+                    plans=plans,
+                    progress=progress,
+                )
 
         if verifying:
             outcome = verified(lambda say: verify_upgrade(run, paths, settings, verifying, say))

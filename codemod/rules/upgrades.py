@@ -49,6 +49,8 @@ class UpgradeItem:
     states_default: bool = False
     # The names that lead to the argument that it is about, if it is about one.
     path: tuple[str, ...] = ()
+    # It blocks only until the user asks for it with --change-types.
+    is_offered: bool = False
 
 
 UpgradeStep = Callable[["UpgradeContext"], Iterable[UpgradeItem]]
@@ -84,9 +86,12 @@ class UpgradeContext(Context):
         hop: Hop,
         in_use: Mapping[Path, Versions],
         unsafe_fixes: bool = False,
+        change_types: bool = False,
     ) -> None:
         super().__init__(workspace, evidence, {}, True, history, unsafe_fixes)
         self.hop = hop
+        # The user wants the successors that behave in other ways too.
+        self.change_types = change_types
         self._in_use = in_use
         self._focus: Collection[Path] = in_use
 

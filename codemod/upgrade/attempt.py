@@ -77,6 +77,7 @@ class Terms:
     ahead: Mapping[Path, str]
     # The modules that are only assumed not to.
     assumed: Collection[Path]
+    change_types: bool
 
 
 class Attempt:
@@ -97,7 +98,13 @@ class Attempt:
         if self._latest is None or self._latest.workspace is not last.workspace:
             unsafe = terms.job.settings.unsafe_fixes
             self._latest = UpgradeContext(
-                last.workspace, last.evidence, last.history, terms.hop, terms.in_use, unsafe
+                last.workspace,
+                last.evidence,
+                last.history,
+                terms.hop,
+                terms.in_use,
+                unsafe,
+                terms.change_types,
             )
         return self._latest.focused(focus)
 

@@ -27,6 +27,7 @@ class Journey:
     job: Job
     first: CheckPass
     hops: Sequence[Hop]
+    change_types: bool
     last: CheckPass = field(init=False)
     roots: list[Root] = field(init=False)
     # The edits that were made, and what is left to do or to know.
@@ -54,7 +55,14 @@ class _Crossing:
         self._job = journey.job
         self._is_forced = journey.job.settings.unsafe_fixes
         self._behind = [root for root in journey.roots if root.major < hop.major]
-        self._terms = Terms(journey.job, hop, self._in_use(), dict(self._ahead()), self._maybe_on(hop.major))
+        self._terms = Terms(
+            journey.job,
+            hop,
+            self._in_use(),
+            dict(self._ahead()),
+            self._maybe_on(hop.major),
+            journey.change_types,
+        )
         self._loading = grouped((place, root) for root in self._behind for place in root.places)
         self._held: dict[Root, None] = dict.fromkeys(
             root for root in self._behind if not root.is_wanted or root.stage in _STOPPED

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from codemod.upgrade.hops import Journey
 from codemod.upgrade.roots import Basis, Root
 
 
-def outcome_of(job: Job, journey: Journey) -> Outcome:
+def outcome_of(job: Job, journey: Journey, command: str) -> Outcome:
     describer = Describer(journey.first)
     changes = file_changes(journey.last.sources)
     moves, groups = [], []
@@ -28,7 +28,7 @@ def outcome_of(job: Job, journey: Journey) -> Outcome:
         own = tuple(changes[path] for path in _write_order(journey, records) if path in changes)
         if own:
             groups.append(ChangeGroup(own, tuple(each.key for each in findings.values() if each.applied)))
-        moves.append(_move(job, journey, roots, findings, own))
+        moves.append(_move(job, journey, roots, findings, own, command))
     errors, notes = read_errors(job, journey.first, journey.last)
     return Outcome(
         findings=tuple(finding for move in moves for finding in move.findings),
@@ -79,6 +79,7 @@ def _move(
     roots: Sequence[Root],
     findings: dict[ItemRecord, ReportedFinding],
     changes: tuple[FileChange, ...],
+    command: str,
 ) -> Move:
     hop = journey.hops[-1]
     todos = [Todo(TodoKind.BLOCKER, text, root.path) for root in roots for text in journey.obstacles[root]]
@@ -86,6 +87,7 @@ def _move(
         if kind := _kind(record):
             todos.append(Todo(kind, finding.message, finding.path, finding.line, finding.address))
     todos += (todo for root in roots for todo in _of_root(job, journey, root))
+    todos += _offers(roots, findings, command)
     order = list(TodoKind)
     todos.sort(key=lambda todo: (order.index(todo.kind), todo.path.parts, todo.line or 0))
     return Move(
@@ -96,6 +98,14 @@ def _move(
         findings=tuple(_finding(each, finding) for each, finding in findings.items() if _is_finding(each)),
         checklist=tuple(dict.fromkeys(todos)),
     )
+
+
+def _offers(roots: Sequence[Root], records: Iterable[ItemRecord], command: str) -> Iterator[Todo]:
+    offered = {
+        each.folder for each in records if each.item.is_offered and each.candidate.fix and not each.is_made
+    }
+    text = f"To write the new types and leave the version for step 2, run `{command} --change-types`."
+    return (Todo(TodoKind.NEXT, text, root.path) for root in roots if not offered.isdisjoint(root.folders))
 
 
 def _is_finding(record: ItemRecord) -> bool:

@@ -24,12 +24,18 @@ def upgrade(
     settings: Settings,
     *,
     to: int,
+    change_types: bool = False,
+    command: str = "",
     plans: Sequence[tuple[Path | None, Plan]] = (),
     progress: Callable[[int, int], None] | None = None,
 ) -> Outcome:
-    """Takes each root to the major `to`, or as far as it can go. Writes nothing. Raises UsageError."""
+    """Takes each root to the major `to`, or as far as it can go. Writes nothing. Raises UsageError.
+
+    `command` writes this upgrade from the command line, for the checklist to build on.
+    """
     check_target(settings, to, "--to")
-    return run(paths, settings, plans=plans, transforms=[_Name()], check=_Upgrade(to), progress=progress)
+    check = _Upgrade(to, change_types, command or f"tfmend upgrade --write --to {to}")
+    return run(paths, settings, plans=plans, transforms=[_Name()], check=check, progress=progress)
 
 
 def check_target(settings: Settings, to: int, option: str) -> None:
@@ -48,12 +54,14 @@ def _hops(registry: Registry) -> list[Hop]:
 @dataclass(frozen=True, slots=True)
 class _Upgrade:
     to: int
+    change_types: bool
+    command: str
 
     def __call__(self, job: Job, task: Task) -> Outcome:
         hops = [hop for hop in _hops(job.registry) if hop.major <= self.to]
-        journey = Journey(job, first_pass(job, task), hops)
+        journey = Journey(job, first_pass(job, task), hops, self.change_types)
         journey.travel()
-        return outcome_of(job, journey)
+        return outcome_of(job, journey, self.command)
 
 
 class _Name(Transform):

@@ -31,15 +31,14 @@ def run(lab, *jobs):
     return results
 
 
-def upgraded(lab, files, major, plan=None):
-    """The files after a default run, and its checklist."""
+def upgraded(lab, files, major, plan=None, options=()):
+    """The files after a run, and its checklist."""
     root = lab.scratch("upgrade") / "root"
     write_files(root, files | provider_file(lab))
     (root / ".git").mkdir()
-    options = []
     if plan:
         root.with_name("plan.json").write_text(json.dumps(plan), encoding="utf-8")
-        options = ["--plan", "../plan.json"]
+        options = [*options, "--plan", "../plan.json"]
     done = run_tfmend(root, "upgrade", "--to", str(major), "--write", "--jobs", "1", *options)
     assert done.exit_code == 0, done.stderr
     after = read_files(root)
@@ -103,7 +102,7 @@ def preview(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def states(lab_for):
-    names = ("from-4", "change-of-type")
+    names = ("from-4", "change-of-type", "apps")
     workspace = create(
         "Microsoft.OperationalInsights/workspaces/logs", {"properties": {"customerId": "logs"}}
     )
@@ -167,3 +166,17 @@ def test_a_type_changes_in_two_steps(lab_for, preview, states):
 
     hand_over(old, preview, "upgrade-types")
     assert_plans(*run(preview, Job("plan", second, applied.state)), [])
+
+
+def test_step_1_of_apps_writes_only_two_settings_again(lab_for, states):
+    old = lab_for(V4)
+    first, report = upgraded(old, read_files(CONFIGS / "apps"), 5, options=["--change-types"])
+    assert "stays on azurerm 4, with step 1 of 2" in report
+    [planned] = run(old, Job("plan", first, states["apps"], alone=True))
+    assert sum("importing" in each["change"] for each in planned.plan["resource_changes"]) == 4
+    assert [line for line in summarize(planned.plan) if not line.startswith("forget")] == [
+        # The provider shows FUNCTIONS_WORKER_RUNTIME only once it has written it.
+        "update azurerm_linux_function_app.jobs: app_settings",
+        # It spells out Docker Hub.
+        "update azurerm_linux_web_app_slot.next: site_config",
+    ], differences(planned.plan)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 
 import pytest
 
@@ -81,6 +82,11 @@ CASES = {
         record(f"(\n true # always\n ? {NAME}\n : {NAME}\n )"),
         "",
         "(true # always",
+    ),
+    "with the optional prefix": (
+        record(f"resource.{NAME}"),
+        "",
+        "resource.azurerm_private_dns_zone.a.id",
     ),
     "changed on the way": (record(f'"x.${{{NAME}}}"'), "", BUILT),
     "another group": (record(NAME, '"other"'), "", BUILT),
@@ -257,7 +263,7 @@ def test_the_bump_waits_for_a_revision_that_has_the_first_step(tmp_path):
     [
         (call("m") + 'terraform {\n  required_version = "~> 1.5.0"\n}\n', "rules out Terraform 1.7"),
         ('variable "v" {}\n' + call("m", "for_each = var.v"), "do not tell the instances of module.m"),
-        (call("m") + call("n", "count = 0"), "has an instance of module.n"),
+        (call("m") + call("n", "count = 0"), "switches module.n on"),
     ],
 )
 def test_a_type_stays_unless_every_instance_can_be_imported(root, why, tmp_path):
@@ -265,3 +271,66 @@ def test_a_type_stays_unless_every_instance_can_be_imported(root, why, tmp_path)
     text, report = upgrade(tmp_path)
     assert "azurerm_service_plan" not in text
     assert why in report
+
+
+@pytest.mark.parametrize(("imported", "is_ignored"), [("a", True), ("ab", False)])
+def test_the_id_of_an_imported_zone_is_ignored(tmp_path, imported, is_ignored):
+    block = f'import {{\n  to = azurerm_private_dns_zone.{imported}\n  id = "x"\n}}\n'
+    write(tmp_path, ZONE + ZONE.replace('"a', '"ab') + block + record(NAME))
+    assert ("ignore_changes = [private_dns_zone_id]" in upgrade(tmp_path)[0]) == is_ignored
+
+
+def test_an_ignored_group_does_not_hide_another_zone(tmp_path):
+    lifecycle = "lifecycle {\n    ignore_changes = [resource_group_name]\n  }"
+    write(tmp_path, record('"a.internal"', more=lifecycle))
+    code, _ = upgrade(tmp_path)
+    assert "ignore_changes = [private_dns_zone_id]" in code
+    assert 'lower(split("/", self.private_dns_zone_id)[8]) == lower("a.internal")' in code
+
+
+APP = """
+resource "azurerm_function_app" "jobs" {
+  name                       = "jobs"
+  location                   = "eastus"
+  resource_group_name        = "apps"
+  app_service_plan_id        = azurerm_app_service_plan.main.id
+  storage_account_name       = "jobs"
+  storage_account_access_key = "key"
+
+  site_config {
+    dynamic "ip_restriction" {
+      for_each = var.ranges
+      content {
+        ip_address = ip_restriction.value
+      }
+    }
+  }
+}
+variable "ranges" { default = [] }
+"""
+
+
+def test_the_checklist_gives_the_command_for_step_1_of_an_app(tmp_path):
+    (tmp_path / "my root").mkdir()
+    write(tmp_path / "my root", PLAN + APP)
+    code, report = upgrade(tmp_path, "my root")
+    assert 'resource "azurerm_function_app"' in code
+    [command] = re.findall("run `tfmend (.*)`", report)
+    assert command == "upgrade 'my root' --write --to 5 --change-types"
+
+    assert "with step 1 of 2" in run_tfmend(tmp_path, *shlex.split(command)).stderr
+    code = (tmp_path / "my root/main.tf").read_text("utf-8")
+    assert 'resource "azurerm_windows_function_app"' in code
+    assert '"~> 4.70"' in code
+    assert 'ip_restriction_default_action = length(var.ranges) > 0 ? "Deny" : "Allow"' in code
+    assert "site_config[0].ip_restriction_default_action" not in code
+
+    commit_all(tmp_path)
+    code, _ = upgrade(tmp_path, "--applied", "HEAD")
+    assert '"~> 5.1"' in code
+    assert "removed" not in code
+
+
+def test_no_command_is_offered_that_would_not_write_the_app(tmp_path):
+    write(tmp_path, PLAN + APP + 'terraform {\n  required_version = "< 1.7"\n}\n')
+    assert "--change-types" not in upgrade(tmp_path)[1]

@@ -119,13 +119,20 @@ def _choice(
         # The new types take the one only with the other.
         compute[_EVICTION] = "site_config__health_check_path == null ? null : 10"
         unread.append(_EVICTION)
-    default = {**arguments.default, **_default_actions(app)}
+    actions = _default_actions(app)
+    default = {**arguments.default, **actions}
+    # One that follows the rules must take effect, or rules that come later would shut nobody out.
+    ignore = [path for path in arguments.ignore if "?" not in actions.get(path, "")]
     drop = (*arguments.drop, *(f"site_config.{name}" for name in moved))
     edits: list[Edit] = [
         InsertBlock(config.site, new_block("application_stack", stack)) for config, stack in stacks if stack
     ]
     successor = next(each for each in row.successors if ("linux" in each) == is_linux)
-    return successor, replace(arguments, drop=drop, compute=compute, default=default, unread=unread), edits
+    return (
+        successor,
+        replace(arguments, drop=drop, compute=compute, default=default, ignore=ignore, unread=unread),
+        edits,
+    )
 
 
 def _default_actions(app: WrittenBlock) -> dict[str, str]:

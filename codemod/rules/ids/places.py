@@ -130,6 +130,8 @@ def squeezed(code: str) -> tuple[str, ...]:
 
 def declared(module: Module, first: str, steps: Accesses) -> tuple[Declaration, Accesses]:
     """The block that a reference starts with, and the steps after its name."""
+    if first == "resource" and steps:
+        first, steps = steps[0].key or "", steps[1:]
     kind = first if first in ("data", "module") else "variable" if first == "var" else "resource"
     count = 2 if kind == "data" else 1
     labels = [first] * (kind == "resource") + [step.key or "" for step in steps[:count]]

@@ -1,6 +1,6 @@
 """The step of an upgrade that replaces names with an id."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -12,7 +12,7 @@ from codemod.rules.ids import readers
 from codemod.rules.ids.agreement import agrees, may_be_new
 from codemod.rules.ids.lookups import Code, look_up
 from codemod.rules.ids.places import Located, Lost, provider_of
-from codemod.rules.ids.replacement import ignore_edits, why_ignored
+from codemod.rules.ids.replacement import check_edits, has_parts, ignore_edits, is_same, why_ignored
 from codemod.rules.ids.table import OWNER, Form, IdRow, IdTable, load_ids
 from codemod.rules.ids.templates import captures, filled, placeholders
 from codemod.rules.ids.tracing import TraceGoal, Tracer
@@ -92,8 +92,23 @@ class IdConversion:
         ]
         whole = self._beside_present(code.text)
         if why := why_ignored(self._context, block, row, form, code):
-            edits += ignore_edits(self._context, block, row.new, whole, why)
+            # The name is shorter than a second search for it.
+            is_searched = (
+                code.searched
+                and not (code.calls or code.owners or code.inputs)
+                and self._are_parts(self._given)
+            )
+            condition = has_parts(row, self._given) if is_searched else is_same(row, whole)
+            edits += ignore_edits(self._context, block, row.new, condition, why)
             notes.append(f"It is ignored, because {why}. To move the resource later, use -replace.")
+        elif readers.ignored_edits(block, row) and (
+            heeded := {old: site for old, site in self._given.items() if not block.ignored.covers((old,))}
+        ):
+            if self._are_parts(heeded):
+                edits += check_edits(self._context, block, row.new, has_parts(row, heeded))
+            notes.append(
+                f"Ignoring it ignores {listed(heeded)} too. To move the resource later, use -replace."
+            )
         return UpgradeItem(
             block,
             row.new,
@@ -103,6 +118,10 @@ class IdConversion:
             # The old major may have no such id in the state for an ignore to keep.
             "" if kept or unseen or why or readers.ignored_edits(block, row) else row.since,
         )
+
+    def _are_parts(self, olds: Iterable[str]) -> bool:
+        """Whether the id always has the values of these old arguments in it."""
+        return set(olds) <= self._row.segments.keys() and not self._block.attribute(self._row.new)
 
     def _own_edits(self, code: str) -> list[Edit]:
         row, block = self._row, self._block

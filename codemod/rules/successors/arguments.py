@@ -113,11 +113,12 @@ class Adaptation:
 
     def _ignores(self) -> Iterator[Edit]:
         arguments, top = self._arguments, self._top
-        paths = [
-            indexed((*names_of(path)[:-1], arguments.rename.get(path, names_of(path)[-1])))
+        unset = (
+            (*names_of(path)[:-1], arguments.rename.get(path, names_of(path)[-1]))
             for path in arguments.ignore
             if not self._written(path) and path not in self.computed
-        ]
+        )
+        paths = [indexed(names) for names in unset if names[-1] in self._schema.get(".".join(names[:-1]), {})]
         paths += (indexed(names_of(path)) for path in arguments.unread)
         # What was ignored stays so under its new name.
         for path, template in arguments.compute.items():

@@ -185,7 +185,7 @@ class _Writer:
             subscription = look_up(self._workspace, self._subscription, root, provider)
             values = {"subscription": subscription.text, "rest": id_.text}
             id_ = Code.of(filled(SUBSCRIPTION + '${rest}"', values), subscription)
-        block = new_block("import", {"to": to, "id": id_.text}, {"for_each": for_each} if for_each else {})
+        block = new_block("import", {"for_each": for_each} if for_each else {}, {"to": to, "id": id_.text})
         yield from id_.edits
         yield (
             add_after(self._workspace, route[0][0], block) if route else InsertAfter(wanted.block.site, block)

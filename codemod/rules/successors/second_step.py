@@ -33,7 +33,10 @@ def second_step(
                 "new JSON plan."
             )
             if context.unsafe_fixes:
-                message += " --unsafe-fixes raises the constraints already: take that back until then."
+                message += (
+                    " --unsafe-fixes raises the constraints already, which makes that plan fail. "
+                    "Take that back, or start again with --change-types in its place."
+                )
             yield UpgradeItem(removed, f"{type_}.{name}", message, need=Need.APPLY_FIRST)
     if done:
         going = dict.fromkeys(done)

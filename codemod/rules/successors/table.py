@@ -25,7 +25,7 @@ class Arguments:
     drop: Sequence[str] = ()
     # Arguments that switch their block off. The successor has no such switch, so the block goes instead.
     switch: Sequence[str] = ()
-    # New arguments that the old type left to Azure. They are ignored unless they are set.
+    # New arguments that the old type left to Azure. They are ignored if unset, where the successor has them.
     ignore: Sequence[str] = ()
     # Arguments that force replacement, and that an import leaves empty. They are always ignored.
     unread: Sequence[str] = ()
@@ -46,7 +46,7 @@ class TypeRow:
     # Only the blocks that set this argument change their type.
     only_with: str = ""
     choose: str = ""
-    # Sentences: what to do by hand, what the plan will show, and why the edit needs --unsafe-fixes.
+    # Sentences: what to do by hand, what the plan will show, and why the edit needs --change-types.
     advice: str = ""
     effect: str = ""
     doubt: str = ""

@@ -59,6 +59,7 @@ class TypeChange:
     ) -> None:
         self._context, self._ids, self._choosers, self._row, self._block = context, ids, choosers, row, block
         self._prefix = "data." * (block.kind == "data")
+        self._is_held = bool(row.doubt) and not context.change_types
 
     def item(self) -> UpgradeItem | None:
         row, block, hop = self._row, self._block, self._context.hop
@@ -110,9 +111,16 @@ class TypeChange:
         edits += [*adaptation.edits(), *self._readers(successor, arguments), *self._references(type_)]
         edits.append(Relabel(block.site, type=type_))
         if self._prefix:
-            need = Need.BLOCKER if row.doubt else Need.EDIT
-            return UpgradeItem(block, "type", f"{change} {row.doubt}".strip(), tuple(edits), need, row.since)
+            need = Need.BLOCKER if self._is_held else Need.NOTE if row.doubt else Need.EDIT
+            message = f"{change} {self._doubt()}".strip()
+            return UpgradeItem(
+                block, "type", message, tuple(edits), need, row.since, is_offered=self._is_held
+            )
         return self._first_step(change, f"{type_}.{block.name}", adaptation, edits)
+
+    def _doubt(self) -> str:
+        is_to_offer = self._is_held and not self._context.unsafe_fixes
+        return self._row.doubt + " --change-types writes it." * is_to_offer
 
     def _first_step(
         self, change: str, address: str, adaptation: Adaptation, edits: list[Edit]
@@ -128,7 +136,7 @@ class TypeChange:
         wanted = Wanted(block, address, provider_of(block), repetition_of(block), id_, template != row.id)
         imports, gap = import_edits(context.workspace, wanted, self._ids.lookups["subscription"])
         removed = new_block("removed", {"from": block.address}, new_block("lifecycle", {"destroy": "false"}))
-        doubts = [row.doubt] * bool(row.doubt)
+        doubts = []
         if gap:
             doubts.append(
                 f"Each root that uses it must import the new resource with the old one's id, and tfmend "
@@ -136,10 +144,14 @@ class TypeChange:
             )
         if not context.releases(block.module).newest_is(f">= {row.since}"):
             doubts.append(f"First move to {context.hop.provider} {row.since} or later, which has it.")
-        done = "" if doubts else "Step 1 of 2: the state forgets the old resource and imports the new one."
-        message = " ".join(filter(None, (change, done, *doubts, row.effect)))
-        need = Need.BLOCKER if doubts else Need.APPLY_FIRST
-        return UpgradeItem(block, "type", message, (*edits, InsertAfter(block.site, removed), *imports), need)
+        need = Need.BLOCKER if doubts or self._is_held else Need.APPLY_FIRST
+        done = "Step 1 of 2: the state forgets the old resource and imports the new one."
+        sentences = (row.doubt, *doubts) if doubts else ("" if self._is_held else done, self._doubt())
+        message = " ".join(filter(None, (change, *sentences, row.effect)))
+        edits += [InsertAfter(block.site, removed), *imports]
+        return UpgradeItem(
+            block, "type", message, tuple(edits), need, is_offered=self._is_held and not doubts
+        )
 
     def _require_always_set(self) -> None:
         if name := self._row.only_with:

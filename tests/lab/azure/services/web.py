@@ -41,6 +41,13 @@ def publishing_policy(request, site_id):
     return request.store.get(request.path) or {"properties": {"allow": True}}
 
 
+@service.route("GET", f"{SITE}/sourcecontrols/web")
+def source_control(request, site_id):
+    """The provider crashes without these flags."""
+    flags = dict.fromkeys(("isManualIntegration", "isMercurial", "deploymentRollbackEnabled"), False)
+    return request.store.get(request.path) or {"properties": flags}
+
+
 @service.route("GET PUT", f"{SITE}/networkConfig/virtualNetwork")
 def swift_connection(request, site_id):
     """The connection and the app's `virtualNetworkSubnetId` are one setting."""
