@@ -38,6 +38,7 @@ class Staleness(NamedTuple):
 class StaleIgnore(Transform):
     name = "stale-ignore"
     harm = Harm.POLICY
+    opt_in = True
     keywords = ("ignore_changes",)
     doc = Documentation(
         summary="An entry of `ignore_changes` has no effect, or its bug has been fixed.",
@@ -54,8 +55,6 @@ class StaleIgnore(Transform):
     )
 
     def check(self, context: Context) -> Iterator[Finding]:
-        if not context.selected_by_name:
-            return
         for module in context.workspace.mentioning("ignore_changes"):
             for block in module.declarations("resource"):
                 if "ignore_changes" in block.text and module.editable and not block.ignored.fault:
