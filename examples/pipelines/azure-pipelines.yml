@@ -16,7 +16,7 @@ pool:
 
 variables:
   # Anything that pip can install.
-  TFMEND_SOURCE: git+https://git.example.com/your-org/tfmend.git@v0.1.0
+  TFMEND_SOURCE: git+https://git.example.com/your-org/tfmend.git@vX.Y.Z
 
 jobs:
   - job: check

@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: your-org/tfmend@v0.1.0
+      - uses: your-org/tfmend@vX.Y.Z
         with:
           args: --output-format sarif --output-file tfmend.sarif
       - if: ${{ !cancelled() && hashFiles('tfmend.sarif') != '' }}

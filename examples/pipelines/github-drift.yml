@@ -46,7 +46,7 @@ jobs:
 
       # --applied HEAD says that every merge is applied. If that is not so, name a tag that your pipeline moves.
       # The job's own token needs "Allow GitHub Actions to create and approve pull requests" in the settings.
-      - uses: your-org/tfmend@v0.1.0
+      - uses: your-org/tfmend@vX.Y.Z
         with:
           command: pr
           args: >-

@@ -20,7 +20,7 @@ jobs:
       matrix:
         shard: [1, 2]
     steps:
-      - uses: your-org/tfmend@v0.1.0
+      - uses: your-org/tfmend@vX.Y.Z
         with:
           command: pr
           args: --org your-org --filter "infra-*" --shard ${{ matrix.shard }}/2 --label drift

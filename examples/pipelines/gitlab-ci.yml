@@ -2,7 +2,7 @@
 # TFMEND_TOKEN is a masked, protected variable: an access token with the api scope and the Developer role.
 variables:
   # Anything that pip can install.
-  TFMEND_SOURCE: git+https://git.example.com/your-org/tfmend.git@v0.1.0
+  TFMEND_SOURCE: git+https://git.example.com/your-org/tfmend.git@vX.Y.Z
 
 .tfmend:
   image: python:3.13

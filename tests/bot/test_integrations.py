@@ -39,7 +39,7 @@ def committed(folder, files):
 def test_the_workflows_pass_actionlint(tmp_path):
     # As a local action, its inputs are checked too.
     files = {
-        f".github/workflows/{path.name}": path.read_text("utf-8").replace("your-org/tfmend@v0.1.0", "./")
+        f".github/workflows/{path.name}": path.read_text("utf-8").replace("your-org/tfmend@vX.Y.Z", "./")
         for path in PIPELINES.glob("github-*.yml")
     }
     folder = committed(tmp_path, files | {"action.yml": (ROOT / "action.yml").read_text("utf-8")})
