@@ -88,7 +88,8 @@ def _inherited(module: ModuleType, node: ast.ClassDef) -> Iterator[str]:
             if base.id in codemod.__all__:
                 yield f"- All that [`{base.id}`](#{base.id.lower()}) has."
             elif isinstance(parent, ast.ClassDef):
-                yield from _members(home, parent.body)
+                own = set(map(_name, node.body))
+                yield from _members(home, (each for each in parent.body if _name(each) not in own))
 
 
 def _entry(name: str, module: ModuleType, node: ast.stmt | None) -> Iterator[str]:

@@ -17,6 +17,11 @@ from codemod.terraform.analysis.attribute_references import ReferenceIndex, Refe
 class Context:
     """What a rule is given: one project, with its plans and its applied revision."""
 
+    workspace: Workspace
+    evidence: Evidence
+    # The rule's settings, from `[rules.NAME]` or else their defaults.
+    options: Mapping[str, str]
+
     def __init__(
         self,
         workspace: Workspace,

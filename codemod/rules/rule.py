@@ -52,7 +52,7 @@ class Transform(ABC):
     needs_plan: bool = False
     # The rule runs only where `--select` or `select` names it.
     opt_in: bool = False
-    # A few words for the comment beside each path that the rule ignores. Without them, no comment.
+    # A few words for the comment above the paths that the rule ignores. Without them, no comment.
     why_ignored: str = ""
 
     @abstractmethod

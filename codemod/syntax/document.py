@@ -44,7 +44,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 class Document:
-    """Creating one never fails; `outline`, `item` and `check` raise ParseError."""
+    """A file. Creating one never fails; `outline`, `item` and `check` raise ParseError."""
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 class Row:
     """Where a condition holds for a resource, take an action. An instance takes the first row that fits."""
 
-    # The condition.
     # Resource types. `*` and `?` are wildcards. A `rewrite` takes data.TYPE, provider.X and module.X too.
     types: Sequence[str]
     # Patterns, of which a module call's `source` must match one.
@@ -64,8 +63,7 @@ class Row:
     # For the comment above the paths, where the rule's own words do not fit this row.
     why_ignored: str = ""
 
-    # The finding.
-    # Its message, and the fix's effect. `{paths}` stands for the action's paths.
+    # The finding's message, and the fix's effect. `{paths}` stands for the action's paths.
     problem: str
     effect: str = ""
     # The symptom is what Azure is known to do given this very code, and no edit of the code can look like it.

@@ -97,7 +97,7 @@ class IgnoreList(NamedTuple):
 
 
 class Declaration(Layers):
-    """Nothing is parsed until it is asked for."""
+    """A top-level block, with its overrides merged. Nothing is parsed until it is asked for."""
 
     def __init__(self, module: Module, document: Document, entry: Entry) -> None:
         self.module = module

@@ -226,7 +226,7 @@ class Value(_Pending):
 
     @property
     def is_open(self) -> bool:
-        """Whether the callers of a library, whom we cannot see, have a say in it."""
+        """Whether the callers of a library, who cannot be seen, have a say in it."""
         return any(step.open for part in self.parts(elements=False) for step in part.trail)
 
     @property
