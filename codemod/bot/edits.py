@@ -68,10 +68,10 @@ class EditedPlace(NamedTuple):
 def describe(
     changes: Sequence[FileChange], findings: Sequence[ReportedFinding], discretion: Discretion
 ) -> tuple[EditedPlace, ...]:
-    claims: dict[Path, list[_Replacement]] = defaultdict(list)
+    claims: dict[Path, list[_ClaimedEdit]] = defaultdict(list)
     for finding in findings:
         for part in finding.fix.replacements if finding.fix else ():
-            claims[part.path].append(_Replacement(part.start, part.text, finding.address))
+            claims[part.path].append(_ClaimedEdit(part.start, part.text, finding.address))
     places: list[EditedPlace] = []
     for change in changes:
         try:
@@ -82,7 +82,7 @@ def describe(
     return tuple(places)
 
 
-class _Replacement(NamedTuple):
+class _ClaimedEdit(NamedTuple):
     """A replacement that the fix of a finding makes."""
 
     start: int
@@ -110,7 +110,7 @@ _IGNORED = ("lifecycle", "ignore_changes")
 
 
 class _FileComparison:
-    def __init__(self, change: FileChange, claims: Sequence[_Replacement], discretion: Discretion) -> None:
+    def __init__(self, change: FileChange, claims: Sequence[_ClaimedEdit], discretion: Discretion) -> None:
         self._old, self._new = (
             Document(change.path, change.before or b""),
             Document(change.path, change.after),

@@ -155,12 +155,12 @@ def compare(raw: RawChange, redactor: Redactor) -> ResourceChange:
     redactor.marked = raw.marked
     comparison = _ChangeComparison(raw, redactor)
     if raw.action in (Action.UPDATE, Action.REPLACE):
-        comparison.entries(raw.before, raw.after, _Position((), exact=True, guarded=False), is_block=True)
+        comparison.entries(raw.before, raw.after, _ChangePlace((), exact=True, guarded=False), is_block=True)
     live = redactor.show_entries(raw.before, guarded=False, is_block=True, depth=0)
     return ResourceChange(raw.address, raw.action, tuple(comparison.changes), live, raw.reason)
 
 
-class _Position(NamedTuple):
+class _ChangePlace(NamedTuple):
     path: AttributePath
     exact: bool
     guarded: bool
@@ -177,7 +177,7 @@ class _ChangeComparison:
         self._forcing = set(raw.replace_paths)
         self._around_forcing = {path[:end] for path in self._forcing for end in range(1, len(path) + 1)}
 
-    def entries(self, live: Raw, planned: Raw, place: _Position, *, is_block: bool) -> None:
+    def entries(self, live: Raw, planned: Raw, place: _ChangePlace, *, is_block: bool) -> None:
         check_depth(len(place.path))
         # The planned side comes first, so that a key is a Key if either side shows it as one.
         names = [name for name in {**planned, **live} if live.get(name) != planned.get(name)]
@@ -192,9 +192,9 @@ class _ChangeComparison:
             step = Key(name) if are_keys else name
             if old != new:
                 setting = setting_of(name, live, place.setting, is_block=is_block)
-                self._values(old, new, _Position((*place.path, step), place.exact, guarded, setting))
+                self._values(old, new, _ChangePlace((*place.path, step), place.exact, guarded, setting))
 
-    def _values(self, live: Raw, planned: Raw, place: _Position) -> None:
+    def _values(self, live: Raw, planned: Raw, place: _ChangePlace) -> None:
         old, new = _or_empty(live, like=planned), _or_empty(planned, like=live)
         if isinstance(old, dict) and isinstance(new, dict) and not self._has_secret_key(old, new):
             count = len(self.changes)
@@ -208,7 +208,7 @@ class _ChangeComparison:
         else:
             self._record(old, new, place)
 
-    def _blocks(self, live: list[Raw], planned: list[Raw], place: _Position) -> None:
+    def _blocks(self, live: list[Raw], planned: list[Raw], place: _ChangePlace) -> None:
         count = len(self.changes)
         all_shown = not any(isinstance(side, ShownList) and side.partial for side in (live, planned))
         pairs = pair_blocks(live, planned, alone=all_shown and len(live) == len(planned) == 1)
@@ -229,7 +229,7 @@ class _ChangeComparison:
     def _has_secret_key(self, live: Raw, planned: Raw) -> bool:
         return self._redactor.has_secret_key(live) or self._redactor.has_secret_key(planned)
 
-    def _record(self, live: Raw, planned: Raw, place: _Position) -> None:
+    def _record(self, live: Raw, planned: Raw, place: _ChangePlace) -> None:
         path, drift = place.path, self._drift
         forces = bool(self._forcing) and self._forces(path, is_noise=not live and not planned)
         self.changes.append(
@@ -247,13 +247,13 @@ class _ChangeComparison:
             )
         )
 
-    def _excerpts(self, live: Raw, planned: Raw, place: _Position) -> tuple[str, str] | None:
+    def _excerpts(self, live: Raw, planned: Raw, place: _ChangePlace) -> tuple[str, str] | None:
         if not isinstance(live, Opaque) or not isinstance(planned, Opaque):
             return None
         before, after = (self._show(side.excerpt, place) for side in (live, planned))
         return (before, after) if isinstance(before, str) and isinstance(after, str) else None
 
-    def _show(self, value: Raw, place: _Position) -> PlanValue:
+    def _show(self, value: Raw, place: _ChangePlace) -> PlanValue:
         is_block = isinstance(place.path[-1], int)
         return self._redactor.show(_without_unset(value, is_block), place.guarded, is_block, len(place.path))
 
