@@ -8,7 +8,8 @@ import pytest
 import transforms
 from benchmarks.bench import write_tree
 from benchmarks.corpus import SMALL_MODULE
-from codemod.rules.rows.loading import _LateRule
+from codemod.errors import UsageError
+from codemod.rules.rows.loading import _LateRule, built_in_rule
 
 LATE_RULES = [rule for rule in transforms.plugin.transforms if isinstance(rule, _LateRule)]
 PROGRAM = "import sys; from codemod.cli import main; main(); print(); print(*sys.modules)"
@@ -41,3 +42,10 @@ def test_a_rule_whose_rows_are_read_late_is_described_as_its_rows_have_it(rule):
     whole = rule._reader.rule(rule._table)
     for name in ("name", "harm", "doc", "options", "why_ignored", "keywords", "needs_plan"):
         assert getattr(rule, name) == getattr(whole, name)
+
+
+def test_a_built_in_rule_is_told_what_its_doc_lacks(tmp_path):
+    path = tmp_path / "rule.toml"
+    path.write_text('name = "a"\nresources = ["t"]\nignore = ["b"]\ndoc.edit = "Ignores b."\n')
+    with pytest.raises(UsageError, match=r"rule\.toml: a built-in rule needs effect, example under"):
+        built_in_rule(path)

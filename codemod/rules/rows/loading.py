@@ -55,7 +55,10 @@ def load_rule(path: Path, **functions: Callable[..., Any]) -> IgnoreRule:
 def built_in_rule(path: Path, **functions: Callable[..., Any]) -> IgnoreRule:
     """As `load_rule`, for a file that has a whole `doc` and is known to be right. Its rows are read late."""
     reader = RuleReader(str(path), Knowledge(), functions, path.name)
-    return _LateRule(reader, tomllib.loads(path.read_text("utf-8")))
+    table = tomllib.loads(path.read_text("utf-8"))
+    if missing := [key for key in ("edit", "effect", "example") if key not in table.get("doc", {})]:
+        raise UsageError(f"{path}: a built-in rule needs {', '.join(missing)} under [doc].")
+    return _LateRule(reader, table)
 
 
 class _LateRule(IgnoreRule):
