@@ -290,7 +290,7 @@ class Move(NamedTuple):
         moved = f"upgraded from {self.provider} {root.before} to {root.after}"
         now = moved if root.after > root.before else f"stays on {self.provider} {root.after}"
         return {
-            Stage.BLOCKED: f"{now}, and is blocked from {root.after + 1}",
+            Stage.BLOCKED: f"{now}, and is blocked from moving to {root.after + 1}",
             Stage.APPLY_FIRST: f"{now}, with step 1 of 2 to {root.after + 1}",
             Stage.UPGRADED: moved,
             Stage.CURRENT: f"is on {self.provider} {root.after} already",

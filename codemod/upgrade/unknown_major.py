@@ -18,7 +18,9 @@ def for_any_history(workspace: Workspace, hop: Hop, item: UpgradeItem) -> Upgrad
     """An item for code that may have been applied with the new major already."""
     if not _may_replace(workspace, item) or any(isinstance(edit, IgnoreChanges) for edit in item.edits):
         return item
-    return _ignoring(hop, item, "It is also ignored, as nothing shows which major made the resource.")
+    return _ignoring(
+        hop, item, "It is also added to ignore_changes, as nothing shows which major made the resource."
+    )
 
 
 def earlier_defaults(context: UpgradeContext, hop: Hop, modules: Iterable[Module]) -> Iterator[UpgradeItem]:
@@ -32,7 +34,9 @@ def earlier_defaults(context: UpgradeContext, hop: Hop, modules: Iterable[Module
             bare = UpgradeItem(
                 item.block, f"earlier {item.subject}", message, (), since=item.since, path=item.path
             )
-            yield _ignoring(hop, bare, "It is ignored, as nothing shows which major made the resource.")
+            yield _ignoring(
+                hop, bare, "It is added to ignore_changes, as nothing shows which major made the resource."
+            )
 
 
 def _may_replace(workspace: Workspace, item: UpgradeItem) -> bool:

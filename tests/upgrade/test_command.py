@@ -28,7 +28,7 @@ def test_the_target_must_be_a_known_one(estate, words, cause):
 def test_the_markdown_is_a_checklist_in_which_names_stay_text(estate):
     estate.write(**{"@a": root("~> 3.0") + RETIRED})
     text = estate.repo.run("upgrade", "--to", "4", "--output-format", "markdown").text
-    assert "### `@a`: stays on azurerm 3, and is blocked from 4" in text
+    assert "### `@a`: stays on azurerm 3, and is blocked from moving to 4" in text
     assert (
         "- [ ] azurerm 4 has no azurerm_mysql_server. Change it by hand.\n  - `azurerm_mysql_server.x` at"
         in text

@@ -100,7 +100,9 @@ class IdConversion:
             )
             condition = has_parts(row, self._given) if is_searched else is_same(row, whole)
             edits += ignore_edits(self._context, block, row.new, condition, why)
-            notes.append(f"It is ignored, because {why}. To move the resource later, use -replace.")
+            notes.append(
+                f"It is added to ignore_changes, because {why}. To move the resource later, use -replace."
+            )
         elif readers.ignored_edits(block, row) and (
             heeded := {old: site for old, site in self._given.items() if not block.ignored.covers((old,))}
         ):

@@ -35,7 +35,8 @@ from codemod.syntax import AttributePath, is_null, to_hcl
 from codemod.terraform import ResolvedBlock
 
 _UNSHOWN = (
-    "It is ignored, as no plan shows one value for it: write that value into the code when you know it."
+    "It is added to ignore_changes, as no plan shows one value for it. When you know the value, write it "
+    "into the code and take that entry out."
 )
 
 
@@ -114,7 +115,7 @@ class KeepValue(InPlaceAction):
                 else f"{name} {default}."
             )
         return f"{name} no longer keeps its live value when it is not set" + (
-            "." if self.new is None else f": it {default}."
+            ", so an apply could clear it." if self.new is None else f": it {default}."
         )
 
     def draft(self, task: BlockTask, draft: Draft) -> None:
