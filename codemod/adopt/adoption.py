@@ -69,13 +69,13 @@ def adopt(
     outcome = run(paths, settings, plans=plans, transforms=[adoption], accept=accept)
     if only_drift:
         judged = (
-            replace(each, origin=origins.get(subject(each.plan, each.address, each.path), each.origin))
+            each._replace(origin=origins.get(subject(each.plan, each.address, each.path), each.origin))
             for each in outcome.planned
         )
         outcome = replace(outcome, planned=tuple(judged))
     findings = {finding.subject: finding for finding in outcome.findings}
     planned = (
-        replace(change, note=_note(change, findings.get(subject(change.plan, change.address, change.path))))
+        change._replace(note=_note(change, findings.get(subject(change.plan, change.address, change.path))))
         for change in _selected(outcome.planned, selectors, plans)
     )
     return replace(outcome, planned=tuple(planned))
@@ -86,7 +86,7 @@ def _selected(
 ) -> list[PlannedChange]:
     addresses = {str(each.address): each.address for _, plan in plans for each in plan.resources}
     return [
-        replace(change, selected=is_selected(selectors, addresses[change.address], change.path))
+        change._replace(selected=is_selected(selectors, addresses[change.address], change.path))
         for change in changes
     ]
 

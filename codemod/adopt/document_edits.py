@@ -10,7 +10,8 @@ from codemod.edit.snippets import code_of
 from codemod.engine import Context
 from codemod.plan import AttributeChange, PlanValue
 from codemod.plan.free_form import document_at
-from codemod.plan.redaction import Unvetted, mark
+from codemod.plan.model import Unvetted
+from codemod.plan.redaction import mark
 from codemod.rules.definitions import Place
 from codemod.rules.documents import document, encoded, fits, heredoc_pieces, reading, sources
 from codemod.rules.finding import Refusal

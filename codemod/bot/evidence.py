@@ -13,8 +13,7 @@ from codemod.engine.plans.account import AccountEntry, Fate, account
 from codemod.plan import Action, AttributeChange, Plan, looks_secret
 from codemod.plan.credentials import is_trivial
 from codemod.plan.free_form import is_free_form
-from codemod.plan.model import PlanValue
-from codemod.plan.redaction import Unvetted
+from codemod.plan.model import PlanValue, Unvetted
 from codemod.rules.causes import Cause
 from codemod.syntax import AttributePath, format_path, to_hcl
 

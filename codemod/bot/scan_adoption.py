@@ -65,7 +65,7 @@ def _adopt(survey: Survey, inputs: ScanInputs, root: Path, wanted: Mapping[str, 
         grouping=GroupBy.ROOT,
         name=survey.view.path(root),
         changes=part.changes,
-        fixed=tuple(replace(finding, subject=stable[finding.subject]) for finding in fixed),
+        fixed=tuple(finding._replace(subject=stable[finding.subject]) for finding in fixed),
         left=(),
         rules=part.rules,
         coverage=inputs.of([ADOPT, *[f"applied {ADOPT}"] * bool(survey.settings.applied)], [root]),
@@ -78,8 +78,8 @@ def _adopt(survey: Survey, inputs: ScanInputs, root: Path, wanted: Mapping[str, 
     seen = replace(
         whole,
         groups=part.groups,
-        findings=tuple(replace(f, fix=f.fix and f.fix._replace(applied=False)) for f in whole.findings),
-        planned=tuple(replace(change, settled=change_key(change) in settled) for change in whole.planned),
+        findings=tuple(f._replace(fix=f.fix and f.fix._replace(applied=False)) for f in whole.findings),
+        planned=tuple(change._replace(settled=change_key(change) in settled) for change in whole.planned),
     )
     completed = survey.completed(proposal, seen, {finding.key for finding in whole.applied})
     return Adopted(completed, frozenset(settled), _answered(whole, part, wanted), part.errors)

@@ -70,7 +70,7 @@ class Survey:
         if fix and fix.wants_applied:
             # The clone has no HEAD to go by, so the engine names a stronger option than is needed.
             fix = fix._replace(remedy=Remedy.APPLIED)
-        return replace(finding, message=without_tree(finding.message, self.tree), fix=fix)
+        return finding._replace(message=without_tree(finding.message, self.tree), fix=fix)
 
     def unseen(self, outcome: Outcome) -> tuple[UnseenModule, ...]:
         return tuple(

@@ -71,7 +71,7 @@ OutputFile = Annotated[
 ]
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class Command(ABC):
     context: Context
 
@@ -80,7 +80,7 @@ class Command(ABC):
         """Returns the exit code. Raises UsageError."""
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class ProgramOptions:
     """Downloading modules, and the program that does it."""
 
@@ -101,7 +101,7 @@ class ProgramOptions:
     ] = None
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class InputOptions(ProgramOptions):
     """What the engine reads besides the code, and how far it may go."""
 
@@ -167,7 +167,7 @@ class InputOptions(ProgramOptions):
         )
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class RuleOptions(InputOptions):
     """For the commands that run rules of the user's choice."""
 
@@ -197,7 +197,7 @@ class RuleOptions(InputOptions):
         )
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class TerraformOptions(ProgramOptions):
     """`--verify`, and the options that go with it."""
 
@@ -237,7 +237,7 @@ class TerraformOptions(ProgramOptions):
         return VerifyOptions(Mode(self.verify), self.terraform, timeout or VerifyOptions().timeout)
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class ReportOptions:
     """How to show the outcome."""
 
@@ -252,7 +252,7 @@ class ReportOptions:
     ] = False
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class PathCommand(ReportOptions, InputOptions, Command):
     """A command that runs the engine on local files."""
 

@@ -27,7 +27,7 @@ from codemod.errors import UsageError
 from codemod.syntax.decoding import decode
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class FleetOptions:
     """Which repositories, on which forge."""
 
@@ -76,7 +76,7 @@ class FleetOptions:
         )
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class RequestOptions:
     """How pull requests are made."""
 
@@ -114,7 +114,7 @@ class RequestOptions:
         )
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class ConventionOptions:
     """What the `[pr]` table of tfmend.toml can also set."""
 

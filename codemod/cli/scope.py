@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from codemod.engine.baseline import Baseline
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, init=False, eq=False, repr=False)
 class ScopedCommand(PathCommand):
     since: Annotated[
         str | None,

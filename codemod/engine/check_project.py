@@ -92,7 +92,7 @@ def _with_other_rules(outcome: Outcome, job: Job, task: Task) -> Outcome:
         entry.change.place: tuple(sorted({finding.rule for finding in entry.findings} - ours))
         for entry in account(whole)
     }
-    planned = (replace(c, other_rules=others.get(c.place, ())) if c in left else c for c in outcome.planned)
+    planned = (c._replace(other_rules=others.get(c.place, ())) if c in left else c for c in outcome.planned)
     return replace(outcome, planned=tuple(planned))
 
 
@@ -129,7 +129,7 @@ class _ProjectCheck:
                     ReportedError(f"{message} {RULE_FAULT}", finding.path, finding.line, finding.column)
                 )
             if fault and finding.fix:
-                finding = replace(finding, fix=None, message=f"{finding.message} Not fixed, because {fault}.")
+                finding = finding._replace(fix=None, message=f"{finding.message} Not fixed, because {fault}.")
             findings.append(finding)
         unread, unread_notes = read_errors(self._job, self._first, result.last)
         return Outcome(
@@ -165,7 +165,7 @@ class _ProjectCheck:
         echoes = (f"{cause.address} {cause.through}" for cause in change.causes)
         texts = (change.address, format_path(change.path), change.explanation, change.advice, *echoes)
         keys = self._describer.quoting.secret_keys(" ".join(texts))
-        return replace(change, secret_keys=keys) if keys else change
+        return change._replace(secret_keys=keys) if keys else change
 
     def _unread_history(self) -> Iterator[str]:
         history = self._first.history

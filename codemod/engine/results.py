@@ -99,8 +99,7 @@ class ReportedFix(NamedTuple):
     is_quotable: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class ReportedFinding:
+class ReportedFinding(NamedTuple):
     rule: str
     harm: Harm
     # The first line of the block, up to its opening brace.
@@ -181,8 +180,7 @@ class EchoSource(NamedTuple):
     through: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class PlannedChange:
+class PlannedChange(NamedTuple):
     """One change of a plan, without its values. An empty path stands for the whole resource."""
 
     plan: str

@@ -99,4 +99,4 @@ def write(outcome: Outcome) -> Outcome:
 
 
 def _unapplied(finding: ReportedFinding) -> ReportedFinding:
-    return replace(finding, fix=finding.fix and finding.fix._replace(applied=False))
+    return finding._replace(fix=finding.fix and finding.fix._replace(applied=False))

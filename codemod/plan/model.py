@@ -1,7 +1,7 @@
 """One model of planned changes, whatever format the plan came in, and why a plan cannot be used."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypeAlias
@@ -56,6 +56,28 @@ def value_at(value: Any, path: AttributePath) -> Any:
         else:
             return None
     return value
+
+
+class Unvetted(str):
+    """A live string that may be a credential. It can be compared, but is neither written nor shown."""
+
+    __slots__ = ()
+
+
+def live_strings(value: PlanValue) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from live_strings(item)
+
+
+def unvetted(value: PlanValue) -> list[str]:
+    return [text for text in live_strings(value) if isinstance(text, Unvetted)]
+
+
+def holds_unvetted(value: PlanValue) -> bool:
+    return bool(unvetted(value))
 
 
 def holds_hidden(value: PlanValue) -> bool:

@@ -5,7 +5,7 @@ plainly harmless are marked.
 """
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Set
 
 from codemod.plan.credentials import (
     is_public,
@@ -16,7 +16,7 @@ from codemod.plan.credentials import (
     names_secret,
 )
 from codemod.plan.free_form import Setting, document_at, is_plain, may_embed_a_secret, setting_of
-from codemod.plan.model import Approximate, Hidden, PlanValue
+from codemod.plan.model import Approximate, Hidden, PlanValue, Unvetted
 from codemod.plan.raw import Opaque, Raw, check_depth
 
 # A shorter secret is recognised only as a whole value, or it would turn up inside everything.
@@ -99,12 +99,6 @@ class Redactor:
         return looks_secret(text) or any(secret in text for secret in self._embedded)
 
 
-class Unvetted(str):
-    """A live string that may be a credential. It can be compared, but is neither written nor shown."""
-
-    __slots__ = ()
-
-
 def mark(value: PlanValue, setting: Setting | None, step: str | int) -> PlanValue:
     """`step` is the last of the value's path. An index there makes an object a block."""
     if isinstance(value, dict):
@@ -121,22 +115,6 @@ def mark(value: PlanValue, setting: Setting | None, step: str | int) -> PlanValu
     if setting is None and json_document(value) is None:
         return Unvetted(value) if is_url_with_token(value) or may_embed_a_secret(value, step) else value
     return value if is_plain(value, setting or document_at((step,))) else Unvetted(value)
-
-
-def live_strings(value: PlanValue) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from live_strings(item)
-
-
-def unvetted(value: PlanValue) -> list[str]:
-    return [text for text in live_strings(value) if isinstance(text, Unvetted)]
-
-
-def holds_unvetted(value: PlanValue) -> bool:
-    return bool(unvetted(value))
 
 
 def vouched_for(value: PlanValue) -> PlanValue:

@@ -2,7 +2,7 @@
 
 from codemod.edit.lifecycle import ignore_list
 from codemod.plan import holds_hidden
-from codemod.plan.redaction import holds_unvetted
+from codemod.plan.model import holds_unvetted
 from codemod.rules.applied.values import EditStatus
 from codemod.rules.block_edits import (
     NOTHING_TO_APPLY,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codemod.edit import Edit, InsertBlock, Remove, Replace
 from codemod.plan import AttributeChange, PlanValue, holds_hidden
 from codemod.plan.credentials import names_secret
-from codemod.plan.redaction import unvetted
+from codemod.plan.model import unvetted
 from codemod.rules.context import Context
 from codemod.rules.definitions import Place, Serves, places, stands_for
 from codemod.rules.finding import Breaks, Refusal

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -29,8 +28,7 @@ class Need(StrEnum):
     NOTE = "note"
 
 
-@dataclass(frozen=True, slots=True)
-class UpgradeItem:
+class UpgradeItem(NamedTuple):
     """One thing that an upgrade asks of one block."""
 
     block: Declaration

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from codemod.edit import EditError
@@ -183,7 +183,7 @@ class Attempt:
             # Two provider blocks have one address.
             if first.block.spans[0] != item.block.spans[0] or first.message != item.message:
                 place = f"{item.subject} at {item.block.site.place}"
-                unique.setdefault(key_of(other := replace(item, subject=place)), other)
+                unique.setdefault(key_of(other := item._replace(subject=place)), other)
         found = (self._record(context, self._doubted(item)) for item in unique.values())
         records = {record.candidate: record for record in found if record}
         kept = settle_shared(list(records), self.last.sources.disk, self.terms.job)
@@ -196,7 +196,7 @@ class Attempt:
         if (why := terms.ahead.get(folder)) is None:
             return for_any_history(self.last.workspace, terms.hop, item) if folder in terms.assumed else item
         message = f"{item.message} That may be wrong here, because {why}. Write the live value in the code."
-        return replace(item, need=Need.BLOCKER, message=message)
+        return item._replace(need=Need.BLOCKER, message=message)
 
     def _record(self, context: UpgradeContext, item: UpgradeItem) -> ItemRecord | None:
         last, rule = self.last, self._rule

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from codemod.engine import FileChange, Outcome, ReportedFinding
@@ -114,7 +113,7 @@ def _is_finding(record: ItemRecord) -> bool:
 
 def _finding(record: ItemRecord, finding: ReportedFinding) -> ReportedFinding:
     """Only a blocker's edit is left for --unsafe-fixes."""
-    return finding if record.is_made or record.need is Need.BLOCKER else replace(finding, fix=None)
+    return finding if record.is_made or record.need is Need.BLOCKER else finding._replace(fix=None)
 
 
 def _kind(record: ItemRecord) -> TodoKind | None:

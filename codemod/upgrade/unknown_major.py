@@ -5,7 +5,6 @@ argument is ignored, which is right for all.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from codemod.edit import IgnoreChanges
 from codemod.rules.rows.blocks.task import indexed
@@ -53,8 +52,8 @@ def _ignoring(hop: Hop, item: UpgradeItem, sentence: str) -> UpgradeItem:
             "Nothing shows which major made the resource. Write the live value in the code, "
             f"or name the release with --{hop.provider}-version."
         )
-        return replace(item, message=f"{item.message} {sentence}", need=Need.BLOCKER)
+        return item._replace(message=f"{item.message} {sentence}", need=Need.BLOCKER)
     reason = "Its default depends on the provider's major release, and a change replaces the resource."
     edits = (*item.edits, IgnoreChanges(block.ignored.site, (indexed(item.path),), reason))
     need = Need.NOTE if item.need is Need.EDIT else item.need
-    return replace(item, message=f"{item.message} {sentence}", edits=edits, need=need)
+    return item._replace(message=f"{item.message} {sentence}", edits=edits, need=need)

@@ -167,7 +167,7 @@ class _Rounds:
     def _as_rolled_back(self, finding: ReportedFinding) -> ReportedFinding:
         if (reason := self._rejected.get(finding.key)) is None:
             return finding
-        return replace(finding, fix=None, message=f"{finding.message} Its fix was rolled back: {reason}.")
+        return finding._replace(fix=None, message=f"{finding.message} Its fix was rolled back: {reason}.")
 
     def _planned(self, last: Outcome) -> Iterator[PlannedChange]:
         """What the last plans hold, and what the earlier ones held besides."""
@@ -175,25 +175,25 @@ class _Rounds:
         yield from (change for change in [*self._kept, last][0].planned if change.plan in given)
         left = [entry for entry in account(last) if entry.change.plan not in given]
         for entry in left:
-            change = replace(entry.change, persists=True, pending=entry.change.place in self._pending)
+            change = entry.change._replace(persists=True, pending=entry.change.place in self._pending)
             keys = (finding.key for finding in entry.findings if entry.fate is Fate.HELD_BACK)
             if key := next((key for key in keys if key in self._rejected), None):
                 note = f"the {key.rule} fix was rolled back: {self._rejected[key]}"
-                change = replace(change, note=note, cause=None, explanation="", advice="")
+                change = change._replace(note=note, cause=None, explanation="", advice="")
             yield change
         seen = {entry.change.place for entry in left}
         for change in (change for outcome in self._kept for change in outcome.planned):
             if change.plan not in given and change.place not in seen:
                 seen.add(change.place)
-                yield replace(change, asked=True, settled=True)
+                yield change._replace(asked=True, settled=True)
 
 
 def _placed(finding: ReportedFinding, first: ReportedFinding | None) -> ReportedFinding:
     """Offsets are those of the files as they were read, so a later round has none to give."""
     if finding == first:
         return finding
-    finding = replace(finding, fix=finding.fix and finding.fix._replace(replacements=()))
-    return replace(finding, line=first.line, end_line=first.end_line) if first else finding
+    finding = finding._replace(fix=finding.fix and finding.fix._replace(replacements=()))
+    return finding._replace(line=first.line, end_line=first.end_line) if first else finding
 
 
 def _blocks(address: str) -> list[str]:

@@ -17,7 +17,7 @@ PROGRAM = "import sys; from codemod.cli import main; main(); print(); print(*sys
 UNUSED = """
     codemod.adopt codemod.bot codemod.upgrade codemod.verify codemod.testing transforms.upgrade
     codemod.cli.adopt codemod.cli.pr codemod.cli.rules codemod.cli.upgrade
-    codemod.plan.reading codemod.plan.json_plan codemod.plan.text_plan
+    codemod.plan.redaction codemod.plan.reading codemod.plan.json_plan codemod.plan.text_plan
     codemod.engine.plans.account codemod.engine.plans.diagnosis codemod.engine.plans.planned
     codemod.report.json_report codemod.report.markdown codemod.report.sarif
     codemod.rules.ids codemod.rules.successors

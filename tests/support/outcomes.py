@@ -42,7 +42,7 @@ def finding(base, **changes):
         chain,
         fix(base),
     )
-    return replace(usual, **changes)
+    return usual._replace(**changes)
 
 
 def hostile_finding(base):

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from codemod.engine.plans.echoes import Echoes
 from codemod.engine.plans.origins import origin, origin_of_whole, origin_out_of_sight
@@ -67,8 +66,7 @@ def _of_resource(
     changes = real_changes(resource, fixed.knowledge, next(iter(instances), None))
     replaces = resource.action is Action.REPLACE
     if not changes or (replaces and not any(change.forces_replacement for change in changes)):
-        yield replace(
-            whole,
+        yield whole._replace(
             forces_replacement=replaces,
             note=_WHOLE_REASONS.get(resource.reason or "", ""),
             origin=origin_of_whole(history, scopes, resource),
@@ -82,8 +80,7 @@ def _of_resource(
         stems = (change.path[:end] for end in range(len(change.path) + 1))
         is_expected = any((instance, stem) in expected for stem in stems for instance in instances)
         is_expected = is_expected or bool(case and case.diagnosis.expected)
-        yield replace(
-            whole,
+        yield whole._replace(
             cause=case.cause if case else None,
             explanation=case.diagnosis.why if case else "",
             advice=f"{case.diagnosis.advice}." if case else "",
