@@ -82,7 +82,7 @@ class Witness:
     def line(self, entry: AccountEntry, root: Path, elsewhere: Collection[FindingKey] = ()) -> ChangeLine:
         change, shown = entry.change, self._discretion.name
         # A rule's finding says more than the general cause does.
-        cause = "" if entry.findings or change.causes else _sentence(change.explanation)
+        cause = "" if entry.findings or change.causes or not change.cause else _sentence(change.explanation)
         if change.causes:
             origin = "An echo of another change in this plan."
         elif (cause and change.cause is Cause.CHANGED_OUTSIDE) or not (

@@ -17,6 +17,8 @@ _SINGLE_BLOCK = "timeouts"
 _REMARKS = re.compile(r"(?: *# (?:forces replacement|whitespace changes(?: force replacement)?))*")
 # What CI systems put in place of their secrets, and people in place of what they cut.
 _MASKED = re.compile(r"\*\*\*|\[MASKED\]|\[\.\.\.\]")
+# A service's own stand-in for a secret. The asterisks of a log come in threes.
+_STARS = re.compile(r'"(\*{3})+\*\*?"')
 _EMPTY_JSON = (("jsonencode({})", Approximate("{}")), ("jsonencode([])", Approximate("[]")))
 _WORDS: dict[str, Raw] = {"true": True, "false": False, "null": None, "(known after apply)": Hidden.UNKNOWN}
 
@@ -205,7 +207,8 @@ def _scalar(text: str) -> Sides:
         value = unquote(text) if text.startswith('"') else json.loads(text)
     except ValueError:
         return _opaque()
-    return _opaque() if _MASKED.search(text) else Sides(value, value)
+    is_masked = _MASKED.search(text) and not _STARS.fullmatch(text)
+    return _opaque() if is_masked else Sides(value, value)
 
 
 def _json_text(documents: Raw) -> Raw:

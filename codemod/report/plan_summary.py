@@ -106,8 +106,17 @@ def _details(entry: AccountEntry, adopting: bool) -> Iterator[str]:
     # A specific rule has said more in its finding.
     is_general = all(finding.rule == change.cause for finding in entry.findings)
     if not adopting and entry.fate is not Fate.OUTDATED and is_general:
-        words = [f"{change.cause}: {change.explanation}"] if change.cause else []
-        yield from (_shown(change, text) for text in (*words, _next_step(entry)) if text)
+        texts = [f"{change.cause}: " * bool(change.cause) + _explanation(entry), _next_step(entry)]
+        # The mark of an edit, or the line on an echo, has said as much.
+        if not change.cause and (change.origin is Origin.MEANT or change.causes):
+            texts = texts[1:] * bool(change.other_rules or (change.forces_replacement and not change.causes))
+        yield from (_shown(change, text) for text in texts if text)
+
+
+def _explanation(entry: AccountEntry) -> str:
+    """Where no kind of cause fits, but a rule has a fix, its finding is the explanation."""
+    change = entry.change
+    return change.explanation * bool(change.cause or (entry.fate is Fate.REMAINS and not change.other_rules))
 
 
 def _next_step(entry: AccountEntry) -> str:
@@ -123,16 +132,7 @@ def _next_step(entry: AccountEntry) -> str:
         return ""
     if rules := change.other_rules:
         return f"A rule that is not selected has a fix for it: add --select {','.join(rules)}."
-    if change.advice or change.causes or change.note:
-        return change.advice
-    if change.origin is Origin.MEANT:
-        return "Applying your edit replaces the resource." if change.forces_replacement else ""
-    if change.forces_replacement:
-        return (
-            "The provider cannot make this change in place, and its cause is not known. Before you apply, "
-            "pass --applied REV and a JSON plan, or keep the live value with `tfmend adopt`."
-        )
-    return ""
+    return change.advice
 
 
 def _echo(change: PlannedChange, cause: EchoSource) -> str:
@@ -177,7 +177,7 @@ def account_data(outcome: Outcome) -> list[dict[str, object]]:
             "status": entry.fate,
             "origin": entry.change.origin,
             "cause": entry.change.cause,
-            "explanation": _shown(entry.change, entry.change.explanation) or None,
+            "explanation": _shown(entry.change, _explanation(entry)) or None,
             "next_step": _shown(entry.change, _next_step(entry)) or None,
             "forces_replacement": entry.change.forces_replacement,
             "confirmed_drift": entry.change.confirmed,

@@ -1,9 +1,10 @@
 """What rules are made of. These helpers of the built-in rules are unstable: any release may change them."""
 
 from codemod.edit.lifecycle import ignore_list
+from codemod.edit.snippets import new_block
 from codemod.plan import holds_hidden
 from codemod.plan.model import holds_unvetted
-from codemod.rules.applied.values import EditStatus
+from codemod.rules.applied.values import EditStatus, is_set
 from codemod.rules.block_edits import (
     NOTHING_TO_APPLY,
     BlockEdits,

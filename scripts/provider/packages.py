@@ -14,7 +14,7 @@ from scripts.checkout import Checkout
 
 # Until 2.70 or so, the code lay under azurerm/.
 _FOLDERS = ("azurerm", "internal", "helpers", "utils", "vendor/github.com/hashicorp/go-azure-helpers")
-_OWN_MODULE = re.compile(r"github\.com/[\w-]+/terraform-provider-azurerm/")
+_OWN_MODULE = re.compile(r"github\.com/[\w-]+/terraform-provider-azure(rm|ad)/")
 # gofmt starts every top-level declaration, and nothing else, in the first column.
 _START = re.compile(r"^(?=(?:func|var|const|type) )", re.MULTILINE)
 _NAME = re.compile(r"func \((?:\w+ )?\*?(\w+)\) (\w+)|\w+ (\w+)")

@@ -9,7 +9,7 @@ from codemod.testing.commands import commit_all
 from scripts import derive, history
 from scripts.check_models import differences
 from scripts.checkout import open_checkout
-from scripts.provider import changelog, constraints, members, reading_back, schema_fixes
+from scripts.provider import changelog, constraints, habits, members, reading_back, schema_fixes
 from scripts.provider.interpreter import Code
 from scripts.provider.packages import Declaration
 from scripts.provider.resources import Release, Resource
@@ -87,6 +87,40 @@ def test_each_miner_reads_the_source(tagged):
             Row("demo_disk", "ConflictsWith size", "key", "disks/disk.go")
         ]
         assert [row.word for row in reading_back.rows(release)] == ["key"]
+
+
+def test_habits_come_from_the_docs_and_the_tests(tagged, tmp_path):
+    page = """## Arguments Reference
+
+* `size` - (Optional) The size. Defaults to `4`. This can only be set without a key.
+
+* `key` - (Optional) The key. Possible values are `A` and `B`.
+
+~> **Note:** Azure rewrites `key`, so use `ignore_changes` for it.
+
+## Attributes Reference
+
+* `name` - (Optional) Not an argument here. Defaults to `x`.
+"""
+    test = """package disks
+func TestDisk(t *testing.T) {
+\tdata := acceptance.BuildTestData(t, "azure_disk", "test")
+\t\tdata.ImportStep("key", "id"),
+\t\t// data.ImportStep("size"),
+}
+"""
+    for name, text in (("website/docs/r/disk.md", page), ("internal/services/disks/disk_test.go", test)):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_bytes(text.encode())
+    with tagged("internal/services/disks/disk.go", SERVICE.replace("demo_", "azure_")) as checkout:
+        found = {(row.heading, row.word) for row in habits.rows(Release(checkout, "v1.0.0"))}
+    assert sorted(found) == [
+        ("advised", "key"),
+        ("default", "size=4"),
+        ("tied", "size"),
+        ("unimported", "key"),
+        ("values", "key=A|B"),
+    ]
 
 
 @pytest.mark.parametrize(

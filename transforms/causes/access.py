@@ -18,7 +18,7 @@ _GRANTS = _any_of(
     "subnet_id access_policy access_policies acl ace role(?!_based) permission owner member "
     "principal principal_id object_id allowed authorized allowlist whitelist cors origin ssh_key "
     "redirect_uri reply_url route resource_access action data_action assignable_scope port port_range "
-    "peering password credential"
+    "peering password credential service_endpoint"
 )
 _GUARDS = _any_of(
     "access network_rule_set identity auth authentication authorization aad azuread active_directory rbac "

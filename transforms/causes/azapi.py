@@ -26,6 +26,13 @@ def has_switch(symptom: Symptom, name: str) -> bool:
     return symptom.in_sight and is_in_body(symptom) and symptom.instance[name].boolean is True
 
 
+def minds_missing(symptom: Symptom) -> bool:
+    """Whether azapi plans to set what Azure does not return."""
+    if not symptom.in_sight or not is_in_body(symptom) or has_switch(symptom, IGNORE_MISSING):
+        return False
+    return symptom.instance[IGNORE_MISSING].boolean is False or symptom.instance.provider.must_be("< 1.0")
+
+
 def switching(context: Context, symptom: Symptom, name: str, hides: Callable[[Symptom], bool]) -> Fix:
     """Turns a switch on. `hides` tells which other changes of the body that overlooks. Raises Refusal."""
     instance, (releases, overlooked) = symptom.instance, _SWITCHES[name]

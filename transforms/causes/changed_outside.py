@@ -14,7 +14,7 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     else:
         why = "No edit of the code asked for that, so it may have been changed outside Terraform."
     if grants_access(symptom):
-        why += " It may bear on who has access."
+        why += " It may affect who has access."
     undo = (
         "Applying replaces the resource; to avoid that,"
         if change.forces_replacement

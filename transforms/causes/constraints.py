@@ -40,7 +40,7 @@ def raised(constraint: str, release: str) -> str:
     kept = [each for each in clauses if not each.startswith(">")]
     is_excluded = any(re.sub(r"\s", "", each) == f"!={release}" for each in kept)
     if is_excluded or not Versions.parse(",".join(kept)).may_be(release):
-        raise Refusal(f"the constraint rules out azurerm {release} on purpose")
+        raise Refusal(f"the constraint rules out azurerm {release}")
     next_major = f"{int(major) + 1}.0.0"
     cap = [f"< {next_major}"] * Versions.parse(",".join(kept)).may_be(f">= {next_major}")
     return ", ".join([f">= {release}", *kept, *cap])

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from codemod import AttributePath, Context, Fix, IgnoreChanges, Refusal, format_path
+from codemod import AttributePath, Context, Fix, IgnoreChanges, Instance, Refusal, Safety, format_path
 from codemod.adopt import Agreement, Drift, ignore_change, write_live_value
-from codemod.rules import Symptom, unsafe
+from codemod.rules import Symptom, is_set, unsafe
+from transforms.azure.habits import habits_of
 from transforms.causes.access import grants_access
 from transforms.causes.memo import per_context
 
@@ -15,10 +16,21 @@ Cure = Callable[[Context], Fix]
 def stating(context: Context, symptom: Symptom) -> Fix:
     """Writes the live value where the value is defined."""
     fix = write_live_value(context, _agreement(context), _drift(symptom))
-    return (
-        replace(fix, effect="The fix puts the live value in the code. Nothing to apply.")
-        if not fix.pending
-        else fix
+    if not fix.pending:
+        fix = replace(fix, effect="The fix puts the live value in the code. Nothing to apply.")
+    is_shared = symptom.change.forces_replacement and _may_be_deployed_again(symptom.instance)
+    return unsafe(
+        fix, "it could replace this resource in another deployment of the code" if is_shared else None
+    )
+
+
+def _may_be_deployed_again(instance: Instance) -> bool:
+    """Its name or its group rests on a variable that the files do not set."""
+    values = (instance[name] for name in ("name", "resource_group_name", "parent_id"))
+    return any(
+        part.is_open or (not part.known and part.trail and part.trail[-1].label.startswith("var."))
+        for value in values
+        for part in value.parts()
     )
 
 
@@ -27,8 +39,27 @@ def ignoring(context: Context, symptom: Symptom, reason: str) -> Fix:
     fix = ignore_change(_drift(symptom))
     [edit] = fix.edits
     assert isinstance(edit, IgnoreChanges)
-    fix = replace(fix, edits=(replace(edit, reason=reason),))
-    return sparing_others(context, symptom, fix, lambda path: path[: len(edit.paths[0])] == edit.paths[0])
+    [stem], exact = edit.paths, _without_schema(symptom)
+    if exact and len(exact) > len(stem):
+        fix, stem = replace(fix, effect=fix.effect.replace(format_path(stem), format_path(exact), 1)), exact
+    fix = replace(fix, edits=(replace(edit, paths=(stem,), reason=reason),))
+    own = symptom.path[:-1] if isinstance(symptom.path[-1], int) else symptom.path
+    if len(stem) < len(own) and is_set(symptom.instance, stem):
+        fix = unsafe(fix, f"no edit of the rest of {format_path(stem)} would be applied")
+    return sparing_others(context, symptom, fix, lambda path: path[: len(stem)] == stem)
+
+
+def _without_schema(symptom: Symptom) -> AttributePath | None:
+    """The path with its indexes, where each is known to be that of a list and not of a set."""
+    path = symptom.code_path
+    if path is None or symptom.member:
+        return None
+    path = path[:-1] if isinstance(path[-1], int) else path
+    if symptom.type.startswith("azapi_") and path[0] == "body":
+        is_in_place = symptom.change.exact_position and path == symptom.path[: len(path)]
+        return path if is_in_place and not _drift(symptom).siblings_change(path[:-2]) else None
+    stems = (path[:depth] for depth, step in enumerate(path) if isinstance(step, int))
+    return path if all(habits_of(symptom.type, stem).is_single for stem in stems) else None
 
 
 def sparing_others(
@@ -47,19 +78,25 @@ def sparing_others(
         if case is None or own is None or case.cause is not own.cause or case.diagnosis.cure is None:
             reason = f"that would also hide another change of {other.name}"
             if grants_access(other):
-                raise Refusal(f"{reason}, which bears on access")
+                raise Refusal(f"{reason}, which affects who has access")
             fix = unsafe(fix, reason)
     return fix
 
 
 def first_of(context: Context, *cures: Cure) -> Fix:
-    """If all refuse, the first says why."""
-    refusals = []
+    """The first that the run may write, else the first that there is. If all refuse, the first says why."""
+    held, refusals = [], []
     for cure in cures:
         try:
-            return cure(context)
+            fix = cure(context)
         except Refusal as refusal:
             refusals.append(refusal)
+            continue
+        if fix.safety is Safety.SAFE or context.unsafe_fixes:
+            return fix
+        held.append(fix)
+    if held:
+        return held[0]
     raise refusals[0]
 
 

@@ -28,7 +28,7 @@ RULES = (
         Cause.PROVIDER_BUG,
         Harm.REPLACES,
         Documentation(
-            summary="The change comes of a bug that a later release of azurerm fixes.",
+            summary="The change matches a bug that a later release of azurerm fixes.",
             cause="The provider's changelog or its schema shows that a later release fixes this argument, "
             "and the change is of that bug's sort: one of letter case, order or layout, or a value that only "
             "one side has.",
@@ -83,13 +83,15 @@ RULES = (
         Cause.AZURE_DEFAULT,
         Harm.REPLACES,
         Documentation(
-            summary="Azure fills in what the code leaves out, and the plan takes it away.",
-            cause="Azure gives a value to an argument, a block or a property that the code does not set. The "
-            "provider reads it back, and plans to remove it, or to replace the resource.",
-            edit="States a stable value. Ignores one that moves, such as a time stamp or a version, and one "
-            "that the provider would refuse; in an azapi body, `ignore_null_property` is turned on. Unsafe "
-            "where the value bears on access, or where plan text cannot tell it from a value that someone "
-            "set. Addresses, firewall rules and role assignments are never kept.",
+            summary="Azure fills in what the code leaves out, or overrules what it sets.",
+            cause="Azure gives a value to an argument, a block or a property that the code does not set, "
+            "or keeps another than the code's, as when it resolves a version. The provider reads it "
+            "back, and plans to change it, or to replace the resource.",
+            edit="Puts a stable value in the code. Ignores one that moves, an id, one that the provider "
+            "would refuse, and one that stands against the code's; in an azapi body, "
+            "`ignore_null_property` is turned on. Unsafe where the value affects who has access, or "
+            "where the plan cannot tell it from a value that someone set. Addresses, firewall rules "
+            "and role assignments are never kept.",
             effect="Nothing to apply.",
             example='   allocation_method = "Static"\n+  zones             = ["1", "2", "3"]',
             link=f"{_ISSUES}/29118",
@@ -101,11 +103,12 @@ RULES = (
         Documentation(
             summary="The provider does not read a value back, so each plan sets it again.",
             cause="Azure never returns secrets and some arguments of creation, so the state lacks them "
-            "after an import. For a few references, the provider makes up the id from the resource's own "
-            "group.",
+            "after an import. It masks other secrets, and drops what is empty or does not apply. "
+            "For a few references, the provider makes up the id from the resource's own group.",
             edit="Ignores the argument, and keeps it in the code for when the resource is created anew. "
-            "Unsafe where the state has a value, which may be an older secret. A block that Azure implies "
-            "and the provider drops, as Cosmos DB's excluded `_etag` path, is taken out.",
+            "Unsafe where someone may have cleared the value, or the state may have an older "
+            "secret. A block that says only what holds without it, such as `enabled = false`, is "
+            "taken out.",
             effect="Nothing to apply. A later edit of the argument, such as a new password, is ignored too.",
             example="+  lifecycle {\n+    ignore_changes = [application_insights]\n+  }",
             link=f"{_ISSUES}/29259",
@@ -117,10 +120,13 @@ RULES = (
         Documentation(
             summary="A value is unknown only because a data source waits for another change.",
             cause="A data source that refers to a resource with a change pending, even of a tag, is read "
-            "only during apply. Whatever uses its result is then planned to change.",
+            "only during apply. Whatever uses its result is then planned to change. So is what uses "
+            "`uuid()`, or a random value that the state lacks.",
             edit="Where the data source looks up a resource of its own module, refers to that resource. "
-            "The id of a group that Azure makes for a cluster or a workspace is read from that one. The "
-            "change that set it off stays in the plan.",
+            "Where it waits for the `depends_on` of a local module's call, the caller passes the "
+            "value in. Failing that, takes out a `depends_on` that cannot be what makes the looked- "
+            "up thing exist (unsafe). The change that set it off stays in the plan. A random value "
+            "that would replace the resource is ignored; a lookup never is.",
             effect="Nothing more to apply: the value is the one that is looked up today.",
             example="-  value = data.azurerm_storage_account.docs.primary_access_key\n"
             "+  value = azurerm_storage_account.docs.primary_access_key",

@@ -1,5 +1,6 @@
 """Whether two values mean the same to Azure."""
 
+import ipaddress
 import json
 import re
 from collections import Counter
@@ -26,11 +27,12 @@ class Likeness(StrEnum):
     LAYOUT = "in the layout of a document"
     CASE = "in letter case"
     FORM = "in the form of a number, an address or a URL"
+    REPEATS = "in items that are listed twice"
     ORDER = "in the order of items"
 
 
 # To these, the other form may yet be what someone wanted.
-UNCERTAIN = frozenset({Likeness.CASE, Likeness.FORM, Likeness.ORDER})
+UNCERTAIN = frozenset({Likeness.CASE, Likeness.FORM, Likeness.REPEATS, Likeness.ORDER})
 ARM_ID = re.compile(r"/?(subscriptions|providers)/\S+.*", re.IGNORECASE)
 GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 INSTANT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*")
@@ -43,7 +45,13 @@ _FREE_TEXT = re.compile(
     r"content|text|body|script|query|command|arg|path|pattern|regex|expression|password|secret|token|key|"
     r"username|login|connection_string|data|prefix|suffix|image|tag|branch)s?$"
 )
+# Host names and accounts, whatever their arguments are called.
+_CASELESS = re.compile(r"(dns_prefix|dns_suffix|name_label|login_username)$")
 _FREE_MAPS = frozenset({"tags", "labels", "node_labels", "annotations", "app_settings", "appSettings"})
+# Three asterisks are the mask of a CI log.
+_MASK = re.compile(
+    r"(?i)\*{4,}|^\W*(hidden|redacted|masked|sanitized|ignored.as.imported)\W*$|\[key hidden\]"
+)
 _ORDERED = re.compile(
     r"(^|_)(dns_server|name_?server|command|arg|argument|entry_?point|script|priority|priorities|order|sequence|"
     r"step|stage|partition_key|path|index|column|cipher_suite|preferred|fallback|failover|forwarder|search|"
@@ -56,7 +64,7 @@ _ROLE = re.compile(r".*/providers/microsoft.authorization/roledefinitions/([0-9a
 _UTC = frozenset({"utc", "etc/utc", "coordinated universal time"})
 
 
-class Difference(NamedTuple):
+class ValueDifference(NamedTuple):
     path: AttributePath
     live: PlanValue
     planned: PlanValue
@@ -64,7 +72,7 @@ class Difference(NamedTuple):
 
 def likeness(path: AttributePath, live: PlanValue, planned: PlanValue) -> Likeness | None:
     """None unless they differ, and mean the same."""
-    if live == planned or holds_hidden(live) or holds_hidden(planned) or not _FREE_MAPS.isdisjoint(path):
+    if live == planned or holds_hidden(live) or holds_hidden(planned) or is_free_map(path):
         return None
     if isinstance(live, list) and isinstance(planned, list):
         return _of_lists(path, live, planned)
@@ -77,7 +85,7 @@ def likeness(path: AttributePath, live: PlanValue, planned: PlanValue) -> Likene
     return None
 
 
-def differences(path: AttributePath, live: PlanValue, planned: PlanValue) -> Iterator[Difference]:
+def differences(path: AttributePath, live: PlanValue, planned: PlanValue) -> Iterator[ValueDifference]:
     if isinstance(live, dict) and isinstance(planned, dict):
         for name in {**live, **planned}:
             yield from differences((*path, name), live.get(name), planned.get(name))
@@ -91,11 +99,21 @@ def differences(path: AttributePath, live: PlanValue, planned: PlanValue) -> Ite
         for index, pair in enumerate(zip(live, planned, strict=True)):
             yield from differences((*path, index), *pair)
     elif live != planned:
-        yield Difference(path, live, planned)
+        yield ValueDifference(path, live, planned)
 
 
 def last_name(path: AttributePath) -> str:
     return snake(next(step for step in reversed(path) if isinstance(step, str)))
+
+
+def is_free_map(path: AttributePath) -> bool:
+    """It leads into a map whose keys and values are the user's own."""
+    return not _FREE_MAPS.isdisjoint(path[:-1]) or "environment_variables" in path[:-1]
+
+
+def is_masked(value: PlanValue) -> bool:
+    """Azure has put a stand-in where a secret was."""
+    return isinstance(value, str) and bool(_MASK.search(value))
 
 
 def is_for_creation(path: AttributePath) -> bool:
@@ -122,7 +140,8 @@ def _counted(items: list[PlanValue]) -> Counter[str]:
 
 def _of_lists(path: AttributePath, live: list[PlanValue], planned: list[PlanValue]) -> Likeness | None:
     if len(live) != len(planned):
-        return None
+        has_repeats = _counted(live).keys() == _counted(planned).keys() and len(live) < len(planned)
+        return Likeness.REPEATS if has_repeats and not order_matters(path) else None
     if in_place := _pairwise(path, live, planned):
         return in_place
     if order_matters(path):
@@ -153,9 +172,11 @@ def _of_strings(path: AttributePath, live: str, planned: str) -> Likeness | None
         return Likeness.LAYOUT if is_same_document(live, planned) else likeness(path, ours, theirs)
     if all(side.lstrip().startswith("<") for side in sides):
         return Likeness.LAYOUT if _xml(live) == _xml(planned) else None
-    if live.splitlines() == planned.splitlines() or live.rstrip("\r\n") == planned.rstrip("\r\n"):
-        return None if re.search("secret|password|token|value", name) else Likeness.LAYOUT
-    if _FREE_TEXT.search(name):
+    if live.strip().splitlines() == planned.strip().splitlines():
+        is_one_line = "\n" not in live + planned
+        how = Likeness.FORM if is_one_line else Likeness.LAYOUT
+        return None if re.search("secret|password|token|value", name) else how
+    if _FREE_TEXT.search(name) and not _CASELESS.search(name):
         return None
     if (
         re.search("location|region", name)
@@ -215,10 +236,12 @@ def _time(text: str) -> object:
 
 def _plain(text: str) -> str:
     """Without zeros after the point, a single address's mask, a default port, or a final dot or slash."""
-    if number := re.fullmatch(r"(\d+)\.0+([A-Za-z]*)", text):
-        return number[1] + number[2]
-    if re.fullmatch(r"[\d.]+/32|[\da-fA-F:]+/128", text):
+    if number := re.fullmatch(r"(\d+)(?:\.0+|(\.\d+?)0*(?=[A-Za-z]))([A-Za-z]*)", text):
+        return "".join(number.groups(""))
+    with suppress(ValueError):
+        return ipaddress.IPv6Interface(text).compressed
+    if re.fullmatch(r"[\d.]+/32", text):
         return text.rpartition("/")[0]
-    if url := re.fullmatch(r"(https://[^/:]+)(?::443)?/?", text):
-        return url[1].lower()
+    if url := re.fullmatch(r"(\w+://[^/:]+)(?::443)?(/[^?#]*?)?/?", text):
+        return url[1].lower() + (url[2] or "").rstrip("/")
     return text.removesuffix(".") if re.fullmatch(r"([\w-]+\.){2,}", text) else text

@@ -1,112 +1,117 @@
 """The provider does not read a value back from Azure."""
 
 import re
-from functools import partial
 
-from codemod import Context, Fix, Hidden, Key, Refusal, Remove, Safety, Unknown, Versions
+from codemod import Context, Fix, Hidden, Key, Unknown
 from codemod.rules import Diagnosis, Symptom, holds_hidden, unsafe
-from transforms.causes import azapi
-from transforms.causes.access import bears_on_access, leaves
-from transforms.causes.cures import first_of, ignore_advice, ignoring
-from transforms.causes.meaning import is_for_creation, last_name
+from transforms.azure.habits import habits_of
+from transforms.causes import azapi, idle_blocks, neighbours, secrets, stock, unread
+from transforms.causes.access import bears_on_access, names_access
+from transforms.causes.cures import first_of, ignoring
+from transforms.causes.meaning import ARM_ID, is_for_creation, is_free_map, last_name
 
 _PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
-# Azure returns all of these, secret or not.
-_READ_MAPS = ("app_settings", "tags")
-# Blocks whose one value Azure has anyway.
-_IMPLIED = {"excluded_path": '/"_etag"/?'}
-_REASON = "The provider does not read it back."
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
     if _is_made_up(symptom):
-        why = "Azure may store only the name, which the provider puts into this resource's own group."
+        why = "Azure may store only a name, and the provider then assumes this resource's own group."
         doubt = "the plan records a change outside Terraform" if change.confirmed_drift else None
-        return _diagnosis(symptom, why, doubt or ("it bears on access" if bears_on_access(symptom) else None))
-    if change.confirmed_drift or Hidden.UNKNOWN in leaves(change.planned) or change.is_noise:
+        return unread.ignored(
+            symptom, why, doubt or ("it affects who has access" if bears_on_access(symptom) else None)
+        )
+    if secrets.is_withheld(symptom):
+        why = "Azure does not return the secret in it."
+        return unread.ignored(symptom, why, None, expected=context.history.is_declared and symptom.is_drift)
+    if change.confirmed_drift or change.planned is Hidden.UNKNOWN:
         return None
-    is_missing = change.live in (None, []) and not change.partial
-    is_listed = _is_listed(symptom)
-    if not is_missing:
-        # Azure masks the key in the connection string of a storage account.
-        is_masked = "storage_connection_string" in last_name(symptom.path)
-        if change.live is Hidden.SENSITIVE and (is_listed or is_masked) and symptom.is_drift:
-            doubt = "the state has a value, which may be an older secret that the apply is to replace"
-            return _diagnosis(symptom, "The provider does not read this secret back from Azure.", doubt)
-        return None
-    if azapi.is_in_body(symptom):
+    if azapi.minds_missing(symptom) and (
+        change.live is None or (symptom.path, change.live) == (("body",), Hidden.SENSITIVE)
+    ):
         return _of_body(symptom)
-    if _is_implied(symptom):
-        why = "Azure adds this item by itself, and the provider drops it from what it reads back."
-        return Diagnosis(why, partial(_removing, symptom), "Take the block out", expected=True)
-    is_key = isinstance(symptom.path[-1], Key)
-    if is_key and (symptom.path[0] in _READ_MAPS or not (is_listed or change.planned is Hidden.SENSITIVE)):
+    if change.live is Hidden.SENSITIVE:
+        return secrets.of_both_hidden(context, symptom)
+    if change.live in (None, [], {}) and not change.partial:
+        return _of_missing(context, symptom)
+    return _of_zero(symptom) if change.live == 0 and change.live is not False and change.planned else None
+
+
+def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
+    change, path = symptom.change, symptom.path
+    if idle_blocks.fits(symptom):
+        return idle_blocks.diagnose(symptom)
+    is_unset = bool(symptom.code_path) and symptom.configured.is_null and not isinstance(path[-1], int)
+    if _is_empty(symptom) and not is_unset:
+        why = "The code's value is empty, which Azure does not tell from none."
+        return unread.ignored(symptom, why, None)
+    if change.is_noise or is_free_map(path) or neighbours.follows_another(symptom):
         return None
-    if is_key or is_listed or _is_secret(symptom):
+    if unread.is_listed(symptom) or secrets.is_secret(symptom):
         why = "The provider does not read it back from Azure, so the state lacks it, as after an import."
-        return _diagnosis(
-            symptom, why, None, expected=context.history.is_declared and _is_always_set(symptom)
-        )
-    if symptom.code_path and symptom.configured.is_null and not isinstance(symptom.path[-1], int):
+        is_expected = context.history.is_declared and _is_always_set(symptom)
+        return unread.ignored(symptom, why, None, expected=is_expected)
+    is_guard = bears_on_access(symptom) or bears_on_access(unread.as_planned(symptom))
+    if is_unset:
         why = "Azure may return no value for it, so the provider plans its own default."
-        doubt = "it bears on access, and one apply may settle it" if bears_on_access(symptom) else None
-        return _diagnosis(symptom, why, doubt)
-    is_plain = not isinstance(change.planned, list | dict) and not bears_on_access(symptom)
-    if symptom.is_drift and (change.forces_replacement or is_plain):
-        why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
-        doubt = "the value may not be set in Azure, and would then never be"
-        return _diagnosis(symptom, why, None if _only_tells_how_it_was_made(symptom) else doubt)
-    return None
-
-
-def _is_implied(symptom: Symptom) -> bool:
-    planned = symptom.change.planned
-    is_block = isinstance(symptom.path[-1], int) and isinstance(planned, dict)
-    implied = _IMPLIED.get(last_name(symptom.path))
-    return is_block and implied is not None and list(leaves(planned)) == [implied]
-
-
-def _removing(symptom: Symptom, context: Context) -> Fix:
-    if not symptom.code_path or not symptom.instance.editable:
-        raise Refusal("its block cannot be found in code that can be edited")
-    block, rest = symptom.instance.locate(symptom.code_path)
-    values = [block.constant(name) for name in block.attribute_names()]
-    if rest or block.generator or values != [_IMPLIED[last_name(symptom.path)]]:
-        raise Refusal("the block is not written out")
-    return Fix((Remove(block.site),), Safety.SAFE, "The fix takes the block out. Nothing to apply.")
-
-
-def _only_tells_how_it_was_made(symptom: Symptom) -> bool:
-    is_mode = last_name(symptom.path).endswith(("_type", "_mode", "_option")) and not bears_on_access(symptom)
-    return symptom.change.forces_replacement and (is_mode or is_for_creation(symptom.path))
-
-
-def _diagnosis(symptom: Symptom, why: str, doubt: str | None, *, expected: bool = False) -> Diagnosis:
-    def cure(context: Context) -> Fix:
-        return unsafe(ignoring(context, symptom, _REASON), doubt)
-
-    return Diagnosis(why, cure, ignore_advice(symptom), expected=expected)
-
-
-def _of_body(symptom: Symptom) -> Diagnosis | None:
-    """By default azapi overlooks what Azure does not return."""
-    switch = symptom.instance[azapi.IGNORE_MISSING]
-    if not symptom.in_sight or switch.boolean is not False:
-        return None
-
-    def cure(context: Context) -> Fix:
-        fix = first_of(
-            context,
-            lambda _: ignoring(context, symptom, "Azure does not return it."),
-            lambda _: azapi.switching(
-                context, symptom, azapi.IGNORE_MISSING, lambda s: s.change.live is None
-            ),
+        return unread.ignored(
+            symptom, why, "it affects who has access, and one apply may settle it" if is_guard else None
         )
+    is_unimported = habits_of(symptom.type, path).is_unimported
+    if not symptom.is_drift or (is_guard and not change.forces_replacement and not is_unimported):
+        return None
+    # Keys, items, blocks and links to other resources do get deleted, by people and by other updates.
+    if ARM_ID.fullmatch(str(change.planned)) and not change.forces_replacement and not is_unimported:
+        return None
+    is_plain = not isinstance(change.planned, list | dict) and not isinstance(path[-1], Key)
+    is_stock = stock.looks_stock(unread.as_planned(symptom)) and not unread.is_one_of_several(symptom)
+    is_fixed = change.forces_replacement and not isinstance(path[-1], Key)
+    if not (is_plain or is_stock or is_fixed or is_unimported):
+        return None
+    # The apply that made the resource set it, and nothing can unset it since.
+    is_clear = is_plain and (is_fixed or is_for_creation(path) or is_stock)
+    why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
+    doubt = "the value may not be set in Azure, and would then never be"
+    return unread.ignored(symptom, why, None if is_clear and not is_guard else doubt)
+
+
+def _of_zero(symptom: Symptom) -> Diagnosis | None:
+    """The provider stores 0 for a number that Azure does not return. But people scale things to 0 too."""
+    is_refused = habits_of(symptom.type, symptom.path).is_nonzero
+    # -1 is one more way to say "never".
+    is_clear = is_refused or symptom.change.planned == -1
+    has_limit = any(
+        each.live == 0 and each.path[:-1] == symptom.path[:-1] and last_name(each.path).startswith("max")
+        for each in symptom.resource.changes
+    )
+    if not symptom.is_drift or bears_on_access(symptom) or neighbours.follows_another(symptom):
+        return None
+    if not is_clear and not has_limit:
+        return None
+    why = "The state has 0, which is how the provider stores a number that Azure does not return."
+    return unread.ignored(symptom, why, None if is_clear else "someone may have set it to 0 by hand")
+
+
+def _of_body(symptom: Symptom) -> Diagnosis:
+    """azapi can overlook what Azure does not return, as it does by default from 1.0."""
+
+    def switching(context: Context) -> Fix:
+        return azapi.switching(context, symptom, azapi.IGNORE_MISSING, lambda s: s.change.live is None)
+
+    def cure(context: Context) -> Fix:
+        if symptom.path == ("body",):
+            return switching(context)
+        fix = first_of(context, lambda _: ignoring(context, symptom, "Azure does not return it."), switching)
         return unsafe(fix, None if holds_hidden(symptom.change.planned) else "Azure may not have stored it")
 
-    why = f"Azure does not return this property, and {azapi.IGNORE_MISSING} is off."
-    return Diagnosis(why, cure, ignore_advice(symptom))
+    why = f"Azure does not return every property, and {azapi.IGNORE_MISSING} is off."
+    return Diagnosis(why, cure, f"Turn {azapi.IGNORE_MISSING} on")
+
+
+def _is_empty(symptom: Symptom) -> bool:
+    """Only azapi and maps tell an empty value from none. An empty list of rules may keep everyone out."""
+    is_told_apart = isinstance(symptom.path[-1], Key) or azapi.is_in_body(symptom)
+    return is_told_apart and symptom.change.planned in ("", [], {}) and not names_access(symptom.path[-2:])
 
 
 def _is_made_up(symptom: Symptom) -> bool:
@@ -117,25 +122,6 @@ def _is_made_up(symptom: Symptom) -> bool:
         for text in (symptom.resource.live.get("id"), change.live, change.planned)
     )
     return bool(own and live and planned and live[2] == planned[2] and own[1] == live[1] != planned[1])
-
-
-def _is_listed(symptom: Symptom) -> bool:
-    scope = symptom.instance.scope
-    versions = [scope.provider_versions(symptom.type.partition("_")[0])]
-    if symptom.change.forces_replacement and symptom.change.live is None:
-        # The table has gaps, and what the newest release cannot read back, no older one could.
-        versions.append(Versions.parse(""))
-    return any(scope.workspace.knowledge.unread_at(symptom.type, symptom.path, each) for each in versions)
-
-
-def _is_secret(symptom: Symptom) -> bool:
-    """A sensitive argument, or a block of nothing else. Without a schema, the name tells."""
-    planned, knowledge = symptom.change.planned, symptom.instance.scope.workspace.knowledge
-    if knowledge.schema_of(symptom.type) is None:
-        return planned is Hidden.SENSITIVE and last_name(symptom.path).endswith(("password", "secret"))
-    paths = [(*symptom.path, name) for name in planned] if isinstance(planned, dict) else [symptom.path]
-    members = [knowledge.member(symptom.type, path) for path in paths]
-    return bool(members) and all(member and member.sensitive for member in members)
 
 
 def _is_always_set(symptom: Symptom) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from codemod import AttributePath, Context, Fix, IgnoreChanges, Instance, Key, PlanValue, Refusal
 from codemod.rules import Cause, Diagnosis, Symptom, blocks_at, dotted, holds_hidden, is_same_document, unsafe
 from transforms.azure.bugs import Bug, bugs_of, reason_for
-from transforms.causes import second_owner, stock
+from transforms.causes import idle_blocks, second_owner, stock
 from transforms.causes.access import bears_on_access, grants_access, is_blank, names_access
 from transforms.causes.constraints import is_raised_to, raising
 from transforms.causes.cures import first_of, ignoring
@@ -17,7 +17,11 @@ from transforms.causes.memo import per_context
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     bugs = _fitting(symptom)
     # A row that does not say how its bug shows is weaker evidence than another owner in the code.
-    if not bugs or (all(bug.sort == "diff" for bug in bugs) and second_owner.diagnose(context, symptom)):
+    if (
+        not bugs
+        or idle_blocks.fits(symptom)
+        or (all(bug.sort == "diff" for bug in bugs) and second_owner.diagnose(context, symptom))
+    ):
         return None
     provider = symptom.instance.scope.provider_versions("azurerm")
     if present := [bug for bug in bugs if bug.is_in(provider)]:
@@ -77,7 +81,7 @@ def _raising(symptom: Symptom, bug: Bug, context: Context) -> Fix:
     """All the bugs of a root get one edit, to the release that fixes the last of them."""
     root = symptom.instance.scope.root
     if root.provider_versions("azurerm").newest[0] != bug.release[0]:
-        raise Refusal(f"azurerm {bug.fixed} is of another major")
+        raise Refusal(f"azurerm {bug.fixed} is a new major release")
     return raising(root, _last_fixes(context).get(root.module, bug).fixed)
 
 
@@ -105,7 +109,7 @@ def _ignoring(symptom: Symptom, bug: Bug, context: Context) -> Fix:
         return fix
     # Where both Azure and the code lack it, nothing is kept open, and nothing stays unenforced.
     if bears_on_access(symptom) and not (is_blank(live) and symptom.configured.is_null):
-        return unsafe(fix, "the setting bears on access, and no plan would show a change of it")
+        return unsafe(fix, "the setting affects who has access, and no plan would show a change of it")
     return fix
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from codemod import Context, Fix, IgnoreChanges, Refusal, Safety, Surround, ignore, quote
 from codemod.rules import Diagnosis, Swap, Symptom, swaps_of, unsafe
-from transforms.causes import azapi, calls, recasing
+from transforms.causes import azapi, calls, pairs, recasing
 from transforms.causes.access import bears_on_access
 from transforms.causes.cures import Cure, first_of, ignoring, stating
 from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness, order_matters
@@ -29,6 +29,8 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
             cured=swap.is_in_order,
             path=swap.stem,
         )
+    if paired := pairs.diagnose(symptom):
+        return paired
     how = likeness(symptom.path, change.live, change.planned)
     # role-definition-scope knows when the scope of an assignment's role matters.
     if how is None or (how is Likeness.SCOPE and symptom.type == "azurerm_role_assignment"):
@@ -42,7 +44,9 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         f"Both sides mean the same: they differ only {how}.",
         partial(_cure, symptom, how, is_case),
         _ADVICE if symptom.in_sight else f"{_ADVICE} in the module's input",
-        expected=how not in UNCERTAIN or symptom.path[-1] == "resource_group_name",
+        expected=how not in UNCERTAIN
+        or symptom.path[-1] == "resource_group_name"
+        or (symptom.change.forces_replacement and context.history.is_declared),
         cured=is_cured,
     )
 
@@ -75,7 +79,7 @@ def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> F
 def _reordering(symptom: Symptom, swap: Swap, context: Context) -> Fix:
     def ignore_all(context: Context) -> Fix:
         if not symptom.code_path or bears_on_access(symptom):
-            raise Refusal("to ignore them would hide what bears on access")
+            raise Refusal("to ignore them would hide changes of who has access")
         edit = ignore(
             symptom.instance,
             [symptom.code_path[: len(swap.stem)]],
@@ -89,7 +93,7 @@ def _reordering(symptom: Symptom, swap: Swap, context: Context) -> Fix:
 def _ignoring(symptom: Symptom, how: Likeness, context: Context) -> Fix:
     fix = ignoring(context, symptom, f"Azure returns the same value, differing {how}.")
     live = symptom.change.live
-    is_one_value = isinstance(live, str) and document(live) is None and how is not Likeness.ORDER
+    is_one_value = not isinstance(live, list | dict) and document(live) is None and how is not Likeness.ORDER
     [edit] = fix.edits
     if is_one_value and isinstance(edit, IgnoreChanges) and edit.paths == (symptom.code_path,):
         return fix

@@ -1,5 +1,6 @@
 """Another resource, which points at this one, asks for the live value."""
 
+import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import partial
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from codemod import Context, Fix, Instance, PlanValue, ResolvedBlock, Value
 from codemod.rules import Diagnosis, Symptom, blocks_at, holds, holds_hidden, unsafe
-from transforms.causes import owned_settings
+from transforms.causes import owned_settings, stock
 from transforms.causes.access import bears_on_access, grants_access, leaves, snake
 from transforms.causes.cures import ignore_advice, ignoring
 from transforms.causes.meaning import ARM_ID, GUID, differences, document, last_name
@@ -27,10 +28,12 @@ _OWNED = {
 }
 _PATCHES = ("azapi_update_resource", "azapi_resource_action")
 _JOINS = ("_member", "_association", "_attachment", "_binding", "_connection", "_link")
+_COUNT = re.compile(r"(^|_)(capacity|instances|units|(instance|worker|node)_count)$")
+_SHARED = ("tenant_id", "subscription_id")
 _FILLER = frozenset({"id", "name", "enabled", "association", "assignment", "attachment", "configuration"})
 
 
-class Match(IntEnum):
+class Asking(IntEnum):
     """Whether an owner asks for the live value."""
 
     NO = 0
@@ -41,7 +44,7 @@ class Match(IntEnum):
 
 class Owner(NamedTuple):
     instance: Instance
-    match: Match
+    match: Asking
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
@@ -50,9 +53,14 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     if diagnosis := owned_settings.diagnose(symptom):
         return diagnosis
     change = symptom.change
+    if scaler := _autoscaler(context, symptom):
+        why = f"{scaler} sets the number of instances, and each apply takes it back."
+        cure = partial(ignoring, symptom=symptom, reason=f"Set by {scaler}.")
+        return Diagnosis(why, cure, ignore_advice(symptom))
     if change.live is None or change.is_noise or change.added_items:
         return None
-    owners = [each for each in _pointing(context, symptom.instance) if _may_own(context, each, symptom)]
+    near = _pointing(context, symptom.instance)
+    owners = [each for each in near if _may_own(context, each, symptom) or _gives_it(each, symptom)]
     matches = (
         [_best(owners, symptom, item) for item in change.removed_items or [change.live]] if owners else []
     )
@@ -60,18 +68,29 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         return None
     owner, is_shown = (
         matches[0].instance.declaration.address,
-        all(each.match is Match.YES for each in matches),
+        all(each.match is Asking.YES for each in matches),
     )
     why = f"{owner} {'sets' if is_shown else 'may set'} the live value, and each apply undoes the other's."
-    cure = partial(_cure, symptom, owner, is_shown)
-    return Diagnosis(why, cure, ignore_advice(symptom), expected=is_shown)
+    return Diagnosis(why, partial(_cure, symptom, owner, is_shown), ignore_advice(symptom), expected=is_shown)
+
+
+def _autoscaler(context: Context, symptom: Symptom) -> str | None:
+    """Not for a resource that has been scaled to nothing, which an ignore would leave so."""
+    live = symptom.change.live
+    if not _COUNT.search(last_name(symptom.path)) or not isinstance(live, int) or live < 1:
+        return None
+    for each in _pointing(context, symptom.instance):
+        is_on = each["enabled"].is_null or each["enabled"].boolean is True
+        if each.type == "azurerm_monitor_autoscale_setting" and each.certain and is_on:
+            return each.declaration.address
+    return None
 
 
 def _cure(symptom: Symptom, owner: str, is_shown: bool, context: Context) -> Fix:
     fix = ignoring(context, symptom, f"Set by {owner}.")
     if _has_own(symptom):
         return unsafe(
-            fix, "this block sets it too, and no edit of that would be applied; better keep one owner"
+            fix, "this block sets it too, and no edit of that would be applied; set it in one place only"
         )
     if (
         bears_on_access(symptom)
@@ -79,7 +98,7 @@ def _cure(symptom: Symptom, owner: str, is_shown: bool, context: Context) -> Fix
         and (grants_access(symptom) or symptom.change.confirmed_drift)
     ):
         return unsafe(
-            fix, f"it bears on access, and the files do not show that {owner} asks for this very value"
+            fix, f"it affects who has access, and the files do not show that {owner} asks for this very value"
         )
     return fix
 
@@ -95,7 +114,7 @@ def _has_own(symptom: Symptom) -> bool:
 
 def _outnumber(symptom: Symptom, owners: list[Instance], matches: list[Owner]) -> bool:
     """Whether there are more items than owners to vouch for those that the files do not show."""
-    if all(each.match is Match.YES for each in matches) or any(owner.wildcard for owner in owners):
+    if all(each.match is Asking.YES for each in matches) or any(owner.wildcard for owner in owners):
         return False
     stem = symptom.path[:-1]
     is_block = isinstance(symptom.path[-1], int)
@@ -119,7 +138,8 @@ def _targets(instance: Instance) -> Iterator[object]:
     for name in instance.attribute_names():
         if name.endswith(("_id", "_name")) and name != "resource_group_name":
             value = instance[name]
-            for option in value.options():
+            # The id of a part of a resource is built on the resource's.
+            for option in value.parts() if name == "resource_id" else value.options():
                 yield from (step.instance for step in option.trail if step.instance and len(step.path) == 1)
             if value.string and name.endswith("_name"):
                 yield instance.scope.config, name.removesuffix("_name"), value.string
@@ -136,12 +156,16 @@ def _pointing(context: Context, parent: Instance) -> list[Instance]:
 
 def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
     if owner.type in _PATCHES:
-        return owner["resource_id"].target() is symptom.instance
+        # Its own resource, or a part of it such as `config/web`. Its body has to show the value.
+        return True
     names = [step for step in symptom.path if isinstance(step, str)]
-    if owner.type == symptom.type == "azapi_resource":
-        # A child, such as `virtualNetworks/subnets`, which Azure lists in its parent's body.
+    if owner.type == "azapi_resource":
+        # A child, such as `virtualNetworks/subnets`, which Azure lists in its parent.
         child = (owner["type"].string or "").partition("@")[0].rpartition("/")[2]
-        return owner["parent_id"].target() is symptom.instance and child.lower() == names[-1].lower()
+        return owner["parent_id"].target() is symptom.instance and _words(child) == _words(names[-1])
+    if symptom.type == "azapi_resource":
+        listed = _words(names[-1])
+        return bool(listed) and _words(owner.type)[-len(listed) :] == listed
     if owner.type in _OWNED:
         return not set(names).isdisjoint(_OWNED[owner.type])
     facts = (
@@ -166,6 +190,29 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
     # An argument inside a block that the parent declares is the parent's, as in a cluster's default pool.
     whole = [name for name in names[:-1] if not symptom.instance.has(name)] + names[-1:]
     return bool(own) and any(_words(name)[-len(own) :] == own for name in whole)
+
+
+def _gives_it(owner: Instance, symptom: Symptom) -> bool:
+    """Whatever its type, it has the very value that the parent leaves out, under a name like the parent's."""
+    change = symptom.change
+    if owner.type.startswith("azapi_") or change.planned or last_name(symptom.path) in _SHARED:
+        return False
+    # Among its own arguments, another kind of resource may name the same network or key by chance.
+    is_kin = bool(
+        (set(_words(owner.type)) - {"azurerm", "azuread"})
+        & {*_words(symptom.type), *_words(last_name(symptom.path))}
+    )
+    telling = [
+        (set(_words(last_name(path))), value)
+        for path, value in stock.settings(symptom.path, change.live)
+        if isinstance(value, str) and (ARM_ID.fullmatch(value) or GUID.fullmatch(value) or "://" in value)
+    ]
+    return is_kin and any(
+        words & set(_words(name)) and _gives(owner[name], value) is Asking.YES
+        for words, value in telling
+        for name in owner.attribute_names()
+        if name != "tenant_id" and owner[name].target() is not symptom.instance
+    )
 
 
 def _joins(owner: Instance, name: str) -> bool:
@@ -196,27 +243,27 @@ def _words(name: str) -> list[str]:
 
 
 def _best(owners: list[Instance], symptom: Symptom, live: PlanValue) -> Owner:
-    best = Owner(owners[0], Match.NO)
+    best = Owner(owners[0], Asking.NO)
     for owner in owners:
         match = _patches(owner, symptom, live) if owner.type in _PATCHES else _asks(owner, symptom, live)
-        if match is Match.YES:
+        if match is Asking.YES:
             return Owner(owner, match)
         best = max(best, Owner(owner, match), key=lambda each: each.match)
     return best
 
 
-def _asks(owner: ResolvedBlock, symptom: Symptom, live: PlanValue) -> Match:
+def _asks(owner: ResolvedBlock, symptom: Symptom, live: PlanValue) -> Asking:
     if not isinstance(live, dict):
         name = last_name(symptom.path)
         if owner.attribute(name):
             return _gives(owner[name], live)
         if isinstance(live, bool):
-            return Match.MAYBE
+            return Asking.MAYBE
         # The link to the parent is no value.
         values = [
             owner[each] for each in owner.attribute_names() if owner[each].target() is not symptom.instance
         ]
-        return max((_gives(value, live) for value in values), default=Match.MAYBE)
+        return max((_gives(value, live) for value in values), default=Asking.MAYBE)
     matches = []
     for name, item in live.items():
         if owner.attribute(name):
@@ -224,14 +271,14 @@ def _asks(owner: ResolvedBlock, symptom: Symptom, live: PlanValue) -> Match:
         elif owner.block_sites(name) and isinstance(item, list):
             blocks = owner.nested(name)
             matches += [
-                max((_asks(block, symptom, each) for block in blocks), default=Match.NO) for each in item
+                max((_asks(block, symptom, each) for block in blocks), default=Asking.NO) for each in item
             ]
         elif isinstance(item, list) and item and _takes(owner, name):
             # The owner could list them, and does not.
-            matches.append(Match.NO)
+            matches.append(Asking.NO)
         elif isinstance(item, str) and GUID.fullmatch(item):
-            matches += [Match.YES] * any(holds(owner[each], item) for each in owner.attribute_names())
-    return min(matches, default=Match.MAYBE)
+            matches += [Asking.YES] * any(holds(owner[each], item) for each in owner.attribute_names())
+    return min(matches, default=Asking.MAYBE)
 
 
 def _takes(owner: ResolvedBlock, name: str) -> bool:
@@ -239,28 +286,28 @@ def _takes(owner: ResolvedBlock, name: str) -> bool:
     return member is not None and not member.computed and name != "bypass"
 
 
-def _gives(value: Value, live: PlanValue) -> Match:
+def _gives(value: Value, live: PlanValue) -> Asking:
     """A list gives each of its items."""
     if not value.known or holds_hidden(live):
         # A reference to a resource gives an id with that one's name in it.
         target = value.target()
         name = target["name"].string if target and isinstance(live, str) and ARM_ID.fullmatch(live) else None
         return (
-            Match.MAYBE
+            Asking.MAYBE
             if name is None
-            else Match.YES
+            else Asking.YES
             if str(live).lower().endswith(f"/{name.lower()}")
-            else Match.NO
+            else Asking.NO
         )
     if isinstance(live, list):
-        return min((_gives(value, item) for item in live), default=Match.YES)
+        return min((_gives(value, item) for item in live), default=Asking.YES)
     if isinstance(value.data, list):
-        return max((_gives(item, live) for item in value.elements()), default=Match.NO)
+        return max((_gives(item, live) for item in value.elements()), default=Asking.NO)
     is_same = holds(value, live) or (isinstance(live, str) and live.lower() == (value.string or "").lower())
-    return Match.YES if is_same else Match.NO
+    return Asking.YES if is_same else Asking.NO
 
 
-def _patches(owner: Instance, symptom: Symptom, live: PlanValue) -> Match:
+def _patches(owner: Instance, symptom: Symptom, live: PlanValue) -> Asking:
     """azurerm names a property much as Azure does, so a property with the live value must share its words."""
     properties = list(_properties(owner["body"], ()))
     path, planned = symptom.path, symptom.change.planned
@@ -278,9 +325,9 @@ def _patches(owner: Instance, symptom: Symptom, live: PlanValue) -> Match:
         related = [value for names, value in properties if _is_related(words, names)]
         for leaf in leaves(item):
             found = [_gives(value, leaf) or _as_switch(value, leaf) for value in related]
-            matches.append(max(found) if found else Match.NO if grants_access(symptom) else None)
+            matches.append(max(found) if found else Asking.NO if grants_access(symptom) else None)
     told = [each for each in matches if each is not None]
-    return min(told, default=Match.NO)
+    return min(told, default=Asking.NO)
 
 
 def _is_related(words: set[str], names: tuple[str, ...]) -> bool:
@@ -289,9 +336,9 @@ def _is_related(words: set[str], names: tuple[str, ...]) -> bool:
     return bool(telling) and sum(word[:3] in theirs for word in telling) * 3 >= len(telling) * 2
 
 
-def _as_switch(value: Value, live: PlanValue) -> Match:
+def _as_switch(value: Value, live: PlanValue) -> Asking:
     is_same = isinstance(live, bool) and value.string == ("Enabled" if live else "Disabled")
-    return Match.YES if is_same else Match.NO
+    return Asking.YES if is_same else Asking.NO
 
 
 def _properties(value: Value, names: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Value]]:

@@ -1,39 +1,141 @@
-"""Tells by its look whether a live value is one that Azure would choose, where plan text has no record."""
+"""Tells whether a live value is one that Azure would choose, where plan text has no record."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from codemod import AttributePath, Context, PlanValue
+from codemod import AttributePath, Context, Key, PlanValue, Versions
 from codemod.rules import Symptom
-from transforms.causes.access import is_blank, snake
-from transforms.causes.meaning import differences, last_name
+from transforms.azure.habits import habits_of
+from transforms.causes.access import is_blank, is_empty_text, leaves, snake
+from transforms.causes.meaning import ARM_ID, differences, last_name
 from transforms.causes.memo import per_context
 
 _STOCK = re.compile(
     r"(\w*default\w*|none|off|disabled|auto|automatic|not_?(specified|configured|set)|un(specified|known)"
-    r"|(etc_)?utc|consumption|basic|free|pt?0[a-z]|_?1)"
+    r"|(etc_)?utc|consumption|basic|free|global|pt?0[a-z]|_?1)"
 )
 _STOCK_NAME = re.compile(r"default|^consumption$")
 _COSTS = re.compile(
     r"(^|_)(sku|tier|capacity|size|throughput|instance|replica|worker|node|shard|unit|v?core|cpu|memory|iops|"
     r"gb|mbps|quota|license|redundant|redundancy|replication|high_availability|bursting|reserved|reservation|"
-    r"dedicated|premium|retention)s?(_|$)"
+    r"dedicated|premium|retention|(storage|disk)(_account)?_type)s?(_|$)"
 )
 # How long or how often Azure does what it does anyway.
 _PACE = re.compile(r"(^|_)(eviction|drain|grace|cooldown|polling|probe|batch|surge|unhealthy)(_|$)")
+_AUDIT = re.compile(
+    r"(^|_)((created|updated|modified|changed|assigned)_(on|by|at|time|date)|last_modified|etag"
+    r"|provisioning_state)(_|$)"
+)
+_PROSE = re.compile(r"(^|_)(description|comment|notes?|summary|display_name|friendly_name)$")
+# Defender's scanner of a storage account, and the path that Cosmos DB keeps out of every index.
+_OWN_ITEM = re.compile(r'/providers/microsoft.security/datascanners/|/"_etag"/')
+# The keys that Azure's own services write into maps.
+_PLATFORM_KEY = re.compile(
+    r"hidden-|__|ms-resource-usage|aks-managed-|.*\.azure\.com/|APPINSIGHTS_|ApplicationInsightsAgent_|XDT_"
+    r"|DiagnosticServices_|InstrumentationEngine_|SnapshotDebugger_|WEBSITE_(CONTENT|ENABLE_SYNC|HEALTHCHECK)"
+)
+# App settings that the platform reads. It and its tools write them, but so do people.
+_PLATFORM_SETTING = re.compile(
+    r"(WEBSITES?|FUNCTIONS?|SCM|MACHINEKEY|APPLICATIONINSIGHTS|DIAGNOSTICS|MSDEPLOY|MICROSOFT|DOCKER)_"
+    r"|AzureWebJobs|AzureFunctions|ENABLE_ORYX"
+)
+# The resource groups that Azure's services make for themselves.
+_MANAGED_GROUP = re.compile(r"(?i)/resourcegroups/(m[ce]_|defaultresourcegroup-|[^/]*_managed[_/])")
+
+
+def is_azures_own(symptom: Symptom) -> bool:
+    """What no person sets, and no edit takes away."""
+    last, live = symptom.path[-1], symptom.change.live
+    if isinstance(last, Key) and symptom.path[0] != "body":
+        return last.startswith(("hidden-", "__", "aks-managed-"))
+    return is_audit(symptom.path) or bool(_OWN_ITEM.search(str(live).lower())) or says_nothing(symptom)
+
+
+def says_nothing(symptom: Symptom) -> bool:
+    """Blank text, a list of that, an empty document, or an object of nulls."""
+    live, items = symptom.change.live, symptom.change.removed_items
+    is_hollow = isinstance(live, dict) and all(leaf is None for leaf in leaves(live))
+    return (
+        is_hollow
+        or is_empty_text(live)
+        or live in ("{}", "[]")
+        or (bool(items) and all(map(is_empty_text, items)))
+    )
+
+
+def is_audit(path: AttributePath) -> bool:
+    return bool(_AUDIT.search(last_name(path)))
+
+
+def is_prose(path: AttributePath) -> bool:
+    return bool(_PROSE.search(last_name(path)))
+
+
+def is_platform_key(step: object) -> bool:
+    return isinstance(step, Key) and bool(_PLATFORM_KEY.match(step))
+
+
+def is_platform_setting(step: object) -> bool:
+    return is_platform_key(step) or (isinstance(step, Key) and bool(_PLATFORM_SETTING.match(step)))
+
+
+def is_managed_id(value: PlanValue) -> bool:
+    return isinstance(value, str) and bool(ARM_ID.fullmatch(value) and _MANAGED_GROUP.search(value))
 
 
 def looks_stock(symptom: Symptom) -> bool:
-    return all(_is_stock(path, value) for path, value in _settings(symptom.path, symptom.change.live))
+    """Each of its settings has a stock word, or the default that the provider's docs give."""
+    return all(_is_stock(symptom, *each) for each in settings(symptom.path, symptom.change.live))
+
+
+def is_known_to_be_filled(symptom: Symptom) -> bool:
+    """The provider's history, docs or tests show that Azure sets this argument."""
+    own = habits_of(symptom.type, symptom.path)
+    return (
+        own.is_advised or own.is_ignored or ((own.is_filled or own.is_unimported) and not may_cost(symptom))
+    )
+
+
+def is_new_to_provider(symptom: Symptom) -> bool:
+    """The release in use has only just got the argument, so Azure had its value before Terraform saw it."""
+    scope = symptom.instance.scope
+    schema = scope.workspace.knowledge.schema_of(symptom.type)
+    major, minor, _ = scope.provider_versions("azurerm").newest
+    # The schema is known for every fifth minor release.
+    release = f"{major}.{(minor - 1) // 5 * 5}.0"
+    if schema is None or release not in schema.releases or not symptom.member:
+        return False
+    earlier = Versions.parse(release)
+    return bool(schema.blocks(symptom.type, earlier)) and not schema.member(
+        symptom.type, symptom.path, earlier
+    )
+
+
+def is_documented_default(symptom: Symptom) -> bool:
+    """In any release."""
+    return str(symptom.change.live).lower() in habits_of(symptom.type, symptom.path).defaults
 
 
 def may_cost(symptom: Symptom) -> bool:
     """Whether it sets a size, a tier or a number of instances, and not the least."""
     return any(
-        _COSTS.search(last_name(path)) and not _is_stock(path, value) and value != "Standard"
-        for path, value in _settings(symptom.path, symptom.change.live)
+        _COSTS.search(last_name(path)) and not _is_stock(symptom, path, value) and value != "Standard"
+        for path, value in settings(symptom.path, symptom.change.live)
     )
+
+
+def names_a_size(path: AttributePath) -> bool:
+    return any(isinstance(step, str) and _COSTS.search(snake(step)) for step in path[-3:])
+
+
+def is_tier(path: AttributePath) -> bool:
+    return any(isinstance(step, str) and re.search("(^|_)(sku|tier)(_|$)", snake(step)) for step in path)
+
+
+def names_microsoft(value: PlanValue) -> bool:
+    """As do the extensions, tags and items that its own services add."""
+    return any(re.match(r"(?i)microsoft[./]|windowsazure|azure[A-Z]", str(leaf)) for leaf in leaves(value))
 
 
 def looks_bought(symptom: Symptom) -> bool:
@@ -62,17 +164,19 @@ def _counts(context: Context) -> Counter[object]:
     )
 
 
-def _settings(path: AttributePath, value: PlanValue) -> Iterator[tuple[AttributePath, PlanValue]]:
+def settings(path: AttributePath, value: PlanValue) -> Iterator[tuple[AttributePath, PlanValue]]:
+    """The plain values within that are set or switched on."""
     if isinstance(value, dict):
         for each in differences(path, value, {}):
-            yield from _settings(each.path, each.live)
+            yield from settings(each.path, each.live)
     elif isinstance(value, list):
         for item in value:
-            yield from _settings(path, item)
+            yield from settings(path, item)
     elif not is_blank(value):
         yield path, value
 
 
-def _is_stock(path: AttributePath, value: PlanValue) -> bool:
+def _is_stock(symptom: Symptom, path: AttributePath, value: PlanValue) -> bool:
     is_pace = bool(_PACE.search(last_name(path))) and not isinstance(value, bool)
-    return is_pace or bool(_STOCK.fullmatch(snake(str(value))))
+    is_default = str(value).lower() in habits_of(symptom.type, path).defaults
+    return is_pace or is_default or bool(_STOCK.fullmatch(snake(str(value))))

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from codemod.engine.plans.echoes import Echoes
 from codemod.engine.plans.origins import origin, origin_of_whole, origin_out_of_sight
+from codemod.engine.plans.unexplained import of_whole, without_cause
 from codemod.engine.results import PlannedChange
 from codemod.plan import Action, AttributeChange, Hidden, Plan, ResourceChange, holds_hidden
 from codemod.rules.applied.history import AppliedHistory
@@ -24,7 +25,7 @@ from codemod.rules.finding import Refusal
 from codemod.rules.plain_data import holds
 from codemod.rules.swaps import item_order, swaps_of
 from codemod.syntax import AttributePath, Key
-from codemod.terraform import Instance, Knowledge, Scope, Workspace
+from codemod.terraform import Instance, Knowledge, Scope, Versions, Workspace
 
 _WHOLE_REASONS = {
     "replace_because_tainted": "it is tainted",
@@ -66,10 +67,11 @@ def _of_resource(
     changes = real_changes(resource, fixed.knowledge, next(iter(instances), None))
     replaces = resource.action is Action.REPLACE
     if not changes or (replaces and not any(change.forces_replacement for change in changes)):
+        who = origin_of_whole(history, scopes, resource)
+        note = _WHOLE_REASONS.get(resource.reason or "", "")
+        why, advice = ("", "") if note else of_whole(history, who, resource.action)
         yield whole._replace(
-            forces_replacement=replaces,
-            note=_WHOLE_REASONS.get(resource.reason or "", ""),
-            origin=origin_of_whole(history, scopes, resource),
+            forces_replacement=replaces, note=note, origin=who, explanation=why, advice=advice
         )
     holders = instances or [call for scope in scopes if (call := call_out_of_sight(scope, resource))]
     for change in changes:
@@ -80,20 +82,29 @@ def _of_resource(
         stems = (change.path[:end] for end in range(len(change.path) + 1))
         is_expected = any((instance, stem) in expected for stem in stems for instance in instances)
         is_expected = is_expected or bool(case and case.diagnosis.expected)
+        who = (
+            origin(history, instances, resource, change, expected=is_expected)
+            if instances
+            else origin_out_of_sight(history, scopes, resource, change, expected=is_expected)
+        )
+        causes = echoes.causes(resource, change)
+        why, advice = (
+            (case.diagnosis.why, f"{case.diagnosis.advice}.")
+            if case
+            else without_cause(history, who, change, is_echo=bool(causes), in_sight=bool(instances))
+        )
         yield whole._replace(
             cause=case.cause if case else None,
-            explanation=case.diagnosis.why if case else "",
-            advice=f"{case.diagnosis.advice}." if case else "",
-            origin=origin(history, instances, resource, change, expected=is_expected)
-            if instances
-            else origin_out_of_sight(history, scopes, resource, change, expected=is_expected),
+            explanation=why,
+            advice=advice,
+            origin=who,
             path=change.path,
             forces_replacement=change.forces_replacement,
             confirmed=change.confirmed_drift,
             asked=(bool(asking) or not instances) and not (case and case.diagnosis.cured),
             settled=bool(twins) and all(_is_settled(twin, resource, change) for twin in twins),
             incidental=bool(instances) and is_incidental(instances[0], resource, change),
-            causes=echoes.causes(resource, change),
+            causes=causes,
         )
 
 
@@ -102,12 +113,13 @@ def real_changes(
 ) -> list[AttributeChange]:
     """Without what a replacement only recomputes, and without noise unless there is nothing else."""
 
+    versions = instance.provider if instance else Versions()
     has_known = any(change.planned is not Hidden.UNKNOWN for change in resource.changes)
 
     def is_effect(change: AttributeChange) -> bool:
         if change.forces_replacement:
             return False
-        member = knowledge.member(resource.address.type, change.path)
+        member = knowledge.member(resource.address.type, change.path, versions)
         hidden = resource.action is Action.REPLACE and holds_hidden(change.planned)
         # As azapi's `output`, which any update makes unknown.
         hidden = hidden or (change.planned is Hidden.UNKNOWN and len(change.path) == 1 and has_known)

@@ -49,13 +49,18 @@ def changes_at(
     evidence: Evidence, instance: Instance, paths: Iterable[AttributePath]
 ) -> list[AttributeChange]:
     """The planned changes at or under these paths, with a map that is removed whole taken key by key."""
-    return [
-        part
-        for path in paths
-        for change in evidence.drifts(instance, path[:1])
-        for part in _by_key(change)
-        if part.path[: len(path)] == path and not part.is_noise and not instance.ignores(part.path)
-    ]
+    found = []
+    for path in paths:
+        parts = [part for change in evidence.drifts(instance, path[:1]) for part in _by_key(change)]
+        # A key that comes back in another letter case is not removed.
+        added = {(str(each.path).lower(), repr(each.planned)) for each in parts if each.live is None}
+        found += [
+            part
+            for part in parts
+            if part.path[: len(path)] == path and not part.is_noise and not instance.ignores(part.path)
+            if part.planned is not None or (str(part.path).lower(), repr(part.live)) not in added
+        ]
+    return found
 
 
 def _by_key(change: AttributeChange) -> Iterator[AttributeChange]:

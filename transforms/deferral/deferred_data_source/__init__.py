@@ -20,7 +20,7 @@ from transforms.deferral.deferred_data_source.direct_references import refer_dir
 from transforms.deferral.deferred_data_source.exposure import Exposure, awaited, exposures, waiting_instances
 from transforms.kubernetes.aks_module_location import is_covered
 
-Cure = tuple[list[Edit], Safety, str]
+Bypassing = tuple[list[Edit], Safety, str]
 
 
 class DeferredDataSource(Transform):
@@ -36,7 +36,7 @@ class DeferredDataSource(Transform):
             "Where the module has an input that takes the place of the lookup, passes it the value of the "
             "managed resource: safe with a plan that shows the replacement, and otherwise a precaution "
             "(unsafe). Where a data source looks up a resource of its own module, refers to that resource "
-            "instead (unsafe). `depends_on` is never removed, as a first apply may need it. The location "
+            "instead (unsafe). It never removes `depends_on`, as a first apply may need it. The location "
             "of Azure/aks is left to `aks-module-location`. The rule looks at up to six root "
             "configurations of a root module, but checks a fix against all."
         ),
@@ -68,7 +68,7 @@ def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> 
         key = (attribute_read(found.consumer, found.data), found.data.declaration, call and call.block)
         lookups.setdefault(key, []).append(found)
     cured: list[Exposure] = []
-    cures: list[Cure] = []
+    cures: list[Bypassing] = []
     held: dict[str, list[Exposure]] = {}
     for group in lookups.values():
         try:
@@ -88,11 +88,14 @@ def _findings(context: Context, block: Declaration, exposed: list[Exposure]) -> 
         )
         yield _finding(block, cured, fix)
     if held:
-        advice = (
-            " Pass the value in, or replace depends_on with direct references. There is no fix, because "
-            f"{next(iter(held))}."
+        rest = [found for group in held.values() for found in group]
+        is_shown = any(context.evidence.drift(each.consumer.instance, each.consumer.path) for each in rest)
+        advice = " Pass the value in, or replace depends_on with direct references. " + (
+            "The plan shows it, so deferred-lookup may have a fix."
+            if is_shown
+            else f"There is no fix, because {next(iter(held))}."
         )
-        yield _finding(block, [found for group in held.values() for found in group], None, advice)
+        yield _finding(block, rest, None, advice)
 
 
 def _inside(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
@@ -106,7 +109,7 @@ def _inside(block: Declaration, exposed: list[Exposure]) -> Iterator[Finding]:
         yield replace(_finding(block, group, None, advice), block=call, subject=waiting)
 
 
-def _cure(context: Context, group: list[Exposure]) -> Cure:
+def _cure(context: Context, group: list[Exposure]) -> Bypassing:
     exposure = group[0]
     data = exposure.data
     attribute = attribute_read(exposure.consumer, data)

@@ -1,0 +1,4 @@
+resource "azurerm_automation_job_schedule" "main" {
+  name = "shop"
+  parameters = { stage = "test" }
+}

@@ -1,0 +1,4 @@
+resource "azurerm_eventhub_namespace" "main" {
+  name = "shop"
+  sku = "Basic"
+}

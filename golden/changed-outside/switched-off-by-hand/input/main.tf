@@ -1,0 +1,4 @@
+resource "azurerm_monitor_metric_alert" "main" {
+  name = "shop"
+  scopes = []
+}

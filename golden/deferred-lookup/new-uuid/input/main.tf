@@ -1,0 +1,4 @@
+resource "azurerm_role_assignment" "main" {
+  name = uuid()
+  scope = "a"
+}

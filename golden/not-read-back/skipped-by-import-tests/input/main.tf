@@ -1,0 +1,5 @@
+resource "azuread_application_certificate" "main" {
+  name = "shop"
+  value = "abc"
+  encoding = "pem"
+}

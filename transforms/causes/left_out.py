@@ -1,0 +1,249 @@
+"""Azure fills in what the code leaves out."""
+
+import re
+from functools import partial
+
+from codemod import AttributePath, Context, Fix, Key, PlanValue, Refusal
+from codemod.rules import Diagnosis, Symptom, Validator, blocks_at, unsafe
+from transforms.azure.habits import habits_of
+from transforms.causes import azapi, calls, neighbours, stock
+from transforms.causes.access import bears_on_access, closes_access, grants_access, is_blank, leaves
+from transforms.causes.cures import Cure, first_of, ignoring, stating
+from transforms.causes.meaning import ARM_ID, GUID, INSTANT, is_for_creation, is_free_map, last_name
+
+_MOVING = re.compile(
+    r"(^|_)(version|revision|date|time|timestamp|expiry|expiration|thumbprint|state|status)$"
+)
+_NO_VALUE = re.compile(r"(?i)un(specified|known|defined|set)|not_?(specified|configured|set|applicable)")
+_REASON = "Azure sets it."
+_NO_RECORD = "plan text cannot tell Azure's default from a setting that someone changed; a JSON plan can"
+
+
+def fits(symptom: Symptom) -> bool:
+    return _is_left_out(symptom) and (symptom.change.forces_replacement or _may_be_default(symptom))
+
+
+def diagnose(context: Context, symptom: Symptom) -> Diagnosis:
+    why = "The code leaves it out, and Azure " + (
+        "has filled it in." if _is_certain(symptom) and symptom.is_drift else "may have filled it in."
+    )
+    is_cured = azapi.has_switch(symptom, azapi.IGNORE_NULL) and symptom.change.planned is None
+    advice = "Put the live value in the code, or ignore it"
+    if not symptom.in_sight or not symptom.instance.editable:
+        advice = f"Pass the live value to the module's input for {symptom.name}"
+    cure = None if _is_grant(symptom) and not symptom.change.forces_replacement else partial(_cure, symptom)
+    return Diagnosis(why, cure, advice, expected=stock.is_azures_own(symptom), cured=is_cured)
+
+
+def _is_left_out(symptom: Symptom) -> bool:
+    change = symptom.change
+    if change.live is None or (change.live == [] and change.planned):
+        return False
+    if isinstance(symptom.path[-1], int):
+        return change.planned is None
+    if _adds_items(symptom):
+        return True
+    if not symptom.in_sight or (symptom.instance.partial and not symptom.configured.known):
+        return not change.planned
+    # A null that rests on a variable is still null if the plan says so.
+    return symptom.configured.is_null or change.planned is None
+
+
+def _adds_items(symptom: Symptom) -> bool:
+    """The live list has all of the code's items, and more."""
+    change = symptom.change
+    is_proxy = last_name(symptom.path) == "no_proxy"
+    return bool(change.removed_items) and not change.added_items and symptom.is_drift and not is_proxy
+
+
+def _is_grant(symptom: Symptom) -> bool:
+    """Not what one of Azure's own services has attached, or what it works out from another argument."""
+    return (
+        grants_access(symptom)
+        and not stock.is_managed_id(symptom.change.live)
+        and not neighbours.is_derived(symptom)
+    )
+
+
+def _may_be_default(symptom: Symptom) -> bool:
+    """Grants, prose, tags, app settings and further named blocks are what people add."""
+    path, live = symptom.path, symptom.change.live
+    if stock.is_azures_own(symptom):
+        return True
+    is_known = stock.is_known_to_be_filled(symptom)
+    if (
+        _is_grant(symptom)
+        or (stock.is_prose(path) and not is_known)
+        or (stock.looks_bought(symptom) and not _is_certain(symptom))
+        or (symptom.change.is_noise and not _is_nulled(symptom))
+    ):
+        return False
+    if _is_turned_against_default(symptom):
+        return False
+    if isinstance(path[-1], Key) and (is_free_map(path) or path[0] != "body"):
+        return stock.is_platform_setting(path[-1]) or (is_known and not is_free_map(path))
+    if isinstance(path[-1], int) and isinstance(live, dict):
+        is_alone = sum(each.path[:-1] == path[:-1] for each in symptom.resource.changes) == 1
+        if is_blank(live) or stock.has_stock_name(live) or stock.names_microsoft(live):
+            return True
+        is_ignored = habits_of(symptom.type, path).is_ignored and symptom.is_drift
+        return is_ignored or (is_alone and "name" not in live and not _has_own(symptom))
+    if _has_own(symptom):
+        return is_known or all(map(stock.names_microsoft, symptom.change.removed_items))
+    return not isinstance(path[-1], int)
+
+
+def _is_turned_against_default(symptom: Symptom) -> bool:
+    """The provider has asked for its default, and since then the resource was stopped or opened."""
+    change = symptom.change
+    if change.planned in (None, [], {}) or closes_access(symptom) or stock.is_new_to_provider(symptom):
+        return False
+    if re.fullmatch(r"(account_)?enabled|status|state", last_name(symptom.path)):
+        return str(change.live).lower() in ("false", "disabled", "stopped")
+    is_told = stock.is_documented_default(symptom) or stock.is_known_to_be_filled(symptom)
+    return bears_on_access(symptom) and (
+        not is_told or change.live is True or "allow" in str(change.live).lower()
+    )
+
+
+def _has_own(symptom: Symptom) -> bool:
+    """Whether the code has other items or blocks there."""
+    if isinstance(symptom.path[-1], int):
+        return bool(symptom.code_path and blocks_at(symptom.instance, symptom.code_path[:-1]))
+    return _adds_items(symptom) and not symptom.configured.is_empty
+
+
+def _cure(symptom: Symptom, context: Context) -> Fix:
+    if not symptom.in_sight:
+        return calls.passing(symptom)
+    cures: list[Cure] = [partial(_ignoring, symptom)]
+    if azapi.is_in_body(symptom) and _is_written_as_null(symptom):
+        cures.insert(0, lambda _: azapi.switching(context, symptom, azapi.IGNORE_NULL, _is_nulled))
+    if _is_stable(symptom):
+        cures.insert(0, partial(_stating, symptom))
+    return unsafe(first_of(context, *cures), _doubt(context, symptom))
+
+
+def _ignoring(symptom: Symptom, context: Context) -> Fix:
+    fix, path = ignoring(context, symptom, _REASON), symptom.code_path or symptom.path
+    others = (each for each in context.workspace.siblings(symptom.instance) if each is not symptom.instance)
+    is_shared = not isinstance(path[-1], int) and any(not each.at(path).is_null for each in others)
+    is_managed = _has_own(symptom) or (is_shared and not symptom.change.forces_replacement)
+    return unsafe(fix, "no edit of what the code sets there would be applied" if is_managed else None)
+
+
+def _is_written_as_null(symptom: Symptom) -> bool:
+    """azapi's switch does nothing for a property that the code does not name."""
+    path = symptom.code_path or symptom.path
+    holder = symptom.instance.at(path[:-1])
+    return _is_nulled(symptom) and (not holder.known or path[-1] in holder.entries)
+
+
+def _is_nulled(symptom: Symptom) -> bool:
+    return symptom.change.planned is None
+
+
+def _doubt(context: Context, symptom: Symptom) -> str | None:
+    if neighbours.is_derived(symptom):
+        return None
+    is_harmless = stock.says_nothing(symptom) or closes_access(symptom)
+    if bears_on_access(symptom) and not is_harmless:
+        return "it affects who has access, so someone should see that the live value is wanted"
+    if not _is_certain(symptom) and not _is_likely(context, symptom):
+        return _NO_RECORD
+    is_explained = is_harmless or stock.is_azures_own(symptom) or _is_documented(symptom)
+    if _keeps_switch(symptom) and not is_explained:
+        return "it keeps a switch that the plan would flip, and someone may have set it before an import"
+    return None
+
+
+def _is_documented(symptom: Symptom) -> bool:
+    """The provider takes the live value for a default, advises to ignore it, or never managed it."""
+    is_default = bool(list(stock.settings(symptom.path, symptom.change.live))) and stock.looks_stock(symptom)
+    habits = habits_of(symptom.type, symptom.path)
+    return is_default or habits.is_advised or stock.is_new_to_provider(symptom)
+
+
+def _keeps_switch(symptom: Symptom) -> bool:
+    """No list of names knows every switch that opens something."""
+    change = symptom.change
+    is_off = change.live is False or str(change.live).lower() in ("off", "disabled", "none", "allow")
+    is_on = any(leaf is True for leaf in leaves(change.live))
+    return not change.forces_replacement and (is_on or (is_off and bool(change.planned)))
+
+
+def _is_likely(context: Context, symptom: Symptom) -> bool:
+    """What speaks for a default in plan text."""
+    change, path = symptom.change, symptom.path
+    if isinstance(path[-1], Key) and path[0] != "body":
+        return stock.is_platform_key(path[-1])
+    if stock.is_managed_id(change.live) or stock.is_new_to_provider(symptom):
+        return True
+    if _has_own(symptom):
+        return stock.has_stock_name(change.live) and stock.looks_stock(symptom)
+    # Against the provider's own default, a word alone does not.
+    if change.planned not in (None, [], {}):
+        is_known = stock.is_known_to_be_filled(symptom) or stock.is_documented_default(symptom)
+        return is_known and not stock.may_cost(symptom)
+    # azapi reads back only the properties that the code names, so nobody has added this one since.
+    is_unnamed = azapi.is_in_body(symptom) and not _is_written_as_null(symptom)
+    if is_unnamed and not any(isinstance(step, int) for step in path) and not stock.may_cost(symptom):
+        return True
+    is_common = stock.is_common(context, symptom) and change.live is not True
+    # People link one resource to another, whatever Azure would have chosen.
+    is_known = stock.is_known_to_be_filled(symptom) and not ARM_ID.fullmatch(str(change.live))
+    return stock.looks_stock(symptom) or is_known or is_common
+
+
+def _is_certain(symptom: Symptom) -> bool:
+    """A JSON plan with no record of the change shows that the apply itself left the value."""
+    return symptom.change.forces_replacement or symptom.plan.records_drift or stock.is_azures_own(symptom)
+
+
+def _is_stable(symptom: Symptom) -> bool:
+    """Whether the live value is fit to stand in the code, for this resource and for one that is made anew."""
+    change, path = symptom.change, symptom.path
+    if isinstance(path[-1], Key) and not change.forces_replacement:
+        return False
+    # A block with nothing switched on is Azure's way to say "none", which providers often refuse.
+    if is_blank(change.live) and symptom.instance.editable and not change.planned:
+        return False
+    if (
+        stock.is_audit(path)
+        or is_for_creation(path)
+        or (_adds_items(symptom) and stock.says_nothing(symptom))
+    ):
+        return False
+    # A module call takes no ignore.
+    if not symptom.instance.editable:
+        return True
+    habits = habits_of(symptom.type, path)
+    if habits.is_nonzero and change.live == 0:
+        return False
+    if habits.is_advised or (habits.is_tied and not change.forces_replacement):
+        return _has_own(symptom)
+    return all(_is_lasting(symptom, *each) for each in stock.settings(path, change.live))
+
+
+def _is_lasting(symptom: Symptom, path: AttributePath, value: PlanValue) -> bool:
+    """Not a value that moves, an id of one environment, or a word that the provider may refuse."""
+    text, name = str(value), last_name(path)
+    offered = habits_of(symptom.type, path).values
+    is_id = ARM_ID.fullmatch(text) or (GUID.search(text) and name not in ("principal_id", "tenant_id"))
+    is_refused = text.lower() not in offered and (bool(offered) or bool(_NO_VALUE.fullmatch(text)))
+    return not (_MOVING.search(name) or INSTANT.match(text) or is_id or is_refused)
+
+
+def _stating(symptom: Symptom, context: Context) -> Fix:
+    """Refuses what a constraint of the provider forbids, so that it is ignored instead."""
+    fix, instance, knowledge = stating(context, symptom), symptom.instance, context.workspace.knowledge
+    facts = (
+        fact for table in knowledge.constraints for fact in table.facts(instance.type, instance.provider)
+    )
+    name = last_name(symptom.path)
+    if any(name in text for fact in facts for text in (fact.heading, *fact.words)):
+        twin = context.definitions.tried(fix.edits).counterpart(instance)
+        validator = Validator(knowledge, instance.type, instance.provider)
+        if twin and (flaws := set(validator.flaws(twin)) - set(validator.flaws(instance))):
+            raise Refusal(min(flaw.text for flaw in flaws))
+    return fix

@@ -1,0 +1,86 @@
+"""The managed resource that has what a data source looks up, and the places that read the result."""
+
+from codemod import Instance, Refusal, Site, syntax
+from codemod.rules import constant_step
+
+# The attribute with the name of a group, and the one with its id.
+_MADE_GROUPS = {
+    "node_resource_group": "node_resource_group_id",
+    "managed_resource_group_name": "managed_resource_group_id",
+}
+
+
+def uses(data: Instance, attribute: str) -> list[Site[syntax.Expression]]:
+    """Each reference to the attribute in its module. Raises Refusal."""
+    sites = [
+        reference.site.at(reference.parent.node)
+        for references in data.scope.module.references(".".join(data.declaration.labels)).values()
+        for reference in references
+        if reference.prefix == "data"
+        and reference.parent
+        and isinstance(reference.parent.node, syntax.Expression)
+        if constant_step(reference.parent.node) == attribute
+    ]
+    if not sites:
+        raise Refusal("the data source is passed on as a whole")
+    return sites
+
+
+def source(data: Instance, attribute: str) -> tuple[Instance, str]:
+    """The managed resource that has the looked-up value, and its name there. Raises Refusal."""
+    if attribute == "id" and (maker := _maker(data)):
+        return maker
+    twin = _twin(data)
+    return twin, exported(data, twin, attribute)
+
+
+def exported(data: Instance, twin: Instance, attribute: str) -> str:
+    """Raises Refusal unless the resource's attribute is sure to be what the lookup gives."""
+    knowledge = data.scope.workspace.knowledge
+    ours, theirs = (knowledge.member(each.schema_type, (attribute,)) for each in (data, twin))
+    if attribute != "id" and not (ours and theirs and ours.type and ours.type == theirs.type):
+        raise Refusal(f"{twin.local_address} may have no {attribute} of the same type")
+    is_own = theirs is None or theirs.computed or theirs.required
+    if not is_own or (twin.has(attribute) and twin.ignores((attribute,))):
+        raise Refusal(f"its {attribute} may differ from the resource's")
+    return attribute
+
+
+def _maker(data: Instance) -> tuple[Instance, str] | None:
+    """The resource for which Azure makes this resource group, if it exports the group's id."""
+    for name, output in _MADE_GROUPS.items() if data.type == "azurerm_resource_group" else ():
+        maker = data["name"].target(attribute=name)
+        if maker and maker.scope is data.scope and not maker.is_data and _provider(maker) == _provider(data):
+            schema = data.scope.workspace.knowledge.schema_of(maker.type)
+            if schema and schema.member(maker.type, (output,), maker.provider):
+                return maker, output
+    return None
+
+
+def _twin(data: Instance) -> Instance:
+    """The resource of its module that has every argument of the lookup."""
+    scope = data.scope
+    arguments = [name for name in data.attribute_names() if name not in ("depends_on", "provider")]
+    found = [
+        each
+        for block in scope.module.of_type("resource", data.type)
+        for each in scope.instances(block)
+        if arguments and _provider(each) == _provider(data) and all(_agree(data, each, n) for n in arguments)
+    ]
+    if len(found) != 1:
+        raise Refusal(f"no {data.type} of its module is known to be the one that it looks up")
+    return found[0]
+
+
+def _provider(instance: Instance) -> str | None:
+    site = instance.expression("provider")
+    return site.text if site else None
+
+
+def _agree(data: Instance, managed: Instance, name: str) -> bool:
+    ours, theirs = data.expression(name), managed.expression(name)
+    if data[name].target(attribute=name) is managed:
+        return True
+    if data[name].string is not None and not data[name].is_open and not managed[name].is_open:
+        return data[name].string == managed[name].string
+    return bool(ours and theirs and ours.text == theirs.text and not managed.declaration.repetition)

@@ -1,0 +1,66 @@
+"""What the other arguments of a resource tell of one change."""
+
+from collections.abc import Iterator
+
+from codemod import AttributeChange
+from codemod.rules import Symptom, dotted, holds_hidden, is_set
+from transforms.causes import stock
+from transforms.causes.access import snake
+from transforms.causes.meaning import last_name, likeness
+
+_FILLER = frozenset({"enabled", "id", "ids", "in", "mode", "name", "of", "per", "type", "version"})
+
+
+def follows_another(symptom: Symptom) -> bool:
+    """It comes or goes as a tier or a related setting takes another value, so that one is its cause."""
+    own = _words(last_name(symptom.path))
+    return any(
+        (stock.is_tier(each.path) and stock.names_a_size(symptom.path))
+        or own & (_words(last_name(each.path)) | _words(str(each.live)))
+        for each in _beside(symptom)
+        if (each.live or each.live is False) and each.planned is not None and not each.is_noise
+        if not holds_hidden([each.live, each.planned]) and not likeness(each.path, each.live, each.planned)
+        if is_set(symptom.instance, each.path)
+    )
+
+
+def gives_way(symptom: Symptom) -> bool:
+    """An argument that goes as its neighbour comes looks like an edit."""
+    return any(each.live is None and each.planned for each in _beside(symptom))
+
+
+def is_derived(symptom: Symptom) -> bool:
+    """The provider does not take it beside an argument that the code sets, and that Azure has too."""
+    instance, own = symptom.instance, dotted(symptom.path)
+    if not symptom.code_path or instance.partial or gives_way(symptom):
+        return False
+    tables = instance.scope.workspace.knowledge.constraints
+    rivals: set[str] = set()
+    for fact in (fact for table in tables for fact in table.facts(symptom.type, instance.provider)):
+        if fact.heading == f"ConflictsWith {own}":
+            rivals.update(fact.words)
+        elif fact.heading.startswith("ExactlyOneOf"):
+            rivals.update(path for word in fact.words if own in word.split(",") for path in word.split(","))
+    changed = {dotted(each.path) for each in symptom.resource.changes}
+    block = own.rpartition(".")[0]
+    path = symptom.code_path[: -2 if isinstance(symptom.code_path[-1], int) else -1]
+    return any(
+        is_set(instance, (*path, name)) and not instance.ignores((*path, name))
+        for rival in rivals
+        if not any(f"{each}.".startswith(f"{rival}.") for each in changed)
+        for outer, _, name in [rival.rpartition(".")]
+        if outer == block
+    )
+
+
+def _beside(symptom: Symptom) -> Iterator[AttributeChange]:
+    """The changes of the same block."""
+    stem = symptom.path[: -2 if isinstance(symptom.path[-1], int) else -1]
+    for each in symptom.resource.changes:
+        is_near = each.path[:-1] == stem or (each.path[:-2] == stem and isinstance(each.path[-1], int))
+        if (is_near or each.path[0] == "sku") and each.path != symptom.path and not each.recomputed:
+            yield each
+
+
+def _words(text: str) -> set[str]:
+    return set(snake(text).split("_")) - _FILLER - {"", "true", "false"}

@@ -1,0 +1,97 @@
+"""Cures for a lookup that waits for a `depends_on`. Each raises Refusal."""
+
+from codemod import Context, Edit, Fix, Instance, Refusal, Remove, Replace, Safety, SetAttribute, quote
+from codemod.rules import depends_on, is_library, managed_twin, new_block, unsafe
+from codemod.rules.ids import Lost, add_block
+from transforms.causes.lookups import exported, uses
+
+
+def from_the_caller(context: Context, data: Instance, attribute: str) -> Fix:
+    """Makes the value an input of the module, whose `depends_on` stays."""
+    workspace, module = context.workspace, data.scope.module
+    siblings = workspace.siblings(data)
+    calls = [each.scope.call for each in siblings if each.scope.call]
+    if not calls or not calls[0].has("depends_on") or data.has("depends_on") or data.declaration.repetition:
+        raise Refusal("it does not wait for the depends_on of its module's call alone")
+    call, name = calls[0], f"{data.type.partition('_')[2]}_{attribute}"
+    is_alone = len(calls) == len(siblings) and all(each.declaration is call.declaration for each in calls)
+    if not is_alone or not data.editable or is_library(workspace, module):
+        raise Refusal("its module has other callers, or cannot be edited")
+    if module.declaration("variable", name) or len(module.of_type("data", data.type)) > 1:
+        name = f"{data.declaration.name}_{name}"
+    if module.declaration("variable", name):
+        raise Refusal(f"the variable name {name} is taken")
+    sources = {_in_caller(each, attribute) for each in siblings}
+    if len(sources) > 1:
+        raise Refusal("each instance of its module looks up another resource")
+    [source] = sources
+    description = quote(f"The {attribute} that {data.declaration.address} gives, but known in every plan.")
+    try:
+        variable = new_block(f'variable "{name}"', {"description": description})
+        declarations = [add_block(workspace, module, "variable", variable)]
+        if source == data.declaration.address and not _twin_lookup(data, call):
+            code = f'data "{data.type}" "{data.declaration.name}" {{}}'
+            declarations.append(add_block(workspace, call.scope.module, "data", code))
+    except Lost:
+        raise Refusal("no file can take the new variable") from None
+    edits: list[Edit] = [Replace(site, f"var.{name}") for site in uses(data, attribute)]
+    edits.append(SetAttribute(call.site, name, f"{source}.{attribute}"))
+    effect = f"The fix passes the value into the module as {name}, so it stays known. The depends_on stays."
+    fix = Fix((*edits, *declarations), Safety.SAFE, effect, groundwork=tuple(declarations))
+    is_private = module.folder.is_relative_to(call.scope.module.folder)
+    return unsafe(fix, None if is_private else "a caller in another repository would have to pass it too")
+
+
+def _in_caller(data: Instance, attribute: str) -> str:
+    """The address under which the calling module has what is looked up."""
+    call = data.scope.call
+    assert call
+    if not data.attribute_names() and not data.block_types():
+        outer = call.scope.outer_calls()
+        if call.has("providers") or any(each.has("depends_on") for each in outer):
+            raise Refusal("the same lookup in the caller would use another provider, or wait too")
+        taken = call.scope.module.declaration("data", *data.declaration.labels)
+        if taken and not _twin_lookup(data, call):
+            raise Refusal(f"the caller has another {data.declaration.address}")
+        return data.declaration.address
+    twin = managed_twin(data, call.scope)
+    # The call then comes after the resource already, so no cycle can arise.
+    if twin.scope is not call.scope or call.declaration not in call.scope.module.references(
+        twin.declaration.address
+    ):
+        raise Refusal("the module's call does not refer to the resource that it looks up")
+    exported(data, twin, attribute)
+    return twin.local_address
+
+
+def _twin_lookup(data: Instance, call: Instance) -> bool:
+    """Whether the caller has the same lookup without arguments, under the same name."""
+    block = call.scope.module.declaration("data", *data.declaration.labels)
+    found = call.scope.instances(block) if block and not block.repetition else ()
+    return any(not each.attribute_names() for each in found)
+
+
+def not_waiting(data: Instance) -> Fix:
+    """Takes out a `depends_on` that cannot be what makes the looked-up thing exist."""
+    holder = data if data.has("depends_on") else data.scope.call
+    site = holder.attribute("depends_on") if holder and holder.editable else None
+    refers = any(each.scope is data.scope and not each.is_data for each in _sources(data))
+    if holder is None or site is None or refers:
+        raise Refusal("it waits for what it refers to")
+    awaited = depends_on(holder.declaration)
+    if not awaited or any(name.partition(".")[0] in ("module", data.type) for name in awaited):
+        raise Refusal("a first apply may need its depends_on")
+    if holder is not data and not awaited <= {each.declaration.address for each in _sources(holder)}:
+        raise Refusal("a first apply may need the depends_on of its module's call")
+    fix = Fix(
+        (Remove(site),), Safety.SAFE, "The fix takes the depends_on out, so the lookup is read in every plan."
+    )
+    return unsafe(fix, "a first apply in a new environment may need that order")
+
+
+def _sources(block: Instance) -> list[Instance]:
+    """The resources and lookups that its arguments read."""
+    values = (block[name] for name in block.attribute_names() if name != "depends_on")
+    return [
+        step.instance for value in values for part in value.parts() for step in part.trail if step.instance
+    ]
