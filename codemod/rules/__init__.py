@@ -15,6 +15,7 @@ from codemod.rules.block_edits import (
 )
 from codemod.rules.causes import Cause, CauseRule, Diagnosis, Symptom, unsafe
 from codemod.rules.definitions import Place, Serves, places, trial
+from codemod.rules.deployments import OTHER_DEPLOYMENTS, may_be_deployed_again
 from codemod.rules.documents import document, encoded, is_same_document
 from codemod.rules.evidence import blocks_at, fitting
 from codemod.rules.finding import listed

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from codemod import AttributePath, Context, Fix, IgnoreChanges, Instance, Refusal, Safety, format_path
+from codemod import AttributePath, Context, Fix, IgnoreChanges, Refusal, Safety, format_path
 from codemod.adopt import Agreement, Drift, ignore_change, write_live_value
-from codemod.rules import Symptom, is_set, unsafe
+from codemod.rules import OTHER_DEPLOYMENTS, Symptom, is_set, may_be_deployed_again, unsafe
 from transforms.azure.habits import habits_of
 from transforms.causes.access import grants_access
 from transforms.causes.memo import per_context
@@ -18,20 +18,8 @@ def stating(context: Context, symptom: Symptom) -> Fix:
     fix = write_live_value(context, _agreement(context), _drift(symptom))
     if not fix.pending:
         fix = replace(fix, effect="The fix puts the live value in the code. Nothing to apply.")
-    is_shared = symptom.change.forces_replacement and _may_be_deployed_again(symptom.instance)
-    return unsafe(
-        fix, "it could replace this resource in another deployment of the code" if is_shared else None
-    )
-
-
-def _may_be_deployed_again(instance: Instance) -> bool:
-    """Its name or its group rests on a variable that the files do not set."""
-    values = (instance[name] for name in ("name", "resource_group_name", "parent_id"))
-    return any(
-        part.is_open or (not part.known and part.trail and part.trail[-1].label.startswith("var."))
-        for value in values
-        for part in value.parts()
-    )
+    is_shared = symptom.change.forces_replacement and may_be_deployed_again(symptom.instance)
+    return unsafe(fix, OTHER_DEPLOYMENTS if is_shared else None)
 
 
 def ignoring(context: Context, symptom: Symptom, reason: str) -> Fix:

@@ -8,6 +8,7 @@ from codemod.plan import Action, AttributeChange, PlanValue, holds_hidden
 from codemod.rules.block_edits import NOTHING_TO_APPLY, by_hand, set_values
 from codemod.rules.causes import unsafe
 from codemod.rules.context import Context
+from codemod.rules.deployments import OTHER_DEPLOYMENTS, may_be_deployed_again
 from codemod.rules.finding import Finding, Fix, Refusal, Safety, listed
 from codemod.rules.ignores import describe, ignore, unignored
 from codemod.rules.live_values import DesiredValue, live_value, set_value, state_live
@@ -170,6 +171,19 @@ class StateLive(RowAction):
         matches = _judged(task.matches)
         row, block = matches[0].row, matches[0].instance.block
         problem = _naming(row.problem, [self.path])
+        shared = [
+            m.instance
+            for m in matches
+            if m.symptoms[0].forces_replacement and may_be_deployed_again(m.instance)
+        ]
+        if shared and shared[0].editable and not task.context.unsafe_fixes:
+            edit = ignore(shared[0], [self.path], "Each deployment keeps the value that Azure gave it.")
+            effect = f"The fix ignores {format_path(self.path)}, as other deployments may have another value."
+            resolves = tuple((match.instance, self.path) for match in matches)
+            yield Finding(
+                block, problem, Fix((edit,), Safety.SAFE, effect, resolves=resolves), subject=row.subject
+            )
+            return
         own = list(map(self._desired, matches))
         for why in own:
             if isinstance(why, Refusal):
@@ -179,7 +193,9 @@ class StateLive(RowAction):
             effect = _naming(row.effect, [self.path]) or NOTHING_TO_APPLY
             if meant := self.optional and any(map(self._is_switched_off, matches)):
                 effect += " If it was turned off on purpose, this undoes that."
-            if doubt := next(filter(None, (match.doubt for match in matches)), ""):
+            if doubt := next(
+                filter(None, (match.doubt for match in matches)), OTHER_DEPLOYMENTS * bool(shared)
+            ):
                 effect += f" Unsafe, because {doubt}."
             expected = all(match.row.expected for match in matches)
             fix = edits.fix(effect, safe=not (meant or doubt), expected=expected)

@@ -1,0 +1,13 @@
+resource "azurerm_resource_group" "main" {
+  name     = "rg-shop"
+  location = "westeurope"
+}
+
+variable "stage" {}
+
+resource "azurerm_public_ip" "main" {
+  name                = "pip-${var.stage}"
+  location            = azurerm_resource_group.main.location
+  resource_group_name = azurerm_resource_group.main.name
+  allocation_method   = "Static"
+}
