@@ -3,13 +3,14 @@
 import re
 from functools import partial
 
-from codemod import AttributePath, Context, Fix, Key, PlanValue, Refusal
+from codemod import AttributePath, Context, Fix, Instance, Key, PlanValue, Refusal
 from codemod.rules import Diagnosis, Symptom, Validator, blocks_at, unsafe
 from transforms.azure.habits import habits_of
 from transforms.causes import azapi, calls, neighbours, stock
 from transforms.causes.access import bears_on_access, closes_access, grants_access, is_blank, leaves
 from transforms.causes.cures import Cure, first_of, ignoring, stating
 from transforms.causes.meaning import ARM_ID, GUID, INSTANT, is_for_creation, is_free_map, last_name
+from transforms.causes.memo import per_context
 
 _MOVING = re.compile(
     r"(^|_)(version|revision|date|time|timestamp|expiry|expiration|thumbprint|state|status)$"
@@ -126,10 +127,26 @@ def _cure(symptom: Symptom, context: Context) -> Fix:
 
 def _ignoring(symptom: Symptom, context: Context) -> Fix:
     fix, path = ignoring(context, symptom, _REASON), symptom.code_path or symptom.path
-    others = (each for each in context.workspace.siblings(symptom.instance) if each is not symptom.instance)
-    is_shared = not isinstance(path[-1], int) and any(not each.at(path).is_null for each in others)
+    is_shared = (
+        not isinstance(path[-1], int)
+        and symptom.configured.is_null
+        and _is_set_for_any(context, symptom.instance, path)
+    )
     is_managed = _has_own(symptom) or (is_shared and not symptom.change.forces_replacement)
     return unsafe(fix, "no edit of what the code sets there would be applied" if is_managed else None)
+
+
+def _is_set_for_any(context: Context, instance: Instance, path: AttributePath) -> bool:
+    """Whether any instance of its block sets the path."""
+    found, key = _set_paths(context), (instance.declaration, path)
+    if key not in found:
+        found[key] = any(not each.at(path).is_null for each in context.workspace.siblings(instance))
+    return found[key]
+
+
+@per_context
+def _set_paths(context: Context) -> dict[object, bool]:
+    return {}
 
 
 def _is_written_as_null(symptom: Symptom) -> bool:
