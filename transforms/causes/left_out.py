@@ -163,7 +163,7 @@ def _is_nulled(symptom: Symptom) -> bool:
 def _doubt(context: Context, symptom: Symptom) -> str | None:
     if neighbours.is_derived(symptom):
         return None
-    is_harmless = stock.says_nothing(symptom) or closes_access(symptom)
+    is_harmless = stock.says_nothing(symptom) or closes_access(symptom) or symptom.change.is_noise
     if bears_on_access(symptom) and not is_harmless:
         return "it affects who has access, so someone should see that the live value is wanted"
     if not _is_certain(symptom) and not _is_likely(context, symptom):

@@ -6,7 +6,7 @@ from codemod import Context, Fix, Hidden, Key, Unknown
 from codemod.rules import Diagnosis, Symptom, holds_hidden, unsafe
 from transforms.azure.habits import habits_of
 from transforms.causes import azapi, idle_blocks, neighbours, secrets, stock, unread
-from transforms.causes.access import bears_on_access, names_access
+from transforms.causes.access import bears_on_access, closes_access, names_access
 from transforms.causes.cures import first_of, ignoring
 from transforms.causes.meaning import ARM_ID, is_for_creation, is_free_map, last_name
 
@@ -34,7 +34,29 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         return secrets.of_both_hidden(context, symptom)
     if change.live in (None, [], {}) and not change.partial:
         return _of_missing(context, symptom)
+    if _is_never_compared(symptom):
+        why = "The provider does not read it back from Azure, so the state has what an import put there."
+        return unread.ignored(symptom, why, None)
     return _of_zero(symptom) if change.live == 0 and change.live is not False and change.planned else None
+
+
+def _is_never_compared(symptom: Symptom) -> bool:
+    """What the provider does not read, no change by hand can have put into the state."""
+    if not symptom.is_drift or symptom.configured.is_null or not symptom.configured.known:
+        return False
+    knowledge, path = symptom.instance.scope.workspace.knowledge, symptom.path
+    is_skipped = is_for_creation(path) and habits_of(symptom.type, path).is_unimported
+    return is_skipped or bool(knowledge.unread_at(symptom.type, path, symptom.instance.provider))
+
+
+def _of_nothing(symptom: Symptom) -> Diagnosis:
+    """The state has no value, and the plan has false, 0 or an empty list."""
+    why = "The state has no value for it, and the plan sets false, 0 or an empty one."
+    # Where Azure says nothing of a way in, it may be open.
+    if closes_access(unread.as_planned(symptom)):
+        return unread.ignored(symptom, why, "it affects who has access, and Azure may have it open")
+    doubt = None if symptom.change.forces_replacement else "one apply may settle it"
+    return unread.ignored(symptom, why, doubt)
 
 
 def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
@@ -45,13 +67,18 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
     if _is_empty(symptom) and not is_unset:
         why = "The code's value is empty, which Azure does not tell from none."
         return unread.ignored(symptom, why, None)
-    if change.is_noise or is_free_map(path) or neighbours.follows_another(symptom):
+    if change.is_noise:
+        return _of_nothing(symptom) if change.live is None else None
+    if stock.is_platform_setting(path[-1]) and symptom.is_drift:
+        why = "The platform uses this key itself, and the provider keeps some of those out of the map."
+        return unread.ignored(symptom, why, "someone may have deleted it by hand")
+    if is_free_map(path) or neighbours.follows_another(symptom):
         return None
     if unread.is_listed(symptom) or secrets.is_secret(symptom):
         why = "The provider does not read it back from Azure, so the state lacks it, as after an import."
         is_expected = context.history.is_declared and _is_always_set(symptom)
         return unread.ignored(symptom, why, None, expected=is_expected)
-    is_guard = bears_on_access(symptom) or bears_on_access(unread.as_planned(symptom))
+    is_guard = not stock.is_prose(path) and bears_on_access(unread.as_planned(symptom))
     if is_unset:
         why = "Azure may return no value for it, so the provider plans its own default."
         return unread.ignored(

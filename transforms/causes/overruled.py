@@ -14,6 +14,7 @@ from transforms.causes.cures import ignore_advice, ignoring
 from transforms.causes.meaning import ARM_ID, INSTANT, document, is_free_map, last_name
 
 _BY_HAND = "someone may have changed it by hand; if an apply does not end the change, it is Azure's"
+_MAY_DIFFER = "the two may differ in meaning"
 # That of a Key Vault's key, secret or certificate, or of an image in a gallery.
 _VERSION = re.compile(r"(?i)(/[0-9a-f]{32}|/versions/[\w.]+)?/?$")
 _NUMBERED = re.compile(r"[~v]?\d+([.-]\d+)*")
@@ -124,12 +125,14 @@ def _in_place(context: Context, symptom: Symptom) -> Iterator[Sign]:
         return
     if stock.is_audit(path):
         yield Sign("Azure sets this itself.")
+    if stock.is_platform_key(path[-1]):
+        yield Sign("Azure writes this key itself.", _BY_HAND)
     if is_free_map(path) or isinstance(path[-1], Key) or bears_on_access(symptom) or path in _IDENTITY:
         return
     if _is_reworded(symptom):
-        yield Sign(
-            "The live value reads like Azure's wording of the code's.", "the two may differ in meaning"
-        )
+        yield Sign("The live value reads like Azure's wording of the code's.", _MAY_DIFFER)
+    if re.search("time_?zone", last_name(path)) and ("/" in str(live)) != ("/" in str(planned)):
+        yield Sign("One side names a time zone as Windows does, and the other as IANA does.", _MAY_DIFFER)
     if stock.is_prose(path):
         return
     # A date of expiry is one that people extend.
@@ -149,9 +152,10 @@ def _in_place(context: Context, symptom: Symptom) -> Iterator[Sign]:
 
 
 def _is_least(symptom: Symptom) -> bool:
-    """Not a resource that someone has scaled down, but a limit that Azure does not take."""
-    live = symptom.change.live
-    return live == 1 and last_name(symptom.path).startswith(("max", "min"))
+    """Not a resource that someone has scaled down, but a limit or a 0 that Azure does not take."""
+    change = symptom.change
+    is_limit = change.planned == 0 or last_name(symptom.path).startswith(("max", "min"))
+    return change.live == 1 and change.live is not True and is_limit
 
 
 def _is_reworded(symptom: Symptom) -> bool:
