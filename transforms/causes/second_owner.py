@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
-from codemod import Context, Fix, Instance, PlanValue, ResolvedBlock, Value
-from codemod.rules import Diagnosis, Symptom, blocks_at, holds, holds_hidden, unsafe
+from codemod import Context, Fix, Instance, PlanValue
+from codemod.rules import Diagnosis, Symptom, blocks_at, unsafe
 from transforms.causes import owned_settings, stock
-from transforms.causes.access import bears_on_access, grants_access, leaves, snake
+from transforms.causes.access import bears_on_access, grants_access
+from transforms.causes.asking import Asking, asks, gives, patches, stems
 from transforms.causes.cures import ignore_advice, ignoring
-from transforms.causes.meaning import ARM_ID, GUID, differences, document, last_name
+from transforms.causes.meaning import ARM_ID, GUID, last_name
 from transforms.causes.memo import per_context
 
 # The owners whose names do not tell what they set, and which no mined table has.
@@ -30,16 +30,6 @@ _PATCHES = ("azapi_update_resource", "azapi_resource_action")
 _JOINS = ("_member", "_association", "_attachment", "_binding", "_connection", "_link")
 _COUNT = re.compile(r"(^|_)(capacity|instances|units|(instance|worker|node)_count)$")
 _SHARED = ("tenant_id", "subscription_id")
-_FILLER = frozenset({"id", "name", "enabled", "association", "assignment", "attachment", "configuration"})
-
-
-class Asking(IntEnum):
-    """Whether an owner asks for the live value."""
-
-    NO = 0
-    # The files do not give its values.
-    MAYBE = 1
-    YES = 2
 
 
 class Owner(NamedTuple):
@@ -162,10 +152,10 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
     if owner.type == "azapi_resource":
         # A child, such as `virtualNetworks/subnets`, which Azure lists in its parent.
         child = (owner["type"].string or "").partition("@")[0].rpartition("/")[2]
-        return owner["parent_id"].target() is symptom.instance and _words(child) == _words(names[-1])
+        return owner["parent_id"].target() is symptom.instance and stems(child) == stems(names[-1])
     if symptom.type == "azapi_resource":
-        listed = _words(names[-1])
-        return bool(listed) and _words(owner.type)[-len(listed) :] == listed
+        listed = stems(names[-1])
+        return bool(listed) and stems(owner.type)[-len(listed) :] == listed
     if owner.type in _OWNED:
         return not set(names).isdisjoint(_OWNED[owner.type])
     facts = (
@@ -186,10 +176,10 @@ def _may_own(context: Context, owner: Instance, symptom: Symptom) -> bool:
         *_lists(symptom),
     ):
         return False
-    own = _words(owner.type.removeprefix(f"{symptom.type}_"))
+    own = stems(owner.type.removeprefix(f"{symptom.type}_"))
     # An argument inside a block that the parent declares is the parent's, as in a cluster's default pool.
     whole = [name for name in names[:-1] if not symptom.instance.has(name)] + names[-1:]
-    return bool(own) and any(_words(name)[-len(own) :] == own for name in whole)
+    return bool(own) and any(stems(name)[-len(own) :] == own for name in whole)
 
 
 def _gives_it(owner: Instance, symptom: Symptom) -> bool:
@@ -199,16 +189,16 @@ def _gives_it(owner: Instance, symptom: Symptom) -> bool:
         return False
     # Among its own arguments, another kind of resource may name the same network or key by chance.
     is_kin = bool(
-        (set(_words(owner.type)) - {"azurerm", "azuread"})
-        & {*_words(symptom.type), *_words(last_name(symptom.path))}
+        (set(stems(owner.type)) - {"azurerm", "azuread"})
+        & {*stems(symptom.type), *stems(last_name(symptom.path))}
     )
     telling = [
-        (set(_words(last_name(path))), value)
+        (set(stems(last_name(path))), value)
         for path, value in stock.settings(symptom.path, change.live)
         if isinstance(value, str) and (ARM_ID.fullmatch(value) or GUID.fullmatch(value) or "://" in value)
     ]
     return is_kin and any(
-        words & set(_words(name)) and _gives(owner[name], value) is Asking.YES
+        words & set(stems(name)) and gives(owner[name], value) is Asking.YES
         for words, value in telling
         for name in owner.attribute_names()
         if name != "tenant_id" and owner[name].target() is not symptom.instance
@@ -219,7 +209,7 @@ def _joins(owner: Instance, name: str) -> bool:
     """A resource that only joins two others, and names the other one as the argument does."""
     if not owner.type.endswith(_JOINS) or not name.endswith(("_id", "_ids")):
         return False
-    return any(_words(each.replace("_object_", "_")) == _words(name) for each in owner.attribute_names())
+    return any(stems(each.replace("_object_", "_")) == stems(name) for each in owner.attribute_names())
 
 
 def _is_named_for(owner: Instance, symptom: Symptom) -> bool:
@@ -235,121 +225,11 @@ def _lists(symptom: Symptom) -> list[PlanValue]:
     return [planned] if isinstance(planned, list) else []
 
 
-def _words(name: str) -> list[str]:
-    singular = (
-        word.removesuffix("s").removesuffix("ie").removesuffix("y") for word in snake(name).split("_")
-    )
-    return [word for word in singular if word not in _FILLER]
-
-
 def _best(owners: list[Instance], symptom: Symptom, live: PlanValue) -> Owner:
     best = Owner(owners[0], Asking.NO)
     for owner in owners:
-        match = _patches(owner, symptom, live) if owner.type in _PATCHES else _asks(owner, symptom, live)
+        match = patches(owner, symptom, live) if owner.type in _PATCHES else asks(owner, symptom, live)
         if match is Asking.YES:
             return Owner(owner, match)
         best = max(best, Owner(owner, match), key=lambda each: each.match)
     return best
-
-
-def _asks(owner: ResolvedBlock, symptom: Symptom, live: PlanValue) -> Asking:
-    if not isinstance(live, dict):
-        name = last_name(symptom.path)
-        if owner.attribute(name):
-            return _gives(owner[name], live)
-        if isinstance(live, bool):
-            return Asking.MAYBE
-        # The link to the parent is no value.
-        values = [
-            owner[each] for each in owner.attribute_names() if owner[each].target() is not symptom.instance
-        ]
-        return max((_gives(value, live) for value in values), default=Asking.MAYBE)
-    matches = []
-    for name, item in live.items():
-        if owner.attribute(name):
-            matches.append(_gives(owner[name], item))
-        elif owner.block_sites(name) and isinstance(item, list):
-            blocks = owner.nested(name)
-            matches += [
-                max((_asks(block, symptom, each) for block in blocks), default=Asking.NO) for each in item
-            ]
-        elif isinstance(item, list) and item and _takes(owner, name):
-            # The owner could list them, and does not.
-            matches.append(Asking.NO)
-        elif isinstance(item, str) and GUID.fullmatch(item):
-            matches += [Asking.YES] * any(holds(owner[each], item) for each in owner.attribute_names())
-    return min(matches, default=Asking.MAYBE)
-
-
-def _takes(owner: ResolvedBlock, name: str) -> bool:
-    member = owner.instance.scope.workspace.knowledge.member(owner.instance.type, (*owner.path, name))
-    return member is not None and not member.computed and name != "bypass"
-
-
-def _gives(value: Value, live: PlanValue) -> Asking:
-    """A list gives each of its items."""
-    if not value.known or holds_hidden(live):
-        # A reference to a resource gives an id with that one's name in it.
-        target = value.target()
-        name = target["name"].string if target and isinstance(live, str) and ARM_ID.fullmatch(live) else None
-        return (
-            Asking.MAYBE
-            if name is None
-            else Asking.YES
-            if str(live).lower().endswith(f"/{name.lower()}")
-            else Asking.NO
-        )
-    if isinstance(live, list):
-        return min((_gives(value, item) for item in live), default=Asking.YES)
-    if isinstance(value.data, list):
-        return max((_gives(item, live) for item in value.elements()), default=Asking.NO)
-    is_same = holds(value, live) or (isinstance(live, str) and live.lower() == (value.string or "").lower())
-    return Asking.YES if is_same else Asking.NO
-
-
-def _patches(owner: Instance, symptom: Symptom, live: PlanValue) -> Asking:
-    """azurerm names a property much as Azure does, so a property with the live value must share its words."""
-    properties = list(_properties(owner["body"], ()))
-    path, planned = symptom.path, symptom.change.planned
-    if (ours := document(live)) is not None:
-        wanted = [(each.path, each.live) for each in differences(path, ours, document(planned))]
-    else:
-        wanted = (
-            [(each.path, each.live) for each in differences(path, live, {})]
-            if isinstance(live, dict)
-            else [(path, live)]
-        )
-    matches = []
-    for where, item in (each for each in wanted if each[1] or len(wanted) == 1):
-        words = set(_words(last_name(where)))
-        related = [value for names, value in properties if _is_related(words, names)]
-        for leaf in leaves(item):
-            found = [_gives(value, leaf) or _as_switch(value, leaf) for value in related]
-            matches.append(max(found) if found else Asking.NO if grants_access(symptom) else None)
-    told = [each for each in matches if each is not None]
-    return min(told, default=Asking.NO)
-
-
-def _is_related(words: set[str], names: tuple[str, ...]) -> bool:
-    telling = words - {"properti", "propert", "type", "enable", "profile", "setting"}
-    theirs = {word[:3] for name in names[-3:] for word in _words(name)}
-    return bool(telling) and sum(word[:3] in theirs for word in telling) * 3 >= len(telling) * 2
-
-
-def _as_switch(value: Value, live: PlanValue) -> Asking:
-    is_same = isinstance(live, bool) and value.string == ("Enabled" if live else "Disabled")
-    return Asking.YES if is_same else Asking.NO
-
-
-def _properties(value: Value, names: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Value]]:
-    if not names and not isinstance(value.data, dict):
-        # What went into jsonencode().
-        value = next((part for part in value.parts(elements=False) if isinstance(part.data, dict)), value)
-    if isinstance(value.data, dict):
-        for name, item in value.data.items():
-            yield from _properties(item, (*names, name))
-    elif isinstance(value.data, list):
-        for item in value.data:
-            yield from _properties(item, names)
-    else:
-        yield names, value
