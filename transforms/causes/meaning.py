@@ -55,7 +55,8 @@ _MASK = re.compile(
 _ORDERED = re.compile(
     r"(^|_)(dns_server|name_?server|command|arg|argument|entry_?point|script|priority|priorities|order|sequence|"
     r"step|stage|partition_key|path|index|column|cipher_suite|preferred|fallback|failover|forwarder|search|"
-    r"activity|activities|rule|route|action|transform|ip_configuration|init_container|field|ip_restriction)s?(_|$)"
+    r"activity|activities|rule|route|action|transform|ip_configuration|init_container|field|ip_restriction|"
+    r"default_document)s?(_|$)"
 )
 _UNORDERED = re.compile(
     r"ip_rule|action_group|network_rule|allowed_|_names$|_ids$|data_actions|not_actions|_override|disabled_|exclu"

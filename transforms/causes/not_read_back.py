@@ -6,10 +6,11 @@ from codemod import Context, Fix, Hidden, Key, Unknown
 from codemod.rules import Diagnosis, Symptom, holds_hidden, unsafe
 from transforms.azure.habits import habits_of
 from transforms.causes import azapi, idle_blocks, neighbours, secrets, stock, unread
-from transforms.causes.access import bears_on_access, closes_access, names_access
+from transforms.causes.access import bears_on_access, closes_access, leaves, names_access
 from transforms.causes.cures import first_of, ignoring
 from transforms.causes.meaning import ARM_ID, is_for_creation, is_free_map, last_name
 
+_SCALE = r"(node|instance|min|max)_count|instances|capacity"
 _PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
 
 
@@ -77,7 +78,11 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
     if unread.is_listed(symptom) or secrets.is_secret(symptom):
         why = "The provider does not read it back from Azure, so the state lacks it, as after an import."
         is_expected = context.history.is_declared and _is_always_set(symptom)
-        return unread.ignored(symptom, why, None, expected=is_expected)
+        # A test of an import may skip a block that Azure does return.
+        is_link = isinstance(path[-1], int) and any(ARM_ID.fullmatch(str(v)) for v in leaves(change.planned))
+        may_be_gone = is_link and not change.forces_replacement and not holds_hidden(change.planned)
+        doubt = "someone may have deleted it by hand" if may_be_gone else None
+        return unread.ignored(symptom, why, doubt, expected=is_expected)
     is_guard = not stock.is_prose(path) and bears_on_access(unread.as_planned(symptom))
     if is_unset:
         why = "Azure may return no value for it, so the provider plans its own default."
@@ -115,6 +120,8 @@ def _of_zero(symptom: Symptom) -> Diagnosis | None:
         return None
     if not is_clear and not has_limit:
         return None
+    # A pool can be scaled to 0 or stopped, whatever some release refused.
+    is_clear = is_clear and not re.fullmatch(_SCALE, last_name(symptom.path))
     why = "The state has 0, which is how the provider stores a number that Azure does not return."
     return unread.ignored(symptom, why, None if is_clear else "someone may have set it to 0 by hand")
 

@@ -38,7 +38,7 @@ _PLATFORM_KEY = re.compile(
 # App settings that the platform reads. It and its tools write them, but so do people.
 _PLATFORM_SETTING = re.compile(
     r"(WEBSITES?|FUNCTIONS?|SCM|MACHINEKEY|APPLICATIONINSIGHTS|DIAGNOSTICS|MSDEPLOY|MICROSOFT|DOCKER)_"
-    r"|AzureWebJobs|AzureFunctions|ENABLE_ORYX"
+    r"|AzureWebJobs(?!\.)|AzureFunctions|ENABLE_ORYX"
 )
 # The resource groups that Azure's services make for themselves.
 _MANAGED_GROUP = re.compile(r"(?i)/resourcegroups/(m[ce]_|defaultresourcegroup-|[^/]*_managed[_/])")
