@@ -42,7 +42,7 @@ _WORDS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+"
 _SECRET_WORDS = "password passwd passphrase pwd secret token credential apikey connectionstring"
 _KINDS_OF_KEY = "account access api instrumentation subscription private shared master primary"
 _SECRET_ENDINGS = (*_SECRET_WORDS.split(), *(f"{kind}key" for kind in _KINDS_OF_KEY.split()))
-_SECRET_LAST_WORDS = {"key", "keys", "sas", "pass", "pat", "psk", "authorization"}
+_SECRET_LAST_WORDS = {"key", "keys", "sas", "pass", "pw", "creds", "pat", "psk", "authorization"}
 _PUBLIC_KEYS = {"public", "partition", "row", "shard", "sort", "tag", "label", "topology", "routing"}
 _ENCODINGS = {"value", "base", "b", "pem", "data", "raw", "text"}
 # A name that ends in one of these says something about a secret, and does not hold it.
@@ -190,6 +190,10 @@ def is_harmless(text: str, name: str = "", *, is_prose: bool = False) -> bool:
     if re.fullmatch(_MEASURE, text):
         return True
     return all(_is_plain_item(item, is_naming) for item in re.split(r", ?", text))
+
+
+def hints_at_secret(name: str) -> bool:
+    return _reading(name)[1]
 
 
 def is_reference(text: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from codemod.plan.credentials import (
     GUID,
+    hints_at_secret,
     inner_name,
     is_harmless,
     is_reference,
@@ -23,6 +24,14 @@ _FREE_FORM = frozenset(
     | {"app_command_line", "command_line", "custom_data", "user_data", "user_data_base64", "values"}
 )
 _PROSE = frozenset({"tags", "tags_all", "labels", "node_labels"})
+# Arguments that hold the value of a header or the like, with the one beside them that names it.
+_VALUES_OF = {"header_value": "header_name", "match_values": "selector"}
+# A password that is told in a sentence, or stands before a host's address without a scheme.
+_TELLS = (
+    r"(?i)\b(?:password|passphrase|pwd|pw|pin)\s+(?:is\s+(?!\w+ed\b|not\b|in\b)\S|[a-z]{1,40}\d)"
+    r"|\w[:/][^\s@/:]{1,128}@(?!sha\d)[\w.-]{1,253}(?::\d|\()"
+)
+_CONFIGURATION = r"(?m)^(?:#!|#cloud-config|[ \t-]*[\w.-]+(?::[ \t]*\r?\n[ \t-]|: \S+\r?\n|=\S+\r?\n))"
 # In the name of an argument or a field under which the user makes up the keys.
 _HOLDERS = (
     r"(?i)^(?:env|environment|args|arguments|commands?|(?:default)?values?|data|inputs|headers|queries|body)$"
@@ -91,6 +100,12 @@ def setting_of(
         is_partial = isinstance(entries, ShownDict) and entries.partial
         if label is not None or is_partial:
             return Setting(label if isinstance(label, str) else "secret")
+    if key in _VALUES_OF:
+        named = entries.get(_VALUES_OF[key])
+        if isinstance(named, str) and hints_at_secret(named):
+            return Setting(named)
+        if named is None and key == "header_value" and isinstance(entries, ShownDict) and entries.partial:
+            return Setting("")
     if key in _PROSE:
         return Setting("", is_prose=True)
     if key == "body":
@@ -118,7 +133,9 @@ def is_free_form(path: AttributePath) -> bool:
 
 
 def may_embed_a_secret(text: str, step: str | int) -> bool:
-    """Of an argument that is no setting: whether it holds a script, XML, or a URL whose query has words."""
+    """Of an argument that is no setting: whether it holds a script, XML, YAML, or a query with words."""
+    if re.search(_TELLS, text) or ("\n" in text and re.search(_CONFIGURATION, text)):
+        return True
     if re.search("(?:^|_)(?:content|script|command)(?:$|_)(?!type|version|name)", str(step)):
         return not is_plain(text, Setting(""))
     query = text.partition("?")[2] if re.match(r"https?://\S+$", text) else ""
@@ -132,7 +149,7 @@ def is_plain(text: str, setting: Setting) -> bool:
     if is_reference(text):
         return True
     # This rules out the names that hint at a secret, and all that reads like a generated one.
-    if not is_harmless(text, setting.name, is_prose=setting.is_prose):
+    if not is_harmless(text, setting.name, is_prose=setting.is_prose) or re.search(_TELLS, text):
         return False
     if setting.is_prose or (setting.has_schema and _is_field(setting.name)):
         return True
