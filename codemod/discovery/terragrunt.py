@@ -124,8 +124,12 @@ class Units:
             documents = configs or [self._document(file)]
             if not any("dependency" in document.text for document in documents):
                 continue
-            if not configs or not all(map(parses, documents)):
-                yield every, [read for document in documents for read in probable_reads(document)]
+            is_sound = bool(configs) and all(map(parses, documents))
+            # `read_terragrunt_config` gives the dependencies of another file as an attribute.
+            unclear = [each for each in documents if not is_sound or ".dependency" in each.text]
+            if unclear:
+                yield every, [read for document in unclear for read in probable_reads(document)]
+            if not is_sound:
                 continue
             for config, block in (
                 (each, block) for each in configs for block in blocks_of(each, "dependency")

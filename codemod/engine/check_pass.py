@@ -118,7 +118,7 @@ class CheckPass:
         from codemod.rules.overrides import overrides, without_values
 
         project, first = self._task.project, self._first
-        found = overrides(self._job.repositories.around(project), first.workspace)
+        found = overrides(self._job.repositories.around(project), first.workspace, first.evidence)
         if not found:
             return
         if first._blind is None:

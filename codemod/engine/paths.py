@@ -12,7 +12,7 @@ from codemod.terraform.config.paths import MODULE_SUFFIXES, VAR_SUFFIXES
 # Unlike Path's methods, these answer False for a name that is too long or a folder that is closed to us.
 is_file, is_folder = os.path.isfile, os.path.isdir
 
-_INPUT_SUFFIXES = (*MODULE_SUFFIXES, *VAR_SUFFIXES, ".hcl", ".hcl.json", ".tfstate")
+_INPUT_SUFFIXES = (*MODULE_SUFFIXES, *VAR_SUFFIXES, ".hcl", ".hcl.json", ".tfstate", ".tftpl", ".tpl")
 _INPUT_NAMES = ("tfmend.toml", ".gitignore", ".gitattributes")
 
 

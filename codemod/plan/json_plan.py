@@ -16,6 +16,7 @@ from codemod.plan.model import (
     PlanError,
     ResourceChange,
     Sighting,
+    digest,
     merge,
 )
 from codemod.plan.raw import Opaque, Raw, RawChange, strings_in
@@ -47,6 +48,7 @@ def read_json_plan(text: str, name: str, *, unchanged: bool = False) -> Plan | N
     sightings: list[Sighting] = []
     completeness = []
     managed: set[tuple[str, str]] = set()
+    variables: tuple[tuple[str, bytes], ...] = ()
     not_a_plan = None
     for document, line in _documents(text, name):
         if _PLAN_KEYS.isdisjoint(document):
@@ -56,20 +58,46 @@ def read_json_plan(text: str, name: str, *, unchanged: bool = False) -> Plan | N
             raise PlanError(name, refusal, line)
         changes = list(_changes(document, name, line, unchanged))
         sightings += (Sighting(change, line) for change in changes if change)
-        completeness.append(document.get("complete") is not False and all(changes))
+        completeness.append(document.get("complete") is not False and all(changes) and not _skips(document))
         managed.update(_managed(document))
+        variables = () if completeness[1:] else tuple(_variables(document))
     if not_a_plan and not completeness:
         raise not_a_plan
     if not completeness:
         return None
     return Plan(
-        name, merge(sightings, name), all(completeness), records_drift=True, managed=frozenset(managed)
+        name,
+        merge(sightings, name),
+        all(completeness),
+        records_drift=True,
+        managed=frozenset(managed),
+        variables=variables,
     )
 
 
 def _managed(document: Raw) -> Iterator[tuple[str, str]]:
     entries = (entry for entry in document.get("resource_changes") or () if entry.get("mode") == "managed")
     return ((str(entry.get("type")), str(entry.get("name"))) for entry in entries)
+
+
+def _variables(document: Raw) -> Iterator[tuple[str, bytes]]:
+    given = document.get("variables")
+    for name, entry in given.items() if isinstance(given, dict) else ():
+        if isinstance(entry, dict) and "value" in entry and not isinstance(entry["value"], list | dict):
+            yield name, digest(entry["value"])
+
+
+def _skips(document: Raw) -> bool:
+    """Whether its state has a resource that it does not plan. OpenTofu gives no other sign of `-target`."""
+    try:
+        planned = {entry["address"] for entry in document.get("resource_changes") or ()}
+        modules = [document["prior_state"]["values"]["root_module"]]
+        for module in modules:
+            modules += module.get("child_modules", ())
+        stored = (each for module in modules for each in module.get("resources", ()))
+        return any(each["mode"] == "managed" and each["address"] not in planned for each in stored)
+    except (AttributeError, LookupError, TypeError):
+        return False
 
 
 def _documents(text: str, name: str) -> Iterator[tuple[Raw, int]]:

@@ -205,6 +205,16 @@ class Plan:
     records_drift: bool = False
     # The type and name of every resource, also those that it leaves alone or forgets. Only JSON lists them.
     managed: frozenset[tuple[str, str]] | None = field(default=None, compare=False)
+    # The `digest` of each root variable that had a plain value. Only JSON lists them.
+    variables: tuple[tuple[str, bytes], ...] = field(default=(), compare=False, repr=False)
+
+
+def digest(value: object) -> bytes:
+    """Stands for a value that may be a secret. `-var` gives numbers and bools as strings."""
+    from hashlib import sha256
+
+    text = str(value).lower() if isinstance(value, bool) else "\0" if value is None else str(value)
+    return sha256(text.encode(errors="replace")).digest()
 
 
 class Sighting(NamedTuple):

@@ -48,10 +48,11 @@ _DRIFT = ("has been", "has changed")
 _REFUSALS = {
     "planned the following actions, but then": FAILED,
     "This is a refresh-only plan": REFRESH_ONLY,
+    "Your infrastructure still matches the configuration": REFRESH_ONLY,
 }
 # The frame before "Error" ends in a letter where PowerShell garbled it.
 _FAILURE = re.compile(r"Planning failed\.|(?:^|[^\w\s] {0,3}|[^\x00-\x7f] |\dZ? {1,3})Error: ")
-_NARROWED = ("Resource targeting is in effect", "Planning failed.")
+_NARROWED = ("Resource targeting is in effect", "Planning failed.", "No objects need to be destroyed")
 _NO_HEADER = "this resource lacks the line above it, `# ADDRESS will be ...`, which says which one it is"
 _CUT_SHORT = f"the plan's resources are missing or cut off; {HOW_TO_PLAN}"
 

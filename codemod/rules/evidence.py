@@ -68,9 +68,9 @@ class Evidence:
 
     def covers(self, instance: Instance) -> bool:
         """Whether a plan would show it if the instance had a change to apply."""
-        return instance in self._changes or any(
-            plan.complete and self.bound[plan.name] == (instance.scope.root,) for plan in self.plans
-        )
+        if change := self.change(instance):
+            return change.action is not Action.DELETE
+        return any(plan.complete and self.bound[plan.name] == (instance.scope.root,) for plan in self.plans)
 
     def change(self, instance: Instance) -> ResourceChange | None:
         return next((resource for _, resource in self._changes.get(instance, ())), None)

@@ -27,14 +27,14 @@ CODE = (*MODULE_SUFFIXES, ".hcl")
 SCRIPTS = (
     *SCRIPT_SUFFIXES,
     *(".bash", ".zsh", ".azcli", ".psm1", ".py", ".yml", ".yaml", ".env", ".envrc", ".groovy"),
-    *("Jenkinsfile", "Dockerfile", "mise.toml"),
+    *("Jenkinsfile", "Dockerfile", "mise.toml", "package.json"),
 )
 
 
 # What the engine seeks in the code of other projects.
 WORKSPACE_VARIABLE = '"tfe_variable"'
 READ_AS_TEXT = ('.tf"', '.tofu"', '.tfvars"', '.tfvars.json"', '.hcl"', '"local_file"', '"local_sensitive')
-GIT_SOURCES = ('"git::', ".git//")
+GIT_SOURCES = ('"git::', ".git//", '"github.com/', '"bitbucket.org/')
 CODE_WORDS = (WORKSPACE_VARIABLE, *GIT_SOURCES, *READ_AS_TEXT)
 
 
@@ -167,6 +167,16 @@ class Repository:
         marks = (*MODULE_SUFFIXES, "terragrunt.hcl")
         return {folder for folder, names in self._listing.items() if any(n.endswith(marks) for n in names)}
 
+    @cached_property
+    def _bare_scripts(self) -> dict[Path, set[str]]:
+        """Those whose names have no suffix."""
+        found: dict[Path, set[str]] = {}
+        for folder, names in self._listing.items():
+            for path in (folder / name for name in names if "." not in name):
+                if path not in self._listing and path.is_file() and self._read(path).startswith(b"#!"):
+                    found.setdefault(folder, set()).add(path.name)
+        return found
+
     def _search(self, suffixes: tuple[str, ...], words: Sequence[str]) -> Iterator[Text]:
         needles = [word.lower().encode() for word in words]
         is_noted = self._known is not None and self._known.sought.issuperset(words)
@@ -174,9 +184,10 @@ class Repository:
         without = {folder for each in noted if each.keywords.isdisjoint(words) for folder in each.modules}
         others = tuple(suffix for suffix in suffixes if suffix not in MODULE_SUFFIXES)
         prefixes = (".env.",) if ".env" in suffixes else ()
+        scripts = self._bare_scripts if ".sh" in suffixes else {}
         for folder, names in self._listing.items():
-            wanted = others if folder in without else suffixes
-            for path in (folder / n for n in names if _is_named(n, wanted, prefixes)):
+            wanted, bare = others if folder in without else suffixes, scripts.get(folder, ())
+            for path in (folder / n for n in names if n in bare or _is_named(n, wanted, prefixes)):
                 data = as_utf8(self._read(path))
                 if any(map(data.lower().__contains__, needles)):
                     yield self._text(path, data)

@@ -121,6 +121,36 @@ VERSIONS = {
         call() + box("module.m.size"),
         call() + box("module.m.size") + "# note\n",
     ),
+    "input of what computes it": (
+        "edited",
+        resource("d", "terraform_data", input="1") + box("terraform_data.d.output"),
+        resource("d", "terraform_data", input="2") + box("terraform_data.d.output"),
+    ),
+    "input of what gives only its id": (
+        "same",
+        resource("d", "terraform_data", input="1") + box("terraform_data.d.id"),
+        resource("d", "terraform_data", input="2") + box("terraform_data.d.id"),
+    ),
+    "moved out of a module that is not read": (
+        "undecided",
+        call(source="acme/box/any"),
+        box() + moved("module.m.acme_box.a", "acme_box.a"),
+    ),
+    "taken out of ignore_changes": (
+        "edited",
+        box().replace("}", "lifecycle {\nignore_changes = [size]\n}\n}"),
+        box(),
+    ),
+    "ignored override": (
+        "undecided",
+        {"main.tf": box(), ".gitignore": "override.tf"},
+        {"override.tf": resource("a", "acme_box")},
+    ),
+    "the provider's default": (
+        "undecided",
+        block("provider acme", default_size="1") + box(),
+        block("provider acme", default_size="2") + box(),
+    ),
     "another resource": ("edited", DISK + box("acme_disk.d.size"), DISK + box("acme_disk.e.size")),
     "another function": (
         "edited",

@@ -62,6 +62,9 @@ READERS = [
     resource("v", "demo_vm", count="length(distinct([1, demo_disk.a.size]))"),
     block("module far", source='"example/far/away"', disk="demo_disk.a"),
     local('["x", "y"][demo_disk.a.size]'),
+    local("slice([1, 2], 0, demo_disk.a.size)"),
+    reader("[for key, disk in toset([demo_disk.a]) : key.size]"),
+    'resource "demo_vm" "v" {\ncount = demo_disk.a.size\nlifecycle {\nignore_changes = all\n}\n}\n',
 ]
 BYSTANDERS = [
     reader("demo_disk.a.name"),
@@ -191,6 +194,7 @@ def test_a_change_of_an_unknown_element_of_a_set_may_destroy_its_instance(repo):
         ('split(".", "${var.prefix}${var.v}")[2]', Safety.UNSAFE),
         ('var.prefix["${var.prefix}${var.v}"]', Safety.UNSAFE),
         ('regex("[.]3$", "${var.prefix}${var.v}")', Safety.UNSAFE),
+        ("provider::demo::parse(var.v)", Safety.UNSAFE),
         ('try(split(".", "${var.prefix}${var.v}")[2], "0")', Safety.SAFE),
         ('"${split(".", var.prefix)[2]}${var.v}"', Safety.SAFE),
     ],

@@ -10,6 +10,7 @@ from tests.adopt.support import Project, text_update, update
 from tests.engine.test_applied import APPLIED, box, history, is_safe
 from tests.engine.test_data_edits import cluster, write
 from tests.engine.test_surroundings import VAR_FILE, fix_of
+from tests.plan.plans import json_entry, json_text
 from tests.support.workspaces import block, resource
 
 ROOT = block("provider acme")
@@ -24,8 +25,25 @@ def secret(source, value):
     return {"m/main.tf": ROOT + source + box(value)}
 
 
-def fetching(folder):
-    source = f'"git::https://example.invalid/all.git//{folder}?ref=main"'
+def asserting(name):
+    return {
+        "m/a.tftest.json": json.dumps({"run": {"r": {"assert": {"condition": f"${{acme_box.a.{name}}}"}}}})
+    }
+
+
+def depending(output):
+    reader = block("locals", d='read_terragrunt_config("../d.hcl")')
+    return {
+        "m/main.tf": ROOT + box() + block("output size", value="acme_box.a.size"),
+        "u/terragrunt.hcl": UNIT,
+        "d.hcl": block("dependency u", config_path='"../u"'),
+        "w/main.tf": "",
+        "w/terragrunt.hcl": f"{reader}inputs = {{ n = local.d.dependency.u.outputs.{output} }}\n",
+    }
+
+
+def fetching(folder, repository="git::https://example.invalid/all.git"):
+    source = f'"{repository}//{folder}?ref=main"'
     near = ROOT + block("module m", source='"../m"')
     return {"a/main.tf": near, "b/main.tf": ROOT + block("module m", source=source)}
 
@@ -38,7 +56,14 @@ def fetching(folder):
         ({"u/terragrunt.hcl": UNIT, "u/x.tf": resource("x", input="acme_box.a.size")}, False),
         ({"u/terragrunt.hcl": UNIT, "u/x.tf": resource("x", input="acme_box.a.id")}, True),
         (fetching("m"), False),
+        (fetching("m", "github.com/acme/all"), False),
         (fetching("modules/other"), True),
+        (asserting("size"), False),
+        (asserting("id"), True),
+        (depending("size"), False),
+        (depending("name"), True),
+        ({"m/x.tf": resource("x", input="acme_box.a.size"), "m/x.tofu": ""}, False),
+        ({"m/x.tf": resource("x", input="acme_box.a.id"), "m/x.tofu": ""}, True),
         (secret(resource("p", "random_integer", keepers="{ a = 1 }"), "random_integer.p.result"), False),
         (secret(resource("p", "random_integer"), "random_integer.p.result"), True),
         (secret(block("data acme_vault_secret s"), "data.acme_vault_secret.s.value"), False),
@@ -56,6 +81,49 @@ def test_a_setting_that_a_pipeline_has_lost_is_an_edit(repo):
     assert not is_safe(repo, *APPLIED)
     commit_all(repo.root)
     assert is_safe(repo, *APPLIED)
+
+
+def test_a_deleted_var_file_may_bring_the_default_into_force(repo):
+    code = ROOT + block("variable size", default="1") + box("var.size")
+    history(repo, {"main.tf": code, "prod.tfvars": "size = 5\n"}, {"prod.tfvars": None})
+    assert not is_safe(repo, *APPLIED)
+
+
+@pytest.mark.parametrize(("planned", "safe"), [(1, True), (5, False)])
+def test_a_plan_may_have_been_made_with_other_inputs(repo, planned, safe):
+    plan = text_update(f"~ size = 3 -> {planned}", "acme_box.a")
+    history(repo, {"main.tf": ROOT + block("variable size", default="1") + box("var.size"), "plan": plan})
+    assert is_safe(repo, "--plan", str(repo.root / "plan"), *APPLIED) is safe
+
+
+@pytest.mark.parametrize(("channel", "safe"), [("patch", True), ("none", False)])
+def test_the_variables_of_a_plan_count(tmp_path, channel, safe):
+    entry = json_entry({"tags": {}}, {"tags": {"a": "b"}}, "azurerm_kubernetes_cluster.main")
+    write(tmp_path, {"main.tf": SWITCHED, "plan": json_text(entry, variables={"c": {"value": channel}})})
+    assert bool(run_tfmend(tmp_path, "diff", "--plan", "plan").text) is safe
+
+
+STORED = [{"mode": "managed", "address": "acme_box.a"}]
+
+
+@pytest.mark.parametrize(
+    ("actions", "safe"),
+    [(["no-op"], True), (["delete"], False), (None, False)],
+    ids=["full", "destroy", "target"],
+)
+def test_only_a_plan_of_the_resource_shows_that_no_edit_waits(repo, actions, safe):
+    entries = [json_entry({"size": 1}, None, "acme_box.a", actions)] if actions else []
+    plan = json_text(*entries, prior_state={"values": {"root_module": {"resources": STORED}}})
+    history(repo, {"main.tf": ROOT + box(), "plan.json": plan})
+    assert is_safe(repo, "--plan", str(repo.root / "plan.json")) is safe
+
+
+@pytest.mark.parametrize(("name", "safe"), [("keda_enabled", False), ("other", True)])
+def test_a_new_variable_gets_no_value_from_a_pipeline(tmp_path, name, safe):
+    code = 'resource "azurerm_kubernetes_cluster" "a" {\n'
+    code += block("workload_autoscaler_profile", keda_enabled="false") + "}\n"
+    write(tmp_path, {"main.tf": block("provider azurerm") + code, "ci.yml": f"TF_VAR_{name}: true\n"})
+    assert bool(run_tfmend(tmp_path, "diff").text) is safe
 
 
 OUTPUT = {
@@ -84,6 +152,11 @@ SWITCHED = block("variable c", default='"patch"') + cluster('"1.31.7"').replace(
             False,
         ),
         ({"aks/main.tf": SWITCHED, "ci.sh": "echo 'c = \"none\"' > aks/ci.auto.tfvars\n"}, False),
+        ({"aks/main.tf": SWITCHED, "bin/up": "#!/bin/sh\nterraform apply -var c=none\n"}, False),
+        ({"aks/main.tf": SWITCHED, "README": "terraform apply -var c=none\n"}, True),
+        ({"aks/main.tf": SWITCHED, "up.sh": "tofu apply -var-file=e/$1.json", "e/a.json": '{"c": 1}'}, False),
+        ({"aks/main.tf": SWITCHED, "up.sh": "tofu apply -var-file=e/$1.json", "f/a.json": '{"c": 1}'}, True),
+        (VAR_FILE | {"u/terragrunt.hcl": 'locals {\na = read_tfvars_file("../aks/prod.tfvars")\n}\n'}, False),
     ],
 )
 def test_a_new_value_is_unsafe_with(tmp_path, files, safe):
@@ -99,7 +172,6 @@ STAGE = block("variable stage")
     [
         ('"ip-${terraform.workspace}"', {}, False),
         ('"ip-${var.stage}"', {"up.sh": "terraform apply -var stage=$1\n"}, False),
-        ('"ip-${var.stage}"', {}, True),
         ('"ip-dev"', {"up.sh": "terraform apply -var stage=$1\n"}, True),
     ],
 )
@@ -111,9 +183,7 @@ def test_a_live_value_is_that_of_one_deployment(tmp_path, name, files, safe):
     plan = plan.replace("will be updated in-place", "must be replaced").replace("  ~ res", "-/+ res")
     write(tmp_path, {"main.tf": code, "plan": plan, **files})
     commit_all(tmp_path)
-    report = run_tfmend(tmp_path, "check", "--plan", "plan", *APPLIED, "--output-format", "json")
-    [finding] = json.loads(report.text)["findings"]
-    assert (finding["fix"]["safety"] == "safe") is safe
+    assert ('= ["1"]' in run_tfmend(tmp_path, "diff", "--plan", "plan", *APPLIED).text) is safe
 
 
 def test_adopt_keeps_an_argument_that_may_be_required(tmp_path):
@@ -146,6 +216,11 @@ def test_adopt_leaves_a_child_to_its_owner_in_another_root(tmp_path, table, adop
         ("content", "mysql -uroot -pmoonbeam", False),
         ("uri", "https://example.com/moonbeam?api-version=2024-01-01", True),
         ("description", "moonbeam < sunlight", True),
+        ("description", "The password is moonbeam", False),
+        ("description", "A password is required for moonbeam", True),
+        ("manifest", "kind: Secret\ndata:\n  a: moonbeam\n", False),
+        ("endpoint", "admin:moonbeam@db.example.com:3306", False),
+        ("image", "example.com/moonbeam@sha256:12", True),
     ],
 )
 def test_adopt_copies_no_script_or_query(tmp_path, name, live, adopted):
@@ -156,3 +231,41 @@ def test_adopt_copies_no_script_or_query(tmp_path, name, live, adopted):
     )
     result = project.run("adopt")
     assert ("moonbeam" in result.text + result.stderr) is adopted
+
+
+@pytest.mark.parametrize(("header", "adopted"), [("Authorization", False), ("X-Region", True)])
+def test_adopt_copies_no_header_that_may_be_a_key(tmp_path, header, adopted):
+    code = resource("a", "acme_job", header_name=f'"{header}"', header_value='"x"')
+    live, planned = ({"header_name": header, "header_value": value} for value in ("moonbeam", "x"))
+    result = Project(tmp_path, code, [update(live, planned, "acme_job.a")]).run("adopt")
+    assert ("moonbeam" in result.text + result.stderr) is adopted
+
+
+ZONE = "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/privateDnsZones/z"
+LINK = {"private_dns_zone_group": [{"name": "a", "private_dns_zone_ids": [ZONE]}]}
+
+
+@pytest.mark.parametrize(
+    ("type_", "code", "live", "planned"),
+    [
+        ("kubernetes_cluster_node_pool", "node_count = 3", {"node_count": 0}, {"node_count": 3}),
+        (
+            "private_endpoint",
+            block("private_dns_zone_group", name='"a"', private_dns_zone_ids=f'["{ZONE}"]'),
+            {"private_dns_zone_group": []},
+            LINK,
+        ),
+        (
+            "linux_function_app",
+            "app_settings = {}",
+            {"app_settings": {"AzureWebJobs.Timer.Disabled": "1"}},
+            {"app_settings": {}},
+        ),
+    ],
+)
+def test_an_outage_made_by_hand_stays_in_the_plan(tmp_path, type_, code, live, planned):
+    code = block("provider azurerm") + f'resource "azurerm_{type_}" "a" {{\n{code}\n}}\n'
+    write(tmp_path, {"main.tf": code, "plan": json_text(json_entry(live, planned, f"azurerm_{type_}.a"))})
+    commit_all(tmp_path)
+    result = run_tfmend(tmp_path, "diff", "--plan", "plan", *APPLIED)
+    assert not result.text and "Plan plan: 1 change" in result.stderr

@@ -64,6 +64,8 @@ def ignoring(*path):
     [
         (setting("colour", "1"), HUB, "has no argument colour"),
         (setting("partition_ids", '["1"]'), HUB, "partition_ids is read-only"),
+        (setting("partition_count", '"many"'), HUB, "partition_count takes a number"),
+        (setting("status", '["Active"]'), HUB, "status takes a string"),
         (ignoring("colour"), HUB, "it ignores colour"),
         (ignoring("capture_description", 0, "colour"), HUB, "has no capture_description.colour"),
         (removing("partition_count"), HUB, "requires partition_count"),
@@ -98,6 +100,7 @@ def test_an_invalid_result_is_no_fix(tried, edit, code, reason):
         (setting("status", '"Active"'), HUB),
         (setting("status", '"Active"'), HUB.replace("partition_count", "was_wrong_before")),
         (setting("namespace_name", "null"), HUB),
+        (setting("partition_count", '"4"'), HUB),
         (ignoring("capture_description", 0, "enabled"), HUB),
         (setting("colour", "1"), HUB.replace("azurerm_eventhub", "other_hub")),
         (setting("zones", '["1"]'), CALL),

@@ -37,6 +37,7 @@ def nested_text(levels):
             "plan:1: this plan failed",
         ),
         ("This is a refresh-only plan, so Terraform will not", "plan:1: a refresh-only plan"),
+        ("No changes. Your infrastructure still matches the configuration.", "plan:1: a refresh-only plan"),
         ('{"planned_values":{},"resource_drift":[{}]}', "plan:1: a refresh-only plan"),
         ("Plan: 1 to add, 0 to change, 0 to destroy.", "plan:1: the plan's resources are missing"),
         (

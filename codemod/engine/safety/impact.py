@@ -22,6 +22,7 @@ from codemod.terraform import Declaration, Instance, Scope, Unknown, is_foreign
 from codemod.terraform.analysis.comparison import Comparison, Difference, DifferenceKind, Failure
 from codemod.terraform.analysis.equality import Equality
 from codemod.terraform.analysis.readers import Use, UseKind, in_tests, is_library, known_reader, readers
+from codemod.terraform.analysis.validation import OF_ANY_RESOURCE
 from codemod.terraform.config.references import Reference
 
 
@@ -128,7 +129,9 @@ class _Impact:
             return not self._outside_reader(use.holder)
         if use.kind is not UseKind.ARGUMENT or use.holder is None:
             return False
-        is_ignored = use.holder.kind == "resource" and use.holder.ignored.covers(use.names[:1])
+        # Not even `ignore_changes = all` covers `count` and its like.
+        is_argument = use.holder.kind == "resource" and OF_ANY_RESOURCE.isdisjoint(use.names[:1])
+        is_ignored = is_argument and use.holder.ignored.covers(use.names[:1])
         return is_ignored or (use.holder, use.names) in self._declared_arguments
 
     @cached_property

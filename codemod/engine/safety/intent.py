@@ -7,7 +7,7 @@ from codemod.engine.plans.origins import origin, verdict_on
 from codemod.engine.results import Origin, Remedy
 from codemod.engine.safety.renames import only_renames
 from codemod.engine.safety.trial import Objection, Trial, Weight
-from codemod.plan import AttributeChange, Hidden, looks_secret
+from codemod.plan import Action, AttributeChange, Hidden, looks_secret
 from codemod.rules.applied.values import EditStatus, is_set, may_lack
 from codemod.rules.evidence import still_planned
 from codemod.rules.ignores import describe
@@ -26,7 +26,8 @@ def objections(trial: Trial) -> Iterator[Objection]:
     planned = [_of_planned(trial, *each) for each in _removed_changes(trial, ignored)]
     found = list(filter(None, (*planned, *(_of_unplanned(trial, *each) for each in ignored))))
     found += _overwritten(trial)
-    found += filter(None, (_of_rotation(trial, *each) for each in ignored))
+    checks = (_of_rotation, _of_lifted_ignore, _of_other_inputs)
+    found += filter(None, (check(trial, *each) for check in checks for each in ignored))
     if any(planned) and any(each.remedy is Remedy.SELECT for each in found):
         # Each needs an option of its own.
         found = [Objection(each.reason, wants_applied=each.wants_applied) for each in found]
@@ -157,6 +158,32 @@ def _of_rotation(trial: Trial, instance: Instance, path: AttributePath) -> Objec
         if source and _is_renewed(source):
             reason = f"{_shown(path)} comes from {source.label}, whose next value would never be applied"
             return Objection(reason)
+    return None
+
+
+def _of_other_inputs(trial: Trial, instance: Instance, path: AttributePath) -> Objection | None:
+    """A plan that asks for another value than the files give was made with `-var`, or from other code."""
+    resource = trial.context.evidence.change(instance)
+    if resource is None or resource.action not in (Action.UPDATE, Action.REPLACE):
+        return None
+    for change in resource.changes:
+        is_plain = isinstance(change.planned, str | int | float) and change.exact_position
+        if is_plain and change.path == path and not still_planned(instance, change):
+            left = trial.context.history.as_left(instance)
+            if left and not left.ignores(path) and not still_planned(left, change):
+                reason = f"the plan asks for another {_shown(path)} than the files give"
+                return Objection(f"{reason}, as it would with -var, and someone may have meant that")
+    return None
+
+
+def _of_lifted_ignore(trial: Trial, instance: Instance, path: AttributePath) -> Objection | None:
+    """To take a path out of `ignore_changes` is how its value gets applied."""
+    history = trial.context.history
+    if (instance, path) in trial.context.chosen or not history.has_edits or instance.ignores(path):
+        return None
+    if (earlier := history.as_applied(instance)) and earlier.ignores(path):
+        reason = f"{_shown(path)} has been taken out of ignore_changes since {history.revision}"
+        return Objection(f"{reason}, perhaps so that its value is applied")
     return None
 
 

@@ -12,7 +12,9 @@ from pathlib import Path
 from codemod.edit import IgnoreChanges, Replacement
 from codemod.engine.safety.trial import Objection, Trial
 from codemod.syntax import Document, Object, ParseError
+from codemod.syntax.document import parses
 from codemod.terraform import Declaration, RootConfig, Scope, Workspace
+from codemod.terraform.analysis.comparison import DifferenceKind
 from codemod.terraform.config.declarations import top_level_attribute
 from codemod.terraform.config.paths import MODULE_SUFFIXES, source_path
 from codemod.terraform.config.references import FILE_FUNCTIONS
@@ -20,7 +22,7 @@ from codemod.terraform.eval.variables import is_nullable
 
 # A function or a data source that takes a file's text, up to the end of the path.
 FILE_READ = (
-    rf"(?:\b(?:{'|'.join(sorted(FILE_FUNCTIONS - {'fileexists', 'fileset'}))})\(\s*"
+    rf"(?:\b(?:{'|'.join(sorted(FILE_FUNCTIONS - {'fileexists', 'fileset'}))}|read_tfvars_file)\(\s*"
     r'|"local_(?:sensitive_)?file"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bfilename\s*=\s*)"([^"\n]*)"'
 )
 
@@ -34,12 +36,11 @@ def objections(trial: Trial) -> Iterator[Objection]:
     for edited in trial.replacements:
         yield from _of_text(workspace, edited)
     if any(config.terragrunt for config in workspace.project.configs):
-        yield from _of_generated_readers(trial)
         yield from _of_generated_overrides(trial)
+    yield from _of_unread_readers(trial)
     if trial.fix.only_ignores:
         return
     if any(config.terragrunt for config in workspace.project.configs):
-        yield from _of_generated_code(trial)
         yield from _of_remote_sources(trial)
     for edited, parts in trial.replacements.items():
         for path in workspace.names(edited):
@@ -79,17 +80,49 @@ def names_file(folder: Path, written: str, path: Path) -> bool:
     return written.endswith(f"/{path.name}") and str(path).endswith(ending)
 
 
-def _of_generated_readers(trial: Trial) -> Iterator[Objection]:
-    """What reads an ignored attribute gets its live value."""
+def _of_unread_readers(trial: Trial) -> Iterator[Objection]:
+    """Code that is not evaluated may name what changes, or what is ignored and so gets its live value."""
     workspace = trial.before
+    project = workspace.project
+    has_tofu = any(path.suffix == ".tofu" for files in project.modules.values() for path in files)
+    has_tests = any(_unread_tests(workspace, folder) for folder in project.tests)
+    if not (has_tofu or has_tests or any(config.terragrunt for config in project.configs)):
+        return
+    outputs = {
+        f"output.{d.instance.declaration.name}"
+        for d in trial.differences
+        if d.change is DifferenceKind.OUTPUT
+    }
+    for scope, names in trial.comparison.changed_names.items() if trial.comparison else ():
+        for file, text in _unread_code(trial, scope):
+            for name in sorted(names | outputs):
+                if re.search(rf"\b{re.escape(name)}(?![\w-])", text):
+                    yield Objection(f"{name} changes, and {file} reads it")
     for edit in (each for each in trial.fix.edits if isinstance(each, IgnoreChanges)):
         address = ".".join(edit.target.node.labels)
         ignored = {str(path[0]) for path in edit.paths}
         use = rf"\b{re.escape(address)}(?![\w-])(?:\[[^]]*\])?(?:\.([a-z_]\w*))?"
         for scope in workspace.scopes_of(workspace.module(edit.target.path.parent)):
-            for file, text in _added_code(scope):
+            for file, text in _unread_code(trial, scope):
                 if any(not name or name in ignored for name in re.findall(use, text)):
-                    yield Objection(f"the {file} that Terragrunt adds may read what {address} ignores")
+                    yield Objection(f"{file} may read what {address} ignores")
+
+
+def _unread_code(trial: Trial, scope: Scope) -> Iterator[tuple[str, str]]:
+    yield from ((f"the {file} that Terragrunt adds", text) for file, text in _added_code(scope))
+    for test in _unread_tests(trial.before, scope.module.folder):
+        yield f"the test {test.path.name}", test.text
+    if all(path.suffix == ".tofu" for path in trial.replacements):
+        return
+    for path in trial.before.project.modules.get(scope.module.folder, ()):
+        if path.suffix == ".tofu" and not (hidden := path.with_suffix(".tf")).is_symlink():
+            with suppress(OSError, ParseError):
+                yield f"the {hidden.name} that Terraform loads for {path.name}", Document.read(hidden).text
+
+
+def _unread_tests(workspace: Workspace, folder: Path) -> list[Document]:
+    tests = filter(None, map(workspace.document, workspace.project.tests.get(folder, ())))
+    return [each for each in tests if each.is_json or not parses(each)]
 
 
 def _added_code(scope: Scope) -> Iterator[tuple[str, str]]:
@@ -111,14 +144,6 @@ def _of_generated_overrides(trial: Trial) -> Iterator[Objection]:
             for file, text in _added_code(scope):
                 if re.search(header, text):
                     yield Objection(f"the {file} that Terragrunt adds overrides {block.address}")
-
-
-def _of_generated_code(trial: Trial) -> Iterator[Objection]:
-    for scope, names in trial.comparison.changed_names.items() if trial.comparison else ():
-        for file, text in _added_code(scope):
-            for name in sorted(names):
-                if re.search(rf"\b{re.escape(name)}(?![\w-])", text):
-                    yield Objection(f"{name} changes, and the {file} that Terragrunt adds reads it")
 
 
 def _of_data_file(workspace: Workspace, path: Path) -> Iterator[Objection]:
@@ -212,5 +237,16 @@ def _of_new_variables(trial: Trial, folder: Path) -> Iterator[Objection]:
     workspace = trial.before
     for variable in trial.after.module(folder).declarations("variable"):
         is_new = not workspace.module(folder).declaration("variable", variable.name)
-        if is_new and variable.name in workspace.project.names_set_elsewhere.get(folder, ()):
-            yield Objection(f"a var-file or a unit nearby already sets {variable.name}; choose another name")
+        if is_new and (setter := _setter(trial, folder, variable.name)):
+            yield Objection(f"{setter} already sets {variable.name}; choose another name")
+
+
+def _setter(trial: Trial, folder: Path, name: str) -> str | None:
+    from codemod.rules.overrides import setter_of
+
+    project = trial.before.project
+    if name in project.names_set_elsewhere.get(folder, ()):
+        return "a var-file or a unit nearby"
+    repository = trial.context.repositories.around(project)
+    setters = (setter_of(repository, config, name) for config in project.configs if config.root == folder)
+    return next(filter(None, setters), None)

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from codemod.edit import IgnoreChanges
 from codemod.engine.safety.trial import Objection, Trial, Weight
-from codemod.syntax import AttributePath
+from codemod.syntax import AttributePath, Key
 from codemod.terraform import Declaration, Instance, Versions
+from codemod.terraform.analysis.comparison import Difference, DifferenceKind
+from codemod.terraform.analysis.equality import new_failure
 from codemod.terraform.analysis.validation import Flaw, Validator, input_flaws
 from codemod.terraform.config.schemas import Schema, dotted
+from codemod.terraform.eval.conversion import Converter
 
 _CHECKED = ("resource", "data", "module")
 
@@ -25,6 +28,23 @@ def objections(trial: Trial) -> Iterator[Objection]:
             flaws = _new_flaws(old, new, ignored, planned.get(old or new, ()))
         for flaw in flaws:
             yield Objection(f"{new.label} would be invalid: {flaw.text}", Weight.FATAL, is_avoidable=True)
+    yield from filter(None, map(_of_type, trial.differences))
+
+
+def _of_type(difference: Difference) -> Objection | None:
+    """Of a value that the provider cannot convert to its argument's type."""
+    instance, path, value = difference.instance, difference.path, difference.after
+    if difference.change is not DifferenceKind.ARGUMENT or not value.known or isinstance(path[-1], int | Key):
+        return None
+    member = instance.scope.workspace.knowledge.member(instance.schema_type, path, instance.provider)
+    if member is None or member.type is None:
+        return None
+    converter = Converter(instance.scope.budget)
+    old, new = (converter.convert(each, member.type) for each in (difference.before, value))
+    if new_failure(old, new):
+        reason = f"{instance.label} would be invalid: {dotted(path)} takes a {member.type}"
+        return Objection(reason, Weight.FATAL, is_avoidable=True)
+    return None
 
 
 def _changed(trial: Trial) -> Iterator[tuple[Instance | None, Instance, Iterable[AttributePath]]]:

@@ -57,6 +57,8 @@ class AppliedHistory:
         if self._catch_up():
             return self.compare(instance, path, names)
         is_unclear = any(other is not seen for other in blind) or self._snapshot.is_rewired(config)
+        # An override file that git ignores may have had the value.
+        is_unclear |= any(site.path in self._snapshot.unseen for site in now.declaration.sites)
         return max(seen, EditStatus.UNDECIDED) if is_unclear else seen
 
     def may_have_set(self, instance: Instance, path: AttributePath) -> bool:
@@ -76,14 +78,18 @@ class AppliedHistory:
         except GitError:
             return True
 
+    def as_left(self, instance: Instance) -> Instance | None:
+        """The instance before any fix."""
+        return self._as_left(instance, self._first_config(instance))
+
     def as_applied(self, instance: Instance) -> Instance | None:
         """The instance as the revision has it."""
-        now = self._as_left(instance, self._first_config(instance))
+        now = self.as_left(instance)
         return self._pasts[0].earlier(now) if now and self._snapshot else None
 
     def edited_members(self, instance: Instance) -> list[str]:
         """The arguments and types of block that have been edited, added or removed."""
-        now, old = self._as_left(instance, self._first_config(instance)), self.as_applied(instance)
+        now, old = self.as_left(instance), self.as_applied(instance)
         found = members(old, now) if old and now else []
         return [name for name in found if self.compare(instance, (name,)) is EditStatus.EDITED]
 
@@ -174,14 +180,32 @@ class _Past:
         if old is None:
             return EditStatus.UNDECIDED if self._may_exist(now) else EditStatus.NEW
         verdict = self._comparer.at(old, now, path, names)
+        if verdict is not EditStatus.EDITED and path and self._is_default_edited(old, now, str(path[0])):
+            return EditStatus.UNDECIDED
         if not now.editable and _release(old.owner) != _release(now.owner):
             return max(verdict, EditStatus.UNDECIDED)
         return verdict
 
+    def _is_default_edited(self, old: Instance, now: Instance, name: str) -> bool:
+        """A provider's `default_tags` and their like go into each of its resources."""
+        setting, provider = f"default_{name}", now.type.partition("_")[0]
+        was, are = (
+            [
+                each
+                for block in root.module.declarations("provider")
+                if block.name == provider and setting in block.text
+                for each in root.instances(block)
+            ]
+            for root in (old.scope.root, now.scope.root)
+        )
+        verdicts = (self._comparer.at(a, b, (setting,), {}) for a, b in zip(was, are, strict=False))
+        return len(was) != len(are) or EditStatus.EDITED in verdicts
+
     def _may_exist(self, instance: Instance) -> bool:
-        """Whether it may have been imported, or moved in the state from an address that the code has lost."""
+        """Whether it may have been imported, or moved from an address that is lost or out of sight."""
         now = instance.scope.root
-        if now.module.declarations("import"):
+        is_moved = any(_before(address_of(instance), *move) for move in _moves(instance.scope))
+        if is_moved or now.module.declarations("import"):
             return True
         if instance.scope.call and (call := self.earlier(instance.scope.call)) and not call.scope.child(call):
             return True

@@ -113,7 +113,7 @@ class Comparer:
             )
             if not is_same or was.path != now.path:
                 return EditStatus.EDITED
-            return max(self._source(was.instance, now.instance), self._all(old.inputs, new.inputs))
+            return max(self._source(was.instance, now.instance, now.path), self._all(old.inputs, new.inputs))
         before, after = _ingredients(old, was), _ingredients(new, now)
         if was.instance or now.instance or was.entries.keys() != now.entries.keys():
             return EditStatus.EDITED
@@ -126,14 +126,23 @@ class Comparer:
         is_opaque = is_unread or all(p.known for p in new.parts() if p is not new)
         return max(self._all(before, after), EditStatus.UNDECIDED if is_opaque else EditStatus.SAME)
 
-    def _source(self, old: Instance, new: Instance) -> EditStatus:
-        """What the provider computes stays, unless an edit replaces the resource or looks up another."""
+    def _source(self, old: Instance, new: Instance, path: AttributePath) -> EditStatus:
+        """An id or a read-only attribute stays, unless an edit replaces the resource or looks up another.
+
+        Anything else may be made from the arguments, as the `output` of a `terraform_data` is.
+        """
         if new.declaration.kind != "resource":
             return max(EditStatus.UNDECIDED, self.at(old, new, (), {}))
         knowledge = new.scope.workspace.knowledge
-        placing = (name for name in members(old, new) if knowledge.replaces(new.type, (name,)))
-        is_replaced = any(self.at(old, new, (name,), {}) is EditStatus.EDITED for name in placing)
-        return EditStatus.EDITED if is_replaced else EditStatus.SAME
+        member = knowledge.member(new.type, path[:1])
+        is_fixed = path[:1] == ("id",) or (member is not None and member.read_only)
+        verdict = EditStatus.SAME
+        for name in members(old, new):
+            replaces = knowledge.replaces(new.type, (name,))
+            may_count = replaces or not (is_fixed or name == "tags")
+            if may_count and self.at(old, new, (name,), {}) is EditStatus.EDITED:
+                verdict = max(verdict, EditStatus.UNDECIDED if member and not replaces else EditStatus.EDITED)
+        return verdict
 
 
 def is_set(body: ResolvedBlock, path: AttributePath) -> bool:

@@ -14,6 +14,7 @@ from codemod.syntax import AttributePath, Key, format_path
 from codemod.terraform import Instance, Knowledge, Versions
 from codemod.terraform.analysis.validation import Validator
 from codemod.terraform.config.provider_tables import EVERY_RELEASE
+from codemod.terraform.config.types import PRIMITIVES
 
 
 def takes(context: Context, instance: Instance, path: AttributePath, patterns: Collection[str]) -> Verdict:
@@ -53,6 +54,8 @@ def shape_flaw(
             return f"{name} is read-only on {resource_type}"
         if member and member.is_set and following is not None:
             return f"{name} is a set on {resource_type}, so it can be named only as a whole"
+        if member and member.type and member.type.kind in PRIMITIVES and following is not None:
+            return f"{name} is a single value on {resource_type}, so it has no parts"
         if member and member.is_block and isinstance(following, Key):
             return f"{name} is a block on {resource_type}, so write {name}[0].{following}"
     return None

@@ -162,7 +162,7 @@ def may_newly_fail(
         if isinstance(node, Index):
             if is_unsettled(node.key) or (isinstance(node.target, Call) and is_unsettled(node)):
                 return True
-        elif isinstance(node, Call) and name in _PARTIAL and is_unsettled(node):
+        elif isinstance(node, Call) and (name in _PARTIAL or "::" in str(name)) and is_unsettled(node):
             return True
         if name not in ("can", "try"):
             waiting += node.children

@@ -234,6 +234,8 @@ class ReaderSearch:
             return
         elif name in _SIFTING and not route.own:
             self._compute(up, may_fail=False)
+        elif name == "slice" and position:
+            self._compute(up, may_fail=True)
         elif name in KEEPING or (name, position) == ("lookup", 2):
             self._add(up._replace(route=route))
         elif is_container and position == 0 and name in _TAKING_ONE:
@@ -250,8 +252,11 @@ class ReaderSearch:
     def _loop(self, up: ReaderCursor, loop: syntax.For | syntax.TemplateFor) -> None:
         if not up.route.steps or up.route.is_at_attribute:
             self._compute(up, may_fail=False)
-        inside = (up.place.child(child) for child in loop.children if child is not loop.collection)
+        inside = [up.place.child(child) for child in loop.children if child is not loop.collection]
         self._bind(up, loop.value_name, inside, up.route.rest)
+        # The elements of a set are its keys too.
+        if loop.key_name and isinstance(loop.collection, syntax.Call) and loop.collection.name == "toset":
+            self._bind(up, loop.key_name, inside, up.route.rest)
 
     def _compute(self, up: ReaderCursor, *, may_fail: bool) -> None:
         """From here on, the whole value rests on the attribute."""
