@@ -21,7 +21,7 @@ def check_case(case: Case, scratch: Path, *, update: bool = False, formatter: Pa
     `scratch` is an empty folder. `update` rewrites the expected files first. `formatter` is tofu or
     terraform; without it, `fmt` is not checked. It warns if pygohcl or python-hcl2 is missing.
     """
-    folder = _copy(case, scratch / "fixed")
+    folder = copy_case(case, scratch / "fixed")
     before = _read_tree(folder)
     check, diff = _expected_runs(case, folder, update=update)
     _require(_read_tree(folder) == before, "check or diff wrote to the files")
@@ -31,7 +31,7 @@ def check_case(case: Case, scratch: Path, *, update: bool = False, formatter: Pa
     failed = {result.exit_code == ExitCode.ERROR for result in (check, fix)}
     _require(len(failed) == 1, f"check and fix disagree on the exit code:\n{fix.stderr}")
     after = _read_tree(folder)
-    patched = _copy(case, scratch / "patched") if diff.stdout else None
+    patched = copy_case(case, scratch / "patched") if diff.stdout else None
     if patched:
         git_apply(diff.stdout, patched)
     _require_same(
@@ -50,7 +50,7 @@ def check_case(case: Case, scratch: Path, *, update: bool = False, formatter: Pa
 
 def check_output(case: Case, scratch: Path) -> None:
     """The quick part of `check_case`: only that the case gives its expected files."""
-    _expected_runs(case, _copy(case, scratch / "read"), update=False)
+    _expected_runs(case, copy_case(case, scratch / "read"), update=False)
 
 
 def _expected_runs(case: Case, folder: Path, *, update: bool) -> tuple[Result, Result]:
@@ -85,7 +85,7 @@ def _findings(check: Result) -> bytes:
 
 
 def _check_crlf(case: Case, destination: Path, after: PlainTree) -> None:
-    folder = _copy(case, destination)
+    folder = copy_case(case, destination)
     original = _read_tree(folder)
     # A file that has CRLF already is a case of its own.
     converted = {
@@ -114,7 +114,7 @@ def _to_crlf(data: bytes) -> bytes:
     return _to_lf(data).replace(b"\n", b"\r\n")
 
 
-def _copy(case: Case, destination: Path) -> Path:
+def copy_case(case: Case, destination: Path) -> Path:
     """Copy the whole case, so that `options` can name a plan beside input/."""
     _require((case.folder / "input").is_dir(), f"{case.folder} has no input folder")
     shutil.copytree(case.folder, destination, symlinks=True, ignore=shutil.ignore_patterns("expected.*"))

@@ -1,6 +1,18 @@
 """Cures for a lookup that waits for a `depends_on`. Each raises Refusal."""
 
-from codemod import Context, Edit, Fix, Instance, Refusal, Remove, Replace, Safety, SetAttribute, quote
+from codemod import (
+    Context,
+    Edit,
+    Fix,
+    Instance,
+    Module,
+    Refusal,
+    Remove,
+    Replace,
+    Safety,
+    SetAttribute,
+    quote,
+)
 from codemod.rules import depends_on, is_library, managed_twin, new_block, unsafe
 from codemod.rules.ids import Lost, add_block
 from transforms.causes.lookups import exported, uses
@@ -17,29 +29,39 @@ def from_the_caller(context: Context, data: Instance, attribute: str) -> Fix:
     is_alone = len(calls) == len(siblings) and all(each.declaration is call.declaration for each in calls)
     if not is_alone or not data.editable or is_library(workspace, module):
         raise Refusal("its module has other callers, or cannot be edited")
-    if module.declaration("variable", name) or len(module.of_type("data", data.type)) > 1:
-        name = f"{data.declaration.name}_{name}"
-    if module.declaration("variable", name):
-        raise Refusal(f"the variable name {name} is taken")
     sources = {_in_caller(each, attribute) for each in siblings}
     if len(sources) > 1:
         raise Refusal("each instance of its module looks up another resource")
     [source] = sources
+    value = f"{source}.{attribute}"
+    if _is_taken(name, value, call, module) or len(module.of_type("data", data.type)) > 1:
+        name = f"{data.declaration.name}_{name}"
+    if _is_taken(name, value, call, module):
+        raise Refusal(f"the variable name {name} is taken")
+    # In this order, so that a run that is killed between two files leaves work that the next one can finish.
+    groundwork: list[Edit] = []
     description = quote(f"The {attribute} that {data.declaration.address} gives, but known in every plan.")
     try:
-        variable = new_block(f'variable "{name}"', {"description": description})
-        declarations = [add_block(workspace, module, "variable", variable)]
         if source == data.declaration.address and not _twin_lookup(data, call):
             code = f'data "{data.type}" "{data.declaration.name}" {{}}'
-            declarations.append(add_block(workspace, call.scope.module, "data", code))
+            groundwork.append(add_block(workspace, call.scope.module, "data", code))
+        groundwork.append(SetAttribute(call.site, name, value))
+        if not module.declaration("variable", name):
+            variable = new_block(f'variable "{name}"', {"description": description})
+            groundwork.append(add_block(workspace, module, "variable", variable))
     except Lost:
         raise Refusal("no file can take the new variable") from None
-    edits: list[Edit] = [Replace(site, f"var.{name}") for site in uses(data, attribute)]
-    edits.append(SetAttribute(call.site, name, f"{source}.{attribute}"))
+    edits = [Replace(site, f"var.{name}") for site in uses(data, attribute)]
     effect = f"The fix passes the value into the module as {name}, so it stays known. The depends_on stays."
-    fix = Fix((*edits, *declarations), Safety.SAFE, effect, groundwork=tuple(declarations))
+    fix = Fix((*edits, *groundwork), Safety.SAFE, effect, groundwork=tuple(groundwork))
     is_private = module.folder.is_relative_to(call.scope.module.folder)
     return unsafe(fix, None if is_private else "a caller in another repository would have to pass it too")
+
+
+def _is_taken(name: str, value: str, call: Instance, module: Module) -> bool:
+    """Whether the module has such a variable, other than one that is given this very value."""
+    given = call.expression(name)
+    return module.declaration("variable", name) is not None and not (given and given.text == value)
 
 
 def _in_caller(data: Instance, attribute: str) -> str:
