@@ -101,7 +101,7 @@ class ModuleGraph:
     def _callee(self, caller: ModuleSummary, source: str) -> ModuleSummary | None:
         target = self.tree.follow(caller.path, source)
         callee = self._summarise(target) if target else None
-        if callee is None:
+        if callee is None and "\0" not in source:
             caller.missing_callees += (real_path(caller.path / source),)
         return callee
 

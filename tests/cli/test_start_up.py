@@ -21,7 +21,7 @@ UNUSED = """
     codemod.engine.plans.account codemod.engine.plans.diagnosis codemod.engine.plans.planned
     codemod.report.json_report codemod.report.markdown codemod.report.sarif
     codemod.rules.ids codemod.rules.successors
-    concurrent fractions multiprocessing logging httpx markdown_it pathspec regex rich yaml
+    concurrent multiprocessing logging httpx markdown_it pathspec regex rich yaml
 """
 
 
