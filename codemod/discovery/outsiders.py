@@ -20,6 +20,7 @@ from codemod.terraform.config.project import Project, RootConfig
 
 _TESTED_SOURCE = rb'\bsource"?\s*[=:]\s*"(\.[^"\n]*)"'
 
+_STATE_READ = rf"data\.({'|'.join(STATE_READERS)})\.([\w-]+)"
 _HOLDERS = ("outputs", "values", "nonsensitive_values")
 # The settings of a backend that tell one state from another.
 _NAMING = ("key", "path", "prefix", "name")
@@ -139,6 +140,14 @@ class RemoteStates:
                 found = list(reads(module.documents, f"{block.type}.{block.name}", _HOLDERS))
                 is_local = block.constant("backend") == "local"
                 yield self._owners(reader, constants.text(site) if site else ANY_TEXT, is_local), found
+        # It may be declared in a `check` block, or in a file that Terragrunt generates.
+        named = {each for document in module.documents for each in re.findall(_STATE_READ, document.text)}
+        for type_, name in sorted(named):
+            if not module.declaration("data", type_, name):
+                yield (
+                    self._owners(reader, ANY_TEXT),
+                    list(reads(module.documents, f"{type_}.{name}", _HOLDERS)),
+                )
 
     def _owners(self, reader: ModuleSummary, name: str, is_local: bool = False) -> list[Path]:
         if is_local and ANY_TEXT not in name:

@@ -8,7 +8,7 @@ from codemod.engine.candidates import Candidate, Impossible, Keys, merge_repeats
 from codemod.engine.job import Job, Task
 from codemod.engine.plans.binding import narrow_releases
 from codemod.engine.registry import Rule
-from codemod.engine.results import FindingKey
+from codemod.engine.results import FindingKey, Remedy
 from codemod.engine.safety.review import review
 from codemod.engine.safety.trial import Objection, Trial
 from codemod.engine.sources import Disk, Sources
@@ -85,7 +85,7 @@ class CheckPass:
 
     def run(self) -> None:
         found = self._run_rules()
-        self._doubt_overridden([each for each in found if each.fix and each.fix.safety is Safety.SAFE])
+        self._doubt_overridden([each for each in found if _is_safe(each) or each.remedy is Remedy.APPLIED])
         self.candidates = self._keys.assign(found)
 
     def _run_rules(self) -> list[Candidate]:
@@ -111,9 +111,9 @@ class CheckPass:
             self.baselined, found = len(found) - len(new), new
         return found
 
-    def _doubt_overridden(self, safe: Sequence[Candidate]) -> None:
-        """A fix stays safe only if it is the same without the values that a pipeline replaces."""
-        if not safe:
+    def _doubt_overridden(self, candidates: Sequence[Candidate]) -> None:
+        """A fix stays safe, or needs only --applied, if that holds without the values that a run replaces."""
+        if not candidates:
             return
         from codemod.rules.overrides import overrides, without_values
 
@@ -130,16 +130,17 @@ class CheckPass:
             if self is first
             else first._blind._after(self.sources.edited.values())._run_rules()
         )
-        kept = {
-            (each.key.rule, _edit_of(each)) for each in again if each.fix and each.fix.safety is Safety.SAFE
-        }
+        twins = {(each.key.rule, _edit_of(each)): each for each in again if each.fix}
         setters = listed(
             f"{setter} sets var.{name}" for each in found.values() for name, setter in each.items()
         )
-        for candidate in safe:
-            if (candidate.key.rule, _edit_of(candidate)) not in kept:
-                reason = f"it rests on a value in the files that may not be the one in force: {setters}"
+        reason = f"it rests on a value in the files that may not be the one in force: {setters}"
+        for candidate in (each for each in candidates if each.fix):
+            twin = twins.get((candidate.key.rule, _edit_of(candidate)))
+            if twin is None:
                 candidate.heed([Objection(reason)])
+            elif not _is_safe(twin) and (_is_safe(candidate) or twin.remedy is not Remedy.APPLIED):
+                candidate.heed([Objection(reason, remedy=twin.remedy)])
 
     def next_pass(self, edited: Iterable[Document]) -> "CheckPass":
         """Over this text, with other versions of some files."""
@@ -246,6 +247,10 @@ class CheckPass:
         else:
             candidate.preview = candidate.preview_result.replacements
         return candidate
+
+
+def _is_safe(candidate: Candidate) -> bool:
+    return candidate.fix is not None and candidate.fix.safety is Safety.SAFE
 
 
 def _edit_of(candidate: Candidate) -> object:

@@ -129,7 +129,8 @@ class Document:
 
     def _parse(self) -> tuple[Entry, ...]:
         if self.is_json:
-            body = parse_json(self.text, is_configuration=not self.editable)
+            is_test = self.path.name.endswith((".tftest.json", ".tofutest.json"))
+            body = parse_json(self.text, is_configuration=is_test or not self.editable)
         else:
             body = parse_text(self.text).body
         return tuple(entry_of(self._items.setdefault(entry_of(item), item)) for item in body.items)

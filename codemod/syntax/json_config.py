@@ -23,8 +23,8 @@ _RESOURCE_BLOCKS = {"lifecycle": 0, "dynamic": 1}
 _BLOCKS = {
     "": {
         **dict.fromkeys(("resource", "data", "ephemeral", "action"), 2),
-        **dict.fromkeys(("variable", "output", "module", "provider", "check"), 1),
-        **dict.fromkeys(("terraform", "locals", "moved", "import", "removed"), 0),
+        **dict.fromkeys(("variable", "output", "module", "provider", "check", "run"), 1),
+        **dict.fromkeys(("terraform", "locals", "moved", "import", "removed", "variables"), 0),
     },
     **dict.fromkeys(("resource", "data", "ephemeral", "removed"), _RESOURCE_BLOCKS),
     "provider": {"dynamic": 1},

@@ -31,6 +31,15 @@ def asserting(name):
     }
 
 
+def checking(output):
+    state = block("data terraform_remote_state s", backend='"azurerm"')
+    asserts = block("assert", condition=f"data.terraform_remote_state.s.outputs.{output} > 1")
+    return {
+        "m/main.tf": ROOT + box() + block("output size", value="acme_box.a.size"),
+        "b/main.tf": f'{ROOT}check "c" {{\n{state}{asserts}}}\n',
+    }
+
+
 def depending(output):
     reader = block("locals", d='read_terragrunt_config("../d.hcl")')
     return {
@@ -60,6 +69,8 @@ def fetching(folder, repository="git::https://example.invalid/all.git"):
         (fetching("modules/other"), True),
         (asserting("size"), False),
         (asserting("id"), True),
+        (checking("size"), False),
+        (checking("name"), True),
         (depending("size"), False),
         (depending("name"), True),
         ({"m/x.tf": resource("x", input="acme_box.a.size"), "m/x.tofu": ""}, False),
@@ -81,6 +92,14 @@ def test_a_setting_that_a_pipeline_has_lost_is_an_edit(repo):
     assert not is_safe(repo, *APPLIED)
     commit_all(repo.root)
     assert is_safe(repo, *APPLIED)
+
+
+def test_the_command_that_is_offered_allows_for_a_pipeline(repo):
+    code = ROOT + block("variable size", default="1") + box("var.size")
+    history(repo, {"main.tf": code, "ci.yml": "env:\n  TF_VAR_size: 5\n"})
+    options = run_tfmend(repo.root, "diff").stderr.split("tfmend fix")[-1].split()
+    assert options == ["--select", "mine"]
+    assert is_safe(repo, *options)
 
 
 def test_a_deleted_var_file_may_bring_the_default_into_force(repo):

@@ -122,7 +122,7 @@ def _unread_code(trial: Trial, scope: Scope) -> Iterator[tuple[str, str]]:
 
 def _unread_tests(workspace: Workspace, folder: Path) -> list[Document]:
     tests = filter(None, map(workspace.document, workspace.project.tests.get(folder, ())))
-    return [each for each in tests if each.is_json or not parses(each)]
+    return [each for each in tests if not parses(each)]
 
 
 def _added_code(scope: Scope) -> Iterator[tuple[str, str]]:
