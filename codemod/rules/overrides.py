@@ -92,7 +92,7 @@ def _all_settings(repository: Repository) -> Iterator[tuple[str, _Assignment]]:
             for weak, strong in dict.fromkeys(re.findall(_SETTING, file.text)):
                 yield from [(weak or strong, _Assignment(file, bool(strong)))] if weak or strong else ()
     for file in repository.search(SCRIPTS, ".tfvars"):
-        if re.search(_WRITES_VAR_FILE, file.text):
+        if not _is_test(file.path) and re.search(_WRITES_VAR_FILE, file.text):
             yield from ((name, _Assignment(file, True)) for name in _names_set_in(file))
     for file in _oddly_named_var_files(repository):
         yield from ((name, _Assignment(file, True)) for name in _names_set_in(file))
@@ -116,7 +116,8 @@ def _names_set_in(file: Text) -> Iterable[str]:
 
 def _oddly_named_var_files(repository: Repository) -> Iterator[Text]:
     """Terraform takes a file of any name for `-var-file`, and discovery knows only the usual ones."""
-    scripts = repository.search((*SCRIPTS, ".hcl"), _PREFIX, "-var")
+    found = repository.search((*SCRIPTS, ".hcl"), _PREFIX, "-var")
+    scripts = (file for file in found if not _is_test(file.path))
     texts = (re.sub(_SCRIPT_VARIABLE, "*", file.text) for file in scripts if "-var-file" in file.text)
     passed = {each for text in texts for each in re.findall(_VAR_FILE, text) if each}
     for pattern in sorted(each for each in passed if not each.endswith(VAR_SUFFIXES)):

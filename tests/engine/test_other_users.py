@@ -172,6 +172,7 @@ SWITCHED = block("variable c", default='"patch"') + cluster('"1.31.7"').replace(
         ),
         ({"aks/main.tf": SWITCHED, "ci.sh": "echo 'c = \"none\"' > aks/ci.auto.tfvars\n"}, False),
         ({"aks/main.tf": SWITCHED, "bin/up": "#!/bin/sh\nterraform apply -var c=none\n"}, False),
+        ({"aks/main.tf": SWITCHED, "test_up.py": "c = 'echo > a.tfvars'\n"}, True),
         ({"aks/main.tf": SWITCHED, "README": "terraform apply -var c=none\n"}, True),
         ({"aks/main.tf": SWITCHED, "up.sh": "tofu apply -var-file=e/$1.json", "e/a.json": '{"c": 1}'}, False),
         ({"aks/main.tf": SWITCHED, "up.sh": "tofu apply -var-file=e/$1.json", "f/a.json": '{"c": 1}'}, True),
