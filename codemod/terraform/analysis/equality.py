@@ -12,7 +12,7 @@ from codemod.terraform.eval.values import Unknown, Value
 # These fail on some values of the right type.
 _PARTIAL = frozenset(
     {"cidrhost", "cidrsubnet", "cidrsubnets", "index", "jsondecode", "one", "parseint", "regex", "slice"}
-    | {"tobool", "tonumber", "yamldecode", "zipmap"}
+    | {"templatefile", "templatestring", "tobool", "tonumber", "yamldecode", "zipmap"}
 )
 
 _Part = tuple[AttributePath, Value, Value]

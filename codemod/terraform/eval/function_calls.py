@@ -72,6 +72,9 @@ def _pure(name: str, arguments: Arguments, budget: Budget) -> Value:
     if any(argument.failed for argument in arguments):
         return spoiled_result(arguments)
     if function is None:
+        takes_text = _RESULTS.get(name) is STRING and name != "yamlencode"
+        if takes_text and any(isinstance(each.data, list | dict) for each in arguments):
+            return failure(f"{name}() does not take a collection", *arguments)
         result = unknown(f"{name}() is not followed", *arguments)
         result.trail = (Step(f"{name}()", None, silent=True),)
         return result
