@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from itertools import pairwise
 from typing import NamedTuple
 
-from codemod.plan.free_form import Setting, setting_of
+from codemod.plan.free_form import Setting, is_hook, setting_of
 from codemod.plan.model import Action, AttributeChange, Hidden, PlanValue, ResourceChange, value_at
 from codemod.plan.raw import (
     Opaque,
@@ -173,6 +173,7 @@ class _ChangeComparison:
         self.changes: list[AttributeChange] = []
         self._raw = raw
         self._redactor = redactor
+        self._type = raw.address.type
         self._drift = RefreshRecord(*raw.drift) if raw.drift else None
         self._forcing = set(raw.replace_paths)
         self._around_forcing = {path[:end] for path in self._forcing for end in range(1, len(path) + 1)}
@@ -235,7 +236,7 @@ class _ChangeComparison:
         self.changes.append(
             AttributeChange(
                 path,
-                mark(self._show(live, place), place.setting, path[-1]),
+                mark(self._show(live, place), place.setting, path[-1], in_hook=is_hook(self._type, *path)),
                 self._show(planned, place),
                 forces_replacement=forces,
                 partial=is_partial(live) or is_partial(planned),

@@ -124,6 +124,22 @@ _SECRET_STEMS = (
 )
 _INNOCENT = r"key_?vault|bypass|compass|author(?!i[sz])|monkey|keyword|keycloak|connector|concert"
 _SUSPECT_WORDS = r"sk|ak|pk|pat|psk|sas|sig|pin|otp|iv|cs|mdp|pfx|pem|sec|tok|code|access|admin|root|master"
+_SECRET_NOUNS = (
+    r"\w*(?:pass|passcode|pw|salt|pepper|seed|dsn|hmac|jwt|nonce|mnemonic|phrase|cred|auth|signature|bearer|otp"
+    r"|connstr|conn|kennwort|passwort|wachtwoord|senha)s?|\w+key|pin|sk|sig"
+)
+_FILLERS = _ENCODINGS | {
+    "string",
+    "str",
+    "code",
+    "hash",
+    "hex",
+    "plain",
+    "primary",
+    "secondary",
+    "old",
+    "new",
+}
 _PUBLIC_CODES = (
     r"cost|country|project|app|application|billing|budget|charge|region|currency|status|center|centre"
 )
@@ -194,6 +210,15 @@ def is_harmless(text: str, name: str = "", *, is_prose: bool = False) -> bool:
 
 def hints_at_secret(name: str) -> bool:
     return _reading(name)[1]
+
+
+def may_name_secret(name: str) -> bool:
+    """Of a provider's argument. Many have a hint somewhere, as `auth_mode` has, so only the noun counts."""
+    words = name_words(name)
+    while len(words) > 1 and words[-1] in _FILLERS:
+        words.pop()
+    noun = re.sub(_INNOCENT, "", "".join(words[-1:]))
+    return re.fullmatch(_SECRET_NOUNS, noun) is not None
 
 
 def is_reference(text: str) -> bool:

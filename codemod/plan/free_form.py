@@ -12,6 +12,7 @@ from codemod.plan.credentials import (
     is_reference,
     is_trivial,
     json_document,
+    may_name_secret,
     name_words,
     reads_as_words,
 )
@@ -56,6 +57,11 @@ _WORDS = """
     app main master enableworkerindexing managedidentity systemassigned linear exponential fixed fast slow
     sync async public private internal external
 """
+_HOOK = r"(?i)hook|trigger_?ur[il]|_receiver$"
+_HOOK_WORDS = (
+    "hook hooks webhook webhooks callback event events alert alerts notify notification notifications "
+    "incoming push build deploy trigger azure github gitlab acr registry"
+)
 _REGIONS = (
     r"(?:australia|brazil|canada|china|france|germany|india|israel|italy|japan|korea|mexico|norway|poland|qatar"
     r"|southafrica|spain|sweden|switzerland|uae|uk)(?:north|south|east|west|central)+[1-3]?"
@@ -106,6 +112,12 @@ def setting_of(
             return Setting(named)
         if named is None and key == "header_value" and isinstance(entries, ShownDict) and entries.partial:
             return Setting("")
+    held = entries.get(key)
+    texts = held if isinstance(held, list) else [held]
+    if may_name_secret(key) and any(
+        isinstance(each, str) and each.lower() not in _WORDS.split() for each in texts
+    ):
+        return Setting("secret")
     if key in _PROSE:
         return Setting("", is_prose=True)
     if key == "body":
@@ -143,6 +155,20 @@ def may_embed_a_secret(text: str, step: str | int) -> bool:
     return re.match(r"(?s)\s*<[?\w].*(?:</\w|/>)", text) is not None or not all(map(_is_listed, values))
 
 
+def is_hook(*names: object) -> bool:
+    """Whether the steps that lead to a value, or its resource's type, are those of a webhook."""
+    return any(re.search(_HOOK, str(name)) for name in names)
+
+
+def may_be_hook_secret(text: str, *, in_hook: bool) -> bool:
+    """To know a webhook's address is enough to call it, so any word in its path may be the secret."""
+    url = re.match(r"(?i)https?://[^/?#\s]+([^?#]*)", text)
+    if url is None or not (in_hook or is_hook(url[0])):
+        return False
+    parts = re.split(r"[/._-]", url[1].lower())
+    return not all(part in _HOOK_WORDS.split() or (not part.isdigit() and _is_listed(part)) for part in parts)
+
+
 def is_plain(text: str, setting: Setting) -> bool:
     if (document := json_document(text)) is not None:
         return _is_plain_document(document, setting)
@@ -150,6 +176,8 @@ def is_plain(text: str, setting: Setting) -> bool:
         return True
     # This rules out the names that hint at a secret, and all that reads like a generated one.
     if not is_harmless(text, setting.name, is_prose=setting.is_prose) or re.search(_TELLS, text):
+        return False
+    if may_be_hook_secret(text, in_hook=is_hook(setting.name)):
         return False
     if setting.is_prose or (setting.has_schema and _is_field(setting.name)):
         return True

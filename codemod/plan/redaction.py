@@ -15,7 +15,15 @@ from codemod.plan.credentials import (
     looks_secret,
     names_secret,
 )
-from codemod.plan.free_form import Setting, document_at, is_plain, may_embed_a_secret, setting_of
+from codemod.plan.free_form import (
+    Setting,
+    document_at,
+    is_hook,
+    is_plain,
+    may_be_hook_secret,
+    may_embed_a_secret,
+    setting_of,
+)
 from codemod.plan.model import Approximate, Hidden, PlanValue, Unvetted
 from codemod.plan.raw import Opaque, Raw, check_depth
 
@@ -99,19 +107,23 @@ class Redactor:
         return looks_secret(text) or any(secret in text for secret in self._embedded)
 
 
-def mark(value: PlanValue, setting: Setting | None, step: str | int) -> PlanValue:
+def mark(value: PlanValue, setting: Setting | None, step: str | int, *, in_hook: bool = False) -> PlanValue:
     """`step` is the last of the value's path. An index there makes an object a block."""
     if isinstance(value, dict):
         is_block = isinstance(step, int)
         return {
-            key: mark(item, setting_of(key, value, setting, is_block=is_block), key)
+            key: mark(
+                item, setting_of(key, value, setting, is_block=is_block), key, in_hook=in_hook or is_hook(key)
+            )
             for key, item in value.items()
         }
     if isinstance(value, list):
-        return [mark(item, setting, index) for index, item in enumerate(value)]
+        return [mark(item, setting, index, in_hook=in_hook) for index, item in enumerate(value)]
     # An approximate string is never written.
     if not isinstance(value, str) or isinstance(value, Approximate):
         return value
+    if may_be_hook_secret(value, in_hook=in_hook):
+        return Unvetted(value)
     if setting is None and json_document(value) is None:
         return Unvetted(value) if is_url_with_token(value) or may_embed_a_secret(value, step) else value
     return value if is_plain(value, setting or document_at((step,))) else Unvetted(value)
