@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from codemod.git import GitError
 from codemod.rules.applied.revisions import Revisions
 from codemod.rules.applied.snapshot import Snapshot
+from codemod.rules.applied.unpinned import UnpinnedCode
 from codemod.rules.applied.values import Comparer, EditStatus, members
 from codemod.syntax import AttributePath, static_path
 from codemod.terraform import Declaration, Instance, Module, RootConfig, Scope, Workspace
@@ -159,7 +160,8 @@ class _Past:
         self._workspace = workspace or now
         self._run = snapshot.config if workspace else None
         self._roots: dict[RootConfig, Scope] = {}
-        self._comparer = Comparer(self.earlier)
+        self._unpinned = cache(UnpinnedCode)
+        self._comparer = Comparer(self.earlier, self._unpinned)
 
     def root(self, config: RootConfig) -> Scope:
         if config not in self._roots:
@@ -183,6 +185,8 @@ class _Past:
         if verdict is not EditStatus.EDITED and path and self._is_default_edited(old, now, str(path[0])):
             return EditStatus.UNDECIDED
         if not now.editable and _release(old.owner) != _release(now.owner):
+            return max(verdict, EditStatus.UNDECIDED)
+        if now.declaration.kind == "module" and self._unpinned(now.scope.root).floats(now.declaration):
             return max(verdict, EditStatus.UNDECIDED)
         return verdict
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum, auto
 
+from codemod.rules.applied.unpinned import UnpinnedCode
 from codemod.syntax import AttributePath, Node, Site, to_hcl
 from codemod.syntax.traversal import tokens
-from codemod.terraform import Instance, ResolvedBlock, Value
+from codemod.terraform import Instance, ResolvedBlock, Scope, Value
 from codemod.terraform.eval.values import Unknown
 
 _META = frozenset({"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "provisioner"})
@@ -39,8 +40,11 @@ def members(*bodies: ResolvedBlock) -> list[str]:
 
 
 class Comparer:
-    def __init__(self, earlier: Callable[[Instance], Instance | None]) -> None:
+    def __init__(
+        self, earlier: Callable[[Instance], Instance | None], unpinned: Callable[[Scope], UnpinnedCode]
+    ) -> None:
         self._earlier = earlier
+        self._unpinned = unpinned
         self._verdicts: dict[tuple[Value, Value], EditStatus] = {}
 
     def at(
@@ -62,7 +66,14 @@ class Comparer:
         ):
             # The edit may be to another key of the map.
             return EditStatus.UNDECIDED
-        return verdict
+        return self._unless_upgraded(verdict, new, [new.at(path)])
+
+    def _unless_upgraded(self, verdict: EditStatus, body: ResolvedBlock, values: list[Value]) -> EditStatus:
+        """Both sides are read with the modules that are installed now."""
+        if verdict is not EditStatus.SAME:
+            return verdict
+        code = self._unpinned(body.instance.scope.root)
+        return EditStatus.UNDECIDED if any(code.gives(each, body.instance) for each in values) else verdict
 
     def _blocks(
         self, old: ResolvedBlock, new: ResolvedBlock, path: AttributePath, names: Mapping[int, str]
@@ -77,6 +88,9 @@ class Comparer:
         switches = EditStatus.SAME
         if not all(block.certain or not new.certain for block in (*was, *now)):
             switches = self._all(_switches(was), _switches(now))
+        # Another release may have had blocks where this one has none.
+        sources = _switches(new.nested(kind, disabled=True)) if not (rest and now) else []
+        switches = self._unless_upgraded(switches, new, sources or ([] if now else [Value(None)]))
         if len(was) == len(now):
             return highest((switches, *(self.at(a, b, rest, names) for a, b in zip(was, now, strict=True))))
         is_unset = bool(rest) and not any(is_set(block, rest) for block in (*was, *now))
