@@ -10,6 +10,7 @@ from codemod.syntax import Attribute, Block, Document, ParseError, Site
 from codemod.terraform.config.references import ADDRESS_LISTS, Reference, constant_step, find
 
 EVERY_OUTPUT = "*"
+_ANY_HOLDER = "outputs|(?:nonsensitive_)?values"
 _PASSING = frozenset({"coalesce", "merge", "nonsensitive", "one", "sensitive", "try"})
 
 
@@ -19,22 +20,24 @@ class Read(NamedTuple):
     line: int
 
 
-def reads(documents: Sequence[Document], name: str, holders: Sequence[str] = ()) -> Iterator[Read]:
-    """`name` has the outputs as its attributes, or under one of the attributes `holders`."""
+def reads(
+    documents: Sequence[Document], name: str, holders: Sequence[str] = (), others: Sequence[str] = ()
+) -> Iterator[Read]:
+    """`name` has the outputs as its attributes, or under one of `holders`. Its `others` hold none."""
     waiting = [(name, tuple(holders))]
     for wanted, under in waiting:
         for reference in _references(documents, wanted):
-            output, last, left = _follow(reference, under)
+            output, last, left = _follow(reference, under, others)
             if local := None if output else _local_name(last):
                 waiting += [(local, left)] if (local, left) not in waiting else []
             elif output != "":
                 yield Read(output or EVERY_OUTPUT, reference.site.path, reference.site.line)
 
 
-def probable_reads(document: Document) -> Iterator[Read]:
+def probable_reads(document: Document, holder: str = _ANY_HOLDER) -> Iterator[Read]:
     """For a file that does not parse."""
     for number, line in enumerate(document.text.splitlines(), 1):
-        for output in re.findall(r'\.(?:outputs|(?:nonsensitive_)?values)\b(?:(?:\.|\[")([\w-]+))?', line):
+        for output in re.findall(rf'\.(?:{holder})\b(?:(?:\.|\[")([\w-]+))?', line):
             yield Read(output or EVERY_OUTPUT, document.path, number)
 
 
@@ -48,7 +51,9 @@ def _references(documents: Sequence[Document], name: str) -> Iterator[Reference]
                 continue
 
 
-def _follow(place: Reference, holders: tuple[str, ...]) -> tuple[str | None, Reference, tuple[str, ...]]:
+def _follow(
+    place: Reference, holders: tuple[str, ...], others: Sequence[str]
+) -> tuple[str | None, Reference, tuple[str, ...]]:
     """The output ("" for none, None if undecided), where the search ended, and the holders not yet passed."""
     while outer := place.parent:
         node, step = outer.node, None
@@ -56,6 +61,8 @@ def _follow(place: Reference, holders: tuple[str, ...]) -> tuple[str | None, Ref
             return "", place, holders
         if isinstance(node, syntax.GetAttr | syntax.Index) and node.target is place.node:
             step = constant_step(node)
+            if holders and step in others:
+                return "", place, holders
             # An index before the outputs picks an instance.
             if isinstance(node, syntax.Index) and holders and step not in holders:
                 step = None

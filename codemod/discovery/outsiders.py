@@ -16,7 +16,7 @@ from codemod.discovery.var_files import VarFileKeys
 from codemod.syntax import Block, Expression, Object, Site
 from codemod.terraform.config.declarations import Declaration
 from codemod.terraform.config.paths import ANY_TEXT, TEST_SUFFIXES, as_file_name, fits
-from codemod.terraform.config.project import Project, RootConfig
+from codemod.terraform.config.project import Project, RootConfig, StateRead
 
 _TESTED_SOURCE = rb'\bsource"?\s*[=:]\s*"(\.[^"\n]*)"'
 
@@ -34,6 +34,9 @@ class Outsiders:
         self._walked = walked
         self._tests: dict[Path, dict[Path, None]] = defaultdict(dict)
         self._readers: dict[Path, dict[str, str]] = defaultdict(dict)
+        self._input_readers: dict[Path, dict[str, str]] = defaultdict(dict)
+        self._state_reads: dict[str, list[StateRead]] = {}
+        self._named_states: set[Path] = set()
         self._unseen: dict[Path, list[RootConfig]] = defaultdict(list)
         self._callees: list[tuple[UnseenCall, list[ModuleSummary]]] = []
 
@@ -63,26 +66,36 @@ class Outsiders:
         if readers := [module for module in self._graph.modules.values() if module.reads_state]:
             states = RemoteStates(self._tree, roots)
             for reader in sorted(readers, key=lambda module: module.path.parts):
-                for owners, found in states.read_by(reader):
+                for name, owners, found in states.read_by(reader):
                     self.add_reads(owners, found)
+                    for read in found if name else ():
+                        entry = StateRead(name, reader.path, self._place(read.file, read.line))
+                        self._state_reads.setdefault(read.output, []).append(entry)
+            if self._state_reads:
+                self._named_states = {root.path for root in roots if states.name_of(root)}
 
-    def add_reads(self, roots: Iterable[Path], found: Sequence[Read]) -> None:
+    def add_reads(self, roots: Iterable[Path], found: Sequence[Read], *, of_inputs: bool = False) -> None:
+        """Inputs are those of units, and go by the units' folders."""
         places = {read.output: self._place(read.file, read.line) for read in reversed(found)}
         for root in roots if places else ():
-            self._readers[root].update(places)
+            (self._input_readers if of_inputs else self._readers)[root].update(places)
 
     def into(self, project: Project) -> Project:
-        if not (self._tests or self._readers or self._unseen or self.lent_var_files):
+        is_read = self._readers or self._input_readers or self._named_states
+        if not (self._tests or is_read or self._unseen or self.lent_var_files):
             return project
         own, top = project.modules, self._walked[0].path
         lent = (
             file for config in project.configs for file in config.input_files if file in self.lent_var_files
         )
+        units = (each.unit for each in project.configs if each.unit and each.unit in self._input_readers)
         return replace(
             project,
             lent_var_files={file: relative_name(self.lent_var_files[file], top) for file in lent},
             tests={path: tuple(self._tests[path]) for path in own if path in self._tests},
             output_readers={path: self._readers[path] for path in own if path in self._readers},
+            state_reads={path: self._state_reads for path in own if path in self._named_states},
+            input_readers={unit: self._input_readers[unit] for unit in units},
             unseen_configs={path: tuple(self._unseen[path]) for path in own if path in self._unseen},
         )
 
@@ -124,14 +137,14 @@ class RemoteStates:
     def __init__(self, tree: Tree, roots: Collection[ModuleSummary]) -> None:
         self._tree = tree
         self._roots = roots
-        self._state_name = cache(self._read_state_name)
+        self.name_of = cache(self._read_state_name)
 
-    def read_by(self, reader: ModuleSummary) -> Iterator[tuple[list[Path], list[Read]]]:
-        """For each remote state: the roots that it may be, and what is read from it."""
+    def read_by(self, reader: ModuleSummary) -> Iterator[tuple[str, list[Path], list[Read]]]:
+        """For each remote state: its key if that picks the roots, the roots that it may be, and the reads."""
         module = open_module(self._tree, reader)
         if not module.check():
             found = [read for document in module.documents for read in probable_reads(document)]
-            yield self._owners(reader, ANY_TEXT), found
+            yield "", self._owners(reader, ANY_TEXT), found
         # Each environment is likely to name its own state, whatever the defaults say.
         constants = Constants(module, is_set=lambda _: True)
         for block in module.declarations("data"):
@@ -139,15 +152,14 @@ class RemoteStates:
                 site = _naming_setting(block)
                 found = list(reads(module.documents, f"{block.type}.{block.name}", _HOLDERS))
                 is_local = block.constant("backend") == "local"
-                yield self._owners(reader, constants.text(site) if site else ANY_TEXT, is_local), found
+                name = constants.text(site) if site else ANY_TEXT
+                yield "" if is_local else name, self._owners(reader, name, is_local), found
         # It may be declared in a `check` block, or in a file that Terragrunt generates.
         named = {each for document in module.documents for each in re.findall(_STATE_READ, document.text)}
         for type_, name in sorted(named):
             if not module.declaration("data", type_, name):
-                yield (
-                    self._owners(reader, ANY_TEXT),
-                    list(reads(module.documents, f"{type_}.{name}", _HOLDERS)),
-                )
+                found = list(reads(module.documents, f"{type_}.{name}", _HOLDERS))
+                yield "", self._owners(reader, ANY_TEXT), found
 
     def _owners(self, reader: ModuleSummary, name: str, is_local: bool = False) -> list[Path]:
         if is_local and ANY_TEXT not in name:
@@ -155,7 +167,7 @@ class RemoteStates:
             folder = None if reader.callers else self._tree.follow(reader.path, posixpath.dirname(name))
             if owners := [r.path for r in self._roots if r.folder is folder and not r.has_backend]:
                 return owners
-        others = [(root.path, self._state_name(root)) for root in self._roots if root is not reader]
+        others = [(root.path, self.name_of(root)) for root in self._roots if root is not reader]
         if is_local:
             return [path for path, _ in others]
         # A workspace adds its name to that of the state.

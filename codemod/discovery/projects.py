@@ -155,6 +155,8 @@ def _follow_calls(
     outsiders.lent_var_files = units.lent_var_files
     for roots, found in units.dependencies():
         outsiders.add_reads(roots, found)
+    for homes, found in units.input_reads():
+        outsiders.add_reads(homes, found, of_inputs=True)
     return configs, units
 
 

@@ -131,13 +131,8 @@ class Units:
                 yield every, [read for document in unclear for read in probable_reads(document)]
             if not is_sound:
                 continue
-            for config, block in (
-                (each, block) for each in configs for block in blocks_of(each, "dependency")
-            ):
-                path = _value(block.body, "config_path")
-                text = self._evaluator(config, configs).pattern(path) if path else ANY_TEXT
-                folder = self._tree.follow(file.parent, text.removesuffix("/terragrunt.hcl"))
-                found = list(reads(documents, ".".join(("dependency", *block.labels)), ["outputs"]))
+            for name, text, folder in self._depends_on(file, configs):
+                found = list(reads(documents, name, ["outputs"], ["inputs"]))
                 if folder is None:
                     yield every if ANY_TEXT in text else [], found
                 elif folder.path in roots:
@@ -145,6 +140,30 @@ class Units:
                 else:
                     calls = (call for call in self.unfollowed if call.file.parent == folder.path)
                     yield [m.path for c in calls for m in c.callees(self._tree, self._graph, every)], found
+
+    def input_reads(self) -> Iterator[tuple[list[Path], list[Read]]]:
+        """For each `dependency` of a unit: the units that it may stand for, and the inputs read from it."""
+        every = [file.parent for file in self._configs]
+        for file, configs in self._configs.items():
+            documents = configs or [self._document(file)]
+            if not any(re.search(r'[."]inputs\b', document.text) for document in documents):
+                continue
+            is_sound = bool(configs) and all(map(parses, documents))
+            for each in documents:
+                if not is_sound or ".dependency" in each.text:
+                    yield every, list(probable_reads(each, "inputs"))
+            for name, text, folder in self._depends_on(file, configs) if is_sound else ():
+                units = [folder.path] if folder else every if ANY_TEXT in text else []
+                yield units, list(reads(documents, name, ["inputs"], ["outputs"]))
+
+    def _depends_on(self, file: Path, configs: list[Document]) -> Iterator[tuple[str, str, Folder | None]]:
+        """Each `dependency`, with its path and the folder there."""
+        for config in configs:
+            for block in blocks_of(config, "dependency"):
+                path = _value(block.body, "config_path")
+                text = self._evaluator(config, configs).pattern(path) if path else ANY_TEXT
+                folder = self._tree.follow(file.parent, text.removesuffix("/terragrunt.hcl"))
+                yield ".".join(("dependency", *block.labels)), text, folder
 
     def _document(self, file: Path) -> Document:
         return Document(file, self._tree.read(file) or b"")

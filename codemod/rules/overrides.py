@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from codemod.plan.model import digest
 from codemod.rules.evidence import Evidence
-from codemod.rules.repository import CODE, SCRIPTS, WORKSPACE_VARIABLE, Repository, Text
+from codemod.rules.repository import CODE, SCRIPT_VARIABLE, SCRIPTS, WORKSPACE_VARIABLE, Repository, Text
 from codemod.terraform import Project, RootConfig, Workspace
 from codemod.terraform.config.declarations import top_level_attribute
 from codemod.terraform.config.paths import VAR_SUFFIXES, auto_var_files
@@ -23,7 +23,6 @@ _WRITES_VAR_FILE = (
     r"""(?:\s>>?|\btee(?: -a)?|Out-File|(?:Set|Add)-Content)(?: -\w+)? *["']?[^\s<>]*\.tfvars"""
 )
 _VAR_FILE = r"""(?m)^[ \t]*#.*|-var-file["',= ]+([\w./*-]+)"""
-_SCRIPT_VARIABLE = r"\$\{\{[^}\n]*\}\}|\$\{[^}\n]*\}|\$\(\w+\)|\$\w+"
 _WORKSPACE_KEY = r'"tfe_variable"[^{]*\{(?:[^}]|\$\{[^}]*\})*?\bkey\s*=\s*"(?:TF_VAR_)?([\w-]+)"'
 
 # For each root configuration: its variables that are set so, each with what sets it.
@@ -94,7 +93,7 @@ def _all_settings(repository: Repository) -> Iterator[tuple[str, _Assignment]]:
     for file in repository.search(SCRIPTS, ".tfvars"):
         if not _is_test(file.path) and re.search(_WRITES_VAR_FILE, file.text):
             yield from ((name, _Assignment(file, True)) for name in _names_set_in(file))
-    for file in _oddly_named_var_files(repository):
+    for file in oddly_named_var_files(repository):
         yield from ((name, _Assignment(file, True)) for name in _names_set_in(file))
     # Whoever was given a var-file that has been deleted may now get the defaults.
     for file in repository.as_applied(VAR_SUFFIXES):
@@ -114,11 +113,11 @@ def _names_set_in(file: Text) -> Iterable[str]:
     return dict.fromkeys(re.findall(r"""(?<![\w-])([\w-]+)\\?"?[ \t]*[=:]""", file.text))
 
 
-def _oddly_named_var_files(repository: Repository) -> Iterator[Text]:
+def oddly_named_var_files(repository: Repository) -> Iterator[Text]:
     """Terraform takes a file of any name for `-var-file`, and discovery knows only the usual ones."""
     found = repository.search((*SCRIPTS, ".hcl"), _PREFIX, "-var")
     scripts = (file for file in found if not _is_test(file.path))
-    texts = (re.sub(_SCRIPT_VARIABLE, "*", file.text) for file in scripts if "-var-file" in file.text)
+    texts = (re.sub(SCRIPT_VARIABLE, "*", file.text) for file in scripts if "-var-file" in file.text)
     passed = {each for text in texts for each in re.findall(_VAR_FILE, text) if each}
     for pattern in sorted(each for each in passed if not each.endswith(VAR_SUFFIXES)):
         ending = PurePosixPath(pattern.rpartition("./")[2].removeprefix("*/").lstrip("/"))

@@ -29,7 +29,10 @@ SCRIPTS = (
     *(".bash", ".zsh", ".azcli", ".psm1", ".py", ".yml", ".yaml", ".env", ".envrc", ".groovy"),
     *("Jenkinsfile", "Dockerfile", "mise.toml", "package.json"),
 )
-
+TEMPLATES = (".bicep", ".jsonc", ".tftpl", ".tpl", ".tmpl")
+SCRIPT_VARIABLE = r"\$\{\{[^}\n]*\}\}|\$\{[^}\n]*\}|\$\(\w+\)|\$\w+"
+# What is given to `init -backend-config`, other than var-files and `.hcl`.
+BACKEND_FILES = (".tfbackend", ".backend", ".conf", ".config", ".cfg", ".tfconfig")
 
 # What the engine seeks in the code of other projects.
 WORKSPACE_VARIABLE = '"tfe_variable"'
@@ -183,11 +186,10 @@ class Repository:
         noted = self._known.projects if self._known and is_noted else ()
         without = {folder for each in noted if each.keywords.isdisjoint(words) for folder in each.modules}
         others = tuple(suffix for suffix in suffixes if suffix not in MODULE_SUFFIXES)
-        prefixes = (".env.",) if ".env" in suffixes else ()
         scripts = self._bare_scripts if ".sh" in suffixes else {}
         for folder, names in self._listing.items():
             wanted, bare = others if folder in without else suffixes, scripts.get(folder, ())
-            for path in (folder / n for n in names if n in bare or _is_named(n, wanted, prefixes)):
+            for path in (folder / n for n in names if n in bare or is_named(n, wanted)):
                 data = as_utf8(self._read(path))
                 if any(map(data.lower().__contains__, needles)):
                     yield self._text(path, data)
@@ -200,9 +202,11 @@ class Repository:
         return Text(path, self.name(path), "\n".join(data.decode("utf-8", "replace").splitlines()) + "\n")
 
 
-def _is_named(name: str, suffixes: tuple[str, ...], prefixes: tuple[str, ...]) -> bool:
-    """Windows runs `UP.PS1` too."""
-    return name.endswith(suffixes) or name.lower().endswith(suffixes) or name.startswith(prefixes)
+def is_named(name: str, suffixes: tuple[str, ...]) -> bool:
+    """Windows runs `UP.PS1` too, and `.env.prod` is a `.env`."""
+    if name.endswith(suffixes) or name.lower().endswith(suffixes):
+        return True
+    return name.startswith(".env.") and ".env" in suffixes
 
 
 def has_word(text: str, word: str) -> bool:

@@ -45,6 +45,28 @@ def test_an_input_is_refused_before_anything_is_written(folder, command, name):
     assert contents(folder) == before
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("up.sh", "terraform apply"),
+        ("ci/deploy.yml", "steps: []"),
+        ("bin/up", "#!/bin/sh"),
+        (".env.prod", "TF_VAR_a=1"),
+        ("prod.tfbackend", 'key = "a"'),
+        ("prod.vars", "a = 1"),
+        ("net.json", '{"$schema": "https://example.invalid/deploymentTemplate.json#"}'),
+        (".terraform/modules/modules.json", '{"Modules": []}'),
+        (".git/config", ""),
+    ],
+)
+def test_what_lies_round_the_code_is_an_input_too(folder, name, text):
+    (folder / "Makefile").write_text("up:\n\tterraform apply -var-file=prod.vars\n")
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text)
+    assert run_tfmend(folder, "check", "--output-file", name).stderr.startswith("error: --output-file")
+    assert (folder / name).read_text() == text
+
+
 def test_the_list_of_rules_is_held_to_the_same(folder):
     assert run_tfmend(folder, "rules", "--output-file", "main.tf").exit_code == 2
 

@@ -51,6 +51,16 @@ def depending(output):
     }
 
 
+def rekeyed(files, read="prod.tfstate"):
+    backend = 'terraform {\n  backend "azurerm" {\n    key = "placeholder"\n  }\n}\n'
+    state = block("data terraform_remote_state s", backend='"azurerm"', config=f'{{ key = "{read}" }}')
+    return {
+        "m/main.tf": ROOT + backend + box() + block("output size", value="acme_box.a.size"),
+        "b/main.tf": ROOT + state + resource("x", input="data.terraform_remote_state.s.outputs.size"),
+        **files,
+    }
+
+
 def fetching(folder, repository="git::https://example.invalid/all.git"):
     source = f'"{repository}//{folder}?ref=main"'
     near = ROOT + block("module m", source='"../m"')
@@ -69,6 +79,15 @@ def fetching(folder, repository="git::https://example.invalid/all.git"):
         (fetching("modules/other"), True),
         (asserting("size"), False),
         (asserting("id"), True),
+        (rekeyed({}), True),
+        (rekeyed({"m/up.sh": "terraform init -backend-config=key=prod.tfstate"}), False),
+        (rekeyed({"m/up.sh": "terraform init -backend-config=key=dev.tfstate"}), True),
+        (rekeyed({"b/up.sh": "terraform init -backend-config=key=$KEY"}), True),
+        (rekeyed({"ci.yml": 'run: tofu init -backend-config="key=${{ inputs.env }}.tfstate"'}), False),
+        (rekeyed({"ci.yml": "backendAzureRmKey: '$(env).tfstate'"}), False),
+        (rekeyed({"ci.yml": "run: tofu init -backend-config=container_name=$NAME\nkey: $CACHE"}), True),
+        (rekeyed({"env/prod.tfbackend": 'key = "prod.tfstate"'}), False),
+        (rekeyed({"m/backend.hcl": 'key = "prod.tfstate"'}, "${terraform.workspace}.tfstate"), False),
         (checking("size"), False),
         (checking("name"), True),
         (depending("size"), False),
@@ -84,6 +103,28 @@ def fetching(folder, repository="git::https://example.invalid/all.git"):
 def test_an_ignore_is_unsafe_with(repo, files, safe):
     history(repo, {"m/main.tf": box(), **files})
     assert is_safe(repo, "--select", "mine") is safe
+
+
+@pytest.mark.parametrize(
+    ("read", "safe"),
+    [
+        (".inputs.v", False),
+        ('["inputs"]["v"]', False),
+        (".inputs", False),
+        (".inputs.name", True),
+        (".outputs.v", True),
+    ],
+)
+def test_an_input_that_another_unit_reads_is_not_edited(tmp_path, read, safe):
+    files = {
+        "m/main.tf": block("variable v") + cluster("var.v"),
+        "u/terragrunt.hcl": UNIT + 'inputs = { v = "1.31.7", name = "a" }\n',
+        "w/main.tf": block("variable n"),
+        "w/terragrunt.hcl": block("dependency u", config_path='"../u"')
+        + f"inputs = {{ n = dependency.u{read} }}\n",
+    }
+    write(tmp_path, files)
+    assert ('+inputs = { v = "1.31",' in run_tfmend(tmp_path, "diff").text) is safe
 
 
 def test_a_setting_that_a_pipeline_has_lost_is_an_edit(repo):
@@ -240,6 +281,14 @@ def test_adopt_leaves_a_child_to_its_owner_in_another_root(tmp_path, table, adop
         ("description", "A password is required for moonbeam", True),
         ("manifest", "kind: Secret\ndata:\n  a: moonbeam\n", False),
         ("endpoint", "admin:moonbeam@db.example.com:3306", False),
+        ("dbpass", "moonbeam", False),
+        ("salt", "moonbeam", False),
+        ("auth_string", "moonbeam", False),
+        ("auth_mode", "moonbeam", True),
+        ("bypass", "moonbeam", True),
+        ("uri", "https://example.com/hook/moonbeam", False),
+        ("webhook_url", "https://example.com/in/moonbeam", False),
+        ("webhook_url", "https://moonbeam.example.com/api/alerts", True),
         ("image", "example.com/moonbeam@sha256:12", True),
     ],
 )

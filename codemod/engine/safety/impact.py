@@ -6,9 +6,10 @@ the planned changes that it resolves.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from codemod.edit import IgnoreChanges
+from codemod.engine.safety import backend_keys
 from codemod.engine.safety.other_readers import script_reading
 from codemod.engine.safety.renames import only_renames
 from codemod.engine.safety.trial import Objection, Trial, Weight
@@ -108,7 +109,7 @@ class _Impact:
         """What the code ignores or leaves out has the live value, for all that reads it."""
         for block, path in dict.fromkeys(self._left_to_the_provider()):
             name = f"{format_path(path)} of {block.address}"
-            for use in readers(self._workspace, block, path).uses:
+            for use in readers(self._workspace, block, path, partial(backend_keys.reader, self._trial)).uses:
                 if not self._is_agreed(use):
                     yield Objection(f"{self._reader(use)} may read {name}, and would get its live value")
                     break
@@ -163,6 +164,7 @@ class _Impact:
         )
         units = [each.root for each in edited if each.remote]
         known = known_reader(self._workspace, module, output.name, units)
+        known = known or backend_keys.reader(self._trial, output)
         return known or ("a caller" if has_callers else script_reading(self._trial, output))
 
     def _of_output(self, output: Declaration) -> Objection | None:

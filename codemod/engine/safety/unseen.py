@@ -15,6 +15,7 @@ from codemod.syntax import Document, Object, ParseError
 from codemod.syntax.document import parses
 from codemod.terraform import Declaration, RootConfig, Scope, Workspace
 from codemod.terraform.analysis.comparison import DifferenceKind
+from codemod.terraform.analysis.equality import Equality
 from codemod.terraform.config.declarations import top_level_attribute
 from codemod.terraform.config.paths import MODULE_SUFFIXES, source_path
 from codemod.terraform.config.references import FILE_FUNCTIONS
@@ -42,6 +43,7 @@ def objections(trial: Trial) -> Iterator[Objection]:
         return
     if any(config.terragrunt for config in workspace.project.configs):
         yield from _of_remote_sources(trial)
+        yield from _of_shared_inputs(trial)
     for edited, parts in trial.replacements.items():
         for path in workspace.names(edited):
             yield from _of_var_file(workspace, path)
@@ -58,6 +60,22 @@ def _of_remote_sources(trial: Trial) -> Iterator[Objection]:
     for config in (each for each in readers if each.remote):
         if trial.before.root_scope(config).unit.source != trial.after.root_scope(config).unit.source:
             yield Objection("it changes the source of the unit too", is_avoidable=True)
+
+
+def _of_shared_inputs(trial: Trial) -> Iterator[Objection]:
+    """Another unit may read them as `dependency.NAME.inputs`, even those that the module does not take."""
+    project = trial.before.project
+    for config in (
+        each for each in project.configs if each.terragrunt and each.home in project.input_readers
+    ):
+        readers = project.input_readers[config.home]
+        before, after = (workspace.root_scope(config).unit for workspace in (trial.before, trial.after))
+        own = (name for unit in (before, after) if unit.own_inputs for name in unit.own_inputs.entries)
+        for name in dict.fromkeys((*readers, *own)):
+            if reader := readers.get(name) or readers.get("*"):
+                old, new = before.input(name), after.input(name)
+                if not (Equality().same(old, new) if old and new else old is new):
+                    yield Objection(f"the input {name} changes, and {reader} may read it", is_avoidable=True)
 
 
 def _of_text(workspace: Workspace, path: Path) -> Iterator[Objection]:

@@ -6,7 +6,7 @@ functions. With each expression goes a route: the steps from its value to the at
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -38,6 +38,8 @@ _TOTAL = frozenset(
 _NOT_VALUES = frozenset({*ADDRESS_LISTS, "error_message", "from", "ignore_changes", "to"})
 # A module that calls itself would lengthen a route for ever.
 _LONGEST_ROUTE = 32
+
+OutputTest = Callable[[Declaration], object]
 
 
 class UseKind(Enum):
@@ -101,8 +103,11 @@ class ReaderCursor(NamedTuple):
     route: Route
 
 
-def readers(workspace: Workspace, block: Declaration, path: AttributePath) -> Readers:
-    return ReaderSearch(workspace).run(block, path)
+def readers(
+    workspace: Workspace, block: Declaration, path: AttributePath, is_read: OutputTest | None = None
+) -> Readers:
+    """`is_read` knows of further readers of outputs than discovery has found."""
+    return ReaderSearch(workspace, is_read=is_read).run(block, path)
 
 
 def in_tests(workspace: Workspace, module: Module, name: str) -> Iterator[Reference]:
@@ -115,10 +120,13 @@ def in_tests(workspace: Workspace, module: Module, name: str) -> Iterator[Refere
 
 
 class ReaderSearch:
-    def __init__(self, workspace: Workspace, *, to_uses: bool = True) -> None:
+    def __init__(
+        self, workspace: Workspace, *, to_uses: bool = True, is_read: OutputTest | None = None
+    ) -> None:
         """Without `to_uses`, it stops where the attribute is read, and gives no complete `uses`."""
         self._workspace = workspace
         self._to_uses = to_uses
+        self._is_read = is_read
         self._result = Readers()
         # Every expression that the search has reached.
         self.cursors: list[ReaderCursor] = []
@@ -305,7 +313,8 @@ class ReaderSearch:
             self._add(ReaderCursor(module, None, reference, at.route))
         for reference in in_tests(workspace, module, "run"):
             self._add(ReaderCursor(module, None, reference, at.route.under(output.name).under(None)))
-        if known_reader(workspace, module, output.name) or is_library(workspace, module):
+        is_read = known_reader(workspace, module, output.name) or (self._is_read and self._is_read(output))
+        if is_read or is_library(workspace, module):
             self._leave(at, UseKind.OUTPUT)
 
     def _leave(self, at: ReaderCursor, kind: UseKind) -> None:

@@ -1,11 +1,20 @@
 """Which folders are modules, who calls whom, and each root's configurations. Paths are absolute."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.iteration import reachable
 from codemod.terraform.config.installed import Installs, UnitSource
+
+
+class StateRead(NamedTuple):
+    # The key of the state, with ANY_TEXT for what is not known.
+    state: str
+    # Of the reader, and its "file:line".
+    folder: Path
+    place: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +93,10 @@ class Project:
     # For a root: the outputs that another root or unit may read, each with a reader's "file:line".
     # Under "*" stands a reader of them all.
     output_readers: Mapping[Path, Mapping[str, str]] = field(default_factory=dict)
+    # For a root whose code names its state: the reads of any state, by output. `init` may change its key.
+    state_reads: Mapping[Path, Mapping[str, Sequence[StateRead]]] = field(default_factory=dict)
+    # For a unit's folder: the inputs that another unit may read through a `dependency`, as with outputs.
+    input_readers: Mapping[Path, Mapping[str, str]] = field(default_factory=dict)
     # For a module: a configuration with unknown inputs for each unfollowed call that may lead to it.
     unseen_configs: Mapping[Path, tuple[RootConfig, ...]] = field(default_factory=dict)
     # The computed sources that the files decide, by the calling module and the name of the call.
