@@ -6,8 +6,10 @@ import pytest
 
 from codemod.rules.applied.unpinned import is_pinned
 from codemod.testing import run_tfmend
+from codemod.testing.commands import commit_all
 from tests.adopt.support import text_update
 from tests.engine.test_applied import APPLIED, box, history
+from tests.engine.test_data_edits import write
 from tests.support.module_libraries import installed
 from tests.support.workspaces import block
 
@@ -16,6 +18,7 @@ MODULE = (
     block("variable size", default="1")
     + box("var.size")
     + block("output size", value="var.size")
+    + block("output sizes", value="{}")
     + block("output sum", value="var.size + 0")
 )
 
@@ -49,6 +52,8 @@ def test_what_pins_a_release(source, version, pinned):
         ("~> 1.0", {}, "module.m.size", "acme_box.a", "undecided"),
         ("~> 1.0", {}, "max(module.m.size, 0)", "acme_box.a", "undecided"),
         ("~> 1.0", {}, "1", "acme_box.a", "unasked"),
+        ("~> 1.0", {}, "module.m.size > 0 ? 1 : 2", "acme_box.a", "undecided"),
+        ("~> 1.0", {}, 'lookup(module.m.sizes, "a", 1)', "acme_box.a", "undecided"),
         ("~> 1.0", {"size": "1"}, "module.m.size", "acme_box.a", "unasked"),
         ("~> 1.0", {"size": "1"}, "module.m.sum", "acme_box.a", "undecided"),
         ("1.0.0", {}, "1", "module.m.acme_box.a", "unasked"),
@@ -63,3 +68,14 @@ def test_a_value_that_rests_on_unpinned_code_is_undecided(repo, version, inputs,
     history(repo, {"main.tf": call + box(size), "plan": plan, ".gitignore": ".terraform\n", **files})
     report = run_tfmend(repo.root, "check", "--plan", "plan", "--output-format", "json", *APPLIED)
     assert [each["origin"] for each in json.loads(report.text)["planned_changes"]] == [origin]
+
+
+@pytest.mark.parametrize(("version", "ignored"), [("1.0.0", True), ("~> 1.0", False)])
+def test_a_tag_that_a_release_may_have_dropped_is_not_ignored(tmp_path, version, ignored):
+    code = block("module m", source='"acme/m/acme"', version=f'"{version}"')
+    code += block("resource azurerm_resource_group main", tags="module.m.sizes")
+    plan = text_update('~ tags = {\n    - "old" = "x" -> null\n  }', "azurerm_resource_group.main")
+    files = installed("m", "registry.terraform.io/acme/m/acme", {"main.tf": MODULE}, "1.0.0")
+    write(tmp_path, {"main.tf": code, "plan": plan, ".gitignore": ".terraform\n", **files})
+    commit_all(tmp_path)
+    assert ("ignore_changes" in run_tfmend(tmp_path, "diff", "--plan", "plan", *APPLIED).text) is ignored

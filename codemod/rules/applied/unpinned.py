@@ -1,6 +1,7 @@
 """The remote code that `init -upgrade` can replace with no edit, and the values that rest on it."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -28,15 +29,19 @@ class UnpinnedCode:
     """Of one root configuration."""
 
     def __init__(self, root: Scope) -> None:
-        self._workspace = root.workspace
+        self._root, self._workspace = root, root.workspace
         self._is_whole = root.config.remote is not None and not _is_unit_pinned(root)
+
+    @cached_property
+    def _files(self) -> set[Path]:
+        root = self._root
         calls, home = self._workspace.calls, root.config.home
         loose: list[Module] = [root.module] if self._is_whole else []
         for module in calls.tree(root.module, home):
             for call in filter(self.floats, module.declarations("module")):
                 loose += (callee for callee, _ in calls.callees(call, home) if callee)
         modules = (each for module in loose for each in calls.tree(module, home) if not each.editable)
-        self._files: set[Path] = {document.path for module in modules for document in module.documents}
+        return {document.path for module in modules for document in module.documents}
 
     def floats(self, call: Declaration) -> bool:
         computed = self._workspace.project.sources.get((call.module.folder, call.name), "")
@@ -48,22 +53,20 @@ class UnpinnedCode:
 
     def gives(self, value: Value, instance: Instance) -> bool:
         """Whether an argument's value rests on such code. One that the code only passes on does not."""
-        if not self._files:
-            return False
-        if self.holds(instance) and not _is_the_users(value):
+        is_inside = self.holds(instance)
+        if is_inside and not _is_the_users(value):
             return True
         waiting, seen = [value], {value}
         for part in waiting:
-            sites = (part.origin, *(step.site for step in part.trail))
+            lacking = part.missing_key.container if part.missing_key else None
+            sites = [part.origin, *(step.site for step in part.trail)]
+            sites += [lacking.origin] if isinstance(lacking, Value) else []
             is_own = _is_the_users(part)
-            if not is_own and any(site and site.path in self._files for site in sites):
+            if not is_own and any(site and is_foreign(site) and site.path in self._files for site in sites):
                 return True
-            # A module's condition may choose a literal, but has no part in it.
-            inner = [
-                *part.elements(),
-                *part.entries.values(),
-                *(() if is_own and part.literal else part.inputs),
-            ]
+            inner = [*(part.data if isinstance(part.data, list) else part.entries.values())]
+            # On its way into a module, a literal meets conditions that have no part in it.
+            inner += () if is_inside and is_own and part.literal else part.inputs
             inner += [] if part.known else part.parts(inputs=False)
             waiting += [each for each in dict.fromkeys(inner) if each not in seen]
             seen.update(inner)
