@@ -29,7 +29,7 @@ _PROSE = frozenset({"tags", "tags_all", "labels", "node_labels"})
 _VALUES_OF = {"header_value": "header_name", "match_values": "selector"}
 # A password that is told in a sentence, or stands before a host's address without a scheme.
 _TELLS = (
-    r"(?i)\b(?:password|passphrase|pwd|pw|pin)\s+(?:is\s+(?!\w+ed\b|not\b|in\b)\S|[a-z]{1,40}\d)"
+    r"(?i)\b(?:password|passphrase|pwd|pw|pin)\s+(?:is\s+(?!(?:\w+ed|not|in|about|due|too)\b)\S|[a-z]{1,40}\d)"
     r"|\w[:/][^\s@/:]{1,128}@(?!sha\d)[\w.-]{1,253}(?::\d|\()"
 )
 _CONFIGURATION = r"(?m)^(?:#!|#cloud-config|[ \t-]*[\w.-]+(?::[ \t]*\r?\n[ \t-]|: \S+\r?\n|=\S+\r?\n))"
@@ -146,11 +146,15 @@ def is_free_form(path: AttributePath) -> bool:
 
 def may_embed_a_secret(text: str, step: str | int) -> bool:
     """Of an argument that is no setting: whether it holds a script, XML, YAML, or a query with words."""
-    if re.search(_TELLS, text) or ("\n" in text and re.search(_CONFIGURATION, text)):
+    # A description has lists and labels too.
+    may_be_code = "\n" in text and step != "description"
+    if re.search(_TELLS, text) or (may_be_code and re.search(_CONFIGURATION, text)):
         return True
     if re.search("(?:^|_)(?:content|script|command)(?:$|_)(?!type|version|name)", str(step)):
         return not is_plain(text, Setting(""))
-    query = text.partition("?")[2] if re.match(r"https?://\S+$", text) else ""
+    query = text.partition("?")[2] if re.match(r"(?:https?:/)?/\S+$", text) else ""
+    if str(step).endswith("query_string") and "=" in text:
+        query = text
     values = (pair.rpartition("=")[2] for pair in query.split("&"))
     return re.match(r"(?s)\s*<[?\w].*(?:</\w|/>)", text) is not None or not all(map(_is_listed, values))
 

@@ -279,8 +279,13 @@ def test_adopt_leaves_a_child_to_its_owner_in_another_root(tmp_path, table, adop
         ("description", "moonbeam < sunlight", True),
         ("description", "The password is moonbeam", False),
         ("description", "A password is required for moonbeam", True),
+        ("description", "Runbook:\n- restart moonbeam\n", True),
+        ("description", "The password is about to expire on moonbeam", True),
         ("manifest", "kind: Secret\ndata:\n  a: moonbeam\n", False),
         ("endpoint", "admin:moonbeam@db.example.com:3306", False),
+        ("health_check_path", "/health?code=moonbeam", False),
+        ("query_string", "k=moonbeam", False),
+        ("path", "/moonbeam?v=2", True),
         ("dbpass", "moonbeam", False),
         ("salt", "moonbeam", False),
         ("auth_string", "moonbeam", False),
@@ -308,6 +313,16 @@ def test_adopt_copies_no_header_that_may_be_a_key(tmp_path, header, adopted):
     live, planned = ({"header_name": header, "header_value": value} for value in ("moonbeam", "x"))
     result = Project(tmp_path, code, [update(live, planned, "acme_job.a")]).run("adopt")
     assert ("moonbeam" in result.text + result.stderr) is adopted
+
+
+@pytest.mark.parametrize(("before", "ignored"), [("boot_diagnostics {}\n", False), ("", True)])
+def test_an_empty_block_that_a_commit_deleted_is_not_ignored(tmp_path, before, ignored):
+    code = block("provider azurerm") + 'resource "azurerm_linux_virtual_machine" "a" {\n%s}\n'
+    plan = text_update("- boot_diagnostics {}", "azurerm_linux_virtual_machine.a")
+    for files in ({"main.tf": code % before}, {"main.tf": code % "", "plan": plan}):
+        write(tmp_path, files)
+        commit_all(tmp_path)
+    assert ("ignore_changes" in run_tfmend(tmp_path, "diff", "--plan", "plan").text) is ignored
 
 
 ZONE = "/subscriptions/s/resourceGroups/g/providers/Microsoft.Network/privateDnsZones/z"

@@ -33,7 +33,16 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis:
     if not symptom.in_sight or not symptom.instance.editable:
         advice = f"Pass the live value to the module's input for {symptom.name}"
     cure = None if _is_grant(symptom) and not symptom.change.forces_replacement else partial(_cure, symptom)
-    return Diagnosis(why, cure, advice, expected=stock.is_azures_own(symptom), cured=is_cured)
+    is_expected = stock.is_azures_own(symptom) and not _may_be_switched_off(context, symptom)
+    return Diagnosis(why, cure, advice, expected=is_expected, cured=is_cured)
+
+
+def _may_be_switched_off(context: Context, symptom: Symptom) -> bool:
+    """An empty block such as `boot_diagnostics {}` turns a feature on, and a commit may have deleted it."""
+    is_block = isinstance(symptom.path[-1], int) and isinstance(symptom.change.live, dict)
+    if not is_block or symptom.is_drift or not symptom.in_sight:
+        return False
+    return context.history.may_have_set(symptom.instance, symptom.path[:-1])
 
 
 def _is_left_out(symptom: Symptom) -> bool:
