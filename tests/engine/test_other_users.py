@@ -80,6 +80,8 @@ def fetching(folder, repository="git::https://example.invalid/all.git"):
         (asserting("size"), False),
         (asserting("id"), True),
         (rekeyed({}), True),
+        (rekeyed({"m/up.sh": "scale $(terraform output -raw size)"}), False),
+        (rekeyed({"m/up.sh": "scale $(terraform output -raw name)"}), True),
         (rekeyed({"m/up.sh": "terraform init -backend-config=key=prod.tfstate"}), False),
         (rekeyed({"m/up.sh": "terraform init -backend-config=key=dev.tfstate"}), True),
         (rekeyed({"b/up.sh": "terraform init -backend-config=key=$KEY"}), True),

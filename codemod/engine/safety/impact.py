@@ -6,7 +6,7 @@ the planned changes that it resolves.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 
 from codemod.edit import IgnoreChanges
 from codemod.engine.safety import backend_keys
@@ -109,7 +109,7 @@ class _Impact:
         """What the code ignores or leaves out has the live value, for all that reads it."""
         for block, path in dict.fromkeys(self._left_to_the_provider()):
             name = f"{format_path(path)} of {block.address}"
-            for use in readers(self._workspace, block, path, partial(backend_keys.reader, self._trial)).uses:
+            for use in readers(self._workspace, block, path, self._outside_reader).uses:
                 if not self._is_agreed(use):
                     yield Objection(f"{self._reader(use)} may read {name}, and would get its live value")
                     break
