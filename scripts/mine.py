@@ -4,8 +4,10 @@ import argparse
 import gc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from codemod.terraform.config.versions import Version
 from scripts.checkout import open_checkout
@@ -29,13 +31,15 @@ class Miner:
     step: int
     legend: str
     provider: str = "azurerm"
+    # Where a type's rows differ between two samples, it reads that type in each minor release between.
+    is_exact: bool = False
 
 
 MINERS = {
     "schema": Miner(
         members.rows, 5, "BLOCK: NAME:TYPE:MARKS. r required, o optional, c computed, s sensitive."
     ),
-    "constraints": Miner(constraints.rows, 5, "KIND ARGUMENT: OTHERS, or KIND BLOCK: GROUPS."),
+    "constraints": Miner(constraints.rows, 5, "KIND ARGUMENT: OTHERS, or KIND BLOCK: GROUPS.", is_exact=True),
     "unread": Miner(reading_back.rows, 20, "The arguments that the provider does not read back from Azure."),
     "diff_inputs": Miner(diff_inputs.rows, 20, "The computed arguments that a type's diff function names."),
     "second_owners": Miner(second_owners.rows, 20, "ARGUMENT: TYPE.LINK, which also manages it."),
@@ -44,12 +48,34 @@ MINERS = {
 }
 
 
+class Mined(NamedTuple):
+    version: Version
+    rows: set[Row]
+    types: set[str]
+
+
+def _name(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
 def sample(releases: Iterable[Version], step: int) -> set[Version]:
     chosen = set()
     for _, group in groupby((each for each in releases if each >= OLDEST), lambda each: each[0]):
         major = list(group)
         chosen |= {major[0], major[-1], *(each for each in major if not each[1] % step and not each[2])}
     return chosen
+
+
+def between(miner: Miner, read: Callable[[set[str]], Release], before: Mined, after: Mined) -> list[Row]:
+    """The rows of a release between two samples. Only the services in which a type differs are read."""
+    shared = before.types & after.types
+    differing = [row for row in before.rows ^ after.rows if row.type in shared]
+    old, new = ({row[:3] for row in each.rows} for each in (before, after))
+    changed = [row for row in differing if row.source and (row[:3] in old) != (row[:3] in new)]
+    types = {row.type for row in changed}
+    kept = [row for each in (before, after) for row in sorted(each.rows) if row.type not in types]
+    services = {row.source.partition("/")[0] for row in changed}
+    return kept + [row for row in miner.rows(read(services)) if row.type in types] if services else kept
 
 
 def main() -> None:
@@ -68,12 +94,23 @@ def main() -> None:
         if not sample(tags, 1):
             parser.error(f"{options.clone} has no tags of releases")
         samples = {name: sample(tags, MINERS[name].step) for name in writers}
+        last: dict[str, Mined] = {}
         for version in sorted(set().union(*samples.values())):
             print(tags[version], flush=True)
             release = Release(checkout, tags[version])
             for name, writer in writers.items():
-                if version in samples[name]:
-                    writer.add(".".join(map(str, version)), MINERS[name].rows(release))
+                if version not in samples[name]:
+                    continue
+                miner, before = MINERS[name], last.get(name)
+                rows = list(miner.rows(release))
+                if miner.is_exact:
+                    types = {each.type for each in (*release.resources, *release.data_sources)}
+                    after = last[name] = Mined(version, set(rows), types)
+                    for each in sorted(sample(tags, 1)):
+                        if before and before.version < each < version:
+                            read = partial(Release, checkout, tags[each])
+                            writer.add(_name(each), between(miner, read, before, after))
+                writer.add(_name(version), rows)
     for name, writer in writers.items():
         (FOLDER / f"{name}.txt").write_bytes(writer.text().encode())
 

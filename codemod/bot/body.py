@@ -13,6 +13,7 @@ from codemod.engine.results import Move, Stage, TodoKind
 from codemod.report import plural
 from codemod.report.checklist import checklist_sections
 from codemod.report.markdown import code, link, prose
+from codemod.report.text import worst
 from codemod.rules.finding import series
 
 _CLOSED = "**Closed by tfmend:** "
@@ -196,7 +197,8 @@ class _Description:
         layout = self._layout
         cause = rule.doc.summary if layout.brief else rule.doc.cause or rule.doc.summary
         source = f" See {link(rule.doc.link)}" if rule.doc.link else ""
-        yield f"{rule_heading(rule.name, rule.harm)}: {sentence(cause)}{source}"
+        harm = worst(findings) if findings else rule.harm
+        yield f"{rule_heading(rule.name, harm)}: {sentence(cause)}{source}"
         if layout.brief:
             return
         yield from layout.remarks([(layout.place(finding), finding.message) for finding in findings])

@@ -260,7 +260,7 @@ class Describer:
         subject = candidate.key.subject
         return ReportedFinding(
             rule=candidate.rule.name,
-            harm=candidate.rule.transform.harm,
+            harm=finding.harm or candidate.rule.transform.harm,
             path=candidate.key.path,
             line=site.line,
             column=site.column,

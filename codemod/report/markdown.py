@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codemod.engine import ChainStep, Outcome, ReportedError, ReportedFinding, RuleInfo
+from codemod.engine import ChainStep, Harm, Outcome, ReportedError, ReportedFinding, RuleInfo
 from codemod.report.ci import from_repository
 from codemod.report.display import BREAK, View, plural, printable
-from codemod.report.text import HARMS, by_rule
+from codemod.report.text import HARMS, by_rule, worst
 
 _LONGEST_CODE = 300
 _LONGEST_PROSE = 1500
@@ -83,7 +83,7 @@ def render_markdown(outcome: Outcome, view: View) -> str:
     rules = {rule.name: rule for rule in outcome.rules}
     blocks = ["## tfmend", _summary(outcome, view)]
     for findings in by_rule(outcome.findings):
-        blocks += _introduction(rules[findings[0].rule])
+        blocks += _introduction(rules[findings[0].rule], worst(findings))
         blocks.append("\n".join("\n  - ".join(_finding(finding, view)) for finding in findings))
     blocks += errors_and_notes(outcome, view)
     return "\n\n".join(blocks) + "\n"
@@ -102,10 +102,10 @@ def _error(error: ReportedError, view: View) -> str:
     return f"- {place}{prose(error.message)}"
 
 
-def _introduction(rule: RuleInfo) -> list[str]:
+def _introduction(rule: RuleInfo, harm: Harm) -> list[str]:
     cause = rule.doc.cause or rule.doc.summary
     upstream = f" Upstream: {link(rule.doc.link)}" if rule.doc.link else ""
-    return [f"### {code(rule.name)}: {HARMS[rule.harm]}", f"**Cause:** {prose(cause)}{upstream}"]
+    return [f"### {code(rule.name)}: {HARMS[harm]}", f"**Cause:** {prose(cause)}{upstream}"]
 
 
 def _summary(outcome: Outcome, view: View) -> str:

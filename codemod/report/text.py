@@ -20,14 +20,18 @@ class RuleCount(NamedTuple):
 
 def by_rule(findings: Iterable[ReportedFinding]) -> list[list[ReportedFinding]]:
     groups = grouped((finding.rule, finding) for finding in findings)
-    return sorted(groups.values(), key=lambda group: (list(Harm).index(group[0].harm), group[0].rule))
+    return sorted(groups.values(), key=lambda group: (list(Harm).index(worst(group)), group[0].rule))
+
+
+def worst(findings: Iterable[ReportedFinding]) -> Harm:
+    return min((finding.harm for finding in findings), key=list(Harm).index)
 
 
 def count_by_rule(findings: Iterable[ReportedFinding]) -> Iterator[RuleCount]:
     for group in by_rule(findings):
         tiers = [finding.fix.safety if finding.fix else None for finding in group]
         safe, unsafe, no_fix = (tiers.count(tier) for tier in (Safety.SAFE, Safety.UNSAFE, None))
-        yield RuleCount(group[0].rule, group[0].harm, len(group), safe, unsafe, no_fix)
+        yield RuleCount(group[0].rule, worst(group), len(group), safe, unsafe, no_fix)
 
 
 HARMS = {
@@ -74,7 +78,7 @@ def fix_label(fix: ReportedFix, view: View) -> str:
 
 
 def _section(findings: Sequence[ReportedFinding], view: View) -> str:
-    rule, harm = findings[0].rule, findings[0].harm
+    rule, harm = findings[0].rule, worst(findings)
     title = view.paint(rule, Ansi.BOLD, _HARM_STYLES.get(harm, Ansi.CYAN))
     heading = f"{title}: {plural(len(findings), 'finding')}, {HARMS[harm]}\n"
     return "\n".join([heading, *(render_finding(finding, view) for finding in findings)])

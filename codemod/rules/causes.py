@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codemod.plan import AttributeChange, Plan, ResourceChange, looks_secret
 from codemod.rules.evidence import placed
-from codemod.rules.finding import Finding, Fix, Refusal, Safety
+from codemod.rules.finding import Finding, Fix, Harm, Refusal, Safety
 from codemod.rules.rule import Transform
 from codemod.syntax import AttributePath, format_path
 from codemod.terraform import Instance, Member, Value
@@ -108,6 +109,10 @@ class Diagnoses:
     claimed: set[Symptom] = field(default_factory=set)
     # Those that a specific rule reports without a fix, for a reason that a general cure does not know.
     disputed: set[Symptom] = field(default_factory=set)
+    # For each resource of each plan, the changes that replace it and that the code still asks for.
+    forcing: dict[tuple[str, str], list[AttributePath]] = field(default_factory=dict)
+    # Whether the cure of such a change is safe, once that has been asked.
+    safe: dict[Symptom, bool] = field(default_factory=dict)
 
     def add(self, case: Diagnosed) -> None:
         symptom = case.symptom
@@ -144,11 +149,18 @@ class CauseRule(Transform):
                 and not case.diagnosis.cured
                 and case.symptom not in diagnoses.claimed
             ):
-                finding = _finding(context, case.symptom, case.diagnosis)
+                finding = replace(_finding(context, case.symptom, case.diagnosis), harm=self._harm(case))
                 if case.symptom not in diagnoses.disputed:
                     yield finding
                 elif finding.fix:
                     yield replace(finding, fix=unsafe(finding.fix, "another rule advises a change by hand"))
+
+    def _harm(self, case: Diagnosed) -> Harm:
+        if case.symptom.change.forces_replacement:
+            return Harm.REPLACES
+        if self.cause in (Cause.SAME_MEANING, Cause.NOT_READ_BACK, Cause.DEFERRED_LOOKUP):
+            return Harm.NOISE
+        return Harm.DISRUPTS if self.harm is Harm.REPLACES else self.harm
 
 
 def unsafe(fix: Fix, doubt: str | None) -> Fix:
@@ -160,6 +172,29 @@ def unsafe(fix: Fix, doubt: str | None) -> Fix:
 def _name(path: AttributePath) -> str:
     text = format_path(path[:-1] if isinstance(path[-1], int) else path)
     return str(path[0]) if looks_secret(text) else text
+
+
+def _left_to_replace(context: Context, symptom: Symptom, cured: AttributePath) -> AttributePath | None:
+    """Another change that forces the same replacement, and that no safe fix takes away."""
+    diagnoses, plan, resource = context.diagnoses, symptom.plan, symptom.resource
+    forcing = diagnoses.forcing.get((plan.name, str(resource.address)), ())
+    for path in forcing if symptom.change.forces_replacement else ():
+        case = diagnoses.find(symptom.instance, plan, resource, path)
+        if path[: len(cured)] != cured and not (case and _is_cured_safely(context, case)):
+            return path
+    return None
+
+
+def _is_cured_safely(context: Context, case: Diagnosed) -> bool:
+    diagnoses, cure = context.diagnoses, case.diagnosis.cure
+    if case.diagnosis.cured or case.symptom in diagnoses.claimed:
+        return diagnoses.safe.get(case.symptom, True)
+    if case.symptom not in diagnoses.safe:
+        is_safe = False
+        with suppress(Refusal):
+            is_safe = cure is not None and cure(context).safety is Safety.SAFE
+        diagnoses.safe[case.symptom] = is_safe and case.symptom not in diagnoses.disputed
+    return diagnoses.safe[case.symptom] and (case.symptom.is_drift or case.diagnosis.expected)
 
 
 def _finding(context: Context, symptom: Symptom, diagnosis: Diagnosis) -> Finding:
@@ -176,6 +211,8 @@ def _finding(context: Context, symptom: Symptom, diagnosis: Diagnosis) -> Findin
 
     def fix() -> Fix:
         made = cure(context)
+        if rest := _left_to_replace(context, symptom, path):
+            made = unsafe(made, f"the plan would still replace the resource, because of {_name(rest)}")
         resolves = tuple(dict.fromkeys((*made.resolves, (instance, path)))) * symptom.in_sight
         return replace(made, resolves=resolves, expected=made.expected or diagnosis.expected)
 

@@ -62,6 +62,8 @@ class Finding:
     chain: tuple[Step, ...] = ()
     # Tells apart the findings of one rule in one block.
     subject: str = ""
+    # Where it is known to be another than the rule's.
+    harm: Harm | None = None
 
     @staticmethod
     def attempt(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from scripts.checkout import Checkout
-from scripts.provider.resources import Release, Resource
+from scripts.provider.resources import Fields, Release, Resource
 from scripts.tables import Row
 
 _BLOCK = re.compile(r"(?:An?|The|Each) .*\b(?:supports?|consists? of|contains?)\b|`\w+`.* supports?\b")
@@ -24,6 +24,10 @@ _TIED = re.compile(
     r"|\bonly (?:be )?(?:valid|applicable|supported|available|allowed|applies)|\b(?:valid|applicable) only"
 )
 _NONZERO = re.compile(r"validation\.(Int|Float)(Between|AtLeast)\([1-9]")
+# A list of words that does not ignore case, or the parser of one kind of id.
+_EXACT = re.compile(r"(?s)validation\.StringInSlice\(.*,\s*false,?\s*\)|\w+\.(?!ValidateResourceID|Is)\w+ID")
+_WORDS = re.compile(r'validation\.StringInSlice\(\[\]string\{((?:\s*"[\w.-]+",?)+)\s*\}')
+_CONSTANTS = re.compile(r"validation\.StringInSlice\(\[\]string\{((?:\s*string\(\w+\.\w+\),?)+)\s*\}")
 _TEST = re.compile(r'BuildTestData\(t, "(azure\w+)"|resourceName :?= "(azure\w+)\.')
 _SKIPPED = re.compile(
     r"^\s*(?:data\.ImportStep\(|ImportStateVerifyIgnore: \[\]string\{)([^)}]*)", re.MULTILINE
@@ -60,6 +64,14 @@ def _of_schema(resource: Resource) -> Iterator[Row]:
             yield Row(resource.type, "computed", path, resource.source)
         if _NONZERO.match(getattr(fields.get("ValidateFunc"), "text", "")):
             yield Row(resource.type, "nonzero", path, resource.source)
+        if fields.get("Optional") is True and (words := _accepted(fields)):
+            yield Row(resource.type, "values", f"{path}={'|'.join(words)}", resource.source)
+        if fields.get("Optional") is True and (names := _constants(fields)):
+            yield Row(resource.type, "constants", f"{path}={'|'.join(names)}", resource.source)
+        element = fields.get("Elem")
+        check = (element if isinstance(element, dict) else fields).get("ValidateFunc")
+        if _EXACT.fullmatch(getattr(check, "text", "")) and _is_argument(resource, path):
+            yield Row(resource.type, "exact", path, resource.source)
         # For azurerm, schema.txt tells the lists from the sets.
         if not resource.type.startswith("azurerm_") and (fields.get("Type"), fields.get("MaxItems")) == (
             "TypeList",
@@ -84,19 +96,31 @@ def _of_page(resource: Resource, text: str, page: str) -> Iterator[Row]:
             continue
         if (default := _DEFAULT.search(entry)) and default[1] not in ("false", "0", "null", "[]"):
             yield Row(resource.type, "default", f"{path}={default[1]}", page)
-        if (
-            "Default" not in fields
-            and fields.get("Type") == "TypeString"
-            and (values := _VALUES.search(entry))
-        ):
-            words = re.findall(r"`\"?([^`]*?)\"?`", values[1])
-            if all(re.fullmatch(r"[\w.-]+", word) for word in words) and not re.search(
-                "between| to ", values[1]
-            ):
-                yield Row(resource.type, "values", f"{path}={'|'.join(words)}", page)
+        if fields.get("Type") == "TypeString" and (words := _offered(entry)) and not _accepted(fields):
+            yield Row(resource.type, "values", f"{path}={'|'.join(words)}", page)
         for heading, sign in (("assigned", _ASSIGNED), ("tied", _TIED)):
-            if sign.search(f"{entry} {notes}"):
+            if sign.search(re.sub(r"The maximum [^.]*", "", f"{entry} {notes}")):
                 yield Row(resource.type, heading, path, page)
+
+
+def _accepted(fields: Fields) -> list[str]:
+    """The words that its validation takes, if the source spells them all out. The docs may lag behind."""
+    found = _WORDS.match(getattr(fields.get("ValidateFunc"), "text", ""))
+    return re.findall(r'"(.*?)"', found[1]) if found else []
+
+
+def _constants(fields: Fields) -> list[str]:
+    """Where the validation lists constants of an SDK, whose names end in their words."""
+    found = _CONSTANTS.match(getattr(fields.get("ValidateFunc"), "text", ""))
+    return re.findall(r"(\w+)\)", found[1]) if found else []
+
+
+def _offered(entry: str) -> list[str]:
+    values = _VALUES.search(entry)
+    if values is None or re.search("between| to ", values[1]):
+        return []
+    words = re.findall(r"`\"?([^`]*?)\"?`", values[1])
+    return words if all(re.fullmatch(r"[\w.-]+", word) for word in words) else []
 
 
 def _advises(note: str) -> bool:

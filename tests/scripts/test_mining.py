@@ -9,6 +9,7 @@ from codemod.testing.commands import commit_all
 from scripts import derive, history
 from scripts.check_models import differences
 from scripts.checkout import open_checkout
+from scripts.mine import Mined, Miner, between
 from scripts.provider import changelog, constraints, habits, members, reading_back, schema_fixes
 from scripts.provider.interpreter import Code
 from scripts.provider.packages import Declaration
@@ -197,3 +198,11 @@ def test_an_entry_of_the_changelog_gives_the_argument_and_the_sort(words, found)
     bugs = list(changelog.bugs_in(f"## 3.1.0 (May)\n* `azurerm_disk` - {words}", "LOG", lambda _: schema))
     assert [(bug.path, bug.sort) for bug in bugs] == found
     assert all((bug.fixed, bug.source) == ((3, 1, 0), "LOG:2") for bug in bugs)
+
+
+def test_between_two_samples_only_the_types_that_differ_are_read():
+    gone, stays = Row("a", "RequiredWith x", "y", "web/a.go"), Row("b", "ConflictsWith x", "y", "sql/b.go")
+    before, after = Mined((3, 0, 0), {gone, stays}, {"a", "b"}), Mined((3, 5, 0), {stays}, {"a", "b"})
+    for read in ([gone], []):
+        miner = Miner({frozenset({"web"}): read}.__getitem__, 5, "")
+        assert set(between(miner, frozenset, before, after)) == {stays, *read}

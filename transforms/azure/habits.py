@@ -25,11 +25,17 @@ class Habits(NamedTuple):
     is_tied: bool = False
     # The provider refuses 0, so a live 0 stands for no value.
     is_nonzero: bool = False
+    # The provider's validation minds the letter case of a word, or of the fixed parts of an id.
+    is_exact: bool = False
     # A list of one block at most. Only for azuread, of which there is no schema.
     is_single: bool = False
     # As the docs give them, in lower case.
     defaults: frozenset[str] = frozenset()
     values: frozenset[str] = frozenset()
+    # The same values, as they are spelled.
+    spellings: frozenset[str] = frozenset()
+    # The names of the SDK's constants that its validation takes, in lower case.
+    constants: frozenset[str] = frozenset()
 
 
 def habits_of(type_: str, path: AttributePath, versions: Versions = _ANY_RELEASE) -> Habits:
@@ -43,7 +49,7 @@ def _of_type(type_: str, versions: Versions) -> dict[str, Habits]:
     for fact in table.facts(type_, versions) if table else ():
         for word in fact.words:
             path, _, values = word.partition("=")
-            found.setdefault(path, {}).setdefault(fact.heading, set()).update(values.lower().split("|"))
+            found.setdefault(path, {}).setdefault(fact.heading, set()).update(values.split("|"))
     return {
         path: Habits(
             is_filled="computed" in told or "assigned" in told,
@@ -52,9 +58,12 @@ def _of_type(type_: str, versions: Versions) -> dict[str, Habits]:
             is_unimported="unimported" in told,
             is_tied="tied" in told,
             is_nonzero="nonzero" in told,
+            is_exact="exact" in told,
             is_single="single" in told,
-            defaults=frozenset(told.get("default", ())),
-            values=frozenset(told.get("values", ())),
+            defaults=frozenset(map(str.lower, told.get("default", ()))),
+            values=frozenset(map(str.lower, told.get("values", ()))),
+            constants=frozenset(map(str.lower, told.get("constants", ()))),
+            spellings=frozenset(told.get("values", ())),
         )
         for path, told in found.items()
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from codemod import Context, Fix, Refusal, Safety, SetAttribute
+from codemod import AttributePath, Context, Fix, Refusal, Safety, SetAttribute
 from codemod.rules import Symptom
 from transforms.causes.cures import sparing_others
 
@@ -20,6 +20,13 @@ _SWITCHES = {
 
 def is_in_body(symptom: Symptom) -> bool:
     return symptom.type in ("azapi_resource", "azapi_update_resource") and symptom.path[0] == "body"
+
+
+def null_stem(symptom: Symptom) -> AttributePath | None:
+    """Where the code's body has the null, which may stand for a whole object."""
+    path = symptom.code_path if is_in_body(symptom) and symptom.change.planned is None else None
+    stems = (path[:end] for end in range(2, len(path) + 1)) if path else ()
+    return next((stem for stem in stems if symptom.instance.at(stem).is_null), None)
 
 
 def has_switch(symptom: Symptom, name: str) -> bool:

@@ -2,13 +2,15 @@
 
 from codemod import Context, Hidden
 from codemod.rules import Diagnosis, Symptom, holds_hidden
-from transforms.causes import documents, left_out, neighbours, overruled, stock
+from transforms.causes import built_in, documents, left_out, neighbours, overruled, stock
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
     if holds_hidden(change.planned) or change.live is Hidden.UNKNOWN:
         return None
+    if shifted := built_in.diagnose(symptom):
+        return shifted
     if found := documents.only_on_one_side(symptom):
         return documents.diagnose(symptom, found)
     if change.confirmed_drift and not change.forces_replacement and not stock.is_azures_own(symptom):

@@ -1,24 +1,39 @@
 """Cures at the call of a module that cannot be read. All are unsafe, as they guess at what an input feeds."""
 
+import re
 from collections.abc import Iterator
 
-from codemod import Edit, Fix, Instance, Refusal, Replace, Safety, SetAttribute, SetKey, Value, syntax, to_hcl
+from codemod import (
+    Edit,
+    Fix,
+    Instance,
+    PlanValue,
+    Refusal,
+    Replace,
+    Safety,
+    SetAttribute,
+    SetKey,
+    Site,
+    Value,
+    syntax,
+    to_hcl,
+)
 from codemod.rules import Symptom, holds_hidden, holds_unvetted
 
 _UNREAD = "the resource lies in a module that cannot be read"
 _DOUBT = "Unsafe, because the module cannot be read: check with the next plan that {} is the right input."
 
 
-def respelling(symptom: Symptom) -> Fix:
+def respelling(symptom: Symptom, call: Instance | None = None) -> Fix:
     """Rewrites the one literal of the call that is the planned value. Raises Refusal."""
-    _require_plain(symptom)
-    call = symptom.instance
+    call = call or symptom.instance
+    _require_plain(symptom, call)
     found = [
         (name, literal)
         for name in call.attribute_names()
         for value in _within(call[name])
-        if value.string == symptom.change.planned and value.string and (literal := value.literal)
-        if not value.trail
+        if _is_planned(value, symptom.change.planned) and (literal := value.literal)
+        if not value.is_open and _is_uncommented(literal)
     ]
     if len(found) != 1:
         raise Refusal(_UNREAD)
@@ -27,11 +42,34 @@ def respelling(symptom: Symptom) -> Fix:
     return Fix((Replace(literal, to_hcl(symptom.change.live)),), Safety.UNSAFE, effect)
 
 
+def _is_planned(value: Value, planned: PlanValue) -> bool:
+    if isinstance(planned, list):
+        items = value.elements()
+        is_written = all(item.literal and len(item.trail) <= len(value.trail) for item in items)
+        return bool(items) and is_written and [item.string for item in items] == planned
+    return bool(planned) and value.string == planned
+
+
+def _is_uncommented(site: Site[syntax.Expression]) -> bool:
+    return not re.search(r"#|//|/\*", re.sub(r'"[^"]*"', "", site.text))
+
+
+def nulling(symptom: Symptom) -> Fix:
+    """Passes null for the object that a block is made of. To leave it out would give the module's default."""
+    call, name = symptom.instance, str(symptom.path[0])
+    site = call.expression(name) if len(symptom.path) == 2 and _mirrors(symptom) else None
+    if site is None or call.declaration.repetition or not call.editable or not call[name].known:
+        raise Refusal(_UNREAD)
+    if not isinstance(site.node, syntax.Object):
+        raise Refusal(_UNREAD)
+    return Fix((Replace(site, "null"),), Safety.UNSAFE, f"The fix passes null. {_DOUBT.format(name)}")
+
+
 def passing(symptom: Symptom) -> Fix:
     """Passes the live value under the names that the resource has for it. Raises Refusal."""
-    _require_plain(symptom)
+    _require_plain(symptom, symptom.instance)
     call, names = symptom.instance, [step for step in symptom.path if isinstance(step, str)]
-    site, live = call.expression(names[0]), symptom.change.live
+    site, live = call[names[0]].literal, symptom.change.live
     is_block = isinstance(symptom.path[-1], int)
     if (
         _is_passed(symptom)
@@ -49,11 +87,12 @@ def passing(symptom: Symptom) -> Fix:
 
 
 def _mirrors(symptom: Symptom) -> bool:
-    """An Azure Verified Module names its inputs as the arguments of its main resource, `this`."""
+    """An Azure Verified Module names its inputs as the arguments of its main resource, `this[_KIND]`."""
     source, address = symptom.instance.constant("source") or "", symptom.resource.address
     return (
         "/avm-res-" in source.lower()
-        and address.name == "this"
+        and address.name.partition("_")[0] == "this"
+        and address.name.removeprefix("this").lstrip("_") in address.type
         and len(address.modules) == len(_calls(symptom))
     )
 
@@ -71,11 +110,11 @@ def _is_passed(symptom: Symptom) -> bool:
     return symptom.instance.has(first) and not symptom.instance.at((first, *rest)).is_null
 
 
-def _require_plain(symptom: Symptom) -> None:
+def _require_plain(symptom: Symptom, call: Instance) -> None:
     change = symptom.change
     if holds_hidden(change.live) or holds_unvetted(change.live) or change.partial or not change.verbatim:
         raise Refusal("its live value may be sensitive, or the plan does not show all of it")
-    if symptom.instance.declaration.repetition or not symptom.instance.editable:
+    if call.declaration.repetition or not call.editable:
         raise Refusal(_UNREAD)
 
 

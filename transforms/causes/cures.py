@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from codemod import AttributePath, Context, Fix, IgnoreChanges, Refusal, Safety, format_path
 from codemod.adopt import Agreement, Drift, ignore_change, write_live_value
-from codemod.rules import OTHER_DEPLOYMENTS, Symptom, is_set, may_be_deployed_again, unsafe
+from codemod.rules import OTHER_DEPLOYMENTS, Cause, Symptom, is_set, may_be_deployed_again, unsafe
 from transforms.azure.habits import habits_of
-from transforms.causes.access import grants_access
+from transforms.causes.access import bears_on_access, grants_access, is_blank
 from transforms.causes.memo import per_context
 
 Cure = Callable[[Context], Fix]
@@ -30,11 +30,20 @@ def ignoring(context: Context, symptom: Symptom, reason: str) -> Fix:
     [stem], exact = edit.paths, _without_schema(symptom)
     if exact and len(exact) > len(stem):
         fix, stem = replace(fix, effect=fix.effect.replace(format_path(stem), format_path(exact), 1)), exact
+    if within_null := _null_holder(symptom, stem):
+        effect = fix.effect.replace(format_path(stem), format_path(within_null), 1)
+        fix, stem = replace(fix, effect=effect), within_null
     fix = replace(fix, edits=(replace(edit, paths=(stem,), reason=reason),))
     own = symptom.path[:-1] if isinstance(symptom.path[-1], int) else symptom.path
     if len(stem) < len(own) and is_set(symptom.instance, stem):
         fix = unsafe(fix, f"no edit of the rest of {format_path(stem)} would be applied")
     return sparing_others(context, symptom, fix, lambda path: path[: len(stem)] == stem)
+
+
+def _null_holder(symptom: Symptom, path: AttributePath) -> AttributePath | None:
+    """Terraform cannot follow a path into an object of an azapi body that is null."""
+    stems = (path[:end] for end in range(2, len(path)) if path[0] == "body")
+    return next((stem for stem in stems if symptom.instance.at(stem).is_null), None)
 
 
 def _without_schema(symptom: Symptom) -> AttributePath | None:
@@ -68,6 +77,8 @@ def sparing_others(
             if grants_access(other):
                 raise Refusal(f"{reason}, which affects who has access")
             fix = unsafe(fix, reason)
+        elif own.cause is Cause.AZURE_DEFAULT and bears_on_access(other) and not is_blank(change.live):
+            fix = unsafe(fix, f"that would also keep the live {other.name}, which affects who has access")
     return fix
 
 

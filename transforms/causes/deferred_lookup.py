@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from codemod import Action, Context, Fix, Hidden, Instance, Refusal, Replace, Safety, Unknown
-from codemod.rules import Diagnosis, Symptom
+from codemod.rules import Diagnosis, Symptom, unsafe
 from transforms.causes import lookups, passing_in
 from transforms.causes.access import leaves
 from transforms.causes.cures import first_of, ignore_advice, ignoring
@@ -73,6 +73,7 @@ def _cure(reads: list[tuple[Instance, str]], context: Context) -> Fix:
         first_of(
             context,
             partial(_referring, data, attribute),
+            partial(_composing, data, attribute),
             partial(passing_in.from_the_caller, data=data, attribute=attribute),
             partial(lambda data, _: passing_in.not_waiting(data), data),
         )
@@ -84,6 +85,16 @@ def _cure(reads: list[tuple[Instance, str]], context: Context) -> Fix:
         edits=tuple(dict.fromkeys(edit for each in fixes for edit in each.edits)),
         groundwork=tuple(edit for each in fixes for edit in each.groundwork),
     )
+
+
+def _composing(data: Instance, attribute: str, context: Context) -> Fix:
+    """For a release that does not export the id."""
+    if not data.editable or data.declaration.repetition:
+        raise Refusal("the data source has a count or a for_each, or lies in a module that cannot be edited")
+    code = lookups.made_group_id(data, attribute)
+    edits = tuple(Replace(site, code) for site in lookups.uses(data, attribute))
+    fix = Fix(edits, Safety.SAFE, "The fix builds the id from the group's name, so it stays known.")
+    return unsafe(fix, "Azure may spell the group's name in another letter case; check the next plan")
 
 
 def _referring(data: Instance, attribute: str, context: Context) -> Fix:

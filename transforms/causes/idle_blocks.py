@@ -5,13 +5,13 @@ from functools import partial
 from codemod import Context, Fix, Hidden, Refusal, Remove, Safety
 from codemod.rules import Diagnosis, Symptom, unsafe
 from transforms.azure.habits import habits_of
-from transforms.causes import stock, unread
+from transforms.causes import calls, stock, unread
 from transforms.causes.access import leaves
 from transforms.causes.cures import first_of, ignoring
 
 # Cosmos DB keeps this path out of every index.
 _ETAG = '/"_etag"/?'
-_IDLE = (_ETAG, "Allow", "Disabled", "None", "Off")
+_IDLE = (_ETAG, "Allow", "AzureServices", "Disabled", "None", "Off")
 
 
 def fits(symptom: Symptom) -> bool:
@@ -29,6 +29,8 @@ def fits(symptom: Symptom) -> bool:
 
 
 def _removing(symptom: Symptom, context: Context) -> Fix:
+    if not symptom.in_sight:
+        return calls.nulling(symptom)
     if not symptom.code_path or not symptom.instance.editable:
         raise Refusal("its block cannot be found in code that can be edited")
     block, rest = symptom.instance.locate(symptom.code_path)

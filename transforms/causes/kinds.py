@@ -51,7 +51,8 @@ RULES = (
             cause="Azure changes the letter case of ids and names, rewrites durations, instants and "
             "locations, lays out JSON and XML anew, and sorts lists. The provider compares the text, and "
             "plans a change that changes nothing.",
-            edit="A literal takes the live spelling or order. A reference stays, and is ignored; in an "
+            edit="A literal takes the live spelling or order. A reference stays, and is ignored, as is a "
+            "literal whose live spelling the provider would refuse; in an "
             "azapi body, `ignore_casing` is turned on, and in a set of blocks it gets a `replace()`. "
             "A document that differs in whitespace alone gets a "
             "`replace()` (unsafe). Tag values, secrets, free text and lists whose order matters are left "

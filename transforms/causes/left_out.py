@@ -6,7 +6,7 @@ from functools import partial
 from codemod import AttributePath, Context, Fix, Instance, Key, PlanValue, Refusal
 from codemod.rules import Diagnosis, Symptom, Validator, blocks_at, unsafe
 from transforms.azure.habits import habits_of
-from transforms.causes import azapi, calls, neighbours, stock
+from transforms.causes import azapi, calls, neighbours, stock, validation
 from transforms.causes.access import bears_on_access, closes_access, grants_access, is_blank, leaves
 from transforms.causes.cures import Cure, first_of, ignoring, stating
 from transforms.causes.meaning import ARM_ID, GUID, INSTANT, is_for_creation, is_free_map, last_name
@@ -15,7 +15,6 @@ from transforms.causes.memo import per_context
 _MOVING = re.compile(
     r"(^|_)(version|revision|date|time|timestamp|expiry|expiration|thumbprint|state|status)$"
 )
-_NO_VALUE = re.compile(r"(?i)un(specified|known|defined|set)|not_?(specified|configured|set|applicable)")
 _REASON = "Azure sets it."
 _NO_RECORD = "plan text cannot tell Azure's default from a setting that someone changed; a JSON plan can"
 
@@ -104,16 +103,24 @@ def _may_be_default(symptom: Symptom) -> bool:
 
 
 def _is_turned_against_default(symptom: Symptom) -> bool:
-    """The provider has asked for its default, and since then the resource was stopped or opened."""
+    """The provider has asked for its default, and since then the resource was stopped, opened or tuned."""
     change = symptom.change
     if change.planned in (None, [], {}) or closes_access(symptom) or stock.is_new_to_provider(symptom):
         return False
     if re.fullmatch(r"(account_)?enabled|status|state", last_name(symptom.path)):
         return str(change.live).lower() in ("false", "disabled", "stopped")
     is_told = stock.is_documented_default(symptom) or stock.is_known_to_be_filled(symptom)
+    if _is_retuned(symptom) and not is_told:
+        return True
     return bears_on_access(symptom) and (
         not is_told or change.live is True or "allow" in str(change.live).lower()
     )
+
+
+def _is_retuned(symptom: Symptom) -> bool:
+    """The provider has sent its own number, so Azure had none to choose. 0, 1 and -1 may stand for none."""
+    sides = (symptom.change.live, symptom.change.planned)
+    return all(isinstance(side, int) and side > 1 for side in sides) and not _is_certain(symptom)
 
 
 def _has_own(symptom: Symptom) -> bool:
@@ -160,7 +167,7 @@ def _set_paths(context: Context) -> dict[object, bool]:
 
 def _is_written_as_null(symptom: Symptom) -> bool:
     """azapi's switch does nothing for a property that the code does not name."""
-    path = symptom.code_path or symptom.path
+    path = azapi.null_stem(symptom) or symptom.code_path or symptom.path
     holder = symptom.instance.at(path[:-1])
     return _is_nulled(symptom) and (not holder.known or path[-1] in holder.entries)
 
@@ -243,6 +250,8 @@ def _is_stable(symptom: Symptom) -> bool:
     # A module call takes no ignore.
     if not symptom.instance.editable:
         return True
+    if len(azapi.null_stem(symptom) or path) < len(path):
+        return False
     habits = habits_of(symptom.type, path)
     if habits.is_nonzero and change.live == 0:
         return False
@@ -254,9 +263,8 @@ def _is_stable(symptom: Symptom) -> bool:
 def _is_lasting(symptom: Symptom, path: AttributePath, value: PlanValue) -> bool:
     """Not a value that moves, an id of one environment, or a word that the provider may refuse."""
     text, name = str(value), last_name(path)
-    offered = habits_of(symptom.type, path).values
     is_id = ARM_ID.fullmatch(text) or (GUID.search(text) and name not in ("principal_id", "tenant_id"))
-    is_refused = text.lower() not in offered and (bool(offered) or bool(_NO_VALUE.fullmatch(text)))
+    is_refused = validation.refuses_word(symptom, path, value)
     return not (_MOVING.search(name) or INSTANT.match(text) or is_id or is_refused)
 
 

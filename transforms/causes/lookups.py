@@ -57,6 +57,17 @@ def _maker(data: Instance) -> tuple[Instance, str] | None:
     return None
 
 
+def made_group_id(data: Instance, attribute: str) -> str:
+    """The id of a group that Azure makes, put together from its maker's. Raises Refusal."""
+    for name in _MADE_GROUPS if (data.type, attribute) == ("azurerm_resource_group", "id") else ():
+        maker = data["name"].target(attribute=name)
+        is_near = maker and maker.scope is data.scope and _provider(maker) == _provider(data)
+        if maker and is_near and not maker.is_data and not maker.declaration.repetition:
+            address = maker.local_address
+            return f'"/subscriptions/${{split("/", {address}.id)[2]}}/resourceGroups/${{{address}.{name}}}"'
+    raise Refusal("it is no group that Azure makes for a resource of its module")
+
+
 def _twin(data: Instance) -> Instance:
     """The resource of its module that has every argument of the lookup."""
     scope = data.scope

@@ -180,7 +180,7 @@ def _of_strings(path: AttributePath, live: str, planned: str) -> Likeness | None
     if _FREE_TEXT.search(name) and not _CASELESS.search(name):
         return None
     if (
-        re.search("location|region", name)
+        re.search("(?<!al)location|region", name)
         and live.replace(" ", "").lower() == planned.replace(" ", "").lower()
     ):
         return Likeness.LOCATION

@@ -5,12 +5,13 @@ import re
 from codemod import Context, Fix, Hidden, Key, Unknown
 from codemod.rules import Diagnosis, Symptom, holds_hidden, unsafe
 from transforms.azure.habits import habits_of
-from transforms.causes import azapi, idle_blocks, neighbours, secrets, stock, unread
+from transforms.causes import azapi, built_in, idle_blocks, neighbours, secrets, stock, unread
 from transforms.causes.access import bears_on_access, closes_access, leaves, names_access
 from transforms.causes.cures import first_of, ignoring
 from transforms.causes.meaning import ARM_ID, is_for_creation, is_free_map, last_name
 
 _SCALE = r"(node|instance|min|max)_count|instances|capacity"
+_SPAN = r"(^|_)(ttl|timeout|interval|duration)(_|$)"
 _PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
 
 
@@ -25,7 +26,7 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     if secrets.is_withheld(symptom):
         why = "Azure does not return the secret in it."
         return unread.ignored(symptom, why, None, expected=context.history.is_declared and symptom.is_drift)
-    if change.confirmed_drift or change.planned is Hidden.UNKNOWN:
+    if change.confirmed_drift or change.planned is Hidden.UNKNOWN or built_in.diagnose(symptom):
         return None
     if azapi.minds_missing(symptom) and (
         change.live is None or (symptom.path, change.live) == (("body",), Hidden.SENSITIVE)
@@ -102,9 +103,22 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
         return None
     # The apply that made the resource set it, and nothing can unset it since.
     is_clear = is_plain and (is_fixed or is_for_creation(path) or is_stock)
+    is_clear = is_clear or (is_fixed and _is_plain_block(symptom))
     why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
     doubt = "the value may not be set in Azure, and would then never be"
     return unread.ignored(symptom, why, None if is_clear and not is_guard else doubt)
+
+
+def _is_plain_block(symptom: Symptom) -> bool:
+    """The only one of its type, with no link to another resource, and fixed when the resource is made."""
+    knowledge, planned = symptom.instance.scope.workspace.knowledge, symptom.change.planned
+    if not isinstance(symptom.path[-1], int) or holds_hidden(planned) or unread.is_one_of_several(symptom):
+        return False
+    paths = [
+        path for path, value in stock.settings(symptom.path, planned) if not ARM_ID.fullmatch(str(value))
+    ]
+    is_whole = bool(paths) and len(paths) == len(list(stock.settings(symptom.path, planned)))
+    return is_whole and all(knowledge.replaces(symptom.type, path) for path in paths)
 
 
 def _of_zero(symptom: Symptom) -> Diagnosis | None:
@@ -118,7 +132,7 @@ def _of_zero(symptom: Symptom) -> Diagnosis | None:
     )
     if not symptom.is_drift or bears_on_access(symptom) or neighbours.follows_another(symptom):
         return None
-    if not is_clear and not has_limit:
+    if not is_clear and not has_limit and not re.search(_SPAN, last_name(symptom.path)):
         return None
     # A pool can be scaled to 0 or stopped, whatever some release refused.
     is_clear = is_clear and not re.fullmatch(_SCALE, last_name(symptom.path))

@@ -36,7 +36,7 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
         return None
     if last_name(symptom.path) == "no_proxy" and symptom.is_drift and not change.added_items:
         sign = Sign("Azure adds its own hosts and networks to the list.", "no edit of it would be applied")
-    if sign is None and symptom.is_drift:
+    if sign is None and symptom.is_drift and not _is_major_upgrade(symptom):
         sign = (
             _of_replacement(symptom) if change.forces_replacement else next(_in_place(context, symptom), None)
         )
@@ -83,8 +83,16 @@ def _of_versions(symptom: Symptom) -> Sign | None:
         return Sign(why, "it affects who has access" if bears_on_access(symptom) else None)
     # People upgrade too, but seldom by a patch.
     is_patch = not has_versions and _numbers(live)[:2] == _numbers(planned)[:2]
-    is_likely = is_patch or habits.is_ignored or change.forces_replacement
+    is_likely = (
+        is_patch or habits.is_ignored or (change.forces_replacement and not _is_major_upgrade(symptom))
+    )
     return Sign(why, "no new version in the code would be applied") if is_likely else None
+
+
+def _is_major_upgrade(symptom: Symptom) -> bool:
+    """Azure leaves those to people."""
+    live, planned = (_numbers(str(side))[:1] for side in (symptom.change.live, symptom.change.planned))
+    return last_name(symptom.path).endswith("version") and live > planned > []
 
 
 def _upgrades_itself(symptom: Symptom) -> bool:
@@ -139,8 +147,9 @@ def _in_place(context: Context, symptom: Symptom) -> Iterator[Sign]:
     is_near = str(live)[:7] == str(planned)[:7] or not re.search("expir|end|until|after", last_name(path))
     if INSTANT.fullmatch(str(live)) and INSTANT.fullmatch(str(planned)) and is_near:
         yield Sign("Azure may have rounded this time, or moved it on.", _BY_HAND)
-    if habits.values and str(live).lower() not in habits.values and not stock.may_cost(symptom):
-        yield Sign("The provider's docs do not offer the live value, so Azure may have set it.", _BY_HAND)
+    is_unoffered = bool(habits.values) and not habits.defaults and str(live).lower() not in habits.values
+    if is_unoffered and not stock.may_cost(symptom):
+        yield Sign("The provider does not offer the live value, so Azure may have set it.", _BY_HAND)
     if stock.may_cost(symptom) or (stock.names_a_size(path) and not _is_least(symptom)):
         return
     if habits.is_advised or habits.is_ignored or habits.is_unimported:

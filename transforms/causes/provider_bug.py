@@ -10,7 +10,7 @@ from transforms.causes import idle_blocks, second_owner, stock
 from transforms.causes.access import bears_on_access, grants_access, is_blank, names_access
 from transforms.causes.constraints import is_raised_to, raising
 from transforms.causes.cures import first_of, ignoring
-from transforms.causes.meaning import differences, document, order_matters
+from transforms.causes.meaning import Likeness, differences, document, likeness, order_matters
 from transforms.causes.memo import per_context
 
 
@@ -50,7 +50,8 @@ def _of_present(symptom: Symptom, bug: Bug) -> Diagnosis:
             _why(bug), advice=f"{advice} before you apply, or keep the value with `tfmend adopt`"
         )
     is_cured = is_raised_to(symptom.instance.scope.root, bug.fixed)
-    return Diagnosis(_why(bug), partial(_cure, symptom, bug), advice, cured=is_cured)
+    is_same = likeness(symptom.path, symptom.change.live, symptom.change.planned) is Likeness.ID
+    return Diagnosis(_why(bug), partial(_cure, symptom, bug), advice, expected=is_same, cured=is_cured)
 
 
 def _was_present(context: Context, symptom: Symptom, bug: Bug) -> bool:

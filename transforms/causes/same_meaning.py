@@ -6,9 +6,9 @@ from functools import partial
 
 from codemod import Context, Fix, IgnoreChanges, Refusal, Safety, Surround, ignore, quote
 from codemod.rules import Diagnosis, Swap, Symptom, swaps_of, unsafe
-from transforms.causes import azapi, calls, pairs, recasing
+from transforms.causes import azapi, calls, pairs, recasing, validation
 from transforms.causes.access import bears_on_access
-from transforms.causes.cures import Cure, first_of, ignoring, stating
+from transforms.causes.cures import Cure, first_of, ignore_advice, ignoring, stating
 from transforms.causes.meaning import UNCERTAIN, Likeness, document, likeness, order_matters
 
 _ADVICE = "Write it as Azure does"
@@ -43,12 +43,18 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     return Diagnosis(
         f"Both sides mean the same: they differ only {how}.",
         partial(_cure, symptom, how, is_case),
-        _ADVICE if symptom.in_sight else f"{_ADVICE} in the module's input",
+        _advice(symptom),
         expected=how not in UNCERTAIN
         or symptom.path[-1] == "resource_group_name"
         or (symptom.change.forces_replacement and context.history.is_declared),
         cured=is_cured,
     )
+
+
+def _advice(symptom: Symptom) -> str:
+    if validation.refuses_spelling(symptom):
+        return ignore_advice(symptom)
+    return _ADVICE if symptom.in_sight else f"{_ADVICE} in the module's input"
 
 
 def _may_move(symptom: Symptom, swap: Swap) -> bool:
@@ -61,11 +67,17 @@ def _may_move(symptom: Symptom, swap: Swap) -> bool:
 
 
 def _cure(symptom: Symptom, how: Likeness, is_case: bool, context: Context) -> Fix:
+    is_refused = validation.refuses_spelling(symptom)
     if not symptom.in_sight:
+        if is_refused:
+            raise Refusal("the provider may refuse the live spelling")
         return calls.respelling(symptom)
     cures: list[Cure] = []
-    if _is_written_out(symptom) and not _is_misread(symptom):
+    if _is_written_out(symptom) and not _is_misread(symptom) and not is_refused:
         cures.append(partial(stating, symptom=symptom))
+    if symptom.instance.partial and not symptom.configured.known and not is_refused:
+        # The model of the module leaves this argument out.
+        cures.insert(0, lambda _: calls.respelling(symptom, symptom.instance.scope.call))
     if is_case and azapi.is_in_body(symptom):
         cures.append(lambda _: azapi.switching(context, symptom, azapi.IGNORE_CASING, _differs_in_case))
     if how is Likeness.LAYOUT:
@@ -97,7 +109,11 @@ def _ignoring(symptom: Symptom, how: Likeness, context: Context) -> Fix:
     [edit] = fix.edits
     if is_one_value and isinstance(edit, IgnoreChanges) and edit.paths == (symptom.code_path,):
         return fix
-    if how is Likeness.ID and (narrower := recasing.fix(symptom)):
+    if (
+        how is Likeness.ID
+        and not validation.refuses_spelling(symptom)
+        and (narrower := recasing.fix(symptom))
+    ):
         return narrower
     access = ", also where it grants access" * bears_on_access(symptom)
     return unsafe(fix, _HIDES_ITEMS + access)

@@ -38,11 +38,18 @@ def of_both_hidden(context: Context, symptom: Symptom) -> Diagnosis | None:
     if context.history.is_declared and (is_advised or "storage_connection_string" in name):
         return unread.ignored(symptom, why, None if is_advised and symptom.is_drift else doubt)
     # A key of another Azure resource may have been rotated, and then has to be passed on.
-    if not symptom.is_drift or any(source.type.startswith("az") for source in sources):
+    if any(source.type.startswith("az") for source in sources):
         return None
+    if not symptom.is_drift:
+        # The files do not show its value, but the line is the applied one, and the resource is at stake.
+        is_at_stake = context.history.is_declared and symptom.change.forces_replacement
+        return unread.ignored(symptom, why, doubt) if is_at_stake else None
     if unread.is_listed(symptom):
         return unread.ignored(symptom, why, None if symptom.plan.complete else doubt)
     if is_free_map(symptom.path) or (grants_access(symptom) and not _SECRET.search(name)):
+        return None
+    # A vault gives back just what it holds.
+    if symptom.type == "azurerm_key_vault_secret":
         return None
     why = "The code's secret is the one that was applied, so Azure may return it masked or rewritten."
     return unread.ignored(symptom, why, "someone may have changed it by hand, and that would not show again")

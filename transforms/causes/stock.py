@@ -17,9 +17,9 @@ _STOCK = re.compile(
 )
 _STOCK_NAME = re.compile(r"default|^consumption$")
 _COSTS = re.compile(
-    r"(^|_)(sku|tier|capacity|size|throughput|instance|replica|worker|node|shard|unit|v?core|cpu|memory|iops|"
+    r"(^|_)(sku|tier|capacity|size|throughput|instance|replica|worker|shard|unit|v?core|cpu|memory|iops|"
     r"gb|mbps|quota|license|redundant|redundancy|replication|high_availability|bursting|reserved|reservation|"
-    r"dedicated|premium|retention|(storage|disk)(_account)?_type)s?(_|$)"
+    r"dedicated|premium|retention|(storage|disk)(_account)?_type|node(?!_(os|resource|image)))s?(_|$)"
 )
 # How long or how often Azure does what it does anyway.
 _PACE = re.compile(r"(^|_)(eviction|drain|grace|cooldown|polling|probe|batch|surge|unhealthy)(_|$)")

@@ -38,6 +38,8 @@ def as_planned(symptom: Symptom) -> Symptom:
 
 def is_one_of_several(symptom: Symptom) -> bool:
     """Azure returns the others, so someone has probably deleted this block."""
+    if not symptom.in_sight:
+        return False
     stem = (symptom.code_path or symptom.path)[:-1]
     missing = sum(each.path[:-1] == symptom.path[:-1] for each in symptom.resource.changes)
     return isinstance(symptom.path[-1], int) and len(blocks_at(symptom.instance, stem)) > missing

@@ -12,7 +12,7 @@ from codemod.plan import Plan, ResourceChange
 from codemod.rules.causes import Cause, CauseRule, Diagnosed, Diagnoses, Symptom
 from codemod.rules.context import Context
 from codemod.rules.evidence import call_out_of_sight, locate
-from codemod.rules.finding import Finding
+from codemod.rules.finding import Finding, Safety
 from codemod.rules.rule import Transform
 from codemod.syntax import AttributePath
 from codemod.terraform import Declaration, EvaluationLimit, Instance, Scope
@@ -66,6 +66,8 @@ def _of_resource(context: Context, plan: Plan, scope: Scope, resource: ResourceC
             found = origin(context.history, [instance], resource, change)
         else:
             continue
+        if change.forces_replacement:
+            context.diagnoses.forcing.setdefault((plan.name, str(resource.address)), []).append(change.path)
         if found is not Origin.MEANT and change.path[0] != "timeouts":
             yield Symptom(plan, resource, change, holder, instance is not None, found is not Origin.UNDECIDED)
 
@@ -75,8 +77,11 @@ def claim(diagnoses: Diagnoses, findings: Iterable[Finding]) -> None:
     resolved: dict[Instance, list[AttributePath]] = {}
     ignored: dict[Declaration, list[AttributePath]] = {}
     named: dict[tuple[Declaration, bool], set[str]] = {}
+    held: dict[Instance, list[AttributePath]] = {}
     for finding in findings:
         fix = finding.fix
+        for instance, path in fix.resolves if fix and fix.safety is Safety.UNSAFE else ():
+            held.setdefault(instance, []).append(path)
         for instance, path in fix.resolves if fix else ():
             resolved.setdefault(instance, []).append(path)
         for edit in fix.edits if fix else ():
@@ -96,3 +101,6 @@ def claim(diagnoses: Diagnoses, findings: Iterable[Finding]) -> None:
             diagnoses.disputed.add(symptom)
         if is_named or any(symptom.path[: len(path)] == path[: len(symptom.path)] for path in paths):
             diagnoses.claimed.add(symptom)
+            diagnoses.safe[symptom] = not any(
+                symptom.path[: len(path)] == path for path in held.get(symptom.instance, ())
+            )

@@ -90,9 +90,12 @@ def _new_flaws(
     releases = _fitting(schema, old or new, new.provider)
     if not releases:
         return []
+    # The newest is what a fresh `init` picks. If the table skips it, both its neighbours count.
+    newest = Versions(new.provider.newest, new.provider.newest)
+    beside = [Versions.parse(schema.releases[index]) for index in schema.near(newest)]
 
     def added(release: Versions) -> list[Flaw]:
-        validator = Validator(knowledge, new.schema_type, release)
+        validator = Validator(knowledge, new.schema_type, release, newest if release in beside else None)
         found = [*(validator.flaws(new) if new is not old else ()), *validator.ignored(ignored)]
         known = set(validator.flaws(old)) if old and found else set()
         return [flaw for flaw in found if flaw not in known]
@@ -107,9 +110,6 @@ def _new_flaws(
             return False
         return all(flaw in added(release) for release in releases)
 
-    # The newest is what a fresh `init` picks. If the table skips it, both its neighbours count.
-    newest = Versions(new.provider.newest, new.provider.newest)
-    beside = [Versions.parse(schema.releases[index]) for index in schema.near(newest)]
     deciding = [release for release in releases if release in beside] or releases[-1:]
     flaws = (flaw for release in reversed(deciding) for flaw in added(release))
     return [flaw for flaw in flaws if not flaw.unknown or is_missing(flaw)]

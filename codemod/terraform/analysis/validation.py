@@ -26,10 +26,15 @@ class Flaw(NamedTuple):
 class Validator:
     """For one type in one release."""
 
-    def __init__(self, knowledge: Knowledge, type_: str, release: Versions) -> None:
+    def __init__(
+        self, knowledge: Knowledge, type_: str, release: Versions, exact: Versions | None = None
+    ) -> None:
+        """`exact` is the release that `release` stands in for. Constraints are known for more releases."""
         schema = knowledge.schema_of(type_)
         self._blocks = schema.blocks(type_, release) if schema else {}
-        self._constraints = [fact for table in knowledge.constraints for fact in table.facts(type_, release)]
+        self._constraints = [
+            fact for table in knowledge.constraints for fact in table.facts(type_, exact or release)
+        ]
 
     def flaws(self, instance: Instance) -> Iterator[Flaw]:
         yield from self._body(instance)

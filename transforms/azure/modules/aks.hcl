@@ -296,6 +296,42 @@ variable "workload_autoscaler_profile" {
   default = null
 }
 
+variable "image_cleaner_enabled" {
+  versions = ">= 7.5.0"
+  type     = bool
+  default  = false
+}
+
+variable "image_cleaner_interval_hours" {
+  versions = ">= 7.5.0"
+  type     = number
+  default  = 48
+}
+
+variable "node_os_channel_upgrade" {
+  versions = ">= 7.5.0"
+  type     = string
+  default  = null
+}
+
+variable "node_resource_group" {
+  versions = ">= 4.15.0"
+  type     = string
+  default  = null
+}
+
+variable "private_dns_zone_id" {
+  versions = ">= 5.0.0"
+  type     = string
+  default  = null
+}
+
+variable "workload_identity_enabled" {
+  versions = ">= 6.2.0"
+  type     = bool
+  default  = false
+}
+
 data "azurerm_resource_group" "main" {
   versions = "< 10.0.0"
   name     = var.resource_group_name
@@ -441,6 +477,33 @@ resource "azurerm_kubernetes_cluster" "main" {
   versions = ">= 5.0.0"
 
   azure_policy_enabled = var.azure_policy_enabled
+  node_resource_group  = var.node_resource_group
+  private_dns_zone_id  = var.private_dns_zone_id
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = ">= 6.2.0"
+
+  workload_identity_enabled = var.workload_identity_enabled
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = ">= 7.5.0"
+
+  image_cleaner_enabled        = var.image_cleaner_enabled
+  image_cleaner_interval_hours = var.image_cleaner_interval_hours
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = ">= 7.5.0, < 11.0.0"
+
+  node_os_channel_upgrade = var.node_os_channel_upgrade
+}
+
+resource "azurerm_kubernetes_cluster" "main" {
+  versions = ">= 11.0.0"
+
+  node_os_upgrade_channel = var.node_os_channel_upgrade
 }
 
 resource "azurerm_kubernetes_cluster" "main" {
