@@ -33,7 +33,7 @@ def respelling(symptom: Symptom, call: Instance | None = None) -> Fix:
         for name in call.attribute_names()
         for value in _within(call[name])
         if _is_planned(value, symptom.change.planned) and (literal := value.literal)
-        if not value.is_open and _is_uncommented(literal)
+        if _is_its_own(call, value) and _is_uncommented(literal)
     ]
     if len(found) != 1:
         raise Refusal(_UNREAD)
@@ -48,6 +48,15 @@ def _is_planned(value: Value, planned: PlanValue) -> bool:
         is_written = all(item.literal and len(item.trail) <= len(value.trail) for item in items)
         return bool(items) and is_written and [item.string for item in items] == planned
     return bool(planned) and value.string == planned
+
+
+def _is_its_own(call: Instance, value: Value) -> bool:
+    """Written in the call, or in locals that nothing else reads."""
+    module = call.scope.module
+    return all(
+        step.label.startswith("local.") and sum(map(len, module.references(step.label).values())) == 1
+        for step in value.trail
+    )
 
 
 def _is_uncommented(site: Site[syntax.Expression]) -> bool:
@@ -77,7 +86,12 @@ def passing(symptom: Symptom) -> Fix:
     ):
         raise Refusal(_UNREAD)
     edit: Edit
-    if len(names) == 2 and site and isinstance(site.node, syntax.Object):
+    if (
+        len(names) == 2
+        and site
+        and isinstance(site.node, syntax.Object)
+        and _is_its_own(call, call[names[0]])
+    ):
         edit = SetKey(site.at(site.node), (names[1],), to_hcl([live] if is_block else live))
     elif len(symptom.path) == 1 and _mirrors(symptom):
         edit = SetAttribute(call.site, names[0], to_hcl(live))

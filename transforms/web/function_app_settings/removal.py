@@ -71,7 +71,7 @@ def _from_objects(apps: Sequence[Instance], site: ExpressionSite, keys: Sequence
             if item.name in keys and item.name is not None:
                 if item.name in code or layer.at(item.value).is_multiline:
                     return None
-                code[item.name] = layer.at(item.value).text
+                code[item.name] = layer.at(_unwrapped(item.value)).text
                 edits.append(RemoveItem(layer.at(node), item.name))
     if len(code) < len(keys):
         return None
@@ -80,6 +80,12 @@ def _from_objects(apps: Sequence[Instance], site: ExpressionSite, keys: Sequence
     if attribute and is_emptied and len(apps[0].sites) == 1:
         return Removal((Remove(attribute),), code)
     return Removal(tuple(edits), code)
+
+
+def _unwrapped(node: syntax.Expression) -> syntax.Expression:
+    """`fmt` leaves `"${x}"` in an object, but not as an argument."""
+    parts = node.parts if isinstance(node, syntax.Template) else ()
+    return parts[0].expression if len(parts) == 1 and isinstance(parts[0], syntax.Interpolation) else node
 
 
 def _lacks(app: Instance, layer: ExpressionSite, keys: Sequence[str]) -> bool:
