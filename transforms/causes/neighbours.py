@@ -17,6 +17,20 @@ def follows_another(symptom: Symptom) -> bool:
     return any(
         (stock.is_tier(each.path) and stock.names_a_size(symptom.path))
         or own & (_words(last_name(each.path)) | _words(str(each.live)))
+        for each in _with_other_values(symptom)
+    )
+
+
+def is_in_changed_block(symptom: Symptom) -> bool:
+    """Azure has other values for the rest of its nested block, so the block as a whole is not the code's."""
+    block = symptom.path[:-1]
+    return bool(block) and any(each.path[:-1] == block for each in _with_other_values(symptom))
+
+
+def _with_other_values(symptom: Symptom) -> Iterator[AttributeChange]:
+    """The changes beside it from one real value to another that the code sets."""
+    return (
+        each
         for each in _beside(symptom)
         if (each.live or each.live is False) and each.planned is not None and not each.is_noise
         if not holds_hidden([each.live, each.planned]) and not likeness(each.path, each.live, each.planned)

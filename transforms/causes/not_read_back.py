@@ -93,6 +93,8 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
     is_unimported = habits_of(symptom.type, path).is_unimported
     if not symptom.is_drift or (is_guard and not change.forces_replacement and not is_unimported):
         return None
+    if neighbours.is_in_changed_block(symptom) and not change.forces_replacement:
+        return None
     # Keys, items, blocks and links to other resources do get deleted, by people and by other updates.
     if ARM_ID.fullmatch(str(change.planned)) and not change.forces_replacement and not is_unimported:
         return None
@@ -131,6 +133,8 @@ def _of_zero(symptom: Symptom) -> Diagnosis | None:
         for each in symptom.resource.changes
     )
     if not symptom.is_drift or bears_on_access(symptom) or neighbours.follows_another(symptom):
+        return None
+    if neighbours.is_in_changed_block(symptom):
         return None
     if not is_clear and not has_limit and not re.search(_SPAN, last_name(symptom.path)):
         return None
