@@ -160,7 +160,7 @@ def _growth(least: float, small: float, large: float, noise: float) -> float:
 def _run(bench: Bench, case: Case, size: int) -> Measurement:
     """Long runs vary little, and are not repeated."""
     runs = [_run_once(bench, case, size)]
-    while len(runs) < bench.repeats and runs[0].cpu < 2:
+    while len(runs) < bench.repeats and runs[0].cpu < 5:
         runs.append(_run_once(bench, case, size))
     return min(runs, key=lambda run: run.cpu)
 
