@@ -37,12 +37,14 @@ class Discovery:
     in_scope: frozenset[Path]
     module_count: int
     coverage: Coverage
-    coverage_of: Callable[[Sequence[Project]], Coverage] = field(compare=False)
+    # It keeps all that was read alive, so it is there only if `narrowable` asks for it.
+    coverage_of: Callable[[Sequence[Project]], Coverage] | None = field(compare=False)
     # The folders under PATH, if nothing narrows the run or adds to what is on disk. Else none.
     folders: tuple[Path, ...] = ()
 
     def within(self, projects: Sequence[Project]) -> "Discovery":
         """Of narrower projects. The errors stay, since what cannot be read may be part of them."""
+        assert self.coverage_of
         in_scope = frozenset().union(*(project.in_scope for project in projects))
         return replace(
             self,
@@ -64,13 +66,14 @@ def discover(
     models: Sequence[Model] = (),
     downloader: Downloader | None = None,
     every_read: bool = False,
+    narrowable: bool = False,
 ) -> Discovery:
     """Find the projects that PATH is part of. It never raises for what it finds on disk.
 
     `var_files` are passed together, and `root_var_files` gives a root its alternatives. If one of them is
     unusable there are no projects, since a guess is not what was asked for. Nothing that a file refers to is
     followed out of `boundary`. `downloader` gets the modules that are not installed. With `every_read`,
-    `read_patterns` is filled in for all modules.
+    `read_patterns` is filled in for all modules. Only with `narrowable` can `within` be called on the result.
     """
     exclude = list(exclude)
     is_plain = not (var_files or downloader or any(each.patterns for each in exclude))
@@ -119,7 +122,7 @@ def discover(
         in_scope,
         _module_count(projects, in_scope),
         installations.coverage(projects),
-        installations.coverage,
+        installations.coverage if narrowable else None,
         tuple(each.path for each in walked if selection.covers(each.path)) if is_plain else (),
     )
 

@@ -41,6 +41,8 @@ def check_projects(job: Job, tasks: Sequence[Task]) -> Generator[Outcome, None, 
     if workers > 1 and not callable(job.accept):
         # The largest first, so that none is left to run alone at the end.
         waiting = dict(sorted(waiting.items(), key=lambda item: -item[1].project.size))
+        # A forked worker would keep what discovery has left, and can use its room instead.
+        gc.collect()
         # Some sandboxes allow no processes, or no semaphores.
         with suppress(OSError, NotImplementedError):
             yield from _share_out(job, waiting, workers)

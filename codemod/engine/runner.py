@@ -54,6 +54,7 @@ def run(
         settings,
         keywords=sought,
         every_read=changed is not None and changed.has_data,
+        narrowable=changed is not None,
         models=job.registry.knowledge.models,
         downloader=_downloader(settings),
     )
