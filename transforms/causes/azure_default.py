@@ -2,12 +2,14 @@
 
 from codemod import Context, Hidden
 from codemod.rules import Diagnosis, Symptom, holds_hidden
-from transforms.causes import built_in, documents, left_out, neighbours, overruled, stock
+from transforms.causes import built_in, documents, left_out, neighbours, overruled, stock, twins
 
 
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
     if holds_hidden(change.planned) or change.live is Hidden.UNKNOWN:
+        return None
+    if twins.rival(context, symptom) or neighbours.is_exchanged(symptom):
         return None
     if shifted := built_in.diagnose(symptom):
         return shifted

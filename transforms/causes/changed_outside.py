@@ -2,6 +2,7 @@
 
 from codemod import Context, Hidden
 from codemod.rules import Diagnosis, Symptom
+from transforms.causes import twins
 from transforms.causes.access import grants_access
 
 
@@ -9,6 +10,11 @@ def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
     if not symptom.is_drift or change.is_noise or change.planned is Hidden.UNKNOWN:
         return None
+    if twin := twins.rival(context, symptom):
+        why = (
+            f"{twin.local_address} has the same name and asks for the live value, so both may be one object."
+        )
+        return Diagnosis(why, advice="Give each a name of its own, or keep only one")
     if change.confirmed_drift:
         why = "It was changed outside Terraform."
     else:

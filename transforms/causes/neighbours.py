@@ -48,6 +48,65 @@ def is_derived(symptom: Symptom) -> bool:
     instance, own = symptom.instance, dotted(symptom.path)
     if not symptom.code_path or instance.partial or gives_way(symptom):
         return False
+    changed = {dotted(each.path) for each in symptom.resource.changes}
+    block = own.rpartition(".")[0]
+    path = symptom.code_path[: -2 if isinstance(symptom.code_path[-1], int) else -1]
+    return any(
+        is_set(instance, (*path, name)) and not instance.ignores((*path, name))
+        for rival in _rivals(symptom, own)
+        if not any(f"{each}.".startswith(f"{rival}.") for each in changed)
+        for outer, _, name in [rival.rpartition(".")]
+        if outer == block
+    )
+
+
+def is_exchanged(symptom: Symptom) -> bool:
+    """Azure has one of two arguments that exclude each other, and the code has the other."""
+    if not symptom.in_sight or symptom.change.forces_replacement:
+        return False
+    change = symptom.change
+    return any(
+        not _names(theirs).isdisjoint(_rivals(symptom, name))
+        for each in _beside(symptom)
+        if (_comes(change) and _goes(each)) or (_goes(change) and _comes(each))
+        for ours, theirs in ((change, each), (each, change))
+        for name in _names(ours)
+    )
+
+
+def _names(change: AttributeChange) -> set[str]:
+    """Its path, and those of what is set within it."""
+    within = stock.settings(change.path, change.live or change.planned)
+    return {dotted(change.path), *(dotted(path) for path, _ in within)}
+
+
+def is_switched_off(symptom: Symptom) -> bool:
+    """It is missing with the rest of its feature: a switch is off, or a setting of like name is gone too."""
+    own, is_number = _words(last_name(symptom.path)), type(symptom.change.planned) is int
+    return any(
+        (is_number and each.live is False and each.planned is True)
+        or (_comes(each) and len(own & _words(last_name(each.path))) > 1 and not _are_numbers(symptom, each))
+        for each in _beside(symptom)
+        if is_set(symptom.instance, each.path) and not holds_hidden(each.planned)
+    )
+
+
+def _are_numbers(symptom: Symptom, other: AttributeChange) -> bool:
+    """A pair of limits may not apply to a tier, which says nothing of a feature."""
+    return type(symptom.change.planned) is int and type(other.planned) is int
+
+
+def _comes(change: AttributeChange) -> bool:
+    return not change.live and bool(change.planned)
+
+
+def _goes(change: AttributeChange) -> bool:
+    return bool(change.live) and not change.planned
+
+
+def _rivals(symptom: Symptom, own: str) -> set[str]:
+    """The arguments that the provider does not take beside `own`."""
+    instance = symptom.instance
     tables = instance.scope.workspace.knowledge.constraints
     rivals: set[str] = set()
     for fact in (fact for table in tables for fact in table.facts(symptom.type, instance.provider)):
@@ -55,16 +114,7 @@ def is_derived(symptom: Symptom) -> bool:
             rivals.update(fact.words)
         elif fact.heading.startswith("ExactlyOneOf"):
             rivals.update(path for word in fact.words if own in word.split(",") for path in word.split(","))
-    changed = {dotted(each.path) for each in symptom.resource.changes}
-    block = own.rpartition(".")[0]
-    path = symptom.code_path[: -2 if isinstance(symptom.code_path[-1], int) else -1]
-    return any(
-        is_set(instance, (*path, name)) and not instance.ignores((*path, name))
-        for rival in rivals
-        if not any(f"{each}.".startswith(f"{rival}.") for each in changed)
-        for outer, _, name in [rival.rpartition(".")]
-        if outer == block
-    )
+    return rivals
 
 
 def _beside(symptom: Symptom) -> Iterator[AttributeChange]:

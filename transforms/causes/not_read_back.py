@@ -12,6 +12,7 @@ from transforms.causes.meaning import ARM_ID, is_for_creation, is_free_map, last
 
 _SCALE = r"(node|instance|min|max)_count|instances|capacity"
 _SPAN = r"(^|_)(ttl|timeout|interval|duration)(_|$)"
+_ORIGIN = r"(^|_)(image|os_profile|import)(_|$)"
 _PLACED_ID = re.compile(r"(/subscriptions/[^/]+/resourcegroups/[^/]+)(/providers/.+)")
 
 
@@ -93,14 +94,19 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
     is_unimported = habits_of(symptom.type, path).is_unimported
     if not symptom.is_drift or (is_guard and not change.forces_replacement and not is_unimported):
         return None
-    if neighbours.is_in_changed_block(symptom) and not change.forces_replacement:
+    if not change.forces_replacement and (
+        neighbours.is_in_changed_block(symptom) or (_is_not_in_force(symptom) and not is_unimported)
+    ):
         return None
     # Keys, items, blocks and links to other resources do get deleted, by people and by other updates.
     if ARM_ID.fullmatch(str(change.planned)) and not change.forces_replacement and not is_unimported:
         return None
     is_plain = not isinstance(change.planned, list | dict) and not isinstance(path[-1], Key)
-    is_stock = stock.looks_stock(unread.as_planned(symptom)) and not unread.is_one_of_several(symptom)
+    is_stock = stock.asks_for_stock(symptom) and not unread.is_one_of_several(symptom)
     is_fixed = change.forces_replacement and not isinstance(path[-1], Key)
+    # Azure returns a whole block if it has one, unless that only says what the resource was made from.
+    if is_fixed and isinstance(path[-1], int) and not (_is_origin(symptom) or is_unimported):
+        return None
     if not (is_plain or is_stock or is_fixed or is_unimported):
         return None
     # The apply that made the resource set it, and nothing can unset it since.
@@ -109,6 +115,16 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
     why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
     doubt = "the value may not be set in Azure, and would then never be"
     return unread.ignored(symptom, why, None if is_clear and not is_guard else doubt)
+
+
+def _is_not_in_force(symptom: Symptom) -> bool:
+    """Signs that Azure really lacks what the state lacks."""
+    is_safeguard = stock.is_safeguard(symptom.path) and symptom.change.planned != -1
+    return is_safeguard or neighbours.is_switched_off(symptom) or neighbours.is_exchanged(symptom)
+
+
+def _is_origin(symptom: Symptom) -> bool:
+    return is_for_creation(symptom.path) or bool(re.search(_ORIGIN, last_name(symptom.path)))
 
 
 def _is_plain_block(symptom: Symptom) -> bool:
@@ -126,15 +142,15 @@ def _is_plain_block(symptom: Symptom) -> bool:
 def _of_zero(symptom: Symptom) -> Diagnosis | None:
     """The provider stores 0 for a number that Azure does not return. But people scale things to 0 too."""
     is_refused = habits_of(symptom.type, symptom.path).is_nonzero
-    # -1 is one more way to say "never".
-    is_clear = is_refused or symptom.change.planned == -1
+    # -1 is one more way to say "never". But a quota of 0 is far from none.
+    is_clear = is_refused or (symptom.change.planned == -1 and not stock.names_a_size(symptom.path))
     has_limit = any(
         each.live == 0 and each.path[:-1] == symptom.path[:-1] and last_name(each.path).startswith("max")
         for each in symptom.resource.changes
     )
     if not symptom.is_drift or bears_on_access(symptom) or neighbours.follows_another(symptom):
         return None
-    if neighbours.is_in_changed_block(symptom):
+    if neighbours.is_in_changed_block(symptom) or _is_not_in_force(symptom):
         return None
     if not is_clear and not has_limit and not re.search(_SPAN, last_name(symptom.path)):
         return None

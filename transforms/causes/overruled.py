@@ -32,7 +32,8 @@ class Sign(NamedTuple):
 def diagnose(context: Context, symptom: Symptom) -> Diagnosis | None:
     change = symptom.change
     sign = _of_versions(symptom) if context.history.is_declared else None
-    if isinstance(symptom.path[-1], Key) and change.live is None:
+    # A key or a block that Azure lacks is no value of its choosing.
+    if isinstance(symptom.path[-1], Key | int) and change.live is None:
         return None
     if last_name(symptom.path) == "no_proxy" and symptom.is_drift and not change.added_items:
         sign = Sign("Azure adds its own hosts and networks to the list.", "no edit of it would be applied")
@@ -113,6 +114,8 @@ def _of_replacement(symptom: Symptom) -> Sign:
     is_plain = not isinstance(change.live, list | dict) and not isinstance(change.planned, list | dict)
     if bears_on_access(symptom):
         return Sign(why, "it affects who has access, so someone should see that the live value is wanted")
+    if change.live is False and change.planned is True:
+        return Sign(why, "the code turns it on, and it would stay off in Azure with no plan to show that")
     # Azure does change some of what the provider replaces for: sizes, and what a resource is attached to.
     knowledge = instance.scope.workspace.knowledge
     is_movable = stock.names_a_size(symptom.path) or (

@@ -23,6 +23,9 @@ _COSTS = re.compile(
 )
 # How long or how often Azure does what it does anyway.
 _PACE = re.compile(r"(^|_)(eviction|drain|grace|cooldown|polling|probe|batch|surge|unhealthy)(_|$)")
+_SAFEGUARD = re.compile(
+    r"(^|_)(retention|backup|soft_delete|versioning|immutability|auditing|boot_diagnostics|expiration)(_|$)"
+)
 _AUDIT = re.compile(
     r"(^|_)((created|updated|modified|changed|assigned)_(on|by|at|time|date)|last_modified|etag"
     r"|provisioning_state)(_|$)"
@@ -87,6 +90,16 @@ def is_managed_id(value: PlanValue) -> bool:
 def looks_stock(symptom: Symptom) -> bool:
     """Each of its settings has a stock word, or the default that the provider's docs give."""
     return all(_is_stock(symptom, *each) for each in settings(symptom.path, symptom.change.live))
+
+
+def asks_for_stock(symptom: Symptom) -> bool:
+    """The same of the planned value. A pace in the code is one that someone chose."""
+    return all(_is_default(symptom, *each) for each in settings(symptom.path, symptom.change.planned))
+
+
+def is_safeguard(path: AttributePath) -> bool:
+    """It keeps data or records, and nobody notices that it is off until they are needed."""
+    return any(isinstance(step, str) and _SAFEGUARD.search(snake(step)) for step in path)
 
 
 def is_known_to_be_filled(symptom: Symptom) -> bool:
@@ -177,6 +190,10 @@ def settings(path: AttributePath, value: PlanValue) -> Iterator[tuple[AttributeP
 
 
 def _is_stock(symptom: Symptom, path: AttributePath, value: PlanValue) -> bool:
-    is_pace = bool(_PACE.search(last_name(path))) and not isinstance(value, bool)
+    is_pace = _PACE.search(last_name(path)) and re.fullmatch(r"(PT?)?[\d.]+[%a-zA-Z]?", str(value))
+    return bool(is_pace) or _is_default(symptom, path, value)
+
+
+def _is_default(symptom: Symptom, path: AttributePath, value: PlanValue) -> bool:
     is_default = str(value).lower() in habits_of(symptom.type, path).defaults
-    return is_pace or is_default or bool(_STOCK.fullmatch(snake(str(value))))
+    return is_default or bool(_STOCK.fullmatch(snake(str(value))))
