@@ -107,7 +107,7 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
     # Azure returns a whole block if it has one, unless that only says what the resource was made from.
     if is_fixed and isinstance(path[-1], int) and not (_is_origin(symptom) or is_unimported):
         return None
-    if not (is_plain or is_stock or is_fixed or is_unimported):
+    if not ((is_plain and _may_be_unread(context, symptom)) or is_stock or is_fixed or is_unimported):
         return None
     # The apply that made the resource set it, and nothing can unset it since.
     is_clear = is_plain and (is_fixed or is_for_creation(path) or is_stock)
@@ -115,6 +115,13 @@ def _of_missing(context: Context, symptom: Symptom) -> Diagnosis | None:
     why = "The code sets it and the state lacks it, so Azure may not store it or may not return it."
     doubt = "the value may not be set in Azure, and would then never be"
     return unread.ignored(symptom, why, None if is_clear and not is_guard else doubt)
+
+
+def _may_be_unread(context: Context, symptom: Symptom) -> bool:
+    """The provider reads most arguments back, so one that no table lists needs some other sign."""
+    if not symptom.member or is_for_creation(symptom.path):
+        return True
+    return symptom.plan.records_drift or stock.is_common(context, symptom)
 
 
 def _is_not_in_force(symptom: Symptom) -> bool:
