@@ -1,9 +1,10 @@
 """Azure fills in what the code leaves out."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
-from codemod import AttributePath, Context, Fix, Instance, Key, PlanValue, Refusal
+from codemod import AttributePath, Context, Fix, Instance, Key, PlanValue, Refusal, Safety
 from codemod.rules import Diagnosis, Symptom, Validator, blocks_at, unsafe
 from transforms.azure.habits import habits_of
 from transforms.causes import azapi, calls, neighbours, stock, validation
@@ -135,10 +136,21 @@ def _cure(symptom: Symptom, context: Context) -> Fix:
         return calls.passing(symptom)
     cures: list[Cure] = [partial(_ignoring, symptom)]
     if azapi.is_in_body(symptom) and _is_written_as_null(symptom):
-        cures.insert(0, lambda _: azapi.switching(context, symptom, azapi.IGNORE_NULL, _is_nulled))
+        cures.insert(0, partial(_switching, symptom))
     if _is_stable(symptom):
         cures.insert(0, partial(_stating, symptom))
     return unsafe(first_of(context, *cures), _doubt(context, symptom))
+
+
+def _switching(symptom: Symptom, context: Context) -> Fix:
+    """The switch holds for every null of the body, so it is only as safe as it is for each of them."""
+    fix = azapi.switching(context, symptom, azapi.IGNORE_NULL, _is_nulled)
+    for change in symptom.resource.changes:
+        other = replace(symptom, change=change)
+        is_hidden = change.path != symptom.path and azapi.is_in_body(other) and _is_nulled(other)
+        if is_hidden and not change.is_noise and fix.safety is Safety.SAFE and _doubt(context, other):
+            fix = unsafe(fix, f"that would also keep the live {other.name}, which someone may have set")
+    return fix
 
 
 def _ignoring(symptom: Symptom, context: Context) -> Fix:
@@ -169,11 +181,12 @@ def _is_written_as_null(symptom: Symptom) -> bool:
     """azapi's switch does nothing for a property that the code does not name."""
     path = azapi.null_stem(symptom) or symptom.code_path or symptom.path
     holder = symptom.instance.at(path[:-1])
-    return _is_nulled(symptom) and (not holder.known or path[-1] in holder.entries)
+    return symptom.change.planned is None and (not holder.known or path[-1] in holder.entries)
 
 
 def _is_nulled(symptom: Symptom) -> bool:
-    return symptom.change.planned is None
+    """Plan text shows a list or a map that becomes null as one that loses its items."""
+    return symptom.change.planned is None or (not symptom.change.planned and symptom.configured.is_null)
 
 
 def _doubt(context: Context, symptom: Symptom) -> str | None:

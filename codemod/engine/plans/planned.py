@@ -129,10 +129,16 @@ def real_changes(
         is_output = member is not None and member.read_only and not (is_taken and change.live)
         return change.recomputed or unset or is_output
 
+    def is_noise(change: AttributeChange) -> bool:
+        # Within an argument that has no schema, such as azapi's `body`, an empty value is not null.
+        is_inside = instance is not None and len(change.path) > 1 and instance.attribute(str(change.path[0]))
+        is_exact = is_inside and knowledge.schema_of(resource.address.type) is None
+        return change.is_noise and not (is_exact or change.forces_replacement)
+
     changes = [change for change in resource.changes if not is_effect(change)]
     if instance is not None:
         changes = [completed(instance, resource, change) for change in changes]
-    return [change for change in changes if change.forces_replacement or not change.is_noise] or changes
+    return [change for change in changes if not is_noise(change)] or changes
 
 
 def is_incidental(instance: Instance, resource: ResourceChange, change: AttributeChange) -> bool:
