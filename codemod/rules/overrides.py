@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from codemod.iteration import grouped
 from codemod.plan.model import digest
 from codemod.rules.evidence import Evidence
 from codemod.rules.repository import CODE, SCRIPT_VARIABLE, SCRIPTS, WORKSPACE_VARIABLE, Repository, Text
@@ -78,10 +79,7 @@ def _is_set(workspace: Workspace, config: RootConfig, name: str) -> bool:
 
 
 def _settings(repository: Repository) -> dict[str, list[_Assignment]]:
-    settings: dict[str, list[_Assignment]] = defaultdict(list)
-    for name, setting in _all_settings(repository):
-        settings[name].append(setting)
-    return dict(settings)
+    return grouped(_all_settings(repository))
 
 
 def _all_settings(repository: Repository) -> Iterator[tuple[str, _Assignment]]:

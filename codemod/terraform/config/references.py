@@ -89,12 +89,11 @@ def find(within: Reference, name: str) -> Iterator[Reference]:
 
 def _holds(text: str, node: Node, word: str) -> bool:
     """Whether a node has the word other than as the start of a longer one."""
-    end = node.start
-    while (start := text.find(word, end, node.end)) >= 0:
-        end = start + len(word)
-        if not (word and text[end : end + 1].replace("_", "a").isalnum()):
+    start = node.start - 1
+    while (start := text.find(word, start + 1, node.end)) >= 0:
+        following = text[start + len(word) : start + len(word) + 1]
+        if not (word and (following.isalnum() or following == "_")):
             return True
-        end = start + 1
     return False
 
 

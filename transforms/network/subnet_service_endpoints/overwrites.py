@@ -26,8 +26,8 @@ def attached_by_others(subnet: Instance, cluster: Instance) -> str | None:
     for name in ("route_table", "nat_gateway") if is_azapi(subnet) else ():
         if _is_ignored(subnet, name):
             return f"{subnet.address} ignores its {path_of(body, name)[-1]}, which may steer its traffic"
-    is_left_out = overlooks(body, "route_table") if is_azapi(subnet) else True
-    if is_left_out and (_network_plugin(cluster).string or "").lower() not in ("azure", "none"):
+    plugin = (_network_plugin(cluster).string or "").lower()
+    if _is_overlooked(subnet, "route_table") and plugin not in ("azure", "none"):
         return (
             "the cluster may use kubenet, and azapi's update would detach the route table that AKS gives it"
         )
@@ -36,9 +36,14 @@ def attached_by_others(subnet: Instance, cluster: Instance) -> str | None:
 
 def attached_unseen(subnet: Instance) -> str | None:
     """A security group is often attached in the portal or by a policy, and its loss opens the subnet."""
-    if is_azapi(subnet) and not overlooks(as_azurerm(subnet), "network_security_group"):
+    if not _is_overlooked(subnet, "network_security_group"):
         return None
     return "azapi sends the whole subnet, which would detach a security group that no plan shows"
+
+
+def _is_overlooked(subnet: Instance, name: str) -> bool:
+    """Whether no plan would show a property. A model's stand-in for a subnet of azapi does not tell."""
+    return not is_azapi(subnet) or overlooks(as_azurerm(subnet), name)
 
 
 def _is_ignored(subnet: Instance, name: str) -> bool:
